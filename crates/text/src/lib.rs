@@ -1,0 +1,52 @@
+//! Redacts, sanitises and shortens text, and parses Markdown, YAML fields and times as people type them.
+//!
+//! [`clean`] is the one gate that text passes before it is printed, stored or indexed. It must run before
+//! anything cuts the text, because half a token no longer looks like a secret; [`brief`] does both in order.
+
+mod encoding;
+mod escapes;
+pub mod fields;
+pub mod file;
+pub mod markdown;
+pub mod marker;
+pub mod secrets;
+mod shorten;
+pub mod time;
+
+use std::borrow::Cow;
+
+pub use encoding::{Encoding, decode};
+pub use shorten::{count, head_and_tail, one_line, sentences, shorten};
+
+/// Strips terminal escapes and replaces secrets with `[REDACTED]`.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    match escapes::strip(text) {
+        Cow::Borrowed(text) => secrets::redact(text),
+        Cow::Owned(text) => Cow::Owned(secrets::redact(&text).into_owned()),
+    }
+}
+
+/// Cleans `text` and puts it on one line of at most `max` bytes.
+pub fn brief(text: &str, max: usize) -> String {
+    shorten(&one_line(&clean(text)), max).into_owned()
+}
+
+/// A fault in a document: where it is and what is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct Fault {
+    /// Counts from 1.
+    pub line: usize,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn new(line: usize, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into() }
+    }
+}
+
+/// The line, counted from 1, that holds byte `offset`.
+pub fn line_of(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}

@@ -1,0 +1,266 @@
+//! Finds and redacts secrets.
+//!
+//! Compiling every pattern would cost more than the rest of a readback, so one literal scan picks the
+//! kinds that could be present and only those are compiled.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use regex::bytes::{Captures, Regex, RegexBuilder};
+
+pub const REDACTED: &str = "[REDACTED]";
+
+/// A secret in a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Secret {
+    pub kind: &'static str,
+    pub range: Range<usize>,
+}
+
+struct Kind {
+    name: &'static str,
+    /// One of these occurs in every match, in any letter case.
+    clues: &'static [&'static str],
+    /// The secret is the last group that took part, or else the whole match.
+    pattern: &'static str,
+    is_real: fn(&Captures, &str) -> bool,
+}
+
+const fn token(name: &'static str, clues: &'static [&'static str], pattern: &'static str) -> Kind {
+    Kind { name, clues, pattern, is_real: |_, value| !is_masked(value) }
+}
+
+const KINDS: [Kind; 22] = [
+    token("private key", &["private key"],
+        r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})+)"),
+    token("GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}"),
+    token("GitLab token", &["glpat-", "glrt-", "gldt-"], r"gl(?:pat|rt|dt)-[\w-]{20,}"),
+    token("AWS access key", &["akia", "asia"], r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    token("Slack token", &["xox", "xapp-"], r"(?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,}"),
+    token("webhook address", &["hooks.slack.com", "/api/webhooks/"], r"hooks\.slack\.com/\w+/([\w/-]{20,})|/api/webhooks/\d+/([\w-]{20,})"),
+    token("Telegram bot token", &[":aa"], r"\d{6,12}:AA[\w-]{30,}"),
+    token("Discord bot token", &[".g", ".x", ".y", ".z", ".c", ".d"], r"\b[MNO][\w-]{23,27}\.[CDGXYZ][\w-]{5}\.[\w-]{27,}"),
+    Kind {
+        name: "model provider key",
+        clues: &["sk-", "xai-", "gsk_", "pplx-", "hf_", "r8_"],
+        pattern: r"\b(?:(?:sk|xai|pplx)-[\w-]{20,}|(?:gsk|hf|r8)_[A-Za-z0-9]{30,})",
+        is_real: |_, value| !is_masked(value) && (value.starts_with("sk-ant-") || value.split('-').any(|part| part.len() >= 16)),
+    },
+    token("Stripe key", &["k_live_", "k_test_", "whsec_"], r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}"),
+    token("Google key", &["aiza", "ya29.", "gocspx-"], r"AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}"),
+    token("package registry token", &["npm_", "pypi-ag", "dckr_pat_", "rubygems_"],
+        r"npm_[A-Za-z0-9]{30,}|pypi-Ag[\w-]{30,}|dckr_pat_[\w-]{20,}|rubygems_[a-f0-9]{40,}"),
+    token("service token", &["sg.", "dop_v1_", "shpat_", "hvs.", "lin_api_", "tskey-", "sbp_", "age-secret-key-"],
+        r"SG\.[\w-]{16,}\.[\w-]{16,}|\b(?:dop_v1_|shpat_|hvs\.|lin_api_|tskey-|sbp_|AGE-SECRET-KEY-)[\w-]{24,}"),
+    token("JSON web token", &["eyj"], r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
+    Kind {
+        name: "authorization header",
+        clues: &["authorization"],
+        pattern: r#"(?i)authorization\\?["']?[:=] *\\?["']?(?:basic|bearer|bot|token) +([\w.~+/=-]{8,})"#,
+        is_real: |_, value| !is_placeholder(value) && !value.bytes().all(|byte| byte.is_ascii_lowercase()),
+    },
+    Kind { name: "bearer token", clues: &["bearer "], pattern: r"(?i)bearer +([\w.~+/=-]{16,})", is_real: |_, value| looks_random(value) },
+    Kind {
+        name: "password in a URL",
+        clues: &["://"],
+        pattern: r#"://[^\s:/@"']*:([^\s/"']+)@[\w\[]"#,
+        is_real: |_, value| !is_placeholder(value),
+    },
+    Kind {
+        name: "password in a command",
+        clues: &["curl ", "mysql", "sshpass", "mariadb"],
+        pattern: r#"curl [^\n|]*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|(?:mysql|mariadb)\w* (?:[^\n|]*? )?-p["']?([^\s"']+)|sshpass +-p *["']?([^\s"']+)"#,
+        is_real: |_, value| !is_placeholder(value),
+    },
+    Kind {
+        name: "secret in a flag",
+        clues: &["-password ", "-token ", "-secret ", "-api-key "],
+        pattern: r#"--(?:[a-z]+-)*(?:password|token|secret|api-key) +["']?([^\s"'`-][^\s"'`]+)"#,
+        is_real: |_, value| looks_random(value),
+    },
+    Kind {
+        name: "password",
+        clues: &["password is ", "passphrase is "],
+        pattern: r#"(?i)pass(?:word|phrase) is:? +["'`]?([^\s"'`]*[^\s"'`.,;])"#,
+        is_real: |_, value| looks_random(value),
+    },
+    Kind {
+        name: "password in an assignment",
+        clues: &["passw", "passphrase", "_pass", "pwd"],
+        pattern: r#"(?i)(?:passw(?:or)?d|passphrase|_pass|pwd)(?:\\?["']|\*\*)?([ \t]*(?::=|=>|[:=])[ \t]*)(?:\\?"([^"\\\n]+)|'([^'\n]+)'|`?([^\s"'`,;&]+))"#,
+        is_real: |found, value| is_assigned_secret(found, value, 4),
+    },
+    Kind {
+        name: "secret in an assignment",
+        clues: &["token", "secret", "_key", "-key", "apikey", "accesskey", "accountkey", "privatekey", "credential"],
+        pattern: r#"(?i)(?:token|secret|credentials?|(?:api|access|secret|private|account|signing|encryption|master|license|auth)[_-]?key(?:_base)?)(?:\\?["']|\*\*)?([ \t]*(?::=|=>|[:=])[ \t]*)(?:\\?"([^"\\\s]+)\\?"|'([^'\s]+)'|`?([^\s"'`,;&]+))"#,
+        is_real: |found, value| is_assigned_secret(found, value, 8),
+    },
+];
+
+fn is_masked(value: &str) -> bool {
+    let lower = value.to_ascii_lowercase();
+    ["xxxxxxxx", "****", "redacted"].iter().any(|mask| lower.contains(mask))
+}
+
+/// A variable, a path, a stand-in or a piece of code, rather than a value.
+fn is_placeholder(value: &str) -> bool {
+    const STAND_INS: [&str; 16] = [
+        "password", "pass", "passwd", "token", "true", "false", "null", "none", "nil", "undefined", "string", "required",
+        "optional", "value", "xxx", "xxxx",
+    ];
+    let lower = value.trim_end_matches(['.', ')']).to_ascii_lowercase();
+    let is_call = value.split_once(['(', '[', '<']).is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic() || "._:".contains(c)));
+    is_masked(value)
+        || is_call
+        || STAND_INS.contains(&lower.as_str())
+        || value.starts_with(['$', '{', '%', '/', '~', '.', '=', '…', '\\', '*'])
+        || ["your", "process.env", "os.env", "env.", "self.", "this."].iter().any(|start| lower.starts_with(start))
+}
+
+fn looks_random(value: &str) -> bool {
+    let has = |test: fn(&u8) -> bool| value.bytes().any(|byte| test(&byte));
+    let case_changes = value.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
+    let mixed = has(u8::is_ascii_digit) || case_changes * 5 > value.len() || value.trim_end_matches('!').contains(['!', '@', '#', '^']);
+    value.len() >= 6 && value.is_ascii() && has(u8::is_ascii_alphabetic) && mixed && !is_placeholder(value)
+}
+
+/// `KEY=value` and quoted values are secrets whatever they hold; after a colon or spaces, prose is too likely.
+fn is_assigned_secret(found: &Captures, value: &str, shortest: usize) -> bool {
+    let explicit = found.get(4).is_none() || found.get(1).is_some_and(|sign| sign.as_bytes() == b"=");
+    value.len() >= shortest && !is_placeholder(value) && (explicit || looks_random(value))
+}
+
+/// The kinds whose clue occurs in `text`, as a bit set.
+fn suspects(text: &str) -> u32 {
+    static CLUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+        let (clues, kinds): (Vec<&str>, _) =
+            KINDS.iter().enumerate().flat_map(|(n, kind)| kind.clues.iter().map(move |clue| (*clue, n))).unzip();
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
+        (builder.build(clues).expect("the clues are few and fixed"), kinds)
+    });
+    CLUES.0.find_overlapping_iter(text).fold(0, |set, found| set | 1 << CLUES.1[found.pattern()])
+}
+
+/// The secrets in `text`, in order and without overlaps.
+pub fn find(text: &str) -> Vec<Secret> {
+    static PATTERNS: [OnceLock<Regex>; KINDS.len()] = [const { OnceLock::new() }; KINDS.len()];
+    let suspects = suspects(text);
+    let mut secrets = Vec::new();
+    for (n, kind) in KINDS.iter().enumerate().filter(|(n, _)| suspects & 1 << n != 0) {
+        let compile = || RegexBuilder::new(kind.pattern).unicode(false).build().expect("a test compiles every pattern");
+        for found in PATTERNS[n].get_or_init(compile).captures_iter(text.as_bytes()) {
+            let Some(part) = found.iter().flatten().last() else { continue };
+            let range = text.floor_char_boundary(part.start())..text.ceil_char_boundary(part.end());
+            if (kind.is_real)(&found, &text[range.clone()]) {
+                secrets.push(Secret { kind: kind.name, range });
+            }
+        }
+    }
+    secrets.sort_by_key(|secret| secret.range.start);
+    secrets.dedup_by(|next, kept| {
+        let overlaps = next.range.start < kept.range.end;
+        if overlaps {
+            kept.range.end = kept.range.end.max(next.range.end);
+        }
+        overlaps
+    });
+    secrets
+}
+
+pub(crate) fn redact(text: &str) -> Cow<'_, str> {
+    let secrets = find(text);
+    if secrets.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    for secret in secrets {
+        out.push_str(&text[copied..secret.range.start]);
+        out.push_str(REDACTED);
+        copied = secret.range.end;
+    }
+    Cow::Owned(out + &text[copied..])
+}
+
+/// Whether `new` is `old` with some parts replaced by `[REDACTED]`, and nothing else changed.
+pub fn is_redaction_of(old: &str, new: &str) -> bool {
+    let Some((start, _)) = new.split_once(REDACTED) else { return old == new };
+    let parts: Vec<_> = new.split(REDACTED).map(regex::escape).collect();
+    let one_secret = r"(?:[^\n]+?|-----BEGIN (?s:.*?)-----END [A-Z0-9 ]*-----)";
+    old.starts_with(start) && regex::Regex::new(&format!(r"\A{}\z", parts.join(one_secret))).is_ok_and(|shape| shape.is_match(old))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    /// Text before the secret, the secret, and text after it. `@` in the middle part stands for random letters.
+    const SAMPLES: &[(&str, &str, &str)] = &[
+        ("", "-----BEGIN RSA PRIVATE KEY-----\n@\n-----END RSA PRIVATE KEY-----", ""),
+        ("", "-----BEGIN PRIVATE KEY-----\n@\n@", ""),
+        ("", "ghp_@", ""),
+        ("密钥", "glpat-@", "好"),
+        ("", concat!("AKIA", "Z3Z4Z5Z6Z7Y2Y3Y4"), ""),
+        ("", "xoxb-12-@", ""),
+        ("https://hooks.slack.com/services/", "T0/B0/@", ""),
+        ("/bot", "123456789:AA@", "/getMe"),
+        ("", "MTIzNDU2Nzg5MDEyMzQ1Njc4.Gabcde.@", ""),
+        ("", "sk-ant-api03-@", ""),
+        ("", "sk_live_@", ""),
+        ("", "AIza@", ""),
+        ("", "npm_@", ""),
+        ("", "SG.@.@", ""),
+        ("", "eyJ@.eyJ@.@", ""),
+        ("-H 'Authorization: Basic ", "dXNlcjpwYXNz", "'"),
+        ("Bearer ", "@", ""),
+        ("redis://:", "hunter", "@db:6379/0"),
+        ("curl -s -u bob:", "hunter", " example.com"),
+        ("mysql -u root -p", "hunter", " shop"),
+        ("deploy --api-key ", "@", " now"),
+        ("my password is ", "hunter2", "."),
+        ("DB_PASSWORD=", "hunter", " ./run"),
+        ("{\"password\": \"", "two words", "\"}"),
+        ("password: ", "hunter2", ""),
+        ("aws_secret_access_key = ", "@", ""),
+        ("/cb?access_token=", "@", "&x=1"),
+    ];
+
+    #[test]
+    fn every_kind_is_redacted_once_and_for_all() {
+        let mut kinds = BTreeSet::new();
+        for (before, secret, after) in SAMPLES {
+            let text = format!("see {before}{}{after} ok", secret.replace('@', &"q7Zk2mVb".repeat(5)));
+            kinds.extend(find(&text).iter().map(|secret| secret.kind));
+            let redacted = redact(&text);
+            assert_eq!(redacted, format!("see {before}{REDACTED}{after} ok"));
+            assert_eq!(find(&redacted), []);
+        }
+        assert_eq!(kinds, KINDS.iter().map(|kind| kind.name).collect());
+    }
+
+    #[test]
+    fn ids_code_and_prose_survive() {
+        for text in [
+            "commit 4be91c7a0d2f4e6b8c1a3d5f7e9b0c2d4f6a8b1c of 3f2a91c0-7b51-4db3-986e-9b7853031f08",
+            "max_tokens=40960000, the token: whatever comes next; secret = load_secret()",
+            "API_KEY=$API_KEY PASSWORD=<password> token=${TOKEN} PWD=/srv/shop",
+            "pass-mode: triage. The password is stored hashed. password: String,",
+            "git checkout task-add-percent-discount-to-cart sk-learn-model-selection-guide",
+            "https://example.com:8080/a@b postgres://user:password@localhost Bearer authentication",
+        ] {
+            assert_eq!(redact(text), text);
+        }
+    }
+
+    #[test]
+    fn a_redaction_changes_nothing_else() {
+        assert!(is_redaction_of("key abc here\n", "key [REDACTED] here\n"));
+        assert!(!is_redaction_of("key abc here\n", "key [REDACTED] there\n"));
+        assert!(!is_redaction_of("a\nb\nc\n", "[REDACTED]\n"));
+    }
+}

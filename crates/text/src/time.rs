@@ -1,0 +1,238 @@
+//! Reads times as people type them, and shows them relative to now.
+
+use jiff::civil::{Date, DateTime, Time};
+use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
+
+/// An instant, with the offset that it was written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Written {
+    pub at: Timestamp,
+    pub offset: Offset,
+}
+
+impl std::fmt::Display for Written {
+    /// RFC 3339 in whole seconds.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let at = whole_second(self.at);
+        if self.offset == Offset::UTC { write!(f, "{at}") } else { write!(f, "{}", at.display_with_offset(self.offset)) }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TimeError {
+    #[error("`{0}` is not a time; write it like 2026-03-04T17:20:05Z")]
+    Unreadable(String),
+    #[error("`{0}` could be day-first or month-first; write it like 2026-03-04T17:20:05Z")]
+    Ambiguous(String),
+}
+
+/// Parses any usual spelling of a date or time. With no zone, it is UTC.
+pub fn parse(text: &str) -> Result<Written, TimeError> {
+    let text = text.trim().trim_matches(['"', '\'', '`']);
+    let unreadable = || TimeError::Unreadable(crate::brief(text, 60));
+    if let Ok(number) = text.split('.').next().unwrap_or(text).parse::<i64>() {
+        match number.checked_ilog10() {
+            Some(8 | 9) => return Timestamp::from_second(number).map(utc).map_err(|_| unreadable()),
+            Some(11 | 12) => return Timestamp::from_millisecond(number).map(utc).map_err(|_| unreadable()),
+            _ => {}
+        }
+    }
+    let spaced = crate::one_line(&text.to_uppercase().replace(", ", " ").replace(" AT ", " "));
+    let spaced = without_weekday(&spaced);
+    let mut readings = dates(spaced).filter_map(|(date, rest)| {
+        let (time, offset) = time_of_day(rest)?;
+        Some(Written { at: offset.to_timestamp(DateTime::from_parts(date, time)).ok()?, offset })
+    });
+    let first = readings.next().ok_or_else(unreadable)?;
+    // Only slashes and dashes are used in both orders.
+    match readings.next() {
+        Some(second) if second != first && !spaced.starts_with(&first.at.strftime("%Y").to_string()) => Err(TimeError::Ambiguous(text.to_owned())),
+        _ => Ok(first),
+    }
+}
+
+fn utc(at: Timestamp) -> Written {
+    Written { at, offset: Offset::UTC }
+}
+
+fn without_weekday(text: &str) -> &str {
+    let is_day = ["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"].iter().any(|day| text.starts_with(day));
+    text.split_once(' ').filter(|_| is_day).map_or(text, |(_, rest)| rest)
+}
+
+/// Each way to read the start of `text` as a date, with what follows it.
+fn dates(text: &str) -> impl Iterator<Item = (Date, &str)> {
+    const FORMS: [&str; 16] = [
+        "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y%m%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y",
+        "%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d %Y", "%b %d %Y", "%b. %d %Y",
+    ];
+    FORMS.into_iter().filter_map(move |form| {
+        let (parts, used) = jiff::fmt::strtime::BrokenDownTime::parse_prefix(form, text).ok()?;
+        Some((parts.to_date().ok().filter(|date| date.year() >= 1970)?, text.get(used..)?))
+    })
+}
+
+fn time_of_day(text: &str) -> Option<(Time, Offset)> {
+    let text = text.trim_start_matches(['T', ' ', '-', '_']);
+    let text = text.split(['[', '(']).next()?.trim_end();
+    // File names spell 17:20:05 as 17-20-05.
+    let dashed = text.len() >= 8 && text.as_bytes()[2] == b'-' && text.as_bytes()[5] == b'-';
+    let text = if dashed { text.replacen('-', ":", 2) } else { text.to_owned() };
+    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len()));
+    let mut time = match digits.find(':') {
+        _ if digits.is_empty() => Time::midnight(),
+        Some(1) => format!("0{digits}").parse().ok()?,
+        _ => digits.parse().ok()?,
+    };
+    let mut zone = rest.trim();
+    for (mark, hours) in [("AM", 0), ("PM", 12)] {
+        if let Some(after) = zone.strip_prefix(mark) {
+            time = time.with().hour(time.hour() % 12 + hours).build().ok()?;
+            zone = after.trim();
+        }
+    }
+    Some((time, offset(zone)?))
+}
+
+fn offset(zone: &str) -> Option<Offset> {
+    // Abbreviations with several meanings, such as CST and IST, are left out.
+    const NAMED: [(&str, i8); 13] = [
+        ("", 0), ("Z", 0), ("CET", 1), ("CEST", 2), ("EET", 2), ("EEST", 3), ("JST", 9), ("EST", -5), ("EDT", -4), ("MST", -7),
+        ("MDT", -6), ("PST", -8), ("PDT", -7),
+    ];
+    let zone = zone.trim_start_matches("UTC").trim_start_matches("GMT").trim();
+    if let Some((_, hours)) = NAMED.iter().find(|(name, _)| *name == zone) {
+        return Offset::from_hours(*hours).ok();
+    }
+    let sign = match zone.chars().next()? {
+        '+' => 1,
+        '-' => -1,
+        _ => return None,
+    };
+    let digits = zone[1..].split(' ').next()?.replace(':', "");
+    let number = i32::from(digits.parse::<u16>().ok()?);
+    let minutes = if digits.len() <= 2 { number * 60 } else { number / 100 * 60 + number % 100 };
+    Offset::from_seconds(sign * minutes * 60).ok()
+}
+
+pub fn whole_second(at: Timestamp) -> Timestamp {
+    Timestamp::from_second(at.as_second()).unwrap_or(at)
+}
+
+/// The start of a period: a length such as `90m`, `3d` or `2w`, a date, or `all`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Since {
+    All,
+    Last(SignedDuration),
+    From(Timestamp),
+}
+
+impl Since {
+    pub fn start(self, now: Timestamp) -> Timestamp {
+        match self {
+            Self::All => Timestamp::MIN,
+            Self::Last(length) => now.checked_sub(length).unwrap_or(Timestamp::MIN),
+            Self::From(at) => at,
+        }
+    }
+}
+
+impl std::str::FromStr for Since {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text.eq_ignore_ascii_case("all") {
+            return Ok(Self::All);
+        }
+        let days_are_24_hours = jiff::SpanRelativeTo::days_are_24_hours();
+        let length = text.to_lowercase().parse::<jiff::Span>().ok().and_then(|span| span.abs().to_duration(days_are_24_hours).ok());
+        length.map(Self::Last).or_else(|| parse(text).ok().map(|written| Self::From(written.at)))
+            .ok_or_else(|| "give a length such as 90m, 12h, 3d or 2w, a date, or `all`".to_owned())
+    }
+}
+
+/// The present moment and the user's time zone.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    pub now: Timestamp,
+    pub zone: TimeZone,
+}
+
+impl Clock {
+    pub fn today(&self) -> Date {
+        self.zone.to_datetime(self.now).date()
+    }
+
+    pub fn age(&self, at: Timestamp) -> SignedDuration {
+        self.now.duration_since(at)
+    }
+
+    /// "09:12", "yesterday 17:20" or "2026-03-04 17:20".
+    pub fn show(&self, at: Timestamp) -> String {
+        let local = self.zone.to_datetime(at);
+        let form = match local.date() {
+            date if date == self.today() => "%H:%M",
+            date if self.today().yesterday().is_ok_and(|yesterday| yesterday == date) => "yesterday %H:%M",
+            _ => "%Y-%m-%d %H:%M",
+        };
+        local.strftime(form).to_string()
+    }
+
+    /// Like [`Clock::show`], but only the time of day if `at` is on the day of `known`.
+    pub fn show_after(&self, known: Timestamp, at: Timestamp) -> String {
+        Self { now: known, zone: self.zone.clone() }.same_day(at).unwrap_or_else(|| self.show(at))
+    }
+
+    fn same_day(&self, at: Timestamp) -> Option<String> {
+        (self.zone.to_datetime(at).date() == self.today()).then(|| self.show(at))
+    }
+
+    /// "20 minutes ago".
+    pub fn ago(&self, at: Timestamp) -> String {
+        let (n, unit) = match self.age(at).as_secs() {
+            ..-60 => return "in the future".to_owned(),
+            -60..5 => return "just now".to_owned(),
+            seconds @ 5..60 => (seconds, "second"),
+            seconds @ 60..7200 => (seconds / 60, "minute"),
+            seconds @ 7200..172_800 => (seconds / 3600, "hour"),
+            seconds => (seconds / 86_400, "day"),
+        };
+        format!("{} ago", crate::count(n as usize, unit))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn usual_spellings_mean_the_same_instant() {
+        for text in [
+            "2026-03-24T17:20:00Z", "20260324T172000Z", "2026-03-24t17:20z", "2026-03-24 17:20:00", "2026-03-24T17:20",
+            "2026-03-24T19:20:00+0200", "2026-03-24 19:20:00 +02:00", "2026-03-24 17:20:00 +0000 UTC", "2026-03-24-172000",
+            "2026/03/24 17:20 UTC", "24.03.2026 18:20 CET", "3/24/2026 5:20 PM", "24/03/2026 17:20", "1774372800",
+            "1774372800000", "Tue, 24 Mar 2026 17:20:00 GMT", "March 24, 2026 at 5:20pm", "2026-03-24T17-20-00Z",
+            "'2026-03-24T12:20:00.000-05:00[America/Lima]'",
+        ] {
+            assert_eq!(parse(text).map(|written| written.at.to_string()).as_deref(), Ok("2026-03-24T17:20:00Z"), "{text}");
+        }
+        assert_eq!(parse("2026-03-24T19:20:00.5+02:00").unwrap().to_string(), "2026-03-24T19:20:00+02:00");
+    }
+
+    #[test]
+    fn doubtful_times_are_refused() {
+        assert!(matches!(parse("03/04/2026"), Err(TimeError::Ambiguous(_))));
+        for text in ["", "yesterday", "2026-13-01", "2026-03-24T25:00", "2026-03-24 17:20 IST", "好好好"] {
+            assert!(matches!(parse(text), Err(TimeError::Unreadable(_))), "{text}");
+        }
+    }
+
+    #[test]
+    fn periods() {
+        let now = parse("2026-03-24").unwrap().at;
+        let start = |text: &str| text.parse::<Since>().unwrap().start(now).to_string();
+        assert_eq!([start("3d"), start("1w"), start("2026-01-02")], ["2026-03-21T00:00:00Z", "2026-03-17T00:00:00Z", "2026-01-02T00:00:00Z"]);
+        assert!("soon".parse::<Since>().is_err());
+    }
+}
