@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 fn is_unsafe(c: char) -> bool {
-    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
 /// Drops escape sequences, control characters and direction overrides. A carriage return ends a line.
 pub(crate) fn strip(text: &str) -> Cow<'_, str> {
-    let plain = |byte: u8| (byte >= 0x20 && byte < 0x7f) | (byte == b'\n') | (byte == b'\t');
+    let plain = |byte: u8| (0x20..0x7f).contains(&byte) | (byte == b'\n') | (byte == b'\t');
     if text.bytes().fold(true, |all, byte| all & plain(byte)) || !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }

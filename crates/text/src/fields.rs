@@ -47,13 +47,18 @@ impl Fields {
                 (Some(entry), _) if continues => entry.raw.extend(["\n", row]),
                 (None, _) if is_blank(row) => {}
                 (_, Some((key, raw))) => entries.push(Entry { key: normal_key(key), line, raw: raw.to_owned() }),
-                (_, None) => return Err(Fault::new(line, format!("expected `key: value`, found `{}`", crate::brief(row, 60)))),
+                (_, None) => {
+                    return Err(Fault::new(line, format!("expected `key: value`, found `{}`", crate::brief(row, 60))));
+                }
             }
         }
         let mut seen = std::collections::HashMap::new();
         for entry in &entries {
             if let Some(first) = seen.insert(&entry.key, entry).filter(|first| first.raw.trim() != entry.raw.trim()) {
-                return Err(Fault::new(entry.line, format!("`{}` is given twice (first on line {})", entry.key, first.line)));
+                return Err(Fault::new(
+                    entry.line,
+                    format!("`{}` is given twice (first on line {})", entry.key, first.line),
+                ));
             }
         }
         Ok(Self { entries, first_line })
@@ -96,8 +101,14 @@ impl Fields {
     }
 
     /// The value of `key`, converted by `convert`.
-    pub fn value<T, E: std::fmt::Display>(&self, key: &str, convert: impl FnOnce(&str) -> Result<T, E>) -> Result<Option<T>, Fault> {
-        self.text(key)?.map(|text| convert(&text).map_err(|error| Fault::new(self.line(key), format!("`{key}`: {error}")))).transpose()
+    pub fn value<T, E: std::fmt::Display>(
+        &self,
+        key: &str,
+        convert: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, Fault> {
+        self.text(key)?
+            .map(|text| convert(&text).map_err(|error| Fault::new(self.line(key), format!("`{key}`: {error}"))))
+            .transpose()
     }
 
     pub fn flag(&self, key: &str) -> Result<Option<bool>, Fault> {
@@ -146,9 +157,15 @@ impl Entry {
 pub fn quote(text: &str) -> String {
     const KEYWORDS: [&str; 11] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf"];
     let numeric = text.starts_with(|c: char| c.is_ascii_digit())
-        && (text.starts_with("0x") || text.starts_with("0b") || text.starts_with("0o") || text.chars().all(|c| c.is_ascii_digit() || "._-eE".contains(c)));
-    let plain = text.starts_with(char::is_alphanumeric) && !text.ends_with(' ') && text.chars().all(|c| c.is_alphanumeric() || " -_./()".contains(c));
-    let needs_escape = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+        && (text.starts_with("0x")
+            || text.starts_with("0b")
+            || text.starts_with("0o")
+            || text.chars().all(|c| c.is_ascii_digit() || "._-eE".contains(c)));
+    let plain = text.starts_with(char::is_alphanumeric)
+        && !text.ends_with(' ')
+        && text.chars().all(|c| c.is_alphanumeric() || " -_./()".contains(c));
+    let needs_escape =
+        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
     if plain && !numeric && !KEYWORDS.contains(&text.to_lowercase().as_str()) {
         text.to_owned()
     } else if !numeric && !text.contains(needs_escape) {
@@ -180,7 +197,10 @@ mod tests {
 
     #[test]
     fn faults_name_their_line() {
-        assert_eq!(Fields::parse("a: 1\nA: 2", 2).unwrap_err().to_string(), "line 3: `a` is given twice (first on line 2)");
+        assert_eq!(
+            Fields::parse("a: 1\nA: 2", 2).unwrap_err().to_string(),
+            "line 3: `a` is given twice (first on line 2)"
+        );
         assert_eq!(Fields::parse("a: 1\nb: 'open", 2).unwrap().text("b").unwrap_err().line, 3);
     }
 
@@ -191,7 +211,9 @@ mod tests {
 
     #[test]
     fn quoted_text_reads_back() {
-        for text in ["plain", "1234567", "null", "a: b # c", "it's", "two\n---\nlines \"q\" \\", "[x]", "*a", "- b", "“q”"] {
+        for text in
+            ["plain", "1234567", "null", "a: b # c", "it's", "two\n---\nlines \"q\" \\", "[x]", "*a", "- b", "“q”"]
+        {
             let fields = Fields::parse(&format!("key: {}", quote(text)), 1).unwrap();
             assert_eq!(fields.required("key").unwrap(), text);
         }

@@ -58,7 +58,8 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Replaces `path` whole or not at all. A link stays a link, and permissions are kept.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let dangling = || fs::read_link(path).map_or_else(|_| path.to_owned(), |target| path.with_file_name("").join(target));
+    let dangling =
+        || fs::read_link(path).map_or_else(|_| path.to_owned(), |target| path.with_file_name("").join(target));
     let path = optional(fs::canonicalize(path))?.unwrap_or_else(dangling);
     let file = stage(&path, bytes)?;
     if let Some(old) = optional(fs::metadata(&path))? {

@@ -28,7 +28,8 @@ pub fn live_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         end += line.len();
         while hidden.next_if(|range| range.end <= start).is_some() {}
         let first = end - line.trim_start().len();
-        let is_hidden = hidden.peek().is_some_and(|range| range.contains(&start) || (first < end && range.contains(&first)));
+        let is_hidden =
+            hidden.peek().is_some_and(|range| range.contains(&start) || (first < end && range.contains(&first)));
         (!is_hidden).then(|| Line { number, start, end, text: line.trim_end() })
     })
 }
@@ -70,7 +71,11 @@ pub fn same_title(a: &str, b: &str) -> bool {
 pub fn list_item(line: &str) -> Option<&str> {
     let line = line.trim_start();
     let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = if numbered.len() < line.len() { numbered.strip_prefix(['.', ')']) } else { line.strip_prefix(['-', '*', '+', '•']) }?;
+    let rest = if numbered.len() < line.len() {
+        numbered.strip_prefix(['.', ')'])
+    } else {
+        line.strip_prefix(['-', '*', '+', '•'])
+    }?;
     rest.starts_with([' ', '\t', '\u{a0}', '[']).then(|| rest.trim())
 }
 
@@ -106,7 +111,8 @@ impl<'a> Document<'a> {
     /// Blank lines, comments and a title may come before the front matter.
     pub fn parse(text: &'a str) -> Result<Self, Fault> {
         let is_rule = |line: &str| line.len() >= 3 && line.bytes().all(|byte| byte == b'-');
-        let opening = live_lines(text).find(|line| !line.text.is_empty() && heading(line.text).is_none_or(|(level, _)| level > 1));
+        let opening = live_lines(text)
+            .find(|line| !line.text.is_empty() && heading(line.text).is_none_or(|(level, _)| level > 1));
         let Some(opening) = opening else { return Err(Fault::new(1, "the file is empty")) };
         if !is_rule(opening.text.trim()) {
             return Err(Fault::new(opening.number, "no front matter: expected `---`"));
@@ -135,7 +141,9 @@ pub struct Section {
 /// Splits `text`, which starts at `first_line`, at each heading for which `splits(level, title)` holds.
 pub fn sections(text: &str, first_line: usize, splits: impl Fn(usize, &str) -> bool) -> Vec<Section> {
     let starts: Vec<_> = live_lines(text)
-        .filter_map(|line| heading(line.text).filter(|(level, title)| splits(*level, title)).map(|(_, title)| (line, title)))
+        .filter_map(|line| {
+            heading(line.text).filter(|(level, title)| splits(*level, title)).map(|(_, title)| (line, title))
+        })
         .collect();
     let ends = starts.iter().skip(1).map(|(line, _)| line.start).chain([text.len()]);
     let section = |((line, title), end): (&(Line, &str), usize)| Section {
@@ -149,13 +157,16 @@ pub fn sections(text: &str, first_line: usize, splits: impl Fn(usize, &str) -> b
 /// Whether a line, but for leading backslashes, could open a heading, fence, comment or merge conflict.
 fn is_structure(line: &str) -> bool {
     let line = line.trim_start().trim_start_matches('\\');
-    heading(line).is_some() || is_fence(line) || ["<!--", "<<<<<<<", ">>>>>>>"].iter().any(|mark| line.starts_with(mark))
+    heading(line).is_some()
+        || is_fence(line)
+        || ["<!--", "<<<<<<<", ">>>>>>>"].iter().any(|mark| line.starts_with(mark))
 }
 
 /// `text`, made safe as the body of a section. It stays verbatim unless it holds a heading for which `splits` holds,
 /// a conflict marker, or an open fence or comment; then such lines get a backslash, which [`sections`] takes off again.
 pub fn embed(text: &str, splits: impl Fn(usize, &str) -> bool) -> String {
-    let breaks_out = |line: &str| heading(line).map_or_else(|| is_structure(line), |(level, title)| splits(level, title));
+    let breaks_out =
+        |line: &str| heading(line).map_or_else(|| is_structure(line), |(level, title)| splits(level, title));
     let is_escaped = |line: &str| line.trim_start().starts_with('\\') && is_structure(line);
     if !live_lines(text).any(|line| breaks_out(line.text)) && !text.lines().any(is_escaped) {
         return text.to_owned();
@@ -168,7 +179,13 @@ pub fn embed(text: &str, splits: impl Fn(usize, &str) -> bool) -> String {
 }
 
 fn unescape(text: &str) -> String {
-    let line = |line: &str| if line.trim_start().starts_with('\\') && is_structure(line) { line.replacen('\\', "", 1) } else { line.to_owned() };
+    let line = |line: &str| {
+        if line.trim_start().starts_with('\\') && is_structure(line) {
+            line.replacen('\\', "", 1)
+        } else {
+            line.to_owned()
+        }
+    };
     text.lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
@@ -181,7 +198,8 @@ pub fn code(text: &str) -> String {
 
 /// `text` as a block quote, without its blank lines.
 pub fn quote(text: &str) -> String {
-    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("> {}", line.trim_end())).collect();
+    let lines: Vec<_> =
+        text.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("> {}", line.trim_end())).collect();
     lines.join("\n")
 }
 
@@ -192,7 +210,8 @@ mod tests {
     #[test]
     fn samples_in_comments_and_fences_are_not_live() {
         let text = "<!-- sample\n## Old\n-->\n## New\n```\n## Code\n```\n~~~ never closed\n## Last";
-        let titles: Vec<_> = sections(text, 1, |_, _| true).into_iter().map(|section| (section.title, section.line)).collect();
+        let titles: Vec<_> =
+            sections(text, 1, |_, _| true).into_iter().map(|section| (section.title, section.line)).collect();
         assert_eq!(titles, [("New".to_owned(), 4), ("Last".to_owned(), 9)]);
     }
 

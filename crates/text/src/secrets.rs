@@ -33,27 +33,50 @@ const fn token(name: &'static str, clues: &'static [&'static str], pattern: &'st
 }
 
 const KINDS: [Kind; 22] = [
-    token("private key", &["private key"],
-        r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})+)"),
-    token("GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}"),
+    token(
+        "private key",
+        &["private key"],
+        r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})+)",
+    ),
+    token(
+        "GitHub token",
+        &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
+        r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}",
+    ),
     token("GitLab token", &["glpat-", "glrt-", "gldt-"], r"gl(?:pat|rt|dt)-[\w-]{20,}"),
     token("AWS access key", &["akia", "asia"], r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
     token("Slack token", &["xox", "xapp-"], r"(?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,}"),
-    token("webhook address", &["hooks.slack.com", "/api/webhooks/"], r"hooks\.slack\.com/\w+/([\w/-]{20,})|/api/webhooks/\d+/([\w-]{20,})"),
+    token(
+        "webhook address",
+        &["hooks.slack.com", "/api/webhooks/"],
+        r"hooks\.slack\.com/\w+/([\w/-]{20,})|/api/webhooks/\d+/([\w-]{20,})",
+    ),
     token("Telegram bot token", &[":aa"], r"\d{6,12}:AA[\w-]{30,}"),
-    token("Discord bot token", &[".g", ".x", ".y", ".z", ".c", ".d"], r"\b[MNO][\w-]{23,27}\.[CDGXYZ][\w-]{5}\.[\w-]{27,}"),
+    token(
+        "Discord bot token",
+        &[".g", ".x", ".y", ".z", ".c", ".d"],
+        r"\b[MNO][\w-]{23,27}\.[CDGXYZ][\w-]{5}\.[\w-]{27,}",
+    ),
     Kind {
         name: "model provider key",
         clues: &["sk-", "xai-", "gsk_", "pplx-", "hf_", "r8_"],
         pattern: r"\b(?:(?:sk|xai|pplx)-[\w-]{20,}|(?:gsk|hf|r8)_[A-Za-z0-9]{30,})",
-        is_real: |_, value| !is_masked(value) && (value.starts_with("sk-ant-") || value.split('-').any(|part| part.len() >= 16)),
+        is_real: |_, value| {
+            !is_masked(value) && (value.starts_with("sk-ant-") || value.split('-').any(|part| part.len() >= 16))
+        },
     },
     token("Stripe key", &["k_live_", "k_test_", "whsec_"], r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}"),
     token("Google key", &["aiza", "ya29.", "gocspx-"], r"AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}"),
-    token("package registry token", &["npm_", "pypi-ag", "dckr_pat_", "rubygems_"],
-        r"npm_[A-Za-z0-9]{30,}|pypi-Ag[\w-]{30,}|dckr_pat_[\w-]{20,}|rubygems_[a-f0-9]{40,}"),
-    token("service token", &["sg.", "dop_v1_", "shpat_", "hvs.", "lin_api_", "tskey-", "sbp_", "age-secret-key-"],
-        r"SG\.[\w-]{16,}\.[\w-]{16,}|\b(?:dop_v1_|shpat_|hvs\.|lin_api_|tskey-|sbp_|AGE-SECRET-KEY-)[\w-]{24,}"),
+    token(
+        "package registry token",
+        &["npm_", "pypi-ag", "dckr_pat_", "rubygems_"],
+        r"npm_[A-Za-z0-9]{30,}|pypi-Ag[\w-]{30,}|dckr_pat_[\w-]{20,}|rubygems_[a-f0-9]{40,}",
+    ),
+    token(
+        "service token",
+        &["sg.", "dop_v1_", "shpat_", "hvs.", "lin_api_", "tskey-", "sbp_", "age-secret-key-"],
+        r"SG\.[\w-]{16,}\.[\w-]{16,}|\b(?:dop_v1_|shpat_|hvs\.|lin_api_|tskey-|sbp_|AGE-SECRET-KEY-)[\w-]{24,}",
+    ),
     token("JSON web token", &["eyj"], r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
     Kind {
         name: "authorization header",
@@ -61,7 +84,12 @@ const KINDS: [Kind; 22] = [
         pattern: r#"(?i)authorization\\?["']?[:=] *\\?["']?(?:basic|bearer|bot|token) +([\w.~+/=-]{8,})"#,
         is_real: |_, value| !is_placeholder(value) && !value.bytes().all(|byte| byte.is_ascii_lowercase()),
     },
-    Kind { name: "bearer token", clues: &["bearer "], pattern: r"(?i)bearer +([\w.~+/=-]{16,})", is_real: |_, value| looks_random(value) },
+    Kind {
+        name: "bearer token",
+        clues: &["bearer "],
+        pattern: r"(?i)bearer +([\w.~+/=-]{16,})",
+        is_real: |_, value| looks_random(value),
+    },
     Kind {
         name: "password in a URL",
         clues: &["://"],
@@ -108,11 +136,27 @@ fn is_masked(value: &str) -> bool {
 /// A variable, a path, a stand-in or a piece of code, rather than a value.
 fn is_placeholder(value: &str) -> bool {
     const STAND_INS: [&str; 16] = [
-        "password", "pass", "passwd", "token", "true", "false", "null", "none", "nil", "undefined", "string", "required",
-        "optional", "value", "xxx", "xxxx",
+        "password",
+        "pass",
+        "passwd",
+        "token",
+        "true",
+        "false",
+        "null",
+        "none",
+        "nil",
+        "undefined",
+        "string",
+        "required",
+        "optional",
+        "value",
+        "xxx",
+        "xxxx",
     ];
     let lower = value.trim_end_matches(['.', ')']).to_ascii_lowercase();
-    let is_call = value.split_once(['(', '[', '<']).is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic() || "._:".contains(c)));
+    let is_call = value
+        .split_once(['(', '[', '<'])
+        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic() || "._:".contains(c)));
     is_masked(value)
         || is_call
         || STAND_INS.contains(&lower.as_str())
@@ -122,8 +166,11 @@ fn is_placeholder(value: &str) -> bool {
 
 fn looks_random(value: &str) -> bool {
     let has = |test: fn(&u8) -> bool| value.bytes().any(|byte| test(&byte));
-    let case_changes = value.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
-    let mixed = has(u8::is_ascii_digit) || case_changes * 5 > value.len() || value.trim_end_matches('!').contains(['!', '@', '#', '^']);
+    let case_changes =
+        value.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
+    let mixed = has(u8::is_ascii_digit)
+        || case_changes * 5 > value.len()
+        || value.trim_end_matches('!').contains(['!', '@', '#', '^']);
     value.len() >= 6 && value.is_ascii() && has(u8::is_ascii_alphabetic) && mixed && !is_placeholder(value)
 }
 
@@ -190,7 +237,8 @@ pub fn is_redaction_of(old: &str, new: &str) -> bool {
     let Some((start, _)) = new.split_once(REDACTED) else { return old == new };
     let parts: Vec<_> = new.split(REDACTED).map(regex::escape).collect();
     let one_secret = r"(?:[^\n]+?|-----BEGIN (?s:.*?)-----END [A-Z0-9 ]*-----)";
-    old.starts_with(start) && regex::Regex::new(&format!(r"\A{}\z", parts.join(one_secret))).is_ok_and(|shape| shape.is_match(old))
+    old.starts_with(start)
+        && regex::Regex::new(&format!(r"\A{}\z", parts.join(one_secret))).is_ok_and(|shape| shape.is_match(old))
 }
 
 #[cfg(test)]

@@ -15,7 +15,11 @@ impl std::fmt::Display for Written {
     /// RFC 3339 in whole seconds.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let at = whole_second(self.at);
-        if self.offset == Offset::UTC { write!(f, "{at}") } else { write!(f, "{}", at.display_with_offset(self.offset)) }
+        if self.offset == Offset::UTC {
+            write!(f, "{at}")
+        } else {
+            write!(f, "{}", at.display_with_offset(self.offset))
+        }
     }
 }
 
@@ -47,7 +51,9 @@ pub fn parse(text: &str) -> Result<Written, TimeError> {
     let first = readings.next().ok_or_else(unreadable)?;
     // Only slashes and dashes are used in both orders.
     match readings.next() {
-        Some(second) if second != first && !spaced.starts_with(&first.at.strftime("%Y").to_string()) => Err(TimeError::Ambiguous(text.to_owned())),
+        Some(second) if second != first && !spaced.starts_with(&first.at.strftime("%Y").to_string()) => {
+            Err(TimeError::Ambiguous(text.to_owned()))
+        }
         _ => Ok(first),
     }
 }
@@ -64,8 +70,22 @@ fn without_weekday(text: &str) -> &str {
 /// Each way to read the start of `text` as a date, with what follows it.
 fn dates(text: &str) -> impl Iterator<Item = (Date, &str)> {
     const FORMS: [&str; 16] = [
-        "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y%m%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y",
-        "%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d %Y", "%b %d %Y", "%b. %d %Y",
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        "%Y.%m.%d",
+        "%Y年%m月%d日",
+        "%Y%m%d",
+        "%d.%m.%Y",
+        "%d/%m/%Y",
+        "%m/%d/%Y",
+        "%d-%m-%Y",
+        "%m-%d-%Y",
+        "%d %B %Y",
+        "%d %b %Y",
+        "%d-%b-%Y",
+        "%B %d %Y",
+        "%b %d %Y",
+        "%b. %d %Y",
     ];
     FORMS.into_iter().filter_map(move |form| {
         let (parts, used) = jiff::fmt::strtime::BrokenDownTime::parse_prefix(form, text).ok()?;
@@ -79,7 +99,8 @@ fn time_of_day(text: &str) -> Option<(Time, Offset)> {
     // File names spell 17:20:05 as 17-20-05.
     let dashed = text.len() >= 8 && text.as_bytes()[2] == b'-' && text.as_bytes()[5] == b'-';
     let text = if dashed { text.replacen('-', ":", 2) } else { text.to_owned() };
-    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len()));
+    let (digits, rest) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len()));
     let mut time = match digits.find(':') {
         _ if digits.is_empty() => Time::midnight(),
         Some(1) => format!("0{digits}").parse().ok()?,
@@ -98,8 +119,19 @@ fn time_of_day(text: &str) -> Option<(Time, Offset)> {
 fn offset(zone: &str) -> Option<Offset> {
     // Abbreviations with several meanings, such as CST and IST, are left out.
     const NAMED: [(&str, i8); 13] = [
-        ("", 0), ("Z", 0), ("CET", 1), ("CEST", 2), ("EET", 2), ("EEST", 3), ("JST", 9), ("EST", -5), ("EDT", -4), ("MST", -7),
-        ("MDT", -6), ("PST", -8), ("PDT", -7),
+        ("", 0),
+        ("Z", 0),
+        ("CET", 1),
+        ("CEST", 2),
+        ("EET", 2),
+        ("EEST", 3),
+        ("JST", 9),
+        ("EST", -5),
+        ("EDT", -4),
+        ("MST", -7),
+        ("MDT", -6),
+        ("PST", -8),
+        ("PDT", -7),
     ];
     let zone = zone.trim_start_matches("UTC").trim_start_matches("GMT").trim();
     if let Some((_, hours)) = NAMED.iter().find(|(name, _)| *name == zone) {
@@ -146,8 +178,14 @@ impl std::str::FromStr for Since {
             return Ok(Self::All);
         }
         let days_are_24_hours = jiff::SpanRelativeTo::days_are_24_hours();
-        let length = text.to_lowercase().parse::<jiff::Span>().ok().and_then(|span| span.abs().to_duration(days_are_24_hours).ok());
-        length.map(Self::Last).or_else(|| parse(text).ok().map(|written| Self::From(written.at)))
+        let length = text
+            .to_lowercase()
+            .parse::<jiff::Span>()
+            .ok()
+            .and_then(|span| span.abs().to_duration(days_are_24_hours).ok());
+        length
+            .map(Self::Last)
+            .or_else(|| parse(text).ok().map(|written| Self::From(written.at)))
             .ok_or_else(|| "give a length such as 90m, 12h, 3d or 2w, a date, or `all`".to_owned())
     }
 }
@@ -209,13 +247,31 @@ mod tests {
     #[test]
     fn usual_spellings_mean_the_same_instant() {
         for text in [
-            "2026-03-24T17:20:00Z", "20260324T172000Z", "2026-03-24t17:20z", "2026-03-24 17:20:00", "2026-03-24T17:20",
-            "2026-03-24T19:20:00+0200", "2026-03-24 19:20:00 +02:00", "2026-03-24 17:20:00 +0000 UTC", "2026-03-24-172000",
-            "2026/03/24 17:20 UTC", "24.03.2026 18:20 CET", "3/24/2026 5:20 PM", "24/03/2026 17:20", "1774372800",
-            "1774372800000", "Tue, 24 Mar 2026 17:20:00 GMT", "March 24, 2026 at 5:20pm", "2026-03-24T17-20-00Z",
+            "2026-03-24T17:20:00Z",
+            "20260324T172000Z",
+            "2026-03-24t17:20z",
+            "2026-03-24 17:20:00",
+            "2026-03-24T17:20",
+            "2026-03-24T19:20:00+0200",
+            "2026-03-24 19:20:00 +02:00",
+            "2026-03-24 17:20:00 +0000 UTC",
+            "2026-03-24-172000",
+            "2026/03/24 17:20 UTC",
+            "24.03.2026 18:20 CET",
+            "3/24/2026 5:20 PM",
+            "24/03/2026 17:20",
+            "1774372800",
+            "1774372800000",
+            "Tue, 24 Mar 2026 17:20:00 GMT",
+            "March 24, 2026 at 5:20pm",
+            "2026-03-24T17-20-00Z",
             "'2026-03-24T12:20:00.000-05:00[America/Lima]'",
         ] {
-            assert_eq!(parse(text).map(|written| written.at.to_string()).as_deref(), Ok("2026-03-24T17:20:00Z"), "{text}");
+            assert_eq!(
+                parse(text).map(|written| written.at.to_string()).as_deref(),
+                Ok("2026-03-24T17:20:00Z"),
+                "{text}"
+            );
         }
         assert_eq!(parse("2026-03-24T19:20:00.5+02:00").unwrap().to_string(), "2026-03-24T19:20:00+02:00");
     }
@@ -232,7 +288,10 @@ mod tests {
     fn periods() {
         let now = parse("2026-03-24").unwrap().at;
         let start = |text: &str| text.parse::<Since>().unwrap().start(now).to_string();
-        assert_eq!([start("3d"), start("1w"), start("2026-01-02")], ["2026-03-21T00:00:00Z", "2026-03-17T00:00:00Z", "2026-01-02T00:00:00Z"]);
+        assert_eq!(
+            [start("3d"), start("1w"), start("2026-01-02")],
+            ["2026-03-21T00:00:00Z", "2026-03-17T00:00:00Z", "2026-01-02T00:00:00Z"]
+        );
         assert!("soon".parse::<Since>().is_err());
     }
 }

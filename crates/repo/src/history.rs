@@ -1,0 +1,125 @@
+//! Commits, and how they stand to a branch's upstream.
+
+use std::collections::BTreeMap;
+
+use gix::ObjectId;
+use gix::revision::walk::Sorting;
+use jiff::Timestamp;
+
+use crate::{Repo, Result, failed, short};
+
+/// The most files that are listed for one commit.
+const MAX_FILES: usize = 2_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Commit {
+    /// The short id.
+    pub id: String,
+    pub subject: String,
+    pub at: Timestamp,
+    /// What it changed. Empty for a first commit or a merge, which are no evidence of an edit.
+    #[serde(skip)]
+    pub files: Vec<String>,
+}
+
+impl Repo {
+    /// Up to `limit` commits of this branch made at or after `since`, newest first, with their files.
+    pub fn commits_after(&self, since: Timestamp, limit: usize) -> Result<Vec<Commit>> {
+        let git = self.git();
+        let Some(head) = git.head().map_err(failed)?.id() else { return Ok(Vec::new()) };
+        let mut commits = Vec::new();
+        for info in head.ancestors().first_parent_only().all().map_err(failed)?.take(limit) {
+            let found = info.map_err(failed)?.object().map_err(failed)?;
+            let mut commit = describe(&found)?;
+            if commit.at.as_second() < since.as_second() {
+                break;
+            }
+            // A shallow clone lacks the parent of its oldest commit.
+            if let [parent] = found.parent_ids().collect::<Vec<_>>()[..]
+                && let Ok(parent) = git.find_commit(parent)
+            {
+                let trees = [&parent, &found].map(|commit| commit.tree_id().ok().map(gix::Id::detach));
+                changed_files(&git, trees, "", &mut commit.files)?;
+            }
+            commits.push(commit);
+        }
+        Ok(commits)
+    }
+
+    /// Up to `limit` commits that HEAD has and `base` lacks, newest first; `None` if there is no such commit.
+    pub fn commits_since(&self, base: &str, limit: usize) -> Result<Option<Vec<Commit>>> {
+        let git = self.git();
+        let (Some(base), Ok(head)) = (resolve(&git, base), git.head_id()) else { return Ok(None) };
+        if base == head {
+            return Ok(Some(Vec::new()));
+        }
+        let walk = head.ancestors().sorting(Sorting::ByCommitTime(Default::default())).with_hidden([base]);
+        let commits = walk
+            .all()
+            .map_err(failed)?
+            .take(limit)
+            .map(|info| describe(&info.map_err(failed)?.object().map_err(failed)?));
+        commits.collect::<Result<_>>().map(Some)
+    }
+
+    /// Whether HEAD's history holds the commit `id`; `None` if the repository has no such commit.
+    pub fn contains(&self, id: &str) -> Option<bool> {
+        let git = self.git();
+        let (id, head) = (resolve(&git, id)?, git.head_id().ok()?);
+        Some(id == head || git.is_ancestor(id, head).ok()?)
+    }
+
+    /// How many commits (up to `limit`) the branch has that its upstream lacks; `None` without an upstream.
+    pub fn unpushed(&self, limit: usize) -> Option<usize> {
+        let git = self.git();
+        let branch = git.head_name().ok()??;
+        let tracked = git
+            .branch_remote_tracking_ref_name(branch.as_ref(), gix::remote::Direction::Fetch)
+            .and_then(|name| name.ok());
+        let name = tracked
+            .map_or_else(|| format!("refs/remotes/origin/{}", branch.shorten()), |name| name.as_bstr().to_string());
+        let upstream = git.find_reference(name.as_str()).ok()?.try_id()?.to_string();
+        Some(self.commits_since(&upstream, limit).ok()??.len())
+    }
+}
+
+/// Only a hexadecimal id is looked up: the text comes from files, and revision syntax can search all history.
+fn resolve(git: &gix::Repository, id: &str) -> Option<ObjectId> {
+    let id = Some(id).filter(|id| id.len() >= 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
+    Some(git.rev_parse_single(id).ok()?.object().ok()?.peel_to_commit().ok()?.id)
+}
+
+fn describe(commit: &gix::Commit) -> Result<Commit> {
+    Ok(Commit {
+        id: short(&commit.id),
+        subject: commit.message().map_err(failed)?.summary().to_string(),
+        at: Timestamp::from_second(commit.time().map_err(failed)?.seconds).map_err(failed)?,
+        files: Vec::new(),
+    })
+}
+
+/// Compares two trees by id alone. gix's own diff first loads the index and attributes, which costs more than this.
+fn changed_files(
+    git: &gix::Repository,
+    trees: [Option<ObjectId>; 2],
+    prefix: &str,
+    out: &mut Vec<String>,
+) -> Result<()> {
+    let mut entries: BTreeMap<(String, bool), [Option<ObjectId>; 2]> = BTreeMap::new();
+    for (side, id) in trees.into_iter().enumerate() {
+        let Some(id) = id else { continue };
+        for entry in git.find_tree(id).map_err(failed)?.iter() {
+            let entry = entry.map_err(failed)?;
+            entries.entry((entry.filename().to_string(), entry.mode().is_tree())).or_default()[side] =
+                Some(entry.object_id());
+        }
+    }
+    for ((name, is_tree), ids) in entries.into_iter().filter(|(_, [old, new])| old != new) {
+        match is_tree {
+            _ if out.len() >= MAX_FILES => break,
+            true => changed_files(git, ids, &format!("{prefix}{name}/"), out)?,
+            false => out.push(format!("{prefix}{name}")),
+        }
+    }
+    Ok(())
+}

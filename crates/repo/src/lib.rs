@@ -1,0 +1,128 @@
+//! Facts from git, through gix. Nothing here writes to a repository or runs the `git` program.
+
+mod history;
+mod staged;
+mod status;
+
+use std::path::{Path, PathBuf};
+
+use gix::bstr::ByteSlice;
+pub use history::Commit;
+pub use staged::{Staged, StagedFile};
+pub use status::DirtyFile;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read the git repository: {0}")]
+pub struct Error(String);
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// gix has an error type per operation; callers only ever show them.
+fn failed(error: impl std::fmt::Display) -> Error {
+    Error(error.to_string())
+}
+
+/// One worktree of a repository.
+pub struct Repo {
+    git: gix::ThreadSafeRepository,
+    root: PathBuf,
+}
+
+/// What is checked out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Head {
+    /// `None` off a branch.
+    pub branch: Option<String>,
+    /// The short id; `None` before the first commit.
+    pub commit: Option<String>,
+}
+
+fn short(id: &gix::oid) -> String {
+    id.to_hex_with_len(7).to_string()
+}
+
+/// The root of the worktree that holds `folder`, found without opening the repository.
+pub fn root_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git/HEAD").exists() || folder.join(".git").is_file())
+}
+
+impl Repo {
+    /// Opens the worktree whose root is `root`.
+    pub fn open(root: &Path) -> Result<Self> {
+        Ok(Self { git: gix::open(root).map_err(failed)?.into_sync(), root: root.to_owned() })
+    }
+
+    fn git(&self) -> gix::Repository {
+        self.git.to_thread_local()
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn head(&self) -> Result<Head> {
+        let git = self.git();
+        let head = git.head().map_err(failed)?;
+        Ok(Head {
+            branch: head.referent_name().map(|name| name.shorten().to_string()),
+            commit: head.id().map(|id| short(&id)),
+        })
+    }
+
+    /// The merge, rebase or similar that is waiting to be finished.
+    pub fn operation(&self) -> Option<&'static str> {
+        use gix::state::InProgress::*;
+        Some(match self.git().state()? {
+            Rebase | RebaseInteractive | ApplyMailboxRebase => "rebase",
+            Merge => "merge",
+            CherryPick | CherryPickSequence => "cherry-pick",
+            Revert | RevertSequence => "revert",
+            Bisect => "bisect",
+            ApplyMailbox => "git am",
+        })
+    }
+
+    /// `owner/name` of the remote `origin`, without its host or credentials.
+    pub fn remote_name(&self) -> Option<String> {
+        let url = self.git().config_snapshot().string("remote.origin.url")?.to_string();
+        let mut parts = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']);
+        let (name, owner) = (parts.next()?, parts.next()?);
+        (url.contains(':') && !owner.contains('@')).then(|| format!("{owner}/{name}"))
+    }
+
+    /// The roots of the repository's other worktrees.
+    pub fn other_worktrees(&self) -> Vec<PathBuf> {
+        let git = self.git();
+        let common = git.common_dir().canonicalize().ok();
+        let main =
+            common.as_deref().filter(|folder| folder.ends_with(".git")).and_then(Path::parent).map(Path::to_owned);
+        let linked = git.worktrees().unwrap_or_default().into_iter().filter_map(|worktree| worktree.base().ok());
+        let roots = main.into_iter().chain(linked).map(|root| root.canonicalize().unwrap_or(root));
+        roots.filter(|root| *root != self.root).collect()
+    }
+
+    /// The folder that git runs hooks from, which `core.hooksPath` may move.
+    pub fn hooks_folder(&self) -> Result<PathBuf> {
+        let git = self.git();
+        let configured = git.config_snapshot().trusted_path("core.hooksPath").map_err(failed)?;
+        Ok(match configured {
+            Some(folder) => self.root.join(folder),
+            None => git.common_dir().canonicalize().map_err(failed)?.join("hooks"),
+        })
+    }
+
+    /// `path` as git names it: from the root, with forward slashes.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let parts: Vec<_> = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+        Some(parts.join("/"))
+    }
+
+    /// Whether git would ignore a new file at `path`, given from the root.
+    pub fn ignores(&self, path: &str) -> Result<bool> {
+        let git = self.git();
+        let index = gix::index::State::new(git.object_hash());
+        let source = gix::worktree::stack::state::ignore::Source::WorktreeThenIdMappingIfNotSkipped;
+        let mut rules = git.excludes(&index, None, source).map_err(failed)?;
+        Ok(rules.at_entry(path.as_bytes().as_bstr(), None).map_err(failed)?.is_excluded())
+    }
+}

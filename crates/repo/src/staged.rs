@@ -1,0 +1,57 @@
+//! The bytes that the next commit would hold, and those of the last one.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use gix::ObjectId;
+
+use crate::{Repo, Result, failed};
+
+/// The version of one file in a commit or the index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StagedFile(ObjectId);
+
+/// Files by their path from the root.
+pub type Staged = BTreeMap<String, StagedFile>;
+
+impl Repo {
+    /// The staged regular files that `wanted` accepts. `git commit -a` and `git commit FILE` stage into an
+    /// index of their own, which they name in `GIT_INDEX_FILE`; pass that as `index`.
+    pub fn staged(&self, index: Option<&Path>, wanted: impl Fn(&str) -> bool) -> Result<Staged> {
+        let git = self.git();
+        let path = index.map_or_else(|| git.index_path(), |index| self.root.join(index));
+        let index =
+            gix::index::File::at_or_default(path, git.object_hash(), false, Default::default()).map_err(failed)?;
+        let is_file = |entry: &&gix::index::Entry| {
+            entry.mode.to_tree_entry_mode().is_some_and(|mode| mode.is_blob())
+                && !entry.flags.contains(gix::index::entry::Flags::INTENT_TO_ADD)
+        };
+        let files =
+            index.entries().iter().filter(is_file).map(|entry| (entry.path(&index).to_string(), StagedFile(entry.id)));
+        Ok(files.filter(|(path, _)| wanted(path)).collect())
+    }
+
+    /// The regular files below `folder` in the last commit.
+    pub fn committed(&self, folder: &str) -> Result<Staged> {
+        let git = self.git();
+        let root = git.find_tree(git.head_tree_id_or_empty().map_err(failed)?).map_err(failed)?;
+        let Some(entry) = root.lookup_entry_by_path(folder).map_err(failed)?.filter(|entry| entry.mode().is_tree())
+        else {
+            return Ok(Staged::new());
+        };
+        let entries =
+            git.find_tree(entry.object_id()).map_err(failed)?.traverse().breadthfirst.files().map_err(failed)?;
+        let files = entries.into_iter().filter(|entry| entry.mode.is_blob());
+        Ok(files.map(|entry| (format!("{folder}/{}", entry.filepath), StagedFile(entry.oid))).collect())
+    }
+
+    /// The bytes of each of `files`; `None` for one that is larger than `limit`.
+    pub fn contents(&self, files: impl IntoIterator<Item = StagedFile>, limit: u64) -> Result<Vec<Option<Vec<u8>>>> {
+        let git = self.git();
+        let read = |file: StagedFile| {
+            let fits = git.find_header(file.0).map_err(failed)?.size() <= limit;
+            fits.then(|| git.find_blob(file.0).map(|mut blob| blob.take_data()).map_err(failed)).transpose()
+        };
+        files.into_iter().map(read).collect()
+    }
+}

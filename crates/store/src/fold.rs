@@ -1,0 +1,82 @@
+//! Writes a handover and folds the waiting closeouts into it.
+//!
+//! The handover is the commit point. It is written first and lists each closeout by digest, so a writer that dies
+//! afterwards leaves closeouts that the next one can tell were folded and only has to move.
+
+use crate::closeout::{ARCHIVE, Closeout, SUFFIX, WAITING};
+use crate::handover::{self, Draft, Texts};
+use crate::{Backlog, Origin, Problem, Store, Writer, names};
+
+/// Which closeouts a handover folds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fold {
+    /// None: the handover is a checkpoint.
+    Nothing,
+    #[default]
+    Unfolded,
+    /// Stranded ones too.
+    All,
+}
+
+/// A handover, and what writing it does.
+#[derive(Debug)]
+pub struct Plan {
+    /// The file name in `handovers/`.
+    pub name: String,
+    pub text: String,
+    /// `unfolded` is what this handover folds.
+    pub backlog: Backlog,
+    /// Files among the recent handovers that could not be read.
+    pub unreadable: Vec<Problem>,
+}
+
+impl Store {
+    /// Works out a handover without writing it. `texts` come from [`Texts::checked`].
+    pub fn plan_handover(&self, texts: &Texts, origin: &Origin, fold: Fold) -> Result<Plan, Problem> {
+        let history = self.history()?;
+        let mut backlog = if fold == Fold::Nothing { Backlog::default() } else { Backlog::read(&history, origin.at)? };
+        if fold == Fold::All {
+            backlog.unfolded.append(&mut backlog.stranded);
+            backlog.unfolded.sort_by_key(|closeout| closeout.written.at);
+        }
+        let same_second = history.since(origin.at).into_iter().filter(|handover| handover.at == origin.at);
+        let draft = Draft {
+            texts,
+            origin,
+            sequence: same_second.map(|handover| handover.sequence).max().unwrap_or(0).saturating_add(1),
+            fold: fold != Fold::Nothing,
+            folded: &backlog.unfolded,
+            skipped: backlog.malformed.iter().map(Problem::file_name).collect(),
+        };
+        let slug = Some(names::slug(&texts.title)).filter(|slug| !slug.is_empty());
+        let name = format!("{}-{}.md", names::stamp(origin.at), slug.as_deref().unwrap_or("handover"));
+        Ok(Plan {
+            name: names::free(self, handover::FOLDER, &name, ".md"),
+            text: draft.render(),
+            backlog,
+            unreadable: history.problems(),
+        })
+    }
+}
+
+impl Writer<'_> {
+    /// Writes the handover of a plan that was made under this lock. [`Writer::archive`] completes the fold.
+    pub fn write_handover(&self, plan: &Plan) -> Result<(), Problem> {
+        self.create(&format!("{}/{}", handover::FOLDER, plan.name), &plan.text)
+    }
+
+    /// Moves `folded` and the closeouts of interrupted folds to the archive, then removes the copies of what the
+    /// archive now holds. Returns the names of those copies.
+    pub fn archive(&self, backlog: &Backlog, folded: &[Closeout]) -> Result<Vec<String>, Problem> {
+        let mut archived = backlog.archived.clone();
+        for closeout in backlog.interrupted.iter().chain(folded) {
+            self.move_into(&format!("{WAITING}/{}", closeout.name), ARCHIVE, &closeout.name, SUFFIX)?;
+            archived.insert(closeout.digest);
+        }
+        if archived.len() > backlog.archived.len() {
+            self.sync(ARCHIVE)?;
+        }
+        let copies = backlog.copies.iter().filter(|copy| archived.contains(&copy.digest));
+        copies.map(|copy| self.remove(&format!("{WAITING}/{}", copy.name)).map(|()| copy.name.clone())).collect()
+    }
+}

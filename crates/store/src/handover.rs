@@ -1,0 +1,199 @@
+//! The file format of a handover.
+
+use std::fmt::Write;
+
+use ctx_text::fields::quote;
+use ctx_text::markdown::{self, Document, same_title};
+use ctx_text::{Fault, time};
+use jiff::Timestamp;
+
+use crate::closeout::{Closeout, Digest};
+use crate::{Error, Origin, Result, meaningful};
+
+pub const FOLDER: &str = "handovers";
+
+const SUMMARY: &str = "Summary";
+const NEXT: &str = "Next session";
+const HIGHLIGHTS: &str = "Highlights";
+const QUESTIONS: &str = "Open questions";
+const FOLDED: &str = "Folded closeouts";
+
+/// Only these split a handover, since its texts may have headings of their own.
+fn is_section(_level: usize, title: &str) -> bool {
+    [SUMMARY, NEXT, HIGHLIGHTS, QUESTIONS, FOLDED].iter().any(|known| same_title(known, title))
+}
+
+/// What one session tells the next.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Texts {
+    pub title: String,
+    pub summary: String,
+    pub next: String,
+    pub highlights: String,
+    pub open_questions: String,
+}
+
+impl Texts {
+    /// The texts as they will be stored. Refuses a blank title, and a placeholder as summary or next step.
+    pub fn checked(&self, placeholders: &[String]) -> Result<Self> {
+        let clean = |text: &str| ctx_text::clean(text).trim().to_owned();
+        let title = Some(clean(&self.title)).filter(|title| !title.is_empty());
+        Ok(Self {
+            title: title.ok_or_else(|| Error::Refused("the title is empty".to_owned()))?,
+            summary: meaningful("--summary", &self.summary, placeholders)?,
+            next: meaningful("--next", &self.next, placeholders)?,
+            highlights: clean(&self.highlights),
+            open_questions: clean(&self.open_questions),
+        })
+    }
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Handover {
+    pub name: String,
+    pub sha: Option<String>,
+    pub branch: Option<String>,
+    #[serde(rename = "generated_at")]
+    pub at: Timestamp,
+    /// Its place among the handovers of the same second, from 1.
+    #[serde(skip)]
+    pub sequence: u32,
+    /// False for a checkpoint written with `--no-fold`, which is no cursor.
+    pub fold: bool,
+    #[serde(flatten)]
+    pub texts: Texts,
+    pub folded: Vec<Listing>,
+    /// Closeouts that it passed over as malformed.
+    pub skipped: Vec<String>,
+}
+
+/// A closeout as a handover lists it.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Listing {
+    pub name: String,
+    #[serde(skip)]
+    pub(crate) at: Option<Timestamp>,
+    /// The Go `ctx` records none.
+    #[serde(skip)]
+    pub(crate) digest: Option<Digest>,
+}
+
+impl Handover {
+    pub fn parse(name: &str, text: &str) -> Result<Self, Fault> {
+        let Document { fields, body, body_line } = Document::parse(text)?;
+        fields.required("generated-at")?;
+        let sections = markdown::sections(body, body_line, is_section);
+        // The Go `ctx` stores texts verbatim, so a title can come twice.
+        let section = |title| {
+            let texts: Vec<_> = sections
+                .iter()
+                .filter(|section| same_title(&section.title, title))
+                .map(|section| section.text.as_str())
+                .collect();
+            texts.join("\n\n")
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            sha: fields.text("sha")?,
+            branch: fields.text("branch")?,
+            at: fields.value("generated-at", time::parse)?.map_or(Timestamp::MIN, |written| written.at),
+            sequence: fields.value("sequence", str::parse)?.unwrap_or(1),
+            fold: fields.flag("fold")?.unwrap_or(true),
+            skipped: fields.list("skipped")?,
+            folded: listings(&section(FOLDED)),
+            texts: Texts {
+                title: fields.text("title")?.unwrap_or_else(|| name.to_owned()),
+                summary: section(SUMMARY),
+                next: section(NEXT),
+                highlights: section(HIGHLIGHTS),
+                open_questions: section(QUESTIONS),
+            },
+        })
+    }
+
+    /// Later handovers sort later.
+    pub(crate) fn order(&self) -> (Timestamp, u32, &str) {
+        (self.at, self.sequence, &self.name)
+    }
+}
+
+fn listings(text: &str) -> Vec<Listing> {
+    let mut found: Vec<Listing> = Vec::new();
+    for line in text.lines() {
+        let Some(item) = markdown::list_item(line) else { continue };
+        if let (Some(digest), Some(last)) = (item.strip_prefix("sha256: "), found.last_mut()) {
+            last.digest = digest.parse().ok();
+        } else if let Some((name, rest)) = item.rsplit_once("`:").filter(|_| item.starts_with('`')) {
+            let at =
+                rest.split_once("generated-at=").and_then(|(_, at)| time::parse(at).ok()).map(|written| written.at);
+            found.push(Listing { name: name.trim_matches(['`', ' ']).to_owned(), at, digest: None });
+        }
+    }
+    found
+}
+
+/// A handover about to be written.
+pub(crate) struct Draft<'a> {
+    pub texts: &'a Texts,
+    pub origin: &'a Origin,
+    pub sequence: u32,
+    pub fold: bool,
+    pub folded: &'a [Closeout],
+    pub skipped: Vec<String>,
+}
+
+impl Draft<'_> {
+    pub fn render(&self) -> String {
+        let Self { texts, origin, .. } = self;
+        let mut out = format!(
+            "---\nsha: {}\nbranch: {}\ngenerated-at: {}\ntitle: {}\n",
+            quote(&origin.sha),
+            quote(&origin.branch),
+            origin.at,
+            quote(&texts.title)
+        );
+        if !self.fold {
+            out.push_str("fold: false\n");
+        }
+        if self.sequence > 1 {
+            let _ = writeln!(out, "sequence: {}", self.sequence);
+        }
+        if !self.skipped.is_empty() {
+            let _ = writeln!(
+                out,
+                "skipped: [{}]",
+                self.skipped.iter().map(|name| quote(name)).collect::<Vec<_>>().join(", ")
+            );
+        }
+        out.push_str("---\n");
+        let folded: Vec<_> = self.folded.iter().map(listing).collect();
+        let sections = [
+            (SUMMARY, &texts.summary),
+            (NEXT, &texts.next),
+            (HIGHLIGHTS, &texts.highlights),
+            (QUESTIONS, &texts.open_questions),
+            (FOLDED, &folded.join("\n")),
+        ];
+        for (title, text) in sections.into_iter().filter(|(_, text)| !text.is_empty()) {
+            let _ = write!(out, "\n## {title}\n\n{}\n", markdown::embed(text, is_section));
+        }
+        out
+    }
+}
+
+fn listing(closeout: &Closeout) -> String {
+    let pass_mode = closeout
+        .pass_mode
+        .as_ref()
+        .map(|mode| format!(", pass-mode={}", ctx_text::brief(mode, 40)))
+        .unwrap_or_default();
+    let name = markdown::code(&ctx_text::brief(&closeout.name, 255));
+    let mut out =
+        format!("- {name}: mode={}{pass_mode}, generated-at={}", ctx_text::brief(&closeout.mode, 40), closeout.written);
+    let details = [("Result", closeout.result()), ("Changed", closeout.summary()), ("Next pass hint", closeout.hint())];
+    for (label, text) in details.into_iter().filter_map(|(label, text)| Some((label, text?))) {
+        let _ = write!(out, "\n  - {label}: {}", ctx_text::brief(text, 1_000));
+    }
+    let _ = write!(out, "\n  - sha256: {}", closeout.digest);
+    out
+}

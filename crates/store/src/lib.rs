@@ -1,0 +1,111 @@
+//! Reads and writes `.context/`: handovers, closeouts, the fold, tasks, decisions and notes.
+//!
+//! Reading goes through a [`Store`] and yields what could be read together with a [`Problem`] for each file that could
+//! not. Writing goes through a [`Writer`], which holds the lock and never replaces a record.
+
+mod backlog;
+pub mod closeout;
+pub mod entries;
+mod files;
+pub mod fold;
+pub mod handover;
+mod history;
+mod init;
+pub mod names;
+pub mod notes;
+pub mod pass;
+pub mod settings;
+pub mod tasks;
+mod writer;
+
+use std::path::{Path, PathBuf};
+
+pub use backlog::Backlog;
+pub use files::{FOLDER, Store};
+pub use history::History;
+pub use writer::Writer;
+
+/// Something wrong with a file, or with reaching it.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Problem {
+    pub path: PathBuf,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Problem {
+    pub fn new(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self { path: path.into(), line: None, cause: cause.to_string() }
+    }
+
+    pub fn at(path: impl Into<PathBuf>, fault: ctx_text::Fault) -> Self {
+        Self { path: path.into(), line: Some(fault.line), cause: fault.cause }
+    }
+
+    pub fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The same problem, with its path given from `root` if it is below it.
+    pub fn relative_to(&self, root: &Path) -> Self {
+        Self { path: self.path.strip_prefix(root).unwrap_or(&self.path).to_owned(), ..self.clone() }
+    }
+}
+
+impl std::fmt::Display for Problem {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        write!(f, "{}{line}: {}", self.path.display(), self.cause)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    File(#[from] Problem),
+    /// The request was not valid, and nothing was written.
+    #[error("{0}")]
+    Refused(String),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Where and when a record is written.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub sha: String,
+    pub branch: String,
+    pub at: jiff::Timestamp,
+}
+
+impl Origin {
+    /// Off a branch the branch is `detached`; with no commit the sha is `none`.
+    pub fn new(sha: Option<String>, branch: Option<String>, at: jiff::Timestamp) -> Self {
+        Self {
+            sha: sha.map_or_else(|| "none".to_owned(), |sha| ctx_text::brief(&sha, 200)),
+            branch: branch.unwrap_or_else(|| "detached".to_owned()),
+            at: ctx_text::time::whole_second(at),
+        }
+    }
+}
+
+/// Cleans a text that a record needs, and refuses one that says nothing.
+pub(crate) fn meaningful(label: &str, text: &str, placeholders: &[String]) -> Result<String> {
+    const PLACEHOLDERS: [&str; 10] =
+        ["tbd", "todo", "n/a", "na", "none", "see chat", "see above", "see below", "pending", "to be done"];
+    let text = ctx_text::clean(text).trim().to_owned();
+    let bare = |text: &str| ctx_text::one_line(text.trim_matches(|c: char| !c.is_alphanumeric())).to_lowercase();
+    let said = bare(&text);
+    if text.is_empty() {
+        Err(Error::Refused(format!("{label} is empty")))
+    } else if said.is_empty()
+        || PLACEHOLDERS.contains(&said.as_str())
+        || placeholders.iter().any(|known| bare(known) == said)
+    {
+        Err(Error::Refused(format!("{label} is a placeholder ({text:?}); write what the next session needs to know")))
+    } else {
+        Ok(text)
+    }
+}

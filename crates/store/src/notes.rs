@@ -1,0 +1,74 @@
+//! Memory notes: the Markdown files in `.context/memory/` or in an agent's workspace.
+
+use std::path::{Path, PathBuf};
+
+use ctx_text::{Encoding, file};
+use jiff::civil::Date;
+
+use crate::{Problem, Store, Writer};
+
+pub const FOLDER: &str = "memory";
+
+#[derive(Clone, Debug)]
+pub struct Note {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// `old` with `text` at its end, or `header` and `text` if it is empty.
+pub(crate) fn appended(old: &str, header: &str, text: &str, newline: &str) -> String {
+    let start = if old.is_empty() {
+        header
+    } else if old.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
+    format!("{old}{}", format!("{start}{text}").replace('\n', newline))
+}
+
+/// The notes that say what is going on: the active context, today's and yesterday's.
+fn current_names(today: Date) -> Vec<String> {
+    let days = [Some(today), today.yesterday().ok()].into_iter().flatten();
+    std::iter::once("active_context.md".to_owned()).chain(days.map(|day| format!("{day}.md"))).collect()
+}
+
+/// The current notes of an agent's workspace.
+pub fn current_in(workspace: &Path, today: Date) -> Vec<Note> {
+    let paths = current_names(today).into_iter().map(|name| workspace.join(FOLDER).join(name));
+    paths.filter_map(|path| Some(Note { text: file::read_text(&path).ok()?, path })).collect()
+}
+
+/// Appends `text` to the day's note in an agent's workspace.
+pub fn save_in(workspace: &Path, day: Date, text: &str) -> Result<PathBuf, Problem> {
+    let path = workspace.join(FOLDER).join(format!("{day}.md"));
+    let save = || {
+        // A workspace has no lock file of ours, so the folder itself is locked where the platform allows it.
+        let lock = std::fs::File::open(workspace).ok();
+        lock.iter().for_each(|folder| drop(folder.lock()));
+        let (old, encoding) =
+            Encoding::read(&file::optional(file::read(&path, file::MAX_DOCUMENT))?.unwrap_or_default());
+        let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
+        file::replace(&path, &encoding.write(&appended(&old, &format!("# {day}\n"), text, newline)))
+    };
+    save().map_err(|error| Problem::new(&path, format!("cannot write: {error}")))?;
+    Ok(path)
+}
+
+impl Store {
+    /// The current notes in `.context/memory/`.
+    pub fn current_notes(&self, today: Date) -> Vec<Note> {
+        let names = current_names(today).into_iter().map(|name| format!("{FOLDER}/{name}"));
+        names.filter_map(|name| Some(Note { text: self.text(&name).ok()??, path: self.path(&name) })).collect()
+    }
+}
+
+impl Writer<'_> {
+    /// Appends `text` to the day's note, in a folder that git ignores.
+    pub fn save_note(&self, day: Date, text: &str) -> Result<PathBuf, Problem> {
+        let name = format!("{FOLDER}/{day}.md");
+        self.store.ignored_folder(FOLDER)?;
+        self.append(&name, &format!("# {day}\n"), text)?;
+        Ok(self.store.path(&name))
+    }
+}

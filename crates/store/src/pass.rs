@@ -1,0 +1,338 @@
+//! Checks the report of an editorial pass and renders it as a closeout.
+
+use std::fmt::Write;
+
+use ctx_text::fields::quote;
+use ctx_text::markdown::{self, same_title};
+
+use crate::closeout::{self, ARCHIVE, SUFFIX, WAITING};
+use crate::{Error, Origin, Result, Store, meaningful, names};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Ingest,
+    Ask,
+    Ground,
+    SiteReview,
+}
+
+impl Mode {
+    const ALL: [Self; 4] = [Self::Ingest, Self::Ask, Self::Ground, Self::SiteReview];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ingest => "ingest",
+            Self::Ask => "ask",
+            Self::Ground => "ground",
+            Self::SiteReview => "site-review",
+        }
+    }
+
+    /// Its pass-modes, the default first.
+    pub fn pass_modes(self) -> &'static [&'static str] {
+        match self {
+            Self::Ingest => &[TOPIC_PAGE, "triage", EVIDENCE_ONLY],
+            Self::Ask => &["read-only", "n/a"],
+            Self::Ground => &["refresh"],
+            Self::SiteReview => &["mechanical", "n/a"],
+        }
+    }
+
+    /// Its sections in order, each with the part of a report that fills it.
+    fn sections(self) -> &'static [(&'static str, Part)] {
+        use Part::*;
+        match self {
+            Self::Ingest => &[
+                ("Inputs", Inputs),
+                ("Pass-mode", Declaration),
+                ("Topic(s) touched", Topic),
+                ("What changed", Changed),
+                ("New questions", Body),
+                ("New contradictions", Body),
+                ("Confidence drift", Body),
+                ("Source-coverage updates", Coverage),
+                ("Overflow", Body),
+                ("Adjacency pre-flight", Adjacency),
+                ("Next pass hint", Next),
+            ],
+            Self::Ask => &[
+                ("Question", Inputs),
+                ("Answer", Changed),
+                ("Citations", Body),
+                ("Gaps", Body),
+                ("Next pass hint", Next),
+            ],
+            Self::Ground => &[
+                ("Inputs", Inputs),
+                ("Refresh outcomes", Changed),
+                ("Ledger updates", Coverage),
+                ("Flags", Body),
+                ("Next pass hint", Next),
+            ],
+            Self::SiteReview => {
+                &[("Inputs", Inputs), ("What changed", Changed), ("Flags", Body), ("Next pass hint", Next)]
+            }
+        }
+    }
+}
+
+impl std::str::FromStr for Mode {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let modes = || Self::ALL.map(Self::name).join(", ");
+        Self::ALL
+            .into_iter()
+            .find(|mode| same_title(mode.name(), text))
+            .ok_or_else(|| Error::Refused(format!("`{text}` is not a mode; choose from {}", modes())))
+    }
+}
+
+pub const TOPIC_PAGE: &str = "topic-page";
+pub const EVIDENCE_ONLY: &str = "evidence-only";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Inputs,
+    Declaration,
+    Topic,
+    Changed,
+    Coverage,
+    Adjacency,
+    Next,
+    /// Only `--body` fills it.
+    Body,
+}
+
+/// What became of the topic page of an ingest pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Produced(String),
+    Extended(String),
+    Deferred(String),
+    NotApplicable,
+}
+
+impl Outcome {
+    /// Reads `topic-page: produced [slug]` and its looser spellings. The slug or reason may be empty.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim_matches(['`', ' ', '*']);
+        let text = markdown::label_value(text, &[TOPIC_PAGE]).unwrap_or(text);
+        let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+        let slug = || {
+            rest.split(|c: char| c.is_whitespace() || "[]`(),:;".contains(c))
+                .find(|part| !part.is_empty())
+                .unwrap_or_default()
+                .trim_end_matches('.')
+                .to_owned()
+        };
+        match word.to_lowercase().as_str() {
+            "produced" => Some(Self::Produced(slug())),
+            "extended" => Some(Self::Extended(slug())),
+            "deferred" => Some(Self::Deferred(rest.trim_matches([' ', ':', '(', ')']).to_owned())),
+            _ => (same_title(text, "not-applicable") || same_title(text, "n/a")).then_some(Self::NotApplicable),
+        }
+    }
+
+    /// The page that it says exists.
+    pub fn page(&self) -> Option<&str> {
+        match self {
+            Self::Produced(slug) | Self::Extended(slug) => Some(slug),
+            _ => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Produced(slug) => write!(f, "{TOPIC_PAGE}: produced [{slug}]"),
+            Self::Extended(slug) => write!(f, "{TOPIC_PAGE}: extended [{slug}]"),
+            Self::Deferred(why) => write!(f, "{TOPIC_PAGE}: deferred ({why})"),
+            Self::NotApplicable => write!(f, "{TOPIC_PAGE}: not-applicable"),
+        }
+    }
+}
+
+/// What an agent reports of a pass.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub mode: Mode,
+    pub pass_mode: Option<String>,
+    pub reason: Option<String>,
+    pub inputs: Vec<String>,
+    pub topic: Option<String>,
+    pub done_when: Option<String>,
+    pub result: Option<String>,
+    pub changed: String,
+    pub next: String,
+    /// Markdown with more sections, or more text for those that the other fields fill.
+    pub body: String,
+}
+
+fn refuse<T>(why: impl Into<String>) -> Result<T> {
+    Err(Error::Refused(why.into()))
+}
+
+fn line(text: &str) -> String {
+    ctx_text::brief(text, usize::MAX)
+}
+
+pub(crate) fn page_of(slug: &str) -> String {
+    format!("kb/topics/{slug}/index.md")
+}
+
+impl Report {
+    pub(crate) fn pass_mode(&self) -> Result<&'static str> {
+        let choices = self.mode.pass_modes();
+        let Some(given) = &self.pass_mode else { return Ok(choices[0]) };
+        choices.iter().copied().find(|choice| same_title(choice, given)).map_or_else(
+            || {
+                refuse(format!(
+                    "`{given}` is not a pass-mode of {}; choose from {}",
+                    self.mode.name(),
+                    choices.join(", ")
+                ))
+            },
+            Ok,
+        )
+    }
+
+    fn outcome(&self, store: &Store) -> Result<Outcome> {
+        const CHOICES: &str = "produced SLUG, extended SLUG, deferred (WHY) or not-applicable";
+        let writes_page = self.pass_mode()? == TOPIC_PAGE;
+        let topic = self.topic.as_deref().map(line).unwrap_or_default();
+        let outcome = match self.result.as_deref().map(line) {
+            Some(text) => Outcome::parse(&text)
+                .map_or_else(|| refuse(format!("`{text}` is not a result; choose from {CHOICES}")), Ok)?,
+            None if !writes_page => Outcome::NotApplicable,
+            None if !topic.is_empty() && store.exists(&page_of(&topic)) => Outcome::Produced(String::new()),
+            None => Outcome::Deferred("no page was written".to_owned()),
+        };
+        let outcome = match outcome {
+            Outcome::Produced(slug) if slug.is_empty() => Outcome::Produced(topic),
+            Outcome::Extended(slug) if slug.is_empty() => Outcome::Extended(topic),
+            Outcome::Deferred(why) if why.is_empty() => {
+                return refuse("say why the page is deferred: --result 'deferred (WHY)'");
+            }
+            other => other,
+        };
+        match outcome.page() {
+            Some(_) if !writes_page => refuse(format!(
+                "a {} pass writes no page; its result is not-applicable or deferred (WHY)",
+                self.pass_mode()?
+            )),
+            Some("") => refuse("the result names no page; add --topic SLUG"),
+            Some(slug) if store.text(&page_of(slug))?.is_none() => refuse(format!(
+                "the result claims the page {}, which does not exist; write it first, or choose from deferred (WHY) and not-applicable",
+                page_of(slug)
+            )),
+            _ => Ok(outcome),
+        }
+    }
+
+    fn declaration(&self, store: &Store) -> Result<String> {
+        let pass_mode = self.pass_mode()?;
+        let reason = match &self.reason {
+            Some(reason) => line(&meaningful("--reason", reason, &[])?),
+            None if pass_mode == TOPIC_PAGE => "default".to_owned(),
+            None => return refuse(format!("a {pass_mode} pass needs --reason, since {TOPIC_PAGE} is the default")),
+        };
+        let usual = match pass_mode {
+            TOPIC_PAGE => "a topic page that cites its evidence",
+            EVIDENCE_ONLY => "evidence rows added and tagged evidence-only",
+            _ => "every input admitted or skipped",
+        };
+        let done_when = self.done_when.as_deref().map_or(usual.to_owned(), line);
+        Ok(format!(
+            "- Declared: {pass_mode}\n- Reason: {reason}\n- Definition of done: {done_when}\n- Result: {}",
+            self.outcome(store)?
+        ))
+    }
+
+    /// The file name and text of the closeout. `coverage` has a line for each source whose state the pass changed.
+    pub fn render(
+        &self,
+        store: &Store,
+        origin: &Origin,
+        coverage: &[String],
+        placeholders: &[String],
+    ) -> Result<(String, String)> {
+        let layout = self.mode.sections();
+        let has = |wanted| layout.iter().any(|(_, part)| *part == wanted);
+        if !coverage.is_empty() && !has(Part::Coverage) {
+            return refuse(format!("mode {} does not change coverage; ingest and ground do", self.mode.name()));
+        }
+        let body = format!("## \n{}", ctx_text::clean(&self.body));
+        let mut extra = markdown::sections(&body, 1, closeout::is_section);
+        if extra.iter().any(|section| same_title(&section.title, "Pass-mode")) {
+            return refuse(
+                "--body may not have a Pass-mode section; use --pass-mode, --reason, --done-when and --result",
+            );
+        }
+        let bullets =
+            |items: &[String]| items.iter().map(|item| format!("- {}", line(item))).collect::<Vec<_>>().join("\n");
+        let mut sections = Vec::new();
+        for (title, part) in layout {
+            let own = match part {
+                Part::Inputs => bullets(&self.inputs),
+                Part::Declaration => self.declaration(store)?,
+                Part::Topic => bullets(self.topic.as_slice()),
+                Part::Changed => meaningful("--changed", &self.changed, placeholders)?,
+                Part::Coverage => bullets(coverage),
+                // A pass may well leave nothing to do.
+                Part::Next if same_title(&self.next, "none") => String::new(),
+                Part::Next => meaningful("--next", &self.next, placeholders)?,
+                Part::Adjacency | Part::Body => String::new(),
+            };
+            let added = extra.extract_if(.., |section| {
+                same_title(&section.title, title) || (*part == Part::Changed && section.title.is_empty())
+            });
+            let texts: Vec<_> =
+                std::iter::once(own).chain(added.map(|section| section.text)).filter(|text| !text.is_empty()).collect();
+            let nothing = if *part == Part::Adjacency { "none surfaced" } else { "none" };
+            sections
+                .push(((*title).to_owned(), if texts.is_empty() { nothing.to_owned() } else { texts.join("\n\n") }));
+        }
+        if !has(Part::Declaration) {
+            let given = [
+                ("Topic", &self.topic),
+                ("Reason", &self.reason),
+                ("Definition of done", &self.done_when),
+                ("Result", &self.result),
+            ];
+            let lines: Vec<_> =
+                given.iter().filter_map(|(label, text)| Some(format!("{label}: {}", text.as_ref()?))).collect();
+            sections.extend((!lines.is_empty()).then(|| {
+                (
+                    "Pass-mode".to_owned(),
+                    format!("- Declared: {}\n{}", self.pass_mode().unwrap_or_default(), bullets(&lines)),
+                )
+            }));
+        }
+        sections.extend(extra.into_iter().map(|section| (section.title, section.text)));
+
+        let pages = store.walk("kb/topics").iter().filter(|name| name.ends_with("/index.md")).count();
+        let mut text = format!(
+            "---\nsha: {}\nbranch: {}\nmode: {}\npass-mode: {}\nlife-stage: {}\ngenerated-at: {}\n---\n",
+            quote(&origin.sha),
+            quote(&origin.branch),
+            self.mode.name(),
+            self.pass_mode()?,
+            if pages < 5 { "bootstrap" } else { "maintenance" },
+            origin.at,
+        );
+        for (title, content) in sections {
+            let _ = write!(text, "\n## {title}\n\n{}\n", markdown::embed(&content, closeout::is_section));
+        }
+        let stem = format!("{}-{}", names::stamp(origin.at), self.mode.name());
+        let (mut name, mut n) = (format!("{stem}{SUFFIX}"), 1);
+        while [WAITING, ARCHIVE].iter().any(|folder| store.exists(&format!("{folder}/{name}"))) {
+            n += 1;
+            name = format!("{stem}-{n}{SUFFIX}");
+        }
+        // Two passes that report the same in the same second must not look like copies of one.
+        Ok((name, if n > 1 { text.replacen("\n---\n", &format!("\nsequence: {n}\n---\n"), 1) } else { text }))
+    }
+}

@@ -1,0 +1,121 @@
+//! The user's settings, with the project's on top. A bad key is reported and keeps its default.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ctx_text::fields::Fields;
+use ctx_text::{Fault, file, line_of};
+use toml::{Spanned, Value};
+
+use crate::fold::Fold;
+use crate::{Problem, Store};
+
+pub const FILE: &str = "config.toml";
+
+/// The smallest budget that still holds a request and the sources.
+pub const MIN_BUDGET: usize = 500;
+
+/// What a hook tells a new session.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Start {
+    Off,
+    #[default]
+    Short,
+    Full,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub fold: Fold,
+    pub start: Start,
+    pub budget: Option<usize>,
+    pub placeholders: Vec<String>,
+    pub problems: Vec<Problem>,
+}
+
+/// A cloned repository is not trusted, so its settings may name no command and no path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    User,
+    Project,
+}
+
+impl Settings {
+    pub fn load(user_file: Option<&Path>, store: &Store) -> Self {
+        let mut settings = Self::default();
+        if let Some(path) = user_file {
+            settings.merge(
+                path,
+                file::optional(file::read_text(path)).map_err(|error| Problem::new(path, error)),
+                Owner::User,
+            );
+        }
+        settings.merge(&store.path(FILE), store.text(FILE), Owner::Project);
+        settings.merge_go_placeholders(&store.project().join(".ctxrc"));
+        settings
+    }
+
+    fn merge(&mut self, path: &Path, text: Result<Option<String>, Problem>, owner: Owner) {
+        let Ok(Some(text)) = text.map_err(|problem| self.problems.push(problem)) else { return };
+        let faults: Vec<_> = match toml::from_str::<BTreeMap<Spanned<String>, Value>>(&text) {
+            Err(error) => vec![Fault::new(line_of(&text, error.span().map_or(0, |span| span.start)), error.message())],
+            Ok(table) => table
+                .into_iter()
+                .filter_map(|(key, value)| {
+                    let cause = self.set(&key.get_ref().to_lowercase().replace('-', "_"), &value, owner).err()?;
+                    Some(Fault::new(line_of(&text, key.span().start), format!("`{key}` {cause}")))
+                })
+                .collect(),
+        };
+        self.problems.extend(faults.into_iter().map(|fault| Problem::at(path, fault)));
+    }
+
+    fn set(&mut self, key: &str, value: &Value, _owner: Owner) -> Result<(), String> {
+        match key {
+            "fold" => self.fold = choice(value, &[("unfolded", Fold::Unfolded), ("all", Fold::All)])?,
+            "start" => {
+                self.start = choice(value, &[("off", Start::Off), ("short", Start::Short), ("full", Start::Full)])?
+            }
+            "budget" => {
+                let number = value
+                    .as_integer()
+                    .and_then(|number| usize::try_from(number).ok())
+                    .or_else(|| value.as_str()?.trim().parse().ok());
+                self.budget = Some(
+                    number
+                        .filter(|bytes| *bytes >= MIN_BUDGET)
+                        .ok_or(format!("must be a number of bytes, {MIN_BUDGET} or more"))?,
+                );
+            }
+            "placeholders" => self.placeholders.extend(texts(value)?),
+            _ => return Err("is not a setting; there are fold, start, budget and placeholders".to_owned()),
+        }
+        Ok(())
+    }
+
+    /// The one key of the Go `ctx`'s settings that matters here.
+    fn merge_go_placeholders(&mut self, path: &Path) {
+        let Some(text) = file::read_text(path).ok().filter(|_| !path.is_symlink()) else { return };
+        match Fields::parse(&text, 1).and_then(|fields| fields.list("placeholders")) {
+            Ok(placeholders) => self.placeholders.extend(placeholders),
+            Err(fault) => self.problems.push(Problem::at(path, fault)),
+        }
+    }
+}
+
+fn choice<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, String> {
+    let chosen =
+        choices.iter().find(|(name, _)| value.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(name)));
+    chosen.map(|(_, choice)| *choice).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+        format!("must be one of {}", names.join(", "))
+    })
+}
+
+fn texts(value: &Value) -> Result<Vec<String>, String> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items
+        .iter()
+        .map(|item| item.as_str().map(str::to_owned).ok_or_else(|| "must be a list of texts".to_owned()))
+        .collect()
+}

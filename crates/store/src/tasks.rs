@@ -1,0 +1,55 @@
+//! Reads `TASKS.md`.
+
+use ctx_text::markdown;
+
+use crate::{Problem, Store};
+
+pub const FILE: &str = "TASKS.md";
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Task {
+    /// Without its tags.
+    pub text: String,
+    pub line: usize,
+    pub priority: Option<String>,
+    pub in_progress: bool,
+    pub blocked: bool,
+}
+
+const TAGS: [&str; 9] =
+    ["priority", "session", "branch", "commit", "added", "started", "done", "in-progress", "blocked"];
+
+fn tag(word: &str) -> Option<(String, &str)> {
+    let word = word.trim_matches('`').strip_prefix('#')?;
+    let (name, value) = word.split_once(':').unwrap_or((word, ""));
+    Some((name.to_lowercase(), value)).filter(|(name, _)| TAGS.contains(&name.as_str()))
+}
+
+impl Store {
+    /// The tasks that are neither done nor skipped: those in progress first, then by priority.
+    pub fn open_tasks(&self) -> Result<Vec<Task>, Problem> {
+        let text = self.text(FILE)?.unwrap_or_default();
+        let task = |line: markdown::Line| {
+            let (mark, text) = markdown::check_box(line.text).filter(|(mark, _)| " /~>".contains(*mark))?;
+            let value = |wanted: &str| {
+                text.split_whitespace()
+                    .filter_map(tag)
+                    .find(|(name, _)| name == wanted)
+                    .map(|(_, value)| value.to_lowercase())
+            };
+            Some(Task {
+                text: text.split_whitespace().filter(|word| tag(word).is_none()).collect::<Vec<_>>().join(" "),
+                line: line.number,
+                priority: value("priority"),
+                in_progress: mark != ' ' || value("in-progress").is_some() || value("started").is_some(),
+                blocked: value("blocked").is_some(),
+            })
+        };
+        let mut tasks: Vec<_> =
+            markdown::live_lines(&text).filter_map(task).filter(|task| !task.text.is_empty()).collect();
+        tasks.sort_by_key(|task| {
+            (!task.in_progress, task.priority.as_deref() != Some("high"), task.priority.as_deref() == Some("low"))
+        });
+        Ok(tasks)
+    }
+}

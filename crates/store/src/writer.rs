@@ -1,0 +1,116 @@
+//! The lock, and the few ways in which a file may change.
+
+use std::fs::{self, File, TryLockError};
+use std::time::{Duration, Instant};
+
+use ctx_text::{Encoding, file};
+
+use crate::{Problem, Store, names};
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// The right to change a store. Read the clock after taking it, so that records are stamped in the order of writing.
+pub struct Writer<'a> {
+    pub(crate) store: &'a Store,
+    _lock: File,
+}
+
+impl Store {
+    /// Waits for other writers. The lock ends with the process, however it dies.
+    pub fn lock(&self) -> Result<Writer<'_>, Problem> {
+        self.ignored_folder("state")?;
+        let path = self.checked("state/lock")?;
+        let failed = |error| Problem::new(&path, format!("cannot lock: {error}"));
+        if path.exists() && !path.is_file() {
+            return Err(Problem::new(&path, "cannot lock: not a regular file"));
+        }
+        let lock = File::options().create(true).append(true).read(true).open(&path).map_err(failed)?;
+        let start = Instant::now();
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(Writer { store: self, _lock: lock }),
+                Err(TryLockError::Error(error)) => return Err(failed(error)),
+                Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => {
+                    std::thread::sleep(Duration::from_millis(2))
+                }
+                Err(TryLockError::WouldBlock) => {
+                    return Err(Problem::new(&path, "another ctx is still writing; try again when it has ended"));
+                }
+            }
+        }
+    }
+
+    /// Makes a folder that tells git to ignore it, so that it needs no `ctx init`.
+    pub(crate) fn ignored_folder(&self, folder: &str) -> Result<(), Problem> {
+        let path = self.checked(&format!("{folder}/.gitignore"))?;
+        if path.exists() {
+            return Ok(());
+        }
+        match file::create(&path, b"*\n") {
+            Err(error) if !path.exists() => Err(cannot_write(self, folder, &error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn cannot_write(store: &Store, name: &str, error: &std::io::Error) -> Problem {
+    Problem::new(store.path(name), format!("cannot write: {error}"))
+}
+
+impl Writer<'_> {
+    pub fn store(&self) -> &Store {
+        self.store
+    }
+
+    /// Creates a file that must not exist yet.
+    pub fn create(&self, name: &str, text: &str) -> Result<(), Problem> {
+        if text.len() as u64 > file::MAX_DOCUMENT {
+            return Err(Problem::new(self.store.path(name), "would be larger than the limit of 16 MiB"));
+        }
+        file::create(&self.store.checked(name)?, text.as_bytes())
+            .map_err(|error| cannot_write(self.store, name, &error))
+    }
+
+    /// Rewrites a file that is not a record. `change` gets its text with the line ends that it has (empty if it is
+    /// missing) and the line end to use; the encoding is kept.
+    pub fn edit<E: From<Problem>>(
+        &self,
+        name: &str,
+        change: impl FnOnce(&str, &str) -> Result<String, E>,
+    ) -> Result<(), E> {
+        let (old, encoding) = Encoding::read(&self.store.bytes(name)?.unwrap_or_default());
+        let new = change(&old, if old.contains("\r\n") { "\r\n" } else { "\n" })?;
+        if new != old {
+            file::replace(&self.store.checked(name)?, &encoding.write(&new))
+                .map_err(|error| cannot_write(self.store, name, &error))?;
+        }
+        Ok(())
+    }
+
+    /// Adds `text` at the end of a file, which starts with `header` if it is new.
+    pub fn append(&self, name: &str, header: &str, text: &str) -> Result<(), Problem> {
+        self.edit(name, |old, newline| Ok(crate::notes::appended(old, header, text, newline)))
+    }
+
+    /// Moves a file into `folder`, under a name that is free there. Returns that name.
+    pub(crate) fn move_into(&self, from: &str, folder: &str, name: &str, suffix: &str) -> Result<String, Problem> {
+        let name = names::free(self.store, folder, name, suffix);
+        let (source, target) = (self.store.checked(from)?, self.store.checked(&format!("{folder}/{name}"))?);
+        fs::create_dir_all(self.store.path(folder))
+            .and_then(|()| fs::rename(source, target))
+            .map_err(|error| cannot_write(self.store, folder, &error))?;
+        Ok(name)
+    }
+
+    pub fn remove(&self, name: &str) -> Result<(), Problem> {
+        file::optional(fs::remove_file(self.store.checked(name)?))
+            .map(drop)
+            .map_err(|error| cannot_write(self.store, name, &error))
+    }
+
+    /// Makes the renames in `folder` survive a power cut.
+    pub(crate) fn sync(&self, folder: &str) -> Result<(), Problem> {
+        file::sync_parent(&self.store.path(folder).join("any"))
+            .map_err(|error| cannot_write(self.store, folder, &error))
+    }
+}
