@@ -1,0 +1,98 @@
+//! Where a chat conversation takes place.
+
+/// A channel on a chat platform, or a thread in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Address {
+    /// In lower case: `slack`.
+    pub platform: String,
+    pub id: String,
+    pub thread: Option<String>,
+}
+
+impl Address {
+    /// Reads a delivery target such as `channel:C01`, `telegram:-100:topic:42` or `C01`.
+    pub fn new(platform: &str, target: &str) -> Self {
+        let platform = platform.to_lowercase();
+        let (mut id, thread) = match target.split_once(":topic:").or_else(|| target.split_once(":thread:")) {
+            Some((id, thread)) => (id, Some(thread.to_owned())),
+            None => (target, None),
+        };
+        for prefix in [platform.as_str(), "channel", "group", "direct", "dm", "user", "chat"] {
+            id = id.strip_prefix(prefix).and_then(|rest| rest.strip_prefix(':')).unwrap_or(id);
+        }
+        Self { id: id.to_owned(), platform, thread }
+    }
+
+    /// Session keys are lower-cased, so ids are compared in any case.
+    pub fn same_channel(&self, other: &Self) -> bool {
+        self.platform == other.platform && self.id.eq_ignore_ascii_case(&other.id)
+    }
+
+    /// A Discord thread also goes by its own id, as if it were a channel.
+    pub fn same_place(&self, other: &Self) -> bool {
+        if self.platform == "discord" && other.platform == "discord" {
+            return self.thread.as_ref().unwrap_or(&self.id) == other.thread.as_ref().unwrap_or(&other.id);
+        }
+        self.same_channel(other) && self.thread == other.thread
+    }
+
+    pub fn without_thread(&self) -> Self {
+        Self { thread: None, ..self.clone() }
+    }
+}
+
+impl std::str::FromStr for Address {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let is_platform = |name: &str| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+        match text.trim().split_once(':') {
+            Some((platform, target)) if is_platform(platform) && !target.is_empty() => Ok(Self::new(platform, target)),
+            _ => Err(format!("`{text}` is not a channel; write it as platform:id, like slack:C0123")),
+        }
+    }
+}
+
+impl std::fmt::Display for Address {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.platform, self.id)?;
+        self.thread.iter().try_for_each(|thread| write!(f, ":thread:{thread}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChatKind {
+    Group,
+    /// A direct message or private channel. A chat of unknown kind counts as one.
+    Private,
+    /// One session that holds everyone's direct messages.
+    AllDirect,
+    Cron,
+    Subagent,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chat {
+    pub kind: ChatKind,
+    pub address: Option<Address>,
+    /// `#dev`, or the name of a cron job.
+    pub name: Option<String>,
+    /// The agent's own key for it.
+    pub key: Option<String>,
+}
+
+impl Chat {
+    pub fn is_private(&self) -> bool {
+        matches!(self.kind, ChatKind::Private | ChatKind::AllDirect)
+    }
+
+    /// `#dev (slack:C01)`.
+    pub fn label(&self) -> String {
+        match (&self.name, &self.address) {
+            _ if self.kind == ChatKind::AllDirect => "direct messages".to_owned(),
+            (Some(name), Some(address)) => format!("{name} ({address})"),
+            (None, Some(address)) => address.to_string(),
+            (name, None) => name.clone().or(self.key.clone()).unwrap_or_else(|| "unknown chat".to_owned()),
+        }
+    }
+}

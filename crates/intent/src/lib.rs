@@ -1,0 +1,167 @@
+//! What a message asks for. The rules are here; the phrases, in every language, are data in `phrases/`.
+
+mod message;
+mod phrases;
+mod terms;
+
+use message::Message;
+use phrases::List;
+pub use terms::{is_stop_word, is_unspaced, key_terms};
+
+/// Why a message implies context that the agent may not have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    /// It says that the context was compacted or lost.
+    Lost,
+    /// It asks to go on, or where the work stood.
+    Continuation,
+    /// It refers to something from before that it does not name.
+    Reference,
+}
+
+/// Judges the whole of `text`: "add a continue statement" is no trigger.
+pub fn trigger(text: &str) -> Option<Trigger> {
+    let text = text.trim();
+    if text.starts_with("<summary>") && text.len() > 60 && !text.contains('?') {
+        return Some(Trigger::Lost);
+    }
+    let message = Message::new(text);
+    if message.has(List::FreshStart) {
+        return None;
+    }
+    let says =
+        |list| message.clauses().any(|clause| list_matches(list, clause) && !list_matches(List::Unrelated, clause));
+    // A long message, or one that names a file or a number, says what it is about.
+    let is_vague = message.len() <= 24 && !message.names_something();
+    if says(List::Lost) {
+        Some(Trigger::Lost)
+    } else if says(List::Recap)
+        || (message.len() <= 40 && message.clauses().any(|clause| phrases::is_all(List::Continue, clause)))
+        || (is_vague && says(List::ContinueWith))
+    {
+        Some(Trigger::Continuation)
+    } else if says(List::Past) || (is_vague && says(List::Status)) {
+        Some(Trigger::Reference)
+    } else {
+        None
+    }
+}
+
+fn list_matches(list: List, clause: &[message::Word]) -> bool {
+    phrases::find(list, clause).is_some()
+}
+
+/// Whether `text` means nothing without what came before it: "yes", "3", "ok, continue", "thanks".
+pub fn is_bare(text: &str) -> bool {
+    text.len() <= 120
+        && Message::new(text)
+            .clauses()
+            .all(|clause| phrases::is_all(List::Assent, clause) || phrases::is_all(List::Continue, clause))
+}
+
+/// Whether `text` asks for work of its own, rather than to go on or to be told where things stand.
+pub fn is_substantive(text: &str) -> bool {
+    const SHORT: usize = 160;
+    let asks_for_context = || {
+        let message = Message::new(text);
+        let is_idle = |clause: &[message::Word]| {
+            [List::Recap, List::Lost].iter().any(|list| list_matches(*list, clause))
+                || [List::Assent, List::Continue].iter().any(|list| phrases::is_all(*list, clause))
+        };
+        message.clauses().all(is_idle)
+    };
+    text.len() > SHORT || !asks_for_context()
+}
+
+/// How much a sentence binds later work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Force {
+    /// "It should …", "let's use …".
+    Wish,
+    /// "No, …", "… instead".
+    Correction,
+    /// "Never …", "only …", "make sure …".
+    Rule,
+}
+
+pub fn force(sentence: &str) -> Option<Force> {
+    let message = Message::as_typed(sentence);
+    let says = |list| message.clauses().any(|clause| list_matches(list, clause) && !list_matches(List::NoRule, clause));
+    [(List::Rule, Force::Rule), (List::Correction, Force::Correction), (List::Wish, Force::Wish)]
+        .into_iter()
+        .find(|(list, _)| says(*list))
+        .map(|(_, force)| force)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn triggers_in_many_languages() {
+        for text in [
+            "ok so where had we got to?",
+            "pls contniue",
+            "Carry on.",
+            "did that ever get merged?",
+            "use the approach you suggested earlier",
+            "any update on the deploy?",
+            "继续吧",
+            "我们之前聊到哪里了",
+            "続きをお願いします",
+            "어디까지 했지?",
+            "où en étions-nous ?",
+            "продолжай",
+            "onde paramos?",
+            "dove eravamo rimasti?",
+            "waar waren we gebleven",
+            "tiếp tục đi",
+            "your context got wiped",
+        ] {
+            assert!(trigger(text).is_some(), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_same_words_about_something_else_are_no_trigger() {
+        for text in [
+            "add a continue statement to the parser",
+            "remember to close the file",
+            "write a poem called Where Were We",
+            "what does `git rebase --continue` do?",
+            "is PR #12 merged?",
+            "new topic: where were we told to put logs",
+            "如何恢复被删除的分支",
+            "rename total to sum in cart.py",
+            "thanks",
+            "",
+            "select the orders from yesterday",
+        ] {
+            assert_eq!(trigger(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn bare_answers_and_real_requests() {
+        for text in ["yes", "3", "Yes, please do.", "ok, go on", "option B", "好的"] {
+            assert!(is_bare(text) && !is_substantive(text), "{text}");
+        }
+        assert!(!is_bare("Where were we?") && !is_substantive("Where were we?"));
+        for text in ["yes, and add a test", "push", "Where were we? Add the index next."] {
+            assert!(!is_bare(text) && is_substantive(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn rules_outrank_corrections_and_wishes() {
+        let forces = [
+            "Do not touch the lock file.",
+            "no, the other one",
+            "it should be faster",
+            "I don't know why",
+            "nice work",
+        ]
+        .map(force);
+        assert_eq!(forces, [Some(Force::Rule), Some(Force::Correction), Some(Force::Wish), None, None]);
+    }
+}

@@ -1,0 +1,137 @@
+//! Turns a message into clauses of comparable words.
+
+use unicode_normalization::char::decompose_canonical;
+
+use crate::phrases::{self, List};
+use crate::terms::is_unspaced;
+
+/// Only this many bytes at each end of a message are judged; between them is pasted material.
+const EDGE: usize = 1_000;
+
+/// A word without case, accents or apostrophes. In scripts without spaces each character is a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Word {
+    hash: u64,
+    pub ends_in_ing: bool,
+}
+
+impl Word {
+    pub fn new(text: &str) -> Self {
+        let text = if text.bytes().all(|byte| byte.is_ascii_digit()) { "0" } else { text };
+        let hash = text
+            .bytes()
+            .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        Self { hash, ends_in_ing: text.len() > 4 && text.ends_with("ing") }
+    }
+}
+
+/// Calls `each` with every word of `text`.
+pub(crate) fn words(text: &str, mut each: impl FnMut(&str)) {
+    let mut word = String::new();
+    for c in text.chars().flat_map(char::to_lowercase).chain([' ']) {
+        match c {
+            _ if c.is_ascii_alphanumeric() => word.push(c),
+            '\'' | '’' | '\u{300}'..='\u{36f}' => {}
+            'ß' => word.push_str("ss"),
+            'ё' => word.push('е'),
+            '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}' => {
+                decompose_canonical(c, |part| word.extend(part.is_alphabetic().then_some(part)))
+            }
+            _ if !is_unspaced(c) && (c.is_alphanumeric() || ('\u{900}'..='\u{963}').contains(&c)) => word.push(c),
+            _ => {
+                if !word.is_empty() {
+                    each(&word);
+                    word.clear();
+                }
+                if is_unspaced(c) {
+                    each(c.encode_utf8(&mut [0; 4]));
+                }
+            }
+        }
+    }
+}
+
+pub(crate) struct Message {
+    clauses: Vec<Vec<Word>>,
+    names_something: bool,
+}
+
+impl Message {
+    /// With typos mended, and without code, quotations, titles and the politeness around each clause.
+    pub fn new(text: &str) -> Self {
+        let text = match text.len() {
+            length if length > 2 * EDGE => format!(
+                "{}\n{}",
+                &text[..text.floor_char_boundary(EDGE)],
+                &text[text.ceil_char_boundary(length - EDGE)..]
+            ),
+            _ => text.to_owned(),
+        };
+        let is_name = |word: &str| {
+            let word = word.trim_end_matches(['.', '?', '!', ',']);
+            word.contains(['`', '/', '_', '#', '=', '('])
+                || word.contains(|c: char| c.is_ascii_digit())
+                || word.split_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic))
+        };
+        let mut clauses = split(&unquoted(&text), phrases::respell);
+        for clause in &mut clauses {
+            clause.truncate(phrases::find(List::Title, clause).map_or(clause.len(), |found| found.end));
+            phrases::trim(List::Filler, clause);
+        }
+        clauses.retain(|clause| !clause.is_empty());
+        Self { clauses, names_something: text.split_whitespace().any(is_name) }
+    }
+
+    /// With every word as it stands.
+    pub fn as_typed(text: &str) -> Self {
+        Self { clauses: split(&text[..text.floor_char_boundary(EDGE)], Word::new), names_something: false }
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = &[Word]> {
+        self.clauses.iter().map(Vec::as_slice)
+    }
+
+    pub fn has(&self, list: List) -> bool {
+        self.clauses().any(|clause| phrases::find(list, clause).is_some())
+    }
+
+    pub fn len(&self) -> usize {
+        self.clauses.iter().map(Vec::len).sum()
+    }
+
+    /// Whether it holds a path, an identifier or a number.
+    pub fn names_something(&self) -> bool {
+        self.names_something
+    }
+}
+
+fn split(text: &str, word: impl Fn(&str) -> Word) -> Vec<Vec<Word>> {
+    let text = text.replace(". ", "\n").replace(" - ", "\n");
+    let clause = |part: &str| {
+        let mut clause = Vec::new();
+        words(part, |text| clause.push(word(text)));
+        clause
+    };
+    text.split(['\n', ',', ';', ':', '!', '?', '—', '…', '，', '。', '！', '？', '；', '：', '、', '؟'])
+        .map(clause)
+        .filter(|clause| !clause.is_empty())
+        .collect()
+}
+
+/// `text` with each quotation and piece of code replaced by one word: what is quoted is talked about, not said.
+fn unquoted(text: &str) -> String {
+    let mut text = text.to_owned();
+    for (open, close) in
+        [("```", "```"), ("`", "`"), ("\"", "\""), ("“", "”"), ("«", "»"), ("「", "」"), ("《", "》"), (" '", "'")]
+    {
+        let (mut out, mut rest) = (String::new(), text.as_str());
+        while let Some((before, (_, after))) =
+            rest.split_once(open).and_then(|(before, inside)| Some((before, inside.split_once(close)?)))
+        {
+            out.extend([before, " quoted "]);
+            rest = after;
+        }
+        text = out + rest;
+    }
+    text
+}

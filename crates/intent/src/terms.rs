@@ -1,0 +1,65 @@
+//! The words of a message that say what it is about.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+/// Whether `c` belongs to a script that is matched without spaces: Chinese, Japanese, Korean or Thai.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}')
+}
+
+fn set(name: &str) -> HashSet<&'static str> {
+    crate::phrases::lines(name).flat_map(str::split_whitespace).collect()
+}
+
+/// Whether a lower-case word is too common to search for.
+pub fn is_stop_word(word: &str) -> bool {
+    static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| set("stop-words"));
+    STOP_WORDS.contains(word)
+}
+
+/// The distinct, lower-case words of `text` without stop words and without the words of asking ("any news on").
+/// Text without spaces gives pairs of characters.
+pub fn key_terms(text: &str) -> Vec<String> {
+    static ASKING: LazyLock<HashSet<&str>> = LazyLock::new(|| set("asking-words"));
+    let is_empty = |word: &str| is_stop_word(word) || ASKING.contains(word);
+    let mut text = text[..text.floor_char_boundary(4_000)].to_lowercase().replace('’', "'");
+    if text.contains(is_unspaced) {
+        // Without spaces, the empty words have to be cut out before the rest is paired.
+        let mut empty: Vec<_> = ["stop-words", "asking-words"]
+            .iter()
+            .flat_map(|name| set(name))
+            .filter(|word| word.starts_with(is_unspaced))
+            .collect();
+        empty.sort_by_key(|word| (std::cmp::Reverse(word.len()), *word));
+        text = empty.into_iter().fold(text, |text, word| text.replace(word, " "));
+    }
+    let mut terms = Vec::new();
+    let chars: Vec<char> = text.chars().collect();
+    for run in chars.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
+        if is_unspaced(run[0]) {
+            terms.extend(run.windows(2).map(String::from_iter));
+        } else {
+            let run = String::from_iter(run);
+            let words = run
+                .split(|c: char| !c.is_alphanumeric() && c != '\'')
+                .map(|word| word.trim_matches('\'').trim_end_matches("'s"));
+            terms.extend(words.filter(|word| word.len() > 1 && !is_empty(&word.replace('\'', ""))).map(str::to_owned));
+        }
+    }
+    let mut seen = HashSet::new();
+    terms.retain(|term| seen.insert(term.clone()));
+    terms
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_subject_is_left() {
+        assert_eq!(
+            super::key_terms("Any news on Ada's ledger-export, or didn't it happen?"),
+            ["ada", "ledger", "export"]
+        );
+        assert_eq!(super::key_terms("之前那个退款接口做完了吗"), ["退款", "款接", "接口"]);
+    }
+}

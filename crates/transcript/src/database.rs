@@ -1,0 +1,61 @@
+//! Opens an agent's SQLite database in place and read-only.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, OpenFlags, Row};
+
+/// The most rows that are read from the end of one session.
+pub(crate) const MAX_ROWS: i64 = 50_000;
+
+pub(crate) fn is_database(path: &Path) -> bool {
+    let mut magic = [0; 16];
+    ctx_text::file::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut magic)).is_ok()
+        && &magic == b"SQLite format 3\0"
+}
+
+/// A copy would miss what is still in the write-ahead log, and so would `immutable`. That mode is only the fallback for
+/// a read-only folder with no log, where SQLite cannot make its shared-memory file.
+pub(crate) fn open(path: &Path) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let checked = |db: Connection| {
+        db.busy_timeout(Duration::from_millis(200))?;
+        db.query_row("PRAGMA schema_version", [], |_| Ok(())).map(|()| db)
+    };
+    Connection::open_with_flags(path, flags).and_then(checked).or_else(|error| {
+        if Path::new(&format!("{}-wal", path.display())).exists() {
+            return Err(error);
+        }
+        let escaped = path.to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23");
+        Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags | OpenFlags::SQLITE_OPEN_URI)
+            .and_then(checked)
+    })
+}
+
+/// The columns of `table`; none if there is no such table.
+pub(crate) fn columns(db: &Connection, table: &str) -> rusqlite::Result<Vec<String>> {
+    db.prepare("SELECT name FROM pragma_table_info(?1)")?.query_map([table], |row| row.get(0))?.collect()
+}
+
+/// `column` if the table has it, else `NULL`, for schemas that differ between releases.
+pub(crate) fn or_null<'a>(columns: &[String], column: &'a str) -> &'a str {
+    if columns.iter().any(|name| name == column) { column } else { "NULL" }
+}
+
+/// The bytes of a text or blob cell; empty for any other.
+pub(crate) fn bytes<'a>(row: &'a Row, column: usize) -> &'a [u8] {
+    match row.get_ref(column) {
+        Ok(ValueRef::Text(bytes) | ValueRef::Blob(bytes)) => bytes,
+        _ => &[],
+    }
+}
+
+pub(crate) fn text(row: &Row, column: usize) -> Option<String> {
+    Some(String::from_utf8_lossy(bytes(row, column)).into_owned()).filter(|text| !text.is_empty())
+}
+
+/// A cell that holds milliseconds.
+pub(crate) fn time(row: &Row, column: usize) -> Option<jiff::Timestamp> {
+    jiff::Timestamp::from_millisecond(row.get(column).ok()?).ok()
+}

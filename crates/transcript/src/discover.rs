@@ -1,0 +1,89 @@
+//! Lists the sessions on this machine.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::agents::FORMATS;
+use crate::{Error, Homes, Source};
+
+/// Which sessions are wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    /// The roots of a project's worktrees, its own first. Empty for every project.
+    pub roots: Vec<PathBuf>,
+    pub subagents: bool,
+}
+
+impl Scope {
+    /// Which of the roots `folder` belongs to. A repository nested in one of them is another project.
+    pub fn root_of(&self, folder: &Path) -> Option<usize> {
+        let search = |folder: &Path| {
+            let mut folders =
+                folder.ancestors().map(|folder| (self.roots.iter().position(|root| root == folder), folder));
+            folders.find(|(root, folder)| root.is_some() || folder.join(".git").exists())?.0
+        };
+        search(folder).or_else(|| search(&folder.canonicalize().ok()?))
+    }
+
+    /// Whether an identified source is in scope.
+    pub fn holds(&self, source: &Source) -> bool {
+        let placed = || source.about.folder.as_deref().and_then(|folder| self.root_of(folder)).is_some();
+        (self.subagents || source.about.parent.is_none()) && (self.roots.is_empty() || placed())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Found {
+    /// The most recently written first. Folder names only suggest a project; [`Found::confirmed`] checks.
+    pub sources: Vec<Source>,
+    /// The places that exist and were looked in.
+    pub looked: Vec<PathBuf>,
+    pub problems: Vec<Error>,
+}
+
+impl Found {
+    /// Identifies the sources in parallel, a few at a time, and yields those that are in `scope`.
+    pub fn confirmed<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = Source> + 'a {
+        let (mut rest, mut batch) = (self.sources.as_slice(), 4);
+        let batches = std::iter::from_fn(move || {
+            let (now, later) = rest.split_at(batch.min(rest.len()));
+            (rest, batch) = (later, batch * 2);
+            (!now.is_empty()).then_some(now)
+        });
+        let confirm = |source: &Source| source.clone().identified().ok().filter(|source| scope.holds(source));
+        batches.flat_map(move |batch| batch.par_iter().with_min_len(16).filter_map(confirm).collect::<Vec<_>>())
+    }
+
+    /// Notes that `place` is looked in, if it exists.
+    pub(crate) fn look(&mut self, place: &Path) -> bool {
+        let exists = place.exists();
+        self.looked.extend(exists.then(|| place.to_owned()));
+        exists
+    }
+}
+
+/// Lists the sessions that may be in `scope`, without opening a transcript file.
+pub fn find(homes: &Homes, scope: &Scope) -> Found {
+    let mut found = Found::default();
+    FORMATS.iter().for_each(|format| (format.find)(homes, scope, &mut found));
+    found.sources.retain(|source| source.size > 0);
+    found.sources.sort_by_key(|source| Reverse(source.modified));
+    found
+}
+
+/// The names and paths in `folder`; none if it cannot be read.
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> + use<> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()))
+}
+
+/// The files below `folder`, down to `depth` levels, whose names `wanted` accepts.
+pub(crate) fn files(folder: &Path, depth: usize, wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let walk = ignore::WalkBuilder::new(folder).standard_filters(false).max_depth(Some(depth)).build();
+    walk.flatten()
+        .filter(|entry| entry.depth() > 0 && wanted(&entry.file_name().to_string_lossy()))
+        .map(ignore::DirEntry::into_path)
+        .collect()
+}

@@ -1,0 +1,53 @@
+//! Where each agent keeps its data.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// The user's home folder and the variables with which agents move their data.
+#[derive(Clone, Debug)]
+pub struct Homes {
+    home: PathBuf,
+    variables: BTreeMap<String, String>,
+}
+
+impl Homes {
+    /// `variables` is the environment; only `cli` reads the real one.
+    pub fn new(home: PathBuf, variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        Self { home, variables: variables.into_iter().filter(|(_, value)| !value.is_empty()).collect() }
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(String::as_str)
+    }
+
+    /// `path` with a leading `~` replaced.
+    pub fn expand(&self, path: &str) -> PathBuf {
+        Path::new(path).strip_prefix("~").map_or_else(|_| path.into(), |rest| self.home.join(rest))
+    }
+
+    /// The folder that `variable` names, else `default` below the home folder.
+    pub fn folder(&self, variable: &str, default: &str) -> PathBuf {
+        self.variable(variable).map_or_else(|| self.home.join(default), |path| self.expand(path))
+    }
+
+    pub fn claude(&self) -> PathBuf {
+        self.folder("CLAUDE_CONFIG_DIR", ".claude")
+    }
+
+    pub fn codex(&self) -> PathBuf {
+        self.folder("CODEX_HOME", ".codex")
+    }
+
+    pub fn gemini(&self) -> PathBuf {
+        self.folder("GEMINI_CLI_HOME", "").join(".gemini")
+    }
+
+    /// The session that an agent's shell says it belongs to.
+    pub fn own_session(&self) -> Option<&str> {
+        ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SESSION_ID"].iter().find_map(|name| self.variable(name))
+    }
+}

@@ -1,0 +1,153 @@
+//! Splits a JSON Lines file into records, whatever damage a crash has left in it.
+
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use crate::json::{Json, without_lone_surrogates};
+
+/// The longest record. Those with inline images reach about 8 MB.
+const MAX_LINE: u64 = 32 << 20;
+/// The most that a compressed transcript may unpack to.
+const MAX_UNPACKED: u64 = 4 << 30;
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+
+/// The lines of a file, which may be compressed.
+pub(crate) struct Lines {
+    input: Box<dyn BufRead>,
+    line: Vec<u8>,
+    /// Of the next line, in unpacked bytes.
+    pub offset: u64,
+}
+
+/// The bytes of a file from `offset` on, unpacked if it is compressed, and whether it is.
+pub(crate) fn unpacked(path: &Path, offset: u64) -> io::Result<(Box<dyn Read>, bool)> {
+    let mut file = ctx_text::file::open(path)?;
+    let mut magic = [0; 4];
+    if file.read_exact(&mut magic).is_ok() && magic == ZSTD_MAGIC {
+        file.rewind()?;
+        let mut input = zstd::Decoder::new(file)?.take(MAX_UNPACKED);
+        io::copy(&mut input.by_ref().take(offset), &mut io::sink())?;
+        return Ok((Box::new(input), true));
+    }
+    file.seek(SeekFrom::Start(offset))?;
+    Ok((Box::new(file), false))
+}
+
+/// The unpacked length of a file. A compressed one counts as far as it can be unpacked.
+pub(crate) fn length(path: &Path) -> io::Result<u64> {
+    match unpacked(path, 0)? {
+        (_, false) => Ok(path.metadata()?.len()),
+        (input, true) => {
+            let mut counted = input.take(u64::MAX);
+            let _ = io::copy(&mut counted, &mut io::sink());
+            match u64::MAX - counted.limit() {
+                MAX_UNPACKED.. => Err(io::Error::other("unpacks to more than the limit of 4 GiB")),
+                length => Ok(length),
+            }
+        }
+    }
+}
+
+pub(crate) struct Line<'a> {
+    pub bytes: &'a [u8],
+    /// False for a last line that may still be being written.
+    pub ended: bool,
+}
+
+impl Lines {
+    pub fn open(path: &Path, offset: u64, buffer: usize) -> io::Result<Self> {
+        Ok(Self {
+            input: Box::new(BufReader::with_capacity(buffer, unpacked(path, offset)?.0)),
+            line: Vec::new(),
+            offset,
+        })
+    }
+
+    /// The next line. One past the size limit is skipped and comes back as a line that cannot be parsed.
+    pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
+        let is_first = self.offset == 0;
+        self.line.clear();
+        self.offset += self.input.by_ref().take(MAX_LINE).read_until(b'\n', &mut self.line)? as u64;
+        if is_first && self.line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.line).trim_ascii() == b"{" {
+            // One indented JSON document is one record.
+            self.offset += self.input.by_ref().take(2 * MAX_LINE).read_to_end(&mut self.line)? as u64;
+            return Ok(Some(Line { bytes: &self.line, ended: true }));
+        }
+        let ended = self.line.ends_with(b"\n");
+        if !ended && self.line.len() as u64 == MAX_LINE {
+            self.offset += self.input.skip_until(b'\n')? as u64;
+            return Ok(Some(Line { bytes: b"too long", ended: true }));
+        }
+        Ok((!self.line.is_empty()).then_some(Line { bytes: &self.line, ended }))
+    }
+}
+
+/// Calls `each` for every record in a line. Returns false if part of the line was lost.
+pub(crate) fn records(line: &[u8], eager: &[&str], each: &mut dyn FnMut(&Json)) -> bool {
+    let text = std::str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
+    let text = text.trim_start_matches('\u{feff}').trim_ascii();
+    if text.is_empty() || record(text, eager, each) {
+        return true;
+    }
+    // A crash leaves NUL bytes, or half a record with the next one appended to it.
+    let mut whole = !text.contains('\0');
+    for mut rest in text.split('\0').map(str::trim).filter(|piece| !piece.is_empty()) {
+        let mut objects = Vec::new();
+        while let Some(start) = last_object(rest.as_bytes()) {
+            objects.push(&rest[start..]);
+            rest = rest[..start].trim_end();
+        }
+        whole &= rest.is_empty();
+        for object in objects.into_iter().rev() {
+            whole &= record(object, eager, each) || record(&without_lone_surrogates(object), eager, each);
+        }
+    }
+    whole
+}
+
+fn record(text: &str, eager: &[&str], each: &mut dyn FnMut(&Json)) -> bool {
+    text.starts_with('{') && Json::parse(text, eager).inspect(|json| each(json)).is_some()
+}
+
+/// Where the object that ends `text` starts, found by matching braces backwards.
+fn last_object(text: &[u8]) -> Option<usize> {
+    let (mut depth, mut in_string) = (0_usize, false);
+    for (at, byte) in text.iter().enumerate().rev().filter(|_| text.ends_with(b"}")) {
+        match byte {
+            b'"' if text[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 0 => {
+                in_string = !in_string
+            }
+            b'}' if !in_string => depth += 1,
+            b'{' if !in_string && depth <= 1 => return Some(at),
+            b'{' if !in_string => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    fn salvage(line: &[u8]) -> (Vec<String>, bool) {
+        let mut found = Vec::new();
+        let whole = super::records(line, &["a"], &mut |json| found.extend(json.get("a").string()));
+        (found, whole)
+    }
+
+    /// https://github.com/anthropics/claude-code/issues/52387 and /49876
+    #[test]
+    fn a_whole_record_after_a_torn_one_or_nul_bytes_is_kept() {
+        assert_eq!(salvage(br#"{"a":"to{"a":"kept \"}\\","b":{}}"#), (vec!["kept \"}\\".to_owned()], false));
+        assert_eq!(salvage(b"{\"a\":\"1\"}\0\0\0{\"a\":\"2\"}"), (vec!["1".to_owned(), "2".to_owned()], false));
+        assert_eq!(salvage(br#"{"a":"1"}{"a":"2"}"#), (vec!["1".to_owned(), "2".to_owned()], true));
+    }
+
+    /// https://github.com/delexw/claude-code-trace/issues/85
+    #[test]
+    fn half_an_emoji_and_bad_bytes_are_replaced() {
+        assert_eq!(
+            salvage(b"{\"a\":\"x\\ud83d \\ud83d\\ude42 \xff\"}"),
+            (vec!["x\u{fffd} 🙂 \u{fffd}".to_owned()], true)
+        );
+    }
+}

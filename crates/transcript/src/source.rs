@@ -1,0 +1,264 @@
+//! One session on disk, and the ways to read it.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use ctx_event::{About, Agent, Conversation};
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+use crate::agents::{FORMATS, Format};
+use crate::builder::{Builder, Detail};
+use crate::lines::{self, Lines};
+use crate::{Error, Result, database};
+
+/// [`Source::read`] takes this many bytes from the end, and more only if they hold no request.
+pub const WINDOW: u64 = 32 << 20;
+const WIDEST_WINDOW: u64 = 512 << 20;
+/// A file says whose and where it is within this many bytes.
+const HEAD: u64 = 4 << 20;
+/// [`Source::scan`] hands over the events of this many bytes at a time.
+const SLICE: u64 = 16 << 20;
+/// How many rewinds, each in a file of its own, are followed back.
+const MAX_PARTS: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub modified: Timestamp,
+    /// Bytes of a file, or rows of a session in a database.
+    pub size: u64,
+    /// What its name or index tells; complete once it is identified.
+    pub about: About,
+    pub(crate) format: &'static Format,
+    pub(crate) in_database: bool,
+    identified: bool,
+}
+
+/// A place between two lines of a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    pub offset: u64,
+    /// How many lines come before it.
+    pub line: usize,
+}
+
+impl Source {
+    pub(crate) fn file(format: &'static Format, path: PathBuf) -> Option<Self> {
+        let metadata = path.metadata().ok().filter(std::fs::Metadata::is_file)?;
+        let modified = Timestamp::try_from(metadata.modified().ok()?).unwrap_or_default();
+        let name = path.file_name()?.to_string_lossy();
+        let about = About { id: name.split(".json").next().unwrap_or(&name).to_owned(), ..About::default() };
+        Some(Self { path, modified, size: metadata.len(), about, format, in_database: false, identified: false })
+    }
+
+    pub(crate) fn files(format: &'static Format, paths: Vec<PathBuf>) -> Vec<Self> {
+        paths.into_par_iter().with_min_len(256).filter_map(|path| Self::file(format, path)).collect()
+    }
+
+    pub(crate) fn row(
+        format: &'static Format,
+        path: &Path,
+        about: About,
+        modified: Option<Timestamp>,
+        size: u64,
+    ) -> Self {
+        Self {
+            path: path.to_owned(),
+            modified: modified.unwrap_or_default(),
+            size,
+            about,
+            format,
+            in_database: true,
+            identified: true,
+        }
+    }
+
+    /// The sessions in the file at `path`, newest first. Its content tells its format.
+    pub fn open(path: &Path) -> Result<Vec<Self>> {
+        ctx_text::file::open(path).map_err(|error| Error::new(path, error))?;
+        let path = std::path::absolute(path).map_err(|error| Error::new(path, error))?;
+        if !database::is_database(&path) {
+            let source = Self::file(FORMATS[0], path.clone()).ok_or_else(|| Error::new(&path, "cannot be read"))?;
+            let mut source = source.identified()?;
+            (source.format.complete)(&mut source);
+            return Ok(vec![source]);
+        }
+        let db = database::open(&path).map_err(|error| Error::new(&path, error))?;
+        let listed = FORMATS
+            .iter()
+            .filter_map(|format| (format.database.as_ref()?.sessions)(&db, &path).ok())
+            .find(|sessions| !sessions.is_empty());
+        let mut sessions =
+            listed.ok_or_else(|| Error::new(&path, "this database holds no sessions in a layout that ctx knows"))?;
+        sessions.sort_by_key(|source| std::cmp::Reverse(source.modified));
+        Ok(sessions)
+    }
+
+    pub fn agent(&self) -> Agent {
+        self.format.agent
+    }
+
+    /// Whether it is one of many sessions in a database, rather than a file of its own.
+    pub fn in_database(&self) -> bool {
+        self.in_database
+    }
+
+    fn failed(&self, cause: impl ToString) -> Error {
+        Error::new(&self.path, cause)
+    }
+
+    /// Reads just enough of the start to know its format, id, folder and parent.
+    pub fn identified(mut self) -> Result<Self> {
+        if self.identified {
+            return Ok(self);
+        }
+        let mut lines = Lines::open(&self.path, 0, 8 << 10).map_err(|error| self.failed(error))?;
+        let mut builder = Builder::new(self.about.clone(), Detail::Brief);
+        let mut decoder = None;
+        while lines.offset < HEAD && !(decoder.is_some() && (self.format.is_identified)(&builder)) {
+            let Ok(Some(line)) = lines.next() else { break };
+            lines::records(line.bytes, &[], &mut |record| {
+                let mut formats = std::iter::once(self.format).chain(FORMATS);
+                if let Some(format) = formats.find(|format| decoder.is_none() && (format.recognises)(record)) {
+                    (self.format, decoder) = (format, Some((format.decoder)()));
+                }
+                decoder.iter_mut().for_each(|decoder| decoder.record(record, &mut builder));
+            });
+        }
+        Ok(Self { about: builder.about, identified: true, ..self })
+    }
+
+    /// The end of the conversation: all of it, unless it is longer than [`WINDOW`].
+    pub fn read(&self) -> Result<Conversation> {
+        let mut window = WINDOW;
+        loop {
+            let conversation = self.read_last(window)?;
+            let enough = conversation.coverage.cut.is_none()
+                || conversation.events.iter().any(|event| event.request().is_some());
+            if enough || window >= WIDEST_WINDOW || self.in_database {
+                return Ok(conversation);
+            }
+            window *= 4;
+        }
+    }
+
+    /// The events in the last `window` bytes.
+    pub fn read_last(&self, window: u64) -> Result<Conversation> {
+        if self.in_database {
+            return self.read_rows(Detail::Brief);
+        }
+        let length = lines::length(&self.path).map_err(|error| self.failed(error))?;
+        let mut parts = vec![(self.path.clone(), length)];
+        let total = |parts: &[(PathBuf, u64)]| parts.iter().fold(0_u64, |sum, (_, length)| sum.saturating_add(*length));
+        let mut builder = Builder::new(self.about.clone(), Detail::Brief);
+        while parts.len() < MAX_PARTS && total(&parts) < window {
+            match (self.format.earlier_part)(&parts[0].0) {
+                Ok(Some(part)) => parts.insert(0, part),
+                Ok(None) => break,
+                Err(why) => {
+                    builder.coverage.cut = Some(why);
+                    break;
+                }
+            }
+        }
+        let mut skip = total(&parts).saturating_sub(window);
+        if skip > 0 && parts.len() == 1 && self.is_one_document() {
+            skip = 0;
+        } else if skip > 0 {
+            builder.coverage.cut =
+                Some(format!("only the last {} of {} MiB were read", window >> 20, total(&parts).div_ceil(1 << 20)));
+        }
+        let mut decoder = (self.format.decoder)();
+        for (path, end) in parts {
+            // Starting a byte early and dropping the first line keeps a record that starts exactly at the window.
+            let start = std::mem::take(&mut skip);
+            let mut lines =
+                Lines::open(&path, start.saturating_sub(1), 128 << 10).map_err(|error| Error::new(&path, error))?;
+            if start > 0 {
+                lines.next().map_err(|error| Error::new(&path, error))?;
+            }
+            builder.line = 0;
+            self.decode(&mut lines, end, decoder.as_mut(), &mut builder);
+        }
+        Ok(self.conversation(builder))
+    }
+
+    fn is_one_document(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension == "json")
+    }
+
+    /// Hands over every event from `start` on, a slice at a time so that memory stays flat. Returns where to go on from
+    /// once more is written. A database session is always read whole.
+    pub fn scan(&self, start: Position, detail: Detail, mut each: impl FnMut(Conversation)) -> Result<Position> {
+        if self.in_database {
+            each(self.read_rows(detail)?);
+            return Ok(Position::default());
+        }
+        let mut lines = Lines::open(&self.path, start.offset, 128 << 10).map_err(|error| self.failed(error))?;
+        let mut position = start;
+        loop {
+            let mut builder = Builder::new(self.about.clone(), detail);
+            builder.line = position.line;
+            let end = position.offset + SLICE;
+            position = self.decode(&mut lines, end, (self.format.decoder)().as_mut(), &mut builder);
+            each(self.conversation(builder));
+            if position.offset < end {
+                return Ok(position);
+            }
+        }
+    }
+
+    /// Decodes the lines that start before `end`. Returns the position after the last one that is complete.
+    fn decode(
+        &self,
+        lines: &mut Lines,
+        end: u64,
+        decoder: &mut dyn crate::agents::Decoder,
+        builder: &mut Builder,
+    ) -> Position {
+        let mut position = Position { offset: lines.offset, line: builder.line };
+        while lines.offset < end {
+            let Ok(line) = lines.next().inspect_err(|_| builder.coverage.damaged += 1) else { break };
+            let Some(line) = line else { break };
+            builder.line = position.line + 1;
+            let whole = lines::records(line.bytes, self.format.eager, &mut |record| {
+                builder.coverage.records += 1;
+                decoder.record(record, builder);
+            });
+            if !whole && !line.ended && position.offset > 0 {
+                break;
+            }
+            builder.coverage.damaged += usize::from(!whole);
+            position.line += usize::from(line.ended);
+            position.offset = lines.offset;
+        }
+        position
+    }
+
+    fn read_rows(&self, detail: Detail) -> Result<Conversation> {
+        let mut builder = Builder::new(self.about.clone(), detail);
+        if let Some(rows) = &self.format.database {
+            database::open(&self.path)
+                .and_then(|db| (rows.read)(&db, &mut builder))
+                .map_err(|error| self.failed(error))?;
+        }
+        Ok(self.conversation(builder))
+    }
+
+    fn conversation(&self, builder: Builder) -> Conversation {
+        let (about, events, coverage) = builder.finish();
+        Conversation { agent: self.agent(), path: self.path.clone(), about, events, coverage }
+    }
+
+    /// The raw bytes of a file, unpacked.
+    pub fn raw(&self) -> Result<Box<dyn Read>> {
+        lines::unpacked(&self.path, 0).map(|(input, _)| input).map_err(|error| self.failed(error))
+    }
+
+    /// Whether `other` is a sub-agent that this session started.
+    pub fn is_parent_of(&self, other: &Self) -> bool {
+        let key = self.about.chat.as_ref().and_then(|chat| chat.key.as_ref());
+        other.about.parent.as_ref().is_some_and(|parent| *parent == self.about.id || Some(parent) == key)
+    }
+}
