@@ -33,6 +33,7 @@ pub struct Source {
     pub(crate) format: &'static Format,
     pub(crate) in_database: bool,
     identified: bool,
+    recognised: bool,
 }
 
 /// A place between two lines of a file.
@@ -49,7 +50,16 @@ impl Source {
         let modified = Timestamp::try_from(metadata.modified().ok()?).unwrap_or_default();
         let name = path.file_name()?.to_string_lossy();
         let about = About { id: name.split(".json").next().unwrap_or(&name).to_owned(), ..About::default() };
-        Some(Self { path, modified, size: metadata.len(), about, format, in_database: false, identified: false })
+        Some(Self {
+            path,
+            modified,
+            size: metadata.len(),
+            about,
+            format,
+            in_database: false,
+            identified: false,
+            recognised: false,
+        })
     }
 
     pub(crate) fn files(format: &'static Format, paths: Vec<PathBuf>) -> Vec<Self> {
@@ -71,6 +81,7 @@ impl Source {
             format,
             in_database: true,
             identified: true,
+            recognised: true,
         }
     }
 
@@ -104,6 +115,11 @@ impl Source {
         self.in_database
     }
 
+    /// Whether an identified source has a record in a known format.
+    pub fn is_recognised(&self) -> bool {
+        self.recognised
+    }
+
     fn failed(&self, cause: impl ToString) -> Error {
         Error::new(&self.path, cause)
     }
@@ -126,7 +142,7 @@ impl Source {
                 decoder.iter_mut().for_each(|decoder| decoder.record(record, &mut builder));
             });
         }
-        Ok(Self { about: builder.about, identified: true, ..self })
+        Ok(Self { about: builder.about, identified: true, recognised: decoder.is_some(), ..self })
     }
 
     /// The end of the conversation: all of it, unless it is longer than [`WINDOW`].

@@ -13,15 +13,16 @@ use crate::{Found, Homes, Scope, Source, tools};
 pub(super) static FORMAT: Format = Format {
     agent: Agent { id: "claude", name: "Claude Code" },
     find,
-    recognises: |row| {
-        matches!(&*row.get("type").word(), "user" | "assistant" | "attachment" | "system" | "progress")
-            && row.any(&["uuid", "sessionId", "message"]).exists()
-            && !row.get("id").exists()
-    },
+    recognises,
     decoder: || Box::<Rows>::default(),
     eager: &["message", "content", "*"],
     ..Format::PLAIN
 };
+
+fn recognises(row: &Json) -> bool {
+    let is_turn = matches!(&*row.get("type").word(), "user" | "assistant") && row.get("message").exists();
+    is_turn || (row.get("type").exists() && row.any(&["sessionId", "uuid", "leafUuid", "snapshot"]).exists())
+}
 
 /// Claude Code cuts longer folder names and adds a hash.
 const MAX_FOLDER_NAME: usize = 200;

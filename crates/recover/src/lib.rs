@@ -1,0 +1,56 @@
+//! Events, the store and git become a readback.
+//!
+//! [`choose`] picks a session, [`Readback::gather`] works out the facts, and [`Readback::render`] fits them into a
+//! budget. Nothing here writes a file.
+
+mod choose;
+mod draft;
+mod layout;
+mod project;
+mod readback;
+mod records;
+mod render;
+mod repository;
+mod session;
+mod shell;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+pub use choose::{Choice, Wanted, choose, find_session, subagents};
+use ctx_text::time::Clock;
+use ctx_transcript::Homes;
+use jiff::Timestamp;
+pub use project::Project;
+pub use readback::Readback;
+pub use render::{BUDGET, SHORT_BUDGET};
+pub use session::State;
+
+/// What a recovery works from.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub project: &'a Project,
+    pub homes: &'a Homes,
+    pub clock: &'a Clock,
+    /// Nothing older is recovered.
+    pub since: Option<Timestamp>,
+    pub allow_private: bool,
+    /// What is not ready by then is reported as not read.
+    pub deadline: Option<Instant>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Transcript(#[from] ctx_transcript::Error),
+    #[error("no session has the id or path `{0}`; `ctx session list --all` shows them")]
+    NoSuchSession(String),
+    #[error("`{id}` is the start of several sessions' ids ({candidates}); give more of it")]
+    AmbiguousSession { id: String, candidates: String },
+    #[error("{}: {cause}", path.display())]
+    Folder { path: PathBuf, cause: std::io::Error },
+    #[error("this is a private chat; ask the user, then add --allow-private to store anything from it")]
+    Private,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;

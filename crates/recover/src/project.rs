@@ -1,0 +1,66 @@
+//! The project that a folder belongs to.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use ctx_repo::Repo;
+use ctx_store::Store;
+use ctx_store::settings::Settings;
+use ctx_transcript::Scope;
+
+use crate::{Error, Result};
+
+pub struct Project {
+    /// The worktree's root; without git, the folder that holds `.context/`, or else the current one.
+    pub root: PathBuf,
+    pub store: Store,
+    pub settings: Settings,
+    in_git: bool,
+    repo: OnceLock<ctx_repo::Result<Arc<Repo>>>,
+}
+
+impl Project {
+    /// The store is the nearest `.context/` within the worktree, so each part of a large repository may have its own.
+    pub fn discover(folder: &Path, home: &Path, user_settings: Option<&Path>) -> Result<Self> {
+        let folder = folder.canonicalize().map_err(|cause| Error::Folder { path: folder.to_owned(), cause })?;
+        let worktree = ctx_repo::root_of(&folder);
+        let is_within =
+            |above: &&Path| worktree.map_or(*above != home || *above == folder, |root| above.starts_with(root));
+        let with_store = folder
+            .ancestors()
+            .take_while(is_within)
+            .find(|above| above.join(ctx_store::FOLDER).symlink_metadata().is_ok());
+        let store = Store::new(with_store.or(worktree).unwrap_or(&folder));
+        Ok(Self {
+            root: worktree.unwrap_or(store.project()).to_owned(),
+            settings: Settings::load(user_settings, &store),
+            store,
+            in_git: worktree.is_some(),
+            repo: OnceLock::new(),
+        })
+    }
+
+    /// Opens the repository on first use; `None` outside git.
+    pub fn git(&self) -> Option<&ctx_repo::Result<Arc<Repo>>> {
+        self.in_git.then(|| self.repo.get_or_init(|| Repo::open(&self.root).map(Arc::new)))
+    }
+
+    /// The repository, if there is one that can be read.
+    pub fn repo(&self) -> Option<&Arc<Repo>> {
+        self.git()?.as_ref().ok()
+    }
+
+    pub fn head(&self) -> ctx_repo::Head {
+        self.repo().and_then(|repo| repo.head().ok()).unwrap_or_default()
+    }
+
+    pub fn name(&self) -> String {
+        self.root.file_name().unwrap_or(self.root.as_os_str()).to_string_lossy().into_owned()
+    }
+
+    /// The sessions of this worktree, then of the repository's others.
+    pub fn scope(&self) -> Scope {
+        let others = self.repo().map(|repo| repo.other_worktrees()).unwrap_or_default();
+        Scope { roots: std::iter::once(self.root.clone()).chain(others).collect(), subagents: false }
+    }
+}

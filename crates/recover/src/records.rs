@@ -1,0 +1,144 @@
+//! What `.context/` and the memory notes add to a readback.
+
+use std::cmp::Reverse;
+
+use ctx_store::closeout::Closeout;
+use ctx_store::entries::{Entry, Kind};
+use ctx_store::handover::Handover;
+use ctx_store::notes::Note;
+use ctx_store::tasks::Task;
+use ctx_store::{Backlog, Problem};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::Context;
+
+/// How many decisions, learnings and lines of notes are kept, of each.
+const MAX_ENTRIES: usize = 3;
+const MAX_NOTE_LINES: usize = 4;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Pass {
+    pub name: String,
+    pub generated_at: Timestamp,
+    pub mode: String,
+    pub pass_mode: Option<String>,
+    pub result: Option<String>,
+    pub changed: Option<String>,
+    pub coverage: Option<String>,
+    pub next: Option<String>,
+}
+
+impl From<&Closeout> for Pass {
+    fn from(closeout: &Closeout) -> Self {
+        let own = |text: Option<&str>| text.map(|text| ctx_text::brief(text, 2_000));
+        Self {
+            name: closeout.name.clone(),
+            generated_at: closeout.written.at,
+            mode: closeout.mode.clone(),
+            pass_mode: closeout.pass_mode.clone(),
+            result: own(closeout.result()),
+            changed: own(closeout.summary()),
+            coverage: own(closeout.coverage()),
+            next: own(closeout.hint()),
+        }
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Closeouts {
+    pub unfolded: Vec<Pass>,
+    pub stranded: Vec<String>,
+    pub interrupted: Vec<String>,
+    pub malformed: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct NoteLine {
+    pub file: String,
+    pub text: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Records {
+    pub handover: Option<Handover>,
+    pub closeouts: Closeouts,
+    pub tasks: Vec<Task>,
+    /// Decisions and learnings.
+    pub entries: Vec<Entry>,
+    pub notes: Vec<NoteLine>,
+    /// Files that could not be read.
+    pub problems: Vec<Problem>,
+    #[serde(skip)]
+    pub notes_read: usize,
+}
+
+impl Records {
+    /// Everything that does not depend on the session. [`Records::focus`] narrows it down.
+    pub fn read(context: Context, branch: Option<&str>) -> Self {
+        let (store, now) = (&context.project.store, context.clock.now);
+        let mut records = Self { problems: context.project.settings.problems.clone(), ..Self::default() };
+        if !store.exists("") {
+            return records;
+        }
+        if let Some(history) = records.keep(store.history()) {
+            records.handover = history.latest(branch, now).cloned();
+            let backlog = records.keep(Backlog::read(&history, now)).unwrap_or_default();
+            let names = |closeouts: &[Closeout]| closeouts.iter().map(|closeout| closeout.name.clone()).collect();
+            records.closeouts = Closeouts {
+                unfolded: backlog.unfolded.iter().map(Pass::from).collect(),
+                stranded: names(&backlog.stranded),
+                interrupted: names(&backlog.interrupted),
+                malformed: backlog.malformed.iter().map(|problem| problem.relative_to(store.project())).collect(),
+            };
+            records.problems.extend(history.problems());
+        }
+        records.tasks = records.keep(store.open_tasks()).unwrap_or_default();
+        for kind in [Kind::Decision, Kind::Learning] {
+            let (entries, problems) = store.entries(kind);
+            records.entries.extend(entries);
+            records.problems.extend(problems);
+        }
+        records.problems = records.problems.iter().map(|problem| problem.relative_to(store.project())).collect();
+        records.problems.dedup();
+        records
+    }
+
+    fn keep<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    /// Keeps the entries and lines of `notes` that share most of the session's `terms`; among equals, the newest.
+    pub fn focus(&mut self, terms: &[String], notes: &[Note], session_id: Option<&str>) {
+        let shared = |text: &str| {
+            let text = text.to_lowercase();
+            terms.iter().filter(|term| text.contains(term.as_str())).count()
+        };
+        self.entries.sort_by_cached_key(|entry| Reverse(shared(&format!("{} {}", entry.title, entry.text))));
+        let mut counts = [0; 2];
+        self.entries.retain(|entry| {
+            counts[entry.kind as usize] += 1;
+            counts[entry.kind as usize] <= MAX_ENTRIES
+        });
+        self.notes_read = notes.len();
+        let mut lines = Vec::new();
+        for note in notes {
+            let file = note.path.file_name().unwrap_or_default().to_string_lossy();
+            let text = ctx_text::clean(&note.text);
+            let said = ctx_text::markdown::sections(&format!("##\n{text}"), 1, |_, _| true);
+            // What `--save` wrote of this very session would only repeat it.
+            let said = said.iter().rev().filter(|section| !session_id.is_some_and(|id| section.title.ends_with(id)));
+            let said = said
+                .flat_map(|section| section.text.lines().rev())
+                .map(|line| ctx_text::markdown::list_item(line).unwrap_or(line).trim());
+            lines.extend(
+                said.filter(|line| line.len() > 8)
+                    .take(200)
+                    .map(|line| NoteLine { file: file.to_string(), text: ctx_text::brief(line, 240) }),
+            );
+        }
+        lines.sort_by_cached_key(|line| Reverse(shared(&line.text)));
+        lines.truncate(MAX_NOTE_LINES);
+        self.notes = lines;
+    }
+}
