@@ -115,7 +115,8 @@ impl Call {
 
     /// The line of its output that best says why it failed.
     pub fn error_line(&self) -> Option<&str> {
-        const FRAMING: [&str; 9] = [
+        const FRAMING: [&str; 10] = [
+            "node.js v",
             "exit code",
             "wall time",
             "chunk id",

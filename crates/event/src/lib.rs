@@ -55,8 +55,9 @@ impl Conversation {
         short_id(&self.about.id)
     }
 
+    /// The earliest time, since a resumed session may begin with records that were stamped anew.
     pub fn started(&self) -> Option<Timestamp> {
-        self.events.iter().find_map(|event| event.at)
+        self.events.iter().filter_map(|event| event.at).min()
     }
 
     pub fn ended(&self) -> Option<Timestamp> {

@@ -47,7 +47,10 @@ pub(crate) enum Place {
 
 #[derive(Debug, Default)]
 pub struct Choice {
-    pub conversation: Option<Conversation>,
+    pub(crate) conversation: Option<Conversation>,
+    pub(crate) source: Option<Source>,
+    /// The path that it was asked for by, where discovery may not look.
+    pub(crate) named_path: Option<String>,
     /// It is the caller's own session.
     pub(crate) is_own: bool,
     pub(crate) place: Place,
@@ -142,6 +145,11 @@ pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
         (Some(source), _) => chooser.try_read(&source).filter(has_work).map(|conversation| (conversation, source)),
         (None, _) => None,
     };
+    if let Wanted::Named(name) = wanted
+        && Path::new(name).is_file()
+    {
+        chooser.choice.named_path = Some(name.clone());
+    }
     chooser.choice.is_own = named.is_some() && own_id.is_some();
     let chosen = named.or_else(|| chooser.newest(own_id.map(String::as_str)));
     if let Some((conversation, source)) = chosen.filter(|(conversation, _)| !conversation.events.is_empty()) {
@@ -273,7 +281,7 @@ impl Chooser<'_> {
         if !has_request(&conversation) && conversation.about.chat.is_none() {
             self.reach_back(&conversation);
         }
-        self.choice.conversation = Some(conversation);
+        (self.choice.conversation, self.choice.source) = (Some(conversation), Some(source.clone()));
     }
 
     fn reach_back(&mut self, conversation: &Conversation) {

@@ -3,6 +3,7 @@
 //! [`choose`] picks a session, [`Readback::gather`] works out the facts, and [`Readback::render`] fits them into a
 //! budget. Nothing here writes a file.
 
+mod browse;
 mod choose;
 mod draft;
 mod layout;
@@ -17,7 +18,8 @@ mod shell;
 use std::path::PathBuf;
 use std::time::Instant;
 
-pub use choose::{Choice, Wanted, choose, find_session, subagents};
+pub use browse::{Entry, EntryKind, Listed, Listing, Transcript, list};
+pub use choose::{Choice, Wanted, choose};
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
 use jiff::Timestamp;
@@ -45,6 +47,8 @@ pub enum Error {
     Transcript(#[from] ctx_transcript::Error),
     #[error("no session has the id or path `{0}`; `ctx session list --all` shows them")]
     NoSuchSession(String),
+    #[error("this project has no session; `ctx session list --all` shows those of others")]
+    NoSession,
     #[error("`{id}` is the start of several sessions' ids ({candidates}); give more of it")]
     AmbiguousSession { id: String, candidates: String },
     #[error("{}: {cause}", path.display())]

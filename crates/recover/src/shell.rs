@@ -256,6 +256,15 @@ pub(crate) fn is_same_file(a: &str, b: &str) -> bool {
     ends_with(a, b) || ends_with(b, a)
 }
 
+/// Drops a leading `cd` to an absolute path, which agents repeat before every command.
+pub(crate) fn without_cd(command: &str) -> &str {
+    command
+        .strip_prefix("cd /")
+        .and_then(|rest| rest.split_once(" && "))
+        .filter(|(path, _)| !path.contains([' ', '\n']))
+        .map_or(command, |(_, rest)| rest)
+}
+
 /// Whether `command` does more than look around.
 pub(crate) fn does_work(command: &str) -> bool {
     steps(command).iter().any(|step| !step.filters && step.purpose() != Purpose::Lookup)

@@ -104,7 +104,8 @@ fn time_of_day(text: &str) -> Option<(Time, Offset)> {
     let mut time = match digits.find(':') {
         _ if digits.is_empty() => Time::midnight(),
         Some(1) => format!("0{digits}").parse().ok()?,
-        _ => digits.parse().ok()?,
+        // Without the `T`, a time such as 041203 is refused for looking like a year and month.
+        _ => format!("T{digits}").parse().ok()?,
     };
     let mut zone = rest.trim();
     for (mark, hours) in [("AM", 0), ("PM", 12)] {
@@ -274,6 +275,11 @@ mod tests {
             );
         }
         assert_eq!(parse("2026-03-24T19:20:00.5+02:00").unwrap().to_string(), "2026-03-24T19:20:00+02:00");
+    }
+
+    #[test]
+    fn a_compact_time_that_looks_like_a_month_is_a_time() {
+        assert_eq!(parse("20260324T041203Z").unwrap().to_string(), "2026-03-24T04:12:03Z");
     }
 
     #[test]

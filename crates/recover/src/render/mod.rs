@@ -21,7 +21,7 @@ pub const BUDGET: usize = 9_500;
 pub const SHORT_BUDGET: usize = 1_950;
 
 /// Room that is held back for the count of what was left out.
-const LEFT_OUT: usize = 170;
+const LEFT_OUT: usize = 140;
 
 struct Renderer<'a> {
     readback: &'a Readback,
@@ -51,7 +51,9 @@ impl Readback {
         let sources =
             format!("\n### Sources\n{}", shorten(&sources.replacen("transcript", "Transcript", 1), budget / 5));
         let closing = format!("\n\n{CLOSING} {}\n", shorten(&self.next_step, budget / 6));
-        let reserved = LEFT_OUT.min(budget / 6);
+        let show =
+            self.session.as_ref().map(|session| format!("`ctx session show {}`", session.handle)).unwrap_or_default();
+        let reserved = (LEFT_OUT + show.len()).min(budget / 6);
         let (text, mut left_out) = out.page.fit(budget.saturating_sub(sources.len() + closing.len() + reserved));
         let mut command = "`ctx remember --json`".to_owned();
         if let Some(session) = &self.session {
@@ -63,7 +65,6 @@ impl Readback {
                     + usize::from(session.turn.last_reply.is_some()),
             );
             if others > 0 {
-                let show = format!("`ctx session show {}`", session.short_id());
                 command = if left_out.is_empty() || budget < 1_000 { show } else { format!("{show}, {command}") };
                 left_out.insert(0, count(others, "older message"));
             }
@@ -137,15 +138,20 @@ impl<'a> Renderer<'a> {
         out
     }
 
-    /// A time within the session, which the first line has dated.
+    /// A time within the session, whose first line has given its day unless it spans several.
     fn time(&self, at: Option<Timestamp>) -> String {
-        let clock = &self.readback.clock;
         let span = self.readback.session.as_ref().and_then(|session| session.started.zip(session.ended));
-        let one_day = span.filter(|(start, end)| {
-            clock.show_after(*start, *end).len() == "00:00".len()
-                && clock.age(*start) - clock.age(*end) < jiff::SignedDuration::from_hours(24)
-        });
-        at.map(|at| one_day.map_or_else(|| clock.show(at), |(start, _)| clock.show_after(start, at)))
-            .unwrap_or_default()
+        let day = |at| self.readback.clock.zone.to_datetime(at).date();
+        self.time_after(span.filter(|(start, end)| day(*start) == day(*end)).map(|(start, _)| start), at)
+    }
+
+    fn time_after(&self, known: Option<Timestamp>, at: Option<Timestamp>) -> String {
+        let clock = &self.readback.clock;
+        at.map(|at| known.map_or_else(|| clock.show(at), |known| clock.show_after(known, at))).unwrap_or_default()
+    }
+
+    /// A list item that starts with its time, if it has one.
+    fn timed_item(&self, at: Option<Timestamp>, text: &str) -> String {
+        at.map_or_else(|| format!("- {text}"), |_| format!("- {} {text}", self.time(at)))
     }
 }

@@ -59,8 +59,8 @@ impl Renderer<'_> {
             self.page.forms([
                 (Need::Urgent, form(3)),
                 (Need::High, form(6)),
-                (Need::Low, form(12)),
-                (Need::Spare, form(20)),
+                (Need::Low, form(10)),
+                (Need::Spare, form(15)),
             ]);
         }
         let others: Vec<_> = repository

@@ -199,8 +199,7 @@ impl Renderer<'_> {
                 _ => Need::Spare,
             };
             let chose = if excerpt.is_choice() { "chose " } else { "" };
-            let line = format!("- {} {chose}\"{}\"", self.time(excerpt.quote.at), excerpt.quote.text);
-            self.page.line(need, line.replacen("-  ", "- ", 1));
+            self.page.line(need, self.timed_item(excerpt.quote.at, &format!("{chose}\"{}\"", excerpt.quote.text)));
         }
     }
 
@@ -218,7 +217,7 @@ impl Renderer<'_> {
         self.page.section("### Timeline", "timeline line");
         for (n, entry) in session.timeline.iter().enumerate() {
             let need = if n + 3 >= session.timeline.len() { Need::Low } else { Need::Spare };
-            self.page.line(need, format!("- {} {}", self.time(entry.at), entry.text).replacen("-  ", "- ", 1));
+            self.page.line(need, self.timed_item(entry.at, &entry.text));
         }
     }
 

@@ -94,7 +94,7 @@ pub(super) fn failures(events: &[&Event]) -> Vec<Failure> {
         Purpose::Other => failure.place >= recent && failure.commands_since < OTHER_COMMANDS,
     };
     let describe = |failure: &Open| Failure {
-        command: ctx_text::brief(without_cd(failure.call.command().unwrap_or_default()), 2_000),
+        command: ctx_text::brief(shell::without_cd(failure.call.command().unwrap_or_default()), 2_000),
         error: error_of(failure.call),
         at: events[failure.place].at,
         edited_since: events[failure.place..]
@@ -110,13 +110,4 @@ fn error_of(call: &Call) -> Option<String> {
     let outcome = cleaned.outcome.as_mut()?;
     outcome.output = ctx_text::clean(&outcome.output).into_owned();
     cleaned.error_line().map(|line| ctx_text::brief(line, 300))
-}
-
-/// Drops a leading `cd` to an absolute path, which agents repeat before every command.
-fn without_cd(command: &str) -> &str {
-    command
-        .strip_prefix("cd /")
-        .and_then(|rest| rest.split_once(" && "))
-        .filter(|(path, _)| !path.contains([' ', '\n']))
-        .map_or(command, |(_, rest)| rest)
 }

@@ -59,6 +59,9 @@ pub(crate) struct Session {
     #[serde(skip)]
     pub agent_name: &'static str,
     pub id: String,
+    /// What `ctx session show` finds it by.
+    #[serde(skip)]
+    pub handle: String,
     pub path: String,
     pub folder: Option<String>,
     /// Set if it ran in another worktree of this repository.
@@ -116,6 +119,7 @@ impl Session {
             agent: conversation.agent.id,
             agent_name: conversation.agent.name,
             id: conversation.about.id.clone(),
+            handle: ctx_text::brief(choice.named_path.as_deref().unwrap_or(conversation.short_id()), 300),
             path: conversation.path.display().to_string(),
             folder: folder.map(|folder| folder.display().to_string()),
             worktree: matches!(choice.place, Place::Worktree(_)).then(|| root.display().to_string()),

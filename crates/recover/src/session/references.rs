@@ -21,7 +21,7 @@ pub(crate) struct References {
 }
 
 fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if list.len() < 5 && !list.contains(&item) {
+    if list.len() < 4 && !list.contains(&item) {
         list.push(item);
     }
 }

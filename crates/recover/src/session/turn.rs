@@ -89,7 +89,7 @@ impl Turn {
             } else {
                 State::Interrupted
             },
-            stopped_in: cut_off.next().filter(|_| !finished).map(|(_, call)| ctx_text::brief(&call.describe(), 2_000)),
+            stopped_in: cut_off.next().filter(|_| !finished).map(|(_, call)| describe(call, conversation)),
             stopped_by,
             last_reply: turn.iter().rev().find_map(|event| Some(Quote::new(event, event.reply()?))),
             answered: answered
@@ -105,6 +105,16 @@ impl Turn {
             }),
         }
     }
+}
+
+/// The call, with paths given from the session's folder.
+fn describe(call: &ctx_event::Call, conversation: &Conversation) -> String {
+    let text = match (call.command(), &conversation.about.folder) {
+        (Some(command), _) => crate::shell::without_cd(command).to_owned(),
+        (None, Some(folder)) => call.describe().replace(&format!(" {}/", folder.display()), " "),
+        (None, None) => call.describe(),
+    };
+    ctx_text::brief(&text, 2_000)
 }
 
 /// "did this happen?", or "yes, the second": short, and opening with an answer or pointing at something unnamed.

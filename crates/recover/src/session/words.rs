@@ -65,9 +65,19 @@ fn weight(sentence: &str) -> Option<(i32, Role)> {
     let asks = sentence.ends_with(['?', '？']);
     Some(match ctx_intent::force(sentence)? {
         Force::Rule => (if asks { 50 } else { 60 }, Role::Rule),
-        Force::Correction => (if asks { 25 } else { 40 }, Role::Correction),
+        Force::Correction => (if asks { 20 } else { 40 }, Role::Correction),
         Force::Wish => (if asks { 12 } else { 25 }, Role::Request),
     })
+}
+
+/// The first of `sentences`; if it only leads in ("I want you to:", "No, that's wrong."), also what it leads to.
+fn with_sequel(sentences: &[&str]) -> String {
+    let leads_in = sentences[0].ends_with(':') || sentences[0].len() < 30;
+    ctx_text::shorten(
+        &sentences[..if leads_in { sentences.len().min(8) } else { 1 }].join(" "),
+        if leads_in { WHOLE } else { usize::MAX },
+    )
+    .into_owned()
 }
 
 /// A long sentence is cut to the clauses that carry its rule.
@@ -90,10 +100,11 @@ fn candidates(place: usize, text: &str, bonus: i32, room: usize) -> Vec<Candidat
     let mut weighed: Vec<_> = weighed
         .filter_map(|(n, sentence)| {
             let (score, role) = weight(sentence)?;
-            Some((score - if text.len() > PASTED && !is_edge(n) && room != OPENING { 35 } else { 0 }, n, role))
+            Some((score - if text.len() > PASTED && !is_edge(n) && room < OPENING { 35 } else { 0 }, n, role))
         })
         .collect();
     weighed.sort_by_key(|(score, n, _)| (-score, *n));
+    let room = if text.len() <= room + room / 4 { text.len().max(room) } else { room };
     let start = ctx_text::brief(&text, room);
     let (inside, beyond): (Vec<_>, Vec<_>) = weighed
         .into_iter()
@@ -102,9 +113,20 @@ fn candidates(place: usize, text: &str, bonus: i32, room: usize) -> Vec<Candidat
     let whole = Candidate { score: score.max(bonus).max(10) + bonus / 10, order: (place, 0), text: start, role };
     let single =
         beyond.into_iter().filter(|(score, ..)| *score >= 25).take(4).zip(0..).map(|((score, n, role), rank)| {
-            Candidate { score: score - 4 * rank, order: (place, n + 1), text: core(sentences[n]), role }
+            Candidate {
+                score: score - 4 * rank,
+                order: (place, n + 1),
+                text: core(&with_sequel(&sentences[n..])),
+                role,
+            }
         });
-    let mut found: Vec<_> = single.collect();
+    let mut found: Vec<Candidate> = Vec::new();
+    for candidate in single {
+        let start = &candidate.text[..candidate.text.floor_char_boundary(40)];
+        if !found.iter().any(|earlier| earlier.text.contains(start)) {
+            found.push(candidate);
+        }
+    }
     if bonus > 0 || found.is_empty() {
         found.push(whole);
     }
@@ -120,7 +142,10 @@ pub(super) fn excerpts(events: &[&Event], turn: &Turn) -> Vec<Excerpt> {
         .filter_map(|(place, event)| Some((place, event.request()?)));
     let mut said: Vec<_> = said.collect();
     said.drain(said.len().min(MAX_MESSAGES)..said.len().saturating_sub(MAX_MESSAGES).max(said.len().min(MAX_MESSAGES)));
-    said.retain(|(_, text)| ctx_intent::is_substantive(text));
+    // A lone word, such as a command's name, tells nothing later on.
+    said.retain(|(_, text)| {
+        (text.contains(char::is_whitespace) || !text.is_ascii()) && ctx_intent::is_substantive(text)
+    });
     let compacted = events.iter().rposition(|event| matches!(event.kind, Kind::Compaction { .. })).unwrap_or(0);
     let mut all = Vec::new();
     for (n, (place, text)) in said.iter().enumerate() {

@@ -1,0 +1,121 @@
+//! The process's surroundings: variables, folders and the clock.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use ctx_hook::{Assets, Journal, Places};
+use ctx_recover::{Context, Project};
+use ctx_store::Origin;
+use ctx_text::time::Clock;
+use ctx_transcript::Homes;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::args::Global;
+use crate::ui::Ui;
+
+#[derive(Clone)]
+pub struct App {
+    pub ui: Ui,
+    pub homes: Homes,
+    pub assets: &'static Assets,
+    folder: Option<PathBuf>,
+}
+
+impl App {
+    pub fn new(global: Global, assets: &'static Assets) -> Self {
+        let variables =
+            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        let homes = Homes::new(std::env::home_dir().unwrap_or_default(), variables);
+        Self { ui: Ui::new(&global, &homes), homes, assets, folder: global.folder }
+    }
+
+    /// Acts on `-C`, so that relative paths start there too.
+    pub fn enter_folder(&self) -> Result<()> {
+        self.folder.iter().try_for_each(|folder| {
+            std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))
+        })
+    }
+
+    pub fn now(&self) -> Result<Timestamp> {
+        self.homes
+            .variable("CTX_NOW")
+            .map_or_else(|| Ok(Timestamp::now()), |text| Ok(ctx_text::time::parse(text).context("CTX_NOW")?.at))
+    }
+
+    pub fn clock(&self) -> Result<Clock> {
+        Ok(Clock { now: self.now()?, zone: TimeZone::try_system().unwrap_or(TimeZone::UTC) })
+    }
+
+    /// Our folder within an XDG folder. The specification says to ignore a relative path.
+    fn own_folder(&self, variable: &str, default: &str) -> PathBuf {
+        Some(self.homes.folder(variable, default))
+            .filter(|folder| folder.is_absolute())
+            .unwrap_or_else(|| self.homes.home().join(default))
+            .join("ctx")
+    }
+
+    pub fn user_settings(&self) -> PathBuf {
+        self.own_folder("XDG_CONFIG_HOME", ".config").join("config.toml")
+    }
+
+    pub fn journal(&self) -> Journal {
+        Journal::new(self.own_folder("XDG_STATE_HOME", ".local/state").join("hooks"))
+    }
+
+    pub fn project(&self) -> Result<Project> {
+        self.project_at(Path::new("."))
+    }
+
+    pub fn project_at(&self, folder: &Path) -> Result<Project> {
+        Ok(Project::discover(folder, self.homes.home(), Some(&self.user_settings()))?)
+    }
+
+    /// The project, after a warning for each setting that is ignored.
+    pub fn project_for_writing(&self) -> Result<Project> {
+        let project = self.project()?;
+        project.settings.problems.iter().for_each(|problem| self.ui.warn(&format!("{problem}; it is ignored")));
+        Ok(project)
+    }
+
+    pub fn context<'a>(&'a self, project: &'a Project, clock: &'a Clock) -> Context<'a> {
+        Context { project, homes: &self.homes, clock, since: None, allow_private: false, deadline: None }
+    }
+
+    /// Where and when a record is written. Call it with the lock held.
+    pub fn origin(&self, project: &Project, commit: Option<String>) -> Result<Origin> {
+        let variable = |name| self.homes.variable(name);
+        let from_actions = variable("GITHUB_SHA")
+            .filter(|_| variable("GITHUB_ACTIONS") == Some("true"))
+            .map(|sha| sha.chars().take(7).collect());
+        let head = project.head();
+        let sha = commit
+            .filter(|sha| !sha.trim().is_empty())
+            .or(variable("CTX_TASK_COMMIT").map(str::to_owned))
+            .or(from_actions)
+            .or(head.commit);
+        Ok(Origin::new(sha, head.branch, self.now()?))
+    }
+
+    /// The folders on `PATH`.
+    pub fn search_path(&self) -> Vec<PathBuf> {
+        std::env::var_os("PATH").map(|path| std::env::split_paths(&path).collect()).unwrap_or_default()
+    }
+
+    pub fn find_program(&self, name: &str) -> Option<PathBuf> {
+        let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+        self.search_path().into_iter().map(|folder| folder.join(&name)).find(|path| ctx_hook::is_executable(path))
+    }
+
+    pub fn places(&self, project: &Project) -> Places {
+        Places {
+            project: project.root.clone(),
+            claude: self.homes.claude(),
+            codex: self.homes.codex(),
+            gemini: self.homes.gemini(),
+            git_hooks: project.repo().and_then(|repo| repo.hooks_folder().ok()),
+            program: std::env::current_exe().unwrap_or_else(|_| "ctx".into()),
+            on_path: self.find_program("ctx"),
+        }
+    }
+}

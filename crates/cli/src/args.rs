@@ -1,0 +1,68 @@
+//! The flags that every command takes, and the argument types that several share.
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::ColorChoice;
+
+use crate::commands::Command;
+
+/// Give an AI agent its working context back
+///
+/// ctx reads the transcripts, handovers and git state already on disk and prints a short, checked readback.
+#[derive(clap::Parser)]
+#[command(name = "ctx", bin_name = "ctx", version = concat!(env!("CARGO_PKG_VERSION"), " (ctx-toolkit)"), max_term_width = 100)]
+#[command(
+    after_help = "Examples:\n  ctx remember                 where the last session stood\n  ctx hook install claude      recover by itself from now on"
+)]
+pub struct Cli {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// Run as if started in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub folder: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+/// All of standard input, as people save text.
+pub fn stdin() -> Result<String> {
+    let mut bytes = Vec::new();
+    std::io::stdin()
+        .take(ctx_text::file::MAX_DOCUMENT + 1)
+        .read_to_end(&mut bytes)
+        .context("cannot read standard input")?;
+    ensure!(bytes.len() as u64 <= ctx_text::file::MAX_DOCUMENT, "standard input is larger than the limit of 16 MiB");
+    Ok(ctx_text::decode(&bytes))
+}
+
+/// Replaces the one text that is `-` with standard input.
+pub fn fill_from_stdin<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> Result<()> {
+    let mut dashes: Vec<_> = texts.into_iter().filter(|text| *text == "-").collect();
+    ensure!(dashes.len() <= 1, "only one text can be `-`, since there is one standard input");
+    if let Some(text) = dashes.pop() {
+        *text = stdin()?;
+    }
+    Ok(())
+}
+
+pub fn budget(text: &str) -> Result<usize, String> {
+    let least = ctx_store::settings::MIN_BUDGET;
+    text.replace(['_', ','], "")
+        .parse()
+        .ok()
+        .filter(|bytes| *bytes >= least)
+        .ok_or(format!("give a number of bytes, {least} or more"))
+}

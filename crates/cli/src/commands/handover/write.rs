@@ -1,0 +1,178 @@
+use anyhow::{Context, Result};
+use ctx_recover::Project;
+use ctx_store::closeout::{ARCHIVE, Closeout, WAITING};
+use ctx_store::fold::{Fold, Plan};
+use ctx_store::handover::{self, Texts};
+use ctx_store::{Problem, Store};
+use serde::Serialize;
+
+use crate::app::App;
+use crate::commands::remember;
+
+/// Write a handover, and fold the waiting closeouts into it
+///
+/// One of the texts may be `-`, to read it from standard input.
+#[derive(Default, clap::Args)]
+#[command(
+    after_help = "Examples:\n  ctx handover write \"Cart totals\" --summary \"Discounts work.\" --next \"Add the over-100 test.\"\n  \
+    ctx handover write \"Lunch\" --no-fold --summary - --next \"Rerun the suite.\" < notes.md\n  ctx handover write \"Crashed run\" --from-session"
+)]
+pub struct Args {
+    /// What the session was about
+    pub title: String,
+    /// What was done
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, required_unless_present = "from_session")]
+    pub summary: Option<String>,
+    /// The first thing to do next
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, required_unless_present = "from_session")]
+    pub next: Option<String>,
+    /// What stood out
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub highlights: Option<String>,
+    /// What is still undecided
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub open_questions: Option<String>,
+    /// Record this commit instead of HEAD
+    #[arg(long, value_name = "SHA")]
+    pub commit: Option<String>,
+    /// Write a checkpoint, and leave the closeouts for the next handover
+    #[arg(long, conflicts_with = "fold_all")]
+    pub no_fold: bool,
+    /// Also fold closeouts that are older than the last handover
+    #[arg(long)]
+    pub fold_all: bool,
+    /// Draft the texts that are not given from a transcript: the newest, or this one
+    #[arg(long, value_name = "ID|PATH")]
+    pub from_session: Option<Option<String>>,
+    /// Let --from-session store from a private chat
+    #[arg(long, requires = "from_session")]
+    pub allow_private: bool,
+    /// Print the handover instead of writing it
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+/// What was written, or would be.
+#[derive(Serialize)]
+pub struct Written {
+    path: String,
+    dry_run: bool,
+    folded: Vec<String>,
+    archive: String,
+    /// Closeouts of an interrupted fold, which were moved now.
+    finished: Vec<String>,
+    /// Copies of archived closeouts, which were removed.
+    copies: Vec<String>,
+    stranded: Vec<String>,
+    malformed: Vec<Problem>,
+    text: String,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+pub fn run(app: &App, mut args: Args) -> Result<()> {
+    crate::args::fill_from_stdin(
+        [&mut args.summary, &mut args.next, &mut args.highlights, &mut args.open_questions].into_iter().flatten(),
+    )?;
+    let written = write(app, &app.project_for_writing()?, args)?;
+    written.warnings.iter().for_each(|warning| app.ui.warn(warning));
+    app.ui.result(&written, || written.render())
+}
+
+fn texts(app: &App, project: &Project, args: &Args) -> Result<Texts> {
+    let draft = match &args.from_session {
+        Some(session) => {
+            let readback =
+                remember::Args { session: session.clone(), allow_private: args.allow_private, ..Default::default() }
+                    .gather(app, project)?;
+            readback.draft_handover(args.allow_private)?.context(
+                "no session was found to draft from; give --summary and --next, or pick one from `ctx session list`",
+            )?
+        }
+        None => Texts::default(),
+    };
+    let texts = Texts {
+        title: args.title.clone(),
+        summary: args.summary.clone().unwrap_or(draft.summary),
+        next: args.next.clone().unwrap_or(draft.next),
+        highlights: args.highlights.clone().unwrap_or(draft.highlights),
+        open_questions: args.open_questions.clone().unwrap_or_default(),
+    };
+    Ok(texts.checked(&project.settings.placeholders)?)
+}
+
+pub fn write(app: &App, project: &Project, args: Args) -> Result<Written> {
+    let (store, texts) = (&project.store, texts(app, project, &args)?);
+    let fold = match (args.no_fold, args.fold_all) {
+        (true, _) => Fold::Nothing,
+        (_, true) => Fold::All,
+        _ => project.settings.fold,
+    };
+    let writer = (!args.dry_run).then(|| store.lock()).transpose()?;
+    let plan = store.plan_handover(&texts, &app.origin(project, args.commit)?, fold)?;
+    let path = store.path(&format!("{}/{}", handover::FOLDER, plan.name)).display().to_string();
+    let mut copies = Vec::new();
+    if let Some(writer) = writer {
+        writer.write_handover(&plan)?;
+        let archived = writer.archive(&plan.backlog, &plan.backlog.unfolded);
+        copies = archived.with_context(|| {
+            format!("wrote {path}, but its closeouts are not all archived; the next handover will finish that")
+        })?;
+    }
+    let names = |closeouts: &[Closeout]| closeouts.iter().map(|closeout| closeout.name.clone()).collect();
+    Ok(Written {
+        warnings: warnings(store, &plan),
+        path,
+        dry_run: args.dry_run,
+        folded: names(&plan.backlog.unfolded),
+        archive: store.path(ARCHIVE).display().to_string(),
+        finished: names(&plan.backlog.interrupted),
+        copies,
+        stranded: names(&plan.backlog.stranded),
+        malformed: plan.backlog.malformed,
+        text: plan.text,
+    })
+}
+
+fn warnings(store: &Store, plan: &Plan) -> Vec<String> {
+    let explained = |problem: &Problem| {
+        let line = problem.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        format!("{}\n    {line}{}", problem.path.display(), problem.cause)
+    };
+    let stranded =
+        plan.backlog.stranded.iter().map(|closeout| store.path(WAITING).join(&closeout.name).display().to_string());
+    let lists: [(&str, Vec<_>); 3] = [
+        ("malformed closeout(s) skipped during fold", plan.backlog.malformed.iter().map(explained).collect()),
+        (
+            "stranded closeout(s) older than the last handover were not folded; --fold-all adopts them",
+            stranded.collect(),
+        ),
+        ("malformed handover(s) ignored", plan.unreadable.iter().map(explained).collect()),
+    ];
+    lists
+        .into_iter()
+        .filter(|(_, items)| !items.is_empty())
+        .map(|(what, items)| format!("{} {what}:\n  {}", items.len(), items.join("\n  ")))
+        .collect()
+}
+
+impl Written {
+    pub fn render(&self) -> String {
+        let [wrote, folded, finished] =
+            if self.dry_run { ["would write", "would fold", "would finish"] } else { ["wrote", "folded", "finished"] };
+        let lines = [
+            (true, format!("{wrote} {}\n", self.path)),
+            (
+                !self.folded.is_empty(),
+                format!("{folded} {} closeout(s); archived to {}\n", self.folded.len(), self.archive),
+            ),
+            (
+                !self.finished.is_empty(),
+                format!("{finished} an interrupted fold of {} closeout(s)\n", self.finished.len()),
+            ),
+            (!self.copies.is_empty(), format!("removed copies of archived closeouts: {}\n", self.copies.join(", "))),
+            (self.dry_run, format!("\n{}", self.text)),
+        ];
+        lines.into_iter().filter_map(|(shown, line)| shown.then_some(line)).collect()
+    }
+}

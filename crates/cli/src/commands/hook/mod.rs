@@ -1,0 +1,49 @@
+mod install;
+mod moments;
+mod run;
+mod status;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+pub use run::{misused, run};
+
+use crate::app::App;
+
+/// Install and run the hooks that make recovery automatic
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Add the hook to an agent, to git or to a shell
+    ///
+    /// Existing settings keep their comments, order, links and other tools' hooks.
+    #[command(
+        after_help = "Examples:\n  ctx hook install claude --user\n  ctx hook install git\n  ctx hook install --dry-run      for whatever is found on this machine"
+    )]
+    Install(install::Args),
+    /// Remove the hook, and nothing else
+    #[command(after_help = "Example:\n  ctx hook uninstall claude --user")]
+    Uninstall(install::Args),
+    /// Say which hooks are installed and when each last ran
+    #[command(after_help = "Example:\n  ctx hook status")]
+    Status,
+    /// Answer a host's hook event, read as JSON from standard input
+    ///
+    /// Hosts run this; you need not. It always exits 0, and prints what it has after one second. CTX_HOOKS=off silences it.
+    #[command(
+        after_help = "Example:\n  echo '{\"hook_event_name\":\"SessionStart\",\"source\":\"startup\"}' | ctx hook run claude"
+    )]
+    Run {
+        /// The host that is calling
+        agent: String,
+    },
+}
+
+pub fn dispatch(app: &App, command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Install(args) => return install::run(app, &args, true),
+        Command::Uninstall(args) => return install::run(app, &args, false),
+        Command::Status => status::run(app)?,
+        Command::Run { agent } => return Ok(run(app, &agent)),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,53 @@
+//! One file per command. A command resolves its inputs, calls a library and prints the result.
+
+mod doctor;
+mod external;
+mod handover;
+pub mod hook;
+mod init;
+mod kb_ingest;
+mod remember;
+mod session;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::app::App;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Remember(remember::Args),
+    #[command(subcommand)]
+    Session(session::Command),
+    #[command(subcommand)]
+    Handover(handover::Command),
+    #[command(subcommand)]
+    KbIngest(kb_ingest::Command),
+    /// Create .context/ in this project, keeping every file that exists
+    #[command(after_help = "Example:\n  ctx init")]
+    Init,
+    Doctor(doctor::Args),
+    #[command(subcommand)]
+    Hook(hook::Command),
+    #[command(external_subcommand)]
+    External(Vec<OsString>),
+}
+
+pub fn run(app: &App, command: Command) -> Result<ExitCode> {
+    if !matches!(command, Command::Hook(hook::Command::Run { .. })) {
+        app.enter_folder()?;
+    }
+    match command {
+        Command::Remember(args) => remember::run(app, &args)?,
+        Command::Session(command) => session::run(app, command)?,
+        Command::Handover(command) => handover::run(app, command)?,
+        Command::KbIngest(command) => kb_ingest::run(app, command)?,
+        Command::Init => init::run(app)?,
+        Command::Doctor(args) => return doctor::run(app, &args),
+        Command::Hook(command) => return hook::dispatch(app, command),
+        Command::External(words) => return external::run(app, &words),
+    }
+    Ok(ExitCode::SUCCESS)
+}

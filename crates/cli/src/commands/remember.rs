@@ -1,0 +1,79 @@
+use anyhow::Result;
+use ctx_recover::{BUDGET, Context, Project, Readback, Wanted};
+use ctx_store::notes;
+use ctx_text::time::Since;
+use ctx_transcript::openclaw;
+
+use crate::app::App;
+
+/// Print where the last session stood
+///
+/// The readback has the last request and whether its turn finished, what is pending, the user's earlier words, the
+/// state of the repository and the latest handover. It needs no set-up, and changes nothing unless --save is given.
+#[derive(Default, clap::Args)]
+#[command(after_help = "Examples:\n  ctx remember\n  ctx remember --session 3f2a91c0 --budget 4000")]
+pub struct Args {
+    /// Recover this session instead of the newest one with real work
+    #[arg(long, value_name = "ID|PATH")]
+    pub session: Option<String>,
+    /// Recover nothing older than this: a length such as 3d, a date, or `all`
+    #[arg(long, value_name = "WHEN")]
+    pub since: Option<Since>,
+    /// The most bytes to print [default: 9500]
+    #[arg(long, value_name = "BYTES", value_parser = crate::args::budget)]
+    pub budget: Option<usize>,
+    /// Print only what a new session is told, 2 KB at most
+    #[arg(long)]
+    pub short: bool,
+    /// Also append a short note to today's memory file
+    #[arg(long)]
+    pub save: bool,
+    /// Read past the latest 50 messages of a private chat, and let --save store from one
+    #[arg(long)]
+    pub allow_private: bool,
+}
+
+impl Args {
+    pub fn gather(&self, app: &App, project: &Project) -> Result<Readback> {
+        let clock = app.clock()?;
+        let context = Context {
+            since: self.since.map(|since| since.start(clock.now)),
+            allow_private: self.allow_private,
+            ..app.context(project, &clock)
+        };
+        let own = app.homes.own_session().map(|id| Wanted::Own { id: id.to_owned(), path: None });
+        let wanted = self.session.clone().map(Wanted::Named).or(own).unwrap_or_default();
+        let readback = Readback::gather(context, || ctx_recover::choose(context, &wanted))?;
+        Ok(if self.short && self.session.is_none() { readback.without_settled_session() } else { readback })
+    }
+
+    pub fn render(&self, readback: &Readback, project: &Project) -> String {
+        let budget = self.budget.or(project.settings.budget).unwrap_or(BUDGET);
+        if self.short { readback.render_short(budget) } else { readback.render(budget) }
+    }
+}
+
+pub fn run(app: &App, args: &Args) -> Result<()> {
+    let project = app.project()?;
+    let readback = args.gather(app, &project)?;
+    readback.warnings.iter().for_each(|warning| app.ui.warn(warning));
+    let saved = if args.save { save(app, &project, &readback, args.allow_private) } else { Ok(()) };
+    app.ui.result(&readback, || args.render(&readback, &project))?;
+    saved
+}
+
+fn save(app: &App, project: &Project, readback: &Readback, allow_private: bool) -> Result<()> {
+    let Some(note) = readback.draft_note(allow_private)? else {
+        app.ui.warn("nothing was saved, since no session was found");
+        return Ok(());
+    };
+    let today = app.clock()?.today();
+    let workspaces = openclaw::workspaces(&app.homes);
+    let own = workspaces.iter().find(|workspace| workspace.canonicalize().is_ok_and(|real| real == project.root));
+    let path = match own.or(workspaces.first().filter(|_| readback.is_of_chat())) {
+        Some(workspace) => notes::save_in(workspace, today, &note)?,
+        None => project.store.lock()?.save_note(today, &note)?,
+    };
+    app.ui.aside(&format!("saved to {}", path.display()));
+    Ok(())
+}

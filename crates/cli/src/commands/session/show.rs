@@ -1,0 +1,125 @@
+use anyhow::{Result, ensure};
+use ctx_recover::{Entry, Transcript};
+use ctx_text::markdown::{code, quote};
+use ctx_text::time::Clock;
+use ctx_text::{brief, count};
+use serde_json::json;
+
+use crate::app::App;
+
+/// A page stays under what an agent's shell tool returns whole.
+const PAGE_BYTES: usize = 20_000;
+/// How many entries are shown on each side of `--line`.
+const AROUND: usize = 8;
+
+/// Print a session as a conversation
+///
+/// In a pipe it comes a page at a time; on a terminal, whole, in the pager. Each sub-agent is folded into one entry.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  ctx session show 3f2a91c0 --page last\n  ctx session show 3f2a91c0 --line 412     around a search hit"
+)]
+pub struct Args {
+    /// The session's id, the start of it, or its path [default: the one that `ctx remember` picks]
+    #[arg(value_name = "ID|PATH")]
+    session: Option<String>,
+    /// Print this page: a number from 1, `last` or `all`
+    #[arg(long, value_name = "N", value_parser = page)]
+    page: Option<Page>,
+    /// Print what surrounds this line of the transcript
+    #[arg(long, value_name = "N", conflicts_with = "page")]
+    line: Option<usize>,
+    /// Read past the latest 50 messages of a private chat
+    #[arg(long)]
+    allow_private: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Page {
+    Number(usize),
+    Last,
+    All,
+}
+
+fn page(text: &str) -> Result<Page, &'static str> {
+    match text {
+        "last" => Ok(Page::Last),
+        "all" => Ok(Page::All),
+        _ => text
+            .parse()
+            .ok()
+            .filter(|number| *number > 0)
+            .map(Page::Number)
+            .ok_or("give a number from 1, `last` or `all`"),
+    }
+}
+
+fn pages(entries: &[Entry]) -> Vec<&[Entry]> {
+    let mut used = 0;
+    let fits = |last: &Entry, next: &Entry| {
+        used += last.text.len() + 40;
+        let fits = used + next.text.len() <= PAGE_BYTES;
+        used *= usize::from(fits);
+        fits
+    };
+    entries.chunk_by(fits).collect()
+}
+
+pub fn run(app: &App, args: &Args) -> Result<()> {
+    let (project, clock) = (app.project()?, app.clock()?);
+    let context = ctx_recover::Context { allow_private: args.allow_private, ..app.context(&project, &clock) };
+    let transcript = Transcript::read(context, args.session.as_deref())?;
+    transcript.gaps.iter().for_each(|gap| app.ui.warn(gap));
+    let (all, pages) = (transcript.entries.as_slice(), pages(&transcript.entries));
+    let total = pages.len().max(1);
+    let number = match (args.line, args.page) {
+        (Some(_), _) | (_, Some(Page::All)) => None,
+        (_, Some(Page::Number(number))) => Some(number),
+        (_, Some(Page::Last)) => Some(total),
+        (_, None) => (!app.ui.is_terminal()).then_some(1),
+    };
+    ensure!(number.is_none_or(|number| number <= total), "this session has only {}", count(total, "page"));
+    let entries = match (args.line, number) {
+        (Some(line), _) => {
+            let place = all.iter().rposition(|entry| entry.line <= line).unwrap_or(0);
+            &all[place.saturating_sub(AROUND)..all.len().min(place + AROUND + 1)]
+        }
+        (_, Some(number)) => pages.get(number - 1).copied().unwrap_or_default(),
+        _ => all,
+    };
+    let id = ctx_event::short_id(&transcript.id);
+    let value = json!({ "agent": transcript.agent.id, "id": transcript.id, "path": transcript.path.to_string_lossy(), "page": number, "pages": total, "entries": entries });
+    app.ui.result(&value, || {
+        let footer = match number.filter(|_| total > 1) {
+            Some(number) if number < total => {
+                format!("\nPage {number} of {total}. Next: `ctx session show {id} --page {}`\n", number + 1)
+            }
+            Some(_) => format!("\nPage {total} of {total}.\n"),
+            None => String::new(),
+        };
+        let body: String = entries.iter().map(|entry| render(entry, &clock)).collect();
+        format!(
+            "## {} {}\n{} {}\n{body}{footer}",
+            transcript.agent.name,
+            brief(id, 60),
+            ctx_text::marker::NOTICE,
+            transcript.path.display()
+        )
+    })
+}
+
+fn render(entry: &Entry, clock: &Clock) -> String {
+    let time = entry.at.map(|at| format!(" · {}", clock.show(at))).unwrap_or_default();
+    let rewound = if entry.rewound { " · rewound" } else { "" };
+    let detail = entry.detail.as_ref().map(|detail| format!(" → {detail}")).unwrap_or_default();
+    match entry.kind {
+        ctx_recover::EntryKind::Message => {
+            format!("\n### {}{time} · line {}{rewound}\n{}\n", brief(&entry.author, 60), entry.line, quote(&entry.text))
+        }
+        ctx_recover::EntryKind::Call => format!("- {}{detail}{rewound}\n", code(&entry.text)),
+        ctx_recover::EntryKind::Subagent => {
+            format!("- Sub-agent (`ctx session show {}`): \"{}\"{detail}\n", entry.author, entry.text)
+        }
+        ctx_recover::EntryKind::Marker => format!("\n({}{time})\n", entry.text),
+    }
+}

@@ -1,0 +1,50 @@
+//! The command line of `ctx`. This is the only crate that reads the environment or the clock, or prints.
+
+mod app;
+mod args;
+mod commands;
+mod paint;
+mod ui;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+pub use ctx_hook::Assets;
+
+use crate::app::App;
+use crate::args::Cli;
+
+pub fn main(assets: &'static Assets) -> ExitCode {
+    let words: Vec<_> = std::env::args_os().collect();
+    // Hooks run on every prompt, so the usual form skips the argument parser.
+    if let [_, group, verb, host] = words.as_slice()
+        && group == "hook"
+        && verb == "run"
+        && let Some(host) = host.to_str().filter(|host| !host.starts_with('-'))
+    {
+        return commands::hook::run(&App::new(Default::default(), assets), host);
+    }
+    let cli = match Cli::try_parse_from(&words) {
+        Ok(cli) => cli,
+        // To a host, exit 2 means "block the prompt".
+        Err(error) if error.use_stderr() && words.windows(2).any(|pair| pair[0] == "hook" && pair[1] == "run") => {
+            return commands::hook::misused(&App::new(Default::default(), assets), &error.to_string());
+        }
+        Err(error) => return ui::usage(&error),
+    };
+    let app = App::new(cli.global, assets);
+    match commands::run(&app, cli.command) {
+        Ok(code) => code,
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            app.ui.error(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! All printing. Every text passes the redaction gate here, whatever it has passed before.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::{Command, ExitCode, Stdio};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Context, Result};
+use ctx_text::clean;
+use ctx_transcript::Homes;
+use owo_colors::OwoColorize;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::args::Global;
+use crate::paint;
+
+/// The version of every JSON result. Fields are only ever added.
+const SCHEMA: u32 = 1;
+
+#[derive(Clone)]
+pub struct Ui {
+    pub json: bool,
+    color: ColorChoice,
+    pager: String,
+}
+
+/// Prints clap's help or complaint. A complaint quotes the arguments, which may hold a secret.
+pub fn usage(error: &clap::Error) -> ExitCode {
+    let text = error.render().to_string();
+    let _ = if error.use_stderr() && clean(&text) != text {
+        io::stderr().write_all(clean(&text).as_bytes())
+    } else {
+        error.print()
+    };
+    ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+}
+
+/// `value` as JSON with its schema number, and with every string cleaned.
+pub fn to_json(value: &impl Serialize) -> Result<Value> {
+    fn gate(value: &mut Value) {
+        match value {
+            Value::String(text) => *text = clean(text).into_owned(),
+            Value::Array(items) => items.iter_mut().for_each(gate),
+            Value::Object(fields) => fields.values_mut().for_each(gate),
+            _ => {}
+        }
+    }
+    let mut value = serde_json::to_value(value)?;
+    gate(&mut value);
+    value.as_object_mut().map(|fields| fields.shift_insert(0, "schema".to_owned(), SCHEMA.into()));
+    Ok(value)
+}
+
+impl Ui {
+    pub fn new(global: &Global, homes: &Homes) -> Self {
+        let color = match global.color {
+            clap::ColorChoice::Auto => ColorChoice::Auto,
+            clap::ColorChoice::Always => ColorChoice::Always,
+            clap::ColorChoice::Never => ColorChoice::Never,
+        };
+        Self {
+            json: global.json,
+            color,
+            pager: homes.variable("CTX_PAGER").or(homes.variable("PAGER")).unwrap_or("less -FRX").to_owned(),
+        }
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        io::stdout().is_terminal()
+    }
+
+    /// Prints a result: `value` with `--json`, else the Markdown that `text` makes.
+    pub fn result(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        self.highlighted(value, text, &[])
+    }
+
+    /// Like [`Ui::result`], with `words` standing out on a terminal.
+    pub fn highlighted(&self, value: &impl Serialize, text: impl FnOnce() -> String, words: &[String]) -> Result<()> {
+        if self.json {
+            return self.raw(&format!("{:#}\n", to_json(value)?));
+        }
+        let text = clean(&text()).into_owned();
+        let mut stdout = AutoStream::new(io::stdout().lock(), self.color);
+        let text = if stdout.current_choice() == ColorChoice::Never { text } else { paint::markdown(&text, words) };
+        let is_tall = self.is_terminal()
+            && terminal_size::terminal_size().is_some_and(|(_, height)| text.lines().count() >= height.0.into());
+        if is_tall && self.page(&text).is_some() {
+            return Ok(());
+        }
+        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).context("cannot write the output")
+    }
+
+    /// `None` if there is no pager to start.
+    fn page(&self, text: &str) -> Option<()> {
+        let mut words = self.pager.split_whitespace();
+        let less = std::env::var_os("LESS").unwrap_or_else(|| "FRX".into());
+        let mut pager = Command::new(words.next()?).args(words).env("LESS", less).stdin(Stdio::piped()).spawn().ok()?;
+        // Leaving the pager early closes the pipe.
+        let _ = pager.stdin.take()?.write_all(text.as_bytes());
+        pager.wait().ok().map(drop)
+    }
+
+    /// Prints text that is already safe and must stay byte for byte as it is: JSON, or a script of ours.
+    pub fn raw(&self, text: &str) -> Result<()> {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).context("cannot write the output")
+    }
+
+    fn status(&self, text: std::fmt::Arguments) {
+        // There is nowhere to report a broken standard error.
+        let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(text.to_string().as_bytes());
+    }
+
+    /// Markdown on standard error.
+    pub fn aside(&self, text: &str) {
+        self.status(format_args!("{}", paint::markdown(&format!("{}\n", clean(text).trim_end()), &[])));
+    }
+
+    pub fn warn(&self, text: &str) {
+        self.status(format_args!("{} {}\n", "warning:".yellow().bold(), clean(text)));
+    }
+
+    pub fn error(&self, text: &str) {
+        self.status(format_args!("{} {}\n", "Error:".red().bold(), clean(text)));
+    }
+}

@@ -1,0 +1,73 @@
+//! What a check yields.
+
+use std::path::{Path, PathBuf};
+
+use ctx_store::Problem;
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ok,
+    Info,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    /// Stable, for scripts.
+    pub name: &'static str,
+    pub category: &'static str,
+    pub status: Status,
+    /// It starts with the file and line, if there are any.
+    pub message: String,
+    /// From the project's root, if it is within it.
+    pub file: Option<PathBuf>,
+    pub line: Option<usize>,
+    /// A safe next step.
+    pub fix: Option<String>,
+}
+
+impl Finding {
+    pub(crate) fn new(status: Status, name: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { name, category: "", status, message: message.into(), file: None, line: None, fix: Some(fix.into()) }
+    }
+
+    pub(crate) fn of(status: Status, name: &'static str, problem: Problem, fix: impl Into<String>) -> Self {
+        Self::new(status, name, problem.cause, fix).at(problem.path, problem.line.unwrap_or(1))
+    }
+
+    pub(crate) fn at(self, file: PathBuf, line: usize) -> Self {
+        Self { file: Some(file), line: Some(line), ..self }
+    }
+}
+
+/// Completes the findings of one category; with none, it gets one that says so.
+pub(crate) fn categorised(category: &'static str, mut findings: Vec<Finding>, root: &Path) -> Vec<Finding> {
+    if findings.is_empty() {
+        findings.push(Finding { fix: None, ..Finding::new(Status::Ok, category, "no problems", "") });
+    }
+    for finding in &mut findings {
+        finding.category = category;
+        finding.file = finding.file.as_ref().map(|file| file.strip_prefix(root).unwrap_or(file).to_owned());
+        let place = finding.file.as_ref().map(|file| format!("{}:{}: ", file.display(), finding.line.unwrap_or(1)));
+        finding.message = ctx_text::brief(&(place.unwrap_or_default() + &finding.message), 1_000);
+    }
+    findings
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub results: Vec<Finding>,
+    pub warnings: usize,
+    pub errors: usize,
+}
+
+impl From<Vec<Finding>> for Report {
+    fn from(results: Vec<Finding>) -> Self {
+        let [warnings, errors] = [Status::Warning, Status::Error]
+            .map(|status| results.iter().filter(|finding| finding.status == status).count());
+        Self { results, warnings, errors }
+    }
+}

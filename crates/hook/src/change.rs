@@ -1,0 +1,135 @@
+//! Planned changes to files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use ctx_text::{Encoding, file};
+
+use crate::{Error, Result};
+
+#[derive(Debug)]
+pub enum Change {
+    /// `None` stands for no file.
+    Edit {
+        path: PathBuf,
+        old: Option<String>,
+        new: Option<String>,
+        encoding: Encoding,
+        executable: bool,
+    },
+    Rename {
+        from: PathBuf,
+        to: PathBuf,
+    },
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub changes: Vec<Change>,
+    /// What the user must still do, or should know.
+    pub notes: Vec<String>,
+}
+
+/// The text of a file with its line ends as they are, and how it is encoded.
+pub(crate) fn read(path: &Path) -> Result<Option<(String, Encoding)>> {
+    let bytes = file::optional(file::read(path, file::MAX_DOCUMENT)).map_err(|error| Error::file(path, error))?;
+    Ok(bytes.map(|bytes| Encoding::read(&bytes)))
+}
+
+impl Plan {
+    /// Plans to give `path` the text that `change` makes of its present one, if that differs.
+    pub(crate) fn edit(
+        &mut self,
+        path: &Path,
+        change: impl FnOnce(Option<&str>) -> Result<Option<String>>,
+    ) -> Result<()> {
+        let (old, encoding) = read(path)?.unzip();
+        let new = change(old.as_deref())?;
+        if new != old {
+            self.changes.push(Change::Edit {
+                path: path.to_owned(),
+                old,
+                new,
+                encoding: encoding.unwrap_or_default(),
+                executable: false,
+            });
+        }
+        Ok(())
+    }
+}
+
+impl Change {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Edit { path, .. } | Self::Rename { to: path, .. } => path,
+        }
+    }
+
+    /// "created", "updated", "removed" or "moved".
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Edit { old: None, .. } => "created",
+            Self::Edit { new: None, .. } => "removed",
+            Self::Edit { .. } => "updated",
+            Self::Rename { .. } => "moved",
+        }
+    }
+
+    /// A unified diff. It shows one line of context, since settings files hold tokens.
+    pub fn diff(&self) -> String {
+        match self {
+            Self::Rename { from, to } => format!("rename from {}\nrename to {}\n", from.display(), to.display()),
+            Self::Edit { path, old, new, .. } => {
+                let name = |text: &Option<String>| {
+                    if text.is_some() { path.display().to_string() } else { "/dev/null".to_owned() }
+                };
+                let [before, after] = [old, new].map(|text| text.as_deref().unwrap_or_default());
+                similar::TextDiff::from_lines(before, after)
+                    .unified_diff()
+                    .context_radius(1)
+                    .header(&name(old), &name(new))
+                    .to_string()
+            }
+        }
+    }
+
+    pub fn apply(&self) -> Result<()> {
+        let applied = match self {
+            Self::Rename { from, to } => fs::rename(from, to),
+            Self::Edit { path, new: None, .. } => fs::remove_file(path).map(|()| remove_empty_folders(path)),
+            Self::Edit { path, new: Some(text), encoding, executable, .. } => {
+                file::replace(path, &encoding.write(text))
+                    .and_then(|()| if *executable { make_executable(path) } else { Ok(()) })
+            }
+        };
+        applied.map_err(|error| Error::file(self.path(), format!("cannot write: {error}")))
+    }
+}
+
+/// Removes the folders that were made for a skill or a plugin.
+fn remove_empty_folders(file: &Path) {
+    let is_ours = |folder: &&Path| {
+        folder.file_name().is_some_and(|name| name == "skills" || name.to_string_lossy().starts_with("ctx-"))
+    };
+    file.ancestors().skip(1).take_while(is_ours).for_each(|folder| drop(fs::remove_dir(folder)));
+}
+
+#[cfg(unix)]
+fn make_executable(path: &Path) -> std::io::Result<()> {
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+}
+
+#[cfg(not(unix))]
+fn make_executable(_: &Path) -> std::io::Result<()> {
+    Ok(())
+}
+
+/// Whether the system would run the file at `path`.
+pub fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    let may_run =
+        |metadata: &fs::Metadata| std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0;
+    #[cfg(not(unix))]
+    let may_run = |_: &fs::Metadata| true;
+    path.metadata().is_ok_and(|metadata| metadata.is_file() && may_run(&metadata))
+}

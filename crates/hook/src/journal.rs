@@ -1,0 +1,139 @@
+//! What hooks remember between runs: when they ran, how they failed, and what each session has been told.
+//!
+//! It holds offsets, times and hashes, never conversation. Losing it costs one repeated injection, so nothing is
+//! synced, no lock is waited for, and a failure to write is ignored.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use ctx_text::file;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use sha2::Digest;
+
+const MAX_FAILURES: usize = 50;
+const MAX_TOLD: usize = 200;
+/// Two runs with the same input within this time are one event, delivered to two installed hooks.
+const SAME_EVENT: Duration = Duration::from_secs(10);
+const KEEP_SESSIONS: Duration = Duration::from_secs(30 * 86_400);
+
+#[derive(Clone, Debug)]
+pub struct Journal {
+    folder: PathBuf,
+}
+
+/// What the hooks know of one session.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Marks {
+    /// The transcript has been searched for compactions up to this byte.
+    pub searched: Option<u64>,
+    /// A compaction was answered before the host wrote it down.
+    pub announced: bool,
+    /// A start whose text the host would have dropped: true for a resume, false for a cleared session.
+    pub deferred_resume: Option<bool>,
+    told: Vec<String>,
+}
+
+fn digest(text: &str) -> String {
+    sha2::Sha256::digest(text).iter().take(10).map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Marks {
+    /// Notes that the session is told `what`. False if it has been told before.
+    pub fn tell(&mut self, what: &str) -> bool {
+        let digest = digest(what);
+        let is_new = !self.told.contains(&digest);
+        self.told.extend(is_new.then_some(digest));
+        self.told.drain(..self.told.len().saturating_sub(MAX_TOLD));
+        is_new
+    }
+
+    /// A compaction or reset has emptied the session's context.
+    pub fn forget_told(&mut self) {
+        self.told.clear();
+    }
+}
+
+impl Journal {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.folder.join(name);
+        if (!path.exists() || path.is_file()) && fs::write(&path, text).is_err() {
+            let _ = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, text));
+        }
+    }
+
+    fn read(&self, name: &str) -> String {
+        file::read_text(&self.folder.join(name)).unwrap_or_default()
+    }
+
+    pub fn record_run(&self, host: &str, at: Timestamp) {
+        self.write(&format!("{host}.last-run"), &format!("{at:.9}"));
+    }
+
+    pub fn last_run(&self, host: &str) -> Option<Timestamp> {
+        self.read(&format!("{host}.last-run")).trim().parse().ok()
+    }
+
+    pub fn failures_path(&self) -> PathBuf {
+        self.folder.join("failures.log")
+    }
+
+    pub fn record_failure(&self, host: &str, at: Timestamp, cause: &str) {
+        let (old, new) = (
+            self.read("failures.log"),
+            format!("{at}\t{}\t{}", ctx_text::brief(host, 40), ctx_text::brief(cause, 400)),
+        );
+        let lines: Vec<_> = old.lines().chain([new.as_str()]).collect();
+        self.write("failures.log", &(lines[lines.len().saturating_sub(MAX_FAILURES)..].join("\n") + "\n"));
+    }
+
+    /// The time, host and cause of each recent failure, oldest first.
+    pub fn failures(&self) -> Vec<(Timestamp, String, String)> {
+        let failure = |line: &str| {
+            let mut fields = line.splitn(3, '\t');
+            Some((fields.next()?.parse().ok()?, fields.next()?.to_owned(), fields.next()?.to_owned()))
+        };
+        self.read("failures.log").lines().filter_map(failure).collect()
+    }
+
+    pub fn marks(&self, session: &str) -> Marks {
+        serde_json::from_str(&self.read(&format!("sessions/{}", digest(session)))).unwrap_or_default()
+    }
+
+    pub fn save_marks(&self, session: &str, marks: &Marks) {
+        self.write(&format!("sessions/{}", digest(session)), &serde_json::to_string(marks).unwrap_or_default());
+    }
+
+    /// Whether this run is the first to answer `event`.
+    pub fn claim(&self, event: &str) -> bool {
+        let folder = self.folder.join("claims");
+        remove_older(&folder, SAME_EVENT);
+        let claimed = fs::create_dir_all(&folder).and_then(|()| fs::File::create_new(folder.join(digest(event))));
+        !claimed.is_err_and(|error| error.kind() == std::io::ErrorKind::AlreadyExists)
+    }
+
+    pub fn forget_old_sessions(&self) {
+        remove_older(&self.folder.join("sessions"), KEEP_SESSIONS);
+    }
+}
+
+fn remove_older(folder: &Path, limit: Duration) {
+    let is_old = |entry: &fs::DirEntry| {
+        entry
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .is_ok_and(|at| at.elapsed().is_ok_and(|age| age > limit))
+    };
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(is_old)
+        .for_each(|entry| drop(fs::remove_file(entry.path())));
+}

@@ -1,0 +1,24 @@
+//! Command tests. Each runs the real binary in a scratch home with a cleared environment and a fixed clock.
+
+#![allow(clippy::unwrap_used)]
+
+mod agents;
+mod closeouts;
+mod doctor;
+mod fold;
+mod handovers;
+mod hook_install;
+mod hook_run;
+mod remember;
+mod sessions;
+mod support;
+
+#[test]
+fn every_test_file_is_a_module() {
+    for entry in std::fs::read_dir(support::repository("tests")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if let Some(module) = name.strip_suffix(".rs").filter(|module| *module != "main") {
+            assert!(include_str!("main.rs").contains(&format!("mod {module};")), "{name} is not run");
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! A scratch home and project in which to run `ctx`.
+
+mod claude;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub use claude::Claude;
+use serde_json::{Value, json};
+
+pub const CTX: &str = env!("CARGO_BIN_EXE_ctx");
+pub const NOW: &str = "2026-03-04T12:00:00Z";
+
+/// A token in GitHub's format. It is put together here so that no scanner takes this file for a leak.
+pub fn token() -> String {
+    format!("ghp_{}", "Zx9Qw3".repeat(6))
+}
+
+/// A path in this repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn lines(records: impl IntoIterator<Item = Value>) -> String {
+    records.into_iter().map(|record| format!("{record}\n")).collect()
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, pieces: &[&str]) {
+    pieces.iter().for_each(|piece| assert!(text.contains(piece), "{piece:?} is missing from:\n{text}"));
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, pieces: &[&str]) {
+    pieces.iter().for_each(|piece| assert!(!text.contains(piece), "{piece:?} is in:\n{text}"));
+}
+
+#[derive(Debug)]
+pub struct Output {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, 0, "{self:#?}");
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn fails(self, code: i32) -> String {
+        assert_eq!(self.code, code, "{self:#?}");
+        self.stdout + &self.stderr
+    }
+}
+
+pub struct Sandbox {
+    _folder: tempfile::TempDir,
+    pub root: PathBuf,
+    pub home: PathBuf,
+    pub project: PathBuf,
+    pub env: BTreeMap<&'static str, String>,
+}
+
+impl Sandbox {
+    /// A project whose path has a space and a letter outside ASCII, with no git.
+    pub fn bare() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        let (home, project) = (root.join("home"), root.join("my café"));
+        [&home, &project].iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        let folders = std::iter::once(Path::new(CTX).parent().unwrap().to_owned())
+            .chain(std::env::split_paths(&std::env::var("PATH").unwrap()).collect::<Vec<_>>());
+        let mut env = BTreeMap::from([
+            ("HOME", home.display().to_string()),
+            ("PATH", std::env::join_paths(folders).unwrap().into_string().unwrap()),
+        ]);
+        env.extend(
+            [("TZ", "UTC"), ("LANG", "C.UTF-8"), ("GIT_CONFIG_NOSYSTEM", "1")]
+                .map(|(name, value)| (name, value.to_owned())),
+        );
+        let mut sandbox = Self { _folder: folder, root, home, project, env };
+        sandbox.set_time(NOW);
+        sandbox
+    }
+
+    /// A repository with one commit, made hours before [`NOW`].
+    pub fn new() -> Self {
+        let mut sandbox = Self::bare();
+        sandbox.set_time("2026-03-04T06:00:00Z");
+        sandbox.git(&["init", "-q", "-b", "main"]);
+        sandbox.write("README.md", "# Ferry\n");
+        sandbox.commit();
+        sandbox.set_time(NOW);
+        sandbox
+    }
+
+    pub fn set_time(&mut self, time: &str) {
+        self.env.extend(["CTX_NOW", "GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, time.to_owned())));
+    }
+
+    /// `name` is from the project, or from the home folder after `~/`.
+    pub fn path(&self, name: &str) -> PathBuf {
+        name.strip_prefix("~/").map_or_else(|| self.project.join(name), |name| self.home.join(name))
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    #[cfg(unix)]
+    pub fn script(&self, name: &str, text: &str) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        // Written by a child, so that no other test's process can inherit it open and make it "busy".
+        self.run("sh", &["-c", "cat > \"$0\" && chmod +x \"$0\"", path.to_str().unwrap()], text).ok();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The names of the Markdown files in a folder of `.context/`, sorted.
+    pub fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(".context").join(folder)).into_iter().flatten();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .filter(|name| name.ends_with(".md"))
+            .collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, program: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command
+            .args(args)
+            .current_dir(&self.project)
+            .env_clear()
+            .envs(&self.env)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, program: &str, args: &[&str], stdin: &str) -> Output {
+        let mut child = self.command(program, args).spawn().unwrap();
+        // A command that needs no input may have ended already.
+        let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Output { code: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+
+    pub fn ctx(&self, args: &[&str]) -> Output {
+        self.run(CTX, args, "")
+    }
+
+    /// Runs a command line that has no quoted arguments.
+    pub fn line(&self, line: &str) -> Output {
+        self.ctx(&line.split_whitespace().collect::<Vec<_>>())
+    }
+
+    #[track_caller]
+    pub fn json(&self, args: &[&str]) -> Value {
+        let output = self.ctx(&[args, &["--json"]].concat());
+        let value: Value = serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:#?}"));
+        assert_eq!(value["schema"], 1);
+        value
+    }
+
+    pub fn remember(&self) -> String {
+        self.ctx(&["remember"]).ok()
+    }
+
+    pub fn session(&self) -> Value {
+        self.json(&["remember"])["session"].clone()
+    }
+
+    pub fn try_git(&self, args: &[&str]) -> Output {
+        self.run("git", &[&["-c", "user.name=Test", "-c", "user.email=test@example.com"], args].concat(), "")
+    }
+
+    #[track_caller]
+    pub fn git(&self, args: &[&str]) -> String {
+        self.try_git(args).ok()
+    }
+
+    pub fn commit(&self) {
+        self.git(&["add", "-A"]);
+        self.git(&["commit", "-q", "--allow-empty", "-m", "Work"]);
+    }
+
+    /// Writes a handover with stock texts.
+    pub fn handover(&self, flags: &[&str]) -> Output {
+        self.ctx(
+            &[&["handover", "write", "Fares", "--summary", "Priced the fares.", "--next", "Add refunds."], flags]
+                .concat(),
+        )
+    }
+
+    /// Writes a waiting closeout that was generated at `time` on the day of [`NOW`], and returns its name.
+    pub fn closeout(&self, time: &str, changed: &str) -> String {
+        let name = format!("20260304T{}00Z-ground-closeout.md", time.replace(':', ""));
+        let text = format!(
+            "---\nsha: abc1234\nbranch: main\nmode: ground\npass-mode: refresh\nlife-stage: bootstrap\ngenerated-at: 2026-03-04T{time}:00Z\n---\n\n## Refresh outcomes\n\n{changed}\n\n## Next pass hint\n\nRead the tide tables.\n"
+        );
+        self.write(&format!(".context/ingest/closeouts/{name}"), text);
+        name
+    }
+
+    /// What a hook puts into the model's context; empty if it is silent.
+    pub fn hook(&self, host: &str, transcript: &Path, event: &str, mut fields: Value) -> String {
+        let known = json!({ "session_id": transcript.file_stem().unwrap().to_str(), "transcript_path": transcript, "cwd": self.project, "hook_event_name": event });
+        for (key, value) in known.as_object().unwrap() {
+            fields.as_object_mut().unwrap().entry(key).or_insert(value.clone());
+        }
+        let reply = self.run(CTX, &["hook", "run", host], &fields.to_string()).ok();
+        let Ok(reply) = serde_json::from_str::<Value>(&reply) else { return reply };
+        assert_eq!(
+            (reply.as_object().unwrap().len(), &reply["hookSpecificOutput"]["hookEventName"]),
+            (1, &json!(event))
+        );
+        reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap().to_owned()
+    }
+}
