@@ -59,6 +59,18 @@ impl App {
         self.own_folder("XDG_CONFIG_HOME", ".config").join("config.toml")
     }
 
+    pub fn cache(&self) -> PathBuf {
+        self.own_folder("XDG_CACHE_HOME", ".cache")
+    }
+
+    /// The session of the agent whose shell this is, else the newest.
+    pub fn own_session(&self) -> ctx_recover::Wanted {
+        self.homes
+            .own_session()
+            .map(|id| ctx_recover::Wanted::Own { id: id.to_owned(), path: None })
+            .unwrap_or_default()
+    }
+
     pub fn journal(&self) -> Journal {
         Journal::new(self.own_folder("XDG_STATE_HOME", ".local/state").join("hooks"))
     }
@@ -72,7 +84,7 @@ impl App {
     }
 
     /// The project, after a warning for each setting that is ignored.
-    pub fn project_for_writing(&self) -> Result<Project> {
+    pub fn project_with_warnings(&self) -> Result<Project> {
         let project = self.project()?;
         project.settings.problems.iter().for_each(|problem| self.ui.warn(&format!("{problem}; it is ignored")));
         Ok(project)

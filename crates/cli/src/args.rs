@@ -37,6 +37,24 @@ pub struct Global {
     pub color: ColorChoice,
 }
 
+#[derive(Default, clap::Args)]
+pub struct ChannelArgs {
+    /// The chat to work from, as platform:id
+    #[arg(long, value_name = "CHANNEL")]
+    pub channel: Option<String>,
+    /// A thread or topic in that channel
+    #[arg(long, value_name = "ID", requires = "channel")]
+    pub thread: Option<String>,
+}
+
+impl ChannelArgs {
+    pub fn address(&self) -> Result<Option<ctx_event::Address>> {
+        let Some(channel) = &self.channel else { return Ok(None) };
+        let address: ctx_event::Address = channel.parse().map_err(anyhow::Error::msg)?;
+        Ok(Some(ctx_event::Address { thread: self.thread.clone().or(address.thread.clone()), ..address }))
+    }
+}
+
 /// All of standard input, as people save text.
 pub fn stdin() -> Result<String> {
     let mut bytes = Vec::new();

@@ -51,6 +51,12 @@ fn list_matches(list: List, clause: &[message::Word]) -> bool {
     phrases::find(list, clause).is_some()
 }
 
+/// Whether `text` is short and speaks of "it" or "that one".
+pub fn points_back(text: &str) -> bool {
+    let message = Message::new(text);
+    message.len() <= 12 && message.has(List::Pointer)
+}
+
 /// Whether `text` means nothing without what came before it: "yes", "3", "ok, continue", "thanks".
 pub fn is_bare(text: &str) -> bool {
     text.len() <= 120

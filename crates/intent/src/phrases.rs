@@ -37,6 +37,7 @@ lists! {
     ContinueWith "continue-with",
     Past "past",
     Status "status",
+    Pointer "pointer",
     Assent "assent",
     Rule "rule",
     Correction "correction",

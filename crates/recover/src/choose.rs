@@ -60,6 +60,8 @@ pub struct Choice {
     /// The ends of other sessions that were active at the same time.
     pub(crate) rivals: Vec<Conversation>,
     pub(crate) looked: Vec<PathBuf>,
+    /// Why there is no conversation, if `looked` does not tell.
+    pub(crate) absence: Option<String>,
     pub warnings: Vec<String>,
 }
 
@@ -191,17 +193,8 @@ impl Chooser<'_> {
                 source.path.display()
             ));
         }
-        let since = self.context.since.unwrap_or(Timestamp::MIN);
         conversation.events.retain(|event| !event.rewound);
-        let old = conversation
-            .events
-            .iter()
-            .rposition(|event| event.at.is_some_and(|at| at < since))
-            .map_or(0, |last| last + 1);
-        if old > 0 {
-            conversation.events.drain(..old);
-            conversation.coverage.cut = Some(format!("nothing before {} was read", self.context.clock.show(since)));
-        }
+        keep_since(&mut conversation, self.context.since.unwrap_or(Timestamp::MIN), self.context.clock);
         guard_private(&mut conversation, None, self.context.allow_private);
         Ok(conversation)
     }
@@ -340,10 +333,24 @@ pub(crate) fn guard_private(conversation: &mut Conversation, asker: Option<&str>
             }
         }
     }
-    let mut messages = conversation.events.iter().enumerate().rev().filter(|(_, event)| event.text().is_some());
-    if let Some((too_old, _)) = messages.nth(PRIVATE_DEPTH).filter(|_| !allow_private) {
+    if !allow_private {
+        conversation.coverage.cut =
+            keep_latest(&mut conversation.events, |event| event).or(conversation.coverage.cut.take());
+    }
+}
+
+/// Cuts a private chat to its latest messages, and says so if that drops any.
+pub(crate) fn keep_latest<T>(items: &mut Vec<T>, event: impl Fn(&T) -> &ctx_event::Event) -> Option<String> {
+    let (too_old, _) =
+        items.iter().enumerate().rev().filter(|(_, item)| event(item).text().is_some()).nth(PRIVATE_DEPTH)?;
+    items.drain(..=too_old);
+    Some(format!("messages before the last {PRIVATE_DEPTH} of a private chat need --allow-private"))
+}
+
+pub(crate) fn keep_since(conversation: &mut Conversation, since: Timestamp, clock: &ctx_text::time::Clock) {
+    if let Some(too_old) = conversation.events.iter().rposition(|event| event.at.is_some_and(|at| at < since)) {
         conversation.events.drain(..=too_old);
         conversation.coverage.cut =
-            Some(format!("a private chat: messages before the last {PRIVATE_DEPTH} need --allow-private"));
+            Some(format!("nothing before {} was read; --since reaches further back", clock.show(since)));
     }
 }

@@ -4,11 +4,14 @@
 //! budget. Nothing here writes a file.
 
 mod browse;
+mod chats;
 mod choose;
 mod draft;
 mod layout;
+mod notes;
 mod project;
 mod readback;
+mod recall;
 mod records;
 mod render;
 mod repository;
@@ -19,12 +22,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 pub use browse::{Entry, EntryKind, Listed, Listing, Transcript, list};
+pub use chats::choose_channel;
 pub use choose::{Choice, Wanted, choose};
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
 use jiff::Timestamp;
+pub use notes::corpus;
 pub use project::Project;
 pub use readback::Readback;
+pub use recall::{Asked, Recall, SemanticSearch, recall};
 pub use render::{BUDGET, SHORT_BUDGET};
 pub use session::State;
 

@@ -217,6 +217,7 @@ fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
             "transcript",
             Extent::Missing,
             match places.is_empty() {
+                _ if let Some(absence) = &choice.absence => absence.clone(),
                 _ if !choice.warnings.is_empty() => "none could be read".to_owned(),
                 true => format!("looked for the data of {} and found none", agents.join(", ")),
                 false => format!("no session of this project in {}", places.join(", ")),

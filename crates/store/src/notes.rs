@@ -28,7 +28,7 @@ pub(crate) fn appended(old: &str, header: &str, text: &str, newline: &str) -> St
 }
 
 /// The notes that say what is going on: the active context, today's and yesterday's.
-fn current_names(today: Date) -> Vec<String> {
+pub fn current_names(today: Date) -> Vec<String> {
     let days = [Some(today), today.yesterday().ok()].into_iter().flatten();
     std::iter::once("active_context.md".to_owned()).chain(days.map(|day| format!("{day}.md"))).collect()
 }

@@ -30,6 +30,8 @@ pub struct Settings {
     pub start: Start,
     pub budget: Option<usize>,
     pub placeholders: Vec<String>,
+    /// A program and its arguments; empty if there is none.
+    pub semantic_search: Vec<String>,
     pub problems: Vec<Problem>,
 }
 
@@ -70,7 +72,7 @@ impl Settings {
         self.problems.extend(faults.into_iter().map(|fault| Problem::at(path, fault)));
     }
 
-    fn set(&mut self, key: &str, value: &Value, _owner: Owner) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: &Value, owner: Owner) -> Result<(), String> {
         match key {
             "fold" => self.fold = choice(value, &[("unfolded", Fold::Unfolded), ("all", Fold::All)])?,
             "start" => {
@@ -88,7 +90,19 @@ impl Settings {
                 );
             }
             "placeholders" => self.placeholders.extend(texts(value)?),
-            _ => return Err("is not a setting; there are fold, start, budget and placeholders".to_owned()),
+            "semantic_search" if owner == Owner::Project => {
+                return Err("names a command, which only your own settings may".to_owned());
+            }
+            "semantic_search" => {
+                self.semantic_search = value
+                    .as_str()
+                    .map_or_else(|| texts(value), |line| Ok(line.split_whitespace().map(str::to_owned).collect()))?
+            }
+            _ => {
+                return Err(
+                    "is not a setting; there are fold, start, budget, placeholders and semantic_search".to_owned()
+                );
+            }
         }
         Ok(())
     }

@@ -120,6 +120,24 @@ impl Source {
         self.recognised
     }
 
+    /// Whether it only ever grows at its end, so that reading can go on from a byte offset.
+    pub fn is_appended_to(&self) -> bool {
+        !self.in_database && self.path.extension().is_some_and(|extension| extension == "jsonl")
+    }
+
+    /// Whether it is a session's own transcript, rather than an archive or checkpoint of one.
+    pub fn is_current(&self) -> bool {
+        self.in_database || (self.is_appended_to() && !self.path.to_string_lossy().contains(".checkpoint."))
+    }
+
+    /// Whether an identified source is a chat agent's and not known to be a group's. A cron job or a sub-agent may
+    /// have worked for a direct chat.
+    pub fn may_be_private(&self) -> bool {
+        let is_group = |chat: &ctx_event::Chat| chat.kind == ctx_event::ChatKind::Group;
+        let serves_group = self.about.parent.as_deref().is_some_and(|key| is_group(&crate::openclaw::chat_of(key)));
+        self.about.chat.as_ref().map_or(self.agent().id == "openclaw", |chat| !is_group(chat) && !serves_group)
+    }
+
     fn failed(&self, cause: impl ToString) -> Error {
         Error::new(&self.path, cause)
     }

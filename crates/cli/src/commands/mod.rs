@@ -4,9 +4,12 @@ mod doctor;
 mod external;
 mod handover;
 pub mod hook;
+mod index;
 mod init;
 mod kb_ingest;
+mod recall;
 mod remember;
+mod search;
 mod session;
 
 use std::ffi::OsString;
@@ -19,6 +22,9 @@ use crate::app::App;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Remember(remember::Args),
+    Recall(recall::Args),
+    Search(search::Args),
+    Index(index::Args),
     #[command(subcommand)]
     Session(session::Command),
     #[command(subcommand)]
@@ -41,6 +47,9 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
     }
     match command {
         Command::Remember(args) => remember::run(app, &args)?,
+        Command::Recall(args) => recall::run(app, &args)?,
+        Command::Search(args) => search::run(app, &args)?,
+        Command::Index(args) => index::run(app, &args)?,
         Command::Session(command) => session::run(app, command)?,
         Command::Handover(command) => handover::run(app, command)?,
         Command::KbIngest(command) => kb_ingest::run(app, command)?,

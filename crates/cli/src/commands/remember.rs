@@ -14,8 +14,10 @@ use crate::app::App;
 #[command(after_help = "Examples:\n  ctx remember\n  ctx remember --session 3f2a91c0 --budget 4000")]
 pub struct Args {
     /// Recover this session instead of the newest one with real work
-    #[arg(long, value_name = "ID|PATH")]
+    #[arg(long, value_name = "ID|PATH", conflicts_with = "channel")]
     pub session: Option<String>,
+    #[command(flatten)]
+    pub channel: crate::args::ChannelArgs,
     /// Recover nothing older than this: a length such as 3d, a date, or `all`
     #[arg(long, value_name = "WHEN")]
     pub since: Option<Since>,
@@ -41,9 +43,12 @@ impl Args {
             allow_private: self.allow_private,
             ..app.context(project, &clock)
         };
-        let own = app.homes.own_session().map(|id| Wanted::Own { id: id.to_owned(), path: None });
-        let wanted = self.session.clone().map(Wanted::Named).or(own).unwrap_or_default();
-        let readback = Readback::gather(context, || ctx_recover::choose(context, &wanted))?;
+        let (address, wanted) =
+            (self.channel.address()?, self.session.clone().map_or_else(|| app.own_session(), Wanted::Named));
+        let readback = Readback::gather(context, || match &address {
+            Some(address) => Ok(ctx_recover::choose_channel(context, address)),
+            None => ctx_recover::choose(context, &wanted),
+        })?;
         Ok(if self.short && self.session.is_none() { readback.without_settled_session() } else { readback })
     }
 

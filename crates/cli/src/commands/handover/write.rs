@@ -74,7 +74,7 @@ pub fn run(app: &App, mut args: Args) -> Result<()> {
     crate::args::fill_from_stdin(
         [&mut args.summary, &mut args.next, &mut args.highlights, &mut args.open_questions].into_iter().flatten(),
     )?;
-    let written = write(app, &app.project_for_writing()?, args)?;
+    let written = write(app, &app.project_with_warnings()?, args)?;
     written.warnings.iter().for_each(|warning| app.ui.warn(warning));
     app.ui.result(&written, || written.render())
 }

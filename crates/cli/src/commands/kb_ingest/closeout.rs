@@ -58,7 +58,7 @@ pub fn run(app: &App, args: Args) -> Result<()> {
     let mut report =
         Report { mode: mode.parse()?, pass_mode, reason, inputs, topic, done_when, result, changed, next, body };
     crate::args::fill_from_stdin([&mut report.changed, &mut report.next, &mut report.body])?;
-    let project = app.project_for_writing()?;
+    let project = app.project_with_warnings()?;
     let (store, placeholders) = (&project.store, &project.settings.placeholders);
     let writer = store.lock()?;
     let (name, text) = report.render(store, &app.origin(&project, None)?, &[], placeholders)?;

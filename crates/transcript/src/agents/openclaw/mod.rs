@@ -6,6 +6,7 @@
 mod envelope;
 mod files;
 mod keys;
+mod posts;
 mod records;
 mod rows;
 
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use ctx_event::Agent;
 pub use envelope::{Envelope, open as open_envelope};
 pub use keys::chat_of;
+pub use posts::{Post, posts};
 
 use super::{Database, Format};
 use crate::discover::{self, entries};

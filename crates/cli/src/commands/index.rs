@@ -1,0 +1,64 @@
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use ctx_search::Progress;
+use ctx_text::count;
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+
+use crate::app::App;
+
+/// Bring the search index up to date for every project
+///
+/// `ctx search` does this by itself for what it searches, so this only saves it the wait. The index is a cache and can
+/// be deleted at any time.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ctx index --rebuild")]
+pub struct Args {
+    /// Read everything again
+    #[arg(long)]
+    rebuild: bool,
+}
+
+/// Runs `work` with a progress bar that appears, on a terminal, once it has taken a while.
+pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
+    let (start, bar) = (Instant::now(), OnceLock::new());
+    let style = || {
+        ProgressStyle::with_template("Indexing {wide_bar} {bytes}/{total_bytes}, {eta} left")
+            .unwrap_or_else(|_| ProgressStyle::default_bar())
+    };
+    // A damaged index can make tantivy panic; that is caught and the index rebuilt, so it is not the user's concern.
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        work(&|done, total| {
+            if start.elapsed() > Duration::from_millis(300) {
+                bar.get_or_init(|| ProgressBar::new(total).with_style(style())).set_position(done);
+            }
+        })
+    }));
+    std::panic::set_hook(usual);
+    bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
+    result.unwrap_or_else(|_| {
+        panic!("the search index failed even after it was rebuilt; `ctx search --exact` needs none")
+    })
+}
+
+pub fn run(app: &App, args: &Args) -> Result<()> {
+    let (project, clock) = (app.project()?, app.clock()?);
+    let (corpus, warnings) = ctx_recover::corpus(app.context(&project, &clock), true);
+    let summary = with_progress(|progress| ctx_search::update(&app.cache(), &corpus, args.rebuild, progress))?;
+    warnings.iter().chain(&summary.warnings).for_each(|warning| app.ui.warn(warning));
+    app.ui.result(&summary, || match summary.busy {
+        true => "Another ctx is updating the index. Searches are complete meanwhile.\n".to_owned(),
+        false => format!(
+            "{} {} from {}; read {} of {}, and dropped {}.\n",
+            if summary.rebuilt { "Built an index of" } else { "The index holds" },
+            count(summary.passages as usize, "passage"),
+            count(summary.sources, "source"),
+            HumanBytes(summary.bytes_read),
+            count(summary.updated, "source"),
+            summary.removed,
+        ),
+    })
+}

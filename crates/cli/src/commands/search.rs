@@ -1,0 +1,127 @@
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ctx_recover::Project;
+use ctx_search::{Filter, Hit, Passage, Query, Results, Role};
+use ctx_text::time::{Clock, Since};
+use ctx_text::{brief, marker};
+
+use crate::app::App;
+
+pub const DEFAULT_LIMIT: usize = 10;
+
+/// Search this project's transcripts and notes
+///
+/// Hits are ranked, from an index that keeps itself up to date. Words match by their stem, and a part in double quotes
+/// must occur as a phrase.
+#[derive(Default, clap::Args)]
+#[command(
+    after_help = "Examples:\n  ctx search why did we drop the cache\n  ctx search '\"dead letter\"' --all --since 2w\n  ctx search --exact 'E0502' --context 2"
+)]
+pub struct Args {
+    /// What to look for
+    #[arg(required = true)]
+    pub words: Vec<String>,
+    /// Find this very text, in any letter case and in tool output too, newest first and without the index
+    #[arg(long)]
+    pub exact: bool,
+    /// Search every project and chat
+    #[arg(long)]
+    pub all: bool,
+    /// Print at most this many hits
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT)]
+    pub limit: usize,
+    /// Find nothing older than this: a length such as 3d, or a date
+    #[arg(long, value_name = "WHEN")]
+    pub since: Option<Since>,
+    /// Search only this agent's sessions
+    #[arg(long, value_parser = super::session::agent_parser())]
+    pub agent: Option<String>,
+    /// Search only what this kind of author wrote
+    #[arg(long, value_parser = PossibleValuesParser::new(Role::ALL.map(Role::name)).try_map(|name| Role::ALL.into_iter().find(|role| role.name() == name).ok_or("no such role")))]
+    pub role: Option<Role>,
+    /// Also print this many messages on each side of a hit
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub context: usize,
+    /// Search private chats too
+    #[arg(long)]
+    pub allow_private: bool,
+}
+
+impl Args {
+    pub fn search(&self, app: &App, project: &Project, clock: &Clock) -> Result<Results> {
+        let (corpus, warnings) = ctx_recover::corpus(app.context(project, clock), self.all);
+        let filter = Filter {
+            since: self.since.map(|since| since.start(clock.now)),
+            agent: self.agent.clone(),
+            role: self.role,
+            allow_private: self.allow_private,
+        };
+        let words = self.words.join(" ");
+        let mut results = if self.exact {
+            ctx_search::exact(&corpus, &words, &filter, self.limit)?
+        } else {
+            let query = Query::parse(&words, clock, ctx_intent::is_stop_word)?;
+            super::index::with_progress(|progress| {
+                ctx_search::ranked(&app.cache(), &corpus, &query, &filter, self.limit, progress)
+            })?
+        };
+        ctx_search::add_context(&corpus, &mut results.hits, self.context);
+        results.warnings.extend(warnings);
+        Ok(results)
+    }
+
+    pub fn render(&self, results: &Results, project: &Project, clock: &Clock) -> String {
+        if results.hits.is_empty() {
+            let wider = [(!self.all, "--all covers every project"), (!self.exact, "--exact also reads tool output")];
+            return wider
+                .iter()
+                .filter(|(applies, _)| *applies)
+                .fold("No hits".to_owned(), |text, (_, hint)| format!("{text}; {hint}"))
+                + ".\n";
+        }
+        let hits: String = results.hits.iter().map(|hit| render(hit, project, clock)).collect();
+        let more = if results.more { "raise --limit for more hits, or " } else { "" };
+        format!(
+            "{}\n{}\n{hits}\n{} {more}open a hit with the command beside it.\n",
+            marker::HEADING,
+            marker::NOTICE,
+            marker::CLOSING
+        )
+    }
+}
+
+pub fn run(app: &App, args: &Args) -> Result<()> {
+    let (project, clock) = (app.project()?, app.clock()?);
+    let results = args.search(app, &project, &clock)?;
+    results.warnings.iter().for_each(|warning| app.ui.warn(warning));
+    let matches: Vec<_> = results.hits.iter().flat_map(|hit| hit.matches.clone()).collect();
+    app.ui.highlighted(&results, || args.render(&results, &project, &clock), &matches)
+}
+
+fn render(hit: &Hit, project: &Project, clock: &Clock) -> String {
+    let place = match hit.session.as_deref().filter(|id| !id.is_empty()) {
+        Some(id) => format!("`ctx session show {} --line {}`", ctx_event::short_id(id), hit.line),
+        None => format!(
+            "{}:{}",
+            std::path::Path::new(&hit.path)
+                .strip_prefix(&project.root)
+                .map_or(hit.path.clone(), |path| path.display().to_string()),
+            hit.line
+        ),
+    };
+    let parts = [
+        hit.agent.clone(),
+        hit.channel.clone(),
+        Some(hit.role.name().to_owned()),
+        hit.at.map(|at| clock.show(at)),
+        Some(place),
+    ];
+    let around = |passages: &[Passage]| {
+        passages
+            .iter()
+            .map(|passage| format!("  {}: {}\n", passage.role.name(), brief(&passage.text, 300)))
+            .collect::<String>()
+    };
+    let heading = brief(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "), 500);
+    format!("\n{heading}\n{}> {}\n{}", around(&hit.before), hit.snippet, around(&hit.after))
+}

@@ -1,0 +1,183 @@
+//! A channel's conversation, put together from a chat agent's transcripts and from what was posted to it.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use ctx_event::{About, Address, Agent, Chat, ChatKind, Conversation, Coverage, Event, Kind};
+use ctx_transcript::openclaw::{self, Post};
+use ctx_transcript::{Scope, Source};
+use jiff::{SignedDuration, Timestamp};
+
+use crate::Context;
+use crate::choose::{Choice, Place, guard_private, keep_latest, keep_since};
+
+/// A channel's readback goes back this far, unless it is told otherwise.
+const DEFAULT_AGE: SignedDuration = SignedDuration::from_hours(24);
+/// At most this many transcripts of one channel are read: daily resets leave one a day.
+const MAX_PARTS: usize = 400;
+
+/// The sessions of the chat agents on this machine.
+pub(crate) struct Chats {
+    /// Identified, newest first.
+    pub sessions: Vec<Source>,
+    pub posts: Vec<Post>,
+    pub looked: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+/// An event, and the file that it is in.
+pub(crate) type Located = (Event, PathBuf);
+
+/// Everything that is known to have been said in one place.
+pub(crate) struct History {
+    pub chat: Chat,
+    /// Oldest first.
+    pub events: Vec<Located>,
+    /// The newest session there, if there is one.
+    pub session: Option<Source>,
+    pub coverage: Coverage,
+}
+
+fn is_at(source: &Source, place: impl Fn(&Address) -> bool) -> bool {
+    source.about.chat.as_ref().and_then(|chat| chat.address.as_ref()).is_some_and(place)
+}
+
+impl Chats {
+    pub fn read(context: Context) -> Self {
+        let found = openclaw::sessions(context.homes);
+        let sessions: Vec<_> = found.confirmed(&Scope { roots: Vec::new(), subagents: true }).collect();
+        let warnings = found.problems.iter().map(ToString::to_string).collect();
+        Self { posts: openclaw::posts(context.homes, &sessions), sessions, looked: found.looked, warnings }
+    }
+
+    /// Whether a session shows `address` to be a group or channel.
+    pub fn is_group(&self, address: &Address) -> bool {
+        self.sessions.iter().any(|source| {
+            !source.may_be_private() && is_at(source, |own| own.same_channel(address) || own.same_place(address))
+        })
+    }
+
+    /// The sessions held at `address`. For a direct chat, that includes those that mix everyone's messages.
+    pub fn sessions_at(&self, address: &Address) -> Vec<&Source> {
+        let mut own: Vec<_> =
+            self.sessions.iter().filter(|source| is_at(source, |own| own.same_place(address))).collect();
+        if own.is_empty() && address.thread.is_none() {
+            // A forum has only topics.
+            own.extend(self.sessions.iter().filter(|source| is_at(source, |own| own.same_channel(address))));
+        }
+        if !self.is_group(address) {
+            own.extend(
+                self.sessions
+                    .iter()
+                    .filter(|source| source.about.chat.as_ref().is_some_and(|chat| chat.kind == ChatKind::AllDirect)),
+            );
+        }
+        own
+    }
+
+    /// What was said at `address` since `since`, across resets and without the copies that forks and checkpoints hold.
+    pub fn history(&self, address: &Address, since: Timestamp, allow_private: bool) -> History {
+        let kind = if self.is_group(address) { ChatKind::Group } else { ChatKind::Private };
+        let chat = Chat { kind, address: Some(address.clone()), name: None, key: None };
+        let mut history = History { chat, events: Vec::new(), session: None, coverage: Coverage::default() };
+        let mut seen = HashSet::new();
+        for source in self.sessions_at(address).into_iter().filter(|source| source.modified >= since).take(MAX_PARTS) {
+            let Ok(mut part) = source.read().map_err(|error| history.coverage.cut = Some(error.to_string())) else {
+                continue;
+            };
+            guard_private(&mut part, Some(&address.id), true);
+            history.coverage.damaged += part.coverage.damaged;
+            history.coverage.cut = part.coverage.cut.or(history.coverage.cut);
+            if !part.events.iter().any(|event| event.text().is_some()) {
+                continue;
+            }
+            history.chat.name = history.chat.name.or(part.about.chat.and_then(|chat| chat.name));
+            if history.session.is_none()
+                || source.is_current() && !history.session.as_ref().is_some_and(Source::is_current)
+            {
+                history.session = Some(source.clone());
+            }
+            let is_new = |event: &Event| {
+                !event.rewound
+                    && seen.insert((
+                        event.at,
+                        std::mem::discriminant(&event.kind),
+                        event
+                            .text()
+                            .map_or_else(|| event.call().map(|call| call.describe()), |text| Some(text.to_owned())),
+                    ))
+            };
+            let was_reset = source.path.to_string_lossy().contains(".jsonl.reset.");
+            let reset =
+                part.events.last().filter(|_| was_reset).map(|last| Event::new(last.at, last.line, Kind::Reset));
+            history
+                .events
+                .extend(part.events.into_iter().chain(reset).filter(is_new).map(|event| (event, source.path.clone())));
+        }
+        for post in self.posts.iter().filter(|post| post.to.same_place(address)) {
+            let is_mirror = |(event, _): &&mut Located| {
+                let is_near = event.at.zip(post.at).is_none_or(|(a, b)| a.duration_since(b).as_mins().abs() < 5);
+                is_near && event.text() == Some(post.text.trim())
+            };
+            match history.events.iter_mut().find(is_mirror) {
+                Some((Event { kind: Kind::Post { from, .. }, .. }, _)) => from.clone_from(&post.from),
+                Some(_) => {}
+                None => history.events.push((
+                    Event::new(post.at, 1, Kind::Post { text: post.text.clone(), from: post.from.clone() }),
+                    post.path.clone(),
+                )),
+            }
+        }
+        history.events.sort_by_key(|(event, _)| event.at);
+        if history.chat.is_private() && !allow_private {
+            history.coverage.cut = keep_latest(&mut history.events, |(event, _)| event).or(history.coverage.cut);
+        }
+        history
+    }
+}
+
+impl History {
+    pub fn into_conversation(self) -> Conversation {
+        let agent = self.session.as_ref().map_or(Agent { id: "channel", name: "Channel" }, Source::agent);
+        let path = self
+            .session
+            .as_ref()
+            .map(|source| &source.path)
+            .or(self.events.last().map(|(_, path)| path))
+            .cloned()
+            .unwrap_or_default();
+        let about = About { chat: Some(self.chat), ..self.session.map(|source| source.about).unwrap_or_default() };
+        Conversation {
+            agent,
+            path,
+            about,
+            events: self.events.into_iter().map(|(event, _)| event).collect(),
+            coverage: self.coverage,
+        }
+    }
+}
+
+/// The conversation of a channel, as the session to recover.
+pub fn choose_channel(context: Context, address: &Address) -> Choice {
+    let chats = Chats::read(context);
+    let since = context.since.unwrap_or_else(|| context.clock.now.checked_sub(DEFAULT_AGE).unwrap_or(Timestamp::MIN));
+    let mut conversation = chats.history(address, since, context.allow_private).into_conversation();
+    keep_since(&mut conversation, since, context.clock);
+    let is_here = conversation
+        .about
+        .folder
+        .as_ref()
+        .is_some_and(|folder| folder.canonicalize().is_ok_and(|real| real == context.project.root));
+    let period = if since == Timestamp::MIN {
+        String::new()
+    } else {
+        format!(" since {}; --since reaches further back", context.clock.show(since))
+    };
+    Choice {
+        absence: Some(format!("nothing was said in {address}{period}")).filter(|_| !chats.looked.is_empty()),
+        conversation: Some(conversation).filter(|conversation| conversation.messages() > 0),
+        place: if is_here { Place::Here } else { Place::Elsewhere },
+        warnings: chats.warnings,
+        ..Choice::default()
+    }
+}

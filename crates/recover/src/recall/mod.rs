@@ -1,0 +1,118 @@
+//! Places a message that the agent cannot, by climbing from the nearest context to the farthest.
+
+mod judge;
+mod render;
+mod rungs;
+
+use ctx_event::Address;
+use ctx_text::time::Clock;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use self::judge::Judge;
+use self::rungs::Ladder;
+use crate::{Context, Wanted};
+
+/// Where a message was asked.
+#[derive(Clone, Debug)]
+pub enum Asked {
+    InChannel(Address),
+    InSession(Wanted),
+}
+
+/// The user's own search command. It takes the message and gives back what it found, or why it could not.
+pub type SemanticSearch<'a> = &'a dyn Fn(&str) -> Result<String, String>;
+
+#[derive(Debug, Serialize)]
+pub struct Hit {
+    /// The match with the messages around it, each on a line that starts with its author.
+    pub text: String,
+    /// In words: the channel, session or note.
+    pub source: String,
+    pub at: Option<Timestamp>,
+    pub path: String,
+    pub line: usize,
+    /// It lies after the last compaction or reset of the asking session, so the agent can still see it.
+    #[serde(skip)]
+    pub in_context: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Recall {
+    pub triggered: bool,
+    pub found: bool,
+    /// Nothing had most of the message's key terms; these hits have half of them.
+    pub partial: bool,
+    pub hits: Vec<Hit>,
+    pub searched: Vec<String>,
+    /// What the privacy guard kept out.
+    pub withheld: Vec<String>,
+    /// For the user, if nothing was found.
+    pub question: Option<String>,
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    clock: Clock,
+}
+
+pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<SemanticSearch>) -> Recall {
+    let mut judge = Judge::new(message);
+    let mut ladder = Ladder::new(context, asked, message);
+    let mut searched = Vec::new();
+    let points = ctx_intent::points_back(message);
+    let mut hits = Vec::new();
+    while hits.is_empty()
+        && let Some(rung) = ladder.next()
+    {
+        hits = judge.answers(&rung.stretches);
+        // "ok, renew it" means the post that has just come, whatever else once spoke of renewing.
+        if searched.is_empty() && (judge.has_no_terms() || (points && judge.terms() == 1 && ladder.has_fresh_post())) {
+            hits.splice(..0, ladder.latest());
+        }
+        searched.push(rung.name);
+        if judge.has_no_terms() && searched.len() == 1 && hits.is_empty() {
+            hits = ladder.latest_elsewhere();
+        }
+    }
+    if let Some(search) = semantic.filter(|_| hits.is_empty() && ladder.may_search_everything()) {
+        searched.push("your semantic search command".to_owned());
+        let found =
+            search(message).map_err(|why| ladder.warnings.push(why)).ok().filter(|text| !text.trim().is_empty());
+        let hit = |text: String| Hit {
+            text: ctx_text::shorten(ctx_text::clean(&text).trim(), 4_000).into_owned(),
+            source: "semantic search".to_owned(),
+            at: None,
+            path: String::new(),
+            line: 1,
+            in_context: false,
+        };
+        hits.extend(found.map(hit));
+    }
+    if hits.is_empty() && points && judge.terms() <= 2 {
+        hits = ladder.latest();
+    }
+    let partial = hits.is_empty();
+    if partial {
+        hits = judge.half_answers();
+    }
+    let mut seen = std::collections::HashSet::new();
+    hits.retain(|hit| seen.insert(hit.text.clone()));
+    hits.truncate(judge::MAX_HITS);
+    let question = hits.is_empty().then(|| {
+        format!(
+            "I could not place \"{}\". I searched {}. What does it refer to, or where was it discussed?",
+            ctx_text::brief(message, 120),
+            searched.join("; ")
+        )
+    });
+    Recall {
+        triggered: ctx_intent::trigger(message).is_some(),
+        found: !hits.is_empty(),
+        partial: partial && !hits.is_empty(),
+        hits,
+        searched,
+        withheld: ladder.withheld,
+        question,
+        warnings: ladder.warnings,
+        clock: context.clock.clone(),
+    }
+}

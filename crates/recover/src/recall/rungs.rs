@@ -1,0 +1,367 @@
+//! The rungs of the ladder, each read only when it is reached, and the guard on what each may hold.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use ctx_event::{Address, Conversation, Event, Kind};
+use ctx_search::NoteFile;
+use ctx_text::{count, markdown};
+use ctx_transcript::{Source, openclaw};
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+use super::judge::{Message, Part, Stretch};
+use super::{Asked, Hit};
+use crate::chats::Chats;
+use crate::{Context, notes};
+
+/// How many messages count as the latest.
+const LATEST: usize = 20;
+/// Other sessions are read, newest first, until they add up to this many bytes; a hook reads less.
+const MAX_BYTES: u64 = 512 << 20;
+const MAX_BYTES_IN_HOOK: u64 = 96 << 20;
+
+pub(super) struct Rung {
+    pub name: String,
+    pub stretches: Vec<Stretch>,
+}
+
+pub(super) struct Ladder<'a> {
+    context: Context<'a>,
+    step: usize,
+    chats: Option<Chats>,
+    address: Option<Address>,
+    /// Others can read the answer. A channel that is not known to be a direct chat counts as a group.
+    in_group: bool,
+    channel_name: Option<String>,
+    own: Stretch,
+    own_sessions: Vec<(PathBuf, String)>,
+    /// The channel that a thread is in.
+    parent: Option<Stretch>,
+    pub withheld: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+fn identity(source: &Source) -> (PathBuf, String) {
+    (source.path.clone(), source.about.id.clone())
+}
+
+/// `is_own` says that the asking agent can see what follows the last compaction or reset.
+fn stretch<'e>(source: String, events: impl Iterator<Item = (&'e Event, &'e Path)>, is_own: bool) -> Stretch {
+    let mut messages: Vec<Message> = Vec::new();
+    for (event, path) in events.filter(|(event, _)| !event.rewound) {
+        let part = match &event.kind {
+            Kind::User { .. } => Part::Request,
+            Kind::Assistant { .. } => Part::Reply,
+            Kind::Post { from, .. } if from.starts_with("thread") || from.starts_with("replied") => Part::Parent,
+            Kind::Post { .. } => Part::Post,
+            Kind::Compaction { .. } | Kind::Reset => {
+                messages
+                    .iter_mut()
+                    .rev()
+                    .take_while(|message| message.in_context || message.part == Part::Post)
+                    .for_each(|message| message.in_context = false);
+                continue;
+            }
+            _ => continue,
+        };
+        let (author, text) = (event.author().to_owned(), event.text().unwrap_or_default().to_owned());
+        messages.push(Message {
+            part,
+            author,
+            text,
+            at: event.at,
+            path: path.to_owned(),
+            line: event.line,
+            in_context: is_own && part != Part::Post,
+        });
+    }
+    Stretch { source, messages }
+}
+
+fn of_conversation(conversation: &Conversation, is_own: bool) -> Stretch {
+    let name = conversation.about.chat.as_ref().map_or_else(
+        || format!("{} session {}", conversation.agent.name, conversation.short_id()),
+        ctx_event::Chat::label,
+    );
+    stretch(name, conversation.events.iter().map(|event| (event, conversation.path.as_path())), is_own)
+}
+
+impl<'a> Ladder<'a> {
+    pub fn new(context: Context<'a>, asked: &Asked, message: &str) -> Self {
+        let (withheld, warnings, own_sessions) = Default::default();
+        let mut ladder = Self {
+            context,
+            step: 0,
+            chats: None,
+            address: None,
+            in_group: false,
+            channel_name: None,
+            own: Stretch::default(),
+            own_sessions,
+            parent: None,
+            withheld,
+            warnings,
+        };
+        match asked {
+            Asked::InChannel(address) => ladder.enter_channel(address),
+            Asked::InSession(wanted) => ladder.enter_session(wanted),
+        }
+        // A message is not its own answer, and neither is what the agent said when it could not place it.
+        let is_asked = |own: &Message| own.part == Part::Request && markdown::same_title(&own.text, message);
+        let messages = &mut ladder.own.messages;
+        if let Some(last) =
+            messages.iter().rposition(|own| own.part == Part::Request).filter(|last| is_asked(&messages[*last]))
+        {
+            let later = messages.split_off(last).into_iter().filter(|own| own.part == Part::Post);
+            messages.extend(later);
+        }
+        ladder
+    }
+
+    fn enter_session(&mut self, wanted: &crate::Wanted) {
+        self.own.source = "this session".to_owned();
+        let Ok(choice) = crate::choose(self.context, wanted).map_err(|error| self.warnings.push(error.to_string()))
+        else {
+            return;
+        };
+        if let (Some(conversation), Some(source)) = (&choice.conversation, &choice.source) {
+            self.own = of_conversation(conversation, choice.is_own);
+            self.in_group = conversation.about.chat.as_ref().is_some_and(|chat| !chat.is_private());
+            self.own_sessions.push(identity(source));
+        }
+        self.warnings.extend(choice.warnings);
+    }
+
+    fn enter_channel(&mut self, address: &Address) {
+        let chats = Chats::read(self.context);
+        let read = |address: &Address, is_own| {
+            let history = chats.history(address, Timestamp::MIN, self.context.allow_private);
+            (
+                stretch(
+                    history.chat.label(),
+                    history.events.iter().map(|(event, path)| (event, path.as_path())),
+                    is_own,
+                ),
+                history,
+            )
+        };
+        let (own, history) = read(address, true);
+        self.parent = address.thread.as_ref().map(|_| read(&address.without_thread(), false).0);
+        self.in_group = !history.chat.is_private() || history.session.is_none();
+        self.withheld.extend(history.coverage.cut);
+        self.own_sessions = chats
+            .sessions_at(address)
+            .into_iter()
+            .filter(|source| source.about.chat.as_ref().is_some_and(|chat| chat.address.is_some()))
+            .map(identity)
+            .collect();
+        self.warnings.extend(chats.warnings.iter().cloned());
+        (self.own, self.channel_name, self.address, self.chats) =
+            (own, history.chat.name, Some(address.clone()), Some(chats));
+    }
+
+    /// Whether sources that cannot be told apart by privacy may be searched.
+    pub fn may_search_everything(&self) -> bool {
+        !self.in_group || self.context.allow_private
+    }
+
+    pub fn next(&mut self) -> Option<Rung> {
+        loop {
+            self.step += 1;
+            let (name, stretches) = match self.step {
+                _ if self.step > 1 && self.context.deadline.is_some_and(|deadline| Instant::now() > deadline) => {
+                    return None;
+                }
+                1 => (format!("the latest messages of {}", self.own.source), self.recent()),
+                2 => (
+                    "its whole transcript".to_owned(),
+                    std::iter::once(self.own.clone()).chain(self.parent.clone()).collect(),
+                ),
+                3 if self.address.is_some() => (
+                    "its notes in memory/channel_context".to_owned(),
+                    self.read_notes(|ladder, note| ladder.is_channel_note(note)),
+                ),
+                3 => continue,
+                4 => self.other_sessions(),
+                5 => (
+                    "the active context, and today's and yesterday's notes".to_owned(),
+                    self.read_notes(Self::is_current_note),
+                ),
+                6 => (
+                    "other notes and .context/".to_owned(),
+                    self.read_notes(|ladder, note| !ladder.is_current_note(note) && !ladder.is_channel_note(note)),
+                ),
+                _ => return None,
+            };
+            return Some(Rung { name, stretches });
+        }
+    }
+
+    fn recent(&self) -> Vec<Stretch> {
+        let (older, latest) = self.own.messages.split_at(self.own.messages.len().saturating_sub(LATEST));
+        let messages =
+            older.iter().filter(|message| message.part == Part::Parent).take(1).chain(latest).cloned().collect();
+        vec![Stretch { source: self.own.source.clone(), messages }]
+    }
+
+    /// Whether something was posted here since the last request.
+    pub fn has_fresh_post(&self) -> bool {
+        self.own
+            .messages
+            .iter()
+            .rev()
+            .take_while(|message| message.part != Part::Request)
+            .any(|message| message.part == Part::Post)
+    }
+
+    /// What a message with no subject of its own refers to: its thread's parent, the newest posts, the last exchanges.
+    pub fn latest(&self) -> Vec<Hit> {
+        let own = &self.own;
+        let places = || (0..own.messages.len()).rev();
+        let of = |part: Part| places().filter(move |place| own.messages[*place].part == part);
+        let is_thread = self.parent.is_some();
+        let parents = of(Part::Parent).filter(|place| is_thread || place + 1 == own.messages.len()).take(1);
+        let mut hits: Vec<_> = parents.map(|place| own.hit(place, &[place], None)).collect();
+        if let Some(parent) = self.parent.as_ref().filter(|_| hits.is_empty()) {
+            let began = own
+                .messages
+                .iter()
+                .find(|message| !parent.messages.iter().any(|theirs| theirs.at == message.at))
+                .and_then(|message| message.at);
+            let before = parent.messages.iter().rposition(|message| began.is_none() || message.at <= began);
+            hits.extend(before.map(|place| parent.hit(place, &parent.exchange(place), None)));
+        }
+        let mut recent: Vec<_> = of(Part::Post).take(2).filter(|place| place + LATEST >= own.messages.len()).collect();
+        recent.extend(
+            of(Part::Request)
+                .filter(|place| {
+                    ctx_intent::is_substantive(&own.messages[*place].text)
+                        && ctx_intent::trigger(&own.messages[*place].text).is_none()
+                })
+                .take(2),
+        );
+        recent.extend(places().next().filter(|last| !recent.iter().any(|place| own.exchange(*place).contains(last))));
+        recent.sort_by_key(|place| std::cmp::Reverse(*place));
+        hits.extend(recent.into_iter().map(|place| own.hit(place, &own.exchange(place), None)));
+        hits
+    }
+
+    /// With no conversation at all, the latest handover is what "where were we?" can mean.
+    pub fn latest_elsewhere(&self) -> Vec<Hit> {
+        let (project, now) = (self.context.project, self.context.clock.now);
+        let Ok(history) = project.store.history() else { return Vec::new() };
+        let hit = |handover: &ctx_store::handover::Handover| Hit {
+            text: format!(
+                "{}\nNext: {}",
+                ctx_text::brief(&handover.texts.summary, 700),
+                ctx_text::brief(&handover.texts.next, 700)
+            ),
+            source: format!("handover \"{}\"", ctx_text::brief(&handover.texts.title, 100)),
+            at: Some(handover.at),
+            path: project.store.path(ctx_store::handover::FOLDER).join(&handover.name).display().to_string(),
+            line: 1,
+            in_context: false,
+        };
+        history.latest(project.head().branch.as_deref(), now).map(hit).into_iter().collect()
+    }
+
+    fn other_sessions(&mut self) -> (String, Vec<Stretch>) {
+        let (context, may_read_coding) = (self.context, self.may_search_everything());
+        let chats = self.chats.get_or_insert_with(|| Chats::read(context));
+        let others = chats.sessions.iter().filter(|source| !self.own_sessions.contains(&identity(source)));
+        let (mut sources, private): (Vec<_>, Vec<_>) =
+            others.cloned().partition(|source| context.allow_private || !source.may_be_private());
+        self.withheld.extend(
+            private
+                .iter()
+                .any(|source| source.about.chat.as_ref().is_none_or(ctx_event::Chat::is_private))
+                .then(|| "private chats".to_owned()),
+        );
+        if may_read_coding {
+            let scope = context.project.scope();
+            let mut found = ctx_transcript::find(context.homes, &scope);
+            found.sources.retain(|source| source.agent().id != "openclaw");
+            sources.extend(found.confirmed(&scope).filter(|source| !self.own_sessions.contains(&identity(source))));
+        } else {
+            self.withheld.push("coding agents' transcripts".to_owned());
+        }
+        sources.sort_by_key(|source| std::cmp::Reverse(source.modified));
+        let (total, mut room) = (sources.len(), if context.deadline.is_some() { MAX_BYTES_IN_HOOK } else { MAX_BYTES });
+        sources.retain(|source| {
+            let fits = room > 0;
+            room = room.saturating_sub(source.size.min(ctx_transcript::WINDOW));
+            fits
+        });
+        let mut stretches: Vec<_> =
+            sources.par_iter().filter_map(|source| Some(of_conversation(&source.read().ok()?, false))).collect();
+        let posts = chats.posts.iter().filter(|post| context.allow_private || chats.is_group(&post.to));
+        stretches.extend(posts.map(|post| Stretch {
+            source: post.to.to_string(),
+            messages: vec![Message {
+                part: Part::Post,
+                author: post.from.clone(),
+                text: post.text.clone(),
+                at: post.at,
+                path: post.path.clone(),
+                line: 1,
+                in_context: false,
+            }],
+        }));
+        let name = if sources.len() < total {
+            format!("the newest {} of {total} other sessions", sources.len())
+        } else {
+            count(total, "other session")
+        };
+        (name, stretches)
+    }
+
+    fn is_channel_note(&self, note: &NoteFile) -> bool {
+        let stem = note.path.file_stem().unwrap_or_default().to_string_lossy();
+        let names = self
+            .channel_name
+            .iter()
+            .cloned()
+            .chain(self.address.iter().flat_map(|address| [address.id.clone(), address.to_string()]));
+        note.path.parent().is_some_and(|folder| folder.ends_with("channel_context"))
+            && names.into_iter().any(|name| markdown::same_title(&name, &stem))
+    }
+
+    fn is_current_note(&self, note: &NoteFile) -> bool {
+        ctx_store::notes::current_names(self.context.clock.today())
+            .iter()
+            .any(|name| note.path.ends_with(Path::new(ctx_store::notes::FOLDER).join(name)))
+    }
+
+    fn read_notes(&mut self, wanted: impl Fn(&Self, &NoteFile) -> bool) -> Vec<Stretch> {
+        let workspaces = openclaw::workspaces(self.context.homes);
+        let mut files = notes::of_store(self.context.project);
+        files.extend(workspaces.iter().flat_map(|workspace| notes::of_workspace(workspace, self.in_group)));
+        files.retain(|note| wanted(self, note));
+        // The user's own direct chat may see what was noted at a reset.
+        let may_see_private = self.context.allow_private || (self.address.is_some() && !self.in_group);
+        if !may_see_private && files.iter().any(|note| note.private) {
+            files.retain(|note| !note.private);
+            self.withheld.push("personal and reset notes".to_owned());
+        }
+        let roots: Vec<_> =
+            workspaces.iter().map(PathBuf::as_path).chain([self.context.project.store.project()]).collect();
+        let read = |note: &NoteFile| {
+            let message = |passage: ctx_search::Passage| Message {
+                part: Part::Note,
+                author: String::new(),
+                text: passage.text,
+                at: passage.at,
+                path: note.path.clone(),
+                line: passage.line,
+                in_context: false,
+            };
+            let name = roots.iter().find_map(|root| note.path.strip_prefix(root).ok()).unwrap_or(&note.path);
+            Some(Stretch {
+                source: name.display().to_string(),
+                messages: note.passages().ok()?.into_iter().map(message).collect(),
+            })
+        };
+        files.par_iter().filter_map(read).collect()
+    }
+}

@@ -1,0 +1,261 @@
+//! What is searched: sessions and notes, each as a series of passages.
+
+use std::path::{Path, PathBuf};
+
+use ctx_event::{Event, Kind, Status};
+use ctx_text::markdown;
+use ctx_transcript::{Detail, Position, Scope, Source};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    User,
+    Assistant,
+    /// A command, an error line or, in an exact search, any tool's arguments and output.
+    Tool,
+    /// Text from a cron job or another session, or a compaction's summary.
+    Other,
+    Note,
+}
+
+impl Role {
+    pub const ALL: [Self; 5] = [Self::User, Self::Assistant, Self::Tool, Self::Other, Self::Note];
+
+    pub fn name(self) -> &'static str {
+        ["user", "assistant", "tool", "other", "note"][self as usize]
+    }
+}
+
+/// One message, command or paragraph. Its text has not passed the redaction gate yet.
+#[derive(Clone, Debug, Serialize)]
+pub struct Passage {
+    pub role: Role,
+    pub line: usize,
+    pub at: Option<Timestamp>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct NoteFile {
+    pub path: PathBuf,
+    pub modified: Timestamp,
+    pub size: u64,
+    /// It may quote a private chat.
+    pub private: bool,
+}
+
+impl NoteFile {
+    /// `None` unless `path` is a regular file. A link is not followed.
+    pub fn new(path: PathBuf, private: bool) -> Option<Self> {
+        let metadata = path.symlink_metadata().ok().filter(std::fs::Metadata::is_file)?;
+        Some(Self { modified: metadata.modified().ok()?.try_into().ok()?, size: metadata.len(), path, private })
+    }
+
+    /// Its paragraphs and list items. A heading goes with what follows it, and front matter and comments are left out.
+    pub fn passages(&self) -> std::io::Result<Vec<Passage>> {
+        let text = ctx_text::file::read_text(&self.path)?;
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let at = [16, 10]
+            .iter()
+            .find_map(|length| ctx_text::time::parse(name.get(..*length)?).ok())
+            .map(|written| written.at);
+        // A daily note is written all through its day.
+        let at = at
+            .filter(|day| self.modified.duration_since(*day).as_hours() >= 36 || self.modified < *day)
+            .unwrap_or(self.modified);
+        let document = markdown::Document::parse(&text).ok();
+        let (body, first) =
+            document.as_ref().map_or((text.as_str(), 1), |document| (document.body, document.body_line));
+        let title = document
+            .as_ref()
+            .and_then(|document| Some((document.fields.line("title"), document.fields.text("title").ok()??)));
+        let passage = |line, text| Passage { role: Role::Note, line, at: Some(at), text };
+        let mut passages: Vec<_> = title.map(|(line, text)| passage(line, text)).into_iter().collect();
+        let (mut is_open, mut in_comment, mut in_key, mut only_heading) = (false, false, false, false);
+        for (line, text) in (first..).zip(body.lines()) {
+            in_comment |= text.trim_start().starts_with("<!--");
+            // A private key is only recognised whole, so it must not be split.
+            in_key = (in_key || text.contains("-----BEGIN ")) && !text.contains("-----END ");
+            let is_heading = markdown::heading(text).is_some();
+            let starts_anew = is_heading
+                || (!only_heading
+                    && (text.starts_with('|') || (!text.starts_with(' ') && markdown::list_item(text).is_some())));
+            match passages.last_mut() {
+                _ if in_comment => in_comment = !text.contains("-->"),
+                _ if text.trim().is_empty() => is_open &= only_heading || in_key,
+                Some(last) if is_open && !starts_anew => {
+                    last.line = if std::mem::take(&mut only_heading) { line } else { last.line };
+                    last.text.extend(["\n", text]);
+                }
+                _ => {
+                    passages.push(passage(line, text.to_owned()));
+                    (is_open, only_heading) = (true, is_heading);
+                }
+            }
+        }
+        Ok(passages)
+    }
+}
+
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every item is a session")]
+pub enum Item {
+    Session(Source),
+    Note(NoteFile),
+}
+
+/// What a hit's reader, and the filters, need to know of the item that it is in.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Label {
+    pub agent: Option<String>,
+    pub session: Option<String>,
+    pub folder: Option<PathBuf>,
+    pub channel: Option<String>,
+    pub private: bool,
+}
+
+impl Item {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Session(source) => &source.path,
+            Self::Note(note) => &note.path,
+        }
+    }
+
+    pub(crate) fn modified(&self) -> Timestamp {
+        match self {
+            Self::Session(source) => source.modified,
+            Self::Note(note) => note.modified,
+        }
+    }
+
+    pub(crate) fn size(&self) -> u64 {
+        match self {
+            Self::Session(source) => source.size,
+            Self::Note(note) => note.size,
+        }
+    }
+
+    /// Tells it from every other item.
+    pub(crate) fn key(&self) -> String {
+        match self {
+            Self::Session(source) if source.in_database() => format!("{}\n{}", source.path.display(), source.about.id),
+            _ => self.path().to_string_lossy().into_owned(),
+        }
+    }
+
+    /// Reads the head of a transcript, to know whose it is.
+    pub(crate) fn identified(&self) -> Result<(Self, Label), String> {
+        match self {
+            Self::Note(note) => Ok((self.clone(), Label { private: note.private, ..Label::default() })),
+            Self::Session(source) => {
+                let source = source.clone().identified().map_err(|error| error.to_string())?;
+                let label = Label {
+                    agent: Some(source.agent().id.to_owned()),
+                    session: Some(ctx_text::brief(&source.about.id, 200)),
+                    folder: source.about.folder.clone(),
+                    channel: source.about.chat.as_ref().map(|chat| ctx_text::brief(&chat.label(), 200)),
+                    private: source.may_be_private(),
+                };
+                Ok((Self::Session(source), label))
+            }
+        }
+    }
+
+    /// Hands over the passages from `start` on, a slice at a time, and returns where they end.
+    pub(crate) fn scan(
+        &self,
+        start: Position,
+        detail: Detail,
+        mut each: impl FnMut(Vec<Passage>),
+    ) -> Result<Position, String> {
+        match self {
+            Self::Note(note) => note
+                .passages()
+                .map(each)
+                .map(|()| Position::default())
+                .map_err(|error| format!("{}: {error}", note.path.display())),
+            Self::Session(source) => source
+                .scan(start, detail, |part| {
+                    each(part.events.into_iter().flat_map(|event| passages(event, detail)).flatten().collect())
+                })
+                .map_err(|error| error.to_string()),
+        }
+    }
+}
+
+/// A brief read gives messages, commands and error lines; a full one, everything.
+fn passages(event: Event, detail: Detail) -> [Option<Passage>; 2] {
+    let passage =
+        |role, text: String| (!text.is_empty()).then_some(Passage { role, line: event.line, at: event.at, text });
+    let only = |role, text| [passage(role, text), None];
+    match event.kind {
+        Kind::User { text, .. } | Kind::Choice(text) => only(Role::User, text),
+        Kind::Assistant { text, .. } => only(Role::Assistant, text),
+        Kind::Post { text, .. } => only(Role::Other, text),
+        Kind::Compaction { summary } if detail == Detail::Full => only(Role::Other, summary),
+        // Our own searches would find themselves.
+        Kind::Call(call)
+            if call
+                .command()
+                .is_some_and(|command| command.contains("ctx search") || command.contains("ctx recall")) =>
+        {
+            [None, None]
+        }
+        Kind::Call(mut call) => {
+            let (input, output) = match detail {
+                Detail::Full if call.input.is_empty() => {
+                    (call.describe(), call.outcome.as_mut().map(|outcome| std::mem::take(&mut outcome.output)))
+                }
+                Detail::Full => (
+                    std::mem::take(&mut call.input),
+                    call.outcome.as_mut().map(|outcome| std::mem::take(&mut outcome.output)),
+                ),
+                Detail::Brief => (
+                    call.command().unwrap_or_default().to_owned(),
+                    (call.status() == Some(Status::Failed)).then(|| call.error_line()).flatten().map(str::to_owned),
+                ),
+            };
+            let result = call.outcome.zip(output).and_then(|(outcome, text)| {
+                Some(Passage { line: outcome.line, at: outcome.at, ..passage(Role::Tool, text)? })
+            });
+            [passage(Role::Tool, input), result]
+        }
+        _ => [None, None],
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Corpus {
+    /// Sessions that may be in `scope`, and notes that are.
+    pub items: Vec<Item>,
+    pub scope: Scope,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub since: Option<Timestamp>,
+    pub agent: Option<String>,
+    pub role: Option<Role>,
+    pub allow_private: bool,
+}
+
+impl Corpus {
+    pub(crate) fn holds(&self, label: &Label) -> bool {
+        label.agent.is_none()
+            || self.scope.roots.is_empty()
+            || label.folder.as_deref().is_some_and(|folder| self.scope.root_of(folder).is_some())
+    }
+}
+
+impl Filter {
+    pub(crate) fn admits(&self, label: &Label) -> bool {
+        (self.allow_private || !label.private) && (self.agent.is_none() || self.agent == label.agent)
+    }
+
+    pub(crate) fn admits_passage(&self, role: Role, at: Option<Timestamp>) -> bool {
+        self.role.is_none_or(|wanted| wanted == role) && self.since.zip(at).is_none_or(|(since, at)| at >= since)
+    }
+}

@@ -1,0 +1,129 @@
+//! What a search gives back.
+
+use std::ops::Range;
+
+use ctx_transcript::{Detail, Position};
+use jiff::Timestamp;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::corpus::{Corpus, Item, Label, Passage, Role};
+
+/// A longer passage, which is usually a tool's output, is cut to the part around its match.
+pub(crate) const MAX_TEXT: usize = 16_000;
+const SNIPPET: usize = 280;
+
+#[derive(Debug, Serialize)]
+pub struct Hit {
+    pub path: String,
+    /// From 1; in a database, the row within its session.
+    pub line: usize,
+    pub text: String,
+    pub snippet: String,
+    /// The words of the snippet that matched.
+    pub matches: Vec<String>,
+    pub role: Role,
+    pub at: Option<Timestamp>,
+    pub agent: Option<String>,
+    pub session: Option<String>,
+    pub channel: Option<String>,
+    pub before: Vec<Passage>,
+    pub after: Vec<Passage>,
+    #[serde(skip)]
+    key: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Results {
+    pub hits: Vec<Hit>,
+    /// There may be more than the limit allowed.
+    pub more: bool,
+    pub warnings: Vec<String>,
+}
+
+/// About `size` bytes of `text` around `found`, with an ellipsis at each cut.
+fn around(text: &str, found: &Range<usize>, size: usize) -> String {
+    if text.len() <= size {
+        return text.to_owned();
+    }
+    let start = text.ceil_char_boundary(found.start.saturating_sub(size / 3).min(text.len() - size));
+    let start = text[start..found.start.max(start)]
+        .find(char::is_whitespace)
+        .filter(|_| start > 0)
+        .map_or(start, |space| start + space);
+    format!(
+        "{}{}",
+        if start > 0 { "…" } else { "" },
+        ctx_text::shorten(text[start..].trim_start(), size.max(found.len() + size / 2))
+    )
+}
+
+impl Hit {
+    /// The text of `passage` has been cleaned, and `found` are the matches in it.
+    pub(crate) fn new(item: &Item, label: &Label, passage: Passage, found: &[Range<usize>]) -> Self {
+        let density = |start: &&Range<usize>| {
+            let near = found.iter().filter(|other| (start.start..start.start + SNIPPET / 2).contains(&other.start));
+            (
+                near.map(|other| &passage.text[other.clone()]).collect::<std::collections::HashSet<_>>().len(),
+                usize::MAX - start.start,
+            )
+        };
+        let best = found.iter().take(200).max_by_key(density).cloned().unwrap_or(0..0);
+        let snippet = ctx_text::one_line(&around(&passage.text, &best, SNIPPET));
+        let mut matches: Vec<_> = found
+            .iter()
+            .take(200)
+            .map(|range| ctx_text::one_line(&passage.text[range.clone()]))
+            .filter(|word| snippet.contains(word))
+            .collect();
+        matches.sort();
+        matches.dedup();
+        Self {
+            path: item.path().display().to_string(),
+            line: passage.line,
+            text: around(&passage.text, &best, MAX_TEXT),
+            snippet,
+            matches,
+            role: passage.role,
+            at: passage.at,
+            agent: label.agent.clone(),
+            session: label.session.clone(),
+            channel: label.channel.clone(),
+            before: Vec::new(),
+            after: Vec::new(),
+            key: item.key(),
+        }
+    }
+
+    /// Checkpoints, forks and resumed sessions hold copies of a message.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        self.text == other.text
+            && self.at == other.at
+            && self.role != Role::Note
+            && (self.at.is_some() || self.session == other.session)
+    }
+}
+
+/// Gives each hit the `count` messages or paragraphs on each side of it.
+pub fn add_context(corpus: &Corpus, hits: &mut [Hit], count: usize) {
+    hits.par_iter_mut().filter(|_| count > 0).for_each(|hit| {
+        let Some(Ok((item, _))) = corpus.items.iter().find(|item| item.key() == hit.key).map(Item::identified) else {
+            return;
+        };
+        // A file that has gone since the search has no context to give.
+        let _ = item.scan(Position::default(), Detail::Brief, |passages| {
+            for passage in passages.into_iter().filter(|passage| passage.role != Role::Tool) {
+                match passage.line.cmp(&hit.line) {
+                    std::cmp::Ordering::Less => hit.before.push(passage),
+                    std::cmp::Ordering::Greater if hit.after.len() < count => hit.after.push(passage),
+                    _ => {}
+                }
+            }
+            hit.before.drain(..hit.before.len().saturating_sub(count));
+        });
+        hit.before
+            .iter_mut()
+            .chain(&mut hit.after)
+            .for_each(|passage| passage.text = ctx_text::brief(&passage.text, 2_000));
+    });
+}

@@ -1,0 +1,133 @@
+//! What has been read of each source, and what is left to do.
+
+use std::collections::{HashMap, HashSet};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use ctx_transcript::Position;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Summary;
+use crate::corpus::{Corpus, Item, Label};
+
+/// Raise the number when the tokens, the readers or the redaction rules change within a release.
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");
+/// A file was only appended to if this many bytes at its start, and before the place read up to, are unchanged.
+const SAMPLE: u64 = 4 << 10;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    /// A rewritten source gets a new id, which orphans its old passages.
+    pub id: u64,
+    pub label: Label,
+    /// Its size and time of writing when it was last read; `None` if it is only known to be another project's.
+    pub state: Option<(u64, i64)>,
+    pub offset: u64,
+    pub line: usize,
+    pub fingerprint: u64,
+    pub passages: u64,
+    /// Of their text.
+    pub bytes: u64,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    version: String,
+    next_id: u64,
+    /// By [`Item::key`].
+    pub entries: HashMap<String, Entry>,
+}
+
+/// The sources to read, each from where its entry says, and the ids whose passages must go.
+#[derive(Default)]
+pub(super) struct Work {
+    pub reads: Vec<(Item, Entry)>,
+    pub orphans: Vec<u64>,
+}
+
+pub(super) fn state(item: &Item) -> Option<(u64, i64)> {
+    Some((item.size(), item.modified().as_microsecond()))
+}
+
+/// `None` if the file is now shorter than `offset`.
+pub(super) fn fingerprint(path: &Path, offset: u64) -> Option<u64> {
+    let mut file = ctx_text::file::open(path).ok()?;
+    let mut bytes = vec![0; 2 * SAMPLE.min(offset) as usize];
+    let (head, tail) = bytes.split_at_mut(SAMPLE.min(offset) as usize);
+    file.read_exact(head)
+        .and_then(|()| file.seek(SeekFrom::Start(offset - tail.len() as u64)))
+        .and_then(|_| file.read_exact(tail))
+        .ok()?;
+    Some(bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3)))
+}
+
+impl Entry {
+    pub(super) fn position(&self) -> Position {
+        Position { offset: self.offset, line: self.line }
+    }
+
+    fn is_start_of(&self, item: &Item) -> bool {
+        let has_grown = self.state.is_some_and(|(size, _)| item.size() > size);
+        has_grown
+            && matches!(item, Item::Session(source) if source.is_appended_to())
+            && fingerprint(item.path(), self.offset) == Some(self.fingerprint)
+    }
+}
+
+impl Manifest {
+    pub(super) fn parse(json: &str) -> Option<Self> {
+        serde_json::from_str::<Self>(json).ok().filter(|manifest| manifest.version == VERSION)
+    }
+
+    pub(super) fn stamped_json(&mut self) -> String {
+        VERSION.clone_into(&mut self.version);
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    fn needs_reading(&self, corpus: &Corpus, item: &Item) -> bool {
+        self.entries.get(&item.key()).is_none_or(|entry| entry.state != state(item) && corpus.holds(&entry.label))
+    }
+
+    /// The keys of sources that no longer exist. A database lists all of its sessions, whatever the scope.
+    fn gone(&self, corpus: &Corpus) -> Vec<String> {
+        let listed: HashSet<_> = corpus.items.iter().map(Item::key).collect();
+        let databases: HashSet<_> = listed.iter().filter_map(|key| Some(key.split_once('\n')?.0)).collect();
+        let is_gone = |key: &&String| match key.split_once('\n') {
+            Some((path, _)) => databases.contains(path) || !Path::new(path).exists(),
+            None => Path::new(key).metadata().ok().is_none_or(|metadata| metadata.len() == 0),
+        };
+        self.entries.keys().filter(|key| !listed.contains(*key)).filter(is_gone).cloned().collect()
+    }
+
+    pub(super) fn is_current(&self, corpus: &Corpus) -> bool {
+        !corpus.items.iter().any(|item| self.needs_reading(corpus, item)) && self.gone(corpus).is_empty()
+    }
+
+    /// Drops what is gone or rewritten, and says what to read.
+    pub(super) fn plan(&mut self, corpus: &Corpus, summary: &mut Summary) -> Work {
+        let mut work = Work::default();
+        work.orphans.extend(self.gone(corpus).iter().filter_map(|key| Some(self.entries.remove(key)?.id)));
+        summary.removed = work.orphans.len();
+        let changed: Vec<_> = corpus
+            .items
+            .par_iter()
+            .filter(|item| self.needs_reading(corpus, item))
+            .map(|item| (item.key(), item.identified()))
+            .collect();
+        for (key, identified) in changed {
+            let old = self.entries.remove(&key);
+            let kept = old.clone().filter(|old| identified.as_ref().is_ok_and(|(item, _)| old.is_start_of(item)));
+            work.orphans.extend(old.filter(|_| kept.is_none()).map(|old| old.id));
+            let Ok((item, label)) = identified.map_err(|warning| summary.warnings.push(warning)) else { continue };
+            self.next_id += u64::from(kept.is_none());
+            let entry = Entry { label, ..kept.unwrap_or(Entry { id: self.next_id, ..Entry::default() }) };
+            if corpus.holds(&entry.label) {
+                work.reads.push((item, entry));
+            } else if entry.label.folder.is_some() {
+                self.entries.insert(key, entry);
+            }
+        }
+        work
+    }
+}

@@ -1,0 +1,75 @@
+//! Reads sources in parallel into an index.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use ctx_transcript::Detail;
+use rayon::prelude::*;
+use tantivy::indexer::{IndexWriterOptions, LogMergePolicy};
+use tantivy::{Index, IndexWriter, Term};
+
+use super::manifest::{self, Entry, Work};
+use super::{Fields, Progress, View};
+use crate::Result;
+use crate::corpus::{Item, Passage};
+use crate::hit::MAX_TEXT;
+
+const MEMORY_PER_THREAD: usize = 60 << 20;
+/// Below this many bytes of transcripts, one indexing thread is enough.
+const SMALL: u64 = 50 << 20;
+/// The most of one message that is indexed. An exact search sees the rest.
+const MAX_INDEXED: usize = 8 * MAX_TEXT;
+
+/// Does `work` and commits it, with the manifest of `view` brought up to date.
+pub(super) fn write(index: &Index, work: Work, view: &mut View, progress: Progress) -> Result<()> {
+    let fields = Fields::new().1;
+    let unread = |(item, entry): &(Item, Entry)| item.size().saturating_sub(entry.offset);
+    let total: u64 = work.reads.iter().map(unread).sum();
+    let threads = if total < SMALL { 1 } else { rayon::current_num_threads().min(3) };
+    let options = IndexWriterOptions::builder()
+        .num_worker_threads(threads)
+        .num_merge_threads(1)
+        .memory_budget_per_thread(MEMORY_PER_THREAD)
+        .build();
+    let mut writer: IndexWriter = index.writer_with_options(options)?;
+    // Segments are rewritten as soon as much of them is deleted, so that a deleted transcript leaves the disk too.
+    let mut policy = LogMergePolicy::default();
+    policy.set_del_docs_ratio_before_merge(0.1);
+    writer.set_merge_policy(Box::new(policy));
+    work.orphans.iter().for_each(|id| _ = writer.delete_term(Term::from_field_u64(fields.source, *id)));
+
+    let done = AtomicU64::new(0);
+    let read = |job: (Item, Entry)| {
+        let (size, (item, mut entry)) = (unread(&job), job);
+        let mut written = Ok(());
+        let end = item.scan(entry.position(), Detail::Brief, |passages| {
+            for passage in passages {
+                let passage = Passage {
+                    text: ctx_text::head_and_tail(&ctx_text::clean(&passage.text), MAX_INDEXED).into_owned(),
+                    ..passage
+                };
+                written = written
+                    .clone()
+                    .and_then(|()| writer.add_document(fields.document(entry.id, entry.passages, &passage)).map(drop));
+                (entry.passages, entry.bytes) = (entry.passages + 1, entry.bytes + passage.text.len() as u64);
+            }
+        });
+        progress(done.fetch_add(size, Ordering::Relaxed) + size, total);
+        let entry = end.map(|end| {
+            let fingerprint = manifest::fingerprint(item.path(), end.offset).unwrap_or_default();
+            Entry { state: manifest::state(&item), offset: end.offset, line: end.line, fingerprint, ..entry }
+        });
+        written.map(|()| (item.key(), entry))
+    };
+    for (key, entry) in work.reads.into_par_iter().map(read).collect::<tantivy::Result<Vec<_>>>()? {
+        view.summary.updated += usize::from(entry.is_ok());
+        entry.map_or_else(
+            |warning| view.summary.warnings.push(warning),
+            |entry| drop(view.manifest.entries.insert(key, entry)),
+        );
+    }
+    view.summary.bytes_read = total;
+    let mut commit = writer.prepare_commit()?;
+    commit.set_payload(&view.manifest.stamped_json());
+    commit.commit()?;
+    Ok(writer.wait_merging_threads()?)
+}

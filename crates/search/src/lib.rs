@@ -1,0 +1,34 @@
+//! Parallel scan, index and ranking over conversations and notes.
+//!
+//! [`exact`] reads everything and needs no index. [`ranked`] uses one, which it brings up to date first; the index is a
+//! cache, so whatever is wrong with it costs time and never a result.
+
+mod corpus;
+mod dates;
+mod exact;
+mod hit;
+mod index;
+mod matcher;
+mod query;
+mod rank;
+mod tokens;
+
+pub use corpus::{Corpus, Filter, Item, NoteFile, Passage, Role};
+pub use exact::exact;
+pub use hit::{Hit, Results, add_context};
+pub use index::{Progress, Summary, update};
+pub use matcher::Matcher;
+pub use query::Query;
+pub use rank::ranked;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot index: {0}")]
+    Index(#[from] tantivy::TantivyError),
+    #[error("cannot write the index: {0}")]
+    Io(#[from] std::io::Error),
+    #[error("{0}")]
+    Query(&'static str),
+}
+
+pub type Result<T> = std::result::Result<T, Error>;

@@ -1,0 +1,54 @@
+//! Tells which of a few terms a text holds, by stem and without an index.
+
+use regex::{Regex, RegexBuilder};
+use tantivy::tokenizer::TextAnalyzer;
+
+use crate::tokens;
+
+#[derive(Clone)]
+pub struct Matcher {
+    stems: Vec<String>,
+    /// Most texts hold none of the terms, and this says so faster than stemming them.
+    any: Option<Regex>,
+    analyzer: TextAnalyzer,
+}
+
+impl Matcher {
+    /// `words` are single lower-case words; the first 32 count.
+    pub fn new(words: &[String]) -> Self {
+        let (mut analyzer, mut stems, mut starts) = (tokens::analyzer(), Vec::new(), Vec::new());
+        for word in words.iter().take(32) {
+            let mut stream = analyzer.token_stream(word);
+            let stem = std::iter::from_fn(|| stream.next().cloned())
+                .find(|token| !tokens::is_extra(token))
+                .map(|token| token.text);
+            if let Some(stem) = stem.filter(|stem| !stems.contains(stem)) {
+                // The stem of "happy" is "happi", so what is looked for is the start that the two share.
+                let shared: String =
+                    word.chars().zip(stem.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
+                starts.push(regex::escape(shared.trim_end_matches(['e', 'i'])));
+                stems.push(stem);
+            }
+        }
+        Self { any: RegexBuilder::new(&starts.join("|")).case_insensitive(true).build().ok(), stems, analyzer }
+    }
+
+    pub fn len(&self) -> usize {
+        self.stems.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stems.is_empty()
+    }
+
+    /// Bit `n` is set if `text` holds term `n`.
+    pub fn terms_in(&mut self, text: &str) -> u32 {
+        let mut found = 0;
+        if !self.is_empty() && self.any.as_ref().is_none_or(|any| any.is_match(text)) {
+            self.analyzer.token_stream(text).process(&mut |token| {
+                found |= self.stems.iter().position(|stem| *stem == token.text).map_or(0, |n| 1 << n)
+            });
+        }
+        found
+    }
+}
