@@ -3,12 +3,28 @@
 use ctx_cli::Assets;
 
 macro_rules! asset {
-    ($name:literal) => {
+    ($name:expr) => {
         include_str!(concat!("../hooks/", $name))
     };
 }
 
-static ASSETS: Assets = Assets { pre_commit: asset!("pre-commit") };
+/// Each file of a folder with its name there.
+macro_rules! folder {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, asset!(concat!($folder, "/", $name)))),*]
+    };
+}
+
+static ASSETS: Assets = Assets {
+    pre_commit: asset!("pre-commit"),
+    session_start: asset!("session-start.sh"),
+    bash: asset!("ctx.bash"),
+    zsh: asset!("ctx.zsh"),
+    fish: asset!("ctx.fish"),
+    opencode: asset!("opencode.js"),
+    openclaw: folder!("openclaw": "index.js", "package.json", "openclaw.plugin.json"),
+    skills: folder!("skills": "ctx-recover/SKILL.md", "ctx-wrap-up/SKILL.md", "ctx-ingest/SKILL.md"),
+};
 
 fn main() -> std::process::ExitCode {
     ctx_cli::main(&ASSETS)

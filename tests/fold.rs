@@ -91,6 +91,19 @@ fn a_closeout_is_known_by_its_content() {
 }
 
 #[test]
+fn a_secret_that_was_redacted_in_the_archive_does_not_come_back() {
+    let sandbox = Sandbox::new();
+    let name = sandbox.closeout("09:00", "Use hunter2 here.");
+    sandbox.handover(&[]).ok();
+    sandbox.write(
+        &format!("{ARCHIVE}/{name}"),
+        sandbox.read(&format!("{ARCHIVE}/{name}")).replace("hunter2", "[REDACTED]"),
+    );
+    sandbox.closeout("09:00", "Use hunter2 here.");
+    assert_eq!((folded(&sandbox, &[]), sandbox.names("archive/closeouts")), (json!([]), vec![name]));
+}
+
+#[test]
 fn an_interrupted_fold_is_finished_and_not_listed_again() {
     for recorded_hash in [true, false] {
         let sandbox = Sandbox::new();

@@ -73,6 +73,7 @@ fn placeholders_and_bad_usage_write_nothing() {
     }
     assert_has(&sandbox.line("handover write T --summary - --next -").fails(1), &["only one"]);
     sandbox.handover(&["--no-fold", "--fold-all"]).fails(2);
+    sandbox.line("handover write T --summary Done --next --dry-run").fails(2);
     assert_has(&sandbox.handover(&["--dry-run"]).ok(), &["would write", "## Summary"]);
     assert!(!sandbox.path(".context").exists());
 }

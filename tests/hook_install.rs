@@ -43,6 +43,48 @@ fn settings_that_cannot_be_parsed_are_left_alone() {
 }
 
 #[test]
+fn with_no_target_what_is_found_is_hooked_and_uninstall_leaves_no_file() {
+    let mut sandbox = Sandbox::new();
+    let settings = "{\n  // JSON5\n  channels: { token: 'abc' },\n}\n";
+    sandbox.write("~/.openclaw/openclaw.json", settings);
+    sandbox.write("~/.bashrc", "alias l=ls\n");
+    sandbox.write("~/.codex/skills/ctx-recover/SKILL.md", "mine");
+    sandbox.write("~/.config/opencode/opencode.json", "{}");
+    sandbox.env.insert("SHELL", "/bin/bash".to_owned());
+    let files = || sandbox.run("sh", &["-c", "find ~ -type f | sort | xargs cat"], "").ok();
+    let before = files();
+    let said = sandbox.line("hook install --user").ok();
+    assert_has(
+        &said,
+        &[
+            "codex: created",
+            "once you trust it",
+            "has your own changes",
+            "plugins/ctx.js",
+            "ctx-plugin/index.js",
+            "ctx-wrap-up/SKILL.md",
+            "bash: updated",
+        ],
+    );
+    assert!(!said.contains("claude") && sandbox.read("~/.openclaw/openclaw.json").contains("\"enabled\": true"));
+    sandbox.line("hook uninstall --user").ok();
+    assert_eq!(files(), before);
+}
+
+#[test]
+fn a_missing_or_foreign_ctx_blocks_nothing() {
+    let mut sandbox = Sandbox::new();
+    ["hook install gemini", "hook install git"].iter().for_each(|command| drop(sandbox.line(command).ok()));
+    let settings: serde_json::Value = serde_json::from_str(&sandbox.read(".gemini/settings.json")).unwrap();
+    let command = settings["hooks"]["BeforeAgent"][0]["hooks"][0]["command"].as_str().unwrap();
+    sandbox.env.insert("PATH", format!("{}:/usr/bin:/bin", sandbox.home.display()));
+    sandbox.run("sh", &["-c", command], "{}").ok();
+    sandbox.script("~/ctx", "#!/bin/sh\nexit 2\n");
+    sandbox.run("sh", &["-c", command], "{}").ok();
+    sandbox.run("sh", &[crate::support::repository("hooks/pre-commit").to_str().unwrap()], "").ok();
+}
+
+#[test]
 fn the_pre_commit_check_joins_any_existing_hook() {
     let shell = "#!/bin/sh\ntouch ran\nexit 0\n";
     let other = "#!/usr/bin/awk -f\nBEGIN { system(\"touch ran\") }\n";

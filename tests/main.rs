@@ -9,8 +9,13 @@ mod fold;
 mod handovers;
 mod hook_install;
 mod hook_run;
+mod mcp;
+mod plugins;
+mod recall;
 mod remember;
+mod search;
 mod sessions;
+mod shells;
 mod support;
 
 #[test]

@@ -75,6 +75,19 @@ fn a_failure_stands_until_a_run_as_wide_passes() {
     let talk =
         talk.calls("Bash", json!({ "command": "cargo test | tail" })).result("test result: FAILED. 1 failed", false);
     assert_eq!(failing(&talk), ["cargo test | tail"]);
+    let sent_away = talk
+        .clone()
+        .calls("Bash", json!({ "command": "pytest" }))
+        .result("Command running in background with ID: 1", false);
+    let notice = format!(
+        "<task-notification><tool-use-id>call-{}</tool-use-id><status>failed</status></task-notification>",
+        talk.rows.len()
+    );
+    assert_eq!(failing(&sent_away.user(notice))[0], "pytest");
+    assert_eq!(
+        failing(&talk.clone().calls("Bash", json!({ "command": "jest; echo" })).result("Tests: 2 failed", false))[0],
+        "jest; echo"
+    );
     assert!(failing(&talk.runs("cd /srv && cargo test -q")).is_empty());
 }
 
@@ -137,6 +150,23 @@ fn a_bare_answer_reaches_back_across_a_clear() {
     assert_has(
         &sandbox.remember(),
         &["> 2\n", "behind it, 09:00: \"Move fares to a table.\"", "Postgres or SQLite?", "session aaaa1111 before it"],
+    );
+}
+
+#[test]
+fn a_session_that_has_only_turned_to_ctx_is_passed_over() {
+    let mut sandbox = Sandbox::new();
+    session().user("Price the fares.").ends("Percent or fixed?").user("2").edits("fares.py").save(&sandbox);
+    Claude::new("bbbb2222", "11:00")
+        .user("It died, write that down.")
+        .calls("Bash", json!({ "command": "ctx handover write" }))
+        .save(&sandbox);
+    assert_eq!(sandbox.session()["id"], "aaaa1111");
+    Claude::new("bbbb2222", "11:00").user("It died, write that down.").save(&sandbox);
+    sandbox.env.insert("CLAUDE_CODE_SESSION_ID", "bbbb2222".to_owned());
+    assert_has(
+        &sandbox.line("handover write T --from-session --dry-run").ok(),
+        &["Price the fares.", "Percent or fixed?"],
     );
 }
 

@@ -1,6 +1,7 @@
 //! A scratch home and project in which to run `ctx`.
 
 mod claude;
+pub mod openclaw;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -22,6 +23,19 @@ pub fn token() -> String {
 /// A path in this repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Whether a program that a test drives is installed. CI installs them all, so there a missing one fails.
+pub fn has_program(name: &str) -> bool {
+    let found = Command::new(name)
+        .arg("--version")
+        .env_clear()
+        .env("PATH", std::env::var("PATH").unwrap())
+        .env("HOME", tempfile::tempdir().unwrap().path())
+        .output()
+        .is_ok();
+    assert!(found || std::env::var_os("CI").is_none(), "{name} is not installed");
+    found
 }
 
 pub fn lines(records: impl IntoIterator<Item = Value>) -> String {

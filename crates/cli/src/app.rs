@@ -7,7 +7,7 @@ use ctx_hook::{Assets, Journal, Places};
 use ctx_recover::{Context, Project};
 use ctx_store::Origin;
 use ctx_text::time::Clock;
-use ctx_transcript::Homes;
+use ctx_transcript::{Homes, openclaw};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
@@ -47,12 +47,15 @@ impl App {
         Ok(Clock { now: self.now()?, zone: TimeZone::try_system().unwrap_or(TimeZone::UTC) })
     }
 
-    /// Our folder within an XDG folder. The specification says to ignore a relative path.
-    fn own_folder(&self, variable: &str, default: &str) -> PathBuf {
+    /// The specification says to ignore a relative path.
+    fn xdg_folder(&self, variable: &str, default: &str) -> PathBuf {
         Some(self.homes.folder(variable, default))
             .filter(|folder| folder.is_absolute())
             .unwrap_or_else(|| self.homes.home().join(default))
-            .join("ctx")
+    }
+
+    fn own_folder(&self, variable: &str, default: &str) -> PathBuf {
+        self.xdg_folder(variable, default).join("ctx")
     }
 
     pub fn user_settings(&self) -> PathBuf {
@@ -120,8 +123,22 @@ impl App {
     }
 
     pub fn places(&self, project: &Project) -> Places {
+        let (homes, config) = (&self.homes, self.xdg_folder("XDG_CONFIG_HOME", ".config"));
+        let openclaw = openclaw::state_folders(homes)
+            .into_iter()
+            .next()
+            .unwrap_or_else(|| homes.folder("OPENCLAW_HOME", "").join(".openclaw"));
         Places {
             project: project.root.clone(),
+            home: homes.home().to_owned(),
+            opencode: homes
+                .variable("OPENCODE_CONFIG_DIR")
+                .map_or_else(|| config.join("opencode"), |folder| homes.expand(folder)),
+            config,
+            openclaw_settings: openclaw::settings_path(homes, &openclaw),
+            openclaw,
+            zsh: homes.folder("ZDOTDIR", ""),
+            shell: homes.variable("SHELL").and_then(|path| path.rsplit('/').next()).map(str::to_owned),
             claude: self.homes.claude(),
             codex: self.homes.codex(),
             gemini: self.homes.gemini(),

@@ -76,6 +76,13 @@ pub fn fill_from_stdin<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> R
     Ok(())
 }
 
+/// A text may start with a dash, as a list does. One that is just a flag means that the value was forgotten.
+pub fn prose(text: &str) -> Result<String, &'static str> {
+    let is_flag =
+        text.strip_prefix("--").is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'));
+    if is_flag { Err("that is a flag; the text before it is missing") } else { Ok(text.to_owned()) }
+}
+
 pub fn budget(text: &str) -> Result<usize, String> {
     let least = ctx_store::settings::MIN_BUDGET;
     text.replace(['_', ','], "")

@@ -11,7 +11,11 @@ use crate::{Finding, Subject};
 const MAX_PER_FILE: usize = 20;
 
 pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
-    let names = subject.store.walk("").into_par_iter().filter(|name| !name.starts_with("state/"));
+    let names = subject
+        .store
+        .walk("")
+        .into_par_iter()
+        .filter(|name| subject.store.is_snapshot() || !name.starts_with("state/"));
     let check = |name: String| match subject.store.text(&name) {
         Ok(text) => {
             let text = text.unwrap_or_default();

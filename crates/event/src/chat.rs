@@ -9,6 +9,8 @@ pub struct Address {
     pub thread: Option<String>,
 }
 
+const ANY_PLATFORM: &str = "direct";
+
 impl Address {
     /// Reads a delivery target such as `channel:C01`, `telegram:-100:topic:42` or `C01`.
     pub fn new(platform: &str, target: &str) -> Self {
@@ -23,9 +25,14 @@ impl Address {
         Self { id: id.to_owned(), platform, thread }
     }
 
+    /// A person's direct chat, on whichever platform.
+    pub fn direct(sender: &str) -> Self {
+        Self { platform: ANY_PLATFORM.to_owned(), id: sender.to_owned(), thread: None }
+    }
+
     /// Session keys are lower-cased, so ids are compared in any case.
     pub fn same_channel(&self, other: &Self) -> bool {
-        self.platform == other.platform && self.id.eq_ignore_ascii_case(&other.id)
+        (self.platform == other.platform || other.platform == ANY_PLATFORM) && self.id.eq_ignore_ascii_case(&other.id)
     }
 
     /// A Discord thread also goes by its own id, as if it were a channel.

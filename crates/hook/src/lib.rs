@@ -8,6 +8,8 @@ mod change;
 mod git;
 mod journal;
 mod json_settings;
+mod plugin;
+mod shell;
 mod target;
 pub mod wire;
 
@@ -21,6 +23,14 @@ pub use target::{Level, Places, Target};
 #[derive(Debug)]
 pub struct Assets {
     pub pre_commit: &'static str,
+    pub session_start: &'static str,
+    pub bash: &'static str,
+    pub zsh: &'static str,
+    pub fish: &'static str,
+    pub opencode: &'static str,
+    /// Each file with its name in the folder.
+    pub openclaw: &'static [(&'static str, &'static str)],
+    pub skills: &'static [(&'static str, &'static str)],
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -34,6 +34,11 @@ pub enum Moment<'a> {
     Other,
 }
 
+/// `text`, cleaned, marked as ours and within every host's limit.
+pub fn plain_reply(text: &str) -> String {
+    ctx_text::marker::wrap(&ctx_text::shorten(&ctx_text::clean(text), MAX_REPLY - ctx_text::marker::OVERHEAD))
+}
+
 impl Payload {
     pub fn parse(json: &str) -> Result<Self, String> {
         // Cursor also runs the hooks in Claude's settings, and sends both names of the id.
@@ -58,8 +63,7 @@ impl Payload {
 
     /// The reply that puts `text` into the model's context. Codex drops a reply that has any other key.
     pub fn reply(&self, text: &str) -> String {
-        let room = MAX_REPLY - ctx_text::marker::OVERHEAD;
-        let context = ctx_text::marker::wrap(&ctx_text::shorten(&ctx_text::clean(text), room));
+        let context = plain_reply(text);
         serde_json::json!({ "hookSpecificOutput": { "hookEventName": self.hook_event_name, "additionalContext": context } }).to_string()
     }
 }

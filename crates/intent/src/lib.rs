@@ -108,6 +108,7 @@ mod tests {
         for text in [
             "ok so where had we got to?",
             "pls contniue",
+            "The conversation is being continued after a restart.",
             "Carry on.",
             "did that ever get merged?",
             "use the approach you suggested earlier",

@@ -15,6 +15,8 @@ const COMPARED: usize = 6;
 const PEEK: u64 = 48 << 10;
 /// How many sessions without real work are passed over before the newest of them is taken.
 const MAX_IDLE: usize = 50;
+/// A session with more events than this has done more than recover another.
+const MAX_RECOVERY_EVENTS: usize = 20;
 /// A bare "yes" is followed back through this many transcripts before its own.
 const MAX_EARLIER: usize = 2;
 /// Sessions that were written within this time of each other's work are rivals.
@@ -34,6 +36,8 @@ pub enum Wanted {
     Own { id: String, path: Option<PathBuf> },
     /// The newest with real work, other than the caller's own.
     Before { id: String },
+    /// The caller's own session if it has changed anything, else the newest other one with real work.
+    ToClose { id: String },
 }
 
 /// Where a session ran, seen from the current project.
@@ -65,20 +69,37 @@ pub struct Choice {
     pub warnings: Vec<String>,
 }
 
+impl Choice {
+    /// Whether it is the caller's own session, which then holds work.
+    pub fn is_own(&self) -> bool {
+        self.is_own
+    }
+}
+
 pub(crate) fn has_request(conversation: &Conversation) -> bool {
     conversation.events.iter().filter_map(ctx_event::Event::request).any(ctx_intent::is_substantive)
 }
 
-/// A lone "where were we?", and the looking around that it causes, is no work.
-fn has_work(conversation: &Conversation) -> bool {
-    let changes_something = |event: &ctx_event::Event| match &event.kind {
+fn has_changes(conversation: &Conversation) -> bool {
+    conversation.events.iter().any(|event| match &event.kind {
         Kind::Call(call) => {
             matches!(call.action, Action::Edit(_) | Action::Plan(_) | Action::Task { .. })
                 || call.command().is_some_and(crate::shell::does_work)
         }
         kind => matches!(kind, Kind::Compaction { .. }),
+    })
+}
+
+/// A lone "where were we?" and the looking around that it causes are no work. Nor is a first request, however it is
+/// worded, to which the agent has so far only answered by turning to `ctx`.
+fn has_work(conversation: &Conversation) -> bool {
+    let commands = || conversation.events.iter().filter_map(|event| event.call()?.command());
+    let is_recovering = || {
+        conversation.events.iter().filter_map(ctx_event::Event::request).count() == 1
+            && commands().flat_map(crate::shell::steps).any(|step| step.program() == "ctx")
     };
-    has_request(conversation) || conversation.events.iter().any(changes_something)
+    has_changes(conversation)
+        || (has_request(conversation) && (conversation.events.len() > MAX_RECOVERY_EVENTS || !is_recovering()))
 }
 
 /// The session with this path, id or start of an id, in any project.
@@ -139,11 +160,15 @@ pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
     let (named, own_id) = match wanted {
         Wanted::Newest => (None, None),
         Wanted::Before { id } => (None, Some(id)),
+        Wanted::ToClose { id } => (own_source(context.homes, &scope, id, None), Some(id)),
         Wanted::Named(name) => (Some(find_session(context.homes, &scope, name)?), None),
         Wanted::Own { id, path } => (own_source(context.homes, &scope, id, path.as_deref()), Some(id)),
     };
     let named = match (named, wanted) {
         (Some(source), Wanted::Named(_)) => Some((chooser.read(&source)?, source)),
+        (Some(source), Wanted::ToClose { .. }) => {
+            chooser.try_read(&source).filter(has_changes).map(|conversation| (conversation, source))
+        }
         (Some(source), _) => chooser.try_read(&source).filter(has_work).map(|conversation| (conversation, source)),
         (None, _) => None,
     };

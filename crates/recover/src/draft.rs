@@ -22,10 +22,14 @@ fn request(session: &Session, max: usize) -> Vec<String> {
     };
     let last =
         turn.last_request.iter().map(|request| format!("Last request ({ending}): \"{}\"", brief(&request.text, max)));
-    last.chain(
-        turn.request_behind.iter().map(|behind| format!("The request behind it: \"{}\"", brief(&behind.text, max))),
-    )
-    .collect()
+    let answered = turn.answered.iter().map(|asked| {
+        format!("It answered the agent's: \"{}\"", ctx_text::one_line(&ctx_text::head_and_tail(&asked.text, max)))
+    });
+    last.chain(answered)
+        .chain(
+            turn.request_behind.iter().map(|behind| format!("The request behind it: \"{}\"", brief(&behind.text, max))),
+        )
+        .collect()
 }
 
 fn pending(session: &Session) -> Vec<String> {
@@ -60,6 +64,13 @@ impl Readback {
         let edits =
             (!session.files_edited.is_empty()).then(|| format!("Edited: {}", edited(&session.files_edited, files)));
         position
+            .chain(session.worktree.iter().map(|root| {
+                format!(
+                    "In the worktree {}, on {}",
+                    brief(root, 200),
+                    brief(session.branch.as_deref().unwrap_or("its branch"), 100)
+                )
+            }))
             .chain(edits)
             .chain(session.references.pull_requests.first().map(|number| format!("PR #{number}")))
             .collect()

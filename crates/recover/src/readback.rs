@@ -115,9 +115,11 @@ impl Readback {
             .as_ref()
             .zip(handover.branch.as_ref())
             .is_some_and(|(own, theirs)| own != theirs && theirs != "detached");
-        // A checkpoint in the middle of a turn that then died hands nothing over.
-        let last =
-            if handover.fold || session.turn.state == State::Finished { session.last_worked() } else { session.ended };
+        // A checkpoint closes no turn that died, unless it was drafted from it.
+        let may_close = handover.fold
+            || session.turn.state == State::Finished
+            || handover.texts.summary.contains(&session.short_id());
+        let last = session.last_worked().filter(|_| may_close);
         !other_branch
             && session.channel.is_none()
             && handover.at <= self.clock.now

@@ -8,6 +8,8 @@ pub(crate) struct Step {
     pub filters: bool,
     /// The files that it redirects output to.
     pub writes: Vec<String>,
+    /// Where an earlier `cd` of the same line has gone.
+    pub folder: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,12 +51,23 @@ pub(crate) fn steps(command: &str) -> Vec<Step> {
         }
     }
     steps.iter_mut().for_each(Step::drop_launchers);
+    let mut folder = None::<String>;
+    for step in &mut steps {
+        if step.program() == "cd" {
+            folder = Some(join(folder.as_deref(), step.word(1)));
+        }
+        step.folder.clone_from(&folder);
+    }
     const SCENERY: [&str; 14] =
         ["cd", "pushd", "popd", "export", "set", "source", ".", "echo", "printf", "true", "sleep", "done", "fi", "for"];
     steps.retain(|step| {
         !step.writes.is_empty() || step.words.first().is_some_and(|program| !SCENERY.contains(&program.as_str()))
     });
     steps
+}
+
+fn join(folder: Option<&str>, path: &str) -> String {
+    std::path::Path::new(folder.unwrap_or_default()).join(path.trim_end_matches('/')).to_string_lossy().into_owned()
 }
 
 /// Words and operators, the latter marked true.
@@ -177,6 +190,7 @@ impl Step {
                 | "blame",
             )
             | ("ctx", _) => Purpose::Lookup,
+            _ if self.is_rehearsal() => Purpose::Lookup,
             ("sed", flag) if flag.starts_with("-i") => Purpose::Other,
             (program, _) if LOOKUPS.contains(&program) => {
                 if self.writes.is_empty() {
@@ -195,6 +209,14 @@ impl Step {
             _ if parts().any(|part| CHECKS.contains(&part)) => Purpose::Check,
             _ => Purpose::Other,
         }
+    }
+
+    /// It is told not to do what it names.
+    pub fn is_rehearsal(&self) -> bool {
+        self.words.iter().any(|word| {
+            ["--dry-run", "--no-run", "--collect-only", "--list", "--listTests", "--help", "--version"]
+                .contains(&word.as_str())
+        })
     }
 
     pub fn is_check(&self) -> bool {
@@ -220,21 +242,30 @@ impl Step {
             own.is_empty()
                 || (!theirs.is_empty() && theirs.iter().all(|target| own.iter().any(|own| target.starts_with(own))))
         };
-        self.name() == earlier.name() && (!earlier.is_check() || covers())
+        let same_folder =
+            self.folder.as_ref().zip(earlier.folder.as_ref()).is_none_or(|(own, theirs)| is_same_file(own, theirs));
+        let implies_build = self.purpose() == Purpose::Test && earlier.starts_with(&[self.program(), "build"]);
+        let is_again = self.name() == earlier.name() && self.is_rehearsal() == earlier.is_rehearsal();
+        if earlier.is_check() { same_folder && (implies_build || (is_again && covers())) } else { is_again }
     }
 
-    /// Whether it may have changed the file at `path`.
-    pub fn touches(&self, path: &str) -> bool {
-        let names_it = |word: &String| {
-            word.len() > 1
-                && (is_same_file(word, path) || path.starts_with(&format!("{}/", word.trim_end_matches('/'))))
+    /// The files and folders that its words say it changes, from where the command line began.
+    pub fn changed_paths(&self) -> Vec<String> {
+        let operands =
+            |skipped: usize| self.words.iter().skip(skipped).filter(|word| !word.starts_with('-')).collect::<Vec<_>>();
+        let named = match (self.program(), self.word(1)) {
+            ("cp" | "ln", _) => operands(1).pop().into_iter().collect(),
+            ("mv" | "rm" | "touch" | "tee" | "chmod", _) => operands(1),
+            ("git", "mv" | "rm") => operands(2),
+            ("sed" | "perl", flag) if flag.starts_with('-') && flag.contains('i') => operands(2),
+            _ => Vec::new(),
         };
-        let changes_files = ["mv", "cp", "rm", "touch", "tee", "sed", "perl", "patch", "ln", "chmod"]
-            .contains(&self.program())
-            || self.starts_with(&["git", "mv"])
-            || self.starts_with(&["git", "rm"]);
-        self.writes.iter().any(names_it)
-            || (changes_files && self.purpose() == Purpose::Other && self.words.iter().skip(1).any(names_it))
+        self.writes
+            .iter()
+            .chain(named)
+            .filter(|path| *path != ".")
+            .map(|path| join(self.folder.as_deref(), path))
+            .collect()
     }
 }
 
@@ -288,7 +319,10 @@ mod tests {
             programs,
             [("jest a; b".into(), false), ("tail -5".into(), true), ("cat".into(), false), ("git push".into(), false)]
         );
-        assert!(found[2].touches("src/out.txt") && !found[0].touches("a"));
+        assert_eq!(
+            [&found[2], &first("cp -r a b"), &found[0]].map(Step::changed_paths),
+            [vec!["x/out.txt"], vec!["b"], vec![]]
+        );
     }
 
     #[test]
@@ -296,6 +330,9 @@ mod tests {
         for (later, earlier, repeats) in [
             ("cargo test", "cargo test tax", true),
             ("cargo test tax", "cargo test", false),
+            ("cargo test --no-run", "cargo test", false),
+            ("cargo test", "cargo build", true),
+            ("cd web && npm test", "cd api && npm test", false),
             ("pytest -q tests/", "python3 -m pytest tests/tax.py::a", true),
             ("npm test", "npm run test -- tax", true),
             ("npm run lint", "npm run test", false),

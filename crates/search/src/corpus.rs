@@ -139,10 +139,12 @@ impl Item {
     }
 
     /// Tells it from every other item.
-    pub(crate) fn key(&self) -> String {
+    pub(crate) fn key(&self) -> std::borrow::Cow<'_, str> {
         match self {
-            Self::Session(source) if source.in_database() => format!("{}\n{}", source.path.display(), source.about.id),
-            _ => self.path().to_string_lossy().into_owned(),
+            Self::Session(source) if source.in_database() => {
+                format!("{}\n{}", source.path.display(), source.about.id).into()
+            }
+            _ => self.path().to_str().map_or_else(|| self.path().to_string_lossy(), Into::into),
         }
     }
 

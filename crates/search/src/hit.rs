@@ -91,7 +91,7 @@ impl Hit {
             channel: label.channel.clone(),
             before: Vec::new(),
             after: Vec::new(),
-            key: item.key(),
+            key: item.key().into_owned(),
         }
     }
 

@@ -108,7 +108,7 @@ impl<'a> Ranker<'a> {
                 time: column("time")?,
             })
         };
-        let sources = corpus.items.iter().filter_map(|item| Some((item, view.manifest.entries.get(&item.key())?)));
+        let sources = corpus.items.iter().filter_map(|item| Some((item, view.manifest.entries.get(&*item.key())?)));
         let sources = sources.filter(|(_, entry)| filter.admits(&entry.label) && corpus.holds(&entry.label)).collect();
         Ok(Self {
             query,
@@ -127,8 +127,10 @@ impl<'a> Ranker<'a> {
             .map(|count| self.sources.iter().map(|(_, entry)| count(entry)).sum::<u64>().max(1) as f32);
         let (passage_length, source_bytes) =
             (bytes / passages / BYTES_PER_TERM, bytes / self.sources.len().max(1) as f32);
-        let mut own: Vec<Vec<(f32, u32)>> =
-            self.segments.iter().map(|segment| vec![(0.0, 0); segment.reader.max_doc() as usize]).collect();
+        // For each passage, one more than its place among the candidates. Pages of it that stay zero are never touched.
+        let mut slots: Vec<Vec<u32>> =
+            self.segments.iter().map(|segment| vec![0; segment.reader.max_doc() as usize]).collect();
+        let mut candidates: Vec<Candidate> = Vec::new();
         let mut whole = vec![0.0; self.sources.len()];
         for term in &self.query.terms {
             let (mut found, mut frequencies) = (Vec::new(), vec![0.0_f32; self.sources.len()]);
@@ -163,8 +165,12 @@ impl<'a> Ranker<'a> {
             }
             let rarity = idf(passages, found.len() as f32);
             for (segment, doc, source, weight) in found {
-                let slot = &mut own[segment as usize][doc as usize];
-                *slot = (slot.0 + rarity * weight, source);
+                let slot = &mut slots[segment as usize][doc as usize];
+                if *slot == 0 {
+                    candidates.push(Candidate { score: 0.0, segment: segment as usize, doc, source: source as usize });
+                    *slot = candidates.len() as u32;
+                }
+                candidates[*slot as usize - 1].score += rarity * weight;
             }
             let rarity =
                 idf(self.sources.len() as f32, frequencies.iter().filter(|frequency| **frequency > 0.0).count() as f32);
@@ -172,15 +178,7 @@ impl<'a> Ranker<'a> {
                 *score += rarity * saturated(frequency, entry.bytes as f32 / source_bytes);
             }
         }
-        let candidates = own.into_iter().enumerate().flat_map(|(segment, docs)| {
-            (0..).zip(docs).filter(|(_, (score, _))| *score > 0.0).map(move |(doc, (score, source))| Candidate {
-                score,
-                segment,
-                doc,
-                source: source as usize,
-            })
-        });
-        Ok((candidates.collect(), whole))
+        Ok((candidates, whole))
     }
 
     fn keep_phrase(&self, candidates: &mut Vec<Candidate>, phrase: &[(usize, String)]) -> Result<()> {

@@ -45,6 +45,12 @@ impl Backlog {
         let handovers = if newest.written.at > now { history.all() } else { history.since(oldest.written.at) };
         let record = Record::new(&handovers, now);
         backlog.archived = archived_near(store, &waiting)?;
+        backlog.archived.extend(
+            waiting
+                .iter()
+                .filter(|closeout| is_archived_redacted(store, &closeout.name))
+                .map(|closeout| closeout.digest),
+        );
         let mut seen = backlog.archived.clone();
         for closeout in waiting {
             let list = if !seen.insert(closeout.digest) {
@@ -105,6 +111,14 @@ impl<'a> Record<'a> {
         cursor.is_some_and(|cursor| closeout.written.at.as_second() < *cursor)
             && !self.skipped.contains(closeout.name.as_str())
     }
+}
+
+/// Whether the archive holds the waiting closeout `name` with a secret taken out.
+fn is_archived_redacted(store: &Store, name: &str) -> bool {
+    let text = |folder: &str| store.text(&format!("{folder}/{name}")).ok().flatten();
+    text(ARCHIVE).is_some_and(|archived| {
+        text(WAITING).is_some_and(|waiting| ctx_text::secrets::is_redaction_of(&waiting, &archived))
+    })
 }
 
 /// The digests of the archived files that could be copies of `waiting`: those named near their names or times, and

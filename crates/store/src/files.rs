@@ -33,6 +33,10 @@ impl Store {
         Self { snapshot: Some(files), ..Self::new(root) }
     }
 
+    pub fn is_snapshot(&self) -> bool {
+        self.snapshot.is_some()
+    }
+
     pub fn project(&self) -> &Path {
         &self.project
     }

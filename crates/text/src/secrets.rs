@@ -21,7 +21,7 @@ pub struct Secret {
 
 struct Kind {
     name: &'static str,
-    /// One of these occurs in every match, in any letter case.
+    /// One of these occurs in every match, in any letter case. With none, a match is a word of [`LONG_WORD`] bytes.
     clues: &'static [&'static str],
     /// The secret is the last group that took part, or else the whole match.
     pattern: &'static str,
@@ -52,11 +52,7 @@ const KINDS: [Kind; 22] = [
         r"hooks\.slack\.com/\w+/([\w/-]{20,})|/api/webhooks/\d+/([\w-]{20,})",
     ),
     token("Telegram bot token", &[":aa"], r"\d{6,12}:AA[\w-]{30,}"),
-    token(
-        "Discord bot token",
-        &[".g", ".x", ".y", ".z", ".c", ".d"],
-        r"\b[MNO][\w-]{23,27}\.[CDGXYZ][\w-]{5}\.[\w-]{27,}",
-    ),
+    token("Discord bot token", &[], r"\b[MNO][\w-]{23,27}\.[CDGXYZ][\w-]{5}\.[\w-]{27,}"),
     Kind {
         name: "model provider key",
         clues: &["sk-", "xai-", "gsk_", "pplx-", "hf_", "r8_"],
@@ -93,38 +89,56 @@ const KINDS: [Kind; 22] = [
     Kind {
         name: "password in a URL",
         clues: &["://"],
-        pattern: r#"://[^\s:/@"']*:([^\s/"']+)@[\w\[]"#,
-        is_real: |_, value| !is_placeholder(value),
+        pattern: r#"://[^\s:/@"']*:([^\s"'?]+)@[\w\[]|https?://(\w{20,})@|[?&](?i:sig|signature|x-amz-signature)=([\w%+/=-]{20,})"#,
+        is_real: |_, value| {
+            !is_placeholder(value) && value.split_once('/').is_none_or(|(port, _)| port.parse::<u16>().is_err())
+        },
     },
     Kind {
         name: "password in a command",
-        clues: &["curl ", "mysql", "sshpass", "mariadb"],
-        pattern: r#"curl [^\n|]*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|(?:mysql|mariadb)\w* (?:[^\n|]*? )?-p["']?([^\s"']+)|sshpass +-p *["']?([^\s"']+)"#,
+        clues: &["curl ", "mysql", "sshpass", "mariadb", " login ", "redis-cli"],
+        pattern: r#"curl [^\n|]*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|(?:mysql|mariadb)\w* (?:-\S+ (?:[^\s-]\S* )?)*?-p["']?([^\s"']+)|(?:sshpass +-p *|(?:docker|podman) login [^\n|]*?-p +|redis-cli [^\n|]*?-a +)["']?([^\s"']+)"#,
         is_real: |_, value| !is_placeholder(value),
     },
     Kind {
-        name: "secret in a flag",
-        clues: &["-password ", "-token ", "-secret ", "-api-key "],
-        pattern: r#"--(?:[a-z]+-)*(?:password|token|secret|api-key) +["']?([^\s"'`-][^\s"'`]+)"#,
-        is_real: |_, value| looks_random(value),
+        name: "secret after its name",
+        clues: &["token ", "secret ", "key ", "cookie:"],
+        pattern: r#"(?i)(?:(?:token|secret|(?:api|access|secret)[ _-]key) is:?|--(?:[a-z]+-)*(?:token|secret|api-key)|secret_access_key) +["'`]?([^\s"'`-][^\s"'`]{6,}[^\s"'`.,;])|cookie: *\w+=([\w.%+/=-]{16,})"#,
+        is_real: |_, value| looks_random(value) && !is_prose(value),
     },
     Kind {
         name: "password",
-        clues: &["password is ", "passphrase is "],
-        pattern: r#"(?i)pass(?:word|phrase) is:? +["'`]?([^\s"'`]*[^\s"'`.,;])"#,
-        is_real: |_, value| looks_random(value),
+        clues: &["password ", "passphrase ", "<password>"],
+        pattern: r#"(?i)(?:pass(?:word|phrase) is:?|-password|login \S+\s+password|with password) +["'`]?([^\s"'`]*[^\s"'`.,;])|<password>([^<\s]+)</"#,
+        is_real: |_, value| looks_random(value) && !is_prose(value),
     },
     Kind {
         name: "password in an assignment",
-        clues: &["passw", "passphrase", "_pass", "pwd"],
-        pattern: r#"(?i)(?:passw(?:or)?d|passphrase|_pass|pwd)(?:\\?["']|\*\*)?([ \t]*(?::=|=>|[:=])[ \t]*)(?:\\?"([^"\\\n]+)|'([^'\n]+)'|`?([^\s"'`,;&]+))"#,
-        is_real: |found, value| is_assigned_secret(found, value, 4),
+        clues: &["passw", "passphrase", "pwd", "_pass", "pass="],
+        pattern: r#"(?:(?i:passw(?:or)?d|passphrase|pwd|(?:db|smtp|admin|user|mail)_pass)|_PASS|\bPASS\b)(?:\\?["']|\*\*)?([ \t]*(?::=|=>|:\*\*|[:=])[ \t]*)(?:\\?"([^"\\\n]+)|'([^'\n]+)'|`?([^\s"'`,]*[^\s"'`,;]))"#,
+        // Test runners print `PASS: name`.
+        is_real: |found, value| is_assigned_secret(found, value, 4) && !found[0].starts_with(b"PASS:"),
     },
     Kind {
         name: "secret in an assignment",
-        clues: &["token", "secret", "_key", "-key", "apikey", "accesskey", "accountkey", "privatekey", "credential"],
-        pattern: r#"(?i)(?:token|secret|credentials?|(?:api|access|secret|private|account|signing|encryption|master|license|auth)[_-]?key(?:_base)?)(?:\\?["']|\*\*)?([ \t]*(?::=|=>|[:=])[ \t]*)(?:\\?"([^"\\\s]+)\\?"|'([^'\s]+)'|`?([^\s"'`,;&]+))"#,
-        is_real: |found, value| is_assigned_secret(found, value, 8),
+        clues: &[
+            "token",
+            "secret",
+            "_key",
+            "-key",
+            "apikey",
+            "api key",
+            "accesskey",
+            "accountkey",
+            "privatekey",
+            "credential",
+        ],
+        pattern: r#"(?:(?i:token|secret|credentials?|(?:api|access|secret|private|account|signing|encryption|master|license|auth)[ _-]?key(?:_base)?)|_KEY)(?:\\?["']|\*\*)?([ \t]*(?::=|=>|:\*\*|[:=])[ \t]*)(?:\\?"([^"\\\s]+)\\?"|'([^'\s]+)'|`?([^\s"'`,;&]+))"#,
+        is_real: |found, value| {
+            // These names often hold something harmless: `credentials: "same-origin"`, `SORT_KEY=created_at`.
+            let is_loose = found[0].starts_with(b"_KEY") || found[0].to_ascii_lowercase().starts_with(b"cred");
+            is_assigned_secret(found, value, 8) && (!is_loose || (value.len() >= 16 && looks_random(value)))
+        },
     },
 ];
 
@@ -154,14 +168,32 @@ fn is_placeholder(value: &str) -> bool {
         "xxxx",
     ];
     let lower = value.trim_end_matches(['.', ')']).to_ascii_lowercase();
+    let is_name = |text: &str| text.chars().all(|c| c.is_ascii_alphabetic() || "._:".contains(c));
     let is_call = value
         .split_once(['(', '[', '<'])
-        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic() || "._:".contains(c)));
+        .is_some_and(|(name, rest)| is_name(name) && !rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_variable = value.strip_prefix('$').is_some_and(|name| {
+        name.starts_with(['{', '(']) || name.chars().all(|c| c.is_ascii_alphanumeric() || "_:)}".contains(c))
+    });
+    let is_path =
+        value.starts_with(['/', '~', '.']) && value.bytes().filter(u8::is_ascii_uppercase).count() * 5 < value.len();
     is_masked(value)
         || is_call
+        || is_variable
+        || is_path
+        || [".md", ".txt", ".json", ".yaml", ".toml", ".pem"]
+            .iter()
+            .any(|end| lower.split(':').next().is_some_and(|name| name.ends_with(end)))
         || STAND_INS.contains(&lower.as_str())
-        || value.starts_with(['$', '{', '%', '/', '~', '.', '=', '…', '\\', '*'])
+        || value.starts_with(['{', '%', '=', '…', '\\', '*'])
         || ["your", "process.env", "os.env", "env.", "self.", "this."].iter().any(|start| lower.starts_with(start))
+}
+
+/// "SHA256-hashed", "base64-encoded".
+fn is_prose(value: &str) -> bool {
+    value
+        .rsplit_once('-')
+        .is_some_and(|(_, word)| word.ends_with("ed") && word.bytes().all(|byte| byte.is_ascii_lowercase()))
 }
 
 fn looks_random(value: &str) -> bool {
@@ -176,9 +208,22 @@ fn looks_random(value: &str) -> bool {
 
 /// `KEY=value` and quoted values are secrets whatever they hold; after a colon or spaces, prose is too likely.
 fn is_assigned_secret(found: &Captures, value: &str, shortest: usize) -> bool {
-    let explicit = found.get(4).is_none() || found.get(1).is_some_and(|sign| sign.as_bytes() == b"=");
-    value.len() >= shortest && !is_placeholder(value) && (explicit || looks_random(value))
+    let is_bare = found.get(4).is_some();
+    let explicit = !is_bare || &found[1] == b"=";
+    // `password=db_password)` and `token: AccessToken` are code; an environment variable's name is in upper case.
+    let name = value.trim_end_matches([')', '}']);
+    let ends_like_name =
+        ["_password", "_token", "_secret", "_key", ".password", ".token", "_KEY", "Token", "Secret", "Password"]
+            .iter()
+            .any(|end| name.ends_with(end));
+    let is_code = is_bare
+        && !found[0][1].is_ascii_uppercase()
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c))
+        && ends_like_name;
+    value.len() >= shortest && !is_placeholder(value) && !is_code && (explicit || looks_random(value))
 }
+
+const LONG_WORD: usize = 59;
 
 /// The kinds whose clue occurs in `text`, as a bit set.
 fn suspects(text: &str) -> u32 {
@@ -189,7 +234,14 @@ fn suspects(text: &str) -> u32 {
         builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
         (builder.build(clues).expect("the clues are few and fixed"), kinds)
     });
-    CLUES.0.find_overlapping_iter(text).fold(0, |set, found| set | 1 << CLUES.1[found.pattern()])
+    let is_long = |word: &[u8]| word.len() >= LONG_WORD && word.iter().filter(|byte| **byte == b'.').count() >= 2;
+    let has_long_word =
+        text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"._-".contains(byte)).any(is_long);
+    let clueless = KINDS.iter().position(|kind| kind.clues.is_empty()).filter(|_| has_long_word);
+    CLUES
+        .0
+        .find_overlapping_iter(text)
+        .fold(clueless.map_or(0, |n| 1 << n), |set, found| set | 1 << CLUES.1[found.pattern()])
 }
 
 /// The secrets in `text`, in order and without overlaps.
@@ -276,6 +328,15 @@ mod tests {
         ("password: ", "hunter2", ""),
         ("aws_secret_access_key = ", "@", ""),
         ("/cb?access_token=", "@", "&x=1"),
+        ("SHOP_KEY=", "base64:@", ""),
+        ("**Password:** ", "Summer(2024)", ""),
+        ("PASS=", "$ab&Xk;77!", ""),
+        ("my api key is ", "@", "."),
+        ("aws_secret_access_key = ", "/@", ""),
+        ("postgres://app:", "pa/ss", "@db/x"),
+        ("https://", "@", "@example.com"),
+        ("docker login -u bob -p ", "hunter", ""),
+        ("<password>", "hunter2", "</password>"),
     ];
 
     #[test]
@@ -297,6 +358,9 @@ mod tests {
             "commit 4be91c7a0d2f4e6b8c1a3d5f7e9b0c2d4f6a8b1c of 3f2a91c0-7b51-4db3-986e-9b7853031f08",
             "max_tokens=40960000, the token: whatever comes next; secret = load_secret()",
             "API_KEY=$API_KEY PASSWORD=<password> token=${TOKEN} PWD=/srv/shop",
+            "fetch(url, {credentials: \"same-origin\"}); connect(password=db_password); Client(api_key=settings.API_KEY)",
+            "secret: app/notes2.md:1: first_pass=done page_token=next_page_token token: ERC20Token SORT_KEY=created_at",
+            "The password is SHA256-hashed. Use mysql with the -prefix option at http://localhost:3000?email=a@b.com",
             "pass-mode: triage. The password is stored hashed. password: String,",
             "git checkout task-add-percent-discount-to-cart sk-learn-model-selection-guide",
             "https://example.com:8080/a@b postgres://user:password@localhost Bearer authentication",

@@ -43,7 +43,7 @@ pub fn parse(text: &str) -> Result<Written, TimeError> {
         }
     }
     let spaced = crate::one_line(&text.to_uppercase().replace(", ", " ").replace(" AT ", " "));
-    let spaced = without_weekday(&spaced);
+    let spaced = &year_first(without_weekday(&spaced));
     let mut readings = dates(spaced).filter_map(|(date, rest)| {
         let (time, offset) = time_of_day(rest)?;
         Some(Written { at: offset.to_timestamp(DateTime::from_parts(date, time)).ok()?, offset })
@@ -65,6 +65,16 @@ fn utc(at: Timestamp) -> Written {
 fn without_weekday(text: &str) -> &str {
     let is_day = ["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"].iter().any(|day| text.starts_with(day));
     text.split_once(' ').filter(|_| is_day).map_or(text, |(_, rest)| rest)
+}
+
+/// `date` and git print the year after the time: `JAN 1 10:00:00 UTC 2026`.
+fn year_first(text: &str) -> String {
+    let mut words: Vec<_> = text.split(' ').collect();
+    let is_year = |word: &&str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(year) = words.iter().position(is_year).filter(|year| *year > 2 && words[2].contains(':')) {
+        words[2..=year].rotate_right(1);
+    }
+    words.join(" ")
 }
 
 /// Each way to read the start of `text` as a date, with what follows it.
@@ -265,6 +275,8 @@ mod tests {
             "1774372800000",
             "Tue, 24 Mar 2026 17:20:00 GMT",
             "March 24, 2026 at 5:20pm",
+            "Tue Mar 24 17:20:00 UTC 2026",
+            "Tue Mar 24 18:20:00 2026 +0100",
             "2026-03-24T17-20-00Z",
             "'2026-03-24T12:20:00.000-05:00[America/Lima]'",
         ] {

@@ -69,7 +69,7 @@ pub fn find(homes: &Homes, scope: &Scope) -> Found {
     let mut found = Found::default();
     FORMATS.iter().for_each(|format| (format.find)(homes, scope, &mut found));
     found.sources.retain(|source| source.size > 0);
-    found.sources.sort_by_key(|source| Reverse(source.modified));
+    found.sources.sort_by_cached_key(|source| Reverse(source.modified));
     found
 }
 

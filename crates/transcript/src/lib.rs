@@ -5,6 +5,7 @@
 
 mod agents;
 mod builder;
+mod compaction;
 mod database;
 mod discover;
 mod homes;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 
 pub use agents::{agent_ids, openclaw};
 pub use builder::Detail;
+pub use compaction::compacted_since;
 pub use discover::{Found, Scope, find};
 pub use homes::Homes;
 pub use source::{Position, Source, WINDOW};

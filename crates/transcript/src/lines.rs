@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use crate::json::{Json, without_lone_surrogates};
+use crate::json::Json;
 
 /// The longest record. Those with inline images reach about 8 MB.
 const MAX_LINE: u64 = 32 << 20;
@@ -99,7 +99,7 @@ pub(crate) fn records(line: &[u8], eager: &[&str], each: &mut dyn FnMut(&Json)) 
         }
         whole &= rest.is_empty();
         for object in objects.into_iter().rev() {
-            whole &= record(object, eager, each) || record(&without_lone_surrogates(object), eager, each);
+            whole &= record(object, eager, each);
         }
     }
     whole

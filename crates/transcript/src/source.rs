@@ -46,10 +46,36 @@ pub struct Position {
 
 impl Source {
     pub(crate) fn file(format: &'static Format, path: PathBuf) -> Option<Self> {
-        let metadata = path.metadata().ok().filter(std::fs::Metadata::is_file)?;
+        let metadata = path.metadata().ok()?;
+        Self::described(format, path, metadata)
+    }
+
+    /// The wanted files in `folder` and `depth` levels below it. Asking the open folder about each entry is several
+    /// times faster than looking up its whole path.
+    pub(crate) fn in_folder(
+        format: &'static Format,
+        folder: &Path,
+        depth: usize,
+        wanted: &impl Fn(&str) -> bool,
+    ) -> Vec<Self> {
+        let mut sources = Vec::new();
+        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+            if entry.file_name().to_str().is_some_and(wanted) {
+                let metadata =
+                    entry.metadata().and_then(|own| if own.is_symlink() { entry.path().metadata() } else { Ok(own) });
+                sources.extend(metadata.ok().and_then(|metadata| Self::described(format, entry.path(), metadata)));
+            } else if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                sources.extend(Self::in_folder(format, &entry.path(), depth - 1, wanted));
+            }
+        }
+        sources
+    }
+
+    fn described(format: &'static Format, path: PathBuf, metadata: std::fs::Metadata) -> Option<Self> {
+        let metadata = Some(metadata).filter(std::fs::Metadata::is_file)?;
         let modified = Timestamp::try_from(metadata.modified().ok()?).unwrap_or_default();
-        let name = path.file_name()?.to_string_lossy();
-        let about = About { id: name.split(".json").next().unwrap_or(&name).to_owned(), ..About::default() };
+        let name = path.file_name()?.to_str().unwrap_or_default();
+        let about = About { id: name.split('.').next().unwrap_or(name).to_owned(), ..About::default() };
         Some(Self {
             path,
             modified,

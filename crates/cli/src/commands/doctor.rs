@@ -23,6 +23,10 @@ pub struct Args {
 
 pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
     let (project, now) = (app.project()?, app.now()?);
+    // Git gives its hooks this variable.
+    if args.staged && app.homes.variable("GIT_INDEX_FILE").is_some() {
+        app.journal().record_run("git", now);
+    }
     let report = Report::from(match project.git() {
         Some(Ok(repo)) if args.staged => {
             ctx_doctor::check_staged(repo, app.homes.variable("GIT_INDEX_FILE").map(Path::new), now)?
@@ -49,10 +53,10 @@ fn render(report: &Report) -> String {
         for (n, finding) in category.iter().enumerate() {
             let _ = writeln!(
                 out,
-                "- {} {}: {}",
+                "- {}: {} [{}]",
                 format!("{:?}", finding.status).to_lowercase(),
-                finding.name,
-                finding.message
+                finding.message,
+                finding.name
             );
             if let Some(fix) =
                 finding.fix.as_ref().filter(|_| category.get(n + 1).is_none_or(|next| next.fix != finding.fix))

@@ -7,6 +7,7 @@ pub mod hook;
 mod index;
 mod init;
 mod kb_ingest;
+mod mcp;
 mod recall;
 mod remember;
 mod search;
@@ -37,6 +38,9 @@ pub enum Command {
     Doctor(doctor::Args),
     #[command(subcommand)]
     Hook(hook::Command),
+    /// Serve remember, recall, search and handover as MCP tools over standard input and output
+    #[command(after_help = "Example:\n  claude mcp add ctx -- ctx mcp")]
+    Mcp,
     #[command(external_subcommand)]
     External(Vec<OsString>),
 }
@@ -53,6 +57,7 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Session(command) => session::run(app, command)?,
         Command::Handover(command) => handover::run(app, command)?,
         Command::KbIngest(command) => kb_ingest::run(app, command)?,
+        Command::Mcp => mcp::run(app)?,
         Command::Init => init::run(app)?,
         Command::Doctor(args) => return doctor::run(app, &args),
         Command::Hook(command) => return hook::dispatch(app, command),

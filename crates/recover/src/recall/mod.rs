@@ -50,8 +50,18 @@ pub struct Recall {
     /// For the user, if nothing was found.
     pub question: Option<String>,
     pub warnings: Vec<String>,
+    /// The hits are merely the latest messages.
+    #[serde(skip)]
+    by_position: bool,
     #[serde(skip)]
     clock: Clock,
+}
+
+impl Recall {
+    /// Whether it has hits that hold most of the message's key terms.
+    pub fn is_about_its_terms(&self) -> bool {
+        self.found && !self.partial && !self.by_position
+    }
 }
 
 pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<SemanticSearch>) -> Recall {
@@ -87,6 +97,7 @@ pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<S
         };
         hits.extend(found.map(hit));
     }
+    let by_position = judge.has_no_terms() || hits.is_empty();
     if hits.is_empty() && points && judge.terms() <= 2 {
         hits = ladder.latest();
     }
@@ -113,6 +124,7 @@ pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<S
         withheld: ladder.withheld,
         question,
         warnings: ladder.warnings,
+        by_position,
         clock: context.clock.clone(),
     }
 }

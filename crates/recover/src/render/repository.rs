@@ -55,7 +55,9 @@ impl Renderer<'_> {
         }
         let edits = session.map_or(&[][..], |session| &session.files_edited);
         if !edits.is_empty() {
-            let form = |limit| format!("Edited in this session: {}", edited(edits, limit));
+            let place =
+                if session.is_some_and(|session| session.worktree.is_some()) { ", in its own worktree" } else { "" };
+            let form = |limit| format!("Edited in this session{place}: {}", edited(edits, limit));
             self.page.forms([
                 (Need::Urgent, form(3)),
                 (Need::High, form(6)),

@@ -76,12 +76,15 @@ pub(super) fn edits<'a>(
             Some((event.at, event.call().filter(|call| call.status() == Some(ctx_event::Status::Ok))?.command()?))
         });
         for (at, command) in commands.take(MAX_COMMANDS) {
-            let steps = shell::steps(command);
-            git.dirty
+            let changed: Vec<_> = shell::steps(command)
                 .iter()
-                .take(MAX_DIRTY)
-                .filter(|file| steps.iter().any(|step| step.touches(&file.path)))
-                .for_each(|file| add(file.path.clone(), at));
+                .flat_map(shell::Step::changed_paths)
+                .map(|path| shown(&path, folder, root))
+                .collect();
+            let is_changed = |file: &&ctx_repo::DirtyFile| {
+                changed.iter().any(|path| !path.is_empty() && Path::new(&file.path).starts_with(path))
+            };
+            git.dirty.iter().take(MAX_DIRTY).filter(is_changed).for_each(|file| add(file.path.clone(), at));
         }
     }
     edits

@@ -31,26 +31,39 @@ struct Open<'a> {
     commands_since: usize,
 }
 
-/// A pipe into `tail` hides the exit status, so the output of a check is read too.
+/// Whether something after a `|` or `;` decides the exit status.
+pub(super) fn hides_status(call: &Call) -> bool {
+    call.command().is_some_and(|command| command.contains(['|', ';']))
+}
+
+/// The output of a check is read too, if its exit status is hidden.
 pub(super) fn has_failed(call: &Call) -> bool {
-    const MARKS: [&str; 9] = [
+    const MARKS: [&str; 11] = [
         "test result: FAILED",
         "error: could not compile",
         "): error TS",
         " - error TS",
         "--- FAIL",
         "\nFAIL\t",
+        "FAILED (",
         "\nFAILED ",
         "npm ERR!",
         "npm error",
+        "BUILD FAILED",
     ];
-    let hides_status = |command: &str| {
-        command.contains('|')
-            && MARKS.iter().any(|mark| call.output().contains(mark))
-            && shell::steps(command).iter().any(Step::is_check)
+    let counts_failures = |word: &str| {
+        let mut counts = call.output().match_indices(word).filter_map(|(at, _)| {
+            call.output()[..at].rsplit(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok()
+        });
+        counts.any(|count| count > 0)
     };
+    let says_so = || {
+        MARKS.iter().any(|mark| call.output().contains(mark))
+            || [" failed", " failing"].into_iter().any(counts_failures)
+    };
+    let is_check = || call.command().is_some_and(|command| shell::steps(command).iter().any(Step::is_check));
     call.status() == Some(Status::Failed)
-        || (call.status() == Some(Status::Ok) && call.command().is_some_and(hides_status))
+        || (call.status() == Some(Status::Ok) && hides_status(call) && says_so() && is_check())
 }
 
 /// The failures that still stand, newest first.

@@ -4,7 +4,7 @@ use ctx_event::{Action, Call, Event, Kind, Status};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::failures::has_failed;
+use super::failures::{has_failed, hides_status};
 use super::references::file_names;
 use super::{Edit, FileState, turn_start};
 use crate::repository::Git;
@@ -45,7 +45,8 @@ enum Deed {
     Command(&'static [&'static str]),
 }
 
-const OPENERS: [&str; 14] = [
+const OPENERS: [&str; 15] = [
+    "i still have to ",
     "i'll ",
     "i will ",
     "i'm going to ",
@@ -139,18 +140,38 @@ fn clauses(reply: &str) -> Vec<&str> {
     found
 }
 
+/// The verb comes right after the opener; "check the commit" is no promise to commit.
+fn verb(said: &str) -> &str {
+    const BEFORE_VERB: &str = "i ll will m am going to let me next now then and also first finally just still need have go ahead about plan quickly";
+    let words: Vec<_> =
+        said.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty()).collect();
+    let opener = words.iter().position(|word| ["i", "let"].contains(word)).unwrap_or(0);
+    words[opener..]
+        .iter()
+        .find(|word| !BEFORE_VERB.split(' ').any(|known| known == **word))
+        .copied()
+        .unwrap_or_default()
+}
+
+/// "Let me explain" and "I'll use dollars below" are kept by the reply itself.
+fn is_about_the_reply(clause: &str) -> bool {
+    const SPEAKING: &str = "explain summarize summarise provide use show walk give describe list outline assume answer present break clarify cover recap note focus treat call remember";
+    let said = lower(clause);
+    SPEAKING.split(' ').any(|known| known == verb(&said)) || said.ends_with(':')
+}
+
 fn deed(clause: &str) -> Option<Deed> {
     let said = lower(clause);
     let words: Vec<_> = said.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
     let has = |any: &[&str]| any.iter().any(|word| words.contains(word) || (!word.is_ascii() && said.contains(word)));
-    // The verb comes right after the opener; "check the commit" is no promise to commit.
-    const BEFORE_VERB: [&str; 25] = [
-        "", "i", "ll", "will", "m", "am", "going", "to", "let", "me", "next", "now", "then", "and", "also", "first",
-        "finally", "just", "still", "need", "go", "ahead", "about", "plan", "quickly",
-    ];
-    let opener = words.iter().position(|word| ["i", "let"].contains(word)).unwrap_or(0);
-    let verb = words[opener..].iter().find(|word| !BEFORE_VERB.contains(word)).copied().unwrap_or_default();
+
+    let verb = verb(&said);
+    // "The bug described in README.md" is not in that file.
+    let is_only_cited = ["described", "mentioned", "listed", "specified", "reported", "according", "per", "based"]
+        .iter()
+        .any(|word| words.contains(word));
     match verb {
+        _ if is_only_cited && EDITING.contains(&verb) => None,
         "commit" => Some(Deed::Commit),
         "push" => Some(Deed::Push),
         "rebase" => Some(Deed::Command(&["git", "rebase"])),
@@ -222,7 +243,10 @@ impl Evidence<'_> {
 
     fn judge(&self, deed: &Deed) -> Finding {
         let run = |words: &[&str]| {
-            self.last_run(|step| step.starts_with(words)).map(|call| self.of_run(call, &words.join(" ")))
+            let call = self.last_run(|step| step.starts_with(words) && !step.is_rehearsal())?;
+            let is_doubtful = hides_status(call)
+                && ["error:", "fatal:", "failed", "rejected"].iter().any(|mark| call.output().contains(mark));
+            Some(if is_doubtful { (Verdict::Unknown, None) } else { self.of_run(call, &words.join(" ")) })
         };
         match deed {
             Deed::Edit(name) => self.edit(name),
@@ -272,7 +296,7 @@ impl Evidence<'_> {
                 || (!name.contains('.') && path.rsplit_once('.').is_some_and(|(stem, _)| is_same_file(stem, name)))
         };
         let by_command = || {
-            self.last_run(|step| step.touches(name) || step.touches(&format!("{name}.md")))
+            self.last_run(|step| step.changed_paths().iter().any(|path| is_it(path)))
                 .is_some_and(|call| call.status() == Some(Status::Ok))
         };
         if self.calls.iter().flat_map(|call| call.edited()).any(|path| is_it(path)) || by_command() {
@@ -334,7 +358,7 @@ pub(super) fn promises(events: &[&Event], edits: &[Edit], git: Option<&Git>) -> 
                     deeds.push(deed);
                     finding
                 }
-                None if deferred => evidence.vague(),
+                None if deferred && !is_about_the_reply(clause) => evidence.vague(),
                 None => continue,
             };
             promises.push(Promise {
@@ -366,6 +390,10 @@ mod tests {
 
     #[test]
     fn looking_at_a_thing_is_no_promise_to_change_it() {
-        assert_eq!(["Let me check the last commit.", "I'll read docs/a.md."].map(deed), [None, None]);
+        assert_eq!(
+            ["Let me check the last commit.", "I'll read a.md.", "I'll fix the bug described in a.md."].map(deed),
+            [None, None, None]
+        );
+        assert!(is_about_the_reply("Let me explain it.") && !is_about_the_reply("I'll next reject refunds."));
     }
 }

@@ -34,6 +34,7 @@ pub(crate) struct Entry {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     version: String,
+    generation: u64,
     next_id: u64,
     /// By [`Item::key`].
     pub entries: HashMap<String, Entry>,
@@ -76,17 +77,27 @@ impl Entry {
 }
 
 impl Manifest {
-    pub(super) fn parse(json: &str) -> Option<Self> {
-        serde_json::from_str::<Self>(json).ok().filter(|manifest| manifest.version == VERSION)
+    /// Reads the manifest that a commit names.
+    pub(super) fn load(folder: &Path, name: &str) -> Option<Self> {
+        let bytes = ctx_text::file::read(&folder.join(name), 1 << 30).ok()?;
+        postcard::from_bytes::<Self>(&bytes).ok().filter(|manifest| manifest.version == VERSION)
     }
 
-    pub(super) fn stamped_json(&mut self) -> String {
+    /// Writes it for the next commit, and returns the name for that to record. The last commit's stays for its readers.
+    pub(super) fn save(&mut self, folder: &Path) -> std::io::Result<String> {
         VERSION.clone_into(&mut self.version);
-        serde_json::to_string(self).unwrap_or_default()
+        self.generation += 1;
+        let name = |generation: u64| format!("manifest-{generation}");
+        ctx_text::file::replace(
+            &folder.join(name(self.generation)),
+            &postcard::to_stdvec(self).map_err(std::io::Error::other)?,
+        )?;
+        ctx_text::file::optional(std::fs::remove_file(folder.join(name(self.generation.wrapping_sub(2)))))?;
+        Ok(name(self.generation))
     }
 
     fn needs_reading(&self, corpus: &Corpus, item: &Item) -> bool {
-        self.entries.get(&item.key()).is_none_or(|entry| entry.state != state(item) && corpus.holds(&entry.label))
+        self.entries.get(&*item.key()).is_none_or(|entry| entry.state != state(item) && corpus.holds(&entry.label))
     }
 
     /// The keys of sources that no longer exist. A database lists all of its sessions, whatever the scope.
@@ -97,7 +108,7 @@ impl Manifest {
             Some((path, _)) => databases.contains(path) || !Path::new(path).exists(),
             None => Path::new(key).metadata().ok().is_none_or(|metadata| metadata.len() == 0),
         };
-        self.entries.keys().filter(|key| !listed.contains(*key)).filter(is_gone).cloned().collect()
+        self.entries.keys().filter(|key| !listed.contains(key.as_str())).filter(is_gone).cloned().collect()
     }
 
     pub(super) fn is_current(&self, corpus: &Corpus) -> bool {
@@ -113,7 +124,7 @@ impl Manifest {
             .items
             .par_iter()
             .filter(|item| self.needs_reading(corpus, item))
-            .map(|item| (item.key(), item.identified()))
+            .map(|item| (item.key().into_owned(), item.identified()))
             .collect();
         for (key, identified) in changed {
             let old = self.entries.remove(&key);

@@ -1,4 +1,4 @@
-//! The index: a tantivy index of passages, whose commit holds the manifest of what has been read.
+//! The index: a tantivy index of passages, whose commit names the manifest of what has been read.
 //!
 //! One process at a time writes it. Any other, or one whose cache cannot be written, indexes what the committed index
 //! lacks in memory and searches both, so nobody waits and no result is stale.
@@ -54,7 +54,7 @@ fn open(folder: &Path) -> Option<(Index, View)> {
     let opened = || {
         let index = layout::prepared(Index::open_in_dir(folder).ok()?);
         let (segments, payload) = segments(&index).ok()?;
-        let manifest = Manifest::parse(&payload?).filter(|_| index.schema() == Fields::new().0)?;
+        let manifest = Manifest::load(folder, &payload?).filter(|_| index.schema() == Fields::new().0)?;
         Some((index, View { segments, manifest, summary: Summary::default() }))
     };
     survive(opened).flatten()
@@ -83,7 +83,7 @@ fn write(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) -> Re
     let folder = cache.join("index");
     let commit = |index: &Index, mut view: View| -> Result<View> {
         let work = view.manifest.plan(corpus, &mut view.summary);
-        writer::write(index, work, &mut view, progress)?;
+        writer::write(index, Some(&folder), work, &mut view, progress)?;
         view.segments = segments(index)?.0;
         Ok(view)
     };
@@ -136,7 +136,7 @@ pub(crate) fn view(cache: &Path, corpus: &Corpus, distrust: bool, progress: Prog
         Err(error) => view.summary.warnings.push(format!("{error}; searching without {}", cache.display())),
     }
     let (index, work) = (layout::create(None)?, view.manifest.plan(corpus, &mut view.summary));
-    writer::write(&index, work, &mut view, progress)?;
+    writer::write(&index, None, work, &mut view, progress)?;
     view.segments.extend(segments(&index)?.0);
     Ok(view)
 }

@@ -20,7 +20,13 @@ const SMALL: u64 = 50 << 20;
 const MAX_INDEXED: usize = 8 * MAX_TEXT;
 
 /// Does `work` and commits it, with the manifest of `view` brought up to date.
-pub(super) fn write(index: &Index, work: Work, view: &mut View, progress: Progress) -> Result<()> {
+pub(super) fn write(
+    index: &Index,
+    folder: Option<&std::path::Path>,
+    work: Work,
+    view: &mut View,
+    progress: Progress,
+) -> Result<()> {
     let fields = Fields::new().1;
     let unread = |(item, entry): &(Item, Entry)| item.size().saturating_sub(entry.offset);
     let total: u64 = work.reads.iter().map(unread).sum();
@@ -58,7 +64,7 @@ pub(super) fn write(index: &Index, work: Work, view: &mut View, progress: Progre
             let fingerprint = manifest::fingerprint(item.path(), end.offset).unwrap_or_default();
             Entry { state: manifest::state(&item), offset: end.offset, line: end.line, fingerprint, ..entry }
         });
-        written.map(|()| (item.key(), entry))
+        written.map(|()| (item.key().into_owned(), entry))
     };
     for (key, entry) in work.reads.into_par_iter().map(read).collect::<tantivy::Result<Vec<_>>>()? {
         view.summary.updated += usize::from(entry.is_ok());
@@ -69,7 +75,9 @@ pub(super) fn write(index: &Index, work: Work, view: &mut View, progress: Progre
     }
     view.summary.bytes_read = total;
     let mut commit = writer.prepare_commit()?;
-    commit.set_payload(&view.manifest.stamped_json());
+    if let Some(folder) = folder {
+        commit.set_payload(&view.manifest.save(folder)?);
+    }
     commit.commit()?;
     Ok(writer.wait_merging_threads()?)
 }

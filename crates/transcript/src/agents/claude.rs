@@ -1,12 +1,13 @@
 //! Claude Code, from 1.0 on: a tree of rows in `projects/<folder>/<session>.jsonl`.
 
-use std::path::Path;
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
 
 use ctx_event::{Action, Agent, Ending, Kind, Status};
 
 use super::{Decoder, Format, tagged, without_tags};
 use crate::builder::Builder;
-use crate::discover::{entries, files};
+use crate::discover::entries;
 use crate::json::Json;
 use crate::{Found, Homes, Scope, Source, tools};
 
@@ -16,6 +17,7 @@ pub(super) static FORMAT: Format = Format {
     recognises,
     decoder: || Box::<Rows>::default(),
     eager: &["message", "content", "*"],
+    compaction_marks: &["\"compact_boundary\""],
     ..Format::PLAIN
 };
 
@@ -46,9 +48,15 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
             || homes.variable("CLAUDE_CODE_PROJECT_DIR_NAME") == Some(name)
     };
     let is_transcript = |name: &str| name.ends_with(".jsonl") && (scope.subagents || !name.starts_with("agent-"));
-    let folders = entries(&projects).filter(|(name, _)| wanted(name));
-    let paths = folders.flat_map(|(_, folder)| files(&folder, if scope.subagents { 3 } else { 1 }, is_transcript));
-    found.sources.extend(Source::files(&FORMAT, paths.collect()));
+    let folders: Vec<_> = entries(&projects).filter(|(name, _)| wanted(name)).collect();
+    let list = |(_, folder): &(String, PathBuf)| {
+        Source::in_folder(&FORMAT, folder, if scope.subagents { 2 } else { 0 }, &is_transcript)
+    };
+    found.sources.extend(if folders.len() > 2 {
+        folders.par_iter().flat_map_iter(list).collect::<Vec<_>>()
+    } else {
+        folders.iter().flat_map(list).collect()
+    });
 }
 
 /// Blocks that the client or an editor adds to a prompt.
@@ -144,6 +152,7 @@ impl Rows {
             .for_each(|block| result(row, block, out));
         let mut typed = Vec::new();
         for text in content.parts() {
+            background_result(&text, out);
             if row.get("isCompactSummary").is_true() || (text.starts_with(SUMMARY) && is_human(row).is_none()) {
                 summary(&text, out);
             } else if text.starts_with(INTERRUPTED) {
@@ -158,6 +167,9 @@ impl Rows {
     }
 
     fn attachment(&mut self, attachment: &Json, out: &mut Builder) {
+        if attachment.get("commandMode").is("task-notification") {
+            background_result(&attachment.get("prompt").text(), out);
+        }
         if attachment.get("type").is("queued_command")
             && attachment.get("commandMode").str().is_none_or(|mode| mode == "prompt")
         {
@@ -191,6 +203,19 @@ impl Rows {
         self.unqueue(text, out);
         out.user(text, None);
     }
+}
+
+/// A command that was sent to the background reports its end in a notification.
+fn background_result(text: &str, out: &mut Builder) {
+    let id = tagged(text, "tool-use-id").filter(|id| {
+        text.starts_with("<task-notification>") && out.find_call(id).is_some_and(|call| call.command().is_some())
+    });
+    let status = match tagged(text, "status").filter(|_| id.is_some()) {
+        Some("completed") => Status::Ok,
+        Some("failed") => Status::Failed,
+        _ => return,
+    };
+    out.result(id.unwrap_or_default(), status, || tagged(text, "summary").unwrap_or_default().to_owned());
 }
 
 fn summary(text: &str, out: &mut Builder) {

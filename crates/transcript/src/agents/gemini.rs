@@ -17,6 +17,7 @@ pub(super) static FORMAT: Format = Format {
     find,
     recognises: |record| record.any(&["projectHash", "$set", "$patch"]).exists() || record.get("type").is("gemini"),
     decoder: || Box::<Log>::default(),
+    compaction_marks: &[SUMMARY, SUMMARY_REPLY],
     is_identified: |_| true,
     complete: |source| source.about.folder = source.path.ancestors().skip(2).take(2).find_map(marked_root),
     ..Format::PLAIN

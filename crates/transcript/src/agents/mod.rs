@@ -39,6 +39,8 @@ pub(crate) struct Format {
     pub decoder: fn() -> Box<dyn Decoder>,
     /// The keys that lead to what most records are read for; see [`Json::parse`].
     pub eager: &'static [&'static str],
+    /// The raw bytes of a compaction have one of these.
+    pub compaction_marks: &'static [&'static str],
     /// Whether the records so far have told all that discovery needs.
     pub is_identified: fn(&Builder) -> bool,
     /// Adds what the files beside a transcript know, when it was named by its path.
@@ -66,6 +68,7 @@ impl Format {
         recognises: |_| false,
         decoder: || Box::new(()),
         eager: &[],
+        compaction_marks: &[],
         is_identified: |builder| builder.about.folder.is_some(),
         complete: |_| {},
         earlier_part: |_| Ok(None),

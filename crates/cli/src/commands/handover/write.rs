@@ -1,5 +1,5 @@
 use anyhow::{Context, Result};
-use ctx_recover::Project;
+use ctx_recover::{Project, Readback, Wanted};
 use ctx_store::closeout::{ARCHIVE, Closeout, WAITING};
 use ctx_store::fold::{Fold, Plan};
 use ctx_store::handover::{self, Texts};
@@ -7,7 +7,6 @@ use ctx_store::{Problem, Store};
 use serde::Serialize;
 
 use crate::app::App;
-use crate::commands::remember;
 
 /// Write a handover, and fold the waiting closeouts into it
 ///
@@ -21,16 +20,16 @@ pub struct Args {
     /// What the session was about
     pub title: String,
     /// What was done
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, required_unless_present = "from_session")]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose, required_unless_present = "from_session")]
     pub summary: Option<String>,
     /// The first thing to do next
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, required_unless_present = "from_session")]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose, required_unless_present = "from_session")]
     pub next: Option<String>,
     /// What stood out
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose)]
     pub highlights: Option<String>,
     /// What is still undecided
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose)]
     pub open_questions: Option<String>,
     /// Record this commit instead of HEAD
     #[arg(long, value_name = "SHA")]
@@ -82,9 +81,11 @@ pub fn run(app: &App, mut args: Args) -> Result<()> {
 fn texts(app: &App, project: &Project, args: &Args) -> Result<Texts> {
     let draft = match &args.from_session {
         Some(session) => {
-            let readback =
-                remember::Args { session: session.clone(), allow_private: args.allow_private, ..Default::default() }
-                    .gather(app, project)?;
+            let (clock, own) = (app.clock()?, app.homes.own_session().map(|id| Wanted::ToClose { id: id.to_owned() }));
+            let context = ctx_recover::Context { allow_private: args.allow_private, ..app.context(project, &clock) };
+            let readback = Readback::gather(context, || {
+                ctx_recover::choose(context, &session.clone().map(Wanted::Named).or(own).unwrap_or_default())
+            })?;
             readback.draft_handover(args.allow_private)?.context(
                 "no session was found to draft from; give --summary and --next, or pick one from `ctx session list`",
             )?

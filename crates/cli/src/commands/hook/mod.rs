@@ -1,6 +1,8 @@
+mod chat;
 mod install;
 mod moments;
 mod run;
+mod shell;
 mod status;
 
 use std::process::ExitCode;
@@ -26,6 +28,9 @@ pub enum Command {
     /// Say which hooks are installed and when each last ran
     #[command(after_help = "Example:\n  ctx hook status")]
     Status,
+    /// Print the script that shows unfinished work on entering a project
+    #[command(after_help = "Example:\n  eval \"$(ctx hook shell bash)\"")]
+    Shell { shell: shell::Shell },
     /// Answer a host's hook event, read as JSON from standard input
     ///
     /// Hosts run this; you need not. It always exits 0, and prints what it has after one second. CTX_HOOKS=off silences it.
@@ -42,6 +47,7 @@ pub fn dispatch(app: &App, command: Command) -> Result<ExitCode> {
     match command {
         Command::Install(args) => return install::run(app, &args, true),
         Command::Uninstall(args) => return install::run(app, &args, false),
+        Command::Shell { shell } => shell::print_script(app, shell)?,
         Command::Status => status::run(app)?,
         Command::Run { agent } => return Ok(run(app, &agent)),
     }

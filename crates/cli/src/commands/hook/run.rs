@@ -11,6 +11,8 @@ use ctx_hook::wire::Payload;
 use super::moments::Hook;
 use crate::app::App;
 
+/// The host that takes plain text instead of JSON.
+const PLAIN: &str = "plain";
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 /// Slow sources are given up on this long before the limit, which leaves time to print the rest.
 const TIME_TO_PRINT: Duration = Duration::from_millis(200);
@@ -72,12 +74,35 @@ pub fn run(app: &App, host: &str) -> ExitCode {
 
 fn answer(app: &App, host: &str, deadline: Instant, so_far: &dyn Fn(String)) -> Result<Option<String>> {
     app.enter_folder()?;
-    let target = Target::named(host)
-        .filter(|target| *target != Target::Git)
-        .ok_or_else(|| anyhow!("`{host}` is not a host that ctx knows"))?;
+    let target = Target::named(host).filter(|target| *target != Target::Git);
+    anyhow::ensure!(target.is_some() || host == PLAIN, "`{host}` is not a host that ctx knows");
+    let journal = app.journal();
+    if target.is_some_and(Target::is_shell) {
+        journal.record_run(host, app.now()?);
+        return super::shell::enter(app, deadline);
+    }
     let input = crate::args::stdin()?;
     let payload = Payload::parse(&input).map_err(|cause| anyhow!(cause))?;
-    app.journal().record_run(host, app.now()?);
-    let hook = Hook { app, target, payload: &payload, deadline, so_far: &|text| so_far(payload.reply(text)) };
-    Ok(hook.answer()?.map(|text| payload.reply(&text)))
+    journal.record_run(host, app.now()?);
+    let reply = |text: &str| if target.is_some() { payload.reply(text) } else { ctx_hook::wire::plain_reply(text) };
+    let session = payload
+        .session_key
+        .as_ref()
+        .or(payload.session_id.as_ref())
+        .map(|id| format!("{host} {id} {}", payload.sender_id.as_deref().unwrap_or_default()));
+    let marks = session.as_ref().map(|session| journal.marks(session)).unwrap_or_default();
+    let mut hook =
+        Hook { app, target, payload: &payload, deadline, so_far: &|text| so_far(reply(text)), marks: marks.clone() };
+    let text = hook.answer()?;
+    session.iter().filter(|_| hook.marks != marks).for_each(|session| journal.save_marks(session, &hook.marks));
+    let Some(text) = text else { return Ok(None) };
+    // A hook that is installed for both the project and the user is called twice for one event.
+    let is_twice = target
+        .is_some_and(|target| hook.scene().is_ok_and(|scene| target.is_installed_twice(&app.places(&scene.project))));
+    let event = || {
+        let length =
+            payload.transcript_path.as_ref().and_then(|path| path.metadata().ok()).map(|metadata| metadata.len());
+        format!("{host} {:?} {:?} {length:?}", payload.session_id, payload.moment())
+    };
+    Ok((!is_twice || journal.claim(&event())).then(|| reply(&text)))
 }

@@ -18,10 +18,10 @@ use crate::app::App;
 )]
 pub struct Args {
     /// What the pass changed or found
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose)]
     changed: String,
     /// The hint for the next pass, or `none`
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose)]
     next: String,
     /// ingest, ask, ground or site-review
     #[arg(long, default_value = "ingest")]

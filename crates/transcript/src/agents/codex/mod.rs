@@ -21,6 +21,7 @@ pub(super) static FORMAT: Format = Format {
     },
     decoder: || Box::<records::Records>::default(),
     eager: &["payload", "item"],
+    compaction_marks: &["\"compacted\""],
     earlier_part,
     ..Format::PLAIN
 };

@@ -3,28 +3,28 @@
 //! Most of a transcript is tool output that nobody asks for, and any field may change its type between releases. So a
 //! value stays unparsed text until it is read, and a missing or odd one reads as nothing instead of failing its record.
 
+mod split;
+
 use std::borrow::Cow;
 use std::rc::Rc;
 
 use jiff::Timestamp;
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
+
+use self::split::Splitter;
 
 #[derive(Clone, Debug, Default)]
 pub enum Json<'a> {
     #[default]
     Missing,
     Raw(&'a str),
-    Text(Rc<str>),
-    Object(Rc<Vec<(Cow<'a, str>, Json<'a>)>>),
+    Object(Rc<Vec<(&'a str, Json<'a>)>>),
     Array(Rc<Vec<Json<'a>>>),
 }
 
 impl<'a> Json<'a> {
     /// Parses the top level of `text`, and in the same pass the values along the keys of `eager`.
     pub fn parse(text: &'a str, eager: &[&str]) -> Option<Self> {
-        let mut parser = serde_json::Deserializer::from_str(text);
-        Level(eager).deserialize(&mut parser).ok().filter(|_| parser.end().is_ok())
+        Splitter::new(text).document(eager)
     }
 
     /// The same value with its top level parsed, for reading several of its fields.
@@ -37,7 +37,7 @@ impl<'a> Json<'a> {
 
     pub fn get(&self, key: &str) -> Self {
         let Self::Object(fields) = self.open() else { return Self::Missing };
-        fields.iter().find(|(name, _)| name == key).map(|(_, value)| value.clone()).unwrap_or_default()
+        fields.iter().find(|(name, _)| *name == key).map(|(_, value)| value.clone()).unwrap_or_default()
     }
 
     /// The first of `keys` that is present.
@@ -47,7 +47,11 @@ impl<'a> Json<'a> {
     }
 
     pub fn fields(&self) -> Vec<(Cow<'a, str>, Self)> {
-        if let Self::Object(fields) = self.open() { Rc::unwrap_or_clone(fields) } else { Vec::new() }
+        let Self::Object(fields) = self.open() else { return Vec::new() };
+        let unescaped = |key: &'a str| {
+            if key.contains('\\') { Json::Raw(&format!("\"{key}\"")).word().into_owned().into() } else { key.into() }
+        };
+        fields.iter().map(|(key, value)| (unescaped(key), value.clone())).collect()
     }
 
     /// The items of an array, each opened.
@@ -64,13 +68,13 @@ impl<'a> Json<'a> {
         matches!(self, Self::Raw("true"))
     }
 
+    /// Whether it is the string `text`, which must be one that needs no escape.
     pub fn is(&self, text: &str) -> bool {
-        self.str().is_some_and(|own| own == text)
+        matches!(self, Self::Raw(raw) if raw.strip_prefix('"').and_then(|raw| raw.strip_suffix('"')) == Some(text))
     }
 
     pub fn str(&self) -> Option<Cow<'a, str>> {
         match self {
-            Self::Text(text) => Some(Cow::Owned(text.to_string())),
             Self::Raw(raw) if raw.starts_with('"') && !raw.contains('\\') => {
                 raw.get(1..raw.len() - 1).map(Cow::Borrowed)
             }
@@ -130,7 +134,7 @@ impl<'a> Json<'a> {
 }
 
 /// Replaces the escapes of half an emoji, which JavaScript writes when it cuts a string.
-pub(crate) fn without_lone_surrogates(json: &str) -> String {
+fn without_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let (mut out, mut rest) = (String::with_capacity(json.len()), json);
     while let Some(at) = rest.find('\\') {
@@ -145,75 +149,4 @@ pub(crate) fn without_lone_surrogates(json: &str) -> String {
         rest = &rest[length..];
     }
     out + rest
-}
-
-/// Parses one level, and goes on into the field that the first key names.
-#[derive(Clone, Copy)]
-struct Level<'k>(&'k [&'k str]);
-
-#[derive(serde::Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-impl<'de> DeserializeSeed<'de> for Level<'_> {
-    type Value = Json<'de>;
-
-    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Self::Value, D::Error> {
-        parser.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Level<'_> {
-    type Value = Json<'de>;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("JSON")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut fields = Vec::with_capacity(16);
-        while let Some(Key(key)) = map.next_key()? {
-            let value = match self.0.split_first() {
-                Some((eager, rest)) if *eager == key => map.next_value_seed(Level(rest))?,
-                _ => Json::Raw(map.next_value::<&RawValue>()?.get()),
-            };
-            fields.push((key, value));
-        }
-        Ok(Json::Object(Rc::new(fields)))
-    }
-
-    /// The key `*` stands for every item of an array.
-    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = match self.0 {
-            ["*", rest @ ..] => seq.next_element_seed(Level(rest))?,
-            _ => seq.next_element::<&RawValue>()?.map(|raw| Json::Raw(raw.get())),
-        } {
-            items.push(item);
-        }
-        Ok(Json::Array(Rc::new(items)))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Json::Text(text.into()))
-    }
-
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Json::Missing)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Self::Value, E> {
-        Ok(Json::Raw(if value { "true" } else { "false" }))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
-        Ok(Json::Text(number.to_string().into()))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Self::Value, E> {
-        Ok(Json::Text(number.to_string().into()))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
-        Ok(Json::Text(number.to_string().into()))
-    }
 }
