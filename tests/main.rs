@@ -9,6 +9,7 @@ mod fold;
 mod handovers;
 mod hook_install;
 mod hook_run;
+mod kb;
 mod mcp;
 mod plugins;
 mod recall;

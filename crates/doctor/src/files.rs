@@ -1,9 +1,12 @@
-//! What no file of the store may hold.
+//! What no file of the store may hold, and the project's settings.
 
+use ctx_store::Problem;
+use ctx_store::settings::Settings;
+use ctx_text::markdown::{is_conflict_marker, live_lines};
 use ctx_text::{line_of, secrets};
 use rayon::prelude::*;
 
-use crate::Status::Error;
+use crate::Status::{Error, Info, Warning};
 use crate::records::unreadable;
 use crate::{Finding, Subject};
 
@@ -16,22 +19,54 @@ pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
         .walk("")
         .into_par_iter()
         .filter(|name| subject.store.is_snapshot() || !name.starts_with("state/"));
-    let check = |name: String| match subject.store.text(&name) {
-        Ok(text) => {
-            let text = text.unwrap_or_default();
-            secrets_in(&text).map(|(finding, line)| finding.at(subject.store.path(&name), line)).collect()
+    let check = |name: String| {
+        let text = match subject.store.text(&name) {
+            Ok(text) => text.unwrap_or_default(),
+            Err(problem) => return vec![unreadable(problem)],
+        };
+        let mut out = subject.on(&name);
+        for secret in secrets::find(&text).into_iter().take(MAX_PER_FILE) {
+            let fix = format!("replace it with {}, and revoke it if it was ever pushed", secrets::REDACTED);
+            out.add(
+                Error,
+                "secret",
+                line_of(&text, secret.range.start),
+                format!("holds a secret ({})", secret.kind),
+                fix,
+            );
         }
-        Err(problem) => vec![unreadable(problem)],
+        if let Some(line) = text
+            .lines()
+            .any(is_conflict_marker)
+            .then(|| live_lines(&text).find(|line| is_conflict_marker(line.text)))
+            .flatten()
+        {
+            out.add(
+                Error,
+                "merge-conflict",
+                line.number,
+                "has a merge conflict marker",
+                "keep what holds from both sides, and take the markers out",
+            );
+        }
+        if name.rsplit('/').next().is_some_and(|file| file.starts_with(ctx_text::file::TEMPORARY_PREFIX)) {
+            out.add(
+                Info,
+                "temporary-file",
+                1,
+                "left by a writer that was killed, or is still at work",
+                "look at it; nothing reads it",
+            );
+        }
+        out.findings
     };
     names.flat_map(check).collect()
 }
 
-fn secrets_in(text: &str) -> impl Iterator<Item = (Finding, usize)> {
-    secrets::find(text).into_iter().take(MAX_PER_FILE).map(|secret| {
-        let fix = format!("replace it with {}, and revoke it if it was ever pushed", secrets::REDACTED);
-        (
-            Finding::new(Error, "secret", format!("holds a secret ({})", secret.kind), fix),
-            line_of(text, secret.range.start),
-        )
-    })
+pub(crate) fn bad_setting(problem: Problem) -> Finding {
+    Finding::of(Warning, "bad-setting", problem, "correct it; until then its default holds")
+}
+
+pub(crate) fn settings(subject: &Subject) -> Vec<Finding> {
+    Settings::load(None, subject.store).problems.into_iter().map(bad_setting).collect()
 }

@@ -1,34 +1,48 @@
 //! Checks on `.context/` and its set-up. Each is a small function that yields findings, and none needs a healthy tree.
 
+mod claims;
+mod evidence;
 mod files;
 mod finding;
+mod fix;
+mod immutable;
+mod knowledge;
+mod ledger;
+mod pages;
 mod records;
+mod setup;
 mod staged;
+mod subject;
 
-use ctx_repo::Repo;
-use ctx_store::Store;
 pub use finding::{Finding, Report, Status};
-use jiff::Timestamp;
+pub use fix::fix;
 use rayon::prelude::*;
+pub use setup::{Setup, check_setup};
 pub use staged::check_staged;
-
-/// What is being checked.
-pub struct Subject<'a> {
-    pub store: &'a Store,
-    pub repo: Option<&'a Repo>,
-    pub now: Timestamp,
-}
+pub use subject::Subject;
 
 type Check = fn(&Subject) -> Vec<Finding>;
 
 /// The checks of a store, by category.
-const CHECKS: [(&str, Check); 3] =
-    [("handovers", records::handovers), ("closeouts", records::closeouts), ("files", files::contents)];
+const CHECKS: [(&str, &[Check]); 7] = [
+    ("handovers", &[records::handovers, records::ignored]),
+    ("closeouts", &[records::closeouts, records::misnamed, records::passes, claims::closeouts, immutable::closeouts]),
+    ("ledger", &[ledger::rows, ledger::against_closeouts, ledger::against_files]),
+    ("evidence", &[evidence::rows, evidence::citations, evidence::numbered]),
+    ("topics", &[pages::pages, pages::index, pages::sub_pages]),
+    ("knowledge", &[knowledge::themes, knowledge::size, knowledge::session_log]),
+    ("files", &[files::contents, files::settings]),
+];
 
 /// Runs every check of the store, in parallel.
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    CHECKS
-        .par_iter()
-        .flat_map(|(category, check)| finding::categorised(category, check(subject), subject.store.project()))
-        .collect()
+    let run = |(category, checks): &(&'static str, &[Check])| {
+        let findings = checks.par_iter().flat_map(|check| check(subject)).collect();
+        finding::categorised(category, findings, subject.store.project())
+    };
+    let mut findings: Vec<_> = CHECKS.par_iter().flat_map(run).collect();
+    // Several checks may trip over one unreadable file.
+    let mut seen = std::collections::HashSet::new();
+    findings.retain(|finding| seen.insert((finding.name, finding.message.clone())));
+    findings
 }

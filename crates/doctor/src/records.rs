@@ -1,6 +1,6 @@
 //! Handovers, and the closeouts that wait for one.
 
-use ctx_store::closeout::{Closeout, WAITING};
+use ctx_store::closeout::{Closeout, SUFFIX, WAITING};
 use ctx_store::{Backlog, Problem, handover};
 
 use crate::Status::{Info, Warning};
@@ -80,14 +80,14 @@ pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
             Warning,
             "fold-interrupted",
             "an interrupted fold: a handover lists it, but it is not archived",
-            "the next `ctx handover write` moves it",
+            "run `ctx doctor --fix`",
         ),
         (
             &backlog.copies,
             Warning,
             "closeout-copy",
             "a copy of another closeout, so it is not folded again",
-            "the next `ctx handover write` clears it once the other is archived",
+            "once the other is archived, `ctx doctor --fix` or the next handover clears it",
         ),
     ];
     let waiting = lists.into_iter().flat_map(|(list, status, name, message, fix)| {
@@ -103,4 +103,66 @@ pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
         )
     };
     backlog.malformed.iter().map(malformed).chain(waiting).collect()
+}
+
+/// Handovers that git ignores stay in one checkout, and with them the fold's cursor.
+pub(crate) fn ignored(subject: &Subject) -> Vec<Finding> {
+    let Some((repo, folder)) = subject.repo.zip(subject.git_path(handover::FOLDER)) else { return Vec::new() };
+    let ignores = |name: &str| subject.git_path(name).is_some_and(|path| repo.ignores(&path).unwrap_or(false));
+    if !subject.store.exists(handover::FOLDER) || !ignores(&format!("{}/20260101T000000Z-any.md", handover::FOLDER)) {
+        return Vec::new();
+    }
+    let own = ctx_text::file::read_text(&repo.root().join(".gitignore")).unwrap_or_default();
+    let rule = ["handovers", ".context"]
+        .iter()
+        .find_map(|word| own.lines().position(|line| line.contains(word) && !line.starts_with(['#', '!'])));
+    // Whoever ignores the whole store has chosen to keep it local.
+    let status = if ignores(ctx_store::tasks::FILE) { Info } else { Warning };
+    let finding = Finding::new(
+        status,
+        "handovers-ignored",
+        format!("git ignores {folder}, so other checkouts get no handovers"),
+        "take that rule out of .gitignore",
+    );
+    vec![finding.at(repo.root().join(".gitignore"), rule.map_or(1, |n| n + 1))]
+}
+
+/// Files among the waiting closeouts that the fold does not see.
+pub(crate) fn misnamed(subject: &Subject) -> Vec<Finding> {
+    let is_misnamed = |name: &String| {
+        let file = name[WAITING.len() + 1..].to_lowercase();
+        !file.starts_with('.') && file != "readme.md" && !subject.closeouts.iter().rev().any(|(known, _)| known == name)
+    };
+    let fix = format!("if it is a closeout, put it directly in {WAITING}/ under a name that ends in {SUFFIX}");
+    let finding = |name: String| {
+        Finding::new(Warning, "closeout-misnamed", "it is not named as a closeout, so it is never folded", &fix)
+            .at(subject.store.path(&name), 1)
+    };
+    subject.store.walk(WAITING).into_iter().filter(is_misnamed).map(finding).collect()
+}
+
+/// Passes whose books are not closed.
+pub(crate) fn passes(subject: &Subject) -> Vec<Finding> {
+    let mut out = subject.on(ctx_store::kb::passes::FILE);
+    match subject.store.open_passes() {
+        Err(problem) => return vec![unreadable(problem)],
+        Ok(passes) => passes.iter().for_each(|pass| {
+            out.add(
+                Info,
+                "pass-open",
+                1,
+                pass.describe(&format!("at {}", pass.at)),
+                "run it again, or record that with `ctx handover write`",
+            );
+        }),
+    }
+    if subject.store.has_unfinished_closeout() {
+        out.warn(
+            "closeout-interrupted",
+            1,
+            "a closeout was written, but its writer died before it advanced the ledger",
+            "run `ctx doctor --fix`",
+        );
+    }
+    out.findings
 }

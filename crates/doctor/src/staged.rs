@@ -31,7 +31,7 @@ pub fn check_staged(repo: &Repo, index: Option<&Path>, now: Timestamp) -> ctx_re
         let names = own.iter().map(|(path, _)| path[folder.len() + 1..].to_owned());
         let project = repo.root().join(folder.strip_suffix(FOLDER).unwrap_or_default());
         let store = Store::snapshot(&project, names.zip(contents).collect());
-        for mut finding in crate::check(&Subject { store: &store, repo: Some(repo), now }) {
+        for mut finding in crate::check(&Subject::new(&store, Some(repo), now)) {
             let path = finding.file.as_ref().and_then(|file| repo.relative(&project.join(file)));
             if path.as_deref().is_some_and(is_changed) {
                 findings.push(finding);

@@ -206,13 +206,7 @@ struct Chooser<'a> {
 impl Chooser<'_> {
     fn read(&mut self, source: &Source) -> Result<Conversation> {
         let mut conversation = source.read()?;
-        let coverage = &conversation.coverage;
-        // A session that was opened and closed holds only bookkeeping; a long or broken one should hold messages.
-        if conversation.events.is_empty()
-            && (coverage.damaged > 0
-                || coverage.records > 40
-                || (source.size > 0 && conversation.about.folder.is_none() && !source.is_recognised()))
-        {
+        if source.is_unreadable(&conversation) {
             self.choice.warnings.push(format!(
                 "{}: no message could be read; it may be damaged or in a format that ctx does not know",
                 source.path.display()

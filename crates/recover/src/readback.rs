@@ -141,17 +141,13 @@ impl Readback {
 
     /// Whether there is a session, a handover or a closeout to tell of.
     pub fn has_news(&self) -> bool {
-        self.session.is_some() || self.records.handover.is_some() || !self.records.closeouts.unfolded.is_empty()
-    }
-
-    pub fn state(&self) -> Option<State> {
-        self.session.as_ref().map(|session| session.turn.state)
+        self.session.is_some() || self.records.handover.is_some() || self.records.has_open_work()
     }
 
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout waits.
     pub fn has_unfinished_work(&self) -> bool {
         let is_open = |session: &Session| session.turn.state != State::Finished || open_work(session).is_some();
-        self.session.as_ref().is_some_and(is_open) || !self.records.closeouts.unfolded.is_empty()
+        self.session.as_ref().is_some_and(is_open) || self.records.has_open_work()
     }
 
     /// It describes and asks. History is never turned into an order.
@@ -180,6 +176,9 @@ impl Readback {
             }
             (Some(session), _) if asked(session) => {
                 "the last reply asked the user a question, which has no answer yet.".to_owned()
+            }
+            _ if !self.records.kb.open_passes.is_empty() => {
+                "a pass has no closeout. Run it again, or record that with `ctx handover write`?".to_owned()
             }
             _ if !self.records.closeouts.unfolded.is_empty() => {
                 "closeouts are waiting. Go on from the last hint, or fold them with `ctx handover write`.".to_owned()

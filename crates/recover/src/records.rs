@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use ctx_store::closeout::Closeout;
 use ctx_store::entries::{Entry, Kind};
 use ctx_store::handover::Handover;
+use ctx_store::kb::Summary;
 use ctx_store::notes::Note;
 use ctx_store::tasks::Task;
 use ctx_store::{Backlog, Problem};
@@ -63,6 +64,9 @@ pub(crate) struct NoteLine {
 pub(crate) struct Records {
     pub handover: Option<Handover>,
     pub closeouts: Closeouts,
+    pub kb: Summary,
+    /// The knowledge files that have grown too large.
+    pub knowledge_health: Vec<Problem>,
     pub tasks: Vec<Task>,
     /// Decisions and learnings.
     pub entries: Vec<Entry>,
@@ -93,6 +97,9 @@ impl Records {
             };
             records.problems.extend(history.problems());
         }
+        records.kb = Summary::read(store, &mut records.problems);
+        records.knowledge_health =
+            store.overgrown().iter().map(|problem| problem.relative_to(store.project())).collect();
         records.tasks = records.keep(store.open_tasks()).unwrap_or_default();
         for kind in [Kind::Decision, Kind::Learning] {
             let (entries, problems) = store.entries(kind);
@@ -102,6 +109,11 @@ impl Records {
         records.problems = records.problems.iter().map(|problem| problem.relative_to(store.project())).collect();
         records.problems.dedup();
         records
+    }
+
+    /// Whether a closeout waits, or a pass lacks one.
+    pub fn has_open_work(&self) -> bool {
+        !self.closeouts.unfolded.is_empty() || !self.kb.open_passes.is_empty()
     }
 
     fn keep<T>(&mut self, result: Result<T, Problem>) -> Option<T> {

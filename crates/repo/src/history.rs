@@ -39,7 +39,9 @@ impl Repo {
                 && let Ok(parent) = git.find_commit(parent)
             {
                 let trees = [&parent, &found].map(|commit| commit.tree_id().ok().map(gix::Id::detach));
-                changed_files(&git, trees, "", &mut commit.files)?;
+                let mut changes = Vec::new();
+                changed_files(&git, trees, "", &mut changes)?;
+                commit.files = changes.into_iter().map(|(path, _)| path).collect();
             }
             commits.push(commit);
         }
@@ -99,11 +101,11 @@ fn describe(commit: &gix::Commit) -> Result<Commit> {
 }
 
 /// Compares two trees by id alone. gix's own diff first loads the index and attributes, which costs more than this.
-fn changed_files(
+pub(crate) fn changed_files(
     git: &gix::Repository,
     trees: [Option<ObjectId>; 2],
     prefix: &str,
-    out: &mut Vec<String>,
+    out: &mut Vec<(String, [Option<ObjectId>; 2])>,
 ) -> Result<()> {
     let mut entries: BTreeMap<(String, bool), [Option<ObjectId>; 2]> = BTreeMap::new();
     for (side, id) in trees.into_iter().enumerate() {
@@ -118,7 +120,7 @@ fn changed_files(
         match is_tree {
             _ if out.len() >= MAX_FILES => break,
             true => changed_files(git, ids, &format!("{prefix}{name}/"), out)?,
-            false => out.push(format!("{prefix}{name}")),
+            false => out.push((format!("{prefix}{name}"), ids)),
         }
     }
     Ok(())

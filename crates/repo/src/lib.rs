@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use gix::bstr::ByteSlice;
 pub use history::Commit;
-pub use staged::{Staged, StagedFile};
+pub use staged::{Staged, StagedFile, Versions};
 pub use status::DirtyFile;
 
 #[derive(Debug, thiserror::Error)]

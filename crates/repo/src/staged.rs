@@ -55,3 +55,45 @@ impl Repo {
         files.into_iter().map(read).collect()
     }
 }
+
+/// A file's versions before and after a commit.
+pub type Versions = [Option<StagedFile>; 2];
+
+impl Repo {
+    /// The regular file at `path` in the last commit.
+    pub fn committed_file(&self, path: &str) -> Option<StagedFile> {
+        let git = self.git();
+        let entry = git.head_tree().ok()?.lookup_entry_by_path(path).ok()??;
+        entry.mode().is_blob().then(|| StagedFile(entry.object_id()))
+    }
+
+    /// What each of the last `limit` commits changed below `folder`, newest first. Those that changed nothing there
+    /// are left out.
+    pub fn changes_below(&self, folder: &str, limit: usize) -> Result<Vec<BTreeMap<String, Versions>>> {
+        let git = self.git();
+        let Some(head) = git.head().map_err(failed)?.id() else { return Ok(Vec::new()) };
+        let (mut commits, mut newer) = (Vec::new(), None);
+        // A shallow clone ends in a commit that cannot be read.
+        for commit in head
+            .ancestors()
+            .first_parent_only()
+            .all()
+            .map_err(failed)?
+            .take(limit)
+            .map_while(|info| info.ok()?.object().ok())
+        {
+            let entry = commit.tree().map_err(failed)?.lookup_entry_by_path(folder).map_err(failed)?;
+            let tree = entry.filter(|entry| entry.mode().is_tree()).map(|entry| entry.object_id());
+            if newer.is_some() && newer != tree {
+                let mut changes = Vec::new();
+                crate::history::changed_files(&git, [tree, newer], &format!("{folder}/"), &mut changes)?;
+                commits.push(changes.into_iter().map(|(path, ids)| (path, ids.map(|id| id.map(StagedFile)))).collect());
+            }
+            if tree.is_none() {
+                break;
+            }
+            newer = tree;
+        }
+        Ok(commits)
+    }
+}

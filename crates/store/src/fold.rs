@@ -5,6 +5,7 @@
 
 use crate::closeout::{ARCHIVE, Closeout, SUFFIX, WAITING};
 use crate::handover::{self, Draft, Texts};
+use crate::kb::passes::Begun;
 use crate::{Backlog, Origin, Problem, Store, Writer, names};
 
 /// Which closeouts a handover folds.
@@ -28,6 +29,8 @@ pub struct Plan {
     pub backlog: Backlog,
     /// Files among the recent handovers that could not be read.
     pub unreadable: Vec<Problem>,
+    /// Passes with no closeout. The handover names them among its open questions, and so takes them over.
+    pub open_passes: Vec<Begun>,
 }
 
 impl Store {
@@ -40,8 +43,13 @@ impl Store {
             backlog.unfolded.sort_by_key(|closeout| closeout.written.at);
         }
         let same_second = history.since(origin.at).into_iter().filter(|handover| handover.at == origin.at);
+        let mut open_passes = self.open_passes().unwrap_or_default();
+        open_passes.retain(|pass| fold != Fold::Nothing && pass.branch == origin.branch);
+        let left = open_passes.iter().map(|pass| pass.describe(&format!("at {}", pass.at)));
+        let questions: Vec<_> =
+            [texts.open_questions.clone()].into_iter().chain(left).filter(|text| !text.is_empty()).collect();
         let draft = Draft {
-            texts,
+            texts: &Texts { open_questions: questions.join("\n\n"), ..texts.clone() },
             origin,
             sequence: same_second.map(|handover| handover.sequence).max().unwrap_or(0).saturating_add(1),
             fold: fold != Fold::Nothing,
@@ -55,6 +63,7 @@ impl Store {
             text: draft.render(),
             backlog,
             unreadable: history.problems(),
+            open_passes,
         })
     }
 }
@@ -62,7 +71,8 @@ impl Store {
 impl Writer<'_> {
     /// Writes the handover of a plan that was made under this lock. [`Writer::archive`] completes the fold.
     pub fn write_handover(&self, plan: &Plan) -> Result<(), Problem> {
-        self.create(&format!("{}/{}", handover::FOLDER, plan.name), &plan.text)
+        self.create(&format!("{}/{}", handover::FOLDER, plan.name), &plan.text)?;
+        self.forget_passes(&plan.open_passes)
     }
 
     /// Moves `folded` and the closeouts of interrupted folds to the archive, then removes the copies of what the

@@ -3,17 +3,22 @@
 //! Reading goes through a [`Store`] and yields what could be read together with a [`Problem`] for each file that could
 //! not. Writing goes through a [`Writer`], which holds the lock and never replaces a record.
 
+pub mod add;
 mod backlog;
 pub mod closeout;
 pub mod entries;
 mod files;
 pub mod fold;
 pub mod handover;
+mod health;
 mod history;
 mod init;
+pub mod kb;
 pub mod names;
 pub mod notes;
+mod outcome;
 pub mod pass;
+pub mod rubric;
 pub mod settings;
 pub mod tasks;
 mod writer;
@@ -23,6 +28,7 @@ use std::path::{Path, PathBuf};
 pub use backlog::Backlog;
 pub use files::{FOLDER, Store};
 pub use history::History;
+pub use outcome::Outcome;
 pub use writer::Writer;
 
 /// Something wrong with a file, or with reaching it.

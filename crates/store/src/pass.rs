@@ -6,7 +6,10 @@ use ctx_text::fields::quote;
 use ctx_text::markdown::{self, same_title};
 
 use crate::closeout::{self, ARCHIVE, SUFFIX, WAITING};
-use crate::{Error, Origin, Result, Store, meaningful, names};
+use crate::kb::coverage::Journey;
+use crate::kb::topics::page_of;
+use crate::rubric::{self, Rubric};
+use crate::{Error, Origin, Outcome, Result, Store, meaningful, names};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
@@ -105,56 +108,6 @@ enum Part {
     Body,
 }
 
-/// What became of the topic page of an ingest pass.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Produced(String),
-    Extended(String),
-    Deferred(String),
-    NotApplicable,
-}
-
-impl Outcome {
-    /// Reads `topic-page: produced [slug]` and its looser spellings. The slug or reason may be empty.
-    pub fn parse(text: &str) -> Option<Self> {
-        let text = text.trim_matches(['`', ' ', '*']);
-        let text = markdown::label_value(text, &[TOPIC_PAGE]).unwrap_or(text);
-        let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
-        let slug = || {
-            rest.split(|c: char| c.is_whitespace() || "[]`(),:;".contains(c))
-                .find(|part| !part.is_empty())
-                .unwrap_or_default()
-                .trim_end_matches('.')
-                .to_owned()
-        };
-        match word.to_lowercase().as_str() {
-            "produced" => Some(Self::Produced(slug())),
-            "extended" => Some(Self::Extended(slug())),
-            "deferred" => Some(Self::Deferred(rest.trim_matches([' ', ':', '(', ')']).to_owned())),
-            _ => (same_title(text, "not-applicable") || same_title(text, "n/a")).then_some(Self::NotApplicable),
-        }
-    }
-
-    /// The page that it says exists.
-    pub fn page(&self) -> Option<&str> {
-        match self {
-            Self::Produced(slug) | Self::Extended(slug) => Some(slug),
-            _ => None,
-        }
-    }
-}
-
-impl std::fmt::Display for Outcome {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Produced(slug) => write!(f, "{TOPIC_PAGE}: produced [{slug}]"),
-            Self::Extended(slug) => write!(f, "{TOPIC_PAGE}: extended [{slug}]"),
-            Self::Deferred(why) => write!(f, "{TOPIC_PAGE}: deferred ({why})"),
-            Self::NotApplicable => write!(f, "{TOPIC_PAGE}: not-applicable"),
-        }
-    }
-}
-
 /// What an agent reports of a pass.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -169,6 +122,9 @@ pub struct Report {
     pub next: String,
     /// Markdown with more sections, or more text for those that the other fields fill.
     pub body: String,
+    pub coverage: Vec<Journey>,
+    /// What was left out of a source, by its name.
+    pub residue: Vec<(String, String)>,
 }
 
 fn refuse<T>(why: impl Into<String>) -> Result<T> {
@@ -179,11 +135,16 @@ fn line(text: &str) -> String {
     ctx_text::brief(text, usize::MAX)
 }
 
-pub(crate) fn page_of(slug: &str) -> String {
-    format!("kb/topics/{slug}/index.md")
-}
-
 impl Report {
+    /// The slug of the page that it speaks of.
+    pub(crate) fn page(&self) -> Option<String> {
+        let claimed = self.result.as_deref().and_then(Outcome::parse).and_then(|outcome| outcome.page().map(line));
+        claimed.filter(|slug| !slug.is_empty()).or(self.topic.as_deref().map(line))
+    }
+
+    pub(crate) fn rubric(&self) -> Rubric {
+        Rubric::of(&format!("{}\n{}", self.changed, self.body))
+    }
     pub(crate) fn pass_mode(&self) -> Result<&'static str> {
         let choices = self.mode.pass_modes();
         let Some(given) = &self.pass_mode else { return Ok(choices[0]) };
@@ -207,6 +168,9 @@ impl Report {
             Some(text) => Outcome::parse(&text)
                 .map_or_else(|| refuse(format!("`{text}` is not a result; choose from {CHOICES}")), Ok)?,
             None if !writes_page => Outcome::NotApplicable,
+            None if self.rubric() == Rubric::Failed => {
+                Outcome::Deferred("the page failed the cold-reader rubric".to_owned())
+            }
             None if !topic.is_empty() && store.exists(&page_of(&topic)) => Outcome::Produced(String::new()),
             None => Outcome::Deferred("no page was written".to_owned()),
         };
@@ -224,6 +188,9 @@ impl Report {
                 self.pass_mode()?
             )),
             Some("") => refuse("the result names no page; add --topic SLUG"),
+            Some(_) if self.rubric() == Rubric::Failed => refuse(
+                "a page that fails the cold-reader rubric is not produced yet; mend it, or choose deferred (WHY)",
+            ),
             Some(slug) if store.text(&page_of(slug))?.is_none() => refuse(format!(
                 "the result claims the page {}, which does not exist; write it first, or choose from deferred (WHY) and not-applicable",
                 page_of(slug)
@@ -252,7 +219,7 @@ impl Report {
     }
 
     /// The file name and text of the closeout. `coverage` has a line for each source whose state the pass changed.
-    pub fn render(
+    pub(crate) fn render(
         &self,
         store: &Store,
         origin: &Origin,
@@ -289,8 +256,19 @@ impl Report {
             let added = extra.extract_if(.., |section| {
                 same_title(&section.title, title) || (*part == Part::Changed && section.title.is_empty())
             });
-            let texts: Vec<_> =
+            let mut texts: Vec<_> =
                 std::iter::once(own).chain(added.map(|section| section.text)).filter(|text| !text.is_empty()).collect();
+            if *part == Part::Changed && has(Part::Declaration) && self.outcome(store)?.page().is_some() {
+                match self.rubric() {
+                    Rubric::Missing => texts.push(rubric::NOT_ASSESSED.to_owned()),
+                    Rubric::Contradictory => {
+                        return refuse(
+                            "the cold-reader rubric needs four answers and `Result: fail`, or four times `yes` and `Result: pass`",
+                        );
+                    }
+                    _ => {}
+                }
+            }
             let nothing = if *part == Part::Adjacency { "none surfaced" } else { "none" };
             sections
                 .push(((*title).to_owned(), if texts.is_empty() { nothing.to_owned() } else { texts.join("\n\n") }));
@@ -313,7 +291,7 @@ impl Report {
         }
         sections.extend(extra.into_iter().map(|section| (section.title, section.text)));
 
-        let pages = store.walk("kb/topics").iter().filter(|name| name.ends_with("/index.md")).count();
+        let pages = store.topics().len();
         let mut text = format!(
             "---\nsha: {}\nbranch: {}\nmode: {}\npass-mode: {}\nlife-stage: {}\ngenerated-at: {}\n---\n",
             quote(&origin.sha),

@@ -28,7 +28,12 @@ impl Store {
         let start = Instant::now();
         loop {
             match lock.try_lock() {
-                Ok(()) => return Ok(Writer { store: self, _lock: lock }),
+                Ok(()) => {
+                    let writer = Writer { store: self, _lock: lock };
+                    // A ledger that cannot be written must not keep a handover from being written; `doctor` reports it.
+                    let _ = writer.finish_closeout();
+                    return Ok(writer);
+                }
                 Err(TryLockError::Error(error)) => return Err(failed(error)),
                 Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => {
                     std::thread::sleep(Duration::from_millis(2))
@@ -79,7 +84,11 @@ impl Writer<'_> {
         change: impl FnOnce(&str, &str) -> Result<String, E>,
     ) -> Result<(), E> {
         let (old, encoding) = Encoding::read(&self.store.bytes(name)?.unwrap_or_default());
-        let new = change(&old, if old.contains("\r\n") { "\r\n" } else { "\n" })?;
+        let new = if old.contains('\r') && !old.contains('\n') {
+            change(&old.replace('\r', "\n"), "\n")?.replace('\n', "\r")
+        } else {
+            change(&old, if old.contains("\r\n") { "\r\n" } else { "\n" })?
+        };
         if new != old {
             file::replace(&self.store.checked(name)?, &encoding.write(&new))
                 .map_err(|error| cannot_write(self.store, name, &error))?;

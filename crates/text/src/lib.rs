@@ -11,6 +11,7 @@ pub mod markdown;
 pub mod marker;
 pub mod secrets;
 mod shorten;
+pub mod table;
 pub mod time;
 
 use std::borrow::Cow;

@@ -52,6 +52,13 @@ fn is_fence(line: &str) -> bool {
     line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~")
 }
 
+/// Whether `line` opens or closes a merge conflict.
+pub fn is_conflict_marker(line: &str) -> bool {
+    ["<<<<<<<", ">>>>>>>"]
+        .iter()
+        .any(|mark| line.strip_prefix(mark).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
+}
+
 /// The level and title of a heading line.
 pub fn heading(line: &str) -> Option<(usize, &str)> {
     let line = Some(line.trim_start()).filter(|trimmed| line.len() - trimmed.len() < 4)?;

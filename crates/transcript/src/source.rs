@@ -146,6 +146,13 @@ impl Source {
         self.recognised
     }
 
+    /// Whether what was `read` of it suggests damage or an unknown format. A session that was opened and closed holds
+    /// only bookkeeping; a long or broken one should hold messages.
+    pub fn is_unreadable(&self, read: &Conversation) -> bool {
+        let is_unknown = self.size > 0 && read.about.folder.is_none() && !self.recognised;
+        read.events.is_empty() && (read.coverage.damaged > 0 || read.coverage.records > 40 || is_unknown)
+    }
+
     /// Whether it only ever grows at its end, so that reading can go on from a byte offset.
     pub fn is_appended_to(&self) -> bool {
         !self.in_database && self.path.extension().is_some_and(|extension| extension == "jsonl")

@@ -3,15 +3,18 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use ctx_doctor::{Report, Status, Subject};
+use clap::CommandFactory;
+use ctx_doctor::{Finding, Report, Setup, Status, Subject};
+use ctx_recover::Project;
 
 use crate::app::App;
+use crate::args::Cli;
 
-/// Check .context/ for records that are broken, stranded or hold a secret
+/// Check .context/, the hooks and the transcripts for what is broken or contradicts itself
 ///
-/// It exits 1 if it finds an error.
+/// Each finding has a name, a place and a fix. It exits 1 if it finds an error.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ctx doctor\n  ctx doctor --staged      as the pre-commit hook runs it")]
+#[command(after_help = "Examples:\n  ctx doctor --fix\n  ctx doctor --staged      as the pre-commit hook runs it")]
 pub struct Args {
     /// Check the staged bytes, and fail only for what is being committed
     #[arg(long)]
@@ -19,6 +22,9 @@ pub struct Args {
     /// Fail for warnings too
     #[arg(long)]
     strict: bool,
+    /// First make the repairs that cannot lose anything: finish interrupted writes, and refresh the list of topics
+    #[arg(long, conflicts_with = "staged")]
+    fix: bool,
 }
 
 pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
@@ -33,7 +39,7 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
         }
         Some(Err(error)) if args.staged => bail!("{error}"),
         None if args.staged => bail!("--staged needs a git repository; run `ctx doctor` without it"),
-        _ => ctx_doctor::check(&Subject { store: &project.store, repo: project.repo().map(AsRef::as_ref), now }),
+        _ => check_all(app, &project, args.fix)?,
     });
     // A pre-commit hook with nothing to say says nothing.
     let is_quiet = args.staged && report.warnings + report.errors == 0;
@@ -43,6 +49,32 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
     } else {
         printed.map(|()| ExitCode::SUCCESS)
     }
+}
+
+fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
+    let (store, now) = (&project.store, app.now()?);
+    let check = || ctx_doctor::check(&Subject::new(store, project.repo().map(AsRef::as_ref), now));
+    for repair in if fix { ctx_doctor::fix(store, &check(), now) } else { Vec::new() } {
+        repair.map_or_else(|problem| app.ui.warn(&problem.to_string()), |done| app.ui.aside(&format!("fixed: {done}")));
+    }
+    let cli = Cli::command();
+    let is_command = |words: &[&str]| match (cli.find_subcommand(words[0]), words.get(1)) {
+        (Some(group), Some(verb)) if group.has_subcommands() => group.find_subcommand(verb).is_some(),
+        (Some(_), _) => true,
+        (None, _) => app.find_program(&format!("ctx-{}", words[0])).is_some(),
+    };
+    let own: Vec<_> =
+        project.settings.problems.iter().filter(|problem| problem.path == app.user_settings()).cloned().collect();
+    let setup = Setup {
+        places: &app.places(project),
+        journal: &app.journal(),
+        homes: &app.homes,
+        scope: &project.scope(),
+        settings_problems: &own,
+        is_command: &is_command,
+        now,
+    };
+    Ok([check(), ctx_doctor::check_setup(&setup)].concat())
 }
 
 fn render(report: &Report) -> String {

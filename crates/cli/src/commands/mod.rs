@@ -1,11 +1,13 @@
 //! One file per command. A command resolves its inputs, calls a library and prints the result.
 
+mod add;
 mod doctor;
 mod external;
 mod handover;
 pub mod hook;
 mod index;
 mod init;
+mod kb;
 mod kb_ingest;
 mod mcp;
 mod recall;
@@ -32,6 +34,10 @@ pub enum Command {
     Handover(handover::Command),
     #[command(subcommand)]
     KbIngest(kb_ingest::Command),
+    #[command(subcommand)]
+    Kb(kb::Command),
+    #[command(subcommand)]
+    Add(add::Command),
     /// Create .context/ in this project, keeping every file that exists
     #[command(after_help = "Example:\n  ctx init")]
     Init,
@@ -57,6 +63,8 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Session(command) => session::run(app, command)?,
         Command::Handover(command) => handover::run(app, command)?,
         Command::KbIngest(command) => kb_ingest::run(app, command)?,
+        Command::Kb(command) => kb::run(app, command)?,
+        Command::Add(command) => add::run(app, command)?,
         Command::Mcp => mcp::run(app)?,
         Command::Init => init::run(app)?,
         Command::Doctor(args) => return doctor::run(app, &args),

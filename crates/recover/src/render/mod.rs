@@ -41,8 +41,10 @@ impl Readback {
         out.repository();
         out.handover(true);
         out.closeouts(true);
+        out.knowledge_base(true);
         out.tasks();
         out.entries();
+        out.knowledge_health();
         out.timeline();
         out.references();
         out.unreadable();
@@ -82,6 +84,7 @@ impl Readback {
         out.pending(3);
         out.handover(false);
         out.closeouts(false);
+        out.knowledge_base(false);
         let gap = self.sources.first().filter(|transcript| transcript.state == Extent::Partial || !self.has_news());
         let gap = gap.map(|note| format!("\n{}\n", shorten(&describe(note), budget / 8))).unwrap_or_default();
         let closing =

@@ -7,6 +7,7 @@ use super::{Renderer, some_of};
 use crate::layout::Need;
 
 const MAX_TASKS: usize = 10;
+const MAX_SOURCES: usize = 5;
 
 impl Renderer<'_> {
     pub(super) fn handover(&mut self, whole: bool) {
@@ -86,6 +87,34 @@ impl Renderer<'_> {
         }
         for problem in &closeouts.malformed {
             self.page.line(Need::High, format!("Malformed: {}", brief(&problem.to_string(), 260)));
+        }
+    }
+
+    pub(super) fn knowledge_base(&mut self, whole: bool) {
+        let kb = &self.readback.records.kb;
+        self.page.section("### Knowledge base", "source");
+        for pass in &kb.open_passes {
+            self.page.line(Need::Urgent, brief(&pass.describe(&self.readback.clock.ago(pass.at)), 500));
+        }
+        let counts = kb.counts();
+        if !whole || counts.is_empty() {
+            return;
+        }
+        self.page.line(Need::Medium, format!("{counts} (`ctx kb-ingest status`)"));
+        for row in kb.unfinished().take(MAX_SOURCES) {
+            let next = if ctx_store::kb::is_nothing(&row.next_action) {
+                String::new()
+            } else {
+                format!("; next: {}", row.next_action)
+            };
+            self.page.line(Need::Low, brief(&format!("- {} is {}{next}", row.source, row.state), 200));
+        }
+    }
+
+    pub(super) fn knowledge_health(&mut self) {
+        self.page.section("### Knowledge health", "health line");
+        for problem in &self.readback.records.knowledge_health {
+            self.page.line(Need::Low, brief(&format!("- {} {}", problem.path.display(), problem.cause), 200));
         }
     }
 

@@ -7,15 +7,13 @@ use serde_json::json;
 
 use crate::app::App;
 
-/// Record a finished pass in a closeout, which the next handover folds
+/// Record a finished pass in a closeout, and advance the coverage ledger
 ///
 /// Everything is checked before anything is written. One of --changed, --next and --body may be `-`, to read it from
-/// standard input.
+/// standard input. The next handover folds the closeout.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  ctx kb-ingest closeout --pass-mode triage --reason \"unsorted sources\" --input OUTAGE-NOTES \\\n    \
-    --changed \"Admitted the outage notes.\" --next \"Extract their evidence.\""
-)]
+#[command(after_help = "Example:\n  ctx kb-ingest closeout --pass-mode triage --reason \"unsorted sources\" \\\n    \
+    --coverage OUTAGE-NOTES=admitted --changed \"Admitted the notes.\" --next \"Extract their evidence.\"")]
 pub struct Args {
     /// What the pass changed or found
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose)]
@@ -23,46 +21,48 @@ pub struct Args {
     /// The hint for the next pass, or `none`
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose)]
     next: String,
-    /// ingest, ask, ground or site-review
-    #[arg(long, default_value = "ingest")]
-    mode: String,
-    /// For ingest: topic-page (the default), triage or evidence-only
-    #[arg(long, value_name = "MODE")]
-    pass_mode: Option<String>,
-    /// Why this pass-mode; needed for triage and evidence-only
-    #[arg(long, value_name = "TEXT")]
-    reason: Option<String>,
-    /// A source that was read, or the question of an ask pass; may be repeated
-    #[arg(long = "input", value_name = "TEXT")]
-    inputs: Vec<String>,
-    /// The topic that was worked on
-    #[arg(long, value_name = "SLUG")]
-    topic: Option<String>,
-    /// The pass's definition of done
-    #[arg(long, value_name = "TEXT")]
-    done_when: Option<String>,
+    #[command(flatten)]
+    pass: super::PassArgs,
     /// produced, extended, "deferred (WHY)" or not-applicable
     #[arg(long, value_name = "TEXT")]
     result: Option<String>,
+    /// A source's new state; may be repeated
+    ///
+    /// The states, in order: discovered, admitted, highlights-extracted, partially-ingested, topic-page-drafted,
+    /// comprehensive. A source may also become skipped or superseded:SUCCESSOR, and a finished one reopened.
+    #[arg(long, value_name = "SOURCE=STATE")]
+    coverage: Vec<String>,
+    /// What was left out of a source in --coverage; may be repeated
+    #[arg(long, value_name = "SOURCE=TEXT", value_parser = residue)]
+    residue: Vec<(String, String)>,
     /// A Markdown file with further sections
     #[arg(long, value_name = "FILE")]
     body: Option<String>,
 }
 
+fn residue(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(source, text)| (source.trim().to_owned(), text.to_owned()))
+        .ok_or("write it as SOURCE=TEXT")
+}
+
 pub fn run(app: &App, args: Args) -> Result<()> {
-    let Args { changed, next, mode, pass_mode, reason, inputs, topic, done_when, result, body } = args;
-    let body = match body.as_deref() {
-        None | Some("-") => body.unwrap_or_default(),
-        Some(path) => ctx_text::file::read_text(Path::new(path)).with_context(|| format!("cannot read {path}"))?,
-    };
+    let Args { changed, next, pass, result, coverage, residue, body } = args;
+    let coverage = coverage.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
     let mut report =
-        Report { mode: mode.parse()?, pass_mode, reason, inputs, topic, done_when, result, changed, next, body };
+        Report { result, changed, next, coverage, residue, body: body.unwrap_or_default(), ..pass.report()? };
+    let file = Some(report.body.clone()).filter(|path| !path.is_empty() && path != "-");
     crate::args::fill_from_stdin([&mut report.changed, &mut report.next, &mut report.body])?;
+    if let Some(path) = file {
+        report.body = ctx_text::file::read_text(Path::new(&path)).with_context(|| format!("cannot read {path}"))?;
+    }
+
     let project = app.project_with_warnings()?;
-    let (store, placeholders) = (&project.store, &project.settings.placeholders);
-    let writer = store.lock()?;
-    let (name, text) = report.render(store, &app.origin(&project, None)?, &[], placeholders)?;
-    writer.create(&format!("{WAITING}/{name}"), &text)?;
-    let path = store.path(WAITING).join(&name).display().to_string();
-    app.ui.result(&json!({ "path": path, "name": name }), || format!("wrote {path}\n"))
+    let writer = project.store.lock()?;
+    let closed = writer.close_pass(&report, &app.origin(&project, None)?, &project.settings.placeholders)?;
+    closed.warnings.iter().for_each(|warning| app.ui.warn(warning));
+    let path = project.store.path(WAITING).join(&closed.name).display().to_string();
+    app.ui.result(&json!({ "path": path, "name": closed.name, "coverage": closed.coverage }), || {
+        closed.coverage.iter().fold(format!("wrote {path}\n"), |text, line| format!("{text}{line}\n"))
+    })
 }

@@ -1,0 +1,110 @@
+//! The evidence index, and whatever cites it.
+
+use std::collections::{HashMap, HashSet};
+
+use ctx_store::closeout::WAITING;
+use ctx_store::kb::evidence::{self, Band, FILE};
+use ctx_store::kb::{is_nothing, sources};
+use rayon::prelude::*;
+
+use crate::{Finding, Status, Subject};
+
+pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
+    if let Err(problem) = &subject.evidence {
+        return vec![Finding::of(
+            Status::Warning,
+            "evidence-malformed",
+            problem.clone(),
+            "make it a readable file with that table",
+        )];
+    }
+    let (mut out, mut seen) = (subject.on(FILE), HashMap::new());
+    let map = subject.store.source_map().unwrap_or_default();
+    for row @ evidence::Row { spelling, line, source, .. } in subject.evidence_rows() {
+        match row.id.map(|id| (id, seen.insert(id, line))) {
+            None => out.warn(
+                "evidence-id",
+                *line,
+                format!("`{spelling}` is not an evidence id"),
+                "write EV- and at least three digits",
+            ),
+            Some((id, Some(first))) => out.warn(
+                "evidence-duplicate",
+                *line,
+                format!("{id} is a duplicate: it is also on line {first}"),
+                "give the newer row the highest id plus one, and correct its citations",
+            ),
+            Some((id, None)) if id.to_string() != *spelling => {
+                out.warn("evidence-id", *line, format!("`{spelling}` is not spelled as an id"), format!("write {id}"))
+            }
+            Some(_) => {}
+        }
+        if row.is_short {
+            out.warn(
+                "evidence-short-row",
+                *line,
+                format!("the row of {spelling} has fewer cells than the header"),
+                "give it every cell, even if empty",
+            );
+        } else if row.confidence.parse::<Band>().is_err() {
+            out.warn(
+                "band-unknown",
+                *line,
+                format!("{spelling} has the unknown confidence `{}`", row.confidence),
+                format!("choose {}", Band::CHOICES),
+            );
+        }
+        if is_nothing(&row.occurred)
+            && map.iter().any(|known| known.is_dated && known.name.eq_ignore_ascii_case(source))
+        {
+            out.warn(
+                "evidence-undated",
+                *line,
+                format!("{spelling} has no Occurred date, though {source} is a dated source"),
+                "fill in when it happened",
+            );
+        }
+    }
+    out.findings
+}
+
+pub(crate) fn citations(subject: &Subject) -> Vec<Finding> {
+    let Ok(rows) = &subject.evidence else { return Vec::new() };
+    let known: HashSet<_> = rows.iter().filter_map(|row| row.id).collect();
+    let names = [subject.store.walk("kb"), subject.store.walk(WAITING)].concat();
+    let check = |name: &String| {
+        let (mut out, text, mut seen) = (subject.on(name), subject.text(name), HashSet::new());
+        for (id, spelling, line) in evidence::citations(&text).filter(|(_, spelling, _)| seen.insert(*spelling)) {
+            if !known.contains(&id) {
+                out.warn(
+                    "citation-unresolved",
+                    line,
+                    format!("{spelling} is cited, but is not in the evidence index"),
+                    "correct the id, or add the row with `ctx kb evidence`",
+                );
+            } else if id.to_string() != spelling && !name.starts_with(WAITING) {
+                out.warn("evidence-id", line, format!("`{spelling}` is not spelled as an id"), format!("write {id}"));
+            }
+        }
+        out.findings
+    };
+    names.par_iter().filter(|name| name.ends_with(".md") && *name != FILE).flat_map(check).collect()
+}
+
+pub(crate) fn numbered(subject: &Subject) -> Vec<Finding> {
+    let check = |kind: (&str, &str)| {
+        let (mut out, mut seen) = (subject.on(kind.0), HashMap::new());
+        for (id, line) in subject.store.numbered(kind).unwrap_or_default() {
+            if let Some(first) = seen.insert(id.clone(), line) {
+                out.warn(
+                    "id-duplicate",
+                    line,
+                    format!("{id} is a duplicate: it is also on line {first}"),
+                    "give the newer entry the highest id plus one",
+                );
+            }
+        }
+        out.findings
+    };
+    [sources::QUESTIONS, sources::CONTRADICTIONS, sources::DECISIONS].into_iter().flat_map(check).collect()
+}

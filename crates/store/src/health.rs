@@ -1,0 +1,44 @@
+//! Says when the knowledge files have grown past what a session can read.
+
+use ctx_text::markdown::{heading, live_lines, same_title};
+
+use crate::entries::Kind;
+use crate::{Problem, Store};
+
+const MAX_PAGE: usize = 65_536;
+
+impl Store {
+    /// Each file that is too large, and by what measure.
+    pub fn overgrown(&self) -> Vec<Problem> {
+        let roots = [
+            (Kind::Decision.file(), "decisions", 20, "decisions"),
+            (Kind::Learning.file(), "learnings", 30, "learnings"),
+            (crate::add::CONVENTIONS, "conventions", 12, "sections"),
+        ];
+        let mut problems = Vec::new();
+        for (root, folder, most, noun) in roots {
+            let text = self.text(root).ok().flatten().unwrap_or_default();
+            let counts = |title: &str| {
+                !same_title(title, "Themes") && (noun == "sections" || title.contains(|c: char| c.is_ascii_digit()))
+            };
+            let n = live_lines(&text)
+                .filter_map(|line| heading(line.text))
+                .filter(|(level, title)| *level == 2 && counts(title))
+                .count();
+            problems.extend((n > most).then(|| {
+                Problem::new(
+                    self.path(root),
+                    format!("has {n} {noun}, more than {most}; move some to theme files in {folder}/"),
+                )
+            }));
+            let pages = self.list(folder, ".md").unwrap_or_default().into_iter().map(|name| format!("{folder}/{name}"));
+            for page in pages.chain([root.to_owned()]) {
+                let size = self.bytes(&page).ok().flatten().map_or(0, |bytes| bytes.len());
+                problems.extend((size > MAX_PAGE).then(|| {
+                    Problem::new(self.path(&page), format!("has {size} bytes, more than {MAX_PAGE}; split it"))
+                }));
+            }
+        }
+        problems
+    }
+}

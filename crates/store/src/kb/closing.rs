@@ -1,0 +1,260 @@
+//! Ends a pass: checks its claims, then writes its closeout and advances the ledger as one step.
+//!
+//! The closeout is the commit point. The ledger's updates are noted before it is written, so if the writer dies after
+//! that, readers see them as made and the next writer makes them; if it dies before, they are dropped.
+
+use serde::{Deserialize, Serialize};
+
+use super::coverage::{Journey, State, Step};
+use super::ledger::{self, Row, Update};
+use super::passes::{self, Begun, Books};
+use super::topics::page_of;
+use super::{evidence, is_nothing};
+use crate::closeout::{ARCHIVE, WAITING};
+use crate::pass::Report;
+use crate::rubric::Rubric;
+use crate::{Error, Origin, Problem, Result, Store, Writer};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Closing {
+    closeout: String,
+    pub updates: Vec<Update>,
+    /// The passes that stay open.
+    pub begun: Vec<Begun>,
+}
+
+impl Closing {
+    pub fn is_committed(&self, store: &Store) -> bool {
+        [WAITING, ARCHIVE].iter().any(|folder| store.exists(&format!("{folder}/{}", self.closeout)))
+    }
+}
+
+/// What ending a pass did.
+#[derive(Debug, Serialize)]
+pub struct Closed {
+    /// The closeout's file name.
+    pub name: String,
+    /// A line for each source, such as `MANUAL: admitted → comprehensive`.
+    pub coverage: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Store {
+    /// Whether a writer died between a closeout and its ledger updates.
+    pub fn has_unfinished_closeout(&self) -> bool {
+        self.books().is_ok_and(|books| books.closing.is_some_and(|closing| closing.is_committed(self)))
+    }
+}
+
+impl Writer<'_> {
+    /// Completes or drops what a writer that died has left.
+    pub fn finish_closeout(&self) -> Result<(), Problem> {
+        let Books { begun, closing: Some(closing) } = self.store.books()? else { return Ok(()) };
+        if !closing.is_committed(self.store) {
+            return self.save_books(&Books { begun, closing: None });
+        }
+        if !closing.updates.is_empty() {
+            self.edit(ledger::FILE, |old, newline| ledger::updated(self.store, old, &closing.updates, newline))?;
+        }
+        self.save_books(&Books { begun: closing.begun, closing: None })
+    }
+
+    pub fn close_pass(&self, report: &Report, origin: &Origin, placeholders: &[String]) -> Result<Closed> {
+        self.finish_closeout()?;
+        let store = self.store;
+        let mut plan = Plan { store, report, origin, updates: Vec::new(), lines: Vec::new(), warnings: Vec::new() };
+        plan.make()?;
+        let (name, text) = report.render(store, origin, &plan.lines, placeholders)?;
+        let path = format!("{WAITING}/{name}");
+
+        let begun = store.open_passes()?;
+        let sources: Vec<_> = report
+            .inputs
+            .iter()
+            .chain(report.coverage.iter().map(|journey| &journey.source))
+            .map(String::as_str)
+            .collect();
+        let closing = Closing {
+            closeout: name.clone(),
+            updates: plan.updates,
+            begun: passes::still_open(begun.clone(), report, &sources),
+        };
+        let updates = closing.updates.clone();
+        self.save_books(&Books { begun, closing: Some(closing) })?;
+        let written = self.create(&path, &text).and_then(|()| {
+            let advance = |old: &str, newline: &str| ledger::updated(store, old, &updates, newline);
+            let advanced = if updates.is_empty() { Ok(()) } else { self.edit(ledger::FILE, advance) };
+            // If it cannot be taken back either, the next writer finishes it.
+            advanced.inspect_err(|_| drop(self.remove(&path)))
+        });
+        written.and(self.finish_closeout())?;
+        Ok(Closed { name, coverage: plan.lines, warnings: plan.warnings })
+    }
+}
+
+/// The ledger's part of a pass, worked out before anything is written.
+struct Plan<'a> {
+    store: &'a Store,
+    report: &'a Report,
+    origin: &'a Origin,
+    updates: Vec<Update>,
+    lines: Vec<String>,
+    warnings: Vec<String>,
+}
+
+fn refused(why: String) -> Error {
+    Error::Refused(format!("{why}. Nothing was written"))
+}
+
+impl Plan<'_> {
+    fn make(&mut self) -> Result<()> {
+        let mut journeys: Vec<Journey> = Vec::new();
+        for journey in &self.report.coverage {
+            match journeys.iter_mut().find(|known| known.source.eq_ignore_ascii_case(&journey.source)) {
+                Some(known) => known.steps.extend(journey.steps.clone()),
+                None => journeys.push(journey.clone()),
+            }
+        }
+        if let Some((source, _)) = self
+            .report
+            .residue
+            .iter()
+            .find(|(source, _)| !journeys.iter().any(|journey| journey.source.eq_ignore_ascii_case(source)))
+        {
+            return Err(refused(format!("--residue names {source}, but --coverage does not")));
+        } else if journeys.is_empty() {
+            return Ok(());
+        }
+        let (rows, evidence) = (self.store.ledger()?, self.store.evidence()?);
+        for journey in &journeys {
+            let (from, old) = self.row_of(&rows, &journey.source)?;
+            self.check_steps(journey, from)?;
+            let row = self.advance(old, journey, &evidence);
+            self.check_pages(&row, from, journey.end(), &evidence)?;
+            let steps = from.map(|state| Step::To(state, None)).into_iter().chain(journey.steps.iter().cloned());
+            let mut steps: Vec<_> = steps.map(|step| step.to_string()).collect();
+            steps.dedup();
+            self.lines.push(format!("{}: {}", row.source, steps.join(" → ")));
+            self.updates.push(Update { from, row });
+        }
+        ledger::updated(self.store, &self.store.text(ledger::FILE)?.unwrap_or_default(), &self.updates, "\n")?;
+        Ok(())
+    }
+
+    /// The state and row of `source`, or a blank row for it.
+    fn row_of(&self, rows: &[Row], source: &str) -> Result<(Option<State>, Row)> {
+        let problem =
+            |row: &Row, cause| Problem::at(self.store.path(ledger::FILE), ctx_text::Fault::new(row.line, cause)).into();
+        match rows.iter().filter(|row| row.is_of(source)).collect::<Vec<_>>()[..] {
+            [] => Ok((None, Row { source: source.to_owned(), ..Row::default() })),
+            [row] if row.state().is_some() => Ok((row.state(), row.clone())),
+            [row] => Err(problem(
+                row,
+                format!("`{}` is not a state; correct it to one of {}", row.state, State::names(State::ALL)),
+            )),
+            [first, second, ..] => {
+                Err(problem(second, format!("{source} already has a row on line {}; merge them", first.line)))
+            }
+        }
+    }
+
+    fn check_steps(&mut self, journey: &Journey, mut state: Option<State>) -> Result<()> {
+        let source = &journey.source;
+        for step in &journey.steps {
+            let now = state.map_or("not in the ledger".to_owned(), |state| state.to_string());
+            state = Some(step.apply(state).map_err(|legal| {
+                refused(format!("{source} is {now} and cannot become {step}; choose from {legal}"))
+            })?);
+            match step {
+                Step::Reopen if self.report.reason.is_none() => {
+                    return Err(refused(format!("say with --reason what has changed about {source} or the scope")));
+                }
+                Step::To(State::Superseded, None) if now != State::Superseded.name() => {
+                    self.warnings.push(format!("no successor of {source} is named; add it to the Residue cell, or next time write {source}=superseded:SUCCESSOR"));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn advance(&self, mut row: Row, journey: &Journey, evidence: &[evidence::Row]) -> Row {
+        let (report, state) = (self.report, journey.end());
+        let line = |text: &str| ctx_text::brief(text, 500);
+        let own: Vec<_> =
+            evidence.iter().filter(|claim| row.is_of(&claim.source)).filter_map(|claim| claim.id).collect();
+        if !own.is_empty() {
+            row.evidence = evidence::ranges(own);
+        }
+        let has_page = row.topics().any(|slug| self.store.exists(&page_of(slug)));
+        if let Some(topic) = report
+            .page()
+            .filter(|_| state < State::Skipped && (row.topics().next().is_none() || (state.claims_page() && !has_page)))
+        {
+            row.topic = topic;
+        }
+        let kept = Some(&row.residue).filter(|residue| !is_nothing(residue));
+        row.residue = match (report.residue.iter().rfind(|(source, _)| row.is_of(source)), journey.steps.last()) {
+            (Some((_, residue)), _) => line(residue),
+            (_, Some(step @ Step::To(_, Some(_)))) => {
+                kept.map_or_else(|| step.to_string(), |old| format!("{step}; {old}"))
+            }
+            _ if state == State::Skipped && kept.is_none() => report.reason.as_deref().map(line).unwrap_or_default(),
+            _ => row.residue.clone(),
+        };
+        row.next_action = if state.is_finished() { String::new() } else { line(&report.next) };
+        row.state = state.to_string();
+        row.updated = self.origin.at.strftime("%Y-%m-%d").to_string();
+        for (cell, nothing) in [
+            (&mut row.topic, "n/a"),
+            (&mut row.evidence, "none"),
+            (&mut row.residue, "none"),
+            (&mut row.next_action, "none"),
+        ] {
+            if cell.is_empty() {
+                nothing.clone_into(cell);
+            }
+        }
+        row
+    }
+
+    fn check_pages(&mut self, row: &Row, from: Option<State>, state: State, evidence: &[evidence::Row]) -> Result<()> {
+        if !state.claims_page() || from == Some(state) {
+            return Ok(());
+        }
+        let refuse = |why: String, below: State| {
+            let others = State::names(
+                State::ALL
+                    .into_iter()
+                    .filter(|other| *other < below && other.follows(from.filter(|from| !from.is_finished()))),
+            );
+            let instead = if others.is_empty() { String::new() } else { format!(", or choose from {others}") };
+            Err(refused(format!("{} cannot become {state}: {why}{instead}", row.source)))
+        };
+        if row.topics().next().is_none() {
+            return refuse("it has no topic page; name one with --topic".to_owned(), State::TopicPageDrafted);
+        }
+        for slug in row.topics() {
+            let Some(page) = self.store.page(slug)? else {
+                return refuse(
+                    format!("the page {} does not exist; write it first", page_of(slug)),
+                    State::TopicPageDrafted,
+                );
+            };
+            if let Some(shortfall) = page.shortfall(evidence).filter(|_| state == State::Comprehensive) {
+                return refuse(format!("the page {} {shortfall}; mend it", page_of(slug)), state);
+            }
+        }
+        match self.report.rubric() {
+            _ if state != State::Comprehensive => {}
+            Rubric::Passed => {}
+            Rubric::Failed | Rubric::Contradictory => {
+                return refuse("its page failed the cold-reader rubric; mend it".to_owned(), state);
+            }
+            Rubric::Missing | Rubric::NotAssessed => self
+                .warnings
+                .push(format!("{} is comprehensive, but no cold-reader rubric was reported for its page", row.source)),
+        }
+        Ok(())
+    }
+}

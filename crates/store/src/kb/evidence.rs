@@ -1,0 +1,175 @@
+//! The evidence index: numbered claims, each with its source and confidence.
+
+use ctx_text::markdown::{live_lines, same_title};
+use ctx_text::table::Table;
+use jiff::civil::Date;
+
+use super::Sheet;
+use crate::{Error, Problem, Result, Store, Writer, meaningful};
+
+pub const FILE: &str = "kb/evidence-index.md";
+const COLUMNS: [&str; 9] = ["ID", "Claim", "Source", "Locator", "sha", "Confidence", "Tags", "Occurred", "Extracted"];
+const SHEET: Sheet = Sheet { file: FILE, title: "Evidence index", columns: &COLUMNS, keys: &["ID", "Claim"] };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(pub u32);
+
+impl std::fmt::Display for Id {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "EV-{:03}", self.0)
+    }
+}
+
+/// Each id in `text`, and how it is spelled there.
+pub fn ids_in(text: &str) -> impl Iterator<Item = (Id, &str)> {
+    text.match_indices('-').filter_map(move |(dash, _)| {
+        let start = dash
+            .checked_sub(2)
+            .filter(|start| text.get(*start..dash).is_some_and(|mark| mark.eq_ignore_ascii_case("ev")))?;
+        let end = text[dash + 1..].find(|c: char| !c.is_ascii_digit()).map_or(text.len(), |length| dash + 1 + length);
+        let stands_alone = !text[..start].ends_with(char::is_alphanumeric);
+        Some((Id(text[dash + 1..end].parse().ok().filter(|_| stands_alone)?), &text[start..end]))
+    })
+}
+
+/// The ids that `text` cites outside code and comments, with their spelling and line.
+pub fn citations(text: &str) -> impl Iterator<Item = (Id, &str, usize)> {
+    live_lines(text).flat_map(|line| ids_in(line.text).map(move |(id, spelling)| (id, spelling, line.number)))
+}
+
+/// `EV-001..EV-003, EV-007`.
+pub(super) fn ranges(mut ids: Vec<Id>) -> String {
+    ids.sort_unstable();
+    ids.dedup();
+    let run = |run: &[Id]| match run {
+        [first, .., last] => format!("{first}..{last}"),
+        _ => run[0].to_string(),
+    };
+    ids.chunk_by(|a, b| b.0 - a.0 == 1).map(run).collect::<Vec<_>>().join(", ")
+}
+
+/// How well a claim is supported, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Band {
+    Speculative,
+    Low,
+    Medium,
+    High,
+}
+
+impl Band {
+    pub const CHOICES: &str = "high, medium, low or speculative";
+
+    pub fn name(self) -> &'static str {
+        ["speculative", "low", "medium", "high"][self as usize]
+    }
+}
+
+impl std::str::FromStr for Band {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let word = text.split(['(', ',', ';']).next().unwrap_or(text);
+        let band = [Self::Speculative, Self::Low, Self::Medium, Self::High]
+            .into_iter()
+            .find(|band| same_title(band.name(), word));
+        band.ok_or_else(|| Error::Refused(format!("`{text}` is not a confidence band; choose {}", Self::CHOICES)))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub id: Option<Id>,
+    /// The id and the band as they are written.
+    pub spelling: String,
+    pub confidence: String,
+    pub source: String,
+    pub occurred: String,
+    pub line: usize,
+    pub is_short: bool,
+}
+
+fn rows(table: &Table) -> Vec<Row> {
+    let [id, source, confidence, occurred] =
+        ["ID", "Source", "Confidence", "Occurred"].map(|title| table.column(title));
+    let row = |row: &ctx_text::table::Row| Row {
+        id: ids_in(&row.name(id)).next().map(|(id, _)| id),
+        spelling: row.name(id),
+        confidence: row.name(confidence),
+        source: row.name(source),
+        occurred: row.name(occurred),
+        line: row.line,
+        is_short: row.width() < table.header.width(),
+    };
+    table.rows.iter().map(row).collect()
+}
+
+impl Store {
+    pub fn evidence(&self) -> Result<Vec<Row>, Problem> {
+        Ok(SHEET.table(self, &self.text(FILE)?.unwrap_or_default())?.as_ref().map(rows).unwrap_or_default())
+    }
+}
+
+/// A row about to be added.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub text: String,
+    pub source: String,
+    pub locator: String,
+    /// The commit, for a source in the repository.
+    pub sha: String,
+    pub confidence: Band,
+    pub tags: Vec<String>,
+    pub occurred: Option<Date>,
+}
+
+impl Writer<'_> {
+    /// Adds a row under the next free id. In an evidence-only pass it is tagged so.
+    pub fn add_evidence(&self, claim: &Claim, today: Date) -> Result<Id> {
+        let mut tags = claim.tags.clone();
+        let only = crate::pass::EVIDENCE_ONLY;
+        if self.store.open_passes()?.last().is_some_and(|pass| pass.pass_mode == only)
+            && !tags.iter().any(|tag| tag == only)
+        {
+            tags.push(only.to_owned());
+        }
+        let (text, source) = (meaningful("the claim", &claim.text, &[])?, meaningful("--source", &claim.source, &[])?);
+        let mut id = Id(0);
+        self.edit(FILE, |old, newline| {
+            let (old, table) = SHEET.for_editing(self.store, old, newline)?;
+            // A row that is commented out, or in a second table, still owns its id.
+            let first_cells = old.lines().filter_map(|line| {
+                line.split('|').find(|cell| cell.contains(char::is_alphanumeric)).filter(|_| line.contains('|'))
+            });
+            let taken = first_cells
+                .filter_map(|cell| Some(ids_in(cell).next()?.0))
+                .chain(rows(&table).into_iter().filter_map(|row| row.id));
+            id = Id(taken
+                .max()
+                .map_or(Some(1), |highest| highest.0.checked_add(1))
+                .ok_or_else(|| Error::Refused("no evidence id is left".to_owned()))?);
+            let cells = [
+                id.to_string(),
+                text,
+                source,
+                claim.locator.clone(),
+                claim.sha.clone(),
+                claim.confidence.name().to_owned(),
+                tags.join(", "),
+                claim.occurred.map(|day| day.to_string()).unwrap_or_default(),
+                today.to_string(),
+            ];
+            let values: Vec<_> =
+                COLUMNS.into_iter().zip(cells.map(|cell| ctx_text::clean(&cell).into_owned())).collect();
+            if let Some((title, _)) =
+                values.iter().find(|(title, value)| !value.is_empty() && table.column(title).is_none())
+            {
+                return Err(SHEET
+                    .problem(self.store, table.header.line, format!("the table has no `{title}` column; add it"))
+                    .into());
+            }
+            Ok::<_, Error>(table.set(&old, None, &values, newline))
+        })?;
+        Ok(id)
+    }
+}

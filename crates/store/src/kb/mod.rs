@@ -1,0 +1,86 @@
+//! The knowledge base: the coverage ledger, evidence, topic pages, and the books of a pass.
+
+mod closing;
+pub mod coverage;
+pub mod evidence;
+pub mod ledger;
+pub mod passes;
+pub mod sources;
+mod summary;
+pub mod topics;
+
+pub use closing::Closed;
+use ctx_text::markdown::{is_conflict_marker, live_lines};
+use ctx_text::table::{self, Table};
+pub use summary::Summary;
+
+use crate::{Problem, Store, Writer};
+
+pub const FINDINGS: &str = "ingest/findings.md";
+
+impl Writer<'_> {
+    /// Parks a finding for a later pass.
+    pub fn add_finding(&self, text: &str, at: jiff::Timestamp) -> crate::Result<()> {
+        let text = ctx_text::one_line(&crate::meaningful("the note", text, &[])?);
+        Ok(self.append(FINDINGS, "# Findings\n\n", &format!("- [{}] {text}\n", ctx_text::time::whole_second(at)))?)
+    }
+}
+
+/// A file that is one table, perhaps with prose around it.
+struct Sheet {
+    file: &'static str,
+    title: &'static str,
+    columns: &'static [&'static str],
+    /// The columns that tell its table from any other.
+    keys: &'static [&'static str],
+}
+
+impl Sheet {
+    /// The table in `text`. A file with rows but no header that we know is a problem, not an empty sheet.
+    fn table(&self, store: &Store, text: &str) -> Result<Option<Table>, Problem> {
+        let table = Table::find(text, self.keys);
+        match live_lines(text).find(|line| table.is_none() && line.text.starts_with('|')) {
+            Some(line) => Err(self.problem(
+                store,
+                line.number,
+                format!("the table lacks the header `| {} |`", self.columns.join(" | ")),
+            )),
+            None => Ok(table),
+        }
+    }
+
+    /// `text` with its table, which is added if there is none. Refuses a file in the middle of a merge.
+    fn for_editing(&self, store: &Store, text: &str, newline: &str) -> Result<(String, Table), Problem> {
+        if let Some(line) = live_lines(text).find(|line| is_conflict_marker(line.text)) {
+            return Err(self.problem(store, line.number, "has a merge conflict; resolve it first"));
+        }
+        let text = match self.table(store, text)? {
+            Some(table) => return Ok((text.to_owned(), table)),
+            None => crate::notes::appended(
+                text,
+                &format!("# {}\n", self.title),
+                &format!("\n{}", table::header(self.columns)),
+                newline,
+            ),
+        };
+        let table =
+            Table::find(&text, self.keys).ok_or_else(|| self.problem(store, 1, "a table cannot be added to it"))?;
+        Ok((text, table))
+    }
+
+    fn problem(&self, store: &Store, line: usize, cause: impl Into<String>) -> Problem {
+        Problem::at(store.path(self.file), ctx_text::Fault::new(line, cause))
+    }
+}
+
+/// Whether a cell says that there is nothing.
+pub fn is_nothing(text: &str) -> bool {
+    ["", "none", "n/a", "na", "-", "—", "–"]
+        .iter()
+        .any(|nothing| text.trim_matches(['`', ' ', '.']).eq_ignore_ascii_case(nothing))
+}
+
+/// The day of a date cell.
+pub fn date(text: &str) -> Option<jiff::civil::Date> {
+    ctx_text::time::parse(text).ok().map(|written| written.offset.to_datetime(written.at).date())
+}

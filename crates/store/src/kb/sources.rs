@@ -1,0 +1,52 @@
+//! The files that agents keep by hand beside the ledger: the source map, questions, contradictions and decisions.
+
+use ctx_text::markdown::{heading, live_lines};
+use ctx_text::table::Table;
+
+use crate::{Problem, Store};
+
+pub const MAP: &str = "kb/source-map.md";
+pub const QUESTIONS: (&str, &str) = ("kb/outstanding-questions.md", "Q-");
+pub const CONTRADICTIONS: (&str, &str) = ("kb/contradictions.md", "C-");
+pub const DECISIONS: (&str, &str) = ("kb/domain-decisions.md", "DD-");
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    /// A path or an address.
+    pub locator: String,
+    pub is_dated: bool,
+}
+
+impl Store {
+    pub fn source_map(&self) -> Result<Vec<Source>, Problem> {
+        let Some(table) = Table::find(&self.text(MAP)?.unwrap_or_default(), &["locator"]) else {
+            return Ok(Vec::new());
+        };
+        let name = ["short-name", "name", "source"].iter().find_map(|title| table.column(title)).or(Some(0));
+        let source = |row: &ctx_text::table::Row| {
+            let dated = row.name(table.column("dated")).to_lowercase();
+            Source {
+                name: row.name(name),
+                locator: row.name(table.column("locator")),
+                is_dated: !super::is_nothing(&dated)
+                    && !["no", "false", "undated", "unknown"].contains(&dated.as_str()),
+            }
+        };
+        Ok(table.rows.iter().map(source).collect())
+    }
+
+    /// The id and line of each entry in one of the numbered files, whether it is a heading or a table row.
+    pub fn numbered(&self, (file, prefix): (&str, &str)) -> Result<Vec<(String, usize)>, Problem> {
+        let entry = |line: ctx_text::markdown::Line| {
+            let start = heading(line.text).map(|(_, title)| title).or(line.text.strip_prefix('|'))?;
+            let digits = start
+                .trim_start_matches([' ', '`', '*'])
+                .strip_prefix(prefix)?
+                .split(|c: char| !c.is_ascii_digit())
+                .next()?;
+            Some((format!("{prefix}{:03}", digits.parse::<u32>().ok()?), line.number))
+        };
+        Ok(live_lines(&self.text(file)?.unwrap_or_default()).filter_map(entry).collect())
+    }
+}
