@@ -23,7 +23,7 @@ static ASSETS: Assets = Assets {
     fish: asset!("ctx.fish"),
     opencode: asset!("opencode.js"),
     openclaw: folder!("openclaw": "index.js", "package.json", "openclaw.plugin.json"),
-    skills: folder!("skills": "ctx-recover/SKILL.md", "ctx-wrap-up/SKILL.md", "ctx-ingest/SKILL.md"),
+    skills: folder!("skills": "ctx-recover/SKILL.md", "ctx-wrap-up/SKILL.md", "ctx-ingest/SKILL.md", "ctx-change/SKILL.md"),
 };
 
 fn main() -> std::process::ExitCode {

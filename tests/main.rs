@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod agents;
+mod changes;
 mod closeouts;
 mod doctor;
 mod fold;

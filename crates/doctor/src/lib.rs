@@ -1,5 +1,6 @@
 //! Checks on `.context/` and its set-up. Each is a small function that yields findings, and none needs a healthy tree.
 
+mod changes;
 mod claims;
 mod evidence;
 mod files;
@@ -24,13 +25,14 @@ pub use subject::Subject;
 type Check = fn(&Subject) -> Vec<Finding>;
 
 /// The checks of a store, by category.
-const CHECKS: [(&str, &[Check]); 7] = [
+const CHECKS: [(&str, &[Check]); 8] = [
     ("handovers", &[records::handovers, records::ignored]),
     ("closeouts", &[records::closeouts, records::misnamed, records::passes, claims::closeouts, immutable::closeouts]),
     ("ledger", &[ledger::rows, ledger::against_closeouts, ledger::against_files]),
     ("evidence", &[evidence::rows, evidence::citations, evidence::numbered]),
     ("topics", &[pages::pages, pages::index, pages::sub_pages]),
     ("knowledge", &[knowledge::themes, knowledge::size, knowledge::session_log]),
+    ("changes", &[changes::states, changes::active]),
     ("files", &[files::contents, files::settings]),
 ];
 

@@ -3,10 +3,12 @@
 mod message;
 mod phrases;
 mod terms;
+mod work;
 
 use message::Message;
 use phrases::List;
-pub use terms::{is_stop_word, is_unspaced, key_terms};
+pub use terms::{all_terms, is_stop_word, is_unspaced, key_terms};
+pub use work::{Agreement, Clause, Stance, agreement, clauses};
 
 /// Why a message implies context that the agent may not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,9 @@ use crate::terms::is_unspaced;
 
 /// Only this many bytes at each end of a message are judged; between them is pasted material.
 const EDGE: usize = 1_000;
+/// What ends a clause.
+pub(crate) const SEPARATORS: [char; 16] =
+    ['\n', ',', ';', ':', '!', '?', '—', '…', '，', '。', '！', '？', '；', '：', '、', '؟'];
 
 /// A word without case, accents or apostrophes. In scripts without spaces each character is a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,14 +115,11 @@ fn split(text: &str, word: impl Fn(&str) -> Word) -> Vec<Vec<Word>> {
         words(part, |text| clause.push(word(text)));
         clause
     };
-    text.split(['\n', ',', ';', ':', '!', '?', '—', '…', '，', '。', '！', '？', '；', '：', '、', '؟'])
-        .map(clause)
-        .filter(|clause| !clause.is_empty())
-        .collect()
+    text.split(SEPARATORS).map(clause).filter(|clause| !clause.is_empty()).collect()
 }
 
 /// `text` with each quotation and piece of code replaced by one word: what is quoted is talked about, not said.
-fn unquoted(text: &str) -> String {
+pub(crate) fn unquoted(text: &str) -> String {
     let mut text = text.to_owned();
     for (open, close) in
         [("```", "```"), ("`", "`"), ("\"", "\""), ("“", "”"), ("«", "»"), ("「", "」"), ("《", "》"), (" '", "'")]

@@ -9,7 +9,8 @@ use std::sync::{LazyLock, OnceLock};
 
 use crate::message::{Word, words};
 
-const FILES: [&str; 3] = [
+const FILES: [&str; 4] = [
+    include_str!("../phrases/work.txt"),
     include_str!("../phrases/english.txt"),
     include_str!("../phrases/european.txt"),
     include_str!("../phrases/asian.txt"),
@@ -43,6 +44,18 @@ lists! {
     Correction "correction",
     Wish "wish",
     NoRule "no-rule",
+    Decline "decline",
+    NoDecline "no-decline",
+    GoOn "go-on",
+    GoOnWith "go-on-with",
+    Question "question",
+    Request "request",
+    Work "work",
+    Fix "fix",
+    OtherWork "other-work",
+    Confirmed "confirmed",
+    Unconfirmed "unconfirmed",
+    Tentative "tentative",
 }
 
 /// The lines under `[name]` in every file.

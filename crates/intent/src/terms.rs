@@ -1,36 +1,45 @@
 //! The words of a message that say what it is about.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 /// Whether `c` belongs to a script that is matched without spaces: Chinese, Japanese, Korean or Thai.
 pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}')
 }
 
-fn set(name: &str) -> HashSet<&'static str> {
-    crate::phrases::lines(name).flat_map(str::split_whitespace).collect()
+fn set(name: &str) -> &'static HashSet<&'static str> {
+    const NAMES: [&str; 3] = ["stop-words", "asking-words", "work-words"];
+    static SETS: [OnceLock<HashSet<&str>>; 3] = [const { OnceLock::new() }; 3];
+    let n = NAMES.iter().position(|known| *known == name).unwrap_or(0);
+    SETS[n].get_or_init(|| crate::phrases::lines(NAMES[n]).flat_map(str::split_whitespace).collect())
 }
 
 /// Whether a lower-case word is too common to search for.
 pub fn is_stop_word(word: &str) -> bool {
-    static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| set("stop-words"));
-    STOP_WORDS.contains(word)
+    set("stop-words").contains(word)
 }
 
 /// The distinct, lower-case words of `text` without stop words and without the words of asking ("any news on").
 /// Text without spaces gives pairs of characters.
 pub fn key_terms(text: &str) -> Vec<String> {
-    static ASKING: LazyLock<HashSet<&str>> = LazyLock::new(|| set("asking-words"));
-    let is_empty = |word: &str| is_stop_word(word) || ASKING.contains(word);
-    let mut text = text[..text.floor_char_boundary(4_000)].to_lowercase().replace('’', "'");
+    terms_without(&text[..text.floor_char_boundary(4_000)], &["stop-words", "asking-words"])
+}
+
+/// Like [`key_terms`], for a whole document.
+pub fn all_terms(text: &str) -> Vec<String> {
+    terms_without(&text[..text.floor_char_boundary(200_000)], &["stop-words"])
+}
+
+/// The distinct words of `text` that are in none of the word `lists`.
+pub(crate) fn terms_without(text: &str, lists: &[&str]) -> Vec<String> {
+    let sets: Vec<_> = lists.iter().map(|name| set(name)).collect();
+    let is_empty = |word: &str| sets.iter().any(|set| set.contains(word));
+    let mut text = text.to_lowercase().replace('’', "'");
     if text.contains(is_unspaced) {
         // Without spaces, the empty words have to be cut out before the rest is paired.
-        let mut empty: Vec<_> = ["stop-words", "asking-words"]
-            .iter()
-            .flat_map(|name| set(name))
-            .filter(|word| word.starts_with(is_unspaced))
-            .collect();
+        let mut empty: Vec<_> =
+            sets.iter().copied().flatten().copied().filter(|word| word.starts_with(is_unspaced)).collect();
         empty.sort_by_key(|word| (std::cmp::Reverse(word.len()), *word));
         text = empty.into_iter().fold(text, |text, word| text.replace(word, " "));
     }

@@ -4,6 +4,7 @@
 //! budget. Nothing here writes a file.
 
 mod browse;
+mod changes;
 mod chats;
 mod choose;
 mod draft;
@@ -23,6 +24,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 pub use browse::{Entry, EntryKind, Listed, Listing, Transcript, list};
+pub use changes::recover_change;
 pub use chats::choose_channel;
 pub use choose::{Choice, Wanted, choose};
 use ctx_text::time::Clock;

@@ -15,6 +15,8 @@ pub struct Project {
     pub root: PathBuf,
     pub store: Store,
     pub settings: Settings,
+    /// Where the user is.
+    folder: PathBuf,
     in_git: bool,
     repo: OnceLock<ctx_repo::Result<Arc<Repo>>>,
 }
@@ -37,6 +39,7 @@ impl Project {
             store,
             in_git: worktree.is_some(),
             repo: OnceLock::new(),
+            folder,
         })
     }
 
@@ -52,6 +55,10 @@ impl Project {
 
     pub fn head(&self) -> ctx_repo::Head {
         self.repo().and_then(|repo| repo.head().ok()).unwrap_or_default()
+    }
+
+    pub fn changes(&self) -> ctx_workflow::Workspace {
+        ctx_workflow::Workspace::new(&self.store, &self.root, &self.folder)
     }
 
     pub fn name(&self) -> String {

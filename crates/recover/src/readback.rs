@@ -39,6 +39,7 @@ pub struct Readback {
     pub(crate) repository: Option<Repository>,
     #[serde(flatten)]
     pub(crate) records: Records,
+    pub(crate) changes: Vec<ctx_workflow::Recovery>,
     pub(crate) sources: Vec<SourceNote>,
     pub warnings: Vec<String>,
     pub(crate) next_step: String,
@@ -85,6 +86,13 @@ impl Readback {
             &notes,
             session.as_ref().map(Session::short_id).as_deref(),
         );
+        let changes = crate::changes::active(
+            project,
+            conversation.filter(|_| choice.place == crate::choose::Place::Here),
+            git.as_ref(),
+            &mut records.problems,
+        );
+
         let unread = records.problems.len() + records.closeouts.malformed.len();
         let store_note = match unread {
             1.. => note(".context", Extent::Partial, format!("{} unreadable", count(unread, "file"))),
@@ -98,6 +106,7 @@ impl Readback {
             session,
             repository,
             records,
+            changes,
             sources,
             warnings: choice.warnings,
             next_step: String::new(),
@@ -141,13 +150,16 @@ impl Readback {
 
     /// Whether there is a session, a handover or a closeout to tell of.
     pub fn has_news(&self) -> bool {
-        self.session.is_some() || self.records.handover.is_some() || self.records.has_open_work()
+        self.session.is_some()
+            || self.records.handover.is_some()
+            || self.records.has_open_work()
+            || !self.changes.is_empty()
     }
 
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout waits.
     pub fn has_unfinished_work(&self) -> bool {
         let is_open = |session: &Session| session.turn.state != State::Finished || open_work(session).is_some();
-        self.session.as_ref().is_some_and(is_open) || self.records.has_open_work()
+        self.session.as_ref().is_some_and(is_open) || self.records.has_open_work() || !self.changes.is_empty()
     }
 
     /// It describes and asks. History is never turned into an order.
@@ -177,6 +189,10 @@ impl Readback {
             (Some(session), _) if asked(session) => {
                 "the last reply asked the user a question, which has no answer yet.".to_owned()
             }
+            _ if let [only] = &self.changes[..] => {
+                format!("the change {} is in {}. Resume it with its recovery action?", only.change, only.phase)
+            }
+            _ if !self.changes.is_empty() => "ask the user which change to resume.".to_owned(),
             _ if !self.records.kb.open_passes.is_empty() => {
                 "a pass has no closeout. Run it again, or record that with `ctx handover write`?".to_owned()
             }

@@ -101,8 +101,8 @@ impl Writer<'_> {
         self.edit(name, |old, newline| Ok(crate::notes::appended(old, header, text, newline)))
     }
 
-    /// Moves a file into `folder`, under a name that is free there. Returns that name.
-    pub(crate) fn move_into(&self, from: &str, folder: &str, name: &str, suffix: &str) -> Result<String, Problem> {
+    /// Moves a file or folder into `folder`, under a name that is free there. Returns that name.
+    pub fn move_into(&self, from: &str, folder: &str, name: &str, suffix: &str) -> Result<String, Problem> {
         let name = names::free(self.store, folder, name, suffix);
         let (source, target) = (self.store.checked(from)?, self.store.checked(&format!("{folder}/{name}"))?);
         fs::create_dir_all(self.store.path(folder))

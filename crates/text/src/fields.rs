@@ -112,11 +112,7 @@ impl Fields {
     }
 
     pub fn flag(&self, key: &str) -> Result<Option<bool>, Fault> {
-        self.value(key, |text| match text.to_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => Ok(true),
-            "false" | "no" | "off" | "0" => Ok(false),
-            _ => Err(format!("`{text}` is neither true nor false")),
-        })
+        self.value(key, flag)
     }
 
     /// The items of `key`; a single value is a list of one.
@@ -150,6 +146,15 @@ impl Entry {
             let cause = message.split(" at line ").next().unwrap_or(&message);
             Fault::new(self.line, format!("`{}` is not valid YAML: {}", self.key, crate::brief(cause, 120)))
         })
+    }
+}
+
+/// True or false, in any usual spelling.
+pub fn flag(text: &str) -> Result<bool, String> {
+    match text.to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err(format!("`{text}` is neither true nor false")),
     }
 }
 

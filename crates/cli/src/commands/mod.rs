@@ -12,8 +12,10 @@ mod kb_ingest;
 mod mcp;
 mod recall;
 mod remember;
+mod resume_probe;
 mod search;
 mod session;
+mod state;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -38,6 +40,9 @@ pub enum Command {
     Kb(kb::Command),
     #[command(subcommand)]
     Add(add::Command),
+    #[command(subcommand)]
+    State(state::Command),
+    ResumeProbe(resume_probe::Args),
     /// Create .context/ in this project, keeping every file that exists
     #[command(after_help = "Example:\n  ctx init")]
     Init,
@@ -65,6 +70,8 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::KbIngest(command) => kb_ingest::run(app, command)?,
         Command::Kb(command) => kb::run(app, command)?,
         Command::Add(command) => add::run(app, command)?,
+        Command::State(command) => return state::run(app, command),
+        Command::ResumeProbe(args) => resume_probe::run(app, args)?,
         Command::Mcp => mcp::run(app)?,
         Command::Init => init::run(app)?,
         Command::Doctor(args) => return doctor::run(app, &args),

@@ -2,6 +2,7 @@
 //!
 //! Every foreign text is put on one line or in a block quote, so that none can pass for a part of the readback.
 
+mod changes;
 mod records;
 mod repository;
 mod session;
@@ -34,6 +35,7 @@ impl Readback {
         let mut out = Renderer::new(self, budget);
         out.last_request();
         out.pending(usize::MAX);
+        out.changes();
         out.posts();
         out.rest_of_request();
         out.earlier_words();
@@ -82,6 +84,7 @@ impl Readback {
         let mut out = Renderer::new(self, budget);
         out.last_request();
         out.pending(3);
+        out.changes();
         out.handover(false);
         out.closeouts(false);
         out.knowledge_base(false);

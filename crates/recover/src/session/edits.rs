@@ -33,7 +33,8 @@ pub(crate) struct Edit {
     pub at: Option<Timestamp>,
 }
 
-fn shown(path: &str, folder: &Path, root: &Path) -> String {
+/// `path`, which was given in `folder`, from `root` if it is within it.
+pub(crate) fn from_root(path: &str, folder: &Path, root: &Path) -> String {
     let mut full = PathBuf::new();
     for part in folder.join(path).components() {
         if part != Component::ParentDir || !full.pop() {
@@ -69,7 +70,7 @@ pub(super) fn edits<'a>(
     let all: Vec<_> = events.iter().rev().copied().chain(delegated).collect();
     for event in &all {
         let paths = event.call().map_or(&[][..], |call| call.edited()).iter().filter(|path| given.insert(*path));
-        paths.for_each(|path| add(shown(path, folder, root), event.at));
+        paths.for_each(|path| add(from_root(path, folder, root), event.at));
     }
     if let Some(git) = git.filter(|git| !git.dirty.is_empty()) {
         let commands = all.iter().filter_map(|event| {
@@ -79,7 +80,7 @@ pub(super) fn edits<'a>(
             let changed: Vec<_> = shell::steps(command)
                 .iter()
                 .flat_map(shell::Step::changed_paths)
-                .map(|path| shown(&path, folder, root))
+                .map(|path| from_root(&path, folder, root))
                 .collect();
             let is_changed = |file: &&ctx_repo::DirtyFile| {
                 changed.iter().any(|path| !path.is_empty() && Path::new(&file.path).starts_with(path))

@@ -12,7 +12,7 @@ mod words;
 use std::path::PathBuf;
 
 use ctx_event::{Conversation, Event, Kind, Todo};
-pub(crate) use edits::{Edit, FileState};
+pub(crate) use edits::{Edit, FileState, from_root};
 pub(crate) use failures::Failure;
 use jiff::Timestamp;
 pub(crate) use promises::{Promise, Verdict};

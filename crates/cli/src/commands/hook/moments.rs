@@ -144,7 +144,15 @@ impl<'a> Hook<'a> {
 
     fn prompt(&mut self, prompt: &str) -> Result<Option<String>> {
         let prompt = ctx_text::marker::strip(prompt);
-        let Some(trigger) = ctx_intent::trigger(&prompt).filter(|_| !prompt.starts_with("<task-notification")) else {
+        if prompt.starts_with("<task-notification") {
+            return Ok(None);
+        }
+        // Only a session's first prompt is held against the active changes: after that, its context has the work.
+        let is_first = self.marks.tell("a first prompt");
+        let takes_up = || self.scene().is_ok_and(|scene| ctx_workflow::is_taken_up(&scene.project.changes(), &prompt));
+        let Some(trigger) =
+            ctx_intent::trigger(&prompt).or_else(|| (is_first && takes_up()).then_some(Trigger::Continuation))
+        else {
             return Ok(None);
         };
         let scene = self.scene()?;

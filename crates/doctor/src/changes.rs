@@ -1,0 +1,73 @@
+//! The state of changes: ours, and Comet's.
+
+use ctx_store::Problem;
+use ctx_workflow::{Action, Git, Kind, Recovery, Workspace};
+
+use crate::Status::{Error, Info, Warning};
+use crate::{Finding, Subject};
+
+const MEND: &str = "correct that line; `git diff` shows what changed";
+
+/// Our own state files, which `--staged` judges too.
+pub(crate) fn states(subject: &Subject) -> Vec<Finding> {
+    let check = |name: String| {
+        let fault = ctx_workflow::parse_native(&subject.text(&name)).err()?;
+        Some(Finding::of(Error, "change-broken", Problem::at(subject.store.path(&name), fault), MEND))
+    };
+    subject.store.walk("changes").into_iter().filter(|name| name.ends_with("/state.toml")).filter_map(check).collect()
+}
+
+/// What the active changes' states say, against their files and git.
+pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
+    if subject.store.is_snapshot() {
+        return Vec::new();
+    }
+    let root = subject.repo.map_or(subject.store.project(), |repo| repo.root());
+    let workspace = Workspace::new(subject.store, root, subject.store.project());
+    let head = subject.repo.and_then(|repo| repo.head().ok());
+    let git = Git {
+        root,
+        branch: head.as_ref().map(|head| head.branch.as_deref()),
+        dirty: &[],
+        edits: &[],
+        contains: &|id| subject.repo?.contains(id),
+    };
+    let mut findings: Vec<_> = workspace.problems.iter().cloned().map(crate::files::bad_setting).collect();
+    for (entry, change) in workspace.active() {
+        let change = match change {
+            Ok(change) => change,
+            Err(problem) if problem.cause.contains("unsupported") => {
+                findings.push(Finding::of(
+                    Info,
+                    "change-unsupported",
+                    problem,
+                    "ctx reads Comet's Classic workflow only",
+                ));
+                continue;
+            }
+            Err(problem) => {
+                let is_reported = entry.kind == Kind::Ctx && problem.path.exists();
+                findings.extend((!is_reported).then(|| Finding::of(Warning, "change-broken", problem, MEND)));
+                continue;
+            }
+        };
+        let (recovery, name) = (Recovery::new(&change, &[], &git), change.name());
+        let fix = format!("see `ctx state check {name} --recover`");
+        let broken = recovery.fields.broken.iter().map(|field| ("change-file-missing", field.clone()));
+        let is_half_archived =
+            recovery.action == Action::ArchiveRun && change.state.get(ctx_workflow::Field::Archived) == Some("true");
+        let half = is_half_archived
+            .then(|| ("change-half-archived", "it is marked as archived, but is not in the archive".to_owned()));
+        let warnings = recovery.warnings.iter().map(|warning| {
+            (
+                if warning.starts_with("Wrong branch") { "change-wrong-branch" } else { "change-inconsistent" },
+                warning.clone(),
+            )
+        });
+        for (finding, message) in broken.chain(half).chain(warnings) {
+            findings
+                .push(Finding::new(Warning, finding, format!("{name}: {message}"), &fix).at(change.state_path(), 1));
+        }
+    }
+    findings
+}

@@ -1,0 +1,77 @@
+//! A change's phases, its recovery action and the resume probe.
+//!
+//! Our own changes and Comet's are read into one [`Change`]. Only our own are ever written. Facts from git and from
+//! transcripts come in as plain values.
+
+mod action;
+mod approach;
+mod attribution;
+mod change;
+mod checkpoint;
+mod guards;
+mod native;
+mod probe;
+mod recovery;
+mod relevance;
+mod render;
+mod state;
+mod tasks;
+mod workspace;
+
+pub use action::Action;
+pub use attribution::{Attribution, Dirty, Edits};
+pub use change::{Change, Kind};
+pub use checkpoint::{Checkpoint, Stage};
+use ctx_store::Problem;
+pub use guards::Event;
+pub use native::{Editor, Progress, parse as parse_native};
+pub use probe::{Answer, Probe, is_taken_up, probe};
+pub use recovery::{Git, Recovery};
+pub use state::{Field, Phase, State, Workflow};
+pub use workspace::{Entry, Workspace};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    File(#[from] Problem),
+    /// The request was not valid, and nothing was written.
+    #[error("{0}")]
+    Refused(String),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An enum whose variants have fixed names in files and on the command line.
+macro_rules! named {
+    ($(#[$doc:meta])* $type:ident, $noun:literal { $($variant:ident $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+        pub enum $type { $(#[serde(rename = $name)] $variant,)* }
+
+        impl $type {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+            pub const NAMES: &[&str] = &[$($name,)*];
+
+            pub fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> $crate::Result<Self> {
+                let found = Self::ALL.iter().find(|known| ctx_text::markdown::same_title(known.name(), text));
+                let refusal = || format!("`{}` is not {}; choose from {}", ctx_text::brief(text, 60), $noun, Self::NAMES.join(", "));
+                found.copied().ok_or_else(|| $crate::Error::Refused(refusal()))
+            }
+        }
+    };
+}
+pub(crate) use named;

@@ -1,0 +1,206 @@
+//! Everything that an agent needs to take a change up again. Serialised, it is the JSON of `ctx state check`.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::state::{SUBAGENTS, Shape};
+use crate::{Action, Change, Checkpoint, Dirty, Edits, Field, Kind, Phase, Workflow, approach, attribution, tasks};
+
+/// What git and the transcripts say.
+pub struct Git<'a> {
+    pub root: &'a Path,
+    /// `None` outside git; `Some(None)` off a branch.
+    pub branch: Option<Option<&'a str>>,
+    pub dirty: &'a [String],
+    /// Newest first.
+    pub edits: &'a [Edits],
+    /// Whether this branch holds a commit; `None` if the repository has no such commit.
+    pub contains: &'a dyn Fn(&str) -> Option<bool>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Fields {
+    pub completed: Vec<String>,
+    pub pending: Vec<String>,
+    /// Paths that lead to no file.
+    pub broken: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Recovery {
+    pub change: String,
+    pub source: Kind,
+    pub folder: String,
+    pub workflow: Workflow,
+    pub phase: Phase,
+    pub action: Action,
+    /// The action in words.
+    pub instruction: String,
+    pub next_task: Option<String>,
+    pub tasks_done: usize,
+    pub tasks_total: usize,
+    pub fields: Fields,
+    pub verify_result: Option<String>,
+    pub branch_status: Option<String>,
+    /// The branch that it is bound to, if another is checked out.
+    pub expected_branch: Option<String>,
+    /// From the change's root.
+    pub reload: Vec<String>,
+    /// In a sub-agent build, the instructions to load again.
+    pub dispatch_instructions: Option<String>,
+    pub checkpoint: Option<Checkpoint>,
+    /// Whether this branch holds the checkpoint's commit.
+    pub commit_in_branch: Option<bool>,
+    pub dirty: Vec<Dirty>,
+    /// What to settle before the action.
+    pub warnings: Vec<String>,
+}
+
+impl Recovery {
+    pub fn new(change: &Change, others: &[&Change], git: &Git) -> Self {
+        let state = &change.state;
+        let dispatches = state.phase == Phase::Build && state.is(Field::BuildMode, SUBAGENTS);
+        let mut warnings = Vec::new();
+        let checkpoint = dispatches
+            .then(|| Checkpoint::read(change).map_err(|problem| warnings.push(problem.to_string())).ok()?)
+            .flatten();
+        let action = Action::of(change, checkpoint.as_ref());
+        let (list, plan) = (change.tasks(), change.plan_tasks());
+
+        let expected_branch = git.branch.and_then(|branch| state.other_branch(branch));
+        let here = git.branch.flatten().unwrap_or("no branch");
+        warnings.extend(expected_branch.map(|bound| format!("Wrong branch: the change is bound to {bound}, but {here} is checked out. Ask the user before switching or working here.")));
+        let resumed = checkpoint.as_ref().filter(|checkpoint| checkpoint.matches);
+        let commit = resumed.and_then(|checkpoint| checkpoint.commit.as_deref()).map(|id| (id, (git.contains)(id)));
+        warnings.extend(commit.filter(|(_, held)| *held != Some(true)).map(|(id, held)| {
+            let place = if held.is_some() { "is not in this branch" } else { "is not in this repository" };
+            format!(
+                "The checkpoint's commit {id} {place}. Find it and bring it in first; do not implement the task again."
+            )
+        }));
+        if state.phase > Phase::Build && action != Action::ArchiveDone {
+            warnings.extend(
+                tasks::first_open(&list)
+                    .map(|task| format!("The change is in {}, but \"{}\" is not ticked.", state.phase, task.text)),
+            );
+        }
+
+        Self {
+            change: change.name().to_owned(),
+            source: change.entry.kind,
+            folder: change.entry.folder.clone(),
+            workflow: state.workflow,
+            phase: state.phase,
+            action,
+            instruction: action.describe(change, checkpoint.as_ref()),
+            next_task: tasks::first_open(&list)
+                .or(tasks::first_open(&plan).filter(|_| state.phase == Phase::Build))
+                .map(|task| task.text.clone()),
+            tasks_done: list.iter().filter(|task| !task.is_open).count(),
+            tasks_total: list.len(),
+            fields: fields(change),
+            verify_result: state.get(Field::VerifyResult).map(str::to_owned),
+            branch_status: state.get(Field::BranchStatus).map(str::to_owned),
+            expected_branch: expected_branch.map(str::to_owned),
+            reload: if action == Action::ArchiveDone { Vec::new() } else { reload(change, checkpoint.as_ref()) },
+            dispatch_instructions: dispatches.then(|| dispatch_instructions(change)),
+            commit_in_branch: commit.map(|(_, held)| held == Some(true)),
+            checkpoint,
+            dirty: attribution::attribute(change, others, git),
+            warnings,
+        }
+    }
+}
+
+/// The fields that matter up to the change's phase. One is completed by its final value, not by having any.
+fn fields(change: &Change) -> Fields {
+    use Field::*;
+    let state = &change.state;
+    let (is_full, mut fields) = (state.workflow == Workflow::Full, Fields::default());
+    let missing = change.missing_artifacts();
+    for name in change.needed_artifacts() {
+        let is_past = state.phase > Phase::Open;
+        match missing.contains(name) {
+            false => fields.completed.push((*name).to_owned()),
+            true if is_past => fields.broken.push(format!("{name} (missing or empty)")),
+            true => fields.pending.push((*name).to_owned()),
+        }
+    }
+    let due = [
+        (HandoffContext, Phase::Design, false),
+        (DesignDoc, Phase::Design, is_full),
+        (Plan, Phase::Build, is_full && state.phase == Phase::Build && change.entry.kind != Kind::Ctx),
+        (Isolation, Phase::Build, true),
+        (BuildMode, Phase::Build, true),
+        (SubagentDispatch, Phase::Build, state.is(BuildMode, SUBAGENTS)),
+        (TddMode, Phase::Build, is_full),
+        (ReviewMode, Phase::Build, is_full),
+        (VerifyMode, Phase::Verify, false),
+        (VerifyResult, if state.is(VerifyResult, "fail") { Phase::Build } else { Phase::Verify }, true),
+        (VerificationReport, Phase::Verify, true),
+        (BranchStatus, Phase::Verify, true),
+        (ArchiveConfirmation, Phase::Archive, !change.is_done()),
+        (Archived, Phase::Archive, true),
+    ];
+    for (field, _, is_needed) in due.into_iter().filter(|(_, phase, _)| *phase <= state.phase) {
+        match state.get(field) {
+            None if is_needed => fields.pending.push(field.to_string()),
+            None => {}
+            Some(path) if field.shape() == Shape::Path && change.located(field).is_none() => {
+                fields.broken.push(format!("{field} ({path} is missing or empty)"))
+            }
+            Some(value @ ("pending" | "fail" | "false")) => fields.pending.push(format!("{field} ({value})")),
+            Some(_) if field.shape() == Shape::Path => fields.completed.push(field.to_string()),
+            Some(value) => fields.completed.push(format!("{field} ({value})")),
+        }
+    }
+    fields
+}
+
+fn reload(change: &Change, checkpoint: Option<&Checkpoint>) -> Vec<String> {
+    let own = |names: &[&str]| {
+        names
+            .iter()
+            .filter(|name| change.entry.artifact(name).is_some())
+            .map(|name| format!("{}/{name}", change.entry.folder))
+            .collect()
+    };
+    let named = |fields: &[Field]| fields.iter().filter_map(|field| change.located(*field)).collect();
+    let lists: Vec<Vec<String>> = match change.state.phase {
+        Phase::Open => vec![own(&["proposal.md", "design.md", "tasks.md"]), change.spec_files()],
+        Phase::Design => vec![
+            Vec::from_iter(change.working_file(approach::SUMMARY)),
+            change.handoff_files(),
+            named(&[Field::DesignDoc]),
+            own(&["proposal.md", "design.md"]),
+        ],
+        Phase::Build => vec![
+            checkpoint.map(|checkpoint| checkpoint.file.clone()).into_iter().collect(),
+            named(if change.state.is(Field::VerifyResult, "fail") { &[Field::VerificationReport] } else { &[] }),
+            own(&["tasks.md"]),
+            named(&[Field::Plan, Field::DesignDoc]),
+            own(&["proposal.md"]),
+        ],
+        Phase::Verify => vec![
+            named(&[Field::VerificationReport, Field::DesignDoc]),
+            own(&["proposal.md", "tasks.md"]),
+            change.spec_files(),
+        ],
+        Phase::Archive => vec![named(&[Field::VerificationReport])],
+    };
+    let mut seen = std::collections::HashSet::new();
+    lists.into_iter().flatten().filter(|path| seen.insert(path.clone())).collect()
+}
+
+fn dispatch_instructions(change: &Change) -> String {
+    let (file, skill) = match change.entry.kind {
+        Kind::Ctx => ("ctx-change/SKILL.md", String::new()),
+        _ => ("comet/reference/subagent-dispatch.md", format!(", and the {SUBAGENTS} skill")),
+    };
+    let mut places = [".claude", ".agents", ".codex", ".gemini", ".opencode", ".cursor"]
+        .into_iter()
+        .map(|agent| format!("{agent}/skills/{file}"));
+    let found = places.find(|path| change.entry.root.0.join(path).is_file());
+    format!("{}{skill}", found.unwrap_or_else(|| format!("{file} among the agent's skills")))
+}
