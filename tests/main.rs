@@ -4,6 +4,8 @@
 
 mod agents;
 mod changes;
+mod channel_exports;
+mod channel_live;
 mod closeouts;
 mod doctor;
 mod fold;

@@ -2,6 +2,7 @@
 
 mod claude;
 pub mod openclaw;
+mod server;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,6 +12,7 @@ use std::process::{Command, Stdio};
 
 pub use claude::Claude;
 use serde_json::{Value, json};
+pub use server::{Reply, Request, Server};
 
 pub const CTX: &str = env!("CARGO_BIN_EXE_ctx");
 pub const NOW: &str = "2026-03-04T12:00:00Z";

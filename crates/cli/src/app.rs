@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
+use ctx_channel::{Access, Api, Token};
 use ctx_hook::{Assets, Journal, Places};
 use ctx_recover::{Context, Project};
 use ctx_store::Origin;
@@ -94,7 +95,25 @@ impl App {
     }
 
     pub fn context<'a>(&'a self, project: &'a Project, clock: &'a Clock) -> Context<'a> {
-        Context { project, homes: &self.homes, clock, since: None, allow_private: false, deadline: None }
+        Context { project, homes: &self.homes, clock, since: None, allow_private: false, access: None, deadline: None }
+    }
+
+    /// A relative path in the user's settings starts at their folder.
+    pub fn export_path(&self, entry: &str) -> PathBuf {
+        self.user_settings().with_file_name("").join(self.homes.expand(entry))
+    }
+
+    /// The chat platforms and exports that the user's variables and settings name.
+    pub fn access(&self, project: &Project) -> Access {
+        let api = |token, url| Api {
+            token: self.homes.variable(token).map(Token::new),
+            url: self.homes.variable(url).map(str::to_owned),
+        };
+        Access {
+            slack: api("SLACK_BOT_TOKEN", "CTX_SLACK_API_URL"),
+            discord: api("DISCORD_BOT_TOKEN", "CTX_DISCORD_API_URL"),
+            exports: project.settings.exports.iter().map(|entry| self.export_path(entry)).collect(),
+        }
     }
 
     /// Where and when a record is written. Call it with the lock held.

@@ -1,10 +1,12 @@
 //! The flags that every command takes, and the argument types that several share.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ColorChoice;
+use ctx_event::Address;
+use ctx_recover::Channel;
 
 use crate::commands::Command;
 
@@ -39,7 +41,7 @@ pub struct Global {
 
 #[derive(Default, clap::Args)]
 pub struct ChannelArgs {
-    /// The chat to work from, as platform:id
+    /// The chat to work from: platform:id, the path of an export, or PATH#CHAT
     #[arg(long, value_name = "CHANNEL")]
     pub channel: Option<String>,
     /// A thread or topic in that channel
@@ -48,11 +50,20 @@ pub struct ChannelArgs {
 }
 
 impl ChannelArgs {
-    pub fn address(&self) -> Result<Option<ctx_event::Address>> {
-        let Some(channel) = &self.channel else { return Ok(None) };
-        let address: ctx_event::Address = channel.parse().map_err(anyhow::Error::msg)?;
-        Ok(Some(ctx_event::Address { thread: self.thread.clone().or(address.thread.clone()), ..address }))
+    pub fn channel(&self) -> Result<Option<Channel>> {
+        self.channel.as_ref().map(|text| channel(text, self.thread.clone())).transpose()
     }
+}
+
+/// A path that exists is an export, whatever else it looks like.
+pub fn channel(text: &str, thread: Option<String>) -> Result<Channel> {
+    let splits = text.match_indices('#').map(|(at, _)| (&text[..at], Some(&text[at + 1..])));
+    if let Some((path, chat)) = std::iter::once((text, None)).chain(splits).find(|(path, _)| Path::new(path).exists()) {
+        return Ok(Channel::Export { path: path.into(), chat: chat.map(str::to_owned), thread });
+    }
+    let address: Address =
+        text.parse().map_err(|why| anyhow::anyhow!("{why}, or give the path of an export that exists"))?;
+    Ok(Channel::At(Address { thread: thread.or(address.thread.clone()), ..address }))
 }
 
 /// All of standard input, as people save text.

@@ -2,12 +2,14 @@
 
 mod call;
 mod chat;
+mod message;
 
 use std::path::PathBuf;
 
 pub use call::{Action, Call, Outcome, Status, Todo, TodoStatus};
 pub use chat::{Address, Chat, ChatKind};
 use jiff::Timestamp;
+pub use message::{Message, Speaker};
 
 /// The program that a conversation was held in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use ctx_event::{Action, ChatKind, Conversation, Kind};
+use ctx_channel::PRIVATE_DEPTH;
+use ctx_event::{Action, ChatKind, Conversation, Coverage, Kind};
 use ctx_transcript::{Homes, Scope, Source};
 use jiff::{SignedDuration, Timestamp};
 
@@ -21,8 +22,6 @@ const MAX_RECOVERY_EVENTS: usize = 20;
 const MAX_EARLIER: usize = 2;
 /// Sessions that were written within this time of each other's work are rivals.
 const OVERLAP: SignedDuration = SignedDuration::from_mins(30);
-/// Without `--allow-private`, only this many of a private chat's messages are read.
-pub(crate) const PRIVATE_DEPTH: usize = 50;
 
 /// Which session a caller is after.
 #[derive(Clone, Debug, Default)]
@@ -64,8 +63,9 @@ pub struct Choice {
     /// The ends of other sessions that were active at the same time.
     pub(crate) rivals: Vec<Conversation>,
     pub(crate) looked: Vec<PathBuf>,
-    /// Why there is no conversation, if `looked` does not tell.
+    /// Why there is no transcript, if `looked` does not tell.
     pub(crate) absence: Option<String>,
+    pub(crate) channel: Option<crate::channel::ChannelChoice>,
     pub warnings: Vec<String>,
 }
 
@@ -213,7 +213,8 @@ impl Chooser<'_> {
             ));
         }
         conversation.events.retain(|event| !event.rewound);
-        keep_since(&mut conversation, self.context.since.unwrap_or(Timestamp::MIN), self.context.clock);
+        let since = self.context.since.unwrap_or(Timestamp::MIN);
+        keep_since(&mut conversation.events, |event| event, &mut conversation.coverage, since, self.context.clock);
         guard_private(&mut conversation, None, self.context.allow_private);
         Ok(conversation)
     }
@@ -366,10 +367,15 @@ pub(crate) fn keep_latest<T>(items: &mut Vec<T>, event: impl Fn(&T) -> &ctx_even
     Some(format!("messages before the last {PRIVATE_DEPTH} of a private chat need --allow-private"))
 }
 
-pub(crate) fn keep_since(conversation: &mut Conversation, since: Timestamp, clock: &ctx_text::time::Clock) {
-    if let Some(too_old) = conversation.events.iter().rposition(|event| event.at.is_some_and(|at| at < since)) {
-        conversation.events.drain(..=too_old);
-        conversation.coverage.cut =
-            Some(format!("nothing before {} was read; --since reaches further back", clock.show(since)));
+pub(crate) fn keep_since<T>(
+    items: &mut Vec<T>,
+    event: impl Fn(&T) -> &ctx_event::Event,
+    coverage: &mut Coverage,
+    since: Timestamp,
+    clock: &ctx_text::time::Clock,
+) {
+    if let Some(too_old) = items.iter().rposition(|item| event(item).at.is_some_and(|at| at < since)) {
+        items.drain(..=too_old);
+        coverage.cut = Some(format!("nothing before {} was read; --since reaches further back", clock.show(since)));
     }
 }

@@ -5,7 +5,7 @@
 
 mod browse;
 mod changes;
-mod chats;
+mod channel;
 mod choose;
 mod draft;
 mod layout;
@@ -25,7 +25,7 @@ use std::time::Instant;
 
 pub use browse::{Entry, EntryKind, Listed, Listing, Transcript, list};
 pub use changes::recover_change;
-pub use chats::choose_channel;
+pub use channel::{Channel, Latest, choose_channel, known_chats, read_channel};
 pub use choose::{Choice, Wanted, choose};
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
@@ -47,6 +47,8 @@ pub struct Context<'a> {
     /// Nothing older is recovered.
     pub since: Option<Timestamp>,
     pub allow_private: bool,
+    /// The platforms and exports that may be read. Without it, nothing uses the network.
+    pub access: Option<&'a ctx_channel::Access>,
     /// What is not ready by then is reported as not read.
     pub deadline: Option<Instant>,
 }
@@ -55,6 +57,8 @@ pub struct Context<'a> {
 pub enum Error {
     #[error(transparent)]
     Transcript(#[from] ctx_transcript::Error),
+    #[error(transparent)]
+    Channel(#[from] ctx_channel::Error),
     #[error("no session has the id or path `{0}`; `ctx session list --all` shows them")]
     NoSuchSession(String),
     #[error("this project has no session; `ctx session list --all` shows those of others")]

@@ -5,7 +5,7 @@ use ctx_text::marker::{CLOSING, HEADING, NOTICE};
 use ctx_text::{brief, count};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::chats::Chats;
+use crate::channel::Chats;
 use crate::repository::{Git, MAX_COMMITS, PendingStatus};
 use crate::{Choice, Context};
 

@@ -45,7 +45,7 @@ pub(crate) fn of_workspace(workspace: &Path, from_group: bool) -> Vec<NoteFile> 
 }
 
 /// What a search covers: this project's sessions and notes, or with `everywhere` every session and workspace.
-/// Also the problems met in listing them.
+/// Registered exports are part of both. Also the problems met in listing them.
 pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
     let project = context.project;
     let scope = Scope { roots: if everywhere { Vec::new() } else { project.scope().roots }, subagents: true };
@@ -57,6 +57,13 @@ pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
         .into_iter()
         .chain(workspaces.flat_map(|workspace| of_workspace(&workspace, false)))
         .filter(|note| note.size > 0);
-    let items = found.sources.into_iter().map(Item::Session).chain(notes.map(Item::Note)).collect();
-    (Corpus { items, scope }, found.problems.iter().map(ToString::to_string).collect())
+    let mut items: Vec<_> = found.sources.into_iter().map(Item::Session).chain(notes.map(Item::Note)).collect();
+    let mut problems: Vec<_> = found.problems.iter().map(ToString::to_string).collect();
+    for path in context.access.iter().flat_map(|access| &access.exports) {
+        match ctx_channel::Export::at(path, &context.clock.zone) {
+            Ok(export) => items.extend([false, true].map(|private| Item::Export { export: export.clone(), private })),
+            Err(error) => problems.push(format!("{error}; `ctx channel remove` forgets this export")),
+        }
+    }
+    (Corpus { items, scope }, problems)
 }

@@ -33,6 +33,12 @@ pub(crate) struct SourceNote {
     pub detail: Option<String>,
 }
 
+impl SourceNote {
+    pub fn new(name: &'static str, state: Extent, detail: impl ToString) -> Self {
+        Self { name, state, detail: Some(ctx_text::brief(&detail.to_string(), 400)) }
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub struct Readback {
     pub(crate) session: Option<Session>,
@@ -58,9 +64,9 @@ impl Readback {
         let start = choice.earlier.last().or(conversation).and_then(Conversation::started);
         let status = status.map(|status| status.wait(context.deadline));
         let git_note = match (project.git(), &status) {
-            (None, _) => note("git", Extent::Missing, "not a repository"),
-            (Some(Err(error)), _) => note("git", Extent::Missing, error),
-            (_, Some(Err(why))) => note("git", Extent::Partial, why),
+            (None, _) => SourceNote::new("git", Extent::Missing, "not a repository"),
+            (Some(Err(error)), _) => SourceNote::new("git", Extent::Missing, error),
+            (_, Some(Err(why))) => SourceNote::new("git", Extent::Partial, why),
             _ => SourceNote { name: "git", state: Extent::Whole, detail: None },
         };
         let git = project
@@ -95,13 +101,20 @@ impl Readback {
 
         let unread = records.problems.len() + records.closeouts.malformed.len();
         let store_note = match unread {
-            1.. => note(".context", Extent::Partial, format!("{} unreadable", count(unread, "file"))),
+            1.. => SourceNote::new(".context", Extent::Partial, format!("{} unreadable", count(unread, "file"))),
             0 if project.store.exists("") => SourceNote { name: ".context", state: Extent::Whole, detail: None },
-            0 => note(".context", Extent::Missing, "none in this project"),
+            0 => SourceNote::new(".context", Extent::Missing, "none in this project"),
         };
-        let mut sources = vec![transcript_note(context, &choice), git_note, store_note];
-        sources
-            .extend((records.notes_read > 0).then(|| note("memory", Extent::Whole, count(records.notes_read, "note"))));
+        let channel_note = choice.channel.as_ref().and_then(|channel| channel.note.clone());
+        let mut sources: Vec<_> =
+            [Some(transcript_note(context, &choice)), channel_note, Some(git_note), Some(store_note)]
+                .into_iter()
+                .flatten()
+                .collect();
+        sources.extend(
+            (records.notes_read > 0)
+                .then(|| SourceNote::new("memory", Extent::Whole, count(records.notes_read, "note"))),
+        );
         let mut readback = Self {
             session,
             repository,
@@ -141,8 +154,11 @@ impl Readback {
             self.session.as_ref().and_then(|session| session.ended).is_some_and(|end| self.clock.age(end) > STALE);
         if is_stale || self.is_handed_over() {
             self.session = None;
-            self.sources[0] =
-                note("transcript", Extent::Missing, if is_stale { "over a week old" } else { "handed over" });
+            self.sources[0] = SourceNote::new(
+                "transcript",
+                Extent::Missing,
+                if is_stale { "over a week old" } else { "handed over" },
+            );
             self.next_step = self.next_step();
         }
         self
@@ -217,12 +233,8 @@ fn open_work(session: &Session) -> Option<String> {
     (!parts.is_empty()).then(|| format!("work is open ({})", parts.join(", ")))
 }
 
-fn note(name: &'static str, state: Extent, detail: impl ToString) -> SourceNote {
-    SourceNote { name, state, detail: Some(ctx_text::brief(&detail.to_string(), 400)) }
-}
-
 fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
-    let Some(Conversation { coverage, .. }) = &choice.conversation else {
+    let Some(Conversation { coverage, .. }) = choice.conversation.as_ref().filter(|_| choice.absence.is_none()) else {
         let shown = |place: &std::path::PathBuf| {
             place
                 .strip_prefix(context.homes.home())
@@ -230,7 +242,7 @@ fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
         };
         let places: Vec<_> = choice.looked.iter().map(shown).collect();
         let agents: Vec<_> = ctx_transcript::agent_ids().collect();
-        return note(
+        return SourceNote::new(
             "transcript",
             Extent::Missing,
             match places.is_empty() {
@@ -246,7 +258,7 @@ fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
     if gaps.is_empty() {
         SourceNote { name: "transcript", state: Extent::Whole, detail: None }
     } else {
-        note("transcript", Extent::Partial, gaps.join("; "))
+        SourceNote::new("transcript", Extent::Partial, gaps.join("; "))
     }
 }
 

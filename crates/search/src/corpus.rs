@@ -1,8 +1,9 @@
-//! What is searched: sessions and notes, each as a series of passages.
+//! What is searched: sessions, notes and chat exports, each as a series of passages.
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::{Event, Kind, Status};
+use ctx_channel::Export;
+use ctx_event::{Chat, Event, Kind, Speaker, Status};
 use ctx_text::markdown;
 use ctx_transcript::{Detail, Position, Scope, Source};
 use jiff::Timestamp;
@@ -104,7 +105,15 @@ impl NoteFile {
 pub enum Item {
     Session(Source),
     Note(NoteFile),
+    /// The private chats of an export, or the others.
+    Export {
+        export: Export,
+        private: bool,
+    },
 }
+
+/// Ends the key of an export.
+pub(crate) const EXPORT_KEY: &str = " chats of an export";
 
 /// What a hit's reader, and the filters, need to know of the item that it is in.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -121,6 +130,7 @@ impl Item {
         match self {
             Self::Session(source) => &source.path,
             Self::Note(note) => &note.path,
+            Self::Export { export, .. } => &export.path,
         }
     }
 
@@ -128,6 +138,7 @@ impl Item {
         match self {
             Self::Session(source) => source.modified,
             Self::Note(note) => note.modified,
+            Self::Export { export, .. } => export.modified,
         }
     }
 
@@ -135,6 +146,7 @@ impl Item {
         match self {
             Self::Session(source) => source.size,
             Self::Note(note) => note.size,
+            Self::Export { export, .. } => export.size,
         }
     }
 
@@ -144,6 +156,9 @@ impl Item {
             Self::Session(source) if source.in_database() => {
                 format!("{}\n{}", source.path.display(), source.about.id).into()
             }
+            Self::Export { export, private } => {
+                format!("{}\n{}{EXPORT_KEY}", export.path.display(), if *private { "private" } else { "open" }).into()
+            }
             _ => self.path().to_str().map_or_else(|| self.path().to_string_lossy(), Into::into),
         }
     }
@@ -152,6 +167,10 @@ impl Item {
     pub(crate) fn identified(&self) -> Result<(Self, Label), String> {
         match self {
             Self::Note(note) => Ok((self.clone(), Label { private: note.private, ..Label::default() })),
+            Self::Export { export, private } => {
+                let channel = Some(export.format().map_err(|error| error.to_string())?.name().to_owned());
+                Ok((self.clone(), Label { channel, private: *private, ..Label::default() }))
+            }
             Self::Session(source) => {
                 let source = source.clone().identified().map_err(|error| error.to_string())?;
                 let label = Label {
@@ -179,6 +198,7 @@ impl Item {
                 .map(each)
                 .map(|()| Position::default())
                 .map_err(|error| format!("{}: {error}", note.path.display())),
+            Self::Export { export, private } => scan_export(export, *private, each).map(|()| Position::default()),
             Self::Session(source) => source
                 .scan(start, detail, |part| {
                     each(part.events.into_iter().flat_map(|event| passages(event, detail)).flatten().collect())
@@ -186,6 +206,28 @@ impl Item {
                 .map_err(|error| error.to_string()),
         }
     }
+}
+
+/// A passage names its chat and author, since one export holds many.
+fn scan_export(export: &Export, private: bool, mut each: impl FnMut(Vec<Passage>)) -> Result<(), String> {
+    const SLICE: usize = 1 << 20;
+    let (mut slice, mut bytes) = (Vec::new(), 0);
+    let read = export.scan(&mut |chat: &Chat| chat.is_private() == private, &mut |chat, message| {
+        let role = match message.speaker {
+            Speaker::Person => Role::User,
+            Speaker::Agent => Role::Assistant,
+            Speaker::Integration => Role::Other,
+        };
+        let text = format!("[{}] {}: {}", chat.name.as_deref().unwrap_or("chat"), message.author, message.text);
+        bytes += text.len();
+        slice.push(Passage { role, line: message.line, at: Some(message.at), text });
+        if bytes > SLICE {
+            each(std::mem::take(&mut slice));
+            bytes = 0;
+        }
+    });
+    each(slice);
+    read.map(drop).map_err(|error| error.to_string())
 }
 
 /// A brief read gives messages, commands and error lines; a full one, everything.

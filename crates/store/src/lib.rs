@@ -7,6 +7,7 @@ pub mod add;
 mod backlog;
 pub mod closeout;
 pub mod entries;
+pub mod exports;
 mod files;
 pub mod fold;
 pub mod handover;

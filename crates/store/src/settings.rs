@@ -32,6 +32,8 @@ pub struct Settings {
     pub placeholders: Vec<String>,
     /// A program and its arguments; empty if there is none.
     pub semantic_search: Vec<String>,
+    /// The paths of chat exports, as they are written.
+    pub exports: Vec<String>,
     pub problems: Vec<Problem>,
 }
 
@@ -90,6 +92,10 @@ impl Settings {
                 );
             }
             "placeholders" => self.placeholders.extend(texts(value)?),
+            crate::exports::KEY if owner == Owner::Project => {
+                return Err("names paths, which only your own settings may".to_owned());
+            }
+            crate::exports::KEY => self.exports = texts(value)?,
             "semantic_search" if owner == Owner::Project => {
                 return Err("names a command, which only your own settings may".to_owned());
             }
@@ -100,7 +106,8 @@ impl Settings {
             }
             _ => {
                 return Err(
-                    "is not a setting; there are fold, start, budget, placeholders and semantic_search".to_owned()
+                    "is not a setting; there are fold, start, budget, placeholders, semantic_search and exports"
+                        .to_owned(),
                 );
             }
         }

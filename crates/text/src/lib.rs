@@ -7,6 +7,7 @@ mod encoding;
 mod escapes;
 pub mod fields;
 pub mod file;
+pub mod json;
 pub mod markdown;
 pub mod marker;
 pub mod secrets;

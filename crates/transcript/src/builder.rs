@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use ctx_event::{About, Action, Call, Coverage, Event, Kind, Outcome, Sender, Status};
 use jiff::Timestamp;
 
-use crate::json::Json;
 use crate::tools;
+use ctx_text::json::Json;
 
 /// How much of each tool call to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

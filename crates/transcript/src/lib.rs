@@ -9,7 +9,6 @@ mod compaction;
 mod database;
 mod discover;
 mod homes;
-pub mod json;
 mod lines;
 mod source;
 mod tools;

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use crate::json::Json;
+use ctx_text::json::Json;
 
 /// The longest record. Those with inline images reach about 8 MB.
 const MAX_LINE: u64 = 32 << 20;

@@ -2,7 +2,7 @@
 
 use ctx_event::{Action, Status, Todo, TodoStatus};
 
-use crate::json::Json;
+use ctx_text::json::Json;
 
 const PATH_KEYS: [&str; 6] = ["file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file"];
 

@@ -46,7 +46,9 @@ pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
-    let (corpus, warnings) = ctx_recover::corpus(app.context(&project, &clock), true);
+    let access = app.access(&project);
+    let context = ctx_recover::Context { access: Some(&access), ..app.context(&project, &clock) };
+    let (corpus, warnings) = ctx_recover::corpus(context, true);
     let summary = with_progress(|progress| ctx_search::update(&app.cache(), &corpus, args.rebuild, progress))?;
     warnings.iter().chain(&summary.warnings).for_each(|warning| app.ui.warn(warning));
     app.ui.result(&summary, || match summary.busy {

@@ -1,6 +1,7 @@
 //! One file per command. A command resolves its inputs, calls a library and prints the result.
 
 mod add;
+mod channel;
 mod doctor;
 mod external;
 mod handover;
@@ -32,6 +33,8 @@ pub enum Command {
     Index(index::Args),
     #[command(subcommand)]
     Session(session::Command),
+    #[command(subcommand)]
+    Channel(channel::Command),
     #[command(subcommand)]
     Handover(handover::Command),
     #[command(subcommand)]
@@ -66,6 +69,7 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Search(args) => search::run(app, &args)?,
         Command::Index(args) => index::run(app, &args)?,
         Command::Session(command) => session::run(app, command)?,
+        Command::Channel(command) => channel::run(app, command)?,
         Command::Handover(command) => handover::run(app, command)?,
         Command::KbIngest(command) => kb_ingest::run(app, command)?,
         Command::Kb(command) => kb::run(app, command)?,

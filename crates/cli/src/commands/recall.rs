@@ -39,13 +39,14 @@ pub struct Args {
 impl Args {
     pub fn recall(&self, app: &App, project: &Project, message: &str) -> Result<Recall> {
         ensure!(!message.trim().is_empty(), "the message is empty");
-        let clock = app.clock()?;
-        let context = Context { allow_private: self.allow_private, ..app.context(project, &clock) };
-        let asked = self.channel.address()?.map_or_else(|| Asked::InSession(app.own_session()), Asked::InChannel);
+        let (clock, access) = (app.clock()?, app.access(project));
+        let context =
+            Context { allow_private: self.allow_private, access: Some(&access), ..app.context(project, &clock) };
+        let asked = self.channel.channel()?.map_or_else(|| Asked::InSession(app.own_session()), Asked::InChannel);
         let command = &project.settings.semantic_search;
         let semantic: SemanticSearch =
             &|message| semantic_search(command, message).map_err(|error| format!("semantic_search: {error:#}"));
-        Ok(ctx_recover::recall(context, message, &asked, (!command.is_empty()).then_some(semantic)))
+        Ok(ctx_recover::recall(context, message, &asked, (!command.is_empty()).then_some(semantic))?)
     }
 }
 

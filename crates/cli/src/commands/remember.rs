@@ -37,16 +37,17 @@ pub struct Args {
 
 impl Args {
     pub fn gather(&self, app: &App, project: &Project) -> Result<Readback> {
-        let clock = app.clock()?;
+        let (clock, access) = (app.clock()?, app.access(project));
         let context = Context {
+            access: Some(&access),
             since: self.since.map(|since| since.start(clock.now)),
             allow_private: self.allow_private,
             ..app.context(project, &clock)
         };
-        let (address, wanted) =
-            (self.channel.address()?, self.session.clone().map_or_else(|| app.own_session(), Wanted::Named));
-        let readback = Readback::gather(context, || match &address {
-            Some(address) => Ok(ctx_recover::choose_channel(context, address)),
+        let (channel, wanted) =
+            (self.channel.channel()?, self.session.clone().map_or_else(|| app.own_session(), Wanted::Named));
+        let readback = Readback::gather(context, || match &channel {
+            Some(channel) => ctx_recover::choose_channel(context, channel),
             None => ctx_recover::choose(context, &wanted),
         })?;
         Ok(if self.short && self.session.is_none() { readback.without_settled_session() } else { readback })

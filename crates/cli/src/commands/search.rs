@@ -9,7 +9,7 @@ use crate::app::App;
 
 pub const DEFAULT_LIMIT: usize = 10;
 
-/// Search this project's transcripts and notes
+/// Search this project's transcripts and notes, and the registered chat exports
 ///
 /// Hits are ranked, from an index that keeps itself up to date. Words match by their stem, and a part in double quotes
 /// must occur as a phrase.
@@ -49,7 +49,9 @@ pub struct Args {
 
 impl Args {
     pub fn search(&self, app: &App, project: &Project, clock: &Clock) -> Result<Results> {
-        let (corpus, warnings) = ctx_recover::corpus(app.context(project, clock), self.all);
+        let access = app.access(project);
+        let context = ctx_recover::Context { access: Some(&access), ..app.context(project, clock) };
+        let (corpus, warnings) = ctx_recover::corpus(context, self.all);
         let filter = Filter {
             since: self.since.map(|since| since.start(clock.now)),
             agent: self.agent.clone(),

@@ -1,27 +1,27 @@
 //! Places a message that the agent cannot, by climbing from the nearest context to the farthest.
 
+mod exports;
 mod judge;
 mod render;
 mod rungs;
 
-use ctx_event::Address;
 use ctx_text::time::Clock;
 use jiff::Timestamp;
 use serde::Serialize;
 
 use self::judge::Judge;
 use self::rungs::Ladder;
-use crate::{Context, Wanted};
+use crate::{Channel, Context, Result, Wanted};
 
 /// Where a message was asked.
 #[derive(Clone, Debug)]
 pub enum Asked {
-    InChannel(Address),
+    InChannel(Channel),
     InSession(Wanted),
 }
 
 /// The user's own search command. It takes the message and gives back what it found, or why it could not.
-pub type SemanticSearch<'a> = &'a dyn Fn(&str) -> Result<String, String>;
+pub type SemanticSearch<'a> = &'a dyn Fn(&str) -> std::result::Result<String, String>;
 
 #[derive(Debug, Serialize)]
 pub struct Hit {
@@ -64,9 +64,9 @@ impl Recall {
     }
 }
 
-pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<SemanticSearch>) -> Recall {
+pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<SemanticSearch>) -> Result<Recall> {
     let mut judge = Judge::new(message);
-    let mut ladder = Ladder::new(context, asked, message);
+    let mut ladder = Ladder::new(context, asked, message)?;
     let mut searched = Vec::new();
     let points = ctx_intent::points_back(message);
     let mut hits = Vec::new();
@@ -115,7 +115,7 @@ pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<S
             searched.join("; ")
         )
     });
-    Recall {
+    Ok(Recall {
         triggered: ctx_intent::trigger(message).is_some(),
         found: !hits.is_empty(),
         partial: partial && !hits.is_empty(),
@@ -126,5 +126,5 @@ pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<S
         warnings: ladder.warnings,
         by_position,
         clock: context.clock.clone(),
-    }
+    })
 }

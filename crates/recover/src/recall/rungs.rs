@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use ctx_channel::{Depth, Export};
 use ctx_event::{Address, Conversation, Event, Kind};
 use ctx_search::NoteFile;
 use ctx_text::{count, markdown};
@@ -12,8 +13,8 @@ use rayon::prelude::*;
 
 use super::judge::{Message, Part, Stretch};
 use super::{Asked, Hit};
-use crate::chats::Chats;
-use crate::{Context, notes};
+use crate::channel::{Chats, History, Records};
+use crate::{Channel, Context, Result, notes};
 
 /// How many messages count as the latest.
 const LATEST: usize = 20;
@@ -29,12 +30,14 @@ pub(super) struct Rung {
 pub(super) struct Ladder<'a> {
     context: Context<'a>,
     step: usize,
+    terms: Vec<String>,
     chats: Option<Chats>,
     address: Option<Address>,
     /// Others can read the answer. A channel that is not known to be a direct chat counts as a group.
     in_group: bool,
     channel_name: Option<String>,
     own: Stretch,
+    own_export: Option<PathBuf>,
     own_sessions: Vec<(PathBuf, String)>,
     /// The channel that a thread is in.
     parent: Option<Stretch>,
@@ -88,23 +91,25 @@ fn of_conversation(conversation: &Conversation, is_own: bool) -> Stretch {
 }
 
 impl<'a> Ladder<'a> {
-    pub fn new(context: Context<'a>, asked: &Asked, message: &str) -> Self {
+    pub fn new(context: Context<'a>, asked: &Asked, message: &str) -> Result<Self> {
         let (withheld, warnings, own_sessions) = Default::default();
         let mut ladder = Self {
             context,
             step: 0,
+            terms: ctx_intent::key_terms(message),
             chats: None,
             address: None,
             in_group: false,
             channel_name: None,
             own: Stretch::default(),
+            own_export: None,
             own_sessions,
             parent: None,
             withheld,
             warnings,
         };
         match asked {
-            Asked::InChannel(address) => ladder.enter_channel(address),
+            Asked::InChannel(channel) => ladder.enter_channel(channel)?,
             Asked::InSession(wanted) => ladder.enter_session(wanted),
         }
         // A message is not its own answer, and neither is what the agent said when it could not place it.
@@ -116,7 +121,7 @@ impl<'a> Ladder<'a> {
             let later = messages.split_off(last).into_iter().filter(|own| own.part == Part::Post);
             messages.extend(later);
         }
-        ladder
+        Ok(ladder)
     }
 
     fn enter_session(&mut self, wanted: &crate::Wanted) {
@@ -133,32 +138,52 @@ impl<'a> Ladder<'a> {
         self.warnings.extend(choice.warnings);
     }
 
-    fn enter_channel(&mut self, address: &Address) {
-        let chats = Chats::read(self.context);
-        let read = |address: &Address, is_own| {
-            let history = chats.history(address, Timestamp::MIN, self.context.allow_private);
-            (
-                stretch(
-                    history.chat.label(),
-                    history.events.iter().map(|(event, path)| (event, path.as_path())),
-                    is_own,
-                ),
-                history,
-            )
+    fn enter_channel(&mut self, channel: &Channel) -> Result<()> {
+        let (chats, allow_private) = (Chats::read(self.context), self.context.allow_private);
+        let of_history = |history: &History, is_own| {
+            stretch(history.chat.label(), history.events.iter().map(|(event, path)| (event, path.as_path())), is_own)
         };
-        let (own, history) = read(address, true);
-        self.parent = address.thread.as_ref().map(|_| read(&address.without_thread(), false).0);
-        self.in_group = !history.chat.is_private() || history.session.is_none();
+        let depth = Depth { since: Timestamp::MIN, limit: None, allow_private };
+        let mut records = Records::read(self.context, &chats, channel, depth)?;
+        self.in_group = !records.history.chat.is_private() || records.history.session.is_none();
+        self.address = records.history.chat.address.clone();
+        records.merge(allow_private);
+        let Records { history, outside } = records;
+        self.own = of_history(&history, true);
+        if let Some(address) = &self.address {
+            let parent = || of_history(&chats.history(&address.without_thread(), Timestamp::MIN, allow_private), false);
+            self.parent = address.thread.is_some().then(parent);
+            let has_address = |source: &&Source| source.about.chat.as_ref().is_some_and(|chat| chat.address.is_some());
+            self.own_sessions = chats.sessions_at(address).into_iter().filter(has_address).map(identity).collect();
+        }
+        if let Channel::Export { path, .. } = channel {
+            self.own_export = Some(path.clone());
+        }
+        if outside.reading.as_ref().is_some_and(|reading| reading.thread.is_some()) {
+            self.parent.get_or_insert_default();
+        }
         self.withheld.extend(history.coverage.cut);
-        self.own_sessions = chats
-            .sessions_at(address)
-            .into_iter()
-            .filter(|source| source.about.chat.as_ref().is_some_and(|chat| chat.address.is_some()))
-            .map(identity)
-            .collect();
-        self.warnings.extend(chats.warnings.iter().cloned());
-        (self.own, self.channel_name, self.address, self.chats) =
-            (own, history.chat.name, Some(address.clone()), Some(chats));
+        self.warnings.extend(chats.warnings.iter().cloned().chain(outside.warnings()));
+        (self.channel_name, self.chats) = (history.chat.name, Some(chats));
+        Ok(())
+    }
+
+    /// What the exports at `paths` hold of the message's key terms.
+    fn sift<'p>(&mut self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Vec<Stretch> {
+        let mut stretches = Vec::new();
+        for path in paths.into_iter().filter(|_| !self.terms.is_empty()) {
+            let export = Export::at(path, &self.context.clock.zone);
+            match export.and_then(|export| super::exports::sift(&export, &self.terms, self.context.allow_private)) {
+                Ok(sifted) => {
+                    stretches.extend(sifted.stretches);
+                    self.warnings.extend(sifted.faults);
+                    self.withheld
+                        .extend(sifted.withheld_private.then(|| format!("private chats in {}", path.display())));
+                }
+                Err(error) => self.warnings.push(error.to_string()),
+            }
+        }
+        stretches
     }
 
     /// Whether sources that cannot be told apart by privacy may be searched.
@@ -174,10 +199,7 @@ impl<'a> Ladder<'a> {
                     return None;
                 }
                 1 => (format!("the latest messages of {}", self.own.source), self.recent()),
-                2 => (
-                    "its whole transcript".to_owned(),
-                    std::iter::once(self.own.clone()).chain(self.parent.clone()).collect(),
-                ),
+                2 => ("its whole transcript".to_owned(), self.whole()),
                 3 if self.address.is_some() => (
                     "its notes in memory/channel_context".to_owned(),
                     self.read_notes(|ladder, note| ladder.is_channel_note(note)),
@@ -196,6 +218,11 @@ impl<'a> Ladder<'a> {
             };
             return Some(Rung { name, stretches });
         }
+    }
+
+    fn whole(&mut self) -> Vec<Stretch> {
+        let exported = self.sift(&self.own_export.clone());
+        std::iter::once(self.own.clone()).chain(self.parent.clone()).chain(exported).collect()
     }
 
     fn recent(&self) -> Vec<Stretch> {
@@ -313,7 +340,9 @@ impl<'a> Ladder<'a> {
         } else {
             count(total, "other session")
         };
-        (name, stretches)
+        let exports = context.access.map_or(&[][..], |access| &access.exports);
+        stretches.extend(self.sift(exports));
+        (if exports.is_empty() { name } else { format!("{name} and {}", count(exports.len(), "export")) }, stretches)
     }
 
     fn is_channel_note(&self, note: &NoteFile) -> bool {

@@ -55,8 +55,7 @@ impl Readback {
         let sources =
             format!("\n### Sources\n{}", shorten(&sources.replacen("transcript", "Transcript", 1), budget / 5));
         let closing = format!("\n\n{CLOSING} {}\n", shorten(&self.next_step, budget / 6));
-        let show =
-            self.session.as_ref().map(|session| format!("`ctx session show {}`", session.handle)).unwrap_or_default();
+        let show = self.session.as_ref().map(|session| ctx_text::markdown::code(&session.show)).unwrap_or_default();
         let reserved = (LEFT_OUT + show.len()).min(budget / 6);
         let (text, mut left_out) = out.page.fit(budget.saturating_sub(sources.len() + closing.len() + reserved));
         let mut command = "`ctx remember --json`".to_owned();
@@ -126,7 +125,10 @@ impl<'a> Renderer<'a> {
             return out;
         };
         let clock = &readback.clock;
-        let name = format!("{NOTICE} {} {}", session.agent_name, session.short_id());
+        let platform = session.platform.as_deref().map(crate::channel::platform_name);
+        let agent = (!session.id.is_empty() || platform.is_none())
+            .then(|| format!("{} {}", session.agent_name, session.short_id()));
+        let name = format!("{NOTICE} {}", agent.into_iter().chain(platform).collect::<Vec<_>>().join(" · "));
         let mut parts = vec![name.clone()];
         parts.extend(session.channel.iter().map(|channel| brief(channel, 100)));
         if let (Some(start), Some(end)) = (session.started, session.ended) {

@@ -59,14 +59,15 @@ pub(crate) struct Session {
     #[serde(skip)]
     pub agent_name: &'static str,
     pub id: String,
-    /// What `ctx session show` finds it by.
+    /// The command that shows all of it.
     #[serde(skip)]
-    pub handle: String,
+    pub show: String,
     pub path: String,
     pub folder: Option<String>,
     /// Set if it ran in another worktree of this repository.
     pub worktree: Option<String>,
     pub channel: Option<String>,
+    pub platform: Option<String>,
     pub private: bool,
     pub branch: Option<String>,
     pub started: Option<Timestamp>,
@@ -109,6 +110,12 @@ impl Session {
         let delegated = choice.subagents.iter().flat_map(|child| &child.events);
         let files_edited = edits::edits(&events, delegated, folder.as_deref().unwrap_or(&root), &root, git);
         let chat = conversation.about.chat.as_ref();
+        let untranscribed = choice.channel.as_ref().and_then(|channel| channel.handle.as_deref());
+        let mut promises = promises::promises(&events, &files_edited, git);
+        // A platform's history shows no tool calls, so their absence proves nothing.
+        for promise in promises.iter_mut().filter(|_| untranscribed.is_some()) {
+            (promise.status, promise.evidence) = (Verdict::Unknown, None);
+        }
         let post = |event: &&Event| match &event.kind {
             Kind::Post { text, from } => Some(Post { from: from.clone(), quote: Quote::new(event, text) }),
             _ => None,
@@ -119,7 +126,14 @@ impl Session {
             agent: conversation.agent.id,
             agent_name: conversation.agent.name,
             id: conversation.about.id.clone(),
-            handle: ctx_text::brief(choice.named_path.as_deref().unwrap_or(conversation.short_id()), 300),
+            show: match untranscribed {
+                Some(channel) => format!("ctx channel read {}", ctx_text::brief(channel, 300)),
+                None => format!(
+                    "ctx session show {}",
+                    ctx_text::brief(choice.named_path.as_deref().unwrap_or(conversation.short_id()), 300)
+                ),
+            },
+            platform: choice.channel.as_ref().map(|channel| channel.platform.clone()),
             path: conversation.path.display().to_string(),
             folder: folder.map(|folder| folder.display().to_string()),
             worktree: matches!(choice.place, Place::Worktree(_)).then(|| root.display().to_string()),
@@ -136,10 +150,10 @@ impl Session {
                 .count(),
             failing: failures::failures(&events),
             todos: todos::open(&events),
-            promises: promises::promises(&events, &files_edited, git),
+            promises,
             earlier: words::excerpts(&events, &turn),
             posts: events.iter().rev().filter_map(post).take(5).collect(),
-            timeline: timeline::timeline(&events),
+            timeline: timeline::timeline(&events, choice.channel.is_some()),
             references: References::new(&events, &files_edited),
             rivals: choice.rivals.iter().map(rival).collect(),
             continues: choice.earlier.last().map(|earlier| earlier.about.id.clone()),

@@ -332,11 +332,14 @@ impl Evidence<'_> {
 
 /// The promises of the last turns, oldest first.
 pub(super) fn promises(events: &[&Event], edits: &[Edit], git: Option<&Git>) -> Vec<Promise> {
-    let replies = events
-        .iter()
-        .enumerate()
-        .skip(turn_start(events, TURNS))
-        .filter_map(|(place, event)| Some((place, event.reply()?)));
+    // In a chat between people, it is they who promise.
+    let has_agent = events.iter().any(|event| event.reply().is_some());
+    let is_own = |event: &Event| {
+        if has_agent { event.reply().is_some() } else { matches!(event.kind, Kind::User { sender: Some(_), .. }) }
+    };
+    let start = if has_agent { turn_start(events, TURNS) } else { 0 };
+    let replies = events.iter().enumerate().skip(start).filter(|(_, event)| is_own(event));
+    let replies = replies.filter_map(|(place, event)| Some((place, event.text()?)));
     let (mut promises, mut deeds) = (Vec::new(), Vec::new());
     for (place, reply) in replies.rev().take(REPLIES) {
         let later = &events[place + 1..];

@@ -1,4 +1,4 @@
-//! The milestones of a session. Requests are left to the user's own words.
+//! The milestones of a session. Outside a chat, requests are left to the user's own words.
 
 use ctx_event::{Call, Event, Kind, Status};
 
@@ -8,6 +8,21 @@ use crate::shell::{self, Purpose, Step};
 
 const MAX_ENTRIES: usize = 6;
 const MAX_EVENTS: usize = 2_000;
+/// In a chat, a pause this long starts a new exchange.
+const PAUSE: jiff::SignedDuration = jiff::SignedDuration::from_mins(30);
+
+/// The first message of each exchange in a chat, and the last message of all.
+fn exchanges(events: &[&Event]) -> Vec<Quote> {
+    let messages: Vec<_> = events.iter().filter_map(|event| Some((event, event.text()?))).collect();
+    let has_paused =
+        |before: &Event, event: &Event| before.at.zip(event.at).is_some_and(|(a, b)| b.duration_since(a) >= PAUSE);
+    let is_listed = |n: &usize| *n == 0 || n + 1 == messages.len() || has_paused(messages[n - 1].0, messages[*n].0);
+    let entry = |(event, text): (&&Event, &str)| Quote {
+        text: format!("{}: \"{}\"", ctx_text::brief(event.author(), 40), ctx_text::brief(text, 80)),
+        at: event.at,
+    };
+    (0..messages.len()).rev().filter(is_listed).take(MAX_ENTRIES).map(|n| entry(messages[n])).collect()
+}
 
 fn milestone(call: &Call, step: &Step) -> Option<String> {
     let value_of = |flags: &[&str]| {
@@ -31,7 +46,7 @@ fn milestone(call: &Call, step: &Step) -> Option<String> {
 }
 
 /// Oldest first. Of the test runs, only the last is listed, and only if it passed; a failure is pending work.
-pub(super) fn timeline(events: &[&Event]) -> Vec<Quote> {
+pub(super) fn timeline(events: &[&Event], is_chat: bool) -> Vec<Quote> {
     let (mut entries, mut tests_seen) = (Vec::<Quote>::new(), false);
     for event in events.iter().rev().take(MAX_EVENTS) {
         let texts = match &event.kind {
@@ -65,6 +80,10 @@ pub(super) fn timeline(events: &[&Event]) -> Vec<Quote> {
         if entries.len() == MAX_ENTRIES {
             break;
         }
+    }
+    if is_chat {
+        entries.extend(exchanges(events));
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.at));
     }
     entries.reverse();
     entries

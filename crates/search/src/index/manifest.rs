@@ -100,11 +100,13 @@ impl Manifest {
         self.entries.get(&*item.key()).is_none_or(|entry| entry.state != state(item) && corpus.holds(&entry.label))
     }
 
-    /// The keys of sources that no longer exist. A database lists all of its sessions, whatever the scope.
+    /// The keys of sources that no longer exist. Every export, and every session of a database, is listed whatever the
+    /// scope.
     fn gone(&self, corpus: &Corpus) -> Vec<String> {
         let listed: HashSet<_> = corpus.items.iter().map(Item::key).collect();
         let databases: HashSet<_> = listed.iter().filter_map(|key| Some(key.split_once('\n')?.0)).collect();
         let is_gone = |key: &&String| match key.split_once('\n') {
+            Some((_, name)) if name.ends_with(crate::corpus::EXPORT_KEY) => true,
             Some((path, _)) => databases.contains(path) || !Path::new(path).exists(),
             None => Path::new(key).metadata().ok().is_none_or(|metadata| metadata.len() == 0),
         };

@@ -8,8 +8,8 @@ use ctx_event::{Action, Agent, Ending, Kind, Status};
 use super::{Decoder, Format, tagged, without_tags};
 use crate::builder::Builder;
 use crate::discover::entries;
-use crate::json::Json;
 use crate::{Found, Homes, Scope, Source, tools};
+use ctx_text::json::Json;
 
 pub(super) static FORMAT: Format = Format {
     agent: Agent { id: "claude", name: "Claude Code" },

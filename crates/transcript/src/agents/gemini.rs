@@ -9,8 +9,8 @@ use sha2::Digest;
 use super::{Decoder, Format, without_tags};
 use crate::builder::Builder;
 use crate::discover::{entries, files};
-use crate::json::Json;
 use crate::{Found, Homes, Scope, Source, tools};
+use ctx_text::json::Json;
 
 pub(super) static FORMAT: Format = Format {
     agent: Agent { id: "gemini", name: "Gemini CLI" },

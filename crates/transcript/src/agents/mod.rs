@@ -12,8 +12,8 @@ use ctx_event::Agent;
 use rusqlite::Connection;
 
 use crate::builder::Builder;
-use crate::json::Json;
 use crate::{Found, Homes, Scope, Source};
+use ctx_text::json::Json;
 
 pub(crate) static FORMATS: [&Format; 6] =
     [&claude::FORMAT, &codex::FORMAT, &gemini::FORMAT, &opencode::FORMAT, &openclaw::FORMAT, &openclaw::PI];

@@ -9,8 +9,8 @@ use super::{Database, Format};
 use crate::builder::Builder;
 use crate::database::{self, MAX_ROWS};
 use crate::discover::entries;
-use crate::json::Json;
 use crate::{Found, Homes, Scope, Source, tools};
+use ctx_text::json::Json;
 
 pub(super) static FORMAT: Format = Format {
     agent: Agent { id: "opencode", name: "opencode" },

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use ctx_event::{Address, ChatKind};
-use ctx_recover::{Asked, Context, Readback, Unseen};
+use ctx_recover::{Asked, Channel, Context, Readback, Unseen};
 use ctx_transcript::openclaw;
 
 use super::moments::{Hook, READBACK};
@@ -21,8 +21,9 @@ pub fn prompt(hook: &mut Hook, prompt: &str) -> Result<Option<String>> {
     let (scene, text) = (hook.scene()?, envelope.text.trim());
     let unseen = ctx_recover::unseen(hook.context(&scene), &address, text);
     let context = Context { since: Some(unseen.since), ..hook.context(&scene) };
-    let choice = || ctx_recover::choose_channel(context, &address);
-    let asked = Asked::InChannel(address.clone());
+    let channel = Channel::At(address.clone());
+    let choice = || ctx_recover::choose_channel(context, &channel);
+    let asked = Asked::InChannel(channel.clone());
 
     let emptied = unseen.compacted.max(unseen.reset);
     if let Some(name) = emptied.map(|at| format!("{address} emptied at {at}")).filter(|name| hook.marks.tell(name)) {
@@ -34,7 +35,7 @@ pub fn prompt(hook: &mut Hook, prompt: &str) -> Result<Option<String>> {
             .chain(is_whole.then_some(READBACK))
             .chain(posts)
             .for_each(|told| _ = hook.marks.tell(told));
-        let readback = Readback::gather(context, || Ok(choice()))?;
+        let readback = Readback::gather(context, choice)?;
         return Ok(readback
             .has_news()
             .then(|| if is_whole { readback.render(scene.budget()) } else { readback.render_short(scene.budget()) }));
@@ -45,7 +46,7 @@ pub fn prompt(hook: &mut Hook, prompt: &str) -> Result<Option<String>> {
     }
     if address.thread.is_some() && unseen.is_new && envelope.context.is_empty() && hook.marks.tell("thread parent") {
         // A message without a subject recalls what its thread hangs from.
-        let parent = ctx_recover::recall(context, "this?", &asked, None);
+        let parent = ctx_recover::recall(context, "this?", &asked, None)?;
         if parent.found {
             return Ok(Some(parent.render(scene.budget())));
         }

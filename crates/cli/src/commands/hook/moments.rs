@@ -158,7 +158,7 @@ impl<'a> Hook<'a> {
         let scene = self.scene()?;
         let choice = ctx_recover::choose(self.context(&scene), &self.own())?;
         let holds_work = choice.is_own();
-        self.triggered(&scene, trigger, &prompt, &Asked::InSession(self.own()), holds_work, || choice)
+        self.triggered(&scene, trigger, &prompt, &Asked::InSession(self.own()), holds_work, || Ok(choice))
     }
 
     /// Answers a prompt that implies missing context, with whatever the session has not seen or been told.
@@ -170,11 +170,11 @@ impl<'a> Hook<'a> {
         prompt: &str,
         asked: &Asked,
         holds_work: bool,
-        choice: impl FnOnce() -> Choice,
+        choice: impl FnOnce() -> ctx_recover::Result<Choice>,
     ) -> Result<Option<String>> {
         let context = self.context(scene);
         if trigger == Trigger::Reference && !ctx_intent::key_terms(prompt).is_empty() {
-            let mut recall = ctx_recover::recall(context, prompt, asked, None);
+            let mut recall = ctx_recover::recall(context, prompt, asked, None)?;
             if recall.is_about_its_terms() {
                 let is_known = recall.hits.iter().any(|hit| hit.in_context);
                 recall.hits.retain(|hit| !is_known && self.marks.tell(&hit.text));
@@ -184,7 +184,7 @@ impl<'a> Hook<'a> {
         if (holds_work && trigger != Trigger::Lost) || !self.marks.tell(READBACK) {
             return Ok(None);
         }
-        let readback = Readback::gather(context, || Ok(choice()))?;
+        let readback = Readback::gather(context, choice)?;
         Ok(readback.has_news().then(|| readback.render(scene.budget())))
     }
 }

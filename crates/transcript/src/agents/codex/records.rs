@@ -9,8 +9,8 @@ use ctx_event::{Action, Ending, Kind, Status};
 use super::script;
 use crate::agents::{Decoder, tagged};
 use crate::builder::Builder;
-use crate::json::Json;
 use crate::tools;
+use ctx_text::json::Json;
 
 #[derive(Default)]
 pub(super) struct Records {

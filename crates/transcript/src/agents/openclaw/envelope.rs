@@ -3,7 +3,7 @@
 use ctx_event::Sender;
 use ctx_text::marker;
 
-use crate::json::Json;
+use ctx_text::json::Json;
 
 /// A user message, taken apart.
 #[derive(Debug, Default)]

@@ -6,8 +6,8 @@ use std::path::Path;
 use ctx_event::{Chat, ChatKind};
 
 use super::{FORMAT, PI, keys};
-use crate::json::Json;
 use crate::{Found, Source, database, discover};
+use ctx_text::json::Json;
 
 /// The index grows with every session's prompt snapshot.
 const MAX_INDEX: u64 = 256 << 20;

@@ -2,7 +2,7 @@
 
 use ctx_event::{Address, Chat, ChatKind};
 
-use crate::json::Json;
+use ctx_text::json::Json;
 
 /// The chat that a key such as `agent:main:slack:channel:c01:thread:1.2` names. Its ids are lower-cased.
 pub fn chat_of(key: &str) -> Chat {

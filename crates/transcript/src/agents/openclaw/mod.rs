@@ -3,6 +3,7 @@
 //! Sessions are JSON Lines beside a `sessions.json` index, or rows in SQLite. The same database holds credentials and
 //! the settings hold bot tokens: only the session tables and the workspace path are ever read.
 
+mod cache;
 mod envelope;
 mod files;
 mod keys;
@@ -12,6 +13,7 @@ mod rows;
 
 use std::path::{Path, PathBuf};
 
+pub use cache::{Cached, cached};
 use ctx_event::Agent;
 pub use envelope::{Envelope, open as open_envelope};
 pub use keys::chat_of;

@@ -5,8 +5,8 @@ use ctx_event::{Address, Chat, ChatKind, Ending, Kind, Sender, Status};
 use super::envelope;
 use crate::agents::Decoder;
 use crate::builder::Builder;
-use crate::json::Json;
 use crate::tools;
+use ctx_text::json::Json;
 
 /// Replies that mean "say nothing".
 pub(super) const SILENCE: [&str; 4] = ["NO_REPLY", "ANNOUNCE_SKIP", "REPLY_SKIP", "HEARTBEAT_OK"];

@@ -11,8 +11,8 @@ use super::{FORMAT, keys};
 use crate::agents::Decoder;
 use crate::builder::Builder;
 use crate::database::{self, MAX_ROWS};
-use crate::json::Json;
 use crate::{Source, lines};
+use ctx_text::json::Json;
 
 /// OpenClaw compresses records of up to 4 MiB.
 const MAX_RECORD: u64 = 32 << 20;

@@ -59,6 +59,12 @@ impl<'a> Json<'a> {
         if let Self::Array(items) = self.open() { items.iter().map(Self::open).collect() } else { Vec::new() }
     }
 
+    /// The text of each item of an array that has not been opened further.
+    pub fn raw_items(&self) -> Vec<&'a str> {
+        let Self::Array(items) = self.open() else { return Vec::new() };
+        items.iter().filter_map(|item| if let Self::Raw(raw) = item { Some(*raw) } else { None }).collect()
+    }
+
     /// Whether it is present and not null.
     pub fn exists(&self) -> bool {
         !matches!(self, Self::Missing | Self::Raw("null"))
@@ -106,7 +112,7 @@ impl<'a> Json<'a> {
     /// An RFC 3339 time, or a number of milliseconds.
     pub fn time(&self) -> Option<Timestamp> {
         match self.str() {
-            Some(text) => text.parse().ok().or_else(|| Some(ctx_text::time::parse(&text).ok()?.at)),
+            Some(text) => text.parse().ok().or_else(|| Some(crate::time::parse(&text).ok()?.at)),
             None => Timestamp::from_millisecond(self.int()?).ok(),
         }
     }

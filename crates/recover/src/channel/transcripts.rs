@@ -1,4 +1,4 @@
-//! A channel's conversation, put together from a chat agent's transcripts and from what was posted to it.
+//! What a chat agent's transcripts hold of a channel, with what was posted to it.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -6,13 +6,10 @@ use std::path::PathBuf;
 use ctx_event::{About, Address, Agent, Chat, ChatKind, Conversation, Coverage, Event, Kind};
 use ctx_transcript::openclaw::{self, Post};
 use ctx_transcript::{Scope, Source};
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use crate::Context;
-use crate::choose::{Choice, Place, guard_private, keep_latest, keep_since};
-
-/// A channel's readback goes back this far, unless it is told otherwise.
-const DEFAULT_AGE: SignedDuration = SignedDuration::from_hours(24);
+use crate::choose::{guard_private, keep_latest};
 /// At most this many transcripts of one channel are read: daily resets leave one a day.
 const MAX_PARTS: usize = 400;
 
@@ -50,6 +47,14 @@ impl Chats {
         Self { posts: openclaw::posts(context.homes, &sessions), sessions, looked: found.looked, warnings }
     }
 
+    /// `address`, with the id that a session has for it if it was given by name, as in `slack:#dev`.
+    pub fn named(&self, address: &Address) -> Address {
+        let chats = self.sessions.iter().filter_map(|source| source.about.chat.as_ref());
+        let named = chats.filter(|chat| chat.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&address.id)));
+        let own = named.filter_map(|chat| chat.address.as_ref()).find(|own| own.platform == address.platform);
+        Address { id: own.unwrap_or(address).id.clone(), ..address.clone() }
+    }
+
     /// Whether a session shows `address` to be a group or channel.
     pub fn is_group(&self, address: &Address) -> bool {
         self.sessions.iter().any(|source| {
@@ -77,9 +82,10 @@ impl Chats {
 
     /// What was said at `address` since `since`, across resets and without the copies that forks and checkpoints hold.
     pub fn history(&self, address: &Address, since: Timestamp, allow_private: bool) -> History {
-        let kind = if self.is_group(address) { ChatKind::Group } else { ChatKind::Private };
-        let chat = Chat { kind, address: Some(address.clone()), name: None, key: None };
-        let mut history = History { chat, events: Vec::new(), session: None, coverage: Coverage::default() };
+        let mut history = History::empty(Some(address.clone()));
+        if self.is_group(address) {
+            history.chat.kind = ChatKind::Group;
+        }
         let mut seen = HashSet::new();
         for source in self.sessions_at(address).into_iter().filter(|source| source.modified >= since).take(MAX_PARTS) {
             let Ok(mut part) = source.read().map_err(|error| history.coverage.cut = Some(error.to_string())) else {
@@ -137,6 +143,10 @@ impl Chats {
 }
 
 impl History {
+    pub fn empty(address: Option<Address>) -> Self {
+        let chat = Chat { kind: ChatKind::Private, address, name: None, key: None };
+        Self { chat, events: Vec::new(), session: None, coverage: Coverage::default() }
+    }
     pub fn into_conversation(self) -> Conversation {
         let agent = self.session.as_ref().map_or(Agent { id: "channel", name: "Channel" }, Source::agent);
         let path = self
@@ -154,30 +164,5 @@ impl History {
             events: self.events.into_iter().map(|(event, _)| event).collect(),
             coverage: self.coverage,
         }
-    }
-}
-
-/// The conversation of a channel, as the session to recover.
-pub fn choose_channel(context: Context, address: &Address) -> Choice {
-    let chats = Chats::read(context);
-    let since = context.since.unwrap_or_else(|| context.clock.now.checked_sub(DEFAULT_AGE).unwrap_or(Timestamp::MIN));
-    let mut conversation = chats.history(address, since, context.allow_private).into_conversation();
-    keep_since(&mut conversation, since, context.clock);
-    let is_here = conversation
-        .about
-        .folder
-        .as_ref()
-        .is_some_and(|folder| folder.canonicalize().is_ok_and(|real| real == context.project.root));
-    let period = if since == Timestamp::MIN {
-        String::new()
-    } else {
-        format!(" since {}; --since reaches further back", context.clock.show(since))
-    };
-    Choice {
-        absence: Some(format!("nothing was said in {address}{period}")).filter(|_| !chats.looked.is_empty()),
-        conversation: Some(conversation).filter(|conversation| conversation.messages() > 0),
-        place: if is_here { Place::Here } else { Place::Elsewhere },
-        warnings: chats.warnings,
-        ..Choice::default()
     }
 }

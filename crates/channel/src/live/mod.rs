@@ -1,0 +1,55 @@
+//! History from the APIs of Slack and Discord. Telegram and Signal have none for bots.
+
+mod discord;
+mod http;
+mod slack;
+
+use std::path::PathBuf;
+
+use ctx_event::Address;
+
+use crate::{Depth, Reading, Result};
+
+/// A bot token. It cannot be displayed.
+#[derive(Clone)]
+pub struct Token(String);
+
+impl Token {
+    /// Takes it with or without the word that goes before it in a header.
+    pub fn new(text: &str) -> Self {
+        Self(text.trim().trim_start_matches("Bearer ").trim_start_matches("Bot ").to_owned())
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Api {
+    pub token: Option<Token>,
+    /// In place of the platform's own base address.
+    pub url: Option<String>,
+}
+
+/// The sources of chat history that the user has opened to `ctx`. A hook has none.
+#[derive(Clone, Default)]
+pub struct Access {
+    pub slack: Api,
+    pub discord: Api,
+    pub exports: Vec<PathBuf>,
+}
+
+impl Access {
+    /// `None` for a platform that has no history API.
+    pub fn read(&self, address: &Address, depth: Depth) -> Option<Result<Reading>> {
+        match address.platform.as_str() {
+            "slack" => Some(slack::read(&self.slack, address, depth)),
+            "discord" => Some(discord::read(&self.discord, address, depth)),
+            _ => None,
+        }
+    }
+}
+
+/// Paging stops here, however short the pages are.
+const MAX_PAGES: usize = 200;
+
+fn cut_short(cause: impl std::fmt::Display) -> String {
+    format!("the read was cut short: {cause}")
+}

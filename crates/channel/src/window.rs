@@ -1,0 +1,167 @@
+//! The depth rules: how much of a chat is read.
+
+use std::collections::BTreeMap;
+
+use ctx_event::{Chat, Message};
+use jiff::{SignedDuration, Timestamp};
+
+/// Without `--allow-private`, only this many of a private chat's messages are read.
+pub const PRIVATE_DEPTH: usize = 50;
+const PAGE: usize = 50;
+/// A chat whose first page spans less than [`BUSY`] is read on to this many.
+const DEEPEST: usize = 100;
+const BUSY: SignedDuration = SignedDuration::from_hours(2);
+/// This many messages of its channel go with a thread.
+const PARENT: usize = 30;
+const MAX_TEXT: usize = 64 << 10;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Depth {
+    pub since: Timestamp,
+    /// A number of messages in place of the adaptive one.
+    pub limit: Option<usize>,
+    pub allow_private: bool,
+}
+
+/// What was read of a chat.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub chat: Chat,
+    /// The thread that was read, if it was one.
+    pub thread: Option<String>,
+    /// Oldest first.
+    pub messages: Vec<Message>,
+    /// Why messages of the period are missing. None are if this and `faults` are empty.
+    pub limits: Vec<String>,
+    /// What went wrong, and so cut the read short.
+    pub faults: Vec<String>,
+    /// What went wrong without costing a message.
+    pub warnings: Vec<String>,
+    /// Whether there are messages from before the period.
+    pub has_older: bool,
+}
+
+/// The newest messages of those that were added, in any order.
+#[derive(Clone, Debug, Default)]
+struct Newest {
+    /// Ids are numbers, so the shorter is the older.
+    kept: BTreeMap<(Timestamp, usize, String, usize), Message>,
+    added: usize,
+    /// The source has more than was added.
+    has_more: bool,
+}
+
+impl Newest {
+    fn add(&mut self, message: Message, room: usize) {
+        let key = |order| (message.at, message.id.len(), message.id.clone(), order);
+        let is_copy = |(_, known): (_, &Message)| known.text == message.text && known.author == message.author;
+        if !message.id.is_empty() && self.kept.range(key(0)..=key(usize::MAX)).any(is_copy) {
+            return;
+        }
+        self.added += 1;
+        self.kept.insert(key(self.added), message);
+        if self.kept.len() > room {
+            self.kept.pop_first();
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        let mut times = self.kept.values().rev().map(|message| message.at);
+        times.next().zip(times.nth(PAGE - 2)).is_some_and(|(last, first)| last.duration_since(first) < BUSY)
+    }
+
+    fn last(self, count: usize) -> impl Iterator<Item = Message> {
+        self.kept.into_values().rev().take(count).rev()
+    }
+}
+
+/// Collects the messages of a chat, or of a thread and its channel.
+#[derive(Clone, Debug)]
+pub struct Window {
+    depth: Depth,
+    thread: Option<String>,
+    own: Newest,
+    parent: Newest,
+    /// The message that the thread hangs from, whatever its age.
+    root: Option<Message>,
+    has_older: bool,
+}
+
+impl Window {
+    pub fn new(depth: Depth, thread: Option<String>) -> Self {
+        Self { depth, thread, own: Newest::default(), parent: Newest::default(), root: None, has_older: false }
+    }
+
+    pub fn add(&mut self, mut message: Message) {
+        if message.text.len() > MAX_TEXT {
+            message.text = ctx_text::head_and_tail(&ctx_text::clean(&message.text), MAX_TEXT).into_owned();
+        }
+        if self.thread.as_ref() == Some(&message.id) {
+            self.root = Some(message);
+        } else if message.at < self.depth.since {
+            self.has_older = true;
+        } else if self.thread.is_none() || self.thread == message.thread {
+            self.own.add(message, self.depth.limit.unwrap_or(DEEPEST));
+        } else if message.thread.is_none() {
+            self.parent.add(message, PARENT);
+        }
+    }
+
+    fn allowed(&self, chat: &Chat) -> usize {
+        if chat.is_private() && !self.depth.allow_private { PRIVATE_DEPTH } else { usize::MAX }
+    }
+
+    fn wanted(&self) -> usize {
+        self.depth.limit.unwrap_or(if self.thread.is_none() && self.own.is_busy() { DEEPEST } else { PAGE })
+    }
+
+    fn parent_room(&self, chat: &Chat) -> usize {
+        let taken = self.own.kept.len().min(self.wanted()) + usize::from(self.root.is_some());
+        self.allowed(chat).saturating_sub(taken).min(PARENT)
+    }
+
+    /// How many more messages are wanted of the chat itself, or of the channel that it is a thread of.
+    pub(crate) fn missing(&self, chat: &Chat, of_parent: bool) -> usize {
+        match of_parent {
+            true => self.parent_room(chat).saturating_sub(self.parent.kept.len()),
+            false => self.wanted().min(self.allowed(chat)).saturating_sub(self.own.kept.len()),
+        }
+    }
+
+    /// Notes that the source holds more messages of the period than were added.
+    pub(crate) fn leave_more(&mut self) {
+        self.own.has_more = true;
+    }
+
+    pub(crate) fn has_root(&self) -> bool {
+        self.root.is_some()
+    }
+
+    pub fn finish(self, chat: Chat) -> Reading {
+        let allowed = self.allowed(&chat) - usize::from(self.root.is_some());
+        let (count, parent_room) = (self.wanted().min(allowed), self.parent_room(&chat));
+        let limit = (self.own.has_more || self.own.added > count).then(|| match count == allowed {
+            true => format!("messages before the last {PRIVATE_DEPTH} of a private chat need --allow-private"),
+            false => format!("only the newest {count} messages were read; `ctx channel read --limit N` reads more"),
+        });
+        let mut messages: Vec<_> =
+            self.root.into_iter().chain(self.parent.last(parent_room)).chain(self.own.last(count)).collect();
+        messages.sort_by_key(|message| message.at);
+        Reading {
+            chat,
+            thread: self.thread,
+            messages,
+            limits: limit.into_iter().collect(),
+            faults: Vec::new(),
+            warnings: Vec::new(),
+            has_older: self.has_older,
+        }
+    }
+}
+
+impl Reading {
+    /// Why it is not all that was said in the period.
+    pub fn gaps(&self) -> impl Iterator<Item = &String> {
+        self.faults.iter().chain(&self.limits)
+    }
+}

@@ -1,0 +1,56 @@
+//! A message as a chat platform keeps it.
+
+use jiff::Timestamp;
+
+use crate::{Event, Kind, Sender};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Speaker {
+    #[default]
+    Person,
+    /// A bot user, or the account that the history was saved from.
+    Agent,
+    /// A webhook, a cron job or the like, which answers nobody.
+    Integration,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Message {
+    pub author: String,
+    pub text: String,
+    pub at: Timestamp,
+    pub speaker: Speaker,
+    /// The platform's id for it; empty if there is none.
+    pub id: String,
+    /// The thread or topic that it is in. The message that a thread hangs from has that id as its own.
+    pub thread: Option<String>,
+    /// The chat that it is in, if it was read together with other chats.
+    pub chat: Option<String>,
+    /// Its line in an export, or its number where lines do not tell messages apart.
+    #[serde(skip)]
+    pub line: usize,
+}
+
+impl Message {
+    /// `None` unless the event is a message with a time.
+    pub fn from_event(event: &Event) -> Option<Self> {
+        let speaker = match event.kind {
+            Kind::User { .. } => Speaker::Person,
+            Kind::Assistant { .. } => Speaker::Agent,
+            _ => Speaker::Integration,
+        };
+        let (text, at) = (event.text()?.to_owned(), event.at?);
+        Some(Self { author: event.author().to_owned(), text, at, speaker, line: event.line, ..Self::default() })
+    }
+
+    pub fn into_event(self) -> Event {
+        let Self { author, text, .. } = self;
+        let kind = match self.speaker {
+            Speaker::Person => Kind::User { text, sender: Some(Sender { id: author.clone(), name: author }) },
+            Speaker::Agent => Kind::Assistant { text, closes: true },
+            Speaker::Integration => Kind::Post { text, from: author },
+        };
+        Event::new(Some(self.at), self.line.max(1), kind)
+    }
+}

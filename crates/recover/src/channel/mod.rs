@@ -1,0 +1,212 @@
+//! A channel's conversation, from a chat agent's transcripts and from the platform's own record of it.
+
+mod copies;
+mod outside;
+mod transcripts;
+
+use std::path::PathBuf;
+
+use ctx_channel::{Depth, Export, Reading, Window};
+use ctx_event::{Address, Chat, Event, Message, Speaker};
+use jiff::{SignedDuration, Timestamp};
+
+use self::copies::Copies;
+use self::outside::Outside;
+pub(crate) use self::outside::platform_name;
+pub(crate) use self::transcripts::{Chats, History};
+use crate::choose::{Choice, Place, keep_latest, keep_since};
+use crate::readback::SourceNote;
+use crate::{Context, Result};
+
+/// A channel is read back this far, unless it is told otherwise.
+const DEFAULT_AGE: SignedDuration = SignedDuration::from_hours(24);
+
+#[derive(Clone, Debug)]
+pub enum Channel {
+    At(Address),
+    /// With no `chat`, every chat in the export.
+    Export {
+        path: PathBuf,
+        chat: Option<String>,
+        thread: Option<String>,
+    },
+}
+
+impl std::fmt::Display for Channel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::At(address) => address.fmt(f),
+            Self::Export { path, chat, .. } => {
+                write!(f, "{}", path.display())?;
+                chat.iter().try_for_each(|chat| write!(f, "#{chat}"))
+            }
+        }
+    }
+}
+
+fn start_of_period(context: Context) -> Timestamp {
+    context.since.unwrap_or_else(|| context.clock.now.checked_sub(DEFAULT_AGE).unwrap_or(Timestamp::MIN))
+}
+
+/// In a thread, a message of the channel around it is context, and never the last request.
+fn event_of(message: &Message, reading: &Reading) -> Event {
+    let has_replies = || reading.messages.iter().any(|other| other.thread == reading.thread);
+    let place = match &reading.thread {
+        Some(thread) if *thread == message.id => has_replies().then_some("thread starter"),
+        Some(_) if message.thread.is_none() => Some("the channel"),
+        _ => None,
+    };
+    match place {
+        Some(place) => {
+            let author = format!("{place}, {}", message.author);
+            Message { author, speaker: Speaker::Integration, ..message.clone() }.into_event()
+        }
+        None => message.clone().into_event(),
+    }
+}
+
+/// What both records hold of a channel, before they are put together.
+pub(crate) struct Records {
+    pub history: History,
+    pub outside: Outside,
+}
+
+impl Records {
+    pub fn read(context: Context, chats: &Chats, channel: &Channel, depth: Depth) -> Result<Self> {
+        match channel {
+            Channel::At(address) => {
+                let address = &chats.named(address);
+                let history = chats.history(address, depth.since, depth.allow_private);
+                Ok(Self { outside: Outside::at(context, address, depth), history })
+            }
+            Channel::Export { path, chat, thread } => {
+                let outside = Outside::of_export(
+                    &Export::at(path, &context.clock.zone)?,
+                    chat.as_deref(),
+                    thread.as_deref(),
+                    depth,
+                )?;
+                Ok(Self { history: History::empty(None), outside })
+            }
+        }
+    }
+
+    /// The agent's own sessions say best whether a chat is a group, and the platform what it is called.
+    fn chat(&self) -> Chat {
+        let own = &self.history.chat;
+        let Some(Reading { chat, .. }) = &self.outside.reading else { return own.clone() };
+        Chat {
+            kind: if own.is_private() { chat.kind } else { own.kind },
+            name: chat.name.clone().or(own.name.clone()),
+            ..chat.clone()
+        }
+    }
+
+    /// The transcripts' events, with the platform's messages that they lack.
+    pub fn merge(&mut self, allow_private: bool) {
+        self.history.chat = self.chat();
+        let Some(reading) = &self.outside.reading else { return };
+        let events = &mut self.history.events;
+        let mut known = Copies::new(events.iter().filter_map(|(event, _)| event.at.zip(event.text())));
+        let new = reading.messages.iter().filter(|message| !known.holds(message));
+        events.extend(new.map(|message| (event_of(message, reading), self.outside.path.clone())));
+        events.sort_by_key(|(event, _)| event.at);
+        if self.history.chat.is_private() && !allow_private {
+            self.history.coverage.cut = keep_latest(events, |(event, _)| event).or(self.history.coverage.cut.take());
+        }
+    }
+}
+
+/// The latest messages of a channel, and where they are from.
+pub struct Latest {
+    pub reading: Reading,
+    pub sources: Vec<String>,
+    /// Why the platform could not be read, if it could not.
+    pub failure: Option<String>,
+}
+
+/// Reads the platform if it can, and else everything on this machine that knows of the channel.
+pub fn read_channel(context: Context, channel: &Channel, limit: Option<usize>) -> Result<Latest> {
+    let depth = Depth { since: start_of_period(context), limit, allow_private: context.allow_private };
+    let records = Records::read(context, &Chats::read(context), channel, depth)?;
+    let (chat, Records { history, outside }) = (records.chat(), records);
+    let Outside { reading, mut sources, failure, is_enough, .. } = outside;
+    let known = match reading {
+        Some(reading) if is_enough => return Ok(Latest { reading, sources, failure }),
+        reading => reading,
+    };
+    let thread = chat.address.as_ref().and_then(|address| address.thread.clone());
+    let messages = known.iter().flat_map(|known| &known.messages);
+    let mut copies = Copies::new(messages.clone().map(|message| (message.at, message.text.as_str())));
+    let mut window = Window::new(depth, thread.clone());
+    messages.for_each(|message| window.add(message.clone()));
+    for message in history.events.iter().filter_map(|(event, _)| Message::from_event(event)) {
+        if !copies.holds(&message) {
+            window.add(Message { thread: thread.clone(), ..message });
+        }
+    }
+    sources.extend((!history.events.is_empty()).then(|| "the agent's transcripts".to_owned()));
+    let mut reading = window.finish(chat);
+    reading.limits.extend(history.coverage.cut);
+    if let Some(known) = known {
+        reading.limits.extend(known.limits);
+        (reading.faults, reading.warnings) = (known.faults, known.warnings);
+        reading.has_older |= known.has_older;
+    }
+    reading.limits.truncate(1);
+    Ok(Latest { reading, sources, failure })
+}
+
+/// The chats that a chat agent on this machine has sessions in, newest first.
+pub fn known_chats(context: Context) -> Vec<Chat> {
+    let mut seen = std::collections::HashSet::new();
+    let chats = Chats::read(context).sessions.into_iter().filter_map(|source| source.about.chat);
+    chats
+        .filter(|chat| chat.address.as_ref().is_some_and(|address| seen.insert(address.to_string().to_lowercase())))
+        .collect()
+}
+
+/// The conversation of a channel, as the session to recover.
+pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
+    let (chats, since) = (Chats::read(context), start_of_period(context));
+    let depth = Depth { since, limit: None, allow_private: context.allow_private };
+    let mut records = Records::read(context, &chats, channel, depth)?;
+    let transcribed =
+        records.history.events.iter().any(|(event, _)| event.text().is_some() && event.at.is_none_or(|at| at >= since));
+    keep_since(&mut records.history.events, |(event, _)| event, &mut records.history.coverage, since, context.clock);
+    records.merge(context.allow_private);
+    let Records { history, outside } = records;
+    let conversation = history.into_conversation();
+    let folder = conversation.about.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
+    let period = match since == Timestamp::MIN {
+        true => String::new(),
+        false => format!(" since {}; --since reaches further back", context.clock.show(since)),
+    };
+    let absence = match conversation.messages() {
+        0 => format!("nothing was said in {channel}{period}"),
+        _ => "the agent has none of this chat".to_owned(),
+    };
+    let mut warnings = chats.warnings;
+    warnings.extend(outside.warnings());
+    Ok(Choice {
+        absence: Some(absence).filter(|_| !transcribed && (!chats.looked.is_empty() || outside.reading.is_some())),
+        channel: Some(ChannelChoice {
+            note: outside.note(),
+            handle: (!transcribed).then(|| channel.to_string()),
+            platform: outside.platform,
+        }),
+        conversation: Some(conversation).filter(|conversation| conversation.messages() > 0),
+        place: if folder.as_ref() == Some(&context.project.root) { Place::Here } else { Place::Elsewhere },
+        warnings,
+        ..Choice::default()
+    })
+}
+
+/// What a readback says of the platform's side of a channel.
+#[derive(Debug)]
+pub(crate) struct ChannelChoice {
+    pub note: Option<SourceNote>,
+    /// What `ctx channel read` finds it by. Set if there is no transcript.
+    pub handle: Option<String>,
+    pub platform: String,
+}
