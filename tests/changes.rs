@@ -303,3 +303,75 @@ fn the_readback_and_the_prompt_hook_know_the_change() {
     assert_eq!(prompt("~/a.jsonl", "do 1.2"), "");
     assert_eq!(prompt("~/b.jsonl", "Suggest a name for my cat."), "");
 }
+
+const DISPATCHED: &str = "build_mode: subagent-driven-development\nsubagent_dispatch: confirmed";
+
+#[test]
+fn a_free_form_checkpoint_is_read_for_its_current_task_only() {
+    let sandbox = comet(DISPATCHED);
+    let read = |text: &str| {
+        sandbox.write(&format!("{COMET}/subagent-progress.md"), text);
+        check(&sandbox)
+    };
+    let past = read(
+        "## Current task\n1.2\n\nStage: Task Review (round 1)\n\n## Previous task\n- Task: 1.1\n- Commit: 1234abc\n",
+    );
+    assert_eq!([&past["checkpoint"]["stage"], &past["checkpoint"]["commit"]], [&json!("task-review"), &Value::Null]);
+    let log = read(
+        "## Task 1.1\nStage: done\nCommit: 1234abc\n## Task 1.2\nStatus: blocked\nCommit: 4be91c7 (base ce80c93)\n",
+    );
+    assert_eq!(
+        [&log["action"], &log["checkpoint"]["stage"], &log["checkpoint"]["commit"]],
+        ["build-resume-checkpoint", "blocked", "4be91c7"]
+    );
+    assert_has(&read("Task: 1.2\nStage: musing\n")["warnings"].to_string(), &["no stage"]);
+    assert_has(
+        &read("Task: 1.2\nStage: task-review\nRound: 3\nFeedback: no test\n")["warnings"].to_string(),
+        &["review_mode allows 0"],
+    );
+    sandbox.write(&format!("{COMET}/tasks.md"), "- [x] 1.1 Write tests\n- [ ] 2.1 Write tests\n");
+    assert_eq!(read("Task: 1.1 Write tests\nStage: done\n")["action"], "build-dispatch");
+    sandbox.write(&format!("{COMET}/coordination.json"), "{");
+    assert_eq!(probe(&sandbox, "continue")["reason"], "broken-state");
+}
+
+#[test]
+fn the_probe_never_resumes_what_was_ruled_out() {
+    let sandbox = comet("build_mode: direct");
+    sandbox.handover(&[]).ok();
+    assert_eq!(probe(&sandbox, "continue")["action"], "auto_resume");
+    for message in [
+        "abandon night-ferry",
+        "I'll finish the night ferry myself",
+        "Bo will finish the night ferry",
+        "resume the ferry-cafe change",
+        "add a freight ferry ticket",
+    ] {
+        assert_ne!(probe(&sandbox, message)["action"], "auto_resume", "{message}");
+    }
+    sandbox.line("state init add-refunds tweak").ok();
+    sandbox.commit();
+    for message in [
+        "continue everything except night-ferry",
+        "night-ferry is done, continue the other one",
+        "anything but night-ferry, go on",
+    ] {
+        assert_eq!(probe(&sandbox, message)["change"], "add-refunds", "{message}");
+    }
+}
+
+#[test]
+fn a_confirmed_fact_is_no_confirmed_approach_and_a_misspelt_field_is_found() {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("{OWN}/state.toml"), "workflow = 'full'\nphase = 'design'\nbound_brnach = 'x'\n");
+    for summary in [
+        "The user confirmed that fares stay.\nOptions: A, B.",
+        "B was approved by finance; the user is still deciding.",
+    ] {
+        sandbox.write(&format!("{OWN}/handoff/brainstorm-summary.md"), summary);
+        assert_eq!(check(&sandbox)["action"], "design-brainstorm", "{summary}");
+    }
+    sandbox.line("state set add-refunds approach=pending design_doc=README.md").ok();
+    assert_has(&sandbox.line("state transition add-refunds design-complete").fails(1), &["has confirmed"]);
+    assert_has(&sandbox.line("doctor").stdout, &["change-unknown-key", "state.toml:3"]);
+}

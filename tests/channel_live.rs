@@ -208,8 +208,7 @@ fn a_token_goes_to_no_other_address_and_a_silent_server_times_out() {
 #[test]
 fn the_transcripts_stand_in_when_the_api_fails_and_hooks_never_call_it() {
     let (sandbox, server) = connect(chats(), |_| ok(json!({ "ok": false, "error": "not_in_channel" })));
-    let payload =
-        json!({ "hook_event_name": "UserPromptSubmit", "prompt": "continue", "session_key": "agent:main:slack:channel:c0dev" });
+    let payload = json!({ "hook_event_name": "UserPromptSubmit", "prompt": "continue", "session_key": "agent:main:slack:channel:c0dev" });
     assert_has(
         &sandbox.run(crate::support::CTX, &["hook", "run", "openclaw"], &payload.to_string()).ok(),
         &["mooring"],

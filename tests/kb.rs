@@ -114,7 +114,7 @@ fn superseding_and_reopening_leave_other_bytes_alone() {
         .ok();
     let expected = text
         .replace("comprehensive | EV-001..EV-002 | none", "superseded | EV-001..EV-002 | superseded by ALMANAC-2")
-        .replace("skipped | none | unsorted | none | 2026-03-04 |", "admitted | none | unsorted | Draft. | 2026-03-04 |\r\n| ALMANAC-2 | n/a | discovered | none | none | Draft. | 2026-03-04 |");
+        .replace("skipped | none | unsorted | none | 2026-03-04 |", "admitted | none | reopened: unsorted | Draft. | 2026-03-04 |\r\n| ALMANAC-2 | n/a | discovered | none | none | Draft. | 2026-03-04 |");
     assert_eq!(sandbox.read(LEDGER), expected);
     sandbox.line("doctor --strict").ok();
 }
@@ -202,4 +202,42 @@ fn added_entries_go_on_top_and_reach_the_readback() {
     assert_lacks(&text, &["Sample", "Old", "Knowledge health"]);
     (0..20).for_each(|n| drop(sandbox.line(&format!("add decision D{n}")).ok()));
     assert_has(&sandbox.remember(), &["### Knowledge health\n- .context/DECISIONS.md has 22 decisions, more than 20"]);
+}
+
+#[test]
+fn a_closeout_takes_over_its_beginning_and_leaves_unreported_sources_open() {
+    let mut sandbox = ingested();
+    sandbox.line("kb-ingest begin CHART BUOYS --pass-mode evidence-only --reason scraps").ok();
+    sandbox.line("kb-ingest closeout --changed Read. --next Draft. --coverage CHART=admitted").ok();
+    assert_has(&sandbox.remember(), &["leaves out some of its sources. Not ingested: BUOYS"]);
+    let last = sandbox.names("ingest/closeouts").pop().unwrap();
+    assert_has(
+        &sandbox.read(&format!(".context/ingest/closeouts/{last}")),
+        &["pass-mode: evidence-only", "Reason: scraps"],
+    );
+    sandbox.line("kb-ingest begin RADAR").ok();
+    sandbox.set_time("2026-03-08T12:00:00Z");
+    sandbox.line("kb-ingest closeout --changed Tidied. --next none").ok();
+    assert_has(&sandbox.remember(), &["it died. Not ingested: RADAR"]);
+}
+
+#[test]
+fn a_ledger_in_several_tables_is_read_whole_and_typed_cells_survive() {
+    let sandbox = ingested();
+    let more = "\n## More\n\n| Source | State | EV coverage | Residue |\n|---|---|---|---|\n| FLYER | skipped | | |\n\
+        | CHART | admitted | EV-007 (shared) | |\n| WIDE | admitted | | a|b |\n";
+    sandbox.write(LEDGER, sandbox.read(LEDGER) + more);
+    let close = |coverage: &str| sandbox.line(&format!("{TRIAGE} --coverage {coverage}"));
+    assert_has(&close("FLYER=admitted").fails(1), &["FLYER is skipped"]);
+    assert_has(&close("WIDE=skipped").fails(1), &["more cells than the header"]);
+    assert_has(&close("LOGBOOK=superseded:LOGBOOK").fails(1), &["itself"]);
+    assert_has(&sandbox.line("kb evidence Deep. --source CHART --confidence low").ok(), &["EV-008"]);
+    close("CHART=partially-ingested").ok();
+    close("[MAP](https://example.com)=admitted").ok();
+    assert_has(&sandbox.read(LEDGER), &["| CHART | partially-ingested | EV-007 (shared), EV-008 |"]);
+    assert_eq!(sandbox.read(LEDGER).matches("MAP").count(), 1);
+    sandbox.write("body.md", "## Source-coverage updates\n- MENU: skipped → comprehensive\n");
+    assert_has(&sandbox.line(&format!("{TRIAGE} --body body.md")).fails(1), &["not legal"]);
+    sandbox.write(PAGE, sandbox.read(PAGE) + "```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n```\n");
+    assert_has(&sandbox.line("doctor").stdout, &["merge-conflict"]);
 }

@@ -11,10 +11,21 @@ const MEND: &str = "correct that line; `git diff` shows what changed";
 /// Our own state files, which `--staged` judges too.
 pub(crate) fn states(subject: &Subject) -> Vec<Finding> {
     let check = |name: String| {
-        let fault = ctx_workflow::parse_native(&subject.text(&name)).err()?;
-        Some(Finding::of(Error, "change-broken", Problem::at(subject.store.path(&name), fault), MEND))
+        let (text, mut out) = (subject.text(&name), subject.on(&name));
+        if let Err(fault) = ctx_workflow::parse_native(&text) {
+            return vec![Finding::of(Error, "change-broken", Problem::at(subject.store.path(&name), fault), MEND)];
+        }
+        for (key, line) in ctx_workflow::unknown_keys(&text) {
+            out.warn(
+                "change-unknown-key",
+                line,
+                format!("`{key}` is not a field, so it has no effect"),
+                "correct it; `ctx state set --help` lists the fields",
+            );
+        }
+        out.findings
     };
-    subject.store.walk("changes").into_iter().filter(|name| name.ends_with("/state.toml")).filter_map(check).collect()
+    subject.store.walk("changes").into_iter().filter(|name| name.ends_with("/state.toml")).flat_map(check).collect()
 }
 
 /// What the active changes' states say, against their files and git.

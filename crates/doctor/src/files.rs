@@ -48,6 +48,13 @@ pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
                 "has a merge conflict marker",
                 "keep what holds from both sides, and take the markers out",
             );
+        } else if let Some(n) = text.lines().position(is_conflict_marker).filter(|_| text.contains("\n=======\n")) {
+            out.warn(
+                "merge-conflict",
+                n + 1,
+                "has merge conflict markers in a code block or comment",
+                "resolve the conflict, or indent the markers if they are an example",
+            );
         }
         if name.rsplit('/').next().is_some_and(|file| file.starts_with(ctx_text::file::TEMPORARY_PREFIX)) {
             out.add(

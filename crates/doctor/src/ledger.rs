@@ -231,6 +231,7 @@ fn local_file(source: &sources::Source) -> Option<&str> {
         .next()
         .is_some_and(|first| [".com", ".org", ".io", ".net", ".dev"].iter().any(|end| first.ends_with(end)));
     (is_inside
+        && !source.is_remote
         && !is_host
         && path.contains(['/', '.'])
         && !path.contains([':', '~', '*', ' '])

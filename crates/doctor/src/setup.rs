@@ -48,10 +48,17 @@ fn is_hooked(target: Target, places: &Places) -> bool {
 
 fn hook(setup: &Setup, target: Target) -> Vec<Finding> {
     let (places, name, mut findings) = (setup.places, target.name(), Vec::new());
-    for level in target.levels() {
-        let Ok(path) = target.path(*level, places) else { continue };
+    let mut paths: Vec<_> = target.levels().iter().filter_map(|level| target.path(*level, places).ok()).collect();
+    paths.extend((target == Target::Claude).then(|| places.project.join(".claude/settings.local.json")));
+    for path in paths {
+        if target == Target::Git && is_hooked(target, places) && !ctx_hook::is_executable(&path) {
+            let message = "the pre-commit hook is not executable, so git skips it";
+            findings.push(
+                Finding::new(Warning, "hook-not-executable", message, "run `chmod +x` on it").at(path.clone(), 1),
+            );
+        }
         let text = ctx_text::file::read_text(&path).unwrap_or_default();
-        let commands = match target.commands(*level, places) {
+        let commands = match target.commands(&path) {
             _ if target == Target::Git => {
                 text.lines().filter(|line| !line.trim_start().starts_with('#')).map(str::to_owned).collect()
             }

@@ -131,9 +131,9 @@ impl Target {
     }
 
     /// The hook commands in an agent's settings, other tools' too.
-    pub fn commands(self, level: Level, places: &Places) -> Result<Vec<String>> {
+    pub fn commands(self, settings: &std::path::Path) -> Result<Vec<String>> {
         match self {
-            Self::Claude | Self::Codex | Self::Gemini => agent::commands(&self.path(level, places)?),
+            Self::Claude | Self::Codex | Self::Gemini => agent::commands(settings),
             _ => Ok(Vec::new()),
         }
     }
@@ -143,7 +143,7 @@ impl Target {
             |text: &str| Ok(change::read(&self.path(level, places)?)?.is_some_and(|(file, _)| file.contains(text)));
         match self {
             Self::Claude | Self::Codex | Self::Gemini => Ok(self
-                .commands(level, places)?
+                .commands(&self.path(level, places)?)?
                 .iter()
                 .any(|command| command.contains(&format!(" hook run {}", self.name())))),
             Self::Opencode | Self::Openclaw => holds("\"hook\", \"run\""),

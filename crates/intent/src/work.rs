@@ -29,17 +29,23 @@ pub struct Clause {
     pub is_about_work: bool,
     /// It asks for a repair.
     pub asks_for_fix: bool,
-    /// It speaks of starting or dropping something, which is not going on with it.
+    /// It speaks of starting or dropping something, or of another's work on it, which is not going on with it.
     pub changes_course: bool,
+    /// It speaks of "the other one".
+    pub means_other: bool,
+    /// It asks for something that does not exist yet.
+    pub asks_for_new: bool,
 }
 
 /// The clauses of `text` that say something.
 pub fn clauses(text: &str) -> Vec<Clause> {
     // A name in backticks is meant; any other quotation is only talked about.
     let text = text[..text.floor_char_boundary(4_000)].to_lowercase().replace("```", "\"").replace('`', "");
-    let text = phrases::lines("turn")
-        .flat_map(str::split_whitespace)
-        .fold(unquoted(&text), |text, word| text.replace(&word.replace('_', " "), "\n"));
+    let replaced = |text: String, list: &str, with: &str| {
+        let words = phrases::lines(list).flat_map(str::split_whitespace);
+        words.fold(text, |text, word| text.replace(&word.replace('_', " "), with))
+    };
+    let text = replaced(replaced(unquoted(&text), "except", "\nnot "), "turn", "\n");
     text.replace(". ", "\n").replace(" - ", "\n").split_inclusive(SEPARATORS).filter_map(clause).collect()
 }
 
@@ -66,7 +72,9 @@ fn clause(text: &str) -> Option<Clause> {
         text: text.trim().to_owned(),
         is_about_work: has(List::Work),
         asks_for_fix: has(List::Fix),
-        changes_course: has(List::OtherWork) || has(List::FreshStart),
+        changes_course: has(List::OtherWork) || has(List::FreshStart) || (has(List::Report) && !has(List::Request)),
+        means_other: has(List::TheOther),
+        asks_for_new: has(List::NewThing),
     })
 }
 

@@ -1,6 +1,7 @@
 //! The handovers of a store, read newest first and only as far as needed.
 
 use std::cell::OnceCell;
+use std::io::Read;
 
 use jiff::Timestamp;
 
@@ -39,10 +40,25 @@ impl History<'_> {
     }
 
     fn read(&self, count: usize) -> impl Iterator<Item = &Handover> {
-        self.files.iter().take(count).filter_map(|(name, cell)| {
-            let read = || Box::new(self.store.parse(&format!("{FOLDER}/{name}"), |text| Handover::parse(name, text)));
-            cell.get_or_init(read).as_ref().as_ref().ok()
-        })
+        self.files.iter().take(count).filter_map(|file| self.parsed(file))
+    }
+
+    fn parsed<'f>(&self, (name, cell): &'f (String, Parsed)) -> Option<&'f Handover> {
+        let read = || Box::new(self.store.parse(&format!("{FOLDER}/{name}"), |text| Handover::parse(name, text)));
+        cell.get_or_init(read).as_ref().as_ref().ok()
+    }
+
+    /// Whether the start of a file plainly names another branch. On a new branch every handover is asked this, which
+    /// costs a tenth of parsing it.
+    fn is_of_other_branch(&self, name: &str, branch: &str) -> bool {
+        let (path, mut start) = (self.store.path(FOLDER).join(name), [0; 256]);
+        let is_plain = !self.store.is_snapshot() && path.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+        let length =
+            is_plain.then(|| std::fs::File::open(&path).and_then(|mut file| file.read(&mut start)).ok()).flatten();
+        let start = String::from_utf8_lossy(&start[..length.unwrap_or(0)]);
+        let value = start.split_once("\nbranch: ").and_then(|(_, rest)| Some(rest.split_once('\n')?.0.trim()));
+        let is_bare = |value: &str| value.chars().all(|c| c.is_alphanumeric() || "/-_.".contains(c));
+        value.is_some_and(|value| is_bare(value) && !["", "null", branch].contains(&value))
     }
 
     /// At least every readable handover from `start` on, newest first.
@@ -61,14 +77,16 @@ impl History<'_> {
 
     /// The newest on `branch`, else the newest. One dated in the future is the last resort.
     pub fn latest(&self, branch: Option<&str>, now: Timestamp) -> Option<&Handover> {
-        let newest = |wanted: &dyn Fn(&Handover) -> bool| {
-            let first = self.read(usize::MAX).find(|handover| wanted(handover))?;
-            self.since(first.at).into_iter().find(|handover| wanted(handover)).or(Some(first))
+        let newest = |branch: Option<&str>, latest: Timestamp| {
+            let wanted = |handover: &&Handover| {
+                handover.at <= latest && branch.zip(handover.branch.as_deref()).is_none_or(|(a, b)| a == b)
+            };
+            let may_fit =
+                |(name, _): &&(String, Parsed)| branch.is_none_or(|branch| !self.is_of_other_branch(name, branch));
+            let first = self.files.iter().filter(may_fit).filter_map(|file| self.parsed(file)).find(wanted)?;
+            self.since(first.at).into_iter().find(wanted).or(Some(first))
         };
-        let branch = branch.unwrap_or("detached");
-        newest(&|handover| handover.at <= now && handover.branch.as_deref().is_none_or(|own| own == branch))
-            .or_else(|| newest(&|handover| handover.at <= now))
-            .or_else(|| newest(&|_| true))
+        newest(branch.or(Some("detached")), now).or_else(|| newest(None, now)).or_else(|| newest(None, Timestamp::MAX))
     }
 
     /// The files read so far that are not handovers.

@@ -59,9 +59,24 @@ impl Row {
 }
 
 impl Table {
-    /// The first table in `text` that has all of `columns`. Blank lines between its rows do not end it.
+    /// The first table in `text` that has all of `columns`.
     pub fn find(text: &str, columns: &[&str]) -> Option<Self> {
-        let mut lines = live_lines(text).filter(|line| !line.text.is_empty()).peekable();
+        Self::all(text, columns).into_iter().next()
+    }
+
+    /// Every table in `text` that has all of `columns`. Blank lines between rows do not end one.
+    pub fn all(text: &str, columns: &[&str]) -> Vec<Self> {
+        let lines: Vec<_> = live_lines(text).filter(|line| !line.text.is_empty()).collect();
+        let mut tables: Vec<Self> = Vec::new();
+        let after = |end: usize| &lines[lines.partition_point(|line| line.start < end)..];
+        while let Some(table) = Self::first(after(tables.last().map_or(0, |table| table.end)), columns) {
+            tables.push(table);
+        }
+        tables
+    }
+
+    fn first(lines: &[Line], columns: &[&str]) -> Option<Self> {
+        let mut lines = lines.iter().copied().peekable();
         let mut table = lines.find_map(|line| {
             let table =
                 line.text.contains('|').then(|| Self { header: Row::new(line), rows: Vec::new(), end: line.end })?;

@@ -150,11 +150,15 @@ impl Action {
                 format!("The plan is ready and the build is paused. Keep the plan. Ask the user whether to go on, and to choose {}.", open.join(", "))
             }
             BuildClearPause => format!("Every choice is made, so {} and go on with the next task.", set(Field::BuildPause, "null")),
-            BuildChooseIsolation => choose(Field::Isolation),
+            BuildChooseIsolation => format!("{} Go to the branch or worktree first: the change is bound to where that is set.", choose(Field::Isolation)),
             BuildChooseMode => choose(Field::BuildMode),
             BuildChooseTdd => choose(Field::TddMode),
             BuildChooseReview => choose(Field::ReviewMode),
-            BuildFixVerify => format!("Verification failed. Fix what its report found, then {}.", run("build-complete")),
+            BuildFixVerify => {
+                let resumed = checkpoint.filter(|checkpoint| checkpoint.matches).map(|_| format!(" Resume the checkpoint's task at stage {stage}."));
+                let rule = change.state.is(Field::BuildMode, SUBAGENTS).then(|| format!(" {DISPATCHER}"));
+                format!("Verification failed. Fix what its report found, then {}.{}{}", run("build-complete"), resumed.unwrap_or_default(), rule.unwrap_or_default())
+            }
             BuildConfirmDispatch => format!("Check that sub-agents can be dispatched here, then {}; if not, ask the user for another build_mode.", set(Field::SubagentDispatch, "confirmed")),
             BuildResumeCheckpoint if stage == Stage::Blocked => format!("The checkpoint's task is blocked. Show the user its open feedback, and ask how to go on. {DISPATCHER}"),
             BuildResumeCheckpoint if stage == Stage::Done => format!("The checkpoint's task is done but not ticked. Check its commit, then tick it. {DISPATCHER}"),
@@ -163,7 +167,7 @@ impl Action {
             BuildNextTask => "Do the next task, test it, and tick it in tasks.md.".to_owned(),
             BuildNextPlanTask => "tasks.md is all ticked, but the plan is not. Do its next task, or tick it if git shows it done.".to_owned(),
             BuildAdvance => format!("Every task is ticked. See that the build passes, then {}.", run("build-complete")),
-            VerifyRun => format!("Verify the change and write a report, then {}, or verify-fail.", run("verify-pass")),
+            VerifyRun => format!("Verify the change and write a report, {}, then {}, or verify-fail.", set(Field::VerificationReport, "PATH"), run("verify-pass")),
             VerifyAdvance => format!("Verification passed. Settle the branch with the user if its status is pending, then {}.", run("verify-pass")),
             VerifyBackToBuild => format!("Verification failed. Show the user why, then {} to go back to build.", run("verify-fail")),
             ArchiveConfirm => format!("Ask the user to confirm archiving, then {}.", run("archive-confirm")),

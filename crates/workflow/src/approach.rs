@@ -41,6 +41,9 @@ pub(crate) fn is_confirmed(summary: &str) -> bool {
             continue;
         }
         let is_placeholder = line.starts_with('<') && line.ends_with('>');
+        // "Confirmed that the API is stable" is about the API.
+        let fact = line.to_lowercase().split_once("confirmed that").map(|(_, fact)| fact.to_owned());
+        let is_placeholder = is_placeholder || fact.is_some_and(|fact| !names(&fact, &["approach", "option"]));
         let is_on_topic = !is_aside || names(line, &["approach", "方案"]);
         match said {
             Some(Agreement::Confirmed) if is_on_topic && !is_placeholder && !line.ends_with(['?', '？']) => {

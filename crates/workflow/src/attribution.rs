@@ -106,18 +106,19 @@ impl<'a> Claims<'a> {
 
     fn is_worked_on(&self, edits: &Edits) -> bool {
         let is_claimed = |file: &String| self.evidence(file).is_some();
-        crate::relevance::is_named(self.change.name(), &edits.text.to_lowercase()) || edits.files.iter().any(is_claimed)
+        let names = |text: &str| crate::relevance::is_named(self.change.name(), text);
+        let declines =
+            |clause: &ctx_intent::Clause| clause.stance == ctx_intent::Stance::Declines && names(&clause.text);
+        (names(&edits.text.to_lowercase()) && !ctx_intent::clauses(&edits.text).iter().any(declines))
+            || edits.files.iter().any(is_claimed)
     }
 
-    /// Whether the path says what the file is for, and that has nothing to do with the change.
+    /// Whether it is a document whose path says what it is about, and that has nothing to do with the change. Code may
+    /// serve a change under any name.
     fn is_foreign(&self, path: &str) -> bool {
         let words = words(path);
-        let top = path.split('/').next().unwrap_or(path);
-        let folders: Vec<_> = self.paths.iter().filter_map(|named| Some(named.split_once('/')?.0)).collect();
         let is_prose = path.rsplit('.').next().is_some_and(|end| PROSE.contains(&end));
-        let is_apart = is_prose
-            || (!folders.is_empty() && path.contains('/') && !folders.contains(&top) && !self::words(top).is_empty());
-        words.len() > 1 && !words.iter().any(|word| self.words.contains(word)) && is_apart
+        is_prose && words.len() > 1 && !words.iter().any(|word| self.words.contains(word))
     }
 }
 
@@ -151,5 +152,10 @@ pub(crate) fn attribute(change: &Change, others: &[&Change], git: &crate::Git) -
         let (attribution, evidence) = judge(path);
         Dirty { path: path.clone(), attribution, evidence }
     };
-    git.dirty.iter().map(dirty).collect()
+    // Handovers, tasks and the like are written beside any work, and are no part of it.
+    let is_record = |path: &&String| {
+        let in_store = path.split('/').any(|part| part == ctx_store::FOLDER);
+        in_store && std::iter::once(&own).chain(&others).all(|claims| claims.evidence(path).is_none())
+    };
+    git.dirty.iter().filter(|path| !is_record(path)).map(dirty).collect()
 }

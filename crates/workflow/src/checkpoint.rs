@@ -2,10 +2,11 @@
 
 use ctx_store::Problem;
 use ctx_text::Fault;
-use ctx_text::markdown::{heading, labelled, list_item, live_lines, same_title};
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Kind, named, native, tasks};
+use crate::labels::{Label, Labels};
+use crate::{Change, Field, Kind, State, named, native, tasks};
 
 named! {
     Stage, "a stage" {
@@ -40,103 +41,19 @@ pub struct Checkpoint {
     pub matches: bool,
 }
 
-fn is_nothing(text: &str) -> bool {
-    let text = text.trim_matches(['(', ')', '（', '）', '_', '*']);
-    ctx_store::kb::is_nothing(text)
-        || ["none yet", "not yet", "pending", "null", "tbd", "无", "暂无"].iter().any(|word| same_title(word, text))
-        || text == "[]"
-}
-
 fn commit_in(text: &str) -> Option<String> {
     let is_id = |word: &&str| (7..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-    text.split(|c: char| !c.is_ascii_alphanumeric()).rfind(is_id).map(str::to_owned)
+    // The last of a range or list is the newest, but one in brackets is only a remark.
+    let last = |text: &str| text.split(|c: char| !c.is_ascii_alphanumeric()).rfind(is_id).map(str::to_owned);
+    last(&text.split(['(', ')']).step_by(2).collect::<Vec<_>>().join(" ")).or_else(|| last(text))
 }
 
-/// A free-form checkpoint as labels with their values: on the same line, in a list or a table, or under a heading.
-struct Labels(Vec<(String, Vec<String>)>);
-
-impl Labels {
-    fn parse(text: &str) -> Self {
-        let mut lines: Vec<_> = live_lines(text).map(|line| line.text).filter(|line| !line.is_empty()).collect();
-        // A file may keep a history of tasks; the current one's labels then go first.
-        let is_current = |line: &&str| {
-            heading(line)
-                .is_some_and(|(_, title)| title.to_lowercase().starts_with("current") || title.starts_with("当前"))
-        };
-        let current = lines.iter().position(is_current).unwrap_or(0);
-        lines.rotate_left(current);
-        let (mut labels, mut open_at): (Vec<(String, Vec<String>)>, _) = (Vec::new(), None);
-        for line in lines {
-            let indent = line.len() - line.trim_start().len();
-            let in_table = line.strip_prefix('|').and_then(|row| row.trim_end_matches('|').split_once('|'));
-            let item = list_item(line).unwrap_or(line.trim());
-            let pair = in_table.or(labelled(heading(line).map_or(line, |(_, title)| title)));
-            let is_below = open_at.is_some_and(|(at, is_item): (usize, bool)| {
-                indent > at || (!is_item && list_item(line).is_some() && pair.is_none())
-            });
-            match (heading(line), pair, labels.last_mut()) {
-                (Some((_, title)), None, _) => {
-                    (labels.push((title.to_owned(), Vec::new())), open_at = Some((usize::MAX, false))).0
-                }
-                (None, _, Some((_, values))) if is_below => values.push(item.to_owned()),
-                (_, Some((label, value)), last) => {
-                    // Under a heading, `Task 2: Add it` is a value as well as a label.
-                    last.filter(|_| open_at == Some((usize::MAX, false)) && !Self::is_known(label))
-                        .into_iter()
-                        .for_each(|(_, values)| values.push(item.to_owned()));
-                    if Self::is_known(label) || open_at != Some((usize::MAX, false)) {
-                        labels.push((label.to_owned(), vec![value.to_owned()]));
-                        open_at = Some((indent, list_item(line).is_some()));
-                    }
-                }
-                (_, _, Some((_, values))) if open_at == Some((usize::MAX, false)) => values.push(item.to_owned()),
-                _ => {}
-            }
-        }
-        Self(labels)
-    }
-
-    fn is_known(label: &str) -> bool {
-        [LISTED, PLANNED, STAGE, COMMIT, FILES, RED, GREEN, PASSED, UNRESOLVED, ROUND]
-            .iter()
-            .any(|names| names.split(',').any(|name| same_title(name, label)))
-    }
-
-    fn all(&self, names: &str) -> Vec<String> {
-        let unwrapped = |value: &String| {
-            let value = value.trim();
-            let inner = ['`', '"', '\'']
-                .iter()
-                .find_map(|mark| value.strip_prefix(*mark)?.strip_suffix(*mark).filter(|inner| !inner.contains(*mark)));
-            inner.unwrap_or(value).to_owned()
-        };
-        let mut found = self
-            .0
-            .iter()
-            .filter(|(label, values)| !values.is_empty() && names.split(',').any(|name| same_title(name, label)));
-        found
-            .next()
-            .map(|(_, values)| values.iter().map(unwrapped).filter(|value| !is_nothing(value)).collect())
-            .unwrap_or_default()
-    }
-
-    fn one(&self, names: &str) -> Option<String> {
-        Some(self.all(names).join("; ")).filter(|value| !value.is_empty())
-    }
+/// The longest run of words at the start of `text` that is a stage.
+fn stage_in(text: &str) -> Option<Stage> {
+    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(2).collect();
+    let known = (1..=words.len()).rev().find_map(|length| words[..length].join("-").parse().ok());
+    known.or_else(|| words.iter().any(|word| word.to_lowercase().starts_with("review")).then_some(Stage::TaskReview))
 }
-
-const LISTED: &str =
-    "OpenSpec task,Mapped OpenSpec task,OpenSpec mappings,OpenSpec mapping,OpenSpec tasks,Tasks,OpenSpec 任务";
-const PLANNED: &str = "Plan task,Current plan task,Current task,Task,当前任务,计划任务,任务";
-const STAGE: &str = "Stage,Current stage,阶段,当前阶段";
-const COMMIT: &str = "Commit,Implementation commit,Implementation commits,Commit hash,提交,实现提交";
-const FILES: &str = "Changed files,Files,Files changed,变更文件";
-const RED: &str = "RED,RED evidence,RED 证据";
-const GREEN: &str = "GREEN,GREEN evidence,GREEN 证据";
-const PASSED: &str = "Reviews passed,Passed reviews,Review stages passed,已通过审查";
-const UNRESOLVED: &str =
-    "Unresolved feedback,Open feedback,Unresolved,Unresolved reviewer feedback,Feedback,未解决反馈";
-const ROUND: &str = "Round,Review round,Review rounds,Review/fix round,Fix round,轮次";
 
 /// The checkpoint that Comet validates. It is the truth, and its Markdown is generated.
 #[derive(Deserialize)]
@@ -162,9 +79,7 @@ impl Checkpoint {
             && let Some(own) =
                 native::checkpoint(&text(&change.state_file)).map_err(|fault| at(&change.state_file, fault))?
         {
-            let matches = tasks::first_open(&change.tasks())
-                .zip(own.task.as_ref())
-                .is_some_and(|(next, task)| next.is_named_by(task));
+            let matches = own.task.as_ref().is_some_and(|task| tasks::is_next(&change.tasks(), task));
             return Ok(Some(Self { file: change.state_file.clone(), matches, ..own }));
         }
         if let Some(file) = change.working_file("coordination.json") {
@@ -172,9 +87,29 @@ impl Checkpoint {
                 .map_err(|error| at(&file, Fault::new(error.line().max(1), error.to_string())))?;
             return Ok(Some(Self { file, ..Self::coordinated(record, change) }));
         }
-        Ok(change
-            .working_file("subagent-progress.md")
-            .map(|file| Self { file: file.clone(), ..Self::free_form(&Labels::parse(&text(&file)), change) }))
+        let Some(file) = change.working_file("subagent-progress.md") else { return Ok(None) };
+        let mut blocks: Vec<_> =
+            Labels::of_each_task(&text(&file)).iter().map(|labels| Self::free_form(labels, change)).collect();
+        let current = blocks.iter().rposition(|block| block.matches).or(blocks.len().checked_sub(1));
+        Ok(Some(Self { file, ..current.map(|n| blocks.swap_remove(n)).unwrap_or_default() }))
+    }
+
+    /// What does not add up in it.
+    pub(crate) fn doubt(&self, state: &State) -> Option<String> {
+        let allowed = match state.get(Field::ReviewMode) {
+            Some("off") => 0,
+            Some("standard") => 1,
+            _ => 2,
+        };
+        // The stages of older files allowed three rounds.
+        let is_reviewed = matches!(self.stage, Some(Stage::Implementing | Stage::TaskReview));
+        match self.stage {
+            None => Some("The checkpoint names no stage that is known. Read it before going on.".to_owned()),
+            Some(Stage::Done) if !self.unresolved.is_empty() => Some("The checkpoint is done, but has open feedback. Settle that before ticking its task.".to_owned()),
+            _ => (is_reviewed && self.round > allowed && !self.unresolved.is_empty()).then(|| {
+                format!("The checkpoint is in round {}, and review_mode allows {allowed}. Mark it blocked and ask the user.", self.round)
+            }),
+        }
     }
 
     fn coordinated(record: Coordination, change: &Change) -> Self {
@@ -203,33 +138,26 @@ impl Checkpoint {
     }
 
     fn free_form(labels: &Labels, change: &Change) -> Self {
-        let (listed, planned) = (labels.all(LISTED), labels.all(PLANNED));
-        let is_next = |tasks: Vec<tasks::Task>, names: &[String]| {
-            tasks::first_open(&tasks).is_some_and(|next| names.iter().any(|name| next.is_named_by(name)))
-        };
-        let stage = |text: String| {
-            text.parse()
-                .ok()
-                .or_else(|| text.split([' ', '(', '（', ',', '`']).find(|word| !word.is_empty())?.parse().ok())
-        };
+        let (listed, planned) = (labels.all(Label::Listed), labels.all(Label::Planned));
+        let is_next = |list: Vec<tasks::Task>, names: &[String]| names.iter().any(|name| tasks::is_next(&list, name));
         let round =
             |text: String| text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok();
-        let files = labels.all(FILES).join(",");
+        let files = labels.all(Label::Files).join(",");
         Self {
             matches: if listed.is_empty() {
                 is_next(change.tasks(), &planned) || is_next(change.plan_tasks(), &planned)
             } else {
                 is_next(change.tasks(), &listed)
             },
-            task: labels.one(LISTED).or(labels.one(PLANNED)),
-            stage: labels.one(STAGE).and_then(stage),
-            commit: labels.one(COMMIT).and_then(|text| commit_in(&text)),
+            task: labels.one(Label::Listed).or(labels.one(Label::Planned)),
+            stage: labels.one(Label::Stage).and_then(|text| stage_in(&text)),
+            commit: labels.one(Label::Commit).and_then(|text| commit_in(&text)),
             files: files.split([',', '`', ' ']).filter(|word| word.contains(['/', '.'])).map(str::to_owned).collect(),
-            red: labels.one(RED),
-            green: labels.one(GREEN),
-            reviews_passed: labels.all(PASSED),
-            unresolved: labels.all(UNRESOLVED),
-            round: labels.one(ROUND).and_then(round).unwrap_or(0),
+            red: labels.one(Label::Red),
+            green: labels.one(Label::Green),
+            reviews_passed: labels.all(Label::Passed),
+            unresolved: labels.all(Label::Unresolved),
+            round: labels.one(Label::Round).and_then(round).unwrap_or(0),
             ..Self::default()
         }
     }

@@ -82,7 +82,10 @@ impl Event {
                     ))
                 })
                 .collect(),
-            Self::DesignComplete => vec![change.lacks_file(Field::DesignDoc)],
+            Self::DesignComplete => vec![
+                change.lacks_file(Field::DesignDoc),
+                unless(!state.is(Field::Approach, "pending"), "an approach that the user has confirmed"),
+            ],
             Self::BuildComplete => {
                 let is_direct = state.workflow == Workflow::Full && state.is(Field::BuildMode, "direct");
                 let mut needs: Vec<_> = state.unmade_choices().iter().map(|field| Some(field.to_string())).collect();

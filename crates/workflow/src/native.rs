@@ -46,6 +46,14 @@ pub fn parse(text: &str) -> Result<State, Fault> {
     State::read(|key| scalar(text, document.as_table(), key))
 }
 
+/// The keys of a `state.toml` that mean nothing, as a misspelt one does, each with its line.
+pub fn unknown_keys(text: &str) -> Vec<(String, usize)> {
+    let Ok(document) = document(text) else { return Vec::new() };
+    let known = || Field::NAMES.iter().chain(&["format", "workflow", "phase", CHECKPOINT]);
+    let unknown = document.iter().filter(|(key, _)| !known().any(|name| same_title(name, key)));
+    unknown.map(|(key, item)| (key.to_owned(), line_of(text, item.span().map_or(0, |span| span.start)))).collect()
+}
+
 pub(crate) fn checkpoint(text: &str) -> Result<Option<Checkpoint>, Fault> {
     let document = document(text)?;
     let Some(table) = item(document.as_table(), CHECKPOINT).and_then(Item::as_table_like) else { return Ok(None) };
@@ -262,18 +270,23 @@ impl Editor<'_> {
         }
         let list = change.tasks();
         let task = match &progress.task {
-            Some(named) => list
-                .iter()
-                .find(|task| task.is_named_by(named))
+            Some(named) => tasks::named(&list, named)
+                .into_iter()
+                .min_by_key(|task| !task.is_open)
                 .ok_or_else(|| format!("tasks.md has no task `{named}`")),
             None => tasks::first_open(&list).ok_or_else(|| "every task is ticked; name one with --task".to_owned()),
         };
         let task = task.map_err(Error::Refused)?;
         let old = Checkpoint::read(&change)?
-            .filter(|old| old.task.as_ref().is_some_and(|own| task.is_named_by(own)))
+            .filter(|old| old.task.as_ref().is_some_and(|own| tasks::named(&list, own).contains(&task)))
             .unwrap_or_default();
         if progress.round.is_some_and(|round| round < old.round) {
             return refuse(format!("the task is in round {}, and the round cannot fall", old.round));
+        }
+        let commit = progress.commit.as_ref().map(|id| if id == "HEAD" { &self.origin.sha } else { id }).cloned();
+        if let Some(id) = commit.as_ref().filter(|id| id.len() < 4 || !id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        {
+            return refuse(format!("`{}` is not a commit; give its id, or HEAD", ctx_text::brief(id, 80)));
         }
         let clean = |text: &String| Value::from(ctx_text::brief(text, 2_000));
         let text = |new: &Option<String>, old: &Option<String>| new.as_ref().or(old.as_ref()).map(clean);
@@ -289,7 +302,7 @@ impl Editor<'_> {
             ("task", Some(clean(&task.text))),
             ("stage", Some(progress.stage.or(old.stage).unwrap_or(Stage::Implementing).name().into())),
             ("round", Some(i64::from(progress.round.unwrap_or(old.round)).into())),
-            ("commit", text(&progress.commit, &old.commit)),
+            ("commit", text(&commit, &old.commit)),
             ("files", joined(&old.files, &progress.files)),
             ("red", text(&progress.red, &old.red)),
             ("green", text(&progress.green, &old.green)),

@@ -119,6 +119,9 @@ fn decision(change: &Change, recovery: &Recovery, asks_for_fix: bool) -> Option<
                 if unexplained.len() > 1 { format!(" and {} more", unexplained.len() - 1) } else { String::new() };
             ("uncommitted-files", format!("Are the uncommitted edits to {}{more} part of {name}?", first.path))
         }
+        _ if let Some(problem) = &recovery.broken_checkpoint => {
+            ("broken-state", format!("The checkpoint of {name} cannot be used ({problem}). How should I go on?"))
+        }
         _ if recovery.phase == Phase::Archive => {
             ("archive-pending", format!("{name} has passed verification. Archive it now?"))
         }

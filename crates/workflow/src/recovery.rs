@@ -50,6 +50,8 @@ pub struct Recovery {
     /// In a sub-agent build, the instructions to load again.
     pub dispatch_instructions: Option<String>,
     pub checkpoint: Option<Checkpoint>,
+    /// Why the checkpoint cannot be read, if it cannot.
+    pub broken_checkpoint: Option<String>,
     /// Whether this branch holds the checkpoint's commit.
     pub commit_in_branch: Option<bool>,
     pub dirty: Vec<Dirty>,
@@ -61,10 +63,9 @@ impl Recovery {
     pub fn new(change: &Change, others: &[&Change], git: &Git) -> Self {
         let state = &change.state;
         let dispatches = state.phase == Phase::Build && state.is(Field::BuildMode, SUBAGENTS);
-        let mut warnings = Vec::new();
-        let checkpoint = dispatches
-            .then(|| Checkpoint::read(change).map_err(|problem| warnings.push(problem.to_string())).ok()?)
-            .flatten();
+        let read = if dispatches { Checkpoint::read(change) } else { Ok(None) };
+        let broken_checkpoint = read.as_ref().err().map(ToString::to_string);
+        let (checkpoint, mut warnings) = (read.unwrap_or_default(), Vec::from_iter(broken_checkpoint.clone()));
         let action = Action::of(change, checkpoint.as_ref());
         let (list, plan) = (change.tasks(), change.plan_tasks());
 
@@ -79,6 +80,7 @@ impl Recovery {
                 "The checkpoint's commit {id} {place}. Find it and bring it in first; do not implement the task again."
             )
         }));
+        warnings.extend(resumed.and_then(|checkpoint| checkpoint.doubt(state)));
         if state.phase > Phase::Build && action != Action::ArchiveDone {
             warnings.extend(
                 tasks::first_open(&list)
@@ -93,7 +95,14 @@ impl Recovery {
             workflow: state.workflow,
             phase: state.phase,
             action,
-            instruction: action.describe(change, checkpoint.as_ref()),
+            instruction: match broken_checkpoint {
+                Some(_) => {
+                    "The checkpoint cannot be read, and its task may be under way. Mend it before dispatching anything."
+                        .to_owned()
+                }
+                None => action.describe(change, checkpoint.as_ref()),
+            },
+            broken_checkpoint,
             next_task: tasks::first_open(&list)
                 .or(tasks::first_open(&plan).filter(|_| state.phase == Phase::Build))
                 .map(|task| task.text.clone()),
@@ -120,7 +129,8 @@ fn fields(change: &Change) -> Fields {
     let (is_full, mut fields) = (state.workflow == Workflow::Full, Fields::default());
     let missing = change.missing_artifacts();
     for name in change.needed_artifacts() {
-        let is_past = state.phase > Phase::Open;
+        // A change that was escalated to the full workflow writes its design in the design phase.
+        let is_past = state.phase > if *name == "design.md" { Phase::Design } else { Phase::Open };
         match missing.contains(name) {
             false => fields.completed.push((*name).to_owned()),
             true if is_past => fields.broken.push(format!("{name} (missing or empty)")),

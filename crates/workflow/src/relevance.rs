@@ -87,8 +87,11 @@ pub(crate) enum Wish {
 pub(crate) fn wish(clauses: &[Clause], subjects: &[Subject]) -> Wish {
     let (declining, rest): (Vec<_>, Vec<_>) = clauses.iter().partition(|clause| clause.stance == Stance::Declines);
     let all: Vec<_> = (0..subjects.len()).collect();
-    let declined: Vec<_> =
+    let mut declined: Vec<_> =
         declining.iter().flat_map(|clause| meant(&[clause], subjects, &all).unwrap_or_default()).collect();
+    if all.len() > 1 && rest.iter().any(|clause| clause.means_other) {
+        declined.extend(meant(&rest, subjects, &all).filter(|named| named.len() < all.len()).unwrap_or_default());
+    }
     let allowed: Vec<_> = all.iter().copied().filter(|n| !declined.contains(n)).collect();
     let meant = meant(&rest, subjects, &allowed);
     let has = |stance| rest.iter().any(|clause| clause.stance == stance);
@@ -123,7 +126,15 @@ pub(crate) fn wish(clauses: &[Clause], subjects: &[Subject]) -> Wish {
     let goes_on = has(Stance::GoesOn) || has(Stance::GoesOnWith);
     let strays = any(&|clause, weight| {
         let is_elsewhere = weight.known == 0 && weight.foreign + weight.unjudged > 0;
-        clause.changes_course
+        // A word like export-pdf is the name of something, and here of no active change.
+        let names_another = !is_named
+            && weight.foreign > 0
+            && clause.stance == Stance::GoesOnWith
+            && clause.text.contains(" change")
+            && clause.text.contains('-');
+        names_another
+            || (clause.asks_for_new && weight.foreign > 0 && !is_named && !goes_on)
+            || clause.changes_course
             || (clause.stance == Stance::Asks && (is_elsewhere || !goes_on))
             || (is_elsewhere
                 && weight.foreign > 1

@@ -50,9 +50,25 @@ fn split(text: &str) -> (Option<&str>, &str) {
     if number.is_empty() { (None, text) } else { (Some(number.trim_end_matches('.')), title) }
 }
 
+/// The tasks of `list` that `recorded` names. Of several with the same words, it is the one with its number.
+pub(crate) fn named<'a>(list: &'a [Task], recorded: &str) -> Vec<&'a Task> {
+    let mut tasks: Vec<_> = list.iter().filter(|task| task.is_named_by(recorded)).collect();
+    let (number, title) = split(recorded);
+    let has_number = |task: &&Task| number.is_some() && split(&task.text).0 == number;
+    if title.contains(char::is_alphabetic) && tasks.iter().any(has_number) {
+        tasks.retain(has_number);
+    }
+    tasks
+}
+
+/// Whether `recorded` names the first unticked task of `list`.
+pub(crate) fn is_next(list: &[Task], recorded: &str) -> bool {
+    first_open(list).is_some_and(|next| named(list, recorded).contains(&next))
+}
+
 impl Task {
     /// Whether `recorded` names this task: by id, by its words, or by its number with words that do not contradict it.
-    pub fn is_named_by(&self, recorded: &str) -> bool {
+    fn is_named_by(&self, recorded: &str) -> bool {
         let ((number, title), (own_number, own_title)) = (split(recorded), split(&self.text));
         let (terms, own_terms) = (ctx_intent::key_terms(title), ctx_intent::key_terms(own_title));
         let terms: Vec<_> = terms.iter().filter(|term| term.contains(char::is_alphabetic)).collect();

@@ -11,7 +11,7 @@ use super::passes::{self, Begun, Books};
 use super::topics::page_of;
 use super::{evidence, is_nothing};
 use crate::closeout::{ARCHIVE, WAITING};
-use crate::pass::Report;
+use crate::pass::{Mode, Report};
 use crate::rubric::Rubric;
 use crate::{Error, Origin, Problem, Result, Store, Writer};
 
@@ -61,23 +61,18 @@ impl Writer<'_> {
 
     pub fn close_pass(&self, report: &Report, origin: &Origin, placeholders: &[String]) -> Result<Closed> {
         self.finish_closeout()?;
-        let store = self.store;
+        let (store, begun) = (self.store, self.store.open_passes()?);
+        let own = passes::own(&begun, report, origin.at);
+        let report = &own.map_or_else(|| report.clone(), |own| begun[own].complete(report));
         let mut plan = Plan { store, report, origin, updates: Vec::new(), lines: Vec::new(), warnings: Vec::new() };
         plan.make()?;
         let (name, text) = report.render(store, origin, &plan.lines, placeholders)?;
         let path = format!("{WAITING}/{name}");
 
-        let begun = store.open_passes()?;
-        let sources: Vec<_> = report
-            .inputs
-            .iter()
-            .chain(report.coverage.iter().map(|journey| &journey.source))
-            .map(String::as_str)
-            .collect();
         let closing = Closing {
             closeout: name.clone(),
             updates: plan.updates,
-            begun: passes::still_open(begun.clone(), report, &sources),
+            begun: passes::still_open(begun.clone(), own, report),
         };
         let updates = closing.updates.clone();
         self.save_books(&Books { begun, closing: Some(closing) })?;
@@ -107,7 +102,43 @@ fn refused(why: String) -> Error {
 }
 
 impl Plan<'_> {
+    /// What the closeout says beside the ledger's updates.
+    fn check_claims(&mut self) -> Result<()> {
+        let report = self.report;
+        if let Some(topic) = report.page().filter(|topic| topic.split(['/', '\\']).any(|part| part == "..")) {
+            return Err(refused(format!("`{topic}` is not the slug of a topic")));
+        }
+        for Journey { source, steps } in Journey::all_in(&report.body) {
+            let mut pairs = steps.iter().zip(&steps[1..]);
+            if let Some((from, to)) =
+                pairs.find(|(from, to)| matches!(from, Step::To(state, _) if to.apply(Some(*state)).is_err()))
+            {
+                return Err(refused(format!(
+                    "--body moves {source} from {from} to {to}, which is not legal; use --coverage"
+                )));
+            }
+        }
+        let claimed =
+            report.result.as_deref().and_then(crate::Outcome::parse).is_some_and(|outcome| outcome.page().is_some());
+        if let Some(slug) = report.page().filter(|_| claimed) {
+            match self.store.page(&slug)? {
+                Some(page) if evidence::citations(&page.text).next().is_none() => {
+                    self.warnings.push(format!("the page {} cites no evidence yet", page_of(&slug)))
+                }
+                None if report.mode != Mode::Ingest => {
+                    return Err(refused(format!(
+                        "the result claims the page {}, which does not exist",
+                        page_of(&slug)
+                    )));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     fn make(&mut self) -> Result<()> {
+        self.check_claims()?;
         let mut journeys: Vec<Journey> = Vec::new();
         for journey in &self.report.coverage {
             match journeys.iter_mut().find(|known| known.source.eq_ignore_ascii_case(&journey.source)) {
@@ -169,6 +200,9 @@ impl Plan<'_> {
                 Step::Reopen if self.report.reason.is_none() => {
                     return Err(refused(format!("say with --reason what has changed about {source} or the scope")));
                 }
+                Step::To(_, Some(successor)) if successor.eq_ignore_ascii_case(source) => {
+                    return Err(refused(format!("{source} cannot supersede itself")));
+                }
                 Step::To(State::Superseded, None) if now != State::Superseded.name() => {
                     self.warnings.push(format!("no successor of {source} is named; add it to the Residue cell, or next time write {source}=superseded:SUCCESSOR"));
                 }
@@ -183,9 +217,7 @@ impl Plan<'_> {
         let line = |text: &str| ctx_text::brief(text, 500);
         let own: Vec<_> =
             evidence.iter().filter(|claim| row.is_of(&claim.source)).filter_map(|claim| claim.id).collect();
-        if !own.is_empty() {
-            row.evidence = evidence::ranges(own);
-        }
+        row.evidence = evidence::covering(&row.evidence, own);
         let has_page = row.topics().any(|slug| self.store.exists(&page_of(slug)));
         if let Some(topic) = report
             .page()
@@ -198,6 +230,9 @@ impl Plan<'_> {
             (Some((_, residue)), _) => line(residue),
             (_, Some(step @ Step::To(_, Some(_)))) => {
                 kept.map_or_else(|| step.to_string(), |old| format!("{step}; {old}"))
+            }
+            _ if journey.steps.contains(&Step::Reopen) => {
+                report.reason.as_deref().map(|why| format!("reopened: {}", line(why))).unwrap_or_default()
             }
             _ if state == State::Skipped && kept.is_none() => report.reason.as_deref().map(line).unwrap_or_default(),
             _ => row.residue.clone(),
@@ -244,6 +279,9 @@ impl Plan<'_> {
             if let Some(shortfall) = page.shortfall(evidence).filter(|_| state == State::Comprehensive) {
                 return refuse(format!("the page {} {shortfall}; mend it", page_of(slug)), state);
             }
+        }
+        if is_nothing(&row.evidence) {
+            self.warnings.push(format!("{} is {state}, but the evidence index has no row from it", row.source));
         }
         match self.report.rubric() {
             _ if state != State::Comprehensive => {}

@@ -182,7 +182,14 @@ impl std::str::FromStr for Journey {
             })
         };
         Ok(Self {
-            source: source.trim().to_owned(),
+            // As in the ledger, a link stands for its label.
+            source: source
+                .trim()
+                .strip_prefix('[')
+                .and_then(|link| link.split_once("]("))
+                .map_or(source, |(label, _)| label)
+                .trim()
+                .to_owned(),
             steps: split_steps(&steps.replace(',', "→")).iter().map(step).collect::<Result<_, _>>()?,
         })
     }

@@ -38,7 +38,7 @@ pub fn citations(text: &str) -> impl Iterator<Item = (Id, &str, usize)> {
 }
 
 /// `EV-001..EV-003, EV-007`.
-pub(super) fn ranges(mut ids: Vec<Id>) -> String {
+fn ranges(mut ids: Vec<Id>) -> String {
     ids.sort_unstable();
     ids.dedup();
     let run = |run: &[Id]| match run {
@@ -46,6 +46,26 @@ pub(super) fn ranges(mut ids: Vec<Id>) -> String {
         _ => run[0].to_string(),
     };
     ids.chunk_by(|a, b| b.0 - a.0 == 1).map(run).collect::<Vec<_>>().join(", ")
+}
+
+/// A ledger's `cell`, so that it covers `ids` too. Whatever else was typed into it stays.
+pub(super) fn covering(cell: &str, mut ids: Vec<Id>) -> String {
+    const MAX_RANGE: usize = 100_000;
+    let mut listed = Vec::new();
+    for part in cell.split([',', ';']) {
+        match ids_in(part).map(|(id, _)| id.0).collect::<Vec<_>>()[..] {
+            [first, last] if part.contains("..") => listed.extend((first..=last).take(MAX_RANGE).map(Id)),
+            ref each => listed.extend(each.iter().copied().map(Id)),
+        }
+    }
+    ids.retain(|id| !listed.contains(id));
+    if ids.is_empty() {
+        cell.to_owned()
+    } else if super::is_nothing(cell) || cell.chars().all(|c| c.is_ascii_digit() || "EV-., ".contains(c)) {
+        ranges([listed, ids].concat())
+    } else {
+        format!("{cell}, {}", ranges(ids))
+    }
 }
 
 /// How well a claim is supported, weakest first.
@@ -106,7 +126,7 @@ fn rows(table: &Table) -> Vec<Row> {
 
 impl Store {
     pub fn evidence(&self) -> Result<Vec<Row>, Problem> {
-        Ok(SHEET.table(self, &self.text(FILE)?.unwrap_or_default())?.as_ref().map(rows).unwrap_or_default())
+        Ok(SHEET.tables(self, &self.text(FILE)?.unwrap_or_default())?.iter().flat_map(rows).collect())
     }
 }
 
@@ -128,7 +148,10 @@ impl Writer<'_> {
     pub fn add_evidence(&self, claim: &Claim, today: Date) -> Result<Id> {
         let mut tags = claim.tags.clone();
         let only = crate::pass::EVIDENCE_ONLY;
-        if self.store.open_passes()?.last().is_some_and(|pass| pass.pass_mode == only)
+        let is_running = |pass: &super::passes::Begun| {
+            jiff::tz::TimeZone::UTC.to_datetime(pass.at).date().tomorrow().is_ok_and(|day| today <= day)
+        };
+        if self.store.open_passes()?.last().is_some_and(|pass| pass.pass_mode == only && is_running(pass))
             && !tags.iter().any(|tag| tag == only)
         {
             tags.push(only.to_owned());
@@ -144,6 +167,9 @@ impl Writer<'_> {
             let taken = first_cells
                 .filter_map(|cell| Some(ids_in(cell).next()?.0))
                 .chain(rows(&table).into_iter().filter_map(|row| row.id));
+            // So does a deleted row that the ledger still cites.
+            let ledger = self.store.ledger().unwrap_or_default();
+            let taken = taken.chain(ledger.iter().flat_map(|row| ids_in(&row.evidence)).map(|(id, _)| id));
             id = Id(taken
                 .max()
                 .map_or(Some(1), |highest| highest.0.checked_add(1))

@@ -68,16 +68,25 @@ fn rows(table: &Table) -> Vec<Row> {
 
 /// The rows of the ledger `text`.
 pub fn parse(store: &Store, text: &str) -> Result<Vec<Row>, Problem> {
-    Ok(SHEET.table(store, text)?.as_ref().map(rows).unwrap_or_default())
+    Ok(SHEET.tables(store, text)?.iter().flat_map(rows).collect())
 }
 
 /// The ledger `text` with `updates` made. Cells that they do not change keep their bytes.
 pub(super) fn updated(store: &Store, text: &str, updates: &[Update], newline: &str) -> Result<String, Problem> {
     updates.iter().try_fold(text.to_owned(), |text, Update { from, row }| {
-        let (text, table) = SHEET.for_editing(store, &text, newline)?;
+        let (text, first) = SHEET.for_editing(store, &text, newline)?;
+        let holds_it = |table: &Table| rows(table).iter().any(|old| old.is_of(&row.source));
+        let table = SHEET.tables(store, &text)?.into_iter().find(holds_it).unwrap_or(first);
         let old = rows(&table).into_iter().zip(&table.rows).find(|(old, _)| old.is_of(&row.source));
         if old.as_ref().and_then(|(old, _)| old.state()) != *from {
             return Ok(text);
+        }
+        if let Some((_, place)) = old.as_ref().filter(|(_, place)| place.width() > table.header.width()) {
+            return Err(SHEET.problem(
+                store,
+                place.line,
+                "this row has more cells than the header; write a `|` within a cell as `\\|`",
+            ));
         }
         let cells = |row: &Row| {
             [&row.source, &row.topic, &row.state, &row.evidence, &row.residue, &row.next_action, &row.updated]

@@ -26,7 +26,7 @@ impl Writer<'_> {
     }
 }
 
-/// A file that is one table, perhaps with prose around it.
+/// A file that is a table, perhaps in parts and with prose around it.
 struct Sheet {
     file: &'static str,
     title: &'static str,
@@ -36,25 +36,25 @@ struct Sheet {
 }
 
 impl Sheet {
-    /// The table in `text`. A file with rows but no header that we know is a problem, not an empty sheet.
-    fn table(&self, store: &Store, text: &str) -> Result<Option<Table>, Problem> {
-        let table = Table::find(text, self.keys);
-        match live_lines(text).find(|line| table.is_none() && line.text.starts_with('|')) {
+    /// The tables in `text`. A file with rows but no header that we know is a problem, not an empty sheet.
+    fn tables(&self, store: &Store, text: &str) -> Result<Vec<Table>, Problem> {
+        let tables = Table::all(text, self.keys);
+        match live_lines(text).find(|line| tables.is_empty() && line.text.starts_with('|')) {
             Some(line) => Err(self.problem(
                 store,
                 line.number,
                 format!("the table lacks the header `| {} |`", self.columns.join(" | ")),
             )),
-            None => Ok(table),
+            None => Ok(tables),
         }
     }
 
-    /// `text` with its table, which is added if there is none. Refuses a file in the middle of a merge.
+    /// `text` with its first table, which is added if there is none. Refuses a file in the middle of a merge.
     fn for_editing(&self, store: &Store, text: &str, newline: &str) -> Result<(String, Table), Problem> {
         if let Some(line) = live_lines(text).find(|line| is_conflict_marker(line.text)) {
             return Err(self.problem(store, line.number, "has a merge conflict; resolve it first"));
         }
-        let text = match self.table(store, text)? {
+        let text = match self.tables(store, text)?.into_iter().next() {
             Some(table) => return Ok((text.to_owned(), table)),
             None => crate::notes::appended(
                 text,

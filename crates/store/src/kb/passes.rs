@@ -20,17 +20,38 @@ pub struct Begun {
     pub inputs: Vec<String>,
     pub reason: Option<String>,
     pub done_when: Option<String>,
+    /// It has a closeout, which left out the sources that are still in `inputs`.
+    #[serde(default)]
+    pub closed: bool,
 }
+
+/// A closeout that names neither a source nor the topic of a pass is only taken for its own within this time.
+const LONGEST_PASS: jiff::SignedDuration = jiff::SignedDuration::from_hours(24);
 
 impl Begun {
     /// One sentence, with the time as `when`.
     pub fn describe(&self, when: &str) -> String {
         let topic = self.topic.as_ref().map(|topic| format!(" on {topic}")).unwrap_or_default();
         let inputs = if self.inputs.is_empty() { "whatever it read".to_owned() } else { self.inputs.join(", ") };
-        format!(
-            "The {} pass{topic} that began {when} has no closeout. Unless it is still running, it died. Not ingested: {inputs}",
-            self.pass_mode
-        )
+        let fate = match self.closed {
+            true => "has a closeout that leaves out some of its sources",
+            false => "has no closeout. Unless it is still running, it died",
+        };
+        format!("The {} pass{topic} that began {when} {fate}. Not ingested: {inputs}", self.pass_mode)
+    }
+
+    /// `report`, with what this pass declared at its start and the report does not repeat.
+    pub(super) fn complete(&self, report: &Report) -> Report {
+        let mut report = report.clone();
+        if sources(&report).next().is_none() {
+            report.inputs.clone_from(&self.inputs);
+        }
+        if report.pass_mode.is_none() || report.pass_mode().is_ok_and(|mode| mode == self.pass_mode) {
+            report.pass_mode = Some(self.pass_mode.clone());
+            report.reason = report.reason.or(self.reason.clone());
+            report.done_when = report.done_when.or(self.done_when.clone());
+        }
+        Report { topic: report.topic.or(self.topic.clone()), ..report }
     }
 }
 
@@ -42,23 +63,41 @@ pub(super) struct Books {
     pub closing: Option<Closing>,
 }
 
-/// What is still open of `begun` after a closeout that names `sources`. It ends the newest pass that it could be the
-/// closeout of, and takes its sources off the others.
-pub(super) fn still_open(mut begun: Vec<Begun>, report: &Report, sources: &[&str]) -> Vec<Begun> {
-    let is_named = |input: &String| sources.iter().any(|source| source.eq_ignore_ascii_case(input));
-    let same_mode = |pass: &Begun| pass.mode == report.mode.name();
-    let same_work =
-        |pass: &Begun| pass.inputs.iter().any(is_named) || (pass.topic.is_some() && pass.topic == report.topic);
-    let own = begun.iter().rposition(|pass| same_mode(pass) && same_work(pass));
-    let own = own.or(begun.iter().rposition(|pass| same_mode(pass) && (sources.is_empty() || pass.inputs.is_empty())));
-    own.into_iter().for_each(|n| drop(begun.remove(n)));
-    begun.retain_mut(|pass| {
+fn sources(report: &Report) -> impl Iterator<Item = &String> {
+    report.inputs.iter().chain(report.coverage.iter().map(|journey| &journey.source))
+}
+
+fn names(report: &Report, input: &str) -> bool {
+    sources(report).any(|source| source.eq_ignore_ascii_case(input))
+}
+
+/// The place of the newest pass that `report` could be the closeout of.
+pub(super) fn own(begun: &[Begun], report: &Report, now: Timestamp) -> Option<usize> {
+    let newest = |fits: &dyn Fn(&Begun) -> bool| {
+        begun.iter().rposition(|pass| pass.mode == report.mode.name() && !pass.closed && fits(pass))
+    };
+    let same_work = |pass: &Begun| {
+        pass.inputs.iter().any(|input| names(report, input)) || (pass.topic.is_some() && pass.topic == report.topic)
+    };
+    let no_other_work = |pass: &Begun| {
+        (sources(report).next().is_none() || pass.inputs.is_empty())
+            && (pass.topic.is_none() || report.topic.is_none())
+            && now.duration_since(pass.at) < LONGEST_PASS
+    };
+    newest(&same_work).or_else(|| newest(&no_other_work))
+}
+
+/// What is still open of `begun` after the closeout of the pass at `own`: every source that it does not name.
+pub(super) fn still_open(begun: Vec<Begun>, own: Option<usize>, report: &Report) -> Vec<Begun> {
+    let rest = |(n, mut pass): (usize, Begun)| {
         let had_inputs = !pass.inputs.is_empty();
-        let is_same = same_mode(pass);
-        pass.inputs.retain(|input| !is_same || !is_named(input));
-        !had_inputs || !pass.inputs.is_empty()
-    });
-    begun
+        if pass.mode == report.mode.name() {
+            pass.inputs.retain(|input| !names(report, input));
+        }
+        pass.closed |= own == Some(n);
+        (!pass.inputs.is_empty() || !(had_inputs || pass.closed)).then_some(pass)
+    };
+    begun.into_iter().enumerate().filter_map(rest).collect()
 }
 
 impl Store {
@@ -100,6 +139,7 @@ impl Writer<'_> {
             inputs: report.inputs.iter().map(line).collect(),
             reason: report.reason.as_ref().map(line),
             done_when: report.done_when.as_ref().map(line),
+            closed: false,
         };
         self.finish_closeout()?;
         let mut books = self.store.books()?;

@@ -16,6 +16,8 @@ pub struct Source {
     /// A path or an address.
     pub locator: String,
     pub is_dated: bool,
+    /// Its kind says that it is no file.
+    pub is_remote: bool,
 }
 
 impl Store {
@@ -28,6 +30,9 @@ impl Store {
             let dated = row.name(table.column("dated")).to_lowercase();
             Source {
                 name: row.name(name),
+                is_remote: ["url", "mcp", "web"]
+                    .iter()
+                    .any(|kind| row.name(table.column("kind")).to_lowercase().starts_with(kind)),
                 locator: row.name(table.column("locator")),
                 is_dated: !super::is_nothing(&dated)
                     && !["no", "false", "undated", "unknown"].contains(&dated.as_str()),
