@@ -13,6 +13,7 @@ mod handovers;
 mod hook_install;
 mod hook_run;
 mod kb;
+mod manual;
 mod mcp;
 mod plugins;
 mod recall;

@@ -320,3 +320,34 @@ fn saving_leaves_git_clean_and_colour_is_only_given_on_request() {
     assert_has(&sandbox.line("remember --color always").ok(), &["\x1b["]);
     assert!(sandbox.json(&["remember", "--since", "1h"])["session"].is_null());
 }
+
+#[test]
+fn the_uncommitted_files_are_those_that_git_lists() {
+    let sandbox = Sandbox::new();
+    for name in
+        ["a/b/kept", "a/b/edited", "a/gone/x", "a.txt", "becomes-folder", "c/becomes-file/y", "d/moved", "e/mode"]
+    {
+        sandbox.write(name, name);
+    }
+    sandbox.handover(&[]).ok();
+    sandbox.commit();
+    let steps = [
+        "echo 1 >a/b/edited && git add -A",
+        "git rm -rq a/gone && git mv d/moved a/moved",
+        "git rm -rq becomes-folder c && mkdir becomes-folder c && echo >becomes-folder/z && echo >c/becomes-file && git add -A",
+        "git update-index --chmod=+x e/mode && echo >new && git add -N new && mkdir f && echo >f/untracked && rm a.txt",
+        "git rm -q --cached a/b/kept && git write-tree",
+    ];
+    for step in steps {
+        sandbox.run("sh", &["-c", step], "").ok();
+        let status = sandbox.git(&["status", "--porcelain", "--no-renames", "-uall"]);
+        let expected: std::collections::BTreeSet<_> =
+            status.lines().map(|line| json!({ "path": line[3..], "this_session": false }).to_string()).collect();
+        let listed = sandbox.json(&["remember"])["repository"]["uncommitted"].clone();
+        assert_eq!(
+            listed.as_array().unwrap().iter().map(ToString::to_string).collect::<std::collections::BTreeSet<_>>(),
+            expected,
+            "{step}"
+        );
+    }
+}

@@ -16,7 +16,7 @@ use crate::commands::Command;
 #[derive(clap::Parser)]
 #[command(name = "ctx", bin_name = "ctx", version = concat!(env!("CARGO_PKG_VERSION"), " (ctx-toolkit)"), max_term_width = 100)]
 #[command(
-    after_help = "Examples:\n  ctx remember                 where the last session stood\n  ctx hook install claude      recover by itself from now on"
+    after_help = "Examples:\n  ctx remember              # where the last session stood\n  ctx hook install claude   # recover by itself from now on"
 )]
 pub struct Cli {
     #[command(flatten)]

@@ -14,6 +14,11 @@ pub use ctx_hook::Assets;
 use crate::app::App;
 use crate::args::Cli;
 
+/// The commands and their flags, from which help, man pages and completions are made.
+pub fn command() -> clap::Command {
+    <Cli as clap::CommandFactory>::command()
+}
+
 pub fn main(assets: &'static Assets) -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
     // Hooks run on every prompt, so the usual form skips the argument parser.

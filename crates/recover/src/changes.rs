@@ -71,7 +71,7 @@ pub(crate) fn active(
 /// The whole recovery of `change`.
 pub fn recover_change(context: Context, change: &Change) -> Recovery {
     let project = context.project;
-    let status = project.repo().map(|repo| repo.dirty_files());
+    let status = project.repo().map(|repo| repo.dirty_files(&project.record_folders()));
     let dirty: Vec<_> = status.iter().flatten().flatten().map(|file| file.path.clone()).collect();
     let mut found = Vec::new();
     if !dirty.is_empty() {

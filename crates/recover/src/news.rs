@@ -20,7 +20,11 @@ fn page(lines: &[String], next: &str) -> String {
 pub fn meanwhile(context: Context, choice: &Choice) -> Option<String> {
     let conversation = choice.conversation.as_ref().filter(|_| choice.is_own)?;
     let (ended, repo) = (conversation.ended()?, context.project.repo()?);
-    let git = Git::new(repo, PendingStatus::start(repo).wait(context.deadline).unwrap_or_default(), None);
+    let git = Git::new(
+        repo,
+        PendingStatus::start(repo, context.project.record_folders()).wait(context.deadline).unwrap_or_default(),
+        None,
+    );
     let after = ended.checked_add(SignedDuration::from_secs(1)).ok()?;
     let commits = repo.commits_after(after, MAX_COMMITS / 3).unwrap_or_default();
     let files: Vec<_> = git

@@ -53,6 +53,15 @@ impl Project {
         self.git()?.as_ref().ok()
     }
 
+    /// The folders of handovers and archived records, as git names them. They only ever grow, so they are kept out of
+    /// the status: looking at each file would make every readback as slow as the project is old.
+    pub(crate) fn record_folders(&self) -> Vec<String> {
+        let existing = [ctx_store::handover::FOLDER, ctx_store::closeout::ARCHIVE]
+            .into_iter()
+            .filter(|folder| self.store.exists(folder));
+        existing.filter_map(|folder| self.repo()?.relative(&self.store.path(folder))).collect()
+    }
+
     pub fn head(&self) -> ctx_repo::Head {
         self.repo().and_then(|repo| repo.head().ok()).unwrap_or_default()
     }

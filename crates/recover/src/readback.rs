@@ -57,7 +57,7 @@ impl Readback {
     /// `choose` finds the session, while git's status is read beside it.
     pub fn gather(context: Context, choose: impl FnOnce() -> Result<Choice>) -> Result<Self> {
         let project = context.project;
-        let status = project.repo().map(PendingStatus::start);
+        let status = project.repo().map(|repo| PendingStatus::start(repo, project.record_folders()));
         let choice = choose()?;
         let mut records = Records::read(context, project.head().branch.as_deref());
         let conversation = choice.conversation.as_ref();

@@ -21,9 +21,9 @@ const MAX_EXAMINED: usize = 30;
 pub(crate) struct PendingStatus(mpsc::Receiver<ctx_repo::Result<Vec<DirtyFile>>>);
 
 impl PendingStatus {
-    pub fn start(repo: &Arc<Repo>) -> Self {
+    pub fn start(repo: &Arc<Repo>, skipped: Vec<String>) -> Self {
         let (repo, (sender, receiver)) = (Arc::clone(repo), mpsc::channel());
-        std::thread::spawn(move || sender.send(repo.dirty_files()));
+        std::thread::spawn(move || sender.send(repo.dirty_files(&skipped)));
         Self(receiver)
     }
 

@@ -2,9 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use gix::status::{Item, Submodule, UntrackedFiles, index_worktree, tree_index};
+use gix::ObjectId;
+use gix::bstr::{BStr, BString, ByteSlice};
+use gix::index::extension::Tree as CachedTree;
+use gix::index::{Entry, State};
+use gix::status::{Submodule, UntrackedFiles, index_worktree};
 
 use crate::{Repo, Result, failed};
+
+/// Folders deeper than this are not compared with the last commit.
+const MAX_DEPTH: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DirtyFile {
@@ -13,24 +20,100 @@ pub struct DirtyFile {
     pub untracked: bool,
 }
 
+/// Compares the index with the last commit. gix's own comparison reads every tree; like git, this skips each folder
+/// that the index knows to be unchanged.
+struct Staging<'a> {
+    git: &'a gix::Repository,
+    index: &'a State,
+    changed: Vec<String>,
+}
+
+impl Staging<'_> {
+    /// `entries` are those below `prefix`.
+    fn compare(
+        &mut self,
+        tree: Option<ObjectId>,
+        cached: Option<&CachedTree>,
+        mut entries: &[Entry],
+        prefix: &BStr,
+    ) -> Result<()> {
+        let is_unchanged = cached.is_some_and(|cached| cached.num_entries.is_some() && Some(cached.id) == tree);
+        // A sparse index has one entry for a whole folder.
+        let is_sparse = matches!(entries, [only] if only.mode.is_sparse() && only.path(self.index) == prefix);
+        if is_unchanged || is_sparse || prefix.find_iter("/").count() > MAX_DEPTH {
+            return Ok(());
+        }
+        let mut committed = BTreeMap::new();
+        if let Some(tree) = tree {
+            for entry in self.git.find_tree(tree).map_err(failed)?.iter() {
+                let entry = entry.map_err(failed)?;
+                let name = [entry.filename().as_bytes(), if entry.mode().is_tree() { b"/" } else { b"" }].concat();
+                committed.insert(name, (entry.object_id(), entry.mode().kind()));
+            }
+        }
+        while let Some(first) = entries.first() {
+            let path = first.path(self.index);
+            let (count, folder) = match path[prefix.len()..].find_byte(b'/').map(|slash| &path[..=prefix.len() + slash])
+            {
+                Some(folder) => {
+                    (entries.partition_point(|entry| entry.path(self.index).starts_with(folder)).max(1), Some(folder))
+                }
+                None => (1, None),
+            };
+            let name = &folder.unwrap_or(path)[prefix.len()..];
+            let old = committed.remove(name.as_bytes());
+            if let Some(folder) = folder {
+                let cached = cached
+                    .and_then(|cached| cached.children.iter().find(|child| child.name[..] == name[..name.len() - 1]));
+                self.compare(old.map(|(id, _)| id), cached, &entries[..count], folder)?;
+            } else if old != first.mode.to_tree_entry_mode().map(|mode| (first.id, mode.kind()))
+                || first.stage_raw() != 0
+            {
+                self.changed.push(path.to_string());
+            }
+            entries = &entries[count..];
+        }
+        for (name, (id, _)) in committed {
+            let path = BString::from([prefix.as_bytes(), &name].concat());
+            if name.ends_with(b"/") {
+                self.compare(Some(id), None, &[], path.as_ref())?
+            } else {
+                self.changed.push(path.to_string())
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Repo {
-    /// Staged, changed and untracked files, by path. Ignored files are left out.
-    pub fn dirty_files(&self) -> Result<Vec<DirtyFile>> {
+    /// Staged, changed and untracked files, by path. Ignored files, and the folders in `skipped`, are left out.
+    pub fn dirty_files(&self, skipped: &[String]) -> Result<Vec<DirtyFile>> {
         let git = self.git();
+        // Like git, this does not check the index's own checksum, which takes longer than reading it.
+        let mut index = gix::index::File::at_or_default(git.index_path(), git.object_hash(), true, Default::default())
+            .map_err(failed)?;
+        let mut staging = Staging { git: &git, index: &index, changed: Vec::new() };
+        let tree = git.head_tree_id_or_empty().map_err(failed)?.detach();
+        staging.compare(Some(tree), index.tree(), index.entries(), "".into())?;
+        let prefixes: Vec<_> = skipped.iter().map(|folder| format!("{folder}/")).collect();
+        let is_skipped = |path: &[u8]| prefixes.iter().any(|prefix| path.starts_with(prefix.as_bytes()));
+        let staged = staging.changed.into_iter().filter(|path| !is_skipped(path.as_bytes()));
+        let mut files: BTreeMap<_, _> = staged.map(|path| (path, false)).collect();
+
+        index.remove_entries(|_, path, _| is_skipped(path));
         let status = git.status(gix::progress::Discard).map_err(failed)?;
         let items = status
+            .index(index.into())
             .untracked_files(UntrackedFiles::Files)
             .index_worktree_rewrites(None)
             .index_worktree_submodules(Submodule::AsConfigured { check_dirty: true })
-            .tree_index_track_renames(tree_index::TrackRenames::Disabled)
-            .into_iter(None)
+            .into_index_worktree_iter(skipped.iter().map(|folder| format!(":(top,exclude,literal){folder}").into()))
             .map_err(failed)?;
-        let mut files = BTreeMap::new();
         for item in items {
             let item = item.map_err(failed)?;
-            if !matches!(&item, Item::IndexWorktree(change) if change.summary().is_none()) {
-                let untracked = matches!(item, Item::IndexWorktree(index_worktree::Item::DirectoryContents { .. }));
-                files.insert(item.location().to_string(), untracked);
+            if item.summary().is_some() {
+                let untracked = matches!(item, index_worktree::Item::DirectoryContents { .. });
+                files.entry(item.rela_path().to_string()).or_insert(untracked);
             }
         }
         Ok(files.into_iter().map(|(path, untracked)| DirtyFile { path, untracked }).collect())

@@ -2,6 +2,7 @@
 
 mod add;
 mod channel;
+mod completions;
 mod doctor;
 mod external;
 mod handover;
@@ -55,6 +56,7 @@ pub enum Command {
     /// Serve remember, recall, search and handover as MCP tools over standard input and output
     #[command(after_help = "Example:\n  claude mcp add ctx -- ctx mcp")]
     Mcp,
+    Completions(completions::Args),
     #[command(external_subcommand)]
     External(Vec<OsString>),
 }
@@ -77,6 +79,7 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::State(command) => return state::run(app, command),
         Command::ResumeProbe(args) => resume_probe::run(app, args)?,
         Command::Mcp => mcp::run(app)?,
+        Command::Completions(args) => completions::run(app, &args)?,
         Command::Init => init::run(app)?,
         Command::Doctor(args) => return doctor::run(app, &args),
         Command::Hook(command) => return hook::dispatch(app, command),

@@ -1,0 +1,88 @@
+//! Man pages, completions, help and the examples in the docs.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Sandbox, assert_has, assert_lacks, has_program, repository};
+
+fn files(folder: &Path) -> BTreeMap<String, String> {
+    let read =
+        |entry: fs::DirEntry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap());
+    fs::read_dir(folder).into_iter().flatten().flatten().map(read).collect()
+}
+
+#[track_caller]
+fn assert_fresh(folder: &str, fresh: BTreeMap<String, String>) {
+    let path = repository(folder);
+    if std::env::var_os("CTX_REGENERATE").is_some() {
+        files(&path).keys().for_each(|name| fs::remove_file(path.join(name)).unwrap());
+        fs::create_dir_all(&path).unwrap();
+        fresh.iter().for_each(|(name, text)| fs::write(path.join(name), text).unwrap());
+    }
+    assert!(files(&path) == fresh, "{folder}/ is stale; run `CTX_REGENERATE=1 cargo test --test commands manual`");
+}
+
+#[test]
+fn the_man_pages_are_those_of_the_commands() {
+    let folder = tempfile::tempdir().unwrap();
+    clap_mangen::generate_to(ctx_cli::command(), folder.path()).unwrap();
+    let pages = files(folder.path()).into_iter().map(|(name, text)| {
+        (name, text.replace(".SH EXTRA", ".SH EXAMPLES\n.nf").replace("\n.SH VERSION", "\n.fi\n.SH VERSION"))
+    });
+    assert_fresh("man", pages.collect());
+}
+
+#[test]
+fn the_completions_are_those_of_the_commands_and_load_in_their_shells() {
+    let sandbox = Sandbox::bare();
+    let scripts = [("bash", "ctx.bash"), ("zsh", "_ctx"), ("fish", "ctx.fish"), ("powershell", "_ctx.ps1")];
+    assert_fresh(
+        "completions",
+        scripts.map(|(shell, name)| (name.to_owned(), sandbox.ctx(&["completions", shell]).ok())).into(),
+    );
+    for (shell, file, script) in [
+        (
+            "bash",
+            "ctx.bash",
+            "source \"$0\"; COMP_WORDS=(ctx handover wr) COMP_CWORD=2; _ctx ctx wr handover; echo $COMPREPLY",
+        ),
+        ("fish", "ctx.fish", "source $argv[1]; complete -C 'ctx handover wr'"),
+        ("zsh", "_ctx", "zsh -n \"$0\" && grep -o write \"$0\""),
+    ] {
+        if has_program(shell) {
+            let path = repository("completions").join(file);
+            assert_has(&sandbox.run(shell, &["-c", script, path.to_str().unwrap()], "").ok(), &["write"]);
+        }
+    }
+}
+
+#[test]
+fn every_command_has_examples_that_parse_and_every_argument_has_help() {
+    let mut commands = vec![ctx_cli::command()];
+    while let Some(command) = commands.pop() {
+        let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default().replace("\\\n", "");
+        assert!(command.has_subcommands() || examples.contains("ctx "), "{command} has no example");
+        for example in examples.lines().map(str::trim).filter(|line| line.starts_with("ctx ")) {
+            let words = shlex::split(
+                example.split(" > ").next().unwrap().split(" < ").next().unwrap().split("   #").next().unwrap(),
+            )
+            .unwrap();
+            ctx_cli::command().try_get_matches_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+        }
+        command
+            .get_arguments()
+            .for_each(|argument| assert!(argument.get_help().is_some(), "{command} {argument:?} has no help"));
+        commands.extend(command.get_subcommands().cloned());
+    }
+}
+
+#[test]
+fn colour_obeys_no_color_and_the_flag() {
+    let mut sandbox = Sandbox::bare();
+    sandbox.env.insert("CLICOLOR_FORCE", "1".to_owned());
+    assert_has(&sandbox.remember(), &["\x1b["]);
+    sandbox.env.insert("NO_COLOR", "1".to_owned());
+    assert_lacks(&sandbox.remember(), &["\x1b["]);
+    assert_has(&sandbox.line("remember --color always").ok(), &["\x1b["]);
+}
