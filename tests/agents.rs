@@ -18,6 +18,7 @@ fn assert_story(sandbox: &Sandbox, agent: &str, finished: bool, compactions: usi
     assert_has(&text, &["Never round up.", "Failing: `pytest` (ValueError: odd)", "To do: Document fares", "fares.py"]);
     assert_eq!(text.matches("Never round up.").count(), 1, "{text}");
     assert_lacks(&text, &["INJECTED", "ABANDONED", "Price adults"]);
+    crate::properties::hold_for_transcript(session["path"].as_str().unwrap().as_ref());
 }
 
 fn plan(key: &str) -> Value {

@@ -63,6 +63,9 @@ fn a_slack_workspace_reads_the_same_zipped_or_not_and_keeps_private_chats_back()
     for place in ["slack", "slack.zip", "slack/dev", "slack.zip#dev", "slack#C1", "slack/dev/2026-03-04.json"] {
         assert_eq!(said(&sandbox, place), dev, "{place}");
     }
+    ["slack.zip", "slack/dev/2026-03-04.json"]
+        .iter()
+        .for_each(|name| crate::properties::hold_for_export(&sandbox.path(name)));
     assert_has(&sandbox.line("channel read slack.zip").ok(), &["1 private chat left out"]);
     assert_eq!(said(&sandbox, "slack.zip --allow-private").len(), 4);
     assert_eq!(said(&sandbox, "slack.zip#D1"), ["ada: My salary review is Friday."]);
@@ -127,7 +130,7 @@ fn telegram_reads_accounts_topics_and_rich_text_however_the_file_was_saved() {
         utf16,
         account.to_string().into_bytes(),
     ] {
-        sandbox.write("result.txt", bytes);
+        crate::properties::hold_for_export(&sandbox.write("result.txt", bytes));
         assert_eq!(
             said(&sandbox, "result.txt"),
             ["Ada: general", "user9: See this (https://example.com/a)", "Ada: Café next"]
@@ -176,7 +179,7 @@ fn discord_and_signal_exports_are_told_apart_by_content() {
         lines(exported.clone()),
         format!("{:#}", json!(exported)),
     ] {
-        sandbox.write("trip/data.json", &text);
+        crate::properties::hold_for_export(&sandbox.write("trip/data.json", &text));
         assert_eq!(said(&sandbox, "trip"), ["Ada: Book the ferry", "Me: I'll book it tonight."], "{text}");
         assert_has(
             &sandbox.line("remember --channel trip").ok(),

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod agents;
+mod bad_input;
 mod changes;
 mod channel_exports;
 mod channel_live;
@@ -16,7 +17,9 @@ mod kb;
 mod manual;
 mod mcp;
 mod plugins;
+mod properties;
 mod recall;
+mod releases;
 mod remember;
 mod search;
 mod sessions;

@@ -10,6 +10,9 @@ use crate::Fault;
 
 /// The most that the fields of one document may hold.
 pub const MAX_BYTES: usize = 1 << 20;
+/// Within one field. With the size above, these keep what aliases expand to under 16 MiB.
+const MAX_ALIASES: usize = 15;
+const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Fields {
@@ -139,7 +142,10 @@ impl Entry {
         struct One<T> {
             value: T,
         }
-        let options = serde_saphyr::options! { with_snippet: false };
+        let options = serde_saphyr::options! {
+            with_snippet: false,
+            budget: serde_saphyr::budget! { max_depth: MAX_DEPTH, max_aliases: MAX_ALIASES },
+        };
         let parsed = serde_saphyr::from_str_with_options::<One<T>>(&format!("value: {}\n", self.raw), options);
         parsed.map(|one| one.value).map_err(|error| {
             let message = error.to_string();
@@ -212,6 +218,13 @@ mod tests {
     #[test]
     fn aliases_are_never_expanded_across_fields() {
         assert!(Fields::parse("a: &a [x, x]\nb: [*a, *a]", 1).unwrap().list("b").is_err());
+    }
+
+    #[test]
+    fn aliases_within_a_field_are_limited() {
+        let list = |aliases| Fields::parse(&format!("a: [&x y{}]", ", *x".repeat(aliases)), 1).unwrap().list("a");
+        assert_eq!(list(MAX_ALIASES).unwrap().len(), MAX_ALIASES + 1);
+        assert!(list(MAX_ALIASES + 1).unwrap_err().cause.contains("lias"));
     }
 
     #[test]

@@ -14,7 +14,7 @@ use crate::args::Cli;
 ///
 /// Each finding has a name, a place and a fix. It exits 1 if it finds an error.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ctx doctor --fix\n  ctx doctor --staged      as the pre-commit hook runs it")]
+#[command(after_help = "Examples:\n  ctx doctor --fix\n  ctx doctor --staged   # as the pre-commit hook runs it")]
 pub struct Args {
     /// Check the staged bytes, and fail only for what is being committed
     #[arg(long)]

@@ -19,7 +19,7 @@ pub enum Command {
     ///
     /// Existing settings keep their comments, order, links and other tools' hooks.
     #[command(
-        after_help = "Examples:\n  ctx hook install claude --user\n  ctx hook install git\n  ctx hook install --dry-run      for whatever is found on this machine"
+        after_help = "Examples:\n  ctx hook install claude --user\n  ctx hook install git\n  ctx hook install --dry-run   # for whatever is found on this machine"
     )]
     Install(install::Args),
     /// Remove the hook, and nothing else
@@ -30,7 +30,10 @@ pub enum Command {
     Status,
     /// Print the script that shows unfinished work on entering a project
     #[command(after_help = "Example:\n  eval \"$(ctx hook shell bash)\"")]
-    Shell { shell: shell::Shell },
+    Shell {
+        /// The shell to print it for
+        shell: shell::Shell,
+    },
     /// Answer a host's hook event, read as JSON from standard input
     ///
     /// Hosts run this; you need not. It always exits 0, and prints what it has after one second. CTX_HOOKS=off silences it.

@@ -17,7 +17,7 @@ const AROUND: usize = 8;
 /// In a pipe it comes a page at a time; on a terminal, whole, in the pager. Each sub-agent is folded into one entry.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  ctx session show 3f2a91c0 --page last\n  ctx session show 3f2a91c0 --line 412     around a search hit"
+    after_help = "Examples:\n  ctx session show 3f2a91c0 --page last\n  ctx session show 3f2a91c0 --line 412   # around a search hit"
 )]
 pub struct Args {
     /// The session's id, the start of it, or its path [default: the one that `ctx remember` picks]
