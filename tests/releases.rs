@@ -36,7 +36,7 @@ fn a_store_of_0_1_opens_whole_and_takes_more() {
             "Fares are in cents",
             "Tides move the timetable",
             "add-refunds",
-            "Let infants ride free",
+            "slow booking suite",
         ],
     );
     assert_has(&sandbox.line("handover list").ok(), &["Lunch", "Sources sorted"]);

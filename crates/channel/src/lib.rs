@@ -22,6 +22,8 @@ pub enum Error {
     NoToken(&'static str),
     #[error("{0}")]
     Api(String),
+    #[error("{0}")]
+    TimedOut(String),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

@@ -47,7 +47,7 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
     for (entry, change) in workspace.active() {
         let change = match change {
             Ok(change) => change,
-            Err(problem) if problem.cause.contains("unsupported") => {
+            Err(problem) if entry.is_comet_native() => {
                 findings.push(Finding::of(
                     Info,
                     "change-unsupported",
@@ -71,7 +71,11 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
             .then(|| ("change-half-archived", "it is marked as archived, but is not in the archive".to_owned()));
         let warnings = recovery.warnings.iter().map(|warning| {
             (
-                if warning.starts_with("Wrong branch") { "change-wrong-branch" } else { "change-inconsistent" },
+                if recovery.wrong_branch.as_ref() == Some(warning) {
+                    "change-wrong-branch"
+                } else {
+                    "change-inconsistent"
+                },
                 warning.clone(),
             )
         });

@@ -6,6 +6,7 @@ mod evidence;
 mod files;
 mod finding;
 mod fix;
+mod freshness;
 mod immutable;
 mod knowledge;
 mod ledger;
@@ -28,7 +29,7 @@ type Check = fn(&Subject) -> Vec<Finding>;
 const CHECKS: [(&str, &[Check]); 8] = [
     ("handovers", &[records::handovers, records::ignored]),
     ("closeouts", &[records::closeouts, records::misnamed, records::passes, claims::closeouts, immutable::closeouts]),
-    ("ledger", &[ledger::rows, ledger::against_closeouts, ledger::against_files]),
+    ("ledger", &[ledger::rows, ledger::against_closeouts, freshness::against_files]),
     ("evidence", &[evidence::rows, evidence::citations, evidence::numbered]),
     ("topics", &[pages::pages, pages::index, pages::sub_pages]),
     ("knowledge", &[knowledge::themes, knowledge::size, knowledge::session_log]),

@@ -10,7 +10,6 @@ use std::time::Duration;
 use ctx_text::file;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha2::Digest;
 
 const MAX_FAILURES: usize = 50;
 const MAX_TOLD: usize = 200;
@@ -37,7 +36,7 @@ pub struct Marks {
 }
 
 fn digest(text: &str) -> String {
-    sha2::Sha256::digest(text).iter().take(10).map(|byte| format!("{byte:02x}")).collect()
+    ctx_text::sha256(text)[..20].to_owned()
 }
 
 impl Marks {

@@ -9,8 +9,9 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::choose::{find_session, guard_private, subagents};
+use crate::lookup::{find_session, subagents};
 use crate::session::Turn;
+use crate::withhold::guard_private;
 use crate::{Context, Error, Result, State, Wanted};
 
 #[derive(Debug, Serialize)]

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use ctx_channel::PRIVATE_DEPTH;
-use ctx_event::{Action, ChatKind, Conversation, Coverage, Kind};
-use ctx_transcript::{Homes, Scope, Source};
+use ctx_event::{Action, ChatKind, Conversation, Kind};
+use ctx_transcript::{Scope, Source};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Context, Error, Result};
+use crate::lookup::{find_session, own_source, subagents};
+use crate::withhold::{guard_private, keep_since};
+use crate::{Context, Result};
 
 /// File times can mislead, so this many of the most recently written sessions are ordered by their last record.
 const COMPARED: usize = 6;
@@ -102,58 +103,6 @@ fn has_work(conversation: &Conversation) -> bool {
         || (has_request(conversation) && (conversation.events.len() > MAX_RECOVERY_EVENTS || !is_recovering()))
 }
 
-/// The session with this path, id or start of an id, in any project.
-pub fn find_session(homes: &Homes, scope: &Scope, name: &str) -> Result<Source> {
-    let path = Path::new(name);
-    if path.is_file() || path.components().count() > 1 || path.extension().is_some() {
-        let sessions = Source::open(path)?;
-        return sessions
-            .iter()
-            .find(|source| source.about.parent.is_none())
-            .or(sessions.first())
-            .cloned()
-            .ok_or_else(|| Error::NoSuchSession(name.to_owned()));
-    }
-    let start = &name[..name.floor_char_boundary(8)];
-    let everywhere = Scope { roots: Vec::new(), subagents: true };
-    for (scope, by_name) in [(scope, true), (&everywhere, true), (&everywhere, false)] {
-        let mut found = ctx_transcript::find(homes, scope);
-        found.sources.retain(|source| !by_name || source.about.id.contains(start));
-        let mut matches: Vec<_> = found
-            .confirmed(&everywhere)
-            .filter(|source| !name.is_empty() && source.about.id.starts_with(name))
-            .collect();
-        let mut ids: Vec<_> = matches.iter().map(|source| source.about.id.clone()).collect();
-        ids.sort();
-        ids.dedup();
-        if ids.len() > 1 && !ids.iter().any(|id| id == name) {
-            return Err(Error::AmbiguousSession {
-                id: name.to_owned(),
-                candidates: ctx_text::brief(&ids.join(", "), 200),
-            });
-        }
-        // Gemini writes a stub beside a session that it resumes.
-        matches.sort_by_key(|source| (source.about.id != name, source.size < 1_000));
-        if let Some(source) = matches.into_iter().next() {
-            return Ok(source);
-        }
-    }
-    Err(Error::NoSuchSession(name.to_owned()))
-}
-
-/// The sub-agents that `parent` started, oldest first.
-pub fn subagents(homes: &Homes, parent: &Source, started: Option<Timestamp>) -> Vec<Source> {
-    let everywhere = Scope { roots: Vec::new(), subagents: true };
-    let mut found =
-        ctx_transcript::find(homes, &Scope { roots: parent.about.folder.iter().cloned().collect(), subagents: true });
-    found.sources.retain(|source| {
-        source.agent() == parent.agent() && started.is_none_or(|start| source.modified.as_second() >= start.as_second())
-    });
-    let mut children: Vec<_> = found.confirmed(&everywhere).filter(|source| parent.is_parent_of(source)).collect();
-    children.reverse();
-    children
-}
-
 pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
     let scope = context.project.scope();
     let mut chooser = Chooser { context, scope: &scope, choice: Choice::default() };
@@ -183,18 +132,6 @@ pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
         chooser.complete(conversation, &source);
     }
     Ok(chooser.choice)
-}
-
-/// Hooks name a transcript that may not exist yet, or only a stub of it.
-fn own_source(homes: &Homes, scope: &Scope, id: &str, path: Option<&Path>) -> Option<Source> {
-    let at_path = path.and_then(|path| {
-        Source::open(path).ok()?.into_iter().find(|source| !source.in_database() || source.about.id == id)
-    });
-    at_path.filter(|source| source.size >= 1_000 || source.agent().id != "gemini").or_else(|| {
-        let mut found = ctx_transcript::find(homes, scope);
-        found.sources.retain(|source| !id.is_empty() && source.about.id.contains(&id[..id.floor_char_boundary(8)]));
-        found.confirmed(scope).filter(|source| source.about.id == id).min_by_key(|source| source.size < 1_000)
-    })
 }
 
 struct Chooser<'a> {
@@ -325,57 +262,4 @@ fn is_rival(other: &Conversation, chosen: &Conversation) -> bool {
         return false;
     };
     other.about.id != chosen.about.id && other_end > start && end.duration_since(other_end) < OVERLAP && has_work(other)
-}
-
-/// Keeps a session that mixes everyone's direct messages to one sender (the last, unless `asker` is given), and a
-/// private chat to its latest messages.
-pub(crate) fn guard_private(conversation: &mut Conversation, asker: Option<&str>, allow_private: bool) {
-    let Some(chat) = conversation.about.chat.as_ref().filter(|chat| chat.is_private()) else { return };
-    let sender_of = |event: &ctx_event::Event| match &event.kind {
-        Kind::User { sender, .. } => Some(sender.as_ref().map(|sender| sender.id.clone())),
-        _ => None,
-    };
-    if chat.kind == ChatKind::AllDirect {
-        let asker =
-            asker.map(|id| Some(id.to_owned())).or_else(|| conversation.events.iter().rev().find_map(sender_of));
-        let mut speaker = None;
-        conversation.events.retain(|event| {
-            speaker = sender_of(event).or(speaker.take());
-            match &event.kind {
-                // A summary covers everyone's messages.
-                Kind::Compaction { .. } | Kind::Reset => true,
-                _ => speaker == asker,
-            }
-        });
-        for event in &mut conversation.events {
-            if let Kind::Compaction { summary } = &mut event.kind {
-                summary.clear();
-            }
-        }
-    }
-    if !allow_private {
-        conversation.coverage.cut =
-            keep_latest(&mut conversation.events, |event| event).or(conversation.coverage.cut.take());
-    }
-}
-
-/// Cuts a private chat to its latest messages, and says so if that drops any.
-pub(crate) fn keep_latest<T>(items: &mut Vec<T>, event: impl Fn(&T) -> &ctx_event::Event) -> Option<String> {
-    let (too_old, _) =
-        items.iter().enumerate().rev().filter(|(_, item)| event(item).text().is_some()).nth(PRIVATE_DEPTH)?;
-    items.drain(..=too_old);
-    Some(format!("messages before the last {PRIVATE_DEPTH} of a private chat need --allow-private"))
-}
-
-pub(crate) fn keep_since<T>(
-    items: &mut Vec<T>,
-    event: impl Fn(&T) -> &ctx_event::Event,
-    coverage: &mut Coverage,
-    since: Timestamp,
-    clock: &ctx_text::time::Clock,
-) {
-    if let Some(too_old) = items.iter().rposition(|item| event(item).at.is_some_and(|at| at < since)) {
-        items.drain(..=too_old);
-        coverage.cut = Some(format!("nothing before {} was read; --since reaches further back", clock.show(since)));
-    }
 }

@@ -9,7 +9,9 @@ mod channel;
 mod choose;
 mod draft;
 mod layout;
+mod lookup;
 mod news;
+mod next_step;
 mod notes;
 mod project;
 mod readback;
@@ -19,6 +21,8 @@ mod render;
 mod repository;
 mod session;
 mod shell;
+mod sources;
+mod withhold;
 
 use std::path::PathBuf;
 use std::time::Instant;

@@ -12,32 +12,11 @@ use crate::choose::Choice;
 use crate::records::Records;
 use crate::repository::{Git, PendingStatus, Repository};
 use crate::session::{Session, State};
+use crate::sources::{Extent, SourceNote, transcript_note};
 use crate::{Context, Result};
 
 /// A new session is not told of one that is older than this.
 const STALE: SignedDuration = SignedDuration::from_hours(7 * 24);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Extent {
-    Whole,
-    Partial,
-    Missing,
-}
-
-/// How much of one source a readback rests on.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct SourceNote {
-    pub name: &'static str,
-    pub state: Extent,
-    pub detail: Option<String>,
-}
-
-impl SourceNote {
-    pub fn new(name: &'static str, state: Extent, detail: impl ToString) -> Self {
-        Self { name, state, detail: Some(ctx_text::brief(&detail.to_string(), 400)) }
-    }
-}
 
 #[derive(Debug, Serialize)]
 pub struct Readback {
@@ -170,95 +149,6 @@ impl Readback {
             || self.records.handover.is_some()
             || self.records.has_open_work()
             || !self.changes.is_empty()
-    }
-
-    /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout waits.
-    pub fn has_unfinished_work(&self) -> bool {
-        let is_open = |session: &Session| session.turn.state != State::Finished || open_work(session).is_some();
-        self.session.as_ref().is_some_and(is_open) || self.records.has_open_work() || !self.changes.is_empty()
-    }
-
-    /// It describes and asks. History is never turned into an order.
-    fn next_step(&self) -> String {
-        let session = self.session.as_ref().filter(|session| session.is_own || !self.is_handed_over());
-        let asked = |session: &Session| {
-            session
-                .turn
-                .last_reply
-                .as_ref()
-                .is_some_and(|reply| reply.text.trim_end_matches(['*', ' ']).ends_with(['?', '？']))
-        };
-        match (session, session.map(|session| session.turn.state)) {
-            (Some(session), Some(State::Running)) if session.is_own => {
-                "the last request is still in progress.".to_owned()
-            }
-            (_, Some(State::Running)) => {
-                "that session may still be running. If it has died, continue, retry or clarify its last request."
-                    .to_owned()
-            }
-            (_, Some(State::Interrupted)) => {
-                "the last request did not complete. Continue, retry or clarify?".to_owned()
-            }
-            (Some(session), _) if let Some(open) = open_work(session) => {
-                format!("the last turn ended, but {open}. Take that up, or ask the user?")
-            }
-            (Some(session), _) if asked(session) => {
-                "the last reply asked the user a question, which has no answer yet.".to_owned()
-            }
-            _ if let [only] = &self.changes[..] => {
-                format!("the change {} is in {}. Resume it with its recovery action?", only.change, only.phase)
-            }
-            _ if !self.changes.is_empty() => "ask the user which change to resume.".to_owned(),
-            _ if !self.records.kb.open_passes.is_empty() => {
-                "a pass has no closeout. Run it again, or record that with `ctx handover write`?".to_owned()
-            }
-            _ if !self.records.closeouts.unfolded.is_empty() => {
-                "closeouts are waiting. Go on from the last hint, or fold them with `ctx handover write`.".to_owned()
-            }
-            (Some(_), _) => "the last turn ended and nothing is known to be pending.".to_owned(),
-            _ if self.records.handover.is_some() => "the handover names one; confirm it with the user.".to_owned(),
-            _ if !self.records.tasks.is_empty() => "ask the user which open task to take up.".to_owned(),
-            _ => "there is nothing to recover; ask the user what to work on.".to_owned(),
-        }
-    }
-}
-
-fn open_work(session: &Session) -> Option<String> {
-    let counts = [
-        (session.failing.len(), "failing command"),
-        (session.todos.len(), "todo"),
-        (session.broken_promises().count(), "promise"),
-    ];
-    let parts: Vec<_> = counts.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).collect();
-    (!parts.is_empty()).then(|| format!("work is open ({})", parts.join(", ")))
-}
-
-fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
-    let Some(Conversation { coverage, .. }) = choice.conversation.as_ref().filter(|_| choice.absence.is_none()) else {
-        let shown = |place: &std::path::PathBuf| {
-            place
-                .strip_prefix(context.homes.home())
-                .map_or_else(|_| place.display().to_string(), |rest| format!("~/{}", rest.display()))
-        };
-        let places: Vec<_> = choice.looked.iter().map(shown).collect();
-        let agents: Vec<_> = ctx_transcript::agent_ids().collect();
-        return SourceNote::new(
-            "transcript",
-            Extent::Missing,
-            match places.is_empty() {
-                _ if let Some(absence) = &choice.absence => absence.clone(),
-                _ if !choice.warnings.is_empty() => "none could be read".to_owned(),
-                true => format!("looked for the data of {} and found none", agents.join(", ")),
-                false => format!("no session of this project in {}", places.join(", ")),
-            },
-        );
-    };
-    let damaged = (coverage.damaged > 0).then(|| format!("{} skipped", count(coverage.damaged, "damaged line")));
-    let gaps: Vec<_> = coverage.cut.iter().cloned().chain(damaged).collect();
-    if gaps.is_empty() {
-        SourceNote { name: "transcript", state: Extent::Whole, detail: None }
-    } else {
-        SourceNote::new("transcript", Extent::Partial, gaps.join("; "))
     }
 }
 

@@ -149,7 +149,8 @@ impl Records {
                     .map(|line| NoteLine { file: file.to_string(), text: ctx_text::brief(line, 240) }),
             );
         }
-        lines.sort_by_cached_key(|line| Reverse(shared(&line.text)));
+        // Of a note that `--save` wrote, the request says most.
+        lines.sort_by_cached_key(|line| Reverse((shared(&line.text), line.text.starts_with("Last request"))));
         lines.truncate(MAX_NOTE_LINES);
         self.notes = lines;
     }

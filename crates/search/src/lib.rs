@@ -9,15 +9,17 @@ mod exact;
 mod hit;
 mod index;
 mod matcher;
+mod note;
 mod query;
 mod rank;
 mod tokens;
 
-pub use corpus::{Corpus, Filter, Item, NoteFile, Passage, Role};
+pub use corpus::{Corpus, Filter, Item, Passage, Role};
 pub use exact::exact;
 pub use hit::{Hit, Results, add_context};
 pub use index::{Progress, Summary, update};
 pub use matcher::Matcher;
+pub use note::NoteFile;
 pub use query::Query;
 pub use rank::ranked;
 

@@ -3,7 +3,6 @@
 use ctx_text::Fault;
 use ctx_text::markdown::{self, Document, Section, same_title};
 use ctx_text::time::{self, Written};
-use sha2::Digest as _;
 
 use crate::{Problem, Store};
 
@@ -18,12 +17,7 @@ pub struct Digest(u128);
 impl Digest {
     /// `text` is as [`ctx_text::decode`] gives it.
     pub fn of(text: &str) -> Self {
-        Self(
-            sha2::Sha256::digest(text.trim_end_matches('\n'))
-                .iter()
-                .take(16)
-                .fold(0, |sum, byte| sum << 8 | u128::from(*byte)),
-        )
+        ctx_text::sha256(text.trim_end_matches('\n'))[..32].parse().expect("a hash is hexadecimal")
     }
 }
 

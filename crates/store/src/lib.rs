@@ -15,6 +15,7 @@ mod health;
 mod history;
 mod init;
 pub mod kb;
+mod mode;
 pub mod names;
 pub mod notes;
 mod outcome;

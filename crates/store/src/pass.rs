@@ -8,105 +8,10 @@ use ctx_text::markdown::{self, same_title};
 use crate::closeout::{self, ARCHIVE, SUFFIX, WAITING};
 use crate::kb::coverage::Journey;
 use crate::kb::topics::page_of;
+use crate::mode::Part;
+pub use crate::mode::{EVIDENCE_ONLY, Mode, TOPIC_PAGE};
 use crate::rubric::{self, Rubric};
 use crate::{Error, Origin, Outcome, Result, Store, meaningful, names};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    #[default]
-    Ingest,
-    Ask,
-    Ground,
-    SiteReview,
-}
-
-impl Mode {
-    const ALL: [Self; 4] = [Self::Ingest, Self::Ask, Self::Ground, Self::SiteReview];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ingest => "ingest",
-            Self::Ask => "ask",
-            Self::Ground => "ground",
-            Self::SiteReview => "site-review",
-        }
-    }
-
-    /// Its pass-modes, the default first.
-    pub fn pass_modes(self) -> &'static [&'static str] {
-        match self {
-            Self::Ingest => &[TOPIC_PAGE, "triage", EVIDENCE_ONLY],
-            Self::Ask => &["read-only", "n/a"],
-            Self::Ground => &["refresh"],
-            Self::SiteReview => &["mechanical", "n/a"],
-        }
-    }
-
-    /// Its sections in order, each with the part of a report that fills it.
-    fn sections(self) -> &'static [(&'static str, Part)] {
-        use Part::*;
-        match self {
-            Self::Ingest => &[
-                ("Inputs", Inputs),
-                ("Pass-mode", Declaration),
-                ("Topic(s) touched", Topic),
-                ("What changed", Changed),
-                ("New questions", Body),
-                ("New contradictions", Body),
-                ("Confidence drift", Body),
-                ("Source-coverage updates", Coverage),
-                ("Overflow", Body),
-                ("Adjacency pre-flight", Adjacency),
-                ("Next pass hint", Next),
-            ],
-            Self::Ask => &[
-                ("Question", Inputs),
-                ("Answer", Changed),
-                ("Citations", Body),
-                ("Gaps", Body),
-                ("Next pass hint", Next),
-            ],
-            Self::Ground => &[
-                ("Inputs", Inputs),
-                ("Refresh outcomes", Changed),
-                ("Ledger updates", Coverage),
-                ("Flags", Body),
-                ("Next pass hint", Next),
-            ],
-            Self::SiteReview => {
-                &[("Inputs", Inputs), ("What changed", Changed), ("Flags", Body), ("Next pass hint", Next)]
-            }
-        }
-    }
-}
-
-impl std::str::FromStr for Mode {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let modes = || Self::ALL.map(Self::name).join(", ");
-        Self::ALL
-            .into_iter()
-            .find(|mode| same_title(mode.name(), text))
-            .ok_or_else(|| Error::Refused(format!("`{text}` is not a mode; choose from {}", modes())))
-    }
-}
-
-pub const TOPIC_PAGE: &str = "topic-page";
-pub const EVIDENCE_ONLY: &str = "evidence-only";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
-    Inputs,
-    Declaration,
-    Topic,
-    Changed,
-    Coverage,
-    Adjacency,
-    Next,
-    /// Only `--body` fills it.
-    Body,
-}
 
 /// What an agent reports of a pass.
 #[derive(Clone, Debug, Default)]

@@ -33,6 +33,11 @@ pub fn brief(text: &str, max: usize) -> String {
     shorten(&one_line(&clean(text)), max).into_owned()
 }
 
+/// The SHA-256 of `text`, as 64 hexadecimal digits.
+pub fn sha256(text: &str) -> String {
+    <sha2::Sha256 as sha2::Digest>::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// A fault in a document: where it is and what is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]

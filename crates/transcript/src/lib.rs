@@ -10,6 +10,7 @@ mod database;
 mod discover;
 mod homes;
 mod lines;
+mod read;
 mod source;
 mod tools;
 
@@ -20,7 +21,8 @@ pub use builder::Detail;
 pub use compaction::compacted_since;
 pub use discover::{Found, Scope, find};
 pub use homes::Homes;
-pub use source::{Position, Source, WINDOW};
+pub use read::{Position, WINDOW};
+pub use source::Source;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]

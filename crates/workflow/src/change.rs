@@ -44,15 +44,25 @@ impl Entry {
         (has_state || has_artifacts()).then_some(self)
     }
 
+    /// Whether it follows Comet's Native workflow, which cannot be read.
+    pub fn is_comet_native(&self) -> bool {
+        let mut states = COMET_STATES.iter().filter_map(|name| Fields::parse(&self.artifact(name)?, 1).ok());
+        states.any(|fields| native_schema(&fields).is_some())
+    }
+
     /// The text of one of its files, unless that is missing or blank.
     pub(crate) fn artifact(&self, name: &str) -> Option<String> {
         self.root.filled(&format!("{}/{name}", self.folder))
     }
 }
 
+fn native_schema(fields: &Fields) -> Option<String> {
+    fields.text("schema").ok()?.filter(|schema| schema.starts_with("comet.native"))
+}
+
 fn parse_comet(text: &str) -> Result<State, Fault> {
     let fields = Fields::parse(text, 1)?;
-    if let Some(schema) = fields.text("schema")?.filter(|schema| schema.starts_with("comet.native")) {
+    if let Some(schema) = native_schema(&fields) {
         return Err(Fault::new(
             fields.line("schema"),
             format!("this is a Comet Native change ({schema}), which is unsupported; resume it with Comet"),

@@ -8,6 +8,7 @@ mod approach;
 mod attribution;
 mod change;
 mod checkpoint;
+mod editor;
 mod guards;
 mod labels;
 mod native;
@@ -23,24 +24,14 @@ pub use action::Action;
 pub use attribution::{Attribution, Dirty, Edits};
 pub use change::{Change, Kind};
 pub use checkpoint::{Checkpoint, Stage};
-use ctx_store::Problem;
+pub use ctx_store::{Error, Result};
+pub use editor::{Editor, Progress};
 pub use guards::Event;
-pub use native::{Editor, Progress, parse as parse_native, unknown_keys};
+pub use native::{parse as parse_native, unknown_keys};
 pub use probe::{Answer, Probe, is_taken_up, probe};
 pub use recovery::{Git, Recovery};
 pub use state::{Field, Phase, State, Workflow};
 pub use workspace::{Entry, Workspace};
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    File(#[from] Problem),
-    /// The request was not valid, and nothing was written.
-    #[error("{0}")]
-    Refused(String),
-}
-
-pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// An enum whose variants have fixed names in files and on the command line.
 macro_rules! named {

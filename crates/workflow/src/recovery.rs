@@ -57,6 +57,9 @@ pub struct Recovery {
     pub dirty: Vec<Dirty>,
     /// What to settle before the action.
     pub warnings: Vec<String>,
+    /// The one of `warnings` that is about the branch.
+    #[serde(skip)]
+    pub wrong_branch: Option<String>,
 }
 
 impl Recovery {
@@ -71,7 +74,13 @@ impl Recovery {
 
         let expected_branch = git.branch.and_then(|branch| state.other_branch(branch));
         let here = git.branch.flatten().unwrap_or("no branch");
-        warnings.extend(expected_branch.map(|bound| format!("Wrong branch: the change is bound to {bound}, but {here} is checked out. Ask the user before switching or working here.")));
+        let wrong_branch = expected_branch.map(|bound| {
+            format!(
+                "Wrong branch: the change is bound to {bound}, but {here} is checked out. Ask the user before \
+                 switching or working here."
+            )
+        });
+        warnings.extend(wrong_branch.clone());
         let resumed = checkpoint.as_ref().filter(|checkpoint| checkpoint.matches);
         let commit = resumed.and_then(|checkpoint| checkpoint.commit.as_deref()).map(|id| (id, (git.contains)(id)));
         warnings.extend(commit.filter(|(_, held)| *held != Some(true)).map(|(id, held)| {
@@ -117,6 +126,7 @@ impl Recovery {
             commit_in_branch: commit.map(|(_, held)| held == Some(true)),
             checkpoint,
             dirty: attribution::attribute(change, others, git),
+            wrong_branch,
             warnings,
         }
     }

@@ -1,7 +1,6 @@
 //! The check boxes of a task list or plan.
 
 use ctx_text::markdown::{check_box, live_lines};
-use sha2::Digest;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Task {
@@ -34,8 +33,8 @@ pub(crate) fn has_revision(text: &str, revision: &str) -> bool {
         .collect();
     let blanked: String =
         text.char_indices().map(|(at, c)| if ticked.binary_search(&at).is_ok() { ' ' } else { c }).collect();
-    let hash = |text: &str| sha2::Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
-    [blanked.replace('\n', "\r\n"), blanked].iter().any(|text| hash(text).eq_ignore_ascii_case(revision))
+
+    [blanked.replace('\n', "\r\n"), blanked].iter().any(|text| ctx_text::sha256(text).eq_ignore_ascii_case(revision))
 }
 
 /// The number and the words of `Task 2: Add it` or `1.2 Add it`.

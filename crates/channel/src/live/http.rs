@@ -129,7 +129,8 @@ impl Client {
             let (wait, cause) = match Some(left).filter(|left| !left.is_zero()).map(|_| self.once(path, query)) {
                 None => return Err(self.failed(format!("took more than {} seconds in all", TOTAL_TIME.as_secs()))),
                 Some(Err(ureq::Error::Timeout(_))) => {
-                    return Err(self.failed(format!("timed out after {} seconds", REQUEST_TIME.as_secs())));
+                    let (name, seconds) = (self.service.name, REQUEST_TIME.as_secs());
+                    return Err(Error::TimedOut(format!("{name} timed out after {seconds} seconds")));
                 }
                 Some(Err(error)) if retries == 0 => (Duration::ZERO, format!("cannot be reached: {error}")),
                 Some(Err(error)) => return Err(self.failed(format!("cannot be reached: {error}"))),

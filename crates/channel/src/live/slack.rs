@@ -192,7 +192,7 @@ pub(super) fn read(api: &Api, address: &Address, depth: Depth) -> Result<Reading
             platforms::chat(Some(address.clone()), name, channel.exists() && !is_private)
         }
         // The next call would only wait as long again.
-        Err(Error::Api(cause)) if cause.contains("timed out") => return Err(Error::Api(cause.clone())),
+        Err(Error::TimedOut(cause)) => return Err(Error::TimedOut(cause.clone())),
         Err(error) => {
             warnings.push(format!("the chat counts as private, since its kind is not known. {error}"));
             platforms::chat(Some(address.clone()), None, false)

@@ -14,8 +14,9 @@ use self::copies::Copies;
 use self::outside::Outside;
 pub(crate) use self::outside::platform_name;
 pub(crate) use self::transcripts::{Chats, History};
-use crate::choose::{Choice, Place, keep_latest, keep_since};
-use crate::readback::SourceNote;
+use crate::choose::{Choice, Place};
+use crate::sources::SourceNote;
+use crate::withhold::{keep_latest, keep_since};
 use crate::{Context, Result};
 
 /// A channel is read back this far, unless it is told otherwise.

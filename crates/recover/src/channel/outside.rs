@@ -6,7 +6,7 @@ use ctx_channel::{Depth, Export, Reading, Window};
 use ctx_event::{Address, Chat};
 use ctx_transcript::openclaw;
 
-use crate::readback::{Extent, SourceNote};
+use crate::sources::{Extent, SourceNote};
 use crate::{Context, Result};
 
 #[derive(Default)]

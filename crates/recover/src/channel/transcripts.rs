@@ -9,7 +9,7 @@ use ctx_transcript::{Scope, Source};
 use jiff::Timestamp;
 
 use crate::Context;
-use crate::choose::{guard_private, keep_latest};
+use crate::withhold::{guard_private, keep_latest};
 /// At most this many transcripts of one channel are read: daily resets leave one a day.
 const MAX_PARTS: usize = 400;
 

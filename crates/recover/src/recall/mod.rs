@@ -2,6 +2,7 @@
 
 mod exports;
 mod judge;
+mod latest;
 mod render;
 mod rungs;
 

@@ -14,7 +14,7 @@ use jiff::Timestamp;
 pub(crate) use self::repository::edited;
 use crate::Readback;
 use crate::layout::{Need, Page};
-use crate::readback::{Extent, SourceNote};
+use crate::sources::{Extent, SourceNote};
 
 /// With our tags around it, this stays under the 10,000 bytes that hosts accept from a hook.
 pub const BUDGET: usize = 9_500;

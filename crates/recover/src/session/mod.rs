@@ -1,5 +1,6 @@
 //! The facts of one session.
 
+mod deeds;
 mod edits;
 mod failures;
 mod promises;

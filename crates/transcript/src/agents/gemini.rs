@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use ctx_event::{Agent, Ending, Kind, Status};
-use sha2::Digest;
 
 use super::{Decoder, Format, without_tags};
 use crate::builder::Builder;
@@ -37,9 +36,7 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     let registered = Json::parse(&registry, &[]).unwrap_or_default().get("projects").fields();
     let mut roots: HashMap<String, PathBuf> =
         registered.iter().map(|(root, slug)| (slug.text(), root.as_ref().into())).collect();
-    let hash = |root: &Path| {
-        sha2::Sha256::digest(root.to_string_lossy().as_bytes()).iter().map(|byte| format!("{byte:02x}")).collect()
-    };
+    let hash = |root: &Path| ctx_text::sha256(&root.to_string_lossy());
     roots.extend(scope.roots.iter().map(|root| (hash(root), root.clone())));
     for (name, project) in entries(&tmp) {
         let root = marked_root(&project).or_else(|| roots.get(&name).cloned());

@@ -1,7 +1,10 @@
 //! Reads times as people type them, and shows them relative to now.
 
+mod clock;
+
+pub use self::clock::Clock;
 use jiff::civil::{Date, DateTime, Time};
-use jiff::tz::{Offset, TimeZone};
+use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 
 /// An instant, with the offset that it was written in.
@@ -198,56 +201,6 @@ impl std::str::FromStr for Since {
             .map(Self::Last)
             .or_else(|| parse(text).ok().map(|written| Self::From(written.at)))
             .ok_or_else(|| "give a length such as 90m, 12h, 3d or 2w, a date, or `all`".to_owned())
-    }
-}
-
-/// The present moment and the user's time zone.
-#[derive(Clone, Debug)]
-pub struct Clock {
-    pub now: Timestamp,
-    pub zone: TimeZone,
-}
-
-impl Clock {
-    pub fn today(&self) -> Date {
-        self.zone.to_datetime(self.now).date()
-    }
-
-    pub fn age(&self, at: Timestamp) -> SignedDuration {
-        self.now.duration_since(at)
-    }
-
-    /// "09:12", "yesterday 17:20" or "2026-03-04 17:20".
-    pub fn show(&self, at: Timestamp) -> String {
-        let local = self.zone.to_datetime(at);
-        let form = match local.date() {
-            date if date == self.today() => "%H:%M",
-            date if self.today().yesterday().is_ok_and(|yesterday| yesterday == date) => "yesterday %H:%M",
-            _ => "%Y-%m-%d %H:%M",
-        };
-        local.strftime(form).to_string()
-    }
-
-    /// Like [`Clock::show`], but only the time of day if `at` is on the day of `known`.
-    pub fn show_after(&self, known: Timestamp, at: Timestamp) -> String {
-        Self { now: known, zone: self.zone.clone() }.same_day(at).unwrap_or_else(|| self.show(at))
-    }
-
-    fn same_day(&self, at: Timestamp) -> Option<String> {
-        (self.zone.to_datetime(at).date() == self.today()).then(|| self.show(at))
-    }
-
-    /// "20 minutes ago".
-    pub fn ago(&self, at: Timestamp) -> String {
-        let (n, unit) = match self.age(at).as_secs() {
-            ..-60 => return "in the future".to_owned(),
-            -60..5 => return "just now".to_owned(),
-            seconds @ 5..60 => (seconds, "second"),
-            seconds @ 60..7200 => (seconds / 60, "minute"),
-            seconds @ 7200..172_800 => (seconds / 3600, "hour"),
-            seconds => (seconds / 86_400, "day"),
-        };
-        format!("{} ago", crate::count(n as usize, unit))
     }
 }
 

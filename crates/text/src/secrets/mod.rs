@@ -1,0 +1,177 @@
+//! Finds and redacts secrets.
+//!
+//! Compiling every pattern would cost more than the rest of a readback, so one literal scan picks the
+//! kinds that could be present and only those are compiled.
+
+mod kinds;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
+
+use self::kinds::KINDS;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use regex::bytes::{Regex, RegexBuilder};
+
+pub const REDACTED: &str = "[REDACTED]";
+
+/// A secret in a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Secret {
+    pub kind: &'static str,
+    pub range: Range<usize>,
+}
+
+const LONG_WORD: usize = 59;
+
+/// The kinds whose clue occurs in `text`, as a bit set.
+fn suspects(text: &str) -> u32 {
+    static CLUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+        let (clues, kinds): (Vec<&str>, _) =
+            KINDS.iter().enumerate().flat_map(|(n, kind)| kind.clues.iter().map(move |clue| (*clue, n))).unzip();
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
+        (builder.build(clues).expect("the clues are few and fixed"), kinds)
+    });
+    let is_long = |word: &[u8]| word.len() >= LONG_WORD && word.iter().filter(|byte| **byte == b'.').count() >= 2;
+    let has_long_word =
+        text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"._-".contains(byte)).any(is_long);
+    let clueless = KINDS.iter().position(|kind| kind.clues.is_empty()).filter(|_| has_long_word);
+    CLUES
+        .0
+        .find_overlapping_iter(text)
+        .fold(clueless.map_or(0, |n| 1 << n), |set, found| set | 1 << CLUES.1[found.pattern()])
+}
+
+/// The secrets in `text`, in order and without overlaps.
+pub fn find(text: &str) -> Vec<Secret> {
+    static PATTERNS: [OnceLock<Regex>; KINDS.len()] = [const { OnceLock::new() }; KINDS.len()];
+    let suspects = suspects(text);
+    let mut secrets = Vec::new();
+    for (n, kind) in KINDS.iter().enumerate().filter(|(n, _)| suspects & 1 << n != 0) {
+        let compile = || RegexBuilder::new(kind.pattern).unicode(false).build().expect("a test compiles every pattern");
+        for found in PATTERNS[n].get_or_init(compile).captures_iter(text.as_bytes()) {
+            let Some(part) = found.iter().flatten().last() else { continue };
+            let range = text.floor_char_boundary(part.start())..text.ceil_char_boundary(part.end());
+            if (kind.is_real)(&found, &text[range.clone()]) {
+                secrets.push(Secret { kind: kind.name, range });
+            }
+        }
+    }
+    secrets.sort_by_key(|secret| secret.range.start);
+    secrets.dedup_by(|next, kept| {
+        let overlaps = next.range.start < kept.range.end;
+        if overlaps {
+            kept.range.end = kept.range.end.max(next.range.end);
+        }
+        overlaps
+    });
+    secrets
+}
+
+pub(crate) fn redact(text: &str) -> Cow<'_, str> {
+    let secrets = find(text);
+    if secrets.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    for secret in secrets {
+        out.push_str(&text[copied..secret.range.start]);
+        out.push_str(REDACTED);
+        copied = secret.range.end;
+    }
+    Cow::Owned(out + &text[copied..])
+}
+
+/// Whether `new` is `old` with some parts replaced by `[REDACTED]`, and nothing else changed.
+pub fn is_redaction_of(old: &str, new: &str) -> bool {
+    let Some((start, _)) = new.split_once(REDACTED) else { return old == new };
+    let parts: Vec<_> = new.split(REDACTED).map(regex::escape).collect();
+    let one_secret = r"(?:[^\n]+?|-----BEGIN (?s:.*?)-----END [A-Z0-9 ]*-----)";
+    old.starts_with(start)
+        && regex::Regex::new(&format!(r"\A{}\z", parts.join(one_secret))).is_ok_and(|shape| shape.is_match(old))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    /// Text before the secret, the secret, and text after it. `@` in the middle part stands for random letters.
+    const SAMPLES: &[(&str, &str, &str)] = &[
+        ("", "-----BEGIN RSA PRIVATE KEY-----\n@\n-----END RSA PRIVATE KEY-----", ""),
+        ("", "-----BEGIN PRIVATE KEY-----\n@\n@", ""),
+        ("", "ghp_@", ""),
+        ("密钥", "glpat-@", "好"),
+        ("", concat!("AKIA", "Z3Z4Z5Z6Z7Y2Y3Y4"), ""),
+        ("", "xoxb-12-@", ""),
+        ("https://hooks.slack.com/services/", "T0/B0/@", ""),
+        ("/bot", "123456789:AA@", "/getMe"),
+        ("", "MTIzNDU2Nzg5MDEyMzQ1Njc4.Gabcde.@", ""),
+        ("", "sk-ant-api03-@", ""),
+        ("", "sk_live_@", ""),
+        ("", "AIza@", ""),
+        ("", "npm_@", ""),
+        ("", "SG.@.@", ""),
+        ("", "eyJ@.eyJ@.@", ""),
+        ("-H 'Authorization: Basic ", "dXNlcjpwYXNz", "'"),
+        ("Bearer ", "@", ""),
+        ("redis://:", "hunter", "@db:6379/0"),
+        ("curl -s -u bob:", "hunter", " example.com"),
+        ("mysql -u root -p", "hunter", " shop"),
+        ("deploy --api-key ", "@", " now"),
+        ("my password is ", "hunter2", "."),
+        ("DB_PASSWORD=", "hunter", " ./run"),
+        ("{\"password\": \"", "two words", "\"}"),
+        ("password: ", "hunter2", ""),
+        ("aws_secret_access_key = ", "@", ""),
+        ("/cb?access_token=", "@", "&x=1"),
+        ("SHOP_KEY=", "base64:@", ""),
+        ("**Password:** ", "Summer(2024)", ""),
+        ("PASS=", "$ab&Xk;77!", ""),
+        ("my api key is ", "@", "."),
+        ("aws_secret_access_key = ", "/@", ""),
+        ("postgres://app:", "pa/ss", "@db/x"),
+        ("https://", "@", "@example.com"),
+        ("docker login -u bob -p ", "hunter", ""),
+        ("<password>", "hunter2", "</password>"),
+    ];
+
+    #[test]
+    fn every_kind_is_redacted_once_and_for_all() {
+        let mut kinds = BTreeSet::new();
+        for (before, secret, after) in SAMPLES {
+            let text = format!("see {before}{}{after} ok", secret.replace('@', &"q7Zk2mVb".repeat(5)));
+            kinds.extend(find(&text).iter().map(|secret| secret.kind));
+            let redacted = redact(&text);
+            assert_eq!(redacted, format!("see {before}{REDACTED}{after} ok"));
+            assert_eq!(find(&redacted), []);
+        }
+        assert_eq!(kinds, KINDS.iter().map(|kind| kind.name).collect());
+    }
+
+    #[test]
+    fn ids_code_and_prose_survive() {
+        for text in [
+            "commit 4be91c7a0d2f4e6b8c1a3d5f7e9b0c2d4f6a8b1c of 3f2a91c0-7b51-4db3-986e-9b7853031f08",
+            "max_tokens=40960000, the token: whatever comes next; secret = load_secret()",
+            "API_KEY=$API_KEY PASSWORD=<password> token=${TOKEN} PWD=/srv/shop",
+            "fetch(url, {credentials: \"same-origin\"}); connect(password=db_password); Client(api_key=settings.API_KEY)",
+            "secret: app/notes2.md:1: first_pass=done page_token=next_page_token token: ERC20Token SORT_KEY=created_at",
+            "The password is SHA256-hashed. Use mysql with the -prefix option at http://localhost:3000?email=a@b.com",
+            "pass-mode: triage. The password is stored hashed. password: String,",
+            "git checkout task-add-percent-discount-to-cart sk-learn-model-selection-guide",
+            "https://example.com:8080/a@b postgres://user:password@localhost Bearer authentication",
+        ] {
+            assert_eq!(redact(text), text);
+        }
+    }
+
+    #[test]
+    fn a_redaction_changes_nothing_else() {
+        assert!(is_redaction_of("key abc here\n", "key [REDACTED] here\n"));
+        assert!(!is_redaction_of("key abc here\n", "key [REDACTED] there\n"));
+        assert!(!is_redaction_of("a\nb\nc\n", "[REDACTED]\n"));
+    }
+}

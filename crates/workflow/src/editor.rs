@@ -1,0 +1,228 @@
+//! The only ways in which our own changes are written.
+
+use ctx_store::{Origin, Writer};
+use ctx_text::markdown::same_title;
+use toml_edit::{Array, DocumentMut, Value};
+
+use crate::native::{CHECKPOINT, FILE, FORMAT, put, put_state};
+use crate::state::is_null;
+use crate::workspace::{ARCHIVE, CHANGES};
+use crate::{Change, Checkpoint, Error, Event, Field, Kind, Result, Stage, State, Workflow, Workspace, tasks};
+
+/// What `ctx state checkpoint` changes. Whatever is not given stays, unless the task is another.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// By number or words; by default, the first unticked one.
+    pub task: Option<String>,
+    pub stage: Option<Stage>,
+    pub commit: Option<String>,
+    pub files: Vec<String>,
+    pub red: Option<String>,
+    pub green: Option<String>,
+    pub reviews_passed: Vec<String>,
+    /// Replaces the open feedback; `none` clears it.
+    pub unresolved: Vec<String>,
+    pub round: Option<u32>,
+}
+
+/// Writes changes under the store's lock.
+pub struct Editor<'a> {
+    pub writer: &'a Writer<'a>,
+    pub workspace: &'a Workspace,
+    pub origin: &'a Origin,
+}
+
+fn refuse<T>(why: String) -> Result<T> {
+    Err(Error::Refused(why))
+}
+
+/// The name in the store of a path from the root.
+fn in_store(path: &str) -> &str {
+    path.split_once('/').map_or(path, |(_, name)| name)
+}
+
+impl Editor<'_> {
+    fn today(&self) -> jiff::civil::Date {
+        jiff::tz::TimeZone::UTC.to_datetime(self.origin.at).date()
+    }
+
+    fn branch(&self) -> Option<&str> {
+        Some(self.origin.branch.as_str()).filter(|branch| *branch != "detached")
+    }
+
+    fn own(&self, name: &str) -> Result<Change> {
+        self.workspace.find_own(name)
+    }
+
+    fn unarchived(&self, name: &str) -> Result<Change> {
+        let change = self.own(name)?;
+        if change.is_done() { refuse(format!("{name} is archived")) } else { Ok(change) }
+    }
+
+    fn edit(&self, change: &Change, edit: impl FnOnce(&mut DocumentMut)) -> Result<()> {
+        self.writer.edit(in_store(&change.state_file), |old, newline| {
+            let mut document: DocumentMut = old
+                .replace("\r\n", "\n")
+                .parse()
+                .map_err(|error| ctx_store::Problem::new(change.entry.path().join(FILE), error))?;
+            edit(&mut document);
+            Ok(document.to_string().replace('\n', newline))
+        })
+    }
+
+    pub fn init(&self, name: &str, workflow: Workflow) -> Result<Change> {
+        let is_word = |word: &str| {
+            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        };
+        if !name.starts_with(|c: char| c.is_ascii_lowercase())
+            || !name.split('-').all(is_word)
+            || name == ARCHIVE
+            || name.len() > 120
+        {
+            return refuse(format!(
+                "`{}` cannot name a change; use lower-case words joined by dashes, like add-refunds",
+                ctx_text::brief(name, 80)
+            ));
+        }
+        let file = format!("{CHANGES}/{name}/{FILE}");
+        if self.writer.store().exists(&file)
+            || self.workspace.active().iter().any(|(entry, _)| entry.name == name && entry.kind != Kind::Ctx)
+        {
+            return refuse(format!("the change {name} exists; `ctx state check {name}` shows it"));
+        }
+        let (mut state, mut document) = (State::new(workflow), DocumentMut::new());
+        state.set([(Field::CreatedAt, &*self.today().to_string())]);
+        state.set(Some((Field::BaseRef, &*self.origin.sha)).filter(|(_, sha)| !is_null(sha)));
+        put(document.as_table_mut(), "format", Some(FORMAT.into()));
+        put_state(&mut document, None, &state);
+        self.writer.create(&file, &document.to_string())?;
+        self.own(name)
+    }
+
+    /// Sets all of `values` or none. `null` clears a field.
+    pub fn set(&self, name: &str, values: &[(String, String)]) -> Result<Change> {
+        use Field::*;
+        let change = self.own(name)?;
+        let mut state = change.state.clone();
+        for (key, value) in values {
+            let field = if ["phase", "workflow"].iter().any(|fixed| same_title(fixed, key)) {
+                None
+            } else {
+                Some(key.parse()?)
+            };
+            let Some(field) = field.filter(|field| {
+                ![VerifyResult, VerifyFailures, VerifiedAt, ArchiveConfirmation, Archived].contains(field)
+            }) else {
+                return refuse(format!("{key} only changes through `ctx state transition`"));
+            };
+            if field == BoundBranch {
+                return refuse(format!(
+                    "{key} is the branch on which isolation was set; set isolation again on the right one"
+                ));
+            } else if change.is_done() && field != BranchStatus {
+                return refuse(format!("{name} is archived"));
+            }
+            state.clear(&[field, if field == Isolation { BoundBranch } else { field }]);
+            if !is_null(value) {
+                state.set([(field, &*field.normal(&ctx_text::brief(value, 1_000)).map_err(Error::Refused)?)]);
+                state.set(self.branch().filter(|_| field == Isolation).map(|branch| (BoundBranch, branch)));
+            }
+        }
+        self.edit(&change, |document| put_state(document, Some(&change.state), &state))?;
+        self.own(name)
+    }
+
+    /// Returns the change, and whether anything happened: archiving twice does nothing.
+    pub fn transition(&self, name: &str, event: Event) -> Result<(Change, bool)> {
+        let change = self.own(name)?;
+        let (mut state, phase) = (change.state.clone(), change.state.phase);
+        if event == Event::Archived && change.is_done() {
+            return Ok((change, false));
+        } else if event.phase() != phase {
+            let legal: Vec<_> =
+                Event::ALL.iter().filter(|other| other.phase() == phase).map(|other| other.name()).collect();
+            return refuse(format!(
+                "{name} is in {phase}, and {event} belongs to {}; choose from {}",
+                event.phase(),
+                legal.join(", ")
+            ));
+        }
+        let lacks = event.lacks(&change, self.branch());
+        if !lacks.is_empty() {
+            return refuse(format!("{event} needs:\n- {}", lacks.join("\n- ")));
+        }
+        event.apply(&mut state, self.today());
+        self.edit(&change, |document| put_state(document, Some(&change.state), &state))?;
+        // The flag goes first, so a writer that dies here leaves a change that says what is left to do.
+        if event == Event::Archived && !change.entry.in_archive {
+            let suffix = format!("-{}", change.name());
+            self.writer.move_into(
+                in_store(&change.entry.folder),
+                &format!("{CHANGES}/{ARCHIVE}"),
+                &format!("{}{suffix}", self.today()),
+                &suffix,
+            )?;
+        }
+        Ok((self.own(name)?, true))
+    }
+
+    pub fn checkpoint(&self, name: &str, progress: &Progress) -> Result<Change> {
+        let change = self.unarchived(name)?;
+        if change.state.phase != crate::Phase::Build {
+            return refuse(format!("{name} is in {}, and a checkpoint belongs to build", change.state.phase));
+        }
+        let list = change.tasks();
+        let task = match &progress.task {
+            Some(named) => tasks::named(&list, named)
+                .into_iter()
+                .min_by_key(|task| !task.is_open)
+                .ok_or_else(|| format!("tasks.md has no task `{named}`")),
+            None => tasks::first_open(&list).ok_or_else(|| "every task is ticked; name one with --task".to_owned()),
+        };
+        let task = task.map_err(Error::Refused)?;
+        let old = Checkpoint::read(&change)?
+            .filter(|old| old.task.as_ref().is_some_and(|own| tasks::named(&list, own).contains(&task)))
+            .unwrap_or_default();
+        if progress.round.is_some_and(|round| round < old.round) {
+            return refuse(format!("the task is in round {}, and the round cannot fall", old.round));
+        }
+        let commit = progress.commit.as_ref().map(|id| if id == "HEAD" { &self.origin.sha } else { id }).cloned();
+        if let Some(id) = commit.as_ref().filter(|id| id.len() < 4 || !id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        {
+            return refuse(format!("`{}` is not a commit; give its id, or HEAD", ctx_text::brief(id, 80)));
+        }
+        let clean = |text: &String| Value::from(ctx_text::brief(text, 2_000));
+        let text = |new: &Option<String>, old: &Option<String>| new.as_ref().or(old.as_ref()).map(clean);
+        let list = |items: Vec<&String>| {
+            Some(items.into_iter().filter(|item| !is_null(item)).map(clean).collect::<Array>())
+                .filter(|items| !items.is_empty())
+                .map(Value::from)
+        };
+        let joined = |old: &[String], new: &[String]| {
+            list(old.iter().chain(new.iter().filter(|item| !old.contains(item))).collect())
+        };
+        let values = [
+            ("task", Some(clean(&task.text))),
+            ("stage", Some(progress.stage.or(old.stage).unwrap_or(Stage::Implementing).name().into())),
+            ("round", Some(i64::from(progress.round.unwrap_or(old.round)).into())),
+            ("commit", text(&commit, &old.commit)),
+            ("files", joined(&old.files, &progress.files)),
+            ("red", text(&progress.red, &old.red)),
+            ("green", text(&progress.green, &old.green)),
+            ("reviews_passed", joined(&old.reviews_passed, &progress.reviews_passed)),
+            (
+                "unresolved",
+                list(
+                    if progress.unresolved.is_empty() { &old.unresolved } else { &progress.unresolved }
+                        .iter()
+                        .collect(),
+                ),
+            ),
+        ];
+        self.edit(&change, |document| {
+            let table = document.entry(CHECKPOINT).or_insert_with(toml_edit::table).as_table_like_mut();
+            table.into_iter().for_each(|table| values.iter().for_each(|(key, value)| put(table, key, value.clone())));
+        })?;
+        self.own(name)
+    }
+}
