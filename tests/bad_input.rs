@@ -87,6 +87,37 @@ fn a_fifo_or_a_link_out_in_place_of_any_file_neither_hangs_nor_leaks() {
 }
 
 #[test]
+fn a_fifo_among_the_files_of_git_the_index_or_an_export_does_not_hang() {
+    let sandbox = Sandbox::new();
+    Claude::new("aaaa1111", "09:00").user("Price the fares.").save(&sandbox);
+    sandbox.line("index").ok();
+    sandbox
+        .run(
+            "sh",
+            &[
+                "-c",
+                "for file in .git/index ~/.cache/ctx/index/meta.json chat.json; do rm -f $file; mkfifo $file; done",
+            ],
+            "",
+        )
+        .ok();
+    assert_has(&sandbox.remember(), &["Price the fares.", ".git/index is not a regular file"]);
+    assert_has(&sandbox.line("search fares").ok(), &["Price the fares."]);
+    assert_has(&sandbox.line("channel read chat.json").fails(1), &["not a regular file"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_an_error() {
+    for line in ["--help", "remember"] {
+        assert_has(
+            &Sandbox::bare().run("sh", &["-c", &format!("ctx {line} >/dev/full")], "").fails(1),
+            &["No space left"],
+        );
+    }
+}
+
+#[test]
 fn what_is_past_a_limit_is_skipped_and_named() {
     let sandbox = Sandbox::new();
     let path = Claude::new("aaaa1111", "09:00").user("Price the fares.").save(&sandbox);

@@ -48,6 +48,9 @@ fn workspace() -> Sandbox {
     let sandbox = Sandbox::bare();
     files.iter().for_each(|(name, bytes)| drop(sandbox.write(name, bytes)));
     sandbox.write("slack.zip", zipped(&files));
+    let names = files.clone().map(|(name, _)| name.replace('/', "\\"));
+    let windows: Vec<_> = names.iter().zip(files).map(|(name, (_, bytes))| (name.as_str(), bytes)).collect();
+    sandbox.write("windows.zip", zipped(&windows));
     sandbox
 }
 
@@ -209,6 +212,12 @@ fn what_cannot_be_read_says_why_and_damage_costs_only_itself() {
     assert_eq!(said(&sandbox, "cut.json"), ["Ada: first", "Ada: third"]);
     assert_has(&sandbox.line("channel read cut.json").stderr, &["ends in the middle", "larger than 4 MiB"]);
     assert_eq!(sandbox.json(&["channel", "read", "cut.json"])["complete"], false);
+    sandbox.line("channel add cut.json").ok();
+    for line in ["index", "search third", "search --exact third"] {
+        assert_has(&sandbox.line(line).stderr, &["ends in the middle"]);
+    }
+    sandbox.write("~/.config/ctx/config.toml", "exports = [");
+    assert_has(&sandbox.line("search third").stderr, &["config.toml:1"]);
 }
 
 #[test]
@@ -236,4 +245,24 @@ fn openclaws_message_cache_holds_what_no_transcript_does() {
         &sandbox.line("remember --channel telegram:-1005").ok(),
         &["Telegram · Deck", "channel: OpenClaw's message cache"],
     );
+}
+
+#[test]
+fn a_zip_made_on_windows_reads_the_same_and_context_keeps_to_its_chat() {
+    let sandbox = workspace();
+    assert_eq!(said(&sandbox, "windows.zip"), said(&sandbox, "slack.zip"));
+    sandbox.write(
+        "slack/channels.json",
+        json!([{ "id": "C1", "name": "dev" }, { "id": "C2", "name": "ops" }]).to_string(),
+    );
+    sandbox.write(
+        "slack/ops/2026-03-04.json",
+        json!([{ "user": "U1", "ts": format!("{TEN}.9"), "text": "Oil the winch." }]).to_string(),
+    );
+    sandbox.write("slack/ops/2026-03-05.json", [0; 99]);
+    sandbox.line("channel add slack").ok();
+    assert_eq!(said(&sandbox, "slack:ops"), ["ada: Oil the winch."]);
+    let results = sandbox.json(&["search", "winch", "--context", "2"]);
+    assert_eq!(results["hits"][0]["before"], json!([]));
+    assert_has(&results["warnings"].to_string(), &["2026-03-05.json", "NUL"]);
 }

@@ -255,3 +255,58 @@ fn history_and_transcript_are_merged_without_copies() {
         &["Ada: Now fix the turnstile"],
     );
 }
+
+#[test]
+fn a_channels_threads_are_named_and_its_readback_has_their_replies_and_other_bots_apart() {
+    let (sandbox, _server) = connect(Sandbox::bare(), |request| {
+        let ts = |ago: u64| format!("{}.000000", NOW - ago);
+        let root =
+            json!({ "user": "U1", "ts": ts(900), "thread_ts": ts(900), "reply_count": 1, "text": "Fix the gate." });
+        let bot = |name: &str, ago, text: &str| json!({ "user": name, "bot_id": "B", "user_profile": { "name": name }, "ts": ts(ago), "text": text });
+        match request.path.as_str() {
+            "/conversations.history" => {
+                ok(json!({ "ok": true, "messages": [bot("ci", 60, "Deploy 5 failed."), root] }))
+            }
+            "/conversations.replies" => {
+                ok(json!({ "ok": true, "messages": [root, bot("tern", 800, "I'll oil it next.")] }))
+            }
+            _ => slack(request, 1, false),
+        }
+    });
+    let (texts, result) = read(&sandbox, "https://example.slack.com/archives/C1");
+    assert_eq!((texts.len(), &result["complete"]), (2, &json!(false)));
+    assert_has(&sandbox.line("channel read slack:C1").ok(), &["1 more in thread", "replies in 1 thread were not read"]);
+    assert_has(
+        &sandbox.line("remember --channel slack:C1").ok(),
+        &["Last request: finished", "ci: \"Deploy 5 failed.\"", "> I'll oil it next.", "what was promised"],
+    );
+    sandbox.line(&format!("channel read slack:C1 --thread 1.0 --limit {}", usize::MAX)).ok();
+}
+
+#[test]
+fn what_was_not_read_is_not_passed_off_as_empty_or_searched() {
+    let (sandbox, _server) = connect(Sandbox::bare(), |_| ok(json!({ "ok": false, "error": "not_in_channel" })));
+    assert_has(
+        &sandbox.line("remember --channel slack:C1").ok(),
+        &["could be read", "nothing of this chat was recovered"],
+    );
+    assert_has(&sandbox.line("recall winch --channel slack:C1").ok(), &["Not read: Slack says", "(0 messages)"]);
+    let (sandbox, _server) = connect(Sandbox::bare(), |request| slack(request, 10, false));
+    assert_has(&sandbox.line("recall winch --channel slack:C1").ok(), &["only the newest 100 messages"]);
+    let (sandbox, _server) =
+        connect(Sandbox::bare(), |request| discord(request, |page| page[0]["content"] = json!("")));
+    assert_lacks(&sandbox.line("channel read discord:1").stderr, &["intent"]);
+}
+
+#[test]
+fn a_message_that_quotes_another_is_no_copy_of_it() {
+    let (sandbox, _server) = connect(chats(), |request| {
+        let message = json!({ "user": "U1", "ts": format!("{}.0", NOW - 3 * 3_600 + 200), "text": "Never repaint the kiosk in May." });
+        if request.path.ends_with("history") {
+            ok(json!({ "ok": true, "messages": [message] }))
+        } else {
+            slack(request, 1, false)
+        }
+    });
+    assert_has(&sandbox.ctx(&["remember", "--channel", DEV]).ok(), &["Never repaint the kiosk in May."]);
+}

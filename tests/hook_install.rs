@@ -103,3 +103,13 @@ fn the_pre_commit_check_joins_any_existing_hook() {
         assert_eq!(sandbox.read(&format!("{folder}/pre-commit")), theirs);
     }
 }
+
+#[test]
+fn an_install_says_what_it_passed_over_and_what_keeps_the_hook_from_running() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/.openclaw/openclaw.json", "{}");
+    sandbox.write(".claude/settings.json", "{\"disableAllHooks\": true}");
+    let output = sandbox.line("hook install");
+    assert_has(&output.stderr, &["ctx hook install openclaw"]);
+    assert_has(&output.ok(), &["No hook runs while"]);
+}

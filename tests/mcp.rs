@@ -37,3 +37,8 @@ fn the_four_tools_work_and_none_can_allow_private_chats() {
     });
     assert_eq!(sandbox.names("handovers").len(), 1);
 }
+
+#[test]
+fn a_client_that_leaves_at_once_is_no_failure() {
+    assert_eq!(crate::support::Sandbox::bare().line("mcp").ok(), "");
+}

@@ -107,7 +107,8 @@ pub fn hold_for_transcript(path: &Path) {
 pub fn hold_for_export(path: &Path) {
     survives_damage(path, |copy| {
         let export = Export::at(copy, &jiff::tz::TimeZone::UTC).unwrap();
-        let reading = export.read(None, None, Depth { since: Timestamp::MIN, limit: None, allow_private: true });
+        let reading =
+            export.read(None, None, Depth { since: Timestamp::MIN, limit: None, allow_private: true, replies: false });
         assert!(reading.is_err() || reading.unwrap().messages.is_sorted_by_key(|message| message.at));
     });
 }

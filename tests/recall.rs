@@ -54,6 +54,16 @@ fn private_things_stay_out_of_groups_and_of_other_peoples_chats() {
         ]
         .map(|message| ask(&sandbox, channel, message)["found"] == true)
     };
+    let note = |name: &str, key: &str, text: &str| {
+        sandbox.write(
+            &format!("~/.openclaw/workspace/memory/2026-03-01-{name}.md"),
+            format!("- **Session Key**: agent:main:{key}\n\n{text}\n"),
+        )
+    };
+    note("mixed", "main", "My locker code is 4417.");
+    note("theirs", "telegram:direct:bo", "The locker code is still 4417.");
+    note("own", "telegram:direct:ada", "The canoe is hired.");
+    assert_eq!(ask(&sandbox, "telegram:ada", "is the canoe hired?")["found"], true);
     assert_eq!(found(DEV), [false, false, false, false]);
     assert_eq!(found("slack:unknown"), [false, false, false, false]);
     assert_eq!(found("telegram:ada"), [true, false, true, true]);
@@ -62,7 +72,7 @@ fn private_things_stay_out_of_groups_and_of_other_peoples_chats() {
         true
     );
     assert_lacks(&sandbox.line("remember --channel telegram:ada").ok(), &["4417"]);
-    assert_eq!(sandbox.json(&["search", "--all", "locker"])["hits"], json!([]));
+    assert_has(&sandbox.line("search --all locker").ok(), &["No hits", "--allow-private"]);
 }
 
 #[test]

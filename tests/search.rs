@@ -87,6 +87,12 @@ fn the_index_follows_appended_rewritten_and_deleted_files() {
     assert_eq!(sandbox.json(&["search", "winch"])["hits"][0]["line"], 4);
     Claude::new("aaaa1111", "09:00").user("Oil the winch. ".repeat(200)).save(&sandbox);
     assert_eq!((texts(&sandbox, &["letters"]).len(), texts(&sandbox, &["winch"]).len()), (0, 1));
+    let long = |word: &str| format!("{0}{word} {0}", "Oil the winch. ".repeat(900));
+    Claude::new("aaaa1111", "09:00").user(long("zebra")).save(&sandbox);
+    assert_eq!(texts(&sandbox, &["zebra"]).len(), 1);
+    fs::rename(&path, sandbox.path("old")).unwrap();
+    Claude::new("aaaa1111", "09:00").user(long("xxxxx")).ends("Done.").save(&sandbox);
+    assert!(texts(&sandbox, &["zebra"]).is_empty());
     fs::remove_file(path).unwrap();
     assert!(texts(&sandbox, &["winch"]).is_empty());
     assert_eq!(sandbox.json(&["index"])["passages"], 0);
@@ -103,6 +109,15 @@ fn a_damaged_busy_or_unwritable_index_costs_no_result() {
             .filter(|path| path.to_str().unwrap().ends_with(damaged))
             .for_each(|path| fs::write(path, "junk").unwrap());
         assert_eq!(texts(&sandbox, &["skipped"]).len(), 1, "{damaged}");
+    }
+    for place in (0..140).step_by(7) {
+        sandbox.line("index").ok();
+        let mut files = fs::read_dir(sandbox.path("~/.cache/ctx/index")).unwrap().map(|entry| entry.unwrap().path());
+        let terms = files.find(|path| path.extension() == Some("term".as_ref())).unwrap();
+        let mut bytes = fs::read(&terms).unwrap();
+        bytes[place] ^= 0x55;
+        fs::write(&terms, bytes).unwrap();
+        assert_eq!(texts(&sandbox, &["skipped"]).len(), 1);
     }
     let lock = fs::File::open(sandbox.path("~/.cache/ctx/index.lock")).unwrap();
     lock.lock().unwrap();

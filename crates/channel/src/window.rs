@@ -21,6 +21,8 @@ pub struct Depth {
     /// A number of messages in place of the adaptive one.
     pub limit: Option<usize>,
     pub allow_private: bool,
+    /// In a channel, also fetch the replies of its latest threads, where those take requests of their own.
+    pub replies: bool,
 }
 
 /// What was read of a chat.

@@ -45,7 +45,20 @@ impl App {
     }
 
     pub fn clock(&self) -> Result<Clock> {
-        Ok(Clock { now: self.now()?, zone: TimeZone::try_system().unwrap_or(TimeZone::UTC) })
+        Ok(Clock {
+            now: self.now()?,
+            zone: self.zone_file().or_else(|| TimeZone::try_system().ok()).unwrap_or(TimeZone::UTC),
+        })
+    }
+
+    /// The user's zone, if it is in the usual place. jiff would first list every zone, which takes milliseconds.
+    fn zone_file(&self) -> Option<TimeZone> {
+        let folder = Path::new(self.homes.variable("TZDIR").unwrap_or("/usr/share/zoneinfo"));
+        let path = match std::env::var_os("TZ") {
+            Some(name) => folder.join(name.to_str()?.trim_start_matches(':')),
+            None => "/etc/localtime".into(),
+        };
+        TimeZone::tzif("Local", &ctx_text::file::read(&path, 1 << 20).ok()?).ok()
     }
 
     /// The specification says to ignore a relative path.

@@ -27,12 +27,19 @@ pub struct Ui {
 /// Prints clap's help or complaint. A complaint quotes the arguments, which may hold a secret.
 pub fn usage(error: &clap::Error) -> ExitCode {
     let text = error.render().to_string();
-    let _ = if error.use_stderr() && clean(&text) != text {
+    let printed = if error.use_stderr() && clean(&text) != text {
         io::stderr().write_all(clean(&text).as_bytes())
     } else {
         error.print()
     };
-    ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+    match printed {
+        _ if error.use_stderr() => ExitCode::from(2),
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            let _ = writeln!(io::stderr(), "Error: cannot write the output: {cause}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
 }
 
 /// `value` as JSON with its schema number, and with every string cleaned.

@@ -42,7 +42,7 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
     pub status: Status,
-    /// Unless the read was full, only the two ends of a command's output or an error.
+    /// Unless the read was full, only its two ends, and only if it says more than the status does.
     pub output: String,
     pub at: Option<Timestamp>,
     pub line: usize,
@@ -88,6 +88,16 @@ impl Call {
             Action::Shell(command) => Some(command),
             _ => None,
         }
+    }
+
+    /// Whether something after a `|` or `;` decides the exit status.
+    pub fn hides_status(&self) -> bool {
+        self.command().is_some_and(|command| command.contains(['|', ';']))
+    }
+
+    /// Whether it prints the address of a pull request or issue that it has opened.
+    pub fn opens_link(&self) -> bool {
+        self.command().is_some_and(|command| command.contains("gh pr create") || command.contains("gh issue create"))
     }
 
     /// The files that it changed, unless it failed or has no result.

@@ -25,6 +25,15 @@ impl Address {
         Self { id: id.to_owned(), platform, thread }
     }
 
+    /// Reads what "Copy link" gives in Slack or Discord.
+    fn of_link(link: &str) -> Option<Self> {
+        match link.trim_start_matches('/').split(['/', '?']).collect::<Vec<_>>()[..] {
+            [host, "archives", id, ..] if host.ends_with(".slack.com") => Some(Self::new("slack", id)),
+            [host, "channels", _, id, ..] if host.ends_with("discord.com") => Some(Self::new("discord", id)),
+            _ => None,
+        }
+    }
+
     /// A person's direct chat, on whichever platform.
     pub fn direct(sender: &str) -> Self {
         Self { platform: ANY_PLATFORM.to_owned(), id: sender.to_owned(), thread: None }
@@ -54,6 +63,7 @@ impl std::str::FromStr for Address {
     fn from_str(text: &str) -> Result<Self, String> {
         let is_platform = |name: &str| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic());
         match text.trim().split_once(':') {
+            Some(("https" | "http", link)) => Self::of_link(link).ok_or(format!("`{text}` is no link to a channel")),
             Some((platform, target)) if is_platform(platform) && !target.is_empty() => Ok(Self::new(platform, target)),
             _ => Err(format!("`{text}` is not a channel; write it as platform:id, like slack:C0123")),
         }

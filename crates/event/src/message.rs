@@ -25,6 +25,8 @@ pub struct Message {
     pub id: String,
     /// The thread or topic that it is in. The message that a thread hangs from has that id as its own.
     pub thread: Option<String>,
+    /// How many replies hang from it, if the platform says.
+    pub replies: usize,
     /// The chat that it is in, if it was read together with other chats.
     pub chat: Option<String>,
     /// Its line in an export, or its number where lines do not tell messages apart.

@@ -88,7 +88,14 @@ fn with_hooks(path: &Path, text: Option<&str>, target: Target, program: &str) ->
 }
 
 pub(crate) fn install(path: &Path, target: Target, program: &str, plan: &mut Plan) -> Result<()> {
-    plan.edit(path, |text| with_hooks(path, text, target, program).map(Some))
+    let mut is_off = false;
+    plan.edit(path, |text| {
+        let switch = Settings::parse(path, text, false)?.top.get("disableAllHooks");
+        is_off = switch.and_then(|switch| switch.value()).is_some_and(|value| value.to_string() == "true");
+        with_hooks(path, text, target, program).map(Some)
+    })?;
+    plan.notes.extend(is_off.then(|| format!("No hook runs while {} sets disableAllHooks.", path.display())));
+    Ok(())
 }
 
 pub(crate) fn uninstall(path: &Path, target: Target, program: &str, plan: &mut Plan) -> Result<()> {

@@ -200,6 +200,9 @@ impl Target {
             Self::Git => git::install(places, assets, &mut plan)?,
             Self::Bash | Self::Zsh | Self::Fish => shell::install(&path, self, &mut plan)?,
         }
+        if let Some(real) = path.canonicalize().ok().filter(|_| path.is_symlink()) {
+            plan.notes.push(format!("{} is a link, so the hook is in {}.", path.display(), real.display()));
+        }
         plan.notes.extend(self.what_is_left(level).map(str::to_owned));
         if (level == Level::Project || self.is_shell()) && self != Self::Git && !places.is_on_path() {
             plan.notes.push(format!("The hook runs `ctx`, so put {} first on PATH.", places.program.display()));

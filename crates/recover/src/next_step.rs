@@ -3,7 +3,7 @@
 use ctx_text::count;
 
 use crate::Readback;
-use crate::session::{Session, State};
+use crate::session::{Session, State, Verdict};
 
 impl Readback {
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout waits.
@@ -39,6 +39,10 @@ impl Readback {
             (Some(session), _) if asked(session) => {
                 "the last reply asked the user a question, which has no answer yet.".to_owned()
             }
+            (None, _) if self.is_of_channel && self.session.is_none() => {
+                "nothing of this chat was recovered, for the reason under Sources. Mend that, or ask the user?"
+                    .to_owned()
+            }
             _ if let [only] = &self.changes[..] => {
                 format!("the change {} is in {}. Resume it with its recovery action?", only.change, only.phase)
             }
@@ -48,6 +52,9 @@ impl Readback {
             }
             _ if !self.records.closeouts.unfolded.is_empty() => {
                 "closeouts are waiting. Go on from the last hint, or fold them with `ctx handover write`.".to_owned()
+            }
+            (Some(session), _) if session.promises.iter().any(|it| it.deferred && it.status == Verdict::Unknown) => {
+                "the last turn ended. Check whether what was promised has been done?".to_owned()
             }
             (Some(_), _) => "the last turn ended and nothing is known to be pending.".to_owned(),
             _ if self.records.handover.is_some() => "the handover names one; confirm it with the user.".to_owned(),

@@ -26,6 +26,13 @@ fn is_reset_note(name: &str) -> bool {
     name.get(..10).is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok()) && name[10..].starts_with('-')
 }
 
+/// Whether a reset note is of a private chat other than `own`, or of the session that mixes them all.
+pub(crate) fn is_of_others(note: &NoteFile, own: &ctx_event::Address) -> bool {
+    let text = ctx_text::file::read_text(&note.path).unwrap_or_default();
+    let chat = ctx_text::markdown::label_value(&text, &["Session Key"]).map(openclaw::chat_of);
+    chat.is_some_and(|chat| chat.is_private() && !chat.address.is_some_and(|address| address.same_channel(own)))
+}
+
 /// The notes of an agent's workspace. `MEMORY.md` and `USER.md` are private only `from_group`.
 pub(crate) fn of_workspace(workspace: &Path, from_group: bool) -> Vec<NoteFile> {
     fn below(folder: &Path, depth: usize, out: &mut Vec<NoteFile>) {

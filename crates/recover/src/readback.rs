@@ -30,6 +30,9 @@ pub struct Readback {
     pub(crate) next_step: String,
     #[serde(skip)]
     pub(crate) clock: Clock,
+    /// It was asked for a channel.
+    #[serde(skip)]
+    pub(crate) is_of_channel: bool,
 }
 
 impl Readback {
@@ -100,6 +103,7 @@ impl Readback {
             records,
             changes,
             sources,
+            is_of_channel: choice.channel.is_some(),
             warnings: choice.warnings,
             next_step: String::new(),
             clock: context.clock.clone(),

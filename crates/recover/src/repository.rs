@@ -16,6 +16,8 @@ use crate::session::Session;
 pub(crate) const MAX_COMMITS: usize = 100;
 /// The files of this many of the latest commits are looked at.
 const MAX_EXAMINED: usize = 30;
+/// Outside a hook, the status is waited for this long.
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(30);
 
 /// `git status`, running beside the reading of the transcript.
 pub(crate) struct PendingStatus(mpsc::Receiver<ctx_repo::Result<Vec<DirtyFile>>>);
@@ -28,11 +30,8 @@ impl PendingStatus {
     }
 
     pub fn wait(self, deadline: Option<Instant>) -> Result<Vec<DirtyFile>, String> {
-        let answer = match deadline {
-            Some(deadline) => self.0.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
-            None => self.0.recv().ok(),
-        };
-        answer.ok_or("its status took too long")?.map_err(|error| error.to_string())
+        let patience = deadline.map_or(PATIENCE, |deadline| deadline.saturating_duration_since(Instant::now()));
+        self.0.recv_timeout(patience).map_err(|_| "its status took too long")?.map_err(|error| error.to_string())
     }
 }
 

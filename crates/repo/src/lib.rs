@@ -49,6 +49,11 @@ pub fn root_of(folder: &Path) -> Option<&Path> {
 impl Repo {
     /// Opens the worktree whose root is `root`.
     pub fn open(root: &Path) -> Result<Self> {
+        // Opening a FIFO would wait for ever.
+        let is_special = |name: &&str| root.join(name).metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+        if let Some(name) = [".git/HEAD", ".git/config", ".git/index", ".gitignore"].into_iter().find(is_special) {
+            return Err(failed(format!("{name} is not a regular file")));
+        }
         Ok(Self { git: gix::open(root).map_err(failed)?.into_sync(), root: root.to_owned() })
     }
 

@@ -123,31 +123,46 @@ impl Item {
         }
     }
 
-    /// Hands over the passages from `start` on, a slice at a time, and returns where they end.
+    /// The chat that a passage of an export names.
+    pub(crate) fn chat_of<'a>(&self, passage: &'a str) -> Option<&'a str> {
+        passage.split_once("] ").filter(|_| matches!(self, Self::Export { .. })).map(|(chat, _)| chat)
+    }
+
+    /// Hands over the passages from `start` on, a slice at a time.
     pub(crate) fn scan(
         &self,
         start: Position,
         detail: Detail,
         mut each: impl FnMut(Vec<Passage>),
-    ) -> Result<Position, String> {
+    ) -> Result<Scanned, String> {
         match self {
-            Self::Note(note) => note
-                .passages()
-                .map(each)
-                .map(|()| Position::default())
-                .map_err(|error| format!("{}: {error}", note.path.display())),
-            Self::Export { export, private } => scan_export(export, *private, each).map(|()| Position::default()),
-            Self::Session(source) => source
-                .scan(start, detail, |part| {
+            Self::Note(note) => {
+                each(note.passages().map_err(|error| format!("{}: {error}", note.path.display()))?);
+                Ok(Scanned::default())
+            }
+            Self::Export { export, private } => {
+                Ok(Scanned { faults: scan_export(export, *private, each)?, ..Scanned::default() })
+            }
+            Self::Session(source) => {
+                let end = source.scan(start, detail, |part| {
                     each(part.events.into_iter().flat_map(|event| passages(event, detail)).flatten().collect())
-                })
-                .map_err(|error| error.to_string()),
+                });
+                Ok(Scanned { end: end.map_err(|error| error.to_string())?, faults: Vec::new() })
+            }
         }
     }
 }
 
+#[derive(Default)]
+pub(crate) struct Scanned {
+    /// Where to go on from once more is written.
+    pub end: Position,
+    /// What could not be read of it.
+    pub faults: Vec<String>,
+}
+
 /// A passage names its chat and author, since one export holds many.
-fn scan_export(export: &Export, private: bool, mut each: impl FnMut(Vec<Passage>)) -> Result<(), String> {
+fn scan_export(export: &Export, private: bool, mut each: impl FnMut(Vec<Passage>)) -> Result<Vec<String>, String> {
     const SLICE: usize = 1 << 20;
     let (mut slice, mut bytes) = (Vec::new(), 0);
     let read = export.scan(&mut |chat: &Chat| chat.is_private() == private, &mut |chat, message| {
@@ -165,7 +180,7 @@ fn scan_export(export: &Export, private: bool, mut each: impl FnMut(Vec<Passage>
         }
     });
     each(slice);
-    read.map(drop).map_err(|error| error.to_string())
+    read.map_err(|error| error.to_string())
 }
 
 /// A brief read gives messages, commands and error lines; a full one, everything.
@@ -225,6 +240,14 @@ pub struct Filter {
 }
 
 impl Corpus {
+    pub fn may_hold_private_chats(&self) -> bool {
+        self.items.iter().any(|item| match item {
+            Item::Session(source) => source.may_be_private(),
+            Item::Note(note) => note.private,
+            Item::Export { .. } => true,
+        })
+    }
+
     pub(crate) fn holds(&self, label: &Label) -> bool {
         label.agent.is_none()
             || self.scope.roots.is_empty()

@@ -69,11 +69,11 @@ fn hits_in(
     filter: &Filter,
     text: &Regex,
     limit: usize,
-) -> std::result::Result<Vec<Hit>, String> {
+) -> std::result::Result<Results, String> {
     let (item, label) = item.identified()?;
-    let mut hits = Vec::new();
+    let (mut hits, mut warnings) = (Vec::new(), Vec::new());
     if corpus.holds(&label) && filter.admits(&label) {
-        item.scan(Position::default(), Detail::Full, |passages| {
+        let scanned = item.scan(Position::default(), Detail::Full, |passages| {
             let may_match = |passage: &Passage| {
                 text.is_match(&passage.text) || passage.text.contains('\x1b') || text.as_str().contains("REDACTED")
             };
@@ -89,9 +89,10 @@ fn hits_in(
             });
             hits.extend(found.take(limit));
             newest_first(&mut hits, limit);
-        })?;
+        });
+        warnings = scanned?.faults;
     }
-    Ok(hits)
+    Ok(Results { hits, warnings, ..Results::default() })
 }
 
 /// The newest `limit` passages that hold `text`.
@@ -115,7 +116,9 @@ pub fn exact(corpus: &Corpus, text: &str, filter: &Filter, limit: usize) -> Resu
             may_hold(item, raw, buffer).then(|| hits_in(item, corpus, filter, &decoded, wanted))
         };
         for found in now.par_iter().map_init(|| (raw.clone(), Vec::new()), search).flatten().collect::<Vec<_>>() {
-            found.map_or_else(|warning| results.warnings.push(warning), |hits| results.hits.extend(hits));
+            let found = found.unwrap_or_else(|warning| Results { warnings: vec![warning], ..Results::default() });
+            results.hits.extend(found.hits);
+            results.warnings.extend(found.warnings);
         }
         newest_first(&mut results.hits, wanted);
         (rest, batch) = (later, if results.hits.is_empty() { batch * 4 } else { batch });

@@ -38,6 +38,8 @@ pub struct Results {
     pub hits: Vec<Hit>,
     /// There may be more than the limit allowed.
     pub more: bool,
+    /// There may be private chats, and they were not searched.
+    pub private_withheld: bool,
     pub warnings: Vec<String>,
 }
 
@@ -113,6 +115,9 @@ pub fn add_context(corpus: &Corpus, hits: &mut [Hit], count: usize) {
         // A file that has gone since the search has no context to give.
         let _ = item.scan(Position::default(), Detail::Brief, |passages| {
             for passage in passages.into_iter().filter(|passage| passage.role != Role::Tool) {
+                if item.chat_of(&passage.text) != item.chat_of(&hit.text) {
+                    continue;
+                }
                 match passage.line.cmp(&hit.line) {
                     std::cmp::Ordering::Less => hit.before.push(passage),
                     std::cmp::Ordering::Greater if hit.after.len() < count => hit.after.push(passage),

@@ -44,11 +44,13 @@ pub fn ranked(
     let search = |distrust| {
         let view = index::view(cache, corpus, distrust, progress)?;
         Ok(Results {
-            warnings: view.summary.warnings.clone(),
+            warnings: [view.summary.warnings.clone(), view.manifest.faults(corpus)].concat(),
             ..Ranker::new(&view, corpus, query, filter)?.results(limit)?
         })
     };
-    index::survive(|| search(false)).and_then(Result::ok).map_or_else(|| search(true), Ok)
+    // Damage can hide a term without any error, so "no hits" is only said of an index that is sound.
+    let is_trusted = |results: &Results| !results.hits.is_empty() || !index::is_damaged(cache);
+    index::survive(|| search(false)).and_then(Result::ok).filter(is_trusted).map_or_else(|| search(true), Ok)
 }
 
 struct Segment<'a> {

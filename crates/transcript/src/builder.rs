@@ -154,7 +154,7 @@ impl Builder {
         let Some(call) = self.find_call(id) else { return };
         let mut output = match detail {
             Detail::Full => output(),
-            Detail::Brief if status == Status::Failed || call.command().is_some() => ends_of(output()),
+            Detail::Brief if status == Status::Failed || call.hides_status() || call.opens_link() => ends_of(output()),
             Detail::Brief => String::new(),
         };
         if let std::borrow::Cow::Owned(stripped) = ctx_text::marker::strip(&output) {

@@ -13,7 +13,9 @@ const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 /// The lines of a file, which may be compressed.
 pub(crate) struct Lines {
-    input: Box<dyn BufRead>,
+    input: BufReader<Box<dyn Read>>,
+    /// The length of the last line, if it was lent from the buffer of `input`.
+    lent: usize,
     line: Vec<u8>,
     /// Of the next line, in unpacked bytes.
     pub offset: u64,
@@ -57,7 +59,8 @@ pub(crate) struct Line<'a> {
 impl Lines {
     pub fn open(path: &Path, offset: u64, buffer: usize) -> io::Result<Self> {
         Ok(Self {
-            input: Box::new(BufReader::with_capacity(buffer, unpacked(path, offset)?.0)),
+            input: BufReader::with_capacity(buffer, unpacked(path, offset)?.0),
+            lent: 0,
             line: Vec::new(),
             offset,
         })
@@ -66,6 +69,12 @@ impl Lines {
     /// The next line. One past the size limit is skipped and comes back as a line that cannot be parsed.
     pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
         let is_first = self.offset == 0;
+        self.input.consume(std::mem::take(&mut self.lent));
+        if let Some(end) = memchr::memchr(b'\n', self.input.buffer()) {
+            self.lent = end + 1;
+            self.offset += self.lent as u64;
+            return Ok(Some(Line { bytes: &self.input.buffer()[..=end], ended: true }));
+        }
         self.line.clear();
         self.offset += self.input.by_ref().take(MAX_LINE).read_until(b'\n', &mut self.line)? as u64;
         if is_first && self.line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.line).trim_ascii() == b"{" {

@@ -90,6 +90,8 @@ pub(super) fn identify(text: impl Read) -> io::Result<Content> {
     let head = head.trim_ascii_start();
     if head.starts_with(b"<") {
         return Ok(Content::Unsupported("HTML"));
+    } else if head.starts_with(&[0; 4]) {
+        return Err(io::Error::other("it is damaged: it starts with NUL bytes"));
     }
     let lines = head.split(|byte| *byte == b'\n').skip(1).filter(|line| line.starts_with(b"{\"")).take(20);
     Ok(std::iter::once(head).chain(lines).find_map(by_keys).unwrap_or(Content::Other))

@@ -99,6 +99,9 @@ impl Export {
     /// Looks at the sizes and times of its files, and opens none.
     pub fn at(path: &Path, zone: &TimeZone) -> Result<Self> {
         let failed = |error: io::Error| Error::Export { path: path.to_owned(), cause: error.to_string() };
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+            return Err(failed(io::Error::other("not a regular file; an export is read twice, so save it first")));
+        }
         let path = path.canonicalize().map_err(failed)?;
         let files = tree::on_disk(&path).map_err(failed)?;
         let times = files.iter().filter_map(|(_, metadata)| metadata.modified().ok()?.try_into().ok());

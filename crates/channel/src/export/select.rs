@@ -7,9 +7,12 @@ use ctx_event::{Address, Chat, Message};
 use super::Export;
 use crate::{Depth, Reading, Result, Window, platforms};
 
+fn bare(name: &str) -> String {
+    name.trim().trim_start_matches('#').to_lowercase()
+}
+
 /// Whether `name` is the chat's name or id, as people type those.
 fn is_called(chat: &Chat, name: &str) -> bool {
-    let bare = |name: &str| name.trim().trim_start_matches('#').to_lowercase();
     let ids = chat.address.iter().flat_map(|address| {
         [address.id.as_str(), address.id.trim_start_matches("-100"), address.thread.as_deref().unwrap_or(&address.id)]
     });
@@ -87,7 +90,7 @@ impl Export {
         let mut wanted = |chat: &Chat| {
             let is_there = |own: &Address| own.same_place(address) || own.same_place(&address.without_thread());
             let is_wanted = chat.address.as_ref().is_some_and(is_there)
-                || chat.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&address.id));
+                || chat.name.as_ref().is_some_and(|name| bare(name) == bare(&address.id));
             if is_wanted && !found.as_ref().is_some_and(Chat::is_private) {
                 found = Some(chat.clone());
             }

@@ -1,5 +1,6 @@
 //! The files of an export, whether it is one file, a folder or a ZIP.
 
+use std::collections::HashMap;
 use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -15,8 +16,11 @@ const SMALL: u64 = 64 << 20;
 const MAX_FILES: usize = 500_000;
 const MAX_DEPTH: usize = 5;
 
+/// An archive, and the place of each path in it.
+type Zip = (ZipArchive<BufReader<File>>, HashMap<PathBuf, usize>);
+
 pub(super) struct Tree {
-    zip: Option<ZipArchive<BufReader<File>>>,
+    zip: Option<Zip>,
     /// Sorted. They are within the ZIP if there is one.
     pub paths: Vec<PathBuf>,
 }
@@ -66,12 +70,15 @@ impl Tree {
     fn zipped(path: &Path) -> io::Result<Self> {
         let file = ctx_text::file::open(path)?;
         let packed = file.metadata()?.len();
-        let zip = ZipArchive::new(BufReader::new(file))?;
-        let (mut paths, mut unpacked) = (Vec::new(), 0_u64);
+        let zip = ZipArchive::new(BufReader::new(file))
+            .map_err(|error| io::Error::other(format!("{error}; it may be cut short, so download it again")))?;
+        let (mut places, mut unpacked) = (HashMap::new(), 0_u64);
         for index in 0..zip.len() {
             let entry = zip.by_index_data(index)?;
             unpacked = unpacked.saturating_add(entry.size());
-            paths.extend(entry.name().ok().map(|name| PathBuf::from(&*name)).filter(|path| is_text(path)));
+            // Windows PowerShell writes backslashes.
+            let path = entry.name().ok().map(|name| PathBuf::from(name.replace('\\', "/")));
+            places.extend(path.filter(|path| is_text(path)).map(|path| (path, index)));
         }
         if unpacked > MAX_UNPACKED || unpacked > SMALL.max(packed.saturating_mul(MAX_RATIO)) {
             return Err(io::Error::other(format!(
@@ -80,16 +87,14 @@ impl Tree {
                 unpacked >> 20
             )));
         }
-        Ok(Self { zip: Some(zip), paths })
+        Ok(Self { paths: places.keys().cloned().collect(), zip: Some((zip, places)) })
     }
 
     /// The text of a file in UTF-8, whichever byte-order mark it has.
     pub fn text(&mut self, path: &Path) -> io::Result<impl Read + use<'_>> {
         let bytes: Box<dyn Read> = match &mut self.zip {
-            Some(zip) => {
-                let index =
-                    path.to_str().and_then(|name| zip.index_for_name(name)).or_else(|| zip.index_for_path(path));
-                let entry = zip.by_index(index.ok_or(io::ErrorKind::NotFound)?)?;
+            Some((zip, places)) => {
+                let entry = zip.by_index(*places.get(path).ok_or(io::ErrorKind::NotFound)?)?;
                 let size = entry.size();
                 Box::new(entry.take(size))
             }

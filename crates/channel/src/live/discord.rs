@@ -105,7 +105,7 @@ impl Reader<'_> {
 
     /// Pages come newest first.
     fn history(&mut self, channel: &Channel, thread: Option<&str>, of_parent: bool) -> Result<()> {
-        let mut before = None;
+        let (mut before, mut has_intent) = (None, false);
         for _ in 0..MAX_PAGES {
             let limit = self.window.missing(&self.chat, of_parent).min(MAX_PAGE);
             if limit == 0 {
@@ -135,7 +135,13 @@ impl Reader<'_> {
                     None => is_blanked |= discord::is_written(record) && record.get("components").items().is_empty(),
                 }
             }
-            if is_blanked && channel.kind != Kind::Direct {
+            // Without the intent, a person's text only comes through if it mentions the bot.
+            has_intent |= records.iter().any(|record| {
+                !record.get("author").get("bot").is_true()
+                    && record.get("mentions").items().is_empty()
+                    && record.get("content").string().is_some()
+            });
+            if is_blanked && !has_intent && channel.kind != Kind::Direct {
                 self.fault(NO_CONTENT);
                 return Ok(());
             }

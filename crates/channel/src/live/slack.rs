@@ -1,6 +1,6 @@
 //! Slack's Web API.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use ctx_event::{Address, Chat};
 use ctx_text::json::Json;
@@ -19,7 +19,9 @@ static SLACK: Service = Service {
     scheme: "Bearer",
 };
 const MAX_PAGE: usize = 200;
-const MAX_NAMES: usize = 60;
+/// The replies of this many threads go with their channel, and this many of each.
+const THREADS: usize = 3;
+const REPLIES: usize = 20;
 
 /// What an error code means for the user.
 fn explain(method: &str, reply: &Reply) -> String {
@@ -67,7 +69,7 @@ struct Names<'a> {
 
 impl Names<'_> {
     fn get(&mut self, id: &str) -> Option<slack::User> {
-        if !self.known.contains_key(id) && self.failure.is_none() && self.known.len() < MAX_NAMES {
+        if !self.known.contains_key(id) && self.failure.is_none() {
             let user = match call(self.client, "users.info", &[("user", id.to_owned())]) {
                 Ok(reply) => slack::User::read(&reply.json().get("user").open()),
                 Err(error) => {
@@ -90,6 +92,8 @@ struct Reader<'a> {
     /// The arguments that every page shares.
     query: Vec<(&'static str, String)>,
     has_read: bool,
+    /// The channel's threads whose replies have not been read, by the time of their last reply.
+    threads: BTreeSet<(Option<Timestamp>, String)>,
 }
 
 /// The argument that asks for the page after this one, if there is one.
@@ -120,13 +124,13 @@ impl Reader<'_> {
             let reply = self.page("conversations.history", missing, next.as_slice())?;
             self.has_read = true;
             let (page, mut is_past) = (reply.json(), false);
-            for message in page
-                .get("messages")
-                .items()
-                .iter()
-                .filter_map(|record| slack::message(record, &mut |id| self.names.get(id)))
-            {
+            for record in page.get("messages").items() {
+                let Some(message) = slack::message(&record, &mut |id| self.names.get(id)) else { continue };
                 is_past |= message.at < self.depth.since;
+                if message.replies > 0 && !of_parent && message.at >= self.depth.since {
+                    let last = slack::time(&record.get("latest_reply").word());
+                    self.threads.insert((last, message.id.clone()));
+                }
                 self.window.add(message);
             }
             match next_page(&page, "latest").filter(|_| !is_past) {
@@ -138,10 +142,25 @@ impl Reader<'_> {
         Err(Error::Api("Slack's pages do not end".to_owned()))
     }
 
+    /// A channel's history leaves out what is said in its threads.
+    fn channel(&mut self) -> Result<()> {
+        self.history(false)?;
+        for _ in 0..if self.depth.replies { THREADS } else { 0 } {
+            self.threads.pop_last().map_or(Ok(()), |(_, thread)| self.replies(&thread, REPLIES))?;
+        }
+        Ok(())
+    }
+
+    fn thread(&mut self, thread: &str) -> Result<()> {
+        // One reply more than is wanted shows that there are more.
+        self.replies(thread, self.window.missing(&self.chat, false).saturating_add(1))?;
+        self.history(true)
+    }
+
     /// Replies come oldest first, so the newest are only reached by reading them all.
-    fn replies(&mut self, thread: &str) -> Result<()> {
+    fn replies(&mut self, thread: &str, room: usize) -> Result<()> {
         let (mut next, mut newest, mut root) = (None, VecDeque::new(), None);
-        let room = self.window.missing(&self.chat, false) + 1;
+
         let mut read = || {
             for _ in 0..MAX_PAGES {
                 let more: Vec<_> = next.iter().cloned().chain([("ts", thread.to_owned())]).collect();
@@ -164,7 +183,7 @@ impl Reader<'_> {
             Err(Error::Api("Slack's pages do not end".to_owned()))
         };
         let read = read();
-        self.has_read = read.is_ok() || root.is_some() || !newest.is_empty();
+        self.has_read |= read.is_ok() || root.is_some() || !newest.is_empty();
         for record in root.iter().chain(&newest) {
             let message = slack::message(&Json::Raw(record).open(), &mut |id| self.names.get(id));
             message.into_iter().for_each(|message| self.window.add(message));
@@ -201,15 +220,20 @@ pub(super) fn read(api: &Api, address: &Address, depth: Depth) -> Result<Reading
     query.extend((depth.since > Timestamp::UNIX_EPOCH).then(|| ("oldest", depth.since.as_second().to_string())));
     let names = Names { client, known: HashMap::new(), failure: None };
     let window = Window::new(depth, address.thread.clone());
-    let mut reader = Reader { client, names, window, chat, depth, query, has_read: false };
+    let mut reader = Reader { client, names, window, chat, depth, query, has_read: false, threads: BTreeSet::new() };
     let read = match &address.thread {
-        Some(thread) => reader.replies(thread).and_then(|()| reader.history(true)),
-        None => reader.history(false),
+        Some(thread) => reader.thread(thread),
+        None => reader.channel(),
     };
     let faults = match read {
         Err(error) if !reader.has_read => return Err(error),
         read => read.err().map(cut_short).into_iter().collect(),
     };
     warnings.extend(reader.names.failure.map(|error| format!("ids stand in for some names. {error}")));
-    Ok(Reading { faults, warnings, ..reader.window.finish(reader.chat) })
+    let mut reading = Reading { faults, warnings, ..reader.window.finish(reader.chat) };
+    reading.limits.extend(reader.threads.last().map(|(_, latest)| {
+        let threads = ctx_text::count(reader.threads.len(), "thread");
+        format!("the replies in {threads} were not read; `--thread {latest}` reads the latest")
+    }));
+    Ok(reading)
 }

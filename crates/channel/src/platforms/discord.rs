@@ -26,6 +26,7 @@ pub(crate) fn is_written(record: &Json) -> bool {
 fn parts(record: &Json) -> Vec<String> {
     let mentions = record.get("mentions").items();
     let content = replace_tags(&record.get("content").text(), |tag| match tag.split_once(':') {
+        Some(("t", time)) => Some(Timestamp::from_second(time.split(':').next()?.parse().ok()?).ok()?.to_string()),
         Some(("" | "a", emoji)) => Some(format!(":{}:", emoji.split_once(':')?.0)),
         _ => {
             let id = tag.strip_prefix('@')?.trim_start_matches('!');

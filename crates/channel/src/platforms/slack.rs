@@ -92,6 +92,7 @@ pub(crate) fn message(record: &Json, users: Users) -> Option<Message> {
         author: author.unwrap_or_else(|| "bot".to_owned()),
         at: time(&id)?,
         speaker,
+        replies: record.get("reply_count").int().and_then(|count| count.try_into().ok()).unwrap_or(0),
         thread: record.get("thread_ts").string().filter(|thread| *thread != id),
         id,
         ..Message::default()

@@ -45,7 +45,7 @@ pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
 }
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
-    let (project, clock) = (app.project()?, app.clock()?);
+    let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let access = app.access(&project);
     let context = ctx_recover::Context { access: Some(&access), ..app.context(&project, &clock) };
     let (corpus, warnings) = ctx_recover::corpus(context, true);

@@ -13,7 +13,10 @@ use crate::args::ChannelArgs;
 pub fn run(app: &App) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
-        Server { app: app.clone() }.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        match (Server { app: app.clone() }).serve(rmcp::transport::stdio()).await {
+            Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => {}
+            started => drop(started?.waiting().await?),
+        }
         Ok(())
     })
 }
@@ -75,6 +78,11 @@ struct Handover {
     /// Write a checkpoint, and leave the closeouts waiting.
     #[serde(default)]
     no_fold: bool,
+}
+
+/// A model does not see standard error.
+fn with_warnings(text: String, warnings: &[String]) -> String {
+    warnings.iter().fold(text, |text, warning| format!("{text}warning: {warning}\n"))
 }
 
 fn since(text: Option<String>) -> Result<Option<ctx_text::time::Since>> {
@@ -149,7 +157,8 @@ impl Server {
                 ..Default::default()
             };
             let clock = app.clock()?;
-            Ok(args.render(&args.search(app, project, &clock)?, project, &clock))
+            let results = args.search(app, project, &clock)?;
+            Ok(with_warnings(args.render(&results, project, &clock), &results.warnings))
         })
         .await
     }
@@ -169,7 +178,7 @@ impl Server {
                 ..Default::default()
             };
             let written = handover::write::write(app, project, args)?;
-            Ok(written.warnings.iter().fold(written.render(), |text, warning| format!("{text}warning: {warning}\n")))
+            Ok(with_warnings(written.render(), &written.warnings))
         })
         .await
     }

@@ -69,12 +69,19 @@ impl Args {
         };
         ctx_search::add_context(&corpus, &mut results.hits, self.context);
         results.warnings.extend(warnings);
+        results.warnings.sort();
+        results.warnings.dedup();
+        results.private_withheld = !self.allow_private && corpus.may_hold_private_chats();
         Ok(results)
     }
 
     pub fn render(&self, results: &Results, project: &Project, clock: &Clock) -> String {
-        if results.hits.is_empty() {
-            let wider = [(!self.all, "--all covers every project"), (!self.exact, "--exact also reads tool output")];
+        if results.hits.is_empty() && !results.more {
+            let wider = [
+                (!self.all, "--all covers every project"),
+                (!self.exact, "--exact also reads tool output"),
+                (results.private_withheld, "private chats need the user's leave and --allow-private"),
+            ];
             return wider
                 .iter()
                 .filter(|(applies, _)| *applies)
@@ -84,7 +91,7 @@ impl Args {
         let hits: String = results.hits.iter().map(|hit| render(hit, project, clock)).collect();
         let more = if results.more { "raise --limit for more hits, or " } else { "" };
         format!(
-            "{}\n{}\n{hits}\n{} {more}open a hit with the command beside it.\n",
+            "{}\n{}\n{hits}\n{} {more}see what surrounds a hit, with the command beside it or --context N.\n",
             marker::HEADING,
             marker::NOTICE,
             marker::CLOSING
@@ -93,7 +100,7 @@ impl Args {
 }
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
-    let (project, clock) = (app.project()?, app.clock()?);
+    let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let results = args.search(app, &project, &clock)?;
     results.warnings.iter().for_each(|warning| app.ui.warn(warning));
     let matches: Vec<_> = results.hits.iter().flat_map(|hit| hit.matches.clone()).collect();
@@ -103,6 +110,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
 fn render(hit: &Hit, project: &Project, clock: &Clock) -> String {
     let place = match hit.session.as_deref().filter(|id| !id.is_empty()) {
         Some(id) => format!("`ctx session show {} --line {}`", ctx_event::short_id(id), hit.line),
+        None if hit.channel.is_some() && !hit.path.contains(".json") => hit.path.clone(),
         None => format!(
             "{}:{}",
             std::path::Path::new(&hit.path)

@@ -2,7 +2,7 @@
 //!
 //! The two differ in more than time: a platform shows a mention as a name, renders Markdown, and splits a long reply.
 
-use ctx_event::Message;
+use ctx_event::{Message, Speaker};
 use jiff::{SignedDuration, Timestamp};
 
 /// A request may wait this long in the agent's queue.
@@ -41,6 +41,9 @@ impl Copies {
             return true;
         }
         let is_in = |part: &str, whole: &str| part.len() >= DISTINCT && whole.contains(part);
-        near.iter().any(|(_, text)| is_in(&own, text) || is_in(text, &own))
+        // A person may quote a known text and add to it, so in their message it has to be a whole line.
+        let adds_little =
+            |text: &str| message.speaker != Speaker::Person || message.text.lines().any(|line| letters(line) == text);
+        near.iter().any(|(_, text)| is_in(&own, text) || (is_in(text, &own) && adds_little(text)))
     }
 }

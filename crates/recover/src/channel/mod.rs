@@ -49,8 +49,17 @@ fn start_of_period(context: Context) -> Timestamp {
     context.since.unwrap_or_else(|| context.clock.now.checked_sub(DEFAULT_AGE).unwrap_or(Timestamp::MIN))
 }
 
+/// Of several bots in a chat, the agent is the one that most often answers a person.
+fn agent_in(messages: &[Message]) -> Option<&str> {
+    let answers = |bot: &&str| {
+        messages.windows(2).filter(|pair| pair[0].speaker == Speaker::Person && pair[1].author == *bot).count()
+    };
+    let bots = messages.iter().filter(|message| message.speaker == Speaker::Agent);
+    bots.map(|message| message.author.as_str()).rev().max_by_key(answers)
+}
+
 /// In a thread, a message of the channel around it is context, and never the last request.
-fn event_of(message: &Message, reading: &Reading) -> Event {
+fn event_of(message: &Message, reading: &Reading, agent: Option<&str>) -> Event {
     let has_replies = || reading.messages.iter().any(|other| other.thread == reading.thread);
     let place = match &reading.thread {
         Some(thread) if *thread == message.id => has_replies().then_some("thread starter"),
@@ -61,6 +70,9 @@ fn event_of(message: &Message, reading: &Reading) -> Event {
         Some(place) => {
             let author = format!("{place}, {}", message.author);
             Message { author, speaker: Speaker::Integration, ..message.clone() }.into_event()
+        }
+        None if message.speaker == Speaker::Agent && agent != Some(&message.author) => {
+            Message { speaker: Speaker::Integration, ..message.clone() }.into_event()
         }
         None => message.clone().into_event(),
     }
@@ -110,7 +122,8 @@ impl Records {
         let events = &mut self.history.events;
         let mut known = Copies::new(events.iter().filter_map(|(event, _)| event.at.zip(event.text())));
         let new = reading.messages.iter().filter(|message| !known.holds(message));
-        events.extend(new.map(|message| (event_of(message, reading), self.outside.path.clone())));
+        let agent = agent_in(&reading.messages);
+        events.extend(new.map(|message| (event_of(message, reading, agent), self.outside.path.clone())));
         events.sort_by_key(|(event, _)| event.at);
         if self.history.chat.is_private() && !allow_private {
             self.history.coverage.cut = keep_latest(events, |(event, _)| event).or(self.history.coverage.cut.take());
@@ -128,7 +141,7 @@ pub struct Latest {
 
 /// Reads the platform if it can, and else everything on this machine that knows of the channel.
 pub fn read_channel(context: Context, channel: &Channel, limit: Option<usize>) -> Result<Latest> {
-    let depth = Depth { since: start_of_period(context), limit, allow_private: context.allow_private };
+    let depth = Depth { since: start_of_period(context), limit, allow_private: context.allow_private, replies: false };
     let records = Records::read(context, &Chats::read(context), channel, depth)?;
     let (chat, Records { history, outside }) = (records.chat(), records);
     let Outside { reading, mut sources, failure, is_enough, .. } = outside;
@@ -170,7 +183,7 @@ pub fn known_chats(context: Context) -> Vec<Chat> {
 /// The conversation of a channel, as the session to recover.
 pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
     let (chats, since) = (Chats::read(context), start_of_period(context));
-    let depth = Depth { since, limit: None, allow_private: context.allow_private };
+    let depth = Depth { since, limit: None, allow_private: context.allow_private, replies: true };
     let mut records = Records::read(context, &chats, channel, depth)?;
     let transcribed =
         records.history.events.iter().any(|(event, _)| event.text().is_some() && event.at.is_none_or(|at| at >= since));
@@ -184,6 +197,7 @@ pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
         false => format!(" since {}; --since reaches further back", context.clock.show(since)),
     };
     let absence = match conversation.messages() {
+        0 if outside.has_failed() => format!("no message of {channel} could be read"),
         0 => format!("nothing was said in {channel}{period}"),
         _ => "the agent has none of this chat".to_owned(),
     };

@@ -84,6 +84,12 @@ impl Outside {
         }
     }
 
+    /// Whether messages may be missing through a fault.
+    pub fn has_failed(&self) -> bool {
+        (self.failure.is_some() && !self.lacks_token)
+            || self.reading.as_ref().is_some_and(|reading| !reading.faults.is_empty())
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let failure = self
             .failure

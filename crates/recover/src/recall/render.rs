@@ -18,6 +18,9 @@ impl Recall {
         }
         page.section("### Sources", "");
         page.line(Need::Essential, format!("Searched: {}", self.searched.join("; ")));
+        for warning in &self.warnings {
+            page.line(Need::Urgent, format!("Not read: {}", ctx_text::brief(warning, 300)));
+        }
         if !self.withheld.is_empty() && (self.partial || !self.found) {
             page.line(
                 Need::Urgent,

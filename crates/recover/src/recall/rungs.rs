@@ -38,6 +38,8 @@ pub(super) struct Ladder<'a> {
     channel_name: Option<String>,
     pub own: Stretch,
     own_export: Option<PathBuf>,
+    /// False for a chat of which there is only what its platform gave.
+    has_transcript: bool,
     own_sessions: Vec<(PathBuf, String)>,
     /// The channel that a thread is in.
     pub parent: Option<Stretch>,
@@ -103,6 +105,7 @@ impl<'a> Ladder<'a> {
             channel_name: None,
             own: Stretch::default(),
             own_export: None,
+            has_transcript: true,
             own_sessions,
             parent: None,
             withheld,
@@ -143,7 +146,7 @@ impl<'a> Ladder<'a> {
         let of_history = |history: &History, is_own| {
             stretch(history.chat.label(), history.events.iter().map(|(event, path)| (event, path.as_path())), is_own)
         };
-        let depth = Depth { since: Timestamp::MIN, limit: None, allow_private };
+        let depth = Depth { since: Timestamp::MIN, limit: None, allow_private, replies: true };
         let mut records = Records::read(self.context, &chats, channel, depth)?;
         self.in_group = !records.history.chat.is_private() || records.history.session.is_none();
         self.address = records.history.chat.address.clone();
@@ -161,6 +164,12 @@ impl<'a> Ladder<'a> {
         }
         if outside.reading.as_ref().is_some_and(|reading| reading.thread.is_some()) {
             self.parent.get_or_insert_default();
+        }
+        if history.session.is_none() && self.own_export.is_none() {
+            self.has_transcript = false;
+            self.warnings.extend(outside.reading.iter().flat_map(|reading| reading.limits.clone()));
+            self.warnings
+                .extend(outside.failure.clone().filter(|_| !outside.has_failed() && outside.reading.is_none()));
         }
         self.withheld.extend(history.coverage.cut);
         self.warnings.extend(chats.warnings.iter().cloned().chain(outside.warnings()));
@@ -199,7 +208,11 @@ impl<'a> Ladder<'a> {
                     return None;
                 }
                 1 => (format!("the latest messages of {}", self.own.source), self.recent()),
-                2 => ("its whole transcript".to_owned(), self.whole()),
+                2 if self.has_transcript => ("its whole transcript".to_owned(), self.whole()),
+                2 => (
+                    format!("all that could be read of it ({})", count(self.own.messages.len(), "message")),
+                    self.whole(),
+                ),
                 3 if self.address.is_some() => (
                     "its notes in memory/channel_context".to_owned(),
                     self.read_notes(|ladder, note| ladder.is_channel_note(note)),
@@ -306,12 +319,14 @@ impl<'a> Ladder<'a> {
         let mut files = notes::of_store(self.context.project);
         files.extend(workspaces.iter().flat_map(|workspace| notes::of_workspace(workspace, self.in_group)));
         files.retain(|note| wanted(self, note));
-        // The user's own direct chat may see what was noted at a reset.
-        let may_see_private = self.context.allow_private || (self.address.is_some() && !self.in_group);
-        if !may_see_private && files.iter().any(|note| note.private) {
-            files.retain(|note| !note.private);
-            self.withheld.push("personal and reset notes".to_owned());
-        }
+        // A direct chat may see what was noted at a reset, unless that was of somebody else's.
+        let direct = self.address.as_ref().filter(|_| !self.in_group);
+        let is_allowed = |note: &NoteFile| {
+            !note.private || self.context.allow_private || direct.is_some_and(|own| !notes::is_of_others(note, own))
+        };
+        let listed = files.len();
+        files.retain(is_allowed);
+        self.withheld.extend((files.len() < listed).then(|| "personal and reset notes".to_owned()));
         let roots: Vec<_> =
             workspaces.iter().map(PathBuf::as_path).chain([self.context.project.store.project()]).collect();
         let read = |note: &NoteFile| {

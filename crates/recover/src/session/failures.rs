@@ -31,11 +31,6 @@ struct Open<'a> {
     commands_since: usize,
 }
 
-/// Whether something after a `|` or `;` decides the exit status.
-pub(super) fn hides_status(call: &Call) -> bool {
-    call.command().is_some_and(|command| command.contains(['|', ';']))
-}
-
 /// The output of a check is read too, if its exit status is hidden.
 pub(super) fn has_failed(call: &Call) -> bool {
     const MARKS: [&str; 11] = [
@@ -63,7 +58,7 @@ pub(super) fn has_failed(call: &Call) -> bool {
     };
     let is_check = || call.command().is_some_and(|command| shell::steps(command).iter().any(Step::is_check));
     call.status() == Some(Status::Failed)
-        || (call.status() == Some(Status::Ok) && hides_status(call) && says_so() && is_check())
+        || (call.status() == Some(Status::Ok) && call.hides_status() && says_so() && is_check())
 }
 
 /// The failures that still stand, newest first.

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::deeds::{Deed, clauses, deed, is_about_the_reply};
-use super::failures::{has_failed, hides_status};
+use super::failures::has_failed;
 use super::{Edit, FileState, turn_start};
 use crate::repository::Git;
 use crate::shell::{self, Purpose, Step, is_same_file};
@@ -87,7 +87,7 @@ impl Evidence<'_> {
     fn judge(&self, deed: &Deed) -> Finding {
         let run = |words: &[&str]| {
             let call = self.last_run(|step| step.starts_with(words) && !step.is_rehearsal())?;
-            let is_doubtful = hides_status(call)
+            let is_doubtful = call.hides_status()
                 && ["error:", "fatal:", "failed", "rejected"].iter().any(|mark| call.output().contains(mark));
             Some(if is_doubtful { (Verdict::Unknown, None) } else { self.of_run(call, &words.join(" ")) })
         };

@@ -50,12 +50,7 @@ impl References {
     pub fn new(events: &[&Event], edits: &[Edit]) -> Self {
         let mut found = Self::default();
         for event in events.iter().rev().take(MAX_EVENTS) {
-            let created = event.call().filter(|call| {
-                call.status() == Some(Status::Ok)
-                    && call
-                        .command()
-                        .is_some_and(|command| command.contains("gh pr create") || command.contains("gh issue create"))
-            });
+            let created = event.call().filter(|call| call.status() == Some(Status::Ok) && call.opens_link());
             let Some(text) = event.text().or(created.map(ctx_event::Call::output)) else { continue };
             let text = &text[..text.floor_char_boundary(MAX_TEXT)];
             found.numbers(text);

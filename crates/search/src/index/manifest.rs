@@ -1,6 +1,7 @@
 //! What has been read of each source, and what is left to do.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
@@ -12,8 +13,9 @@ use super::Summary;
 use crate::corpus::{Corpus, Item, Label};
 
 /// Raise the number when the tokens, the readers or the redaction rules change within a release.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");
-/// A file was only appended to if this many bytes at its start, and before the place read up to, are unchanged.
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+2");
+/// A file was only appended to if it is the same file, and this many bytes at its start and before the place read up to
+/// are unchanged.
 const SAMPLE: u64 = 4 << 10;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,6 +31,8 @@ pub(crate) struct Entry {
     pub passages: u64,
     /// Of their text.
     pub bytes: u64,
+    /// What could not be read of it.
+    pub faults: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -60,7 +64,12 @@ pub(super) fn fingerprint(path: &Path, offset: u64) -> Option<u64> {
         .and_then(|()| file.seek(SeekFrom::Start(offset - tail.len() as u64)))
         .and_then(|_| file.read_exact(tail))
         .ok()?;
-    Some(bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3)))
+    // Editors and `sed -i` put a new file in its place.
+    let (metadata, mut hasher) = (file.metadata().ok()?, DefaultHasher::new());
+    #[cfg(unix)]
+    std::os::unix::fs::MetadataExt::ino(&metadata).hash(&mut hasher);
+    (bytes, metadata.created().ok()).hash(&mut hasher);
+    Some(hasher.finish())
 }
 
 impl Entry {
@@ -94,6 +103,12 @@ impl Manifest {
         )?;
         ctx_text::file::optional(std::fs::remove_file(folder.join(name(self.generation.wrapping_sub(2)))))?;
         Ok(name(self.generation))
+    }
+
+    /// What could not be read of the sources in `corpus`.
+    pub fn faults(&self, corpus: &Corpus) -> Vec<String> {
+        let exports = corpus.items.iter().filter(|item| matches!(item, Item::Export { private: false, .. }));
+        exports.filter_map(|item| self.entries.get(&*item.key())).flat_map(|entry| entry.faults.clone()).collect()
     }
 
     fn needs_reading(&self, corpus: &Corpus, item: &Item) -> bool {

@@ -52,6 +52,12 @@ fn segments(index: &Index) -> Result<(Vec<SegmentReader>, Option<String>)> {
 /// `None` if there is no index, or it is damaged or of another version.
 fn open(folder: &Path) -> Option<(Index, View)> {
     let opened = || {
+        // Opening a FIFO would wait for ever.
+        fs::read_dir(folder)
+            .ok()?
+            .flatten()
+            .all(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
+            .then_some(())?;
         let index = layout::prepared(Index::open_in_dir(folder).ok()?);
         let (segments, payload) = segments(&index).ok()?;
         let manifest = Manifest::load(folder, &payload?).filter(|_| index.schema() == Fields::new().0)?;
@@ -110,16 +116,19 @@ fn write(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) -> Re
     Ok(Some(view))
 }
 
+/// Whether there is an index whose checksums do not hold. This reads all of it.
+pub(crate) fn is_damaged(cache: &Path) -> bool {
+    open(&cache.join("index")).is_some_and(|(index, _)| {
+        survive(|| index.validate_checksum().is_ok_and(|damaged| damaged.is_empty())) != Some(true)
+    })
+}
+
 /// Brings the index up to date, checking every stored byte of it first.
 pub fn update(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) -> Result<Summary> {
-    let is_sound = || {
-        open(&cache.join("index")).is_some_and(|(index, _)| {
-            survive(|| index.validate_checksum().is_ok_and(|damaged| damaged.is_empty())) == Some(true)
-        })
-    };
-    let Some(view) = write(cache, corpus, rebuild || !is_sound(), progress)? else {
+    let Some(mut view) = write(cache, corpus, rebuild || is_damaged(cache), progress)? else {
         return Ok(Summary { busy: true, ..Summary::default() });
     };
+    view.summary.warnings.extend(view.manifest.faults(corpus));
     let entries = view.manifest.entries.values();
     Ok(Summary { sources: entries.len(), passages: entries.map(|entry| entry.passages).sum(), ..view.summary })
 }

@@ -10,6 +10,7 @@ use tantivy::{Index, IndexWriter, Term};
 use super::manifest::{self, Entry, Work};
 use super::{Fields, Progress, View};
 use crate::Result;
+use crate::corpus::Scanned;
 use crate::corpus::{Item, Passage};
 use crate::hit::MAX_TEXT;
 
@@ -60,9 +61,9 @@ pub(super) fn write(
             }
         });
         progress(done.fetch_add(size, Ordering::Relaxed) + size, total);
-        let entry = end.map(|end| {
+        let entry = end.map(|Scanned { end, faults }| {
             let fingerprint = manifest::fingerprint(item.path(), end.offset).unwrap_or_default();
-            Entry { state: manifest::state(&item), offset: end.offset, line: end.line, fingerprint, ..entry }
+            Entry { state: manifest::state(&item), offset: end.offset, line: end.line, fingerprint, faults, ..entry }
         });
         written.map(|()| (item.key().into_owned(), entry))
     };

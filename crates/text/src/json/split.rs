@@ -91,9 +91,28 @@ impl<'a> Splitter<'a> {
     fn skip_string(&mut self) -> Option<()> {
         let rest = &self.text.as_bytes()[self.at..];
         let is_escaped = |quote: usize| rest[..quote].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1;
-        self.at += memchr::memchr_iter(b'"', rest).find(|quote| !is_escaped(*quote))? + 1;
+        let mut quote = memchr::memchr(b'"', rest)?;
+        while is_escaped(quote) {
+            let next = past_escaped_quotes(rest, quote + 1);
+            quote = next + memchr::memchr(b'"', &rest[next..])?;
+        }
+        self.at += quote + 1;
         Some(())
     }
+}
+
+/// Goes on from `at` over the blocks in which every quote follows a lone backslash. Code is full of such quotes, and
+/// stopping at each is slow; this loop has no branch, so it is compiled to vector instructions.
+fn past_escaped_quotes(bytes: &[u8], mut at: usize) -> usize {
+    const BLOCK: usize = 64;
+    while let Some(block) = bytes[at - 2..].first_chunk::<{ BLOCK + 2 }>() {
+        let may_end = |n: usize| (block[n + 2] == b'"') & ((block[n + 1] != b'\\') | (block[n] == b'\\'));
+        if (0..BLOCK).fold(0, |any, n| any | u8::from(may_end(n))) != 0 {
+            break;
+        }
+        at += BLOCK;
+    }
+    at
 }
 
 #[cfg(test)]
@@ -105,7 +124,7 @@ mod tests {
     use super::Json;
 
     fn values() -> impl Strategy<Value = Value> {
-        let text = || r#"[a"\\{}\[\],:é🙂\n]{0,8}"#;
+        let text = || r#"[a"\\{}\[\],:é🙂\n]{0,8}|[a"]{60,200}\\?"#;
         let leaf = prop_oneof![
             Just(Value::Null),
             any::<bool>().prop_map(Value::from),

@@ -15,6 +15,22 @@ const fn token(name: &'static str, clues: &'static [&'static str], pattern: &'st
     Kind { name, clues, pattern, is_real: |_, value| !is_masked(value) }
 }
 
+/// A name, a sign and a value, as code has them or as people type them in a chat. The groups are the sign, the two
+/// forms of `$quoted`, a value in curly quotes, and a bare one.
+macro_rules! assignment {
+    ($name:literal, $quoted:literal, $bare:literal) => {
+        concat!(
+            "(?:",
+            $name,
+            r#")(?:\\?["']|\*{1,2})?((?:[ \t]|\xC2\xA0)*(?::=|=>|:\*{1,2}|[:=]|：)(?:[ \t]|\xC2\xA0)*)(?:"#,
+            $quoted,
+            "|(?:“|‘)(.+?)(?:”|’)|`{0,3}(",
+            $bare,
+            "))"
+        )
+    };
+}
+
 pub(super) const KINDS: [Kind; 22] = [
     token(
         "private key",
@@ -91,14 +107,18 @@ pub(super) const KINDS: [Kind; 22] = [
     },
     Kind {
         name: "password",
-        clues: &["password ", "passphrase ", "<password>"],
-        pattern: r#"(?i)(?:pass(?:word|phrase) is:?|-password|login \S+\s+password|with password) +["'`]?([^\s"'`]*[^\s"'`.,;])|<password>([^<\s]+)</"#,
+        clues: &["password ", "passphrase ", "<password>", "password:\n"],
+        pattern: r#"(?i)(?:pass(?:word|phrase) is:?|-password|login \S+\s+password|with password) +["'`]?([^\s"'`]*[^\s"'`.,;])|<password>([^<\s]+)</|password(?::\n+| +\| +)([^\s:|()=]{8,})(?:$|\n| +\|)"#,
         is_real: |_, value| looks_random(value) && !is_prose(value),
     },
     Kind {
         name: "password in an assignment",
-        clues: &["passw", "passphrase", "pwd", "_pass", "pass="],
-        pattern: r#"(?:(?i:passw(?:or)?d|passphrase|pwd|(?:db|smtp|admin|user|mail)_pass)|_PASS|\bPASS\b)(?:\\?["']|\*\*)?([ \t]*(?::=|=>|:\*\*|[:=])[ \t]*)(?:\\?"([^"\\\n]+)|'([^'\n]+)'|`?([^\s"'`,]*[^\s"'`,;]))"#,
+        clues: &["passw", "passphrase", "pwd", "_pass", "pass=", "密码", "密碼", "パスワード"],
+        pattern: assignment!(
+            r"(?i:passw(?:or)?d|passphrase|pwd|(?:db|smtp|admin|user|mail)_pass)|_PASS|\bPASS\b|密码|密碼|パスワード",
+            r#"\\?"([^"\\\n]+)|'([^'\n]+)'"#,
+            r#"[^\s"'`,]*[^\s"'`,;]"#
+        ),
         // Test runners print `PASS: name`.
         is_real: |found, value| is_assigned_secret(found, value, 4) && !found[0].starts_with(b"PASS:"),
     },
@@ -116,7 +136,11 @@ pub(super) const KINDS: [Kind; 22] = [
             "privatekey",
             "credential",
         ],
-        pattern: r#"(?:(?i:token|secret|credentials?|(?:api|access|secret|private|account|signing|encryption|master|license|auth)[ _-]?key(?:_base)?)|_KEY)(?:\\?["']|\*\*)?([ \t]*(?::=|=>|:\*\*|[:=])[ \t]*)(?:\\?"([^"\\\s]+)\\?"|'([^'\s]+)'|`?([^\s"'`,;&]+))"#,
+        pattern: assignment!(
+            r"(?i:token|secret|credentials?|(?:api|access|secret|private|account|signing|encryption|master|license|auth)[ _-]?key(?:_base)?)|_KEY",
+            r#"\\?"([^"\\\s]+)\\?"|'([^'\s]+)'"#,
+            r#"[^\s"'`,;&]+"#
+        ),
         is_real: |found, value| {
             // These names often hold something harmless: `credentials: "same-origin"`, `SORT_KEY=created_at`.
             let is_loose = found[0].starts_with(b"_KEY") || found[0].to_ascii_lowercase().starts_with(b"cred");
@@ -191,7 +215,7 @@ fn looks_random(value: &str) -> bool {
 
 /// `KEY=value` and quoted values are secrets whatever they hold; after a colon or spaces, prose is too likely.
 fn is_assigned_secret(found: &Captures, value: &str, shortest: usize) -> bool {
-    let is_bare = found.get(4).is_some();
+    let is_bare = found.get(5).is_some();
     let explicit = !is_bare || &found[1] == b"=";
     // `password=db_password)` and `token: AccessToken` are code; an environment variable's name is in upper case.
     let name = value.trim_end_matches([')', '}']);

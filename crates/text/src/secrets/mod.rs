@@ -136,6 +136,15 @@ mod tests {
         ("https://", "@", "@example.com"),
         ("docker login -u bob -p ", "hunter", ""),
         ("<password>", "hunter2", "</password>"),
+        ("*password:* ", "hunter2", ""),
+        ("password: “", "two words", "”"),
+        ("password:\u{a0}", "hunter2", ""),
+        ("password: ```", "hunter2", "```"),
+        ("API_KEY=```", "@", "```"),
+        ("password：", "hunter2", ""),
+        ("密码：", "hunter2", ""),
+        ("password:\n", "hunter2x", "\n"),
+        ("| password | ", "hunter2x", " |"),
     ];
 
     #[test]
@@ -160,6 +169,7 @@ mod tests {
             "fetch(url, {credentials: \"same-origin\"}); connect(password=db_password); Client(api_key=settings.API_KEY)",
             "secret: app/notes2.md:1: first_pass=done page_token=next_page_token token: ERC20Token SORT_KEY=created_at",
             "The password is SHA256-hashed. Use mysql with the -prefix option at http://localhost:3000?email=a@b.com",
+            "| password | varchar(255) | password:\n  secretKeyRef: db 密码：忘记了怎么办 password:*string",
             "pass-mode: triage. The password is stored hashed. password: String,",
             "git checkout task-add-percent-discount-to-cart sk-learn-model-selection-guide",
             "https://example.com:8080/a@b postgres://user:password@localhost Bearer authentication",

@@ -76,6 +76,7 @@ fn render(Latest { reading, sources, .. }: &Latest, clock: &Clock) -> String {
     let entry = |message: &Message| {
         let place = match (&reading.thread, &message.thread) {
             (Some(thread), _) if *thread == message.id => Some("starts the thread".to_owned()),
+            _ if message.replies > 0 => Some(format!("{} more in thread {}", message.replies, message.id)),
             (Some(_), None) => Some("in the channel".to_owned()),
             (None, Some(thread)) => Some(format!("thread {thread}")),
             _ => None,

@@ -29,8 +29,14 @@ pub fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
         "git's hook belongs to one repository; leave out --user"
     );
     // Without a target, nothing outside the chosen level is touched.
-    let found = Target::ALL.into_iter().filter(|target| target.levels().contains(&level) && target.is_present(&places));
-    let targets = if args.targets.is_empty() { found.collect() } else { args.targets.clone() };
+    let found = Target::ALL.into_iter().filter(|target| args.targets.is_empty() && target.is_present(&places));
+    let (found, others): (Vec<_>, Vec<_>) = found.partition(|target| target.levels().contains(&level));
+    let targets = [found, args.targets.clone()].concat();
+    let others: Vec<_> = others.into_iter().map(Target::name).collect();
+    if install && !others.is_empty() {
+        let scope = if args.user { "one repository" } else { "all of your projects" };
+        app.ui.aside(&format!("Also found, for {scope}: `ctx hook install {}`", others.join(" ")));
+    }
     ensure!(!targets.is_empty(), "no agent was found on this machine; name a target, as in `ctx hook install claude`");
 
     let (mut text, mut results, mut code) = (String::new(), Vec::new(), ExitCode::SUCCESS);
