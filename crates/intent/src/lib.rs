@@ -49,6 +49,14 @@ pub fn trigger(text: &str) -> Option<Trigger> {
     }
 }
 
+/// Compiles the lists that [`is_substantive`] and [`force`] need, so that an idle thread can do that.
+pub fn prepare() {
+    use List::*;
+    for list in [Title, Filler, Recap, Lost, Assent, Continue, Rule, Correction, Wish, NoRule] {
+        phrases::find(list, &[message::Word::new("")]);
+    }
+}
+
 fn list_matches(list: List, clause: &[message::Word]) -> bool {
     phrases::find(list, clause).is_some()
 }

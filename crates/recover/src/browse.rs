@@ -130,7 +130,7 @@ pub struct Transcript {
 impl Transcript {
     pub fn read(context: Context, name: Option<&str>) -> Result<Self> {
         let source = match name {
-            Some(name) => find_session(context.homes, &context.project.scope(), name)?,
+            Some(name) => find_session(context, name)?,
             None => {
                 let own = context.homes.own_session().map(|id| Wanted::Own { id: id.to_owned(), path: None });
                 crate::choose(context, &own.unwrap_or_default())?.source.ok_or(Error::NoSession)?

@@ -104,14 +104,13 @@ fn has_work(conversation: &Conversation) -> bool {
 }
 
 pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
-    let scope = context.project.scope();
-    let mut chooser = Chooser { context, scope: &scope, choice: Choice::default() };
+    let mut chooser = Chooser { context, choice: Choice::default() };
     let (named, own_id) = match wanted {
         Wanted::Newest => (None, None),
         Wanted::Before { id } => (None, Some(id)),
-        Wanted::ToClose { id } => (own_source(context.homes, &scope, id, None), Some(id)),
-        Wanted::Named(name) => (Some(find_session(context.homes, &scope, name)?), None),
-        Wanted::Own { id, path } => (own_source(context.homes, &scope, id, path.as_deref()), Some(id)),
+        Wanted::ToClose { id } => (own_source(context, id, None), Some(id)),
+        Wanted::Named(name) => (Some(find_session(context, name)?), None),
+        Wanted::Own { id, path } => (own_source(context, id, path.as_deref()), Some(id)),
     };
     let named = match (named, wanted) {
         (Some(source), Wanted::Named(_)) => Some((chooser.read(&source)?, source)),
@@ -136,11 +135,14 @@ pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
 
 struct Chooser<'a> {
     context: Context<'a>,
-    scope: &'a Scope,
     choice: Choice,
 }
 
-impl Chooser<'_> {
+impl<'a> Chooser<'a> {
+    fn scope(&self) -> &'a Scope {
+        self.context.project.scope()
+    }
+
     fn read(&mut self, source: &Source) -> Result<Conversation> {
         let mut conversation = source.read()?;
         if source.is_unreadable(&conversation) {
@@ -161,16 +163,16 @@ impl Chooser<'_> {
     }
 
     fn root_of(&self, source: &Source) -> Option<usize> {
-        source.about.folder.as_deref().and_then(|folder| self.scope.root_of(folder))
+        source.about.folder.as_deref().and_then(|folder| self.scope().root_of(folder))
     }
 
     /// This worktree's newest session with real work; else another worktree's; else the newest with any request.
     fn newest(&mut self, own_id: Option<&str>) -> Option<(Conversation, Source)> {
-        let mut found = ctx_transcript::find(self.context.homes, self.scope);
+        let mut found = ctx_transcript::find(self.context.homes, self.scope());
         found.sources.retain(|source| self.context.since.is_none_or(|since| source.modified >= since));
         self.choice.looked.clone_from(&found.looked);
         self.choice.warnings.extend(found.problems.iter().map(ToString::to_string));
-        let (scope, mut idle) = (self.scope, None);
+        let (scope, mut idle) = (self.scope(), None);
         for here in [true, false].into_iter().take(scope.roots.len()) {
             let mut seen = std::collections::HashSet::new();
             let mut sources = found.confirmed(scope).filter(|source| {
@@ -214,7 +216,7 @@ impl Chooser<'_> {
     fn complete(&mut self, conversation: Conversation, source: &Source) {
         self.choice.place = match self.root_of(source) {
             Some(0) => Place::Here,
-            Some(other) => Place::Worktree(self.scope.roots[other].clone()),
+            Some(other) => Place::Worktree(self.scope().roots[other].clone()),
             None if source.about.folder.is_none() => Place::Here,
             None => Place::Elsewhere,
         };
@@ -237,7 +239,7 @@ impl Chooser<'_> {
     fn reach_back(&mut self, conversation: &Conversation) {
         let scope = Scope { roots: conversation.about.folder.iter().cloned().collect(), subagents: false };
         let scope = if self.choice.place == Place::Here {
-            Scope { roots: self.scope.roots[..1].to_vec(), ..scope }
+            Scope { roots: self.scope().roots[..1].to_vec(), ..scope }
         } else {
             scope
         };

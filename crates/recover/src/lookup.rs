@@ -5,10 +5,10 @@ use std::path::Path;
 use ctx_transcript::{Homes, Scope, Source};
 use jiff::Timestamp;
 
-use crate::{Error, Result};
+use crate::{Context, Error, Result};
 
 /// The session with this path, id or start of an id, in any project.
-pub(crate) fn find_session(homes: &Homes, scope: &Scope, name: &str) -> Result<Source> {
+pub(crate) fn find_session(context: Context, name: &str) -> Result<Source> {
     let path = Path::new(name);
     if path.is_file() || path.components().count() > 1 || path.extension().is_some() {
         let sessions = Source::open(path)?;
@@ -21,8 +21,8 @@ pub(crate) fn find_session(homes: &Homes, scope: &Scope, name: &str) -> Result<S
     }
     let start = &name[..name.floor_char_boundary(8)];
     let everywhere = Scope { roots: Vec::new(), subagents: true };
-    for (scope, by_name) in [(scope, true), (&everywhere, true), (&everywhere, false)] {
-        let mut found = ctx_transcript::find(homes, scope);
+    for (scope, by_name) in [(context.project.scope(), true), (&everywhere, true), (&everywhere, false)] {
+        let mut found = ctx_transcript::find(context.homes, scope);
         found.sources.retain(|source| !by_name || source.about.id.contains(start));
         let mut matches: Vec<_> = found
             .confirmed(&everywhere)
@@ -60,12 +60,13 @@ pub(crate) fn subagents(homes: &Homes, parent: &Source, started: Option<Timestam
 }
 
 /// Hooks name a transcript that may not exist yet, or only a stub of it.
-pub(crate) fn own_source(homes: &Homes, scope: &Scope, id: &str, path: Option<&Path>) -> Option<Source> {
+pub(crate) fn own_source(context: Context, id: &str, path: Option<&Path>) -> Option<Source> {
     let at_path = path.and_then(|path| {
         Source::open(path).ok()?.into_iter().find(|source| !source.in_database() || source.about.id == id)
     });
     at_path.filter(|source| source.size >= 1_000 || source.agent().id != "gemini").or_else(|| {
-        let mut found = ctx_transcript::find(homes, scope);
+        let scope = context.project.scope();
+        let mut found = ctx_transcript::find(context.homes, scope);
         found.sources.retain(|source| !id.is_empty() && source.about.id.contains(&id[..id.floor_char_boundary(8)]));
         found.confirmed(scope).filter(|source| source.about.id == id).min_by_key(|source| source.size < 1_000)
     })

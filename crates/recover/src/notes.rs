@@ -55,7 +55,7 @@ pub(crate) fn of_workspace(workspace: &Path, from_group: bool) -> Vec<NoteFile> 
 /// Registered exports are part of both. Also the problems met in listing them.
 pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
     let project = context.project;
-    let scope = Scope { roots: if everywhere { Vec::new() } else { project.scope().roots }, subagents: true };
+    let scope = Scope { roots: if everywhere { Vec::new() } else { project.scope().roots.clone() }, subagents: true };
     let found = ctx_transcript::find(context.homes, &scope);
     let workspaces = openclaw::workspaces(context.homes)
         .into_iter()

@@ -19,6 +19,7 @@ pub struct Project {
     folder: PathBuf,
     in_git: bool,
     repo: OnceLock<ctx_repo::Result<Arc<Repo>>>,
+    scope: OnceLock<Scope>,
 }
 
 impl Project {
@@ -39,6 +40,7 @@ impl Project {
             store,
             in_git: worktree.is_some(),
             repo: OnceLock::new(),
+            scope: OnceLock::new(),
             folder,
         })
     }
@@ -75,8 +77,10 @@ impl Project {
     }
 
     /// The sessions of this worktree, then of the repository's others.
-    pub fn scope(&self) -> Scope {
-        let others = self.repo().map(|repo| repo.other_worktrees()).unwrap_or_default();
-        Scope { roots: std::iter::once(self.root.clone()).chain(others).collect(), subagents: false }
+    pub fn scope(&self) -> &Scope {
+        self.scope.get_or_init(|| {
+            let others = self.repo().map(|repo| repo.other_worktrees()).unwrap_or_default();
+            Scope { roots: std::iter::once(self.root.clone()).chain(others).collect(), subagents: false }
+        })
     }
 }

@@ -36,12 +36,19 @@ pub struct Readback {
 }
 
 impl Readback {
-    /// `choose` finds the session, while git's status is read beside it.
+    /// `choose` finds the session, while git and the store are read beside it.
     pub fn gather(context: Context, choose: impl FnOnce() -> Result<Choice>) -> Result<Self> {
         let project = context.project;
-        let status = project.repo().map(|repo| PendingStatus::start(repo, project.record_folders()));
-        let choice = choose()?;
-        let mut records = Records::read(context, project.head().branch.as_deref());
+        std::thread::spawn(|| (ctx_text::prepare(), ctx_intent::prepare()));
+        let (choice, beside) = std::thread::scope(|threads| {
+            let beside = threads.spawn(|| {
+                let status = project.repo().map(|repo| PendingStatus::start(repo, project.record_folders()));
+                (status, Records::read(context, project.head().branch.as_deref()))
+            });
+            (choose(), beside.join())
+        });
+        let (choice, (status, mut records)) =
+            (choice?, beside.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         let conversation = choice.conversation.as_ref();
         let start = choice.earlier.last().or(conversation).and_then(Conversation::started);
         let status = status.map(|status| status.wait(context.deadline));

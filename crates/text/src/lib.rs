@@ -28,6 +28,11 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Builds what the first [`clean`] would have to, so that an idle thread can do that.
+pub fn prepare() {
+    secrets::find("");
+}
+
 /// Cleans `text` and puts it on one line of at most `max` bytes.
 pub fn brief(text: &str, max: usize) -> String {
     shorten(&one_line(&clean(text)), max).into_owned()

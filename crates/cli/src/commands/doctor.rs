@@ -69,7 +69,7 @@ fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
         places: &app.places(project),
         journal: &app.journal(),
         homes: &app.homes,
-        scope: &project.scope(),
+        scope: project.scope(),
         settings_problems: &own,
         is_command: &is_command,
         now,

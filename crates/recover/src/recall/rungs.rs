@@ -259,9 +259,9 @@ impl<'a> Ladder<'a> {
         );
         if may_read_coding {
             let scope = context.project.scope();
-            let mut found = ctx_transcript::find(context.homes, &scope);
+            let mut found = ctx_transcript::find(context.homes, scope);
             found.sources.retain(|source| source.agent().id != "openclaw");
-            sources.extend(found.confirmed(&scope).filter(|source| !self.own_sessions.contains(&identity(source))));
+            sources.extend(found.confirmed(scope).filter(|source| !self.own_sessions.contains(&identity(source))));
         } else {
             self.withheld.push("coding agents' transcripts".to_owned());
         }
