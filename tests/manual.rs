@@ -27,10 +27,12 @@ fn assert_fresh(folder: &str, fresh: BTreeMap<String, String>) {
 fn the_man_pages_are_those_of_the_commands() {
     let folder = tempfile::tempdir().unwrap();
     clap_mangen::generate_to(ctx_cli::command(), folder.path()).unwrap();
-    let pages = files(folder.path()).into_iter().map(|(name, text)| {
-        (name, text.replace(".SH EXTRA", ".SH EXAMPLES\n.nf").replace("\n.SH VERSION", "\n.fi\n.SH VERSION"))
-    });
-    assert_fresh("man", pages.collect());
+    // Examples get a section of their own, whose lines are not filled.
+    let tidy = |page: String| {
+        let page = page.replace("Examples:\n", "").replace("Example:\n", "");
+        page.replace(".SH EXTRA", ".SH EXAMPLES\n.nf").replace("\n.SH VERSION", "\n.fi\n.SH VERSION")
+    };
+    assert_fresh("man", files(folder.path()).into_iter().map(|(name, page)| (name, tidy(page))).collect());
 }
 
 #[test]
@@ -64,10 +66,7 @@ fn every_command_has_examples_that_parse_and_every_argument_has_help() {
         let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default().replace("\\\n", "");
         assert!(command.has_subcommands() || examples.contains("ctx "), "{command} has no example");
         for example in examples.lines().map(str::trim).filter(|line| line.starts_with("ctx ")) {
-            let words = shlex::split(
-                example.split(" > ").next().unwrap().split(" < ").next().unwrap().split("   #").next().unwrap(),
-            )
-            .unwrap();
+            let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != "<" && word != ">");
             ctx_cli::command().try_get_matches_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
         }
         command
@@ -85,4 +84,45 @@ fn colour_obeys_no_color_and_the_flag() {
     sandbox.env.insert("NO_COLOR", "1".to_owned());
     assert_lacks(&sandbox.remember(), &["\x1b["]);
     assert_has(&sandbox.line("remember --color always").ok(), &["\x1b["]);
+}
+
+/// Whether `line` is `pattern`, in which `…` stands for any text.
+fn fits(line: &str, pattern: &str) -> bool {
+    match pattern.split_once('…') {
+        None => line == pattern,
+        Some((start, rest)) => line
+            .strip_prefix(start)
+            .is_some_and(|line| (0..=line.len()).any(|at| line.get(at..).is_some_and(|end| fits(end, rest)))),
+    }
+}
+
+/// Each page starts from the sample project. The lines shown below a command must be printed by it, in that order.
+#[cfg(unix)]
+#[test]
+fn the_examples_in_the_docs_print_what_they_show() {
+    let pages =
+        fs::read_dir(repository("docs")).unwrap().flatten().filter_map(|entry| fs::read_to_string(entry.path()).ok());
+    let mut count = 0;
+    for page in pages.filter(|page| page.contains("```console")) {
+        let mut sandbox = Sandbox::bare();
+        sandbox
+            .env
+            .extend([("CTX", crate::support::CTX.to_owned()), ("SAMPLE_DIR", sandbox.root.display().to_string())]);
+        sandbox.run("sh", &[repository("docs/sample/demo.sh").to_str().unwrap()], "").ok();
+        sandbox.project = sandbox.root.join("ferry");
+        sandbox.set_time("2026-03-04T10:00:00Z");
+        let blocks =
+            page.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap().replace("\\\n", ""));
+        for example in blocks.collect::<String>().split("\n$ ").skip(1) {
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let output = sandbox.run("sh", &["-c", &format!("exec 2>&1; {command}")], "");
+            let printed = if shown.starts_with("Error:") { output.fails(1) } else { output.ok() };
+            let mut lines = printed.lines();
+            shown.lines().for_each(|pattern| {
+                assert!(lines.any(|line| fits(line, pattern)), "`{command}` does not print {pattern:?}:\n{printed}")
+            });
+            count += 1;
+        }
+    }
+    assert!(count > 20, "only {count} examples were found");
 }

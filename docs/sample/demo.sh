@@ -1,6 +1,7 @@
 #!/bin/sh
 # Builds ctx and recovers a session: that of the project given as an argument, or else a sample that was killed in a
 # test run. The sample is laid out in a temporary folder with a home of its own, so nothing of yours is read or changed.
+# If SAMPLE_DIR names an empty folder, it is laid out there and kept: the project in ferry/, its home in home/.
 set -eu
 sample=$(cd "$(dirname "$0")" && pwd)
 
@@ -12,8 +13,8 @@ if [ $# -gt 0 ]; then
     exec "$CTX" -C "$1" remember
 fi
 
-scratch=$(cd "$(mktemp -d)" && pwd -P)
-trap 'rm -rf "$scratch"' EXIT
+scratch=$(cd "${SAMPLE_DIR:-$(mktemp -d)}" && pwd -P)
+[ -n "${SAMPLE_DIR:-}" ] || trap 'rm -rf "$scratch"' EXIT
 project=$scratch/ferry
 transcripts=$scratch/home/.claude/projects/$(printf %s "$project" | tr -c 'A-Za-z0-9' -)
 mkdir -p "$project" "$transcripts"
@@ -35,6 +36,7 @@ at 08:00 git -C "$project" -c user.name=Sample -c user.email=sample@example.com 
 printf 'def fare(passenger):\n    return 600 if passenger.age < 12 else 1200\n' >"$project/fares.py"
 printf 'def test_infant():\n    assert fare(Passenger(age=1)) == 0\n' >"$project/test_fares.py"
 printf 'Ask about dogs.\n' >"$project/notes.txt"
+cp "$sample/deck.json" "$scratch/home/"
 sed "s|/PROJECT|$project|g" "$sample/session.jsonl" >"$transcripts/5c1e07aa-4d0b-4c8e-9a55-2f6f0d3b7c11.jsonl"
 
 at 10:00 "$CTX" -C "$project" remember

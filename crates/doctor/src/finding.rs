@@ -48,6 +48,8 @@ pub(crate) fn categorised(category: &'static str, mut findings: Vec<Finding>, ro
     if findings.is_empty() {
         findings.push(Finding { fix: None, ..Finding::new(Status::Ok, category, "no problems", "") });
     }
+    // Two hooks in one file may have the same fault.
+    findings.dedup_by(|a, b| (a.name, &a.message, &a.file, a.line) == (b.name, &b.message, &b.file, b.line));
     for finding in &mut findings {
         finding.category = category;
         finding.file = finding.file.as_ref().map(|file| file.strip_prefix(root).unwrap_or(file).to_owned());
