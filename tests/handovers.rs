@@ -156,3 +156,21 @@ fn no_link_is_followed_out_of_the_project() {
     assert!(text.contains("TASKS.md: leads out of the project") && !text.contains("Private task"));
     assert_has(&sandbox.handover(&[]).fails(1), &["leads out of the project"]);
 }
+
+#[test]
+fn a_branchs_own_handover_is_found_behind_hundreds_of_later_ones() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set_time("2026-03-04T07:00:00Z");
+    sandbox.git(&["checkout", "-qb", "old"]);
+    sandbox.handover(&[]).ok();
+    for n in 0..300 {
+        let (minute, second) = (n / 60, n % 60);
+        let text =
+            format!("---\nbranch: main\ngenerated-at: 2026-03-04T08:0{minute}:{second:02}Z\ntitle: Later\n---\n");
+        sandbox.write(&format!(".context/handovers/20260304T080{minute}{second:02}Z-later.md"), text);
+    }
+    sandbox.set_time(crate::support::NOW);
+    assert_eq!(sandbox.json(&["remember"])["handover"]["title"], "Fares");
+    sandbox.git(&["checkout", "-qb", "new"]);
+    assert_eq!(sandbox.json(&["remember"])["handover"]["title"], "Later");
+}

@@ -153,7 +153,8 @@ fn export(maker: &mut Maker) {
     sandbox.line("channel add result.json").ok();
     run(sandbox, &[CTX, "search", "--exact", RARE], RARE).peak("exact search, 1 GB export");
     run(sandbox, &[CTX, "recall", RARE], RARE).peak("recall, 1 GB export");
-    run(sandbox, &[CTX, "search", RARE], RARE).peak("first ranked search, 1 GB export");
+    run(sandbox, &[CTX, "index"], "").peak("first index, 1 GB export");
+    run(sandbox, &[CTX, "search", RARE], RARE).peak("ranked search, 1 GB export");
 }
 
 fn main() {

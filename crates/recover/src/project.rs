@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use ctx_repo::Repo;
+use ctx_store::History;
 use ctx_store::Store;
+use ctx_store::handover::Handover;
 use ctx_store::settings::Settings;
 use ctx_transcript::Scope;
 
@@ -66,6 +68,11 @@ impl Project {
 
     pub fn head(&self) -> ctx_repo::Head {
         self.repo().and_then(|repo| repo.head().ok()).unwrap_or_default()
+    }
+
+    /// This branch's newest handover, else the newest.
+    pub fn latest_handover<'h>(&self, history: &'h History, now: jiff::Timestamp) -> Option<&'h Handover> {
+        history.latest(self.head().branch.as_deref(), self.repo().and_then(|repo| repo.branch_started()), now)
     }
 
     pub fn changes(&self) -> ctx_workflow::Workspace {

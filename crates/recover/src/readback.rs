@@ -43,7 +43,7 @@ impl Readback {
         let (choice, beside) = std::thread::scope(|threads| {
             let beside = threads.spawn(|| {
                 let status = project.repo().map(|repo| PendingStatus::start(repo, project.record_folders()));
-                (status, Records::read(context, project.head().branch.as_deref()))
+                (status, Records::read(context))
             });
             (choose(), beside.join())
         });

@@ -79,14 +79,14 @@ pub(crate) struct Records {
 
 impl Records {
     /// Everything that does not depend on the session. [`Records::focus`] narrows it down.
-    pub fn read(context: Context, branch: Option<&str>) -> Self {
+    pub fn read(context: Context) -> Self {
         let (store, now) = (&context.project.store, context.clock.now);
         let mut records = Self { problems: context.project.settings.problems.clone(), ..Self::default() };
         if !store.exists("") {
             return records;
         }
         if let Some(history) = records.keep(store.history()) {
-            records.handover = history.latest(branch, now).cloned();
+            records.handover = context.project.latest_handover(&history, now).cloned();
             let backlog = records.keep(Backlog::read(&history, now)).unwrap_or_default();
             let names = |closeouts: &[Closeout]| closeouts.iter().map(|closeout| closeout.name.clone()).collect();
             records.closeouts = Closeouts {

@@ -71,6 +71,17 @@ impl Repo {
         Some(id == head || git.is_ancestor(id, head).ok()?)
     }
 
+    /// When the checked-out branch was started here, if its log says so. One taken from a remote is older than its log.
+    pub fn branch_started(&self) -> Option<Timestamp> {
+        let git = self.git();
+        let branch = git.head_ref().ok()??;
+        let mut log = branch.log_iter();
+        let first = log.all().ok()??.next()?.ok()?;
+        let start = first.message.strip_prefix(b"branch: Created from ")?;
+        let is_own = !start.ends_with(branch.name().shorten());
+        Timestamp::from_second(first.signature.time().ok()?.seconds).ok().filter(|_| is_own)
+    }
+
     /// How many commits (up to `limit`) the branch has that its upstream lacks; `None` without an upstream.
     pub fn unpushed(&self, limit: usize) -> Option<usize> {
         let git = self.git();

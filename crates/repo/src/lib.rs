@@ -54,7 +54,9 @@ impl Repo {
         if let Some(name) = [".git/HEAD", ".git/config", ".git/index", ".gitignore"].into_iter().find(is_special) {
             return Err(failed(format!("{name} is not a regular file")));
         }
-        Ok(Self { git: gix::open(root).map_err(failed)?.into_sync(), root: root.to_owned() })
+        // Like git, this does not check the index's own checksum, which takes longer than reading it.
+        let options = gix::open::Options::default().config_overrides(["index.skipHash=true"]);
+        Ok(Self { git: gix::open_opts(root, options).map_err(failed)?.into_sync(), root: root.to_owned() })
     }
 
     fn git(&self) -> gix::Repository {

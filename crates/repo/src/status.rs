@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use gix::ObjectId;
 use gix::bstr::{BStr, BString, ByteSlice};
+use gix::index::entry::{Flags, Mode};
 use gix::index::extension::Tree as CachedTree;
 use gix::index::{Entry, State};
 use gix::status::{Submodule, UntrackedFiles, index_worktree};
@@ -89,9 +90,7 @@ impl Repo {
     /// Staged, changed and untracked files, by path. Ignored files, and the folders in `skipped`, are left out.
     pub fn dirty_files(&self, skipped: &[String]) -> Result<Vec<DirtyFile>> {
         let git = self.git();
-        // Like git, this does not check the index's own checksum, which takes longer than reading it.
-        let mut index = gix::index::File::at_or_default(git.index_path(), git.object_hash(), true, Default::default())
-            .map_err(failed)?;
+        let mut index = gix::index::File::clone(&*git.index_or_empty().map_err(failed)?);
         let mut staging = Staging { git: &git, index: &index, changed: Vec::new() };
         let tree = git.head_tree_id_or_empty().map_err(failed)?.detach();
         staging.compare(Some(tree), index.tree(), index.entries(), "".into())?;
@@ -101,13 +100,19 @@ impl Repo {
         let mut files: BTreeMap<_, _> = staged.map(|path| (path, false)).collect();
 
         index.remove_entries(|_, path, _| is_skipped(path));
+        // The walk enters a folder that a pathspec excludes, but not one that it takes for a submodule.
+        for folder in skipped {
+            let (id, flags) = (git.object_hash().null(), Flags::UPTODATE | Flags::SKIP_WORKTREE);
+            index.dangerously_push_entry(Default::default(), id, flags, Mode::COMMIT, folder.as_str().into());
+        }
+        index.sort_entries();
         let status = git.status(gix::progress::Discard).map_err(failed)?;
         let items = status
             .index(index.into())
             .untracked_files(UntrackedFiles::Files)
             .index_worktree_rewrites(None)
             .index_worktree_submodules(Submodule::AsConfigured { check_dirty: true })
-            .into_index_worktree_iter(skipped.iter().map(|folder| format!(":(top,exclude,literal){folder}").into()))
+            .into_index_worktree_iter(None)
             .map_err(failed)?;
         for item in items {
             let item = item.map_err(failed)?;

@@ -10,6 +10,8 @@ use crate::{Problem, Store, names};
 
 /// This many are read whatever their names say, in case one was renamed or its time edited.
 const ALWAYS_READ: usize = 8;
+/// A branch may have been made anew, so this many from before its start are asked too.
+const BEFORE_BRANCH: usize = 200;
 
 type Parsed = OnceCell<Box<Result<Handover, Problem>>>;
 
@@ -61,11 +63,15 @@ impl History<'_> {
         value.is_some_and(|value| is_bare(value) && !["", "null", branch].contains(&value))
     }
 
+    /// How many of the files may be from `start` on, by their names.
+    fn named_since(&self, start: Timestamp) -> usize {
+        let start = names::stamp(start.max(Timestamp::UNIX_EPOCH));
+        self.unstamped + self.files[self.unstamped..].partition_point(|(name, _)| *name >= start).max(ALWAYS_READ)
+    }
+
     /// At least every readable handover from `start` on, newest first.
     pub fn since(&self, start: Timestamp) -> Vec<&Handover> {
-        let start = names::stamp(start.max(Timestamp::UNIX_EPOCH));
-        let named_since = self.files[self.unstamped..].partition_point(|(name, _)| *name >= start);
-        let mut handovers: Vec<_> = self.read(self.unstamped + named_since.max(ALWAYS_READ)).collect();
+        let mut handovers: Vec<_> = self.read(self.named_since(start)).collect();
         handovers.sort_by(|a, b| b.order().cmp(&a.order()));
         handovers
     }
@@ -75,15 +81,18 @@ impl History<'_> {
         self.since(Timestamp::MIN)
     }
 
-    /// The newest on `branch`, else the newest. One dated in the future is the last resort.
-    pub fn latest(&self, branch: Option<&str>, now: Timestamp) -> Option<&Handover> {
+    /// The newest on `branch`, else the newest. One dated in the future is the last resort. If it is known when the
+    /// branch `started`, the search for its own stops well before that.
+    pub fn latest(&self, branch: Option<&str>, started: Option<Timestamp>, now: Timestamp) -> Option<&Handover> {
+        let reach = started.map_or(usize::MAX, |start| self.named_since(start) + BEFORE_BRANCH);
         let newest = |branch: Option<&str>, latest: Timestamp| {
             let wanted = |handover: &&Handover| {
                 handover.at <= latest && branch.zip(handover.branch.as_deref()).is_none_or(|(a, b)| a == b)
             };
             let may_fit =
                 |(name, _): &&(String, Parsed)| branch.is_none_or(|branch| !self.is_of_other_branch(name, branch));
-            let first = self.files.iter().filter(may_fit).filter_map(|file| self.parsed(file)).find(wanted)?;
+            let files = self.files.iter().take(if branch.is_some() { reach } else { usize::MAX });
+            let first = files.filter(may_fit).filter_map(|file| self.parsed(file)).find(wanted)?;
             self.since(first.at).into_iter().find(wanted).or(Some(first))
         };
         newest(branch.or(Some("detached")), now).or_else(|| newest(None, now)).or_else(|| newest(None, Timestamp::MAX))

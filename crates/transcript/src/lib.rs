@@ -10,6 +10,7 @@ mod database;
 mod discover;
 mod homes;
 mod lines;
+mod listing;
 mod read;
 mod source;
 mod tools;

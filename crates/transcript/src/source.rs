@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use crate::agents::{FORMATS, Format};
 use crate::builder::{Builder, Detail};
 use crate::lines::{self, Lines};
+use crate::listing::Listed;
 use crate::{Error, Result, database};
 
 /// A file says whose and where it is within this many bytes.
@@ -29,51 +30,15 @@ pub struct Source {
 }
 
 impl Source {
-    pub(crate) fn file(format: &'static Format, path: PathBuf) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
-        Self::described(format, path, metadata)
-    }
-
-    /// The wanted files in `folder` and `depth` levels below it. Asking the open folder about each entry is several
-    /// times faster than looking up its whole path.
-    pub(crate) fn in_folder(
-        format: &'static Format,
-        folder: &Path,
-        depth: usize,
-        wanted: &impl Fn(&str) -> bool,
-    ) -> Vec<Self> {
-        let mut sources = Vec::new();
-        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-            if entry.file_name().to_str().is_some_and(wanted) {
-                let metadata =
-                    entry.metadata().and_then(|own| if own.is_symlink() { entry.path().metadata() } else { Ok(own) });
-                sources.extend(metadata.ok().and_then(|metadata| Self::described(format, entry.path(), metadata)));
-            } else if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                sources.extend(Self::in_folder(format, &entry.path(), depth - 1, wanted));
-            }
-        }
-        sources
-    }
-
-    fn described(format: &'static Format, path: PathBuf, metadata: std::fs::Metadata) -> Option<Self> {
-        let metadata = Some(metadata).filter(std::fs::Metadata::is_file)?;
-        let modified = Timestamp::try_from(metadata.modified().ok()?).unwrap_or_default();
-        let name = path.file_name()?.to_str().unwrap_or_default();
+    pub(crate) fn file(format: &'static Format, Listed { path, modified, size }: Listed) -> Self {
+        let name = path.file_name().unwrap_or_default().to_str().unwrap_or_default();
         let about = About { id: name.split('.').next().unwrap_or(name).to_owned(), ..About::default() };
-        Some(Self {
-            path,
-            modified,
-            size: metadata.len(),
-            about,
-            format,
-            in_database: false,
-            identified: false,
-            recognised: false,
-        })
+        Self { path, modified, size, about, format, in_database: false, identified: false, recognised: false }
     }
 
     pub(crate) fn files(format: &'static Format, paths: Vec<PathBuf>) -> Vec<Self> {
-        paths.into_par_iter().with_min_len(256).filter_map(|path| Self::file(format, path)).collect()
+        let listed: Vec<_> = paths.into_par_iter().with_min_len(256).map(Listed::at).collect();
+        listed.into_iter().flatten().map(|listed| Self::file(format, listed)).collect()
     }
 
     pub(crate) fn row(
@@ -100,8 +65,8 @@ impl Source {
         ctx_text::file::open(path).map_err(|error| Error::new(path, error))?;
         let path = std::path::absolute(path).map_err(|error| Error::new(path, error))?;
         if !database::is_database(&path) {
-            let source = Self::file(FORMATS[0], path.clone()).ok_or_else(|| Error::new(&path, "cannot be read"))?;
-            let mut source = source.identified()?;
+            let listed = Listed::at(path.clone()).ok_or_else(|| Error::new(&path, "cannot be read"))?;
+            let mut source = Self::file(FORMATS[0], listed).identified()?;
             (source.format.complete)(&mut source);
             return Ok(vec![source]);
         }

@@ -63,6 +63,6 @@ impl Ladder<'_> {
             line: 1,
             in_context: false,
         };
-        history.latest(project.head().branch.as_deref(), now).map(hit).into_iter().collect()
+        project.latest_handover(&history, now).map(hit).into_iter().collect()
     }
 }

@@ -8,6 +8,7 @@ use ctx_event::{Action, Agent, Ending, Kind, Status};
 use super::{Decoder, Format, tagged, without_tags};
 use crate::builder::Builder;
 use crate::discover::entries;
+use crate::listing;
 use crate::{Found, Homes, Scope, Source, tools};
 use ctx_text::json::Json;
 
@@ -49,14 +50,12 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     };
     let is_transcript = |name: &str| name.ends_with(".jsonl") && (scope.subagents || !name.starts_with("agent-"));
     let folders: Vec<_> = entries(&projects).filter(|(name, _)| wanted(name)).collect();
-    let list = |(_, folder): &(String, PathBuf)| {
-        Source::in_folder(&FORMAT, folder, if scope.subagents { 2 } else { 0 }, &is_transcript)
-    };
-    found.sources.extend(if folders.len() > 2 {
-        folders.par_iter().flat_map_iter(list).collect::<Vec<_>>()
-    } else {
-        folders.iter().flat_map(list).collect()
-    });
+    let list =
+        |(_, folder): &(String, PathBuf)| listing::below(folder, if scope.subagents { 2 } else { 0 }, &is_transcript);
+    let listed: Vec<_> =
+        if folders.len() > 2 { folders.par_iter().map(list).collect() } else { folders.iter().map(list).collect() };
+    found.sources.reserve(listed.iter().map(Vec::len).sum());
+    found.sources.extend(listed.into_iter().flatten().map(|listed| Source::file(&FORMAT, listed)));
 }
 
 /// Blocks that the client or an editor adds to a prompt.

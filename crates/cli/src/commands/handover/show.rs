@@ -24,7 +24,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     let project = app.project()?;
     let history = project.store.history()?;
     let handover = match args.name.as_deref().filter(|name| *name != "latest") {
-        None => history.latest(project.head().branch.as_deref(), app.now()?),
+        None => project.latest_handover(&history, app.now()?),
         Some(name) => {
             let (all, part) = (history.all(), name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase());
             if let Some(problem) =

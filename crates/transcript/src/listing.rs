@@ -1,0 +1,48 @@
+//! The sizes and times of files, of which one project may have thousands.
+
+use std::fs::{DirEntry, Metadata};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+/// Fewer files than this are not worth starting threads for.
+const MANY: usize = 1_500;
+
+/// A regular file.
+pub(crate) struct Listed {
+    pub path: PathBuf,
+    pub modified: Timestamp,
+    pub size: u64,
+}
+
+impl Listed {
+    fn new(path: PathBuf, metadata: &Metadata) -> Option<Self> {
+        let modified = Timestamp::try_from(metadata.modified().ok()?).unwrap_or_default();
+        metadata.is_file().then_some(Self { path, modified, size: metadata.len() })
+    }
+
+    pub fn at(path: PathBuf) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Self::new(path, &metadata)
+    }
+
+    /// Asking the open folder about an entry is several times faster than looking up its whole path.
+    fn of(entry: &DirEntry) -> Option<Self> {
+        let metadata = entry.metadata().ok()?;
+        if metadata.is_symlink() { Self::at(entry.path()) } else { Self::new(entry.path(), &metadata) }
+    }
+}
+
+/// The files in `folder` and `depth` levels below it whose names are `wanted`.
+pub(crate) fn below(folder: &Path, depth: usize, wanted: &impl Fn(&str) -> bool) -> Vec<Listed> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let (files, rest): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.file_name().to_str().is_some_and(wanted));
+    let mut listed: Vec<_> = match files.len() {
+        ..MANY => files.iter().filter_map(Listed::of).collect(),
+        _ => files.par_iter().filter_map(Listed::of).collect(),
+    };
+    let folders = rest.iter().filter(|entry| depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    listed.extend(folders.flat_map(|entry| below(&entry.path(), depth - 1, wanted)));
+    listed
+}
