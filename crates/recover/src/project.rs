@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use ctx_repo::Repo;
-use ctx_store::History;
-use ctx_store::Store;
 use ctx_store::handover::Handover;
 use ctx_store::settings::Settings;
+use ctx_store::{History, Store};
 use ctx_transcript::Scope;
 
 use crate::{Error, Result};

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::NoteFile;
 use ctx_channel::Export;
 use ctx_event::{Chat, Event, Kind, Speaker, Status};
 use ctx_transcript::{Detail, Position, Scope, Source};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+
+use crate::NoteFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::{Passage, Role};
 use ctx_text::markdown;
 use jiff::Timestamp;
+
+use crate::{Passage, Role};
 
 #[derive(Clone, Debug)]
 pub struct NoteFile {

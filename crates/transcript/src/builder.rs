@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use ctx_event::{About, Action, Call, Coverage, Event, Kind, Outcome, Sender, Status};
+use ctx_text::json::Json;
 use jiff::Timestamp;
 
 use crate::tools;
-use ctx_text::json::Json;
 
 /// How much of each tool call to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

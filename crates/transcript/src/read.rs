@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use ctx_event::Conversation;
 
-use crate::Source;
 use crate::builder::{Builder, Detail};
 use crate::lines::{self, Lines};
-use crate::{Error, Result, database};
+use crate::{Error, Result, Source, database};
 
 /// [`Source::read`] takes this many bytes from the end, and more only if they hold no request.
 pub const WINDOW: u64 = 32 << 20;

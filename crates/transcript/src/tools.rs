@@ -1,7 +1,6 @@
 //! What a tool call does. Agents name the same few tools in much the same way, so one table serves them all.
 
 use ctx_event::{Action, Status, Todo, TodoStatus};
-
 use ctx_text::json::Json;
 
 const PATH_KEYS: [&str; 6] = ["file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file"];

@@ -2,7 +2,6 @@
 
 use ctx_store::Problem;
 use ctx_text::Fault;
-
 use serde::{Deserialize, Serialize};
 
 use crate::labels::{Label, Labels};

@@ -4,6 +4,7 @@ mod syntax;
 
 use self::syntax::join;
 pub(crate) use self::syntax::steps;
+
 /// One simple command of a command line, without launchers, variables and redirections.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Step {

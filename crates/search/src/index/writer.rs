@@ -4,21 +4,38 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ctx_transcript::Detail;
 use rayon::prelude::*;
-use tantivy::indexer::{IndexWriterOptions, LogMergePolicy};
+use tantivy::index::SegmentMeta;
+use tantivy::indexer::{IndexWriterOptions, LogMergePolicy, MergeCandidate, MergePolicy};
 use tantivy::{Index, IndexWriter, Term};
 
 use super::manifest::{self, Entry, Work};
 use super::{Fields, Progress, View};
 use crate::Result;
-use crate::corpus::Scanned;
-use crate::corpus::{Item, Passage};
+use crate::corpus::{Item, Passage, Scanned};
 use crate::hit::MAX_TEXT;
 
-const MEMORY_PER_THREAD: usize = 60 << 20;
+const MEMORY_PER_THREAD: usize = 40 << 20;
+/// A segment with this many passages is large.
+const LARGE: u32 = 50_000;
 /// Below this many bytes of transcripts, one indexing thread is enough.
 const SMALL: u64 = 50 << 20;
 /// The most of one message that is indexed. An exact search sees the rest.
 const MAX_INDEXED: usize = 8 * MAX_TEXT;
+
+/// Merging takes as much memory as its segments have bytes, so large ones are left apart. Any segment is rewritten once
+/// a tenth of it is deleted, so that a deleted transcript leaves the disk too.
+#[derive(Debug)]
+struct Merges;
+
+impl MergePolicy for Merges {
+    fn compute_merge_candidates(&self, segments: &[SegmentMeta]) -> Vec<MergeCandidate> {
+        let is_due =
+            |segment: &&SegmentMeta| segment.max_doc() < LARGE || segment.num_deleted_docs() > segment.max_doc() / 10;
+        let mut policy = LogMergePolicy::default();
+        policy.set_del_docs_ratio_before_merge(0.1);
+        policy.compute_merge_candidates(&segments.iter().filter(is_due).cloned().collect::<Vec<_>>())
+    }
+}
 
 /// Does `work` and commits it, with the manifest of `view` brought up to date.
 pub(super) fn write(
@@ -38,10 +55,7 @@ pub(super) fn write(
         .memory_budget_per_thread(MEMORY_PER_THREAD)
         .build();
     let mut writer: IndexWriter = index.writer_with_options(options)?;
-    // Segments are rewritten as soon as much of them is deleted, so that a deleted transcript leaves the disk too.
-    let mut policy = LogMergePolicy::default();
-    policy.set_del_docs_ratio_before_merge(0.1);
-    writer.set_merge_policy(Box::new(policy));
+    writer.set_merge_policy(Box::new(Merges));
     work.orphans.iter().for_each(|id| _ = writer.delete_term(Term::from_field_u64(fields.source, *id)));
 
     let done = AtomicU64::new(0);

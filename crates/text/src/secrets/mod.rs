@@ -9,9 +9,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
-use self::kinds::KINDS;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::{Regex, RegexBuilder};
+
+use self::kinds::KINDS;
 
 pub const REDACTED: &str = "[REDACTED]";
 

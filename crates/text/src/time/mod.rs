@@ -2,10 +2,11 @@
 
 mod clock;
 
-pub use self::clock::Clock;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
+
+pub use self::clock::Clock;
 
 /// An instant, with the offset that it was written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

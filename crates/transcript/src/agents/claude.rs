@@ -1,16 +1,15 @@
 //! Claude Code, from 1.0 on: a tree of rows in `projects/<folder>/<session>.jsonl`.
 
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 use ctx_event::{Action, Agent, Ending, Kind, Status};
+use ctx_text::json::Json;
+use rayon::prelude::*;
 
 use super::{Decoder, Format, tagged, without_tags};
 use crate::builder::Builder;
 use crate::discover::entries;
-use crate::listing;
-use crate::{Found, Homes, Scope, Source, tools};
-use ctx_text::json::Json;
+use crate::{Found, Homes, Scope, Source, listing, tools};
 
 pub(super) static FORMAT: Format = Format {
     agent: Agent { id: "claude", name: "Claude Code" },

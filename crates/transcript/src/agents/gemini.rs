@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use ctx_event::{Agent, Ending, Kind, Status};
+use ctx_text::json::Json;
 
 use super::{Decoder, Format, without_tags};
 use crate::builder::Builder;
 use crate::discover::{entries, files};
 use crate::{Found, Homes, Scope, Source, tools};
-use ctx_text::json::Json;
 
 pub(super) static FORMAT: Format = Format {
     agent: Agent { id: "gemini", name: "Gemini CLI" },

@@ -9,11 +9,11 @@ mod opencode;
 use std::path::{Path, PathBuf};
 
 use ctx_event::Agent;
+use ctx_text::json::Json;
 use rusqlite::Connection;
 
 use crate::builder::Builder;
 use crate::{Found, Homes, Scope, Source};
-use ctx_text::json::Json;
 
 pub(crate) static FORMATS: [&Format; 6] =
     [&claude::FORMAT, &codex::FORMAT, &gemini::FORMAT, &opencode::FORMAT, &openclaw::FORMAT, &openclaw::PI];

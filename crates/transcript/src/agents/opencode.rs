@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use ctx_event::{About, Agent, Ending, Kind, Status};
+use ctx_text::json::Json;
 use rusqlite::Connection;
 
 use super::{Database, Format};
@@ -10,7 +11,6 @@ use crate::builder::Builder;
 use crate::database::{self, MAX_ROWS};
 use crate::discover::entries;
 use crate::{Found, Homes, Scope, Source, tools};
-use ctx_text::json::Json;
 
 pub(super) static FORMAT: Format = Format {
     agent: Agent { id: "opencode", name: "opencode" },

@@ -5,12 +5,12 @@
 use std::collections::HashMap;
 
 use ctx_event::{Action, Ending, Kind, Status};
+use ctx_text::json::Json;
 
 use super::script;
 use crate::agents::{Decoder, tagged};
 use crate::builder::Builder;
 use crate::tools;
-use ctx_text::json::Json;
 
 #[derive(Default)]
 pub(super) struct Records {

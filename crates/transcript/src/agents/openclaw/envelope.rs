@@ -1,9 +1,8 @@
 //! Takes a person's words out of the metadata that OpenClaw and Clawdbot wrap around them.
 
 use ctx_event::Sender;
-use ctx_text::marker;
-
 use ctx_text::json::Json;
+use ctx_text::marker;
 
 /// A user message, taken apart.
 #[derive(Debug, Default)]

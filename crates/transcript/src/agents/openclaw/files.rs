@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use ctx_event::{Chat, ChatKind};
+use ctx_text::json::Json;
 
 use super::{FORMAT, PI, keys};
 use crate::{Found, Source, database, discover};
-use ctx_text::json::Json;
 
 /// The index grows with every session's prompt snapshot.
 const MAX_INDEX: u64 = 256 << 20;

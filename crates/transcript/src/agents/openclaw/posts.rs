@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use ctx_event::{Action, Address, ChatKind, Status};
+use ctx_text::json::Json;
 use jiff::Timestamp;
 
 use super::records::SILENCE;
 use super::state_folders;
 use crate::lines::{self, Lines};
 use crate::{Homes, Source, database};
-use ctx_text::json::Json;
 
 /// Only this much of the end of a run log or a session is read, and only this many of the newest sessions.
 const TAIL: u64 = 256 << 10;

@@ -1,12 +1,12 @@
 //! The records that OpenClaw, Clawdbot and pi write.
 
 use ctx_event::{Address, Chat, ChatKind, Ending, Kind, Sender, Status};
+use ctx_text::json::Json;
 
 use super::envelope;
 use crate::agents::Decoder;
 use crate::builder::Builder;
 use crate::tools;
-use ctx_text::json::Json;
 
 /// Replies that mean "say nothing".
 pub(super) const SILENCE: [&str; 4] = ["NO_REPLY", "ANNOUNCE_SKIP", "REPLY_SKIP", "HEARTBEAT_OK"];

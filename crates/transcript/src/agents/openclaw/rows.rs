@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use ctx_event::{About, ChatKind};
+use ctx_text::json::Json;
 use rusqlite::{Connection, Row};
 
 use super::records::Records;
@@ -12,7 +13,6 @@ use crate::agents::Decoder;
 use crate::builder::Builder;
 use crate::database::{self, MAX_ROWS};
 use crate::{Source, lines};
-use ctx_text::json::Json;
 
 /// OpenClaw compresses records of up to 4 MiB.
 const MAX_RECORD: u64 = 32 << 20;
