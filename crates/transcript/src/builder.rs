@@ -1,10 +1,10 @@
 //! Collects the events that a reader decodes: what all agents' formats have in common.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
 use ctx_event::{About, Action, Call, Coverage, Event, Kind, Outcome, Sender, Status};
 use ctx_text::json::Json;
+use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 
 use crate::tools;
@@ -39,9 +39,7 @@ pub(crate) struct Builder {
 }
 
 fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    foldhash::quality::FixedState::default().hash_one(value)
 }
 
 impl Builder {

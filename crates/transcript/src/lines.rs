@@ -93,7 +93,7 @@ impl Lines {
 
 /// Calls `each` for every record in a line. Returns false if part of the line was lost.
 pub(crate) fn records(line: &[u8], eager: &[&str], each: &mut dyn FnMut(&Json)) -> bool {
-    let text = std::str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
+    let text = simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
     let text = text.trim_start_matches('\u{feff}').trim_ascii();
     if text.is_empty() || record(text, eager, each) {
         return true;
