@@ -168,7 +168,7 @@ impl<'a> Chooser<'a> {
 
     /// This worktree's newest session with real work; else another worktree's; else the newest with any request.
     fn newest(&mut self, own_id: Option<&str>) -> Option<(Conversation, Source)> {
-        let mut found = ctx_transcript::find(self.context.homes, self.scope());
+        let mut found = ctx_transcript::find_recent(self.context.homes, self.scope());
         found.sources.retain(|source| self.context.since.is_none_or(|since| source.modified >= since));
         self.choice.looked.clone_from(&found.looked);
         self.choice.warnings.extend(found.problems.iter().map(ToString::to_string));

@@ -41,6 +41,8 @@ pub struct Found {
     /// The places that exist and were looked in.
     pub looked: Vec<PathBuf>,
     pub problems: Vec<Error>,
+    /// How many of one project folder's newest files are enough, if not all.
+    pub(crate) enough: Option<usize>,
 }
 
 impl Found {
@@ -66,7 +68,15 @@ impl Found {
 
 /// Lists the sessions that may be in `scope`, without opening a transcript file.
 pub fn find(homes: &Homes, scope: &Scope) -> Found {
-    let mut found = Found::default();
+    fill(Found::default(), homes, scope)
+}
+
+/// Like [`find`], but it may leave out all but the newest few hundred of a project.
+pub fn find_recent(homes: &Homes, scope: &Scope) -> Found {
+    fill(Found { enough: Some(500), ..Found::default() }, homes, scope)
+}
+
+fn fill(mut found: Found, homes: &Homes, scope: &Scope) -> Found {
     FORMATS.iter().for_each(|format| (format.find)(homes, scope, &mut found));
     found.sources.retain(|source| source.size > 0);
     found.sources.sort_by_cached_key(|source| Reverse(source.modified));

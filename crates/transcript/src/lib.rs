@@ -20,7 +20,7 @@ use std::path::PathBuf;
 pub use agents::{agent_ids, openclaw};
 pub use builder::Detail;
 pub use compaction::compacted_since;
-pub use discover::{Found, Scope, find};
+pub use discover::{Found, Scope, find, find_recent};
 pub use homes::Homes;
 pub use read::{Position, WINDOW};
 pub use source::Source;

@@ -53,8 +53,10 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         |(_, folder): &(String, PathBuf)| listing::below(folder, if scope.subagents { 2 } else { 0 }, &is_transcript);
     let listed: Vec<_> =
         if folders.len() > 2 { folders.par_iter().map(list).collect() } else { folders.iter().map(list).collect() };
-    found.sources.reserve(listed.iter().map(Vec::len).sum());
-    found.sources.extend(listed.into_iter().flatten().map(|listed| Source::file(&FORMAT, listed)));
+    let enough = found.enough.unwrap_or(usize::MAX);
+    found.sources.extend(
+        listed.into_iter().flat_map(|files| files.into_iter().take(enough)).map(|listed| Source::file(&FORMAT, listed)),
+    );
 }
 
 /// Blocks that the client or an editor adds to a prompt.
