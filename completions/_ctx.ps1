@@ -35,16 +35,16 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List and read agents'' sessions')
             [CompletionResult]::new('channel', 'channel', [CompletionResultType]::ParameterValue, 'Read a chat on Slack, Discord, Telegram or Signal, and register exports')
             [CompletionResult]::new('handover', 'handover', [CompletionResultType]::ParameterValue, 'Write and read handovers: what one session tells the next')
-            [CompletionResult]::new('kb-ingest', 'kb-ingest', [CompletionResultType]::ParameterValue, 'Keep the books of a knowledge-base pass')
             [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Add pages, notes and evidence to the knowledge base')
             [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Add a task, decision, learning or convention to .context/')
-            [CompletionResult]::new('state', 'state', [CompletionResultType]::ParameterValue, 'Record where a change stands, and resume it at that phase')
             [CompletionResult]::new('resume-probe', 'resume-probe', [CompletionResultType]::ParameterValue, 'Say whether a message should resume an active change')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Create .context/ in this project, keeping every file that exists')
             [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself')
             [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Install and run the hooks that make recovery automatic')
             [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Serve remember, recall, search and handover as MCP tools over standard input and output')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print the completion script for a shell')
+            [CompletionResult]::new('state', 'state', [CompletionResultType]::ParameterValue, 'Record where a change stands, and resume it at that phase')
+            [CompletionResult]::new('kb-ingest', 'kb-ingest', [CompletionResultType]::ParameterValue, 'Keep the books of a knowledge-base pass')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -290,79 +290,6 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;handover;help;help' {
             break
         }
-        'ctx;kb-ingest' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
-            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
-            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
-            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
-            break
-        }
-        'ctx;kb-ingest;begin' {
-            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'ingest, ask, ground or site-review')
-            [CompletionResult]::new('--pass-mode', '--pass-mode', [CompletionResultType]::ParameterName, 'For ingest: topic-page (the default), triage or evidence-only')
-            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source')
-            [CompletionResult]::new('--input', '--input', [CompletionResultType]::ParameterName, 'A source of the pass, or the question of an ask pass; may be repeated')
-            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'The topic of the pass')
-            [CompletionResult]::new('--done-when', '--done-when', [CompletionResultType]::ParameterName, 'The pass''s definition of done')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;kb-ingest;closeout' {
-            [CompletionResult]::new('--changed', '--changed', [CompletionResultType]::ParameterName, 'What the pass changed or found')
-            [CompletionResult]::new('--next', '--next', [CompletionResultType]::ParameterName, 'The hint for the next pass, or `none`')
-            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'ingest, ask, ground or site-review')
-            [CompletionResult]::new('--pass-mode', '--pass-mode', [CompletionResultType]::ParameterName, 'For ingest: topic-page (the default), triage or evidence-only')
-            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source')
-            [CompletionResult]::new('--input', '--input', [CompletionResultType]::ParameterName, 'A source of the pass, or the question of an ask pass; may be repeated')
-            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'The topic of the pass')
-            [CompletionResult]::new('--done-when', '--done-when', [CompletionResultType]::ParameterName, 'The pass''s definition of done')
-            [CompletionResult]::new('--result', '--result', [CompletionResultType]::ParameterName, 'produced, extended, "deferred (WHY)" or not-applicable')
-            [CompletionResult]::new('--coverage', '--coverage', [CompletionResultType]::ParameterName, 'A source''s new state; may be repeated')
-            [CompletionResult]::new('--residue', '--residue', [CompletionResultType]::ParameterName, 'What was left out of a source in --coverage; may be repeated')
-            [CompletionResult]::new('--body', '--body', [CompletionResultType]::ParameterName, 'A Markdown file with further sections')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;kb-ingest;status' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'ctx;kb-ingest;help' {
-            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
-            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
-            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
-            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
-            break
-        }
-        'ctx;kb-ingest;help;begin' {
-            break
-        }
-        'ctx;kb-ingest;help;closeout' {
-            break
-        }
-        'ctx;kb-ingest;help;status' {
-            break
-        }
-        'ctx;kb-ingest;help;help' {
-            break
-        }
         'ctx;kb' {
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -539,112 +466,6 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;add;help;help' {
             break
         }
-        'ctx;state' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
-            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
-            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
-            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
-            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
-            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
-            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
-            break
-        }
-        'ctx;state;check' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--recover', '--recover', [CompletionResultType]::ParameterName, 'Also print the files to reload, the checkpoint, and whose the uncommitted files are')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;state;list' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'List the archived ones too')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'ctx;state;init' {
-            [CompletionResult]::new('--workflow', '--workflow', [CompletionResultType]::ParameterName, 'The same as WORKFLOW')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'ctx;state;set' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;state;transition' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'ctx;state;checkpoint' {
-            [CompletionResult]::new('--task', '--task', [CompletionResultType]::ParameterName, 'The task''s number or words [default: the first unticked one]')
-            [CompletionResult]::new('--stage', '--stage', [CompletionResultType]::ParameterName, 'implementing, task-review, checkoff, done or blocked')
-            [CompletionResult]::new('--commit', '--commit', [CompletionResultType]::ParameterName, 'The commit that implements it')
-            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'A file that it changed; may be repeated')
-            [CompletionResult]::new('--red', '--red', [CompletionResultType]::ParameterName, 'How the test failed before')
-            [CompletionResult]::new('--green', '--green', [CompletionResultType]::ParameterName, 'How it passed after')
-            [CompletionResult]::new('--passed', '--passed', [CompletionResultType]::ParameterName, 'A review that it has passed; may be repeated')
-            [CompletionResult]::new('--feedback', '--feedback', [CompletionResultType]::ParameterName, 'The feedback that is still open, or `none`; may be repeated')
-            [CompletionResult]::new('--round', '--round', [CompletionResultType]::ParameterName, 'The round of review and fixes, from 0')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;state;help' {
-            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
-            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
-            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
-            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
-            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
-            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
-            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
-            break
-        }
-        'ctx;state;help;check' {
-            break
-        }
-        'ctx;state;help;list' {
-            break
-        }
-        'ctx;state;help;init' {
-            break
-        }
-        'ctx;state;help;set' {
-            break
-        }
-        'ctx;state;help;transition' {
-            break
-        }
-        'ctx;state;help;checkpoint' {
-            break
-        }
-        'ctx;state;help;help' {
-            break
-        }
         'ctx;resume-probe' {
             [CompletionResult]::new('--utterance', '--utterance', [CompletionResultType]::ParameterName, 'The message, unless --stdin is given')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
@@ -775,6 +596,185 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'ctx;state' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
+            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
+            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
+            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;state;check' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--recover', '--recover', [CompletionResultType]::ParameterName, 'Also print the files to reload, the checkpoint, and whose the uncommitted files are')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;state;list' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'List the archived ones too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;state;set' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;state;checkpoint' {
+            [CompletionResult]::new('--task', '--task', [CompletionResultType]::ParameterName, 'The task''s number or words [default: the first unticked one]')
+            [CompletionResult]::new('--stage', '--stage', [CompletionResultType]::ParameterName, 'implementing, task-review, checkoff, done or blocked')
+            [CompletionResult]::new('--commit', '--commit', [CompletionResultType]::ParameterName, 'The commit that implements it')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'A file that it changed; may be repeated')
+            [CompletionResult]::new('--red', '--red', [CompletionResultType]::ParameterName, 'How the test failed before')
+            [CompletionResult]::new('--green', '--green', [CompletionResultType]::ParameterName, 'How it passed after')
+            [CompletionResult]::new('--passed', '--passed', [CompletionResultType]::ParameterName, 'A review that it has passed; may be repeated')
+            [CompletionResult]::new('--feedback', '--feedback', [CompletionResultType]::ParameterName, 'The feedback that is still open, or `none`; may be repeated')
+            [CompletionResult]::new('--round', '--round', [CompletionResultType]::ParameterName, 'The round of review and fixes, from 0')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;state;init' {
+            [CompletionResult]::new('--workflow', '--workflow', [CompletionResultType]::ParameterName, 'The same as WORKFLOW')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;state;transition' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;state;help' {
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
+            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
+            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
+            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;state;help;check' {
+            break
+        }
+        'ctx;state;help;list' {
+            break
+        }
+        'ctx;state;help;set' {
+            break
+        }
+        'ctx;state;help;checkpoint' {
+            break
+        }
+        'ctx;state;help;init' {
+            break
+        }
+        'ctx;state;help;transition' {
+            break
+        }
+        'ctx;state;help;help' {
+            break
+        }
+        'ctx;kb-ingest' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
+            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
+            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;kb-ingest;status' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;kb-ingest;begin' {
+            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'ingest, ask, ground or site-review')
+            [CompletionResult]::new('--pass-mode', '--pass-mode', [CompletionResultType]::ParameterName, 'For ingest: topic-page (the default), triage or evidence-only')
+            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source')
+            [CompletionResult]::new('--input', '--input', [CompletionResultType]::ParameterName, 'A source of the pass, or the question of an ask pass; may be repeated')
+            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'The topic of the pass')
+            [CompletionResult]::new('--done-when', '--done-when', [CompletionResultType]::ParameterName, 'The pass''s definition of done')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;kb-ingest;closeout' {
+            [CompletionResult]::new('--changed', '--changed', [CompletionResultType]::ParameterName, 'What the pass changed or found')
+            [CompletionResult]::new('--next', '--next', [CompletionResultType]::ParameterName, 'The hint for the next pass, or `none`')
+            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'ingest, ask, ground or site-review')
+            [CompletionResult]::new('--pass-mode', '--pass-mode', [CompletionResultType]::ParameterName, 'For ingest: topic-page (the default), triage or evidence-only')
+            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source')
+            [CompletionResult]::new('--input', '--input', [CompletionResultType]::ParameterName, 'A source of the pass, or the question of an ask pass; may be repeated')
+            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'The topic of the pass')
+            [CompletionResult]::new('--done-when', '--done-when', [CompletionResultType]::ParameterName, 'The pass''s definition of done')
+            [CompletionResult]::new('--result', '--result', [CompletionResultType]::ParameterName, 'produced, extended, "deferred (WHY)" or not-applicable')
+            [CompletionResult]::new('--coverage', '--coverage', [CompletionResultType]::ParameterName, 'A source''s new state; may be repeated')
+            [CompletionResult]::new('--residue', '--residue', [CompletionResultType]::ParameterName, 'What was left out of a source in --coverage; may be repeated')
+            [CompletionResult]::new('--body', '--body', [CompletionResultType]::ParameterName, 'A Markdown file with further sections')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;kb-ingest;help' {
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
+            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
+            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;kb-ingest;help;status' {
+            break
+        }
+        'ctx;kb-ingest;help;begin' {
+            break
+        }
+        'ctx;kb-ingest;help;closeout' {
+            break
+        }
+        'ctx;kb-ingest;help;help' {
+            break
+        }
         'ctx;help' {
             [CompletionResult]::new('remember', 'remember', [CompletionResultType]::ParameterValue, 'Print where the last session stood')
             [CompletionResult]::new('recall', 'recall', [CompletionResultType]::ParameterValue, 'Find what a message refers to, before asking the user')
@@ -783,16 +783,16 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List and read agents'' sessions')
             [CompletionResult]::new('channel', 'channel', [CompletionResultType]::ParameterValue, 'Read a chat on Slack, Discord, Telegram or Signal, and register exports')
             [CompletionResult]::new('handover', 'handover', [CompletionResultType]::ParameterValue, 'Write and read handovers: what one session tells the next')
-            [CompletionResult]::new('kb-ingest', 'kb-ingest', [CompletionResultType]::ParameterValue, 'Keep the books of a knowledge-base pass')
             [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Add pages, notes and evidence to the knowledge base')
             [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Add a task, decision, learning or convention to .context/')
-            [CompletionResult]::new('state', 'state', [CompletionResultType]::ParameterValue, 'Record where a change stands, and resume it at that phase')
             [CompletionResult]::new('resume-probe', 'resume-probe', [CompletionResultType]::ParameterValue, 'Say whether a message should resume an active change')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Create .context/ in this project, keeping every file that exists')
             [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself')
             [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Install and run the hooks that make recovery automatic')
             [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Serve remember, recall, search and handover as MCP tools over standard input and output')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print the completion script for a shell')
+            [CompletionResult]::new('state', 'state', [CompletionResultType]::ParameterValue, 'Record where a change stands, and resume it at that phase')
+            [CompletionResult]::new('kb-ingest', 'kb-ingest', [CompletionResultType]::ParameterValue, 'Keep the books of a knowledge-base pass')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -853,21 +853,6 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;help;handover;show' {
             break
         }
-        'ctx;help;kb-ingest' {
-            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
-            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
-            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
-            break
-        }
-        'ctx;help;kb-ingest;begin' {
-            break
-        }
-        'ctx;help;kb-ingest;closeout' {
-            break
-        }
-        'ctx;help;kb-ingest;status' {
-            break
-        }
         'ctx;help;kb' {
             [CompletionResult]::new('topic', 'topic', [CompletionResultType]::ParameterValue, 'Work on topic pages')
             [CompletionResult]::new('note', 'note', [CompletionResultType]::ParameterValue, 'Park a finding for a later pass')
@@ -910,33 +895,6 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;help;add;convention' {
             break
         }
-        'ctx;help;state' {
-            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
-            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
-            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
-            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
-            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
-            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
-            break
-        }
-        'ctx;help;state;check' {
-            break
-        }
-        'ctx;help;state;list' {
-            break
-        }
-        'ctx;help;state;init' {
-            break
-        }
-        'ctx;help;state;set' {
-            break
-        }
-        'ctx;help;state;transition' {
-            break
-        }
-        'ctx;help;state;checkpoint' {
-            break
-        }
         'ctx;help;resume-probe' {
             break
         }
@@ -973,6 +931,48 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;help;completions' {
+            break
+        }
+        'ctx;help;state' {
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
+            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
+            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
+            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
+            break
+        }
+        'ctx;help;state;check' {
+            break
+        }
+        'ctx;help;state;list' {
+            break
+        }
+        'ctx;help;state;set' {
+            break
+        }
+        'ctx;help;state;checkpoint' {
+            break
+        }
+        'ctx;help;state;init' {
+            break
+        }
+        'ctx;help;state;transition' {
+            break
+        }
+        'ctx;help;kb-ingest' {
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
+            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
+            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
+            break
+        }
+        'ctx;help;kb-ingest;status' {
+            break
+        }
+        'ctx;help;kb-ingest;begin' {
+            break
+        }
+        'ctx;help;kb-ingest;closeout' {
             break
         }
         'ctx;help;help' {

@@ -476,7 +476,7 @@ _ctx() {
 
     case "${cmd}" in
         ctx)
-            opts="-C -h -V --json --color --help --version remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help"
+            opts="-C -h -V --json --color --help --version remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1164,7 +1164,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help)
-            opts="remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help"
+            opts="remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1542,7 +1542,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__kb__subcmd__ingest)
-            opts="begin closeout status"
+            opts="status begin closeout"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1780,7 +1780,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__state)
-            opts="check list init set transition checkpoint"
+            opts="check list set checkpoint init transition"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2174,7 +2174,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb__subcmd__ingest)
-            opts="-C -h --json --color --help begin closeout status help"
+            opts="-C -h --json --color --help status begin closeout help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2203,7 +2203,7 @@ _ctx() {
             fi
             case "${prev}" in
                 --mode)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "ingest ask ground site-review" -- "${cur}"))
                     return 0
                     ;;
                 --pass-mode)
@@ -2257,7 +2257,7 @@ _ctx() {
                     return 0
                     ;;
                 --mode)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "ingest ask ground site-review" -- "${cur}"))
                     return 0
                     ;;
                 --pass-mode)
@@ -2312,7 +2312,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb__subcmd__ingest__subcmd__help)
-            opts="begin closeout status help"
+            opts="status begin closeout help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2982,7 +2982,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__state)
-            opts="-C -h --json --color --help check list init set transition checkpoint help"
+            opts="-C -h --json --color --help check list set checkpoint init transition help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3084,7 +3084,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__state__subcmd__help)
-            opts="check list init set transition checkpoint help"
+            opts="check list set checkpoint init transition help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3196,7 +3196,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__state__subcmd__init)
-            opts="-C -h --workflow --json --color --help"
+            opts="-C -h --workflow --json --color --help full hotfix tweak"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3266,7 +3266,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__state__subcmd__transition)
-            opts="-C -h --json --color --help"
+            opts="-C -h --json --color --help open-complete design-complete build-complete verify-pass verify-fail archive-confirm archived archive-reopen preset-escalate"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -38,16 +38,16 @@ complete -c ctx -n "__fish_ctx_needs_command" -f -a "index" -d 'Bring the search
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "session" -d 'List and read agents\' sessions'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "channel" -d 'Read a chat on Slack, Discord, Telegram or Signal, and register exports'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "handover" -d 'Write and read handovers: what one session tells the next'
-complete -c ctx -n "__fish_ctx_needs_command" -f -a "kb-ingest" -d 'Keep the books of a knowledge-base pass'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "kb" -d 'Add pages, notes and evidence to the knowledge base'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "add" -d 'Add a task, decision, learning or convention to .context/'
-complete -c ctx -n "__fish_ctx_needs_command" -f -a "state" -d 'Record where a change stands, and resume it at that phase'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "resume-probe" -d 'Say whether a message should resume an active change'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "init" -d 'Create .context/ in this project, keeping every file that exists'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "doctor" -d 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "hook" -d 'Install and run the hooks that make recovery automatic'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "mcp" -d 'Serve remember, recall, search and handover as MCP tools over standard input and output'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "completions" -d 'Print the completion script for a shell'
+complete -c ctx -n "__fish_ctx_needs_command" -f -a "state" -d 'Record where a change stands, and resume it at that phase'
+complete -c ctx -n "__fish_ctx_needs_command" -f -a "kb-ingest" -d 'Keep the books of a knowledge-base pass'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -l session -d 'Recover this session instead of the newest one with real work' -r
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -l channel -d 'The chat to work from: platform:id, the path of an export, or PATH#CHAT' -r
@@ -228,56 +228,6 @@ complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcom
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the handovers, newest first'
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from help" -f -a "show" -d 'Print a handover'
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout status help" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout status help" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout status help" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout status help" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout status help" -f -a "begin" -d 'Record that a pass has started'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout status help" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout status help" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout status help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l mode -d 'ingest, ask, ground or site-review' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l pass-mode -d 'For ingest: topic-page (the default), triage or evidence-only' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l reason -d 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l input -d 'A source of the pass, or the question of an ask pass; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l topic -d 'The topic of the pass' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l done-when -d 'The pass\'s definition of done' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l changed -d 'What the pass changed or found' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l next -d 'The hint for the next pass, or `none`' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l mode -d 'ingest, ask, ground or site-review' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l pass-mode -d 'For ingest: topic-page (the default), triage or evidence-only' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l reason -d 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l input -d 'A source of the pass, or the question of an ask pass; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l topic -d 'The topic of the pass' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l done-when -d 'The pass\'s definition of done' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l result -d 'produced, extended, "deferred (WHY)" or not-applicable' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l coverage -d 'A source\'s new state; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l residue -d 'What was left out of a source in --coverage; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l body -d 'A Markdown file with further sections' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "begin" -d 'Record that a pass has started'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and not __fish_seen_subcommand_from topic note evidence reindex help" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and not __fish_seen_subcommand_from topic note evidence reindex help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -377,74 +327,6 @@ complete -c ctx -n "__fish_ctx_using_subcommand add; and __fish_seen_subcommand_
 complete -c ctx -n "__fish_ctx_using_subcommand add; and __fish_seen_subcommand_from help" -f -a "learning" -d 'Add a learning to LEARNINGS.md'
 complete -c ctx -n "__fish_ctx_using_subcommand add; and __fish_seen_subcommand_from help" -f -a "convention" -d 'Add a convention to CONVENTIONS.md'
 complete -c ctx -n "__fish_ctx_using_subcommand add; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -f -a "list" -d 'List the active changes'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -f -a "init" -d 'Start a change in the open phase'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -f -a "set" -d 'Set fields of a change; `null` clears one'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -f -a "transition" -d 'Move a change on, if it has what that needs'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l recover -d 'Also print the files to reload, the checkpoint, and whose the uncommitted files are'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l all -d 'List the archived ones too'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l workflow -d 'The same as WORKFLOW' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l task -d 'The task\'s number or words [default: the first unticked one]' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l stage -d 'implementing, task-review, checkoff, done or blocked' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l commit -d 'The commit that implements it' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l file -d 'A file that it changed; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l red -d 'How the test failed before' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l green -d 'How it passed after' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l passed -d 'A review that it has passed; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l feedback -d 'The feedback that is still open, or `none`; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l round -d 'The round of review and fixes, from 0' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the active changes'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "init" -d 'Start a change in the open phase'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "set" -d 'Set fields of a change; `null` clears one'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "transition" -d 'Move a change on, if it has what that needs'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ctx -n "__fish_ctx_using_subcommand resume-probe" -l utterance -d 'The message, unless --stdin is given' -r
 complete -c ctx -n "__fish_ctx_using_subcommand resume-probe" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand resume-probe" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -532,24 +414,148 @@ always\t''
 never\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand completions" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "remember" -d 'Print where the last session stood'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "recall" -d 'Find what a message refers to, before asking the user'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "search" -d 'Search this project\'s transcripts and notes, and the registered chat exports'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "index" -d 'Bring the search index up to date for every project'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "session" -d 'List and read agents\' sessions'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "channel" -d 'Read a chat on Slack, Discord, Telegram or Signal, and register exports'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "handover" -d 'Write and read handovers: what one session tells the next'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "kb-ingest" -d 'Keep the books of a knowledge-base pass'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "kb" -d 'Add pages, notes and evidence to the knowledge base'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "add" -d 'Add a task, decision, learning or convention to .context/'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "state" -d 'Record where a change stands, and resume it at that phase'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "resume-probe" -d 'Say whether a message should resume an active change'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "init" -d 'Create .context/ in this project, keeping every file that exists'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "doctor" -d 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "hook" -d 'Install and run the hooks that make recovery automatic'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "mcp" -d 'Serve remember, recall, search and handover as MCP tools over standard input and output'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "completions" -d 'Print the completion script for a shell'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb-ingest kb add state resume-probe init doctor hook mcp completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -f -a "list" -d 'List the active changes'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -f -a "set" -d 'Set fields of a change; `null` clears one'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -f -a "init" -d 'Start a change in the open phase'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -f -a "transition" -d 'Move a change on, if it has what that needs'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint init transition help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l recover -d 'Also print the files to reload, the checkpoint, and whose the uncommitted files are'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l all -d 'List the archived ones too'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l task -d 'The task\'s number or words [default: the first unticked one]' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l stage -d 'implementing, task-review, checkoff, done or blocked' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l commit -d 'The commit that implements it' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l file -d 'A file that it changed; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l red -d 'How the test failed before' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l green -d 'How it passed after' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l passed -d 'A review that it has passed; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l feedback -d 'The feedback that is still open, or `none`; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l round -d 'The round of review and fixes, from 0' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l workflow -d 'The same as WORKFLOW' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the active changes'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "set" -d 'Set fields of a change; `null` clears one'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "init" -d 'Start a change in the open phase'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "transition" -d 'Move a change on, if it has what that needs'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from status begin closeout help" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from status begin closeout help" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from status begin closeout help" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from status begin closeout help" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from status begin closeout help" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from status begin closeout help" -f -a "begin" -d 'Record that a pass has started'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from status begin closeout help" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from status begin closeout help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l mode -d 'ingest, ask, ground or site-review' -r -f -a "ingest\t''
+ask\t''
+ground\t''
+site-review\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l pass-mode -d 'For ingest: topic-page (the default), triage or evidence-only' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l reason -d 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l input -d 'A source of the pass, or the question of an ask pass; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l topic -d 'The topic of the pass' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l done-when -d 'The pass\'s definition of done' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l changed -d 'What the pass changed or found' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l next -d 'The hint for the next pass, or `none`' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l mode -d 'ingest, ask, ground or site-review' -r -f -a "ingest\t''
+ask\t''
+ground\t''
+site-review\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l pass-mode -d 'For ingest: topic-page (the default), triage or evidence-only' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l reason -d 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l input -d 'A source of the pass, or the question of an ask pass; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l topic -d 'The topic of the pass' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l done-when -d 'The pass\'s definition of done' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l result -d 'produced, extended, "deferred (WHY)" or not-applicable' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l coverage -d 'A source\'s new state; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l residue -d 'What was left out of a source in --coverage; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l body -d 'A Markdown file with further sections' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "begin" -d 'Record that a pass has started'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "remember" -d 'Print where the last session stood'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "recall" -d 'Find what a message refers to, before asking the user'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "search" -d 'Search this project\'s transcripts and notes, and the registered chat exports'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "index" -d 'Bring the search index up to date for every project'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "session" -d 'List and read agents\' sessions'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "channel" -d 'Read a chat on Slack, Discord, Telegram or Signal, and register exports'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "handover" -d 'Write and read handovers: what one session tells the next'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "kb" -d 'Add pages, notes and evidence to the knowledge base'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "add" -d 'Add a task, decision, learning or convention to .context/'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "resume-probe" -d 'Say whether a message should resume an active change'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "init" -d 'Create .context/ in this project, keeping every file that exists'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "doctor" -d 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "hook" -d 'Install and run the hooks that make recovery automatic'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "mcp" -d 'Serve remember, recall, search and handover as MCP tools over standard input and output'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "completions" -d 'Print the completion script for a shell'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "state" -d 'Record where a change stands, and resume it at that phase'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "kb-ingest" -d 'Keep the books of a knowledge-base pass'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "list" -d 'List this project\'s sessions from every agent, newest first'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "show" -d 'Print a session as a conversation'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from channel" -f -a "read" -d 'Print the latest messages of a chat'
@@ -559,9 +565,6 @@ complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from handover" -f -a "write" -d 'Write a handover, and fold the waiting closeouts into it'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from handover" -f -a "list" -d 'List the handovers, newest first'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from handover" -f -a "show" -d 'Print a handover'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "begin" -d 'Record that a pass has started'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb" -f -a "topic" -d 'Work on topic pages'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb" -f -a "note" -d 'Park a finding for a later pass'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb" -f -a "evidence" -d 'Add a claim to the evidence index, and print its id'
@@ -570,14 +573,17 @@ complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "decision" -d 'Add a decision to DECISIONS.md'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "learning" -d 'Add a learning to LEARNINGS.md'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "convention" -d 'Add a convention to CONVENTIONS.md'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "list" -d 'List the active changes'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "init" -d 'Start a change in the open phase'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "set" -d 'Set fields of a change; `null` clears one'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "transition" -d 'Move a change on, if it has what that needs'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add the hook to an agent, to git or to a shell'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "uninstall" -d 'Remove the hook, and nothing else'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "status" -d 'Say which hooks are installed and when each last ran'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "shell" -d 'Print the script that shows unfinished work on entering a project'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "run" -d 'Answer a host\'s hook event, read as JSON from standard input'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "list" -d 'List the active changes'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "set" -d 'Set fields of a change; `null` clears one'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "init" -d 'Start a change in the open phase'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "transition" -d 'Move a change on, if it has what that needs'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "begin" -d 'Record that a pass has started'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'

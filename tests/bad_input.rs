@@ -134,3 +134,60 @@ fn what_is_past_a_limit_is_skipped_and_named() {
     handover("large", &" x".repeat(9 << 20));
     assert_has(&sandbox.remember(), &["Price the fares.", "2 damaged lines", "larger than the limit of 16 MiB"]);
 }
+
+#[test]
+fn a_repository_that_cannot_be_read_is_named_and_blocks_no_commit() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".git/HEAD", "ref: refs/heads/.invalid\n");
+    sandbox.write(".git/reftable/tables.list", "");
+    let readback = sandbox.remember();
+    assert_has(&readback, &["git: missing", "reftable"]);
+    assert_lacks(&readback, &["no commits yet"]);
+    sandbox.line("doctor --staged").ok();
+    sandbox.write(".context/notes.md", crate::support::token());
+    sandbox.line("doctor --staged").fails(1);
+    sandbox.write(".context/notes.md", format!("{} <!-- not-a-secret -->", crate::support::token()));
+    sandbox.line("doctor --staged").ok();
+}
+
+#[test]
+fn transcripts_that_cannot_be_listed_are_not_passed_off_as_none() {
+    let sandbox = Sandbox::new();
+    let folder = Claude::new("aaaa1111", "09:00").user("Price the fares.").save(&sandbox).with_file_name("");
+    // Permissions do not bind root, so the folder becomes a link to itself.
+    sandbox.run("sh", &["-c", "rm -r \"$0\" && ln -s \"${0%/}\" \"${0%/}\"", folder.to_str().unwrap()], "").ok();
+    assert_has(&sandbox.remember(), &["none could be read", "symbolic links"]);
+    assert_has(&sandbox.line("doctor").ok(), &["transcript-unreadable"]);
+}
+
+#[test]
+fn a_bad_line_of_the_settings_costs_only_itself_and_a_redaction_is_announced() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".context/config.toml", "start = full\nplaceholders\u{a0}= [\"soon\"]\n");
+    let error = sandbox.line("handover write T --summary DB_PASSWORD=hunter2 --next soon").fails(1);
+    assert_has(
+        &error,
+        &["config.toml:1: a text must be in straight double quotes", "is a placeholder", "looks like a secret"],
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn long_output_on_a_terminal_goes_to_the_pager_unless_that_fails() {
+    if !crate::support::has_program("script") {
+        return;
+    }
+    let mut sandbox = Sandbox::new();
+    Claude::new("aaaa1111", "09:00").user("Price the fares.").save(&sandbox);
+    for (pager, wanted) in [
+        ("sed 's/the fares/paged fares/'", "Price paged fares."),
+        ("false", "Price the fares."),
+        ("", "Price the fares."),
+    ] {
+        sandbox.env.insert("CTX_PAGER", pager.to_owned());
+        assert_has(
+            &sandbox.run("script", &["-qec", "stty rows 3 cols 80; ctx remember", "/dev/null"], "").ok(),
+            &[wanted],
+        );
+    }
+}

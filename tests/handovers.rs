@@ -174,3 +174,12 @@ fn a_branchs_own_handover_is_found_behind_hundreds_of_later_ones() {
     sandbox.git(&["checkout", "-qb", "new"]);
     assert_eq!(sandbox.json(&["remember"])["handover"]["title"], "Later");
 }
+
+#[test]
+fn a_handover_written_during_a_rebase_belongs_to_its_branch() {
+    let sandbox = Sandbox::new();
+    sandbox.commit();
+    sandbox.try_git(&["rebase", "--exec", "false", "HEAD~1"]).fails(1);
+    sandbox.handover(&[]).ok();
+    assert_eq!(sandbox.json(&["handover", "show"])["branch"], "main");
+}

@@ -143,3 +143,11 @@ fn a_hook_exits_0_whatever_it_is_given_and_logs_why() {
     assert!(waiting.wait().unwrap().success());
     assert_has(&sandbox.line("hook status").ok(), &["last failed just now: it ran out of time"]);
 }
+
+#[test]
+fn an_old_compaction_is_no_news_to_a_hook_that_has_lost_its_marks() {
+    let sandbox = Sandbox::new();
+    let talk = Claude::new("aaaa1111", "09:00").user("Price the fares.").compacts().user("Add refunds.").ends("Done.");
+    let path = talk.user("Add receipts.").ends("Done.").save(&sandbox);
+    assert_eq!(sandbox.hook("claude", &path, "UserPromptSubmit", json!({ "prompt": "add dogs" })), "");
+}

@@ -30,6 +30,10 @@ fn the_man_pages_are_those_of_the_commands() {
     // Examples get a section of their own, whose lines are not filled.
     let tidy = |page: String| {
         let page = page.replace("Examples:\n", "").replace("Example:\n", "");
+        let section = |page: String, title: &str| {
+            page.replace(&format!("\n{title}:\n"), &format!(".SH {}\n.nf\n", title.to_uppercase()))
+        };
+        let page = ["Exit status", "Environment", "Files"].into_iter().fold(page, section);
         page.replace(".SH EXTRA", ".SH EXAMPLES\n.nf").replace("\n.SH VERSION", "\n.fi\n.SH VERSION")
     };
     assert_fresh("man", files(folder.path()).into_iter().map(|(name, page)| (name, tidy(page))).collect());

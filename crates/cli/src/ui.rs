@@ -68,7 +68,12 @@ impl Ui {
         Self {
             json: global.json,
             color,
-            pager: homes.variable("CTX_PAGER").or(homes.variable("PAGER")).unwrap_or("less -FRX").to_owned(),
+            pager: match homes.variable("TERM") {
+                Some("dumb") => String::new(),
+                _ => {
+                    std::env::var("CTX_PAGER").or_else(|_| std::env::var("PAGER")).unwrap_or_else(|_| "less".to_owned())
+                }
+            },
         }
     }
 
@@ -97,14 +102,20 @@ impl Ui {
         stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).context("cannot write the output")
     }
 
-    /// `None` if there is no pager to start.
+    /// `None` if there is no pager, or it fails.
     fn page(&self, text: &str) -> Option<()> {
-        let mut words = self.pager.split_whitespace();
-        let less = std::env::var_os("LESS").unwrap_or_else(|| "FRX".into());
-        let mut pager = Command::new(words.next()?).args(words).env("LESS", less).stdin(Stdio::piped()).spawn().ok()?;
+        let words = if cfg!(windows) {
+            self.pager.split_whitespace().map(str::to_owned).collect()
+        } else {
+            shlex::split(&self.pager)?
+        };
+        let (program, arguments) = words.split_first()?;
+        // R lets colours through, and K makes less end with us on Ctrl-C.
+        let less = format!("-RK {}", std::env::var("LESS").unwrap_or_else(|_| "-FX".to_owned()));
+        let mut pager = Command::new(program).args(arguments).env("LESS", less).stdin(Stdio::piped()).spawn().ok()?;
         // Leaving the pager early closes the pipe.
         let _ = pager.stdin.take()?.write_all(text.as_bytes());
-        pager.wait().ok().map(drop)
+        pager.wait().ok()?.success().then_some(())
     }
 
     /// Prints text that is already safe and must stay byte for byte as it is: JSON, or a script of ours.

@@ -12,6 +12,7 @@ use crate::{Finding, Subject};
 
 /// The most findings of one kind in one file.
 const MAX_PER_FILE: usize = 20;
+const NOT_A_SECRET: &str = "not-a-secret";
 
 pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
     let names = subject
@@ -25,8 +26,14 @@ pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
             Err(problem) => return vec![unreadable(problem)],
         };
         let mut out = subject.on(&name);
-        for secret in secrets::find(&text).into_iter().take(MAX_PER_FILE) {
-            let fix = format!("replace it with {}, and revoke it if it was ever pushed", secrets::REDACTED);
+        let is_allowed = |at: usize| text[at..].lines().next().is_some_and(|rest| rest.contains(NOT_A_SECRET));
+        for secret in
+            secrets::find(&text).into_iter().filter(|secret| !is_allowed(secret.range.start)).take(MAX_PER_FILE)
+        {
+            let fix = format!(
+                "replace it with {}, and revoke it if it was ever pushed; if the user says it is none, end its line with <!-- {NOT_A_SECRET} -->",
+                secrets::REDACTED
+            );
             out.add(
                 Error,
                 "secret",

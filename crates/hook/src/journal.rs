@@ -61,9 +61,11 @@ impl Journal {
     }
 
     fn write(&self, name: &str, text: &str) {
-        let path = self.folder.join(name);
-        if (!path.exists() || path.is_file()) && fs::write(&path, text).is_err() {
-            let _ = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, text));
+        // A hook that is installed twice may be reading it at this moment.
+        let (path, draft) = (self.folder.join(name), self.folder.join(format!("{name}.{}", std::process::id())));
+        let write = || fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path));
+        if write().or_else(|_| fs::create_dir_all(path.with_file_name("")).and_then(|()| write())).is_err() {
+            let _ = fs::remove_file(&draft);
         }
     }
 

@@ -52,7 +52,9 @@ impl Readback {
         let conversation = choice.conversation.as_ref();
         let start = choice.earlier.last().or(conversation).and_then(Conversation::started);
         let status = status.map(|status| status.wait(context.deadline));
+        let head_error = project.repo().and_then(|repo| repo.head().err());
         let git_note = match (project.git(), &status) {
+            _ if let Some(error) = &head_error => SourceNote::new("git", Extent::Missing, error),
             (None, _) => SourceNote::new("git", Extent::Missing, "not a repository"),
             (Some(Err(error)), _) => SourceNote::new("git", Extent::Missing, error),
             (_, Some(Err(why))) => SourceNote::new("git", Extent::Partial, why),
@@ -65,6 +67,7 @@ impl Readback {
         let session = conversation.map(|conversation| Session::new(context, &choice, conversation, git.as_ref()));
         let repository = project
             .repo()
+            .filter(|_| head_error.is_none())
             .map(|repo| Repository::new(project, repo, git.as_ref(), session.as_ref(), records.handover.as_ref()));
 
         let mut notes = project.store.current_notes(context.clock.today());

@@ -69,9 +69,18 @@ impl Repo {
 
     pub fn head(&self) -> Result<Head> {
         let git = self.git();
-        let head = git.head().map_err(failed)?;
+        let head = git.head().map_err(|error| match git.common_dir().join("reftable").is_dir() {
+            true => failed("it keeps its references in the reftable format, which ctx cannot read"),
+            false => failed(error),
+        })?;
+        // A rebase works off its branch until it is done.
+        let rebased = |folder: &str| {
+            let path = Some(git.git_dir().join(folder).join("head-name")).filter(|path| path.is_file())?;
+            Some(std::fs::read_to_string(path).ok()?.trim().strip_prefix("refs/heads/")?.to_owned())
+        };
+        let rebased = || rebased("rebase-merge").or_else(|| rebased("rebase-apply"));
         Ok(Head {
-            branch: head.referent_name().map(|name| name.shorten().to_string()),
+            branch: head.referent_name().map(|name| name.shorten().to_string()).or_else(rebased),
             commit: head.id().map(|id| short(&id)),
         })
     }

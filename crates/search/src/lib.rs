@@ -25,9 +25,9 @@ pub use rank::ranked;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("cannot index: {0}")]
+    #[error("cannot index")]
     Index(#[from] tantivy::TantivyError),
-    #[error("cannot write the index: {0}")]
+    #[error("cannot write the index")]
     Io(#[from] std::io::Error),
     #[error("{0}")]
     Query(&'static str),

@@ -14,7 +14,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    const ALL: [Self; 4] = [Self::Ingest, Self::Ask, Self::Ground, Self::SiteReview];
+    pub const ALL: [Self; 4] = [Self::Ingest, Self::Ask, Self::Ground, Self::SiteReview];
 
     pub fn name(self) -> &'static str {
         match self {

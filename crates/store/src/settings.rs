@@ -61,16 +61,12 @@ impl Settings {
 
     fn merge(&mut self, path: &Path, text: Result<Option<String>, Problem>, owner: Owner) {
         let Ok(Some(text)) = text.map_err(|problem| self.problems.push(problem)) else { return };
-        let faults: Vec<_> = match toml::from_str::<BTreeMap<Spanned<String>, Value>>(&text) {
-            Err(error) => vec![Fault::new(line_of(&text, error.span().map_or(0, |span| span.start)), error.message())],
-            Ok(table) => table
-                .into_iter()
-                .filter_map(|(key, value)| {
-                    let cause = self.set(&key.get_ref().to_lowercase().replace('-', "_"), &value, owner).err()?;
-                    Some(Fault::new(line_of(&text, key.span().start), format!("`{key}` {cause}")))
-                })
-                .collect(),
-        };
+        let (text, table, mut faults) = parse(&text);
+        for (key, value) in table {
+            let refusal = self.set(&key.get_ref().to_lowercase().replace('-', "_"), &value, owner).err();
+            faults
+                .extend(refusal.map(|cause| Fault::new(line_of(&text, key.span().start), format!("`{key}` {cause}"))));
+        }
         self.problems.extend(faults.into_iter().map(|fault| Problem::at(path, fault)));
     }
 
@@ -122,6 +118,30 @@ impl Settings {
             Err(fault) => self.problems.push(Problem::at(path, fault)),
         }
     }
+}
+
+/// The keys that can be read, the text that they are placed in, and the first fault. A line that is not TOML is left out.
+fn parse(text: &str) -> (String, BTreeMap<Spanned<String>, Value>, Vec<Fault>) {
+    const MAX_BAD_LINES: usize = 20;
+    let mut lines: Vec<_> = text.lines().map(|line| line.replace('\u{a0}', " ")).collect();
+    let mut first = None;
+    for _ in 0..MAX_BAD_LINES {
+        let text = lines.join("\n");
+        let error = match toml::from_str(&text) {
+            Ok(table) => return (text, table, Vec::from_iter(first)),
+            Err(error) => error,
+        };
+        let number = line_of(&text, error.span().map_or(0, |span| span.start));
+        let line = lines.get_mut(number - 1).map(std::mem::take).unwrap_or_default();
+        let is_bare = line
+            .split_once('=')
+            .is_some_and(|(_, value)| value.trim().starts_with(|c: char| c.is_alphabetic() || "“‘".contains(c)));
+        first.get_or_insert(Fault::new(
+            number,
+            if is_bare { "a text must be in straight double quotes" } else { error.message() },
+        ));
+    }
+    (String::new(), BTreeMap::new(), Vec::from_iter(first))
 }
 
 fn choice<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, String> {

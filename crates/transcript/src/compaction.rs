@@ -13,7 +13,8 @@ const MAX_BYTES: u64 = 8 << 20;
 /// So is this much, for a transcript that has not been searched before.
 const FIRST_BYTES: u64 = 512 << 10;
 
-/// Whether the transcript at `path` records a compaction after byte `searched`, and its length now.
+/// Whether the transcript at `path` records a compaction after byte `searched`, and its length now. If it has not
+/// been searched before, a compaction that the conversation has moved on from does not count.
 pub fn compacted_since(path: &Path, searched: Option<u64>) -> Option<(bool, u64)> {
     let length = path.metadata().ok()?.len();
     let start = searched
@@ -24,16 +25,22 @@ pub fn compacted_since(path: &Path, searched: Option<u64>) -> Option<(bool, u64)
     // A line that is still being written is searched again next time.
     let whole = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
     let mut marks = FORMATS.iter().flat_map(|format| format.compaction_marks);
-    let mut compacted = false;
+    // How many requests follow the last compaction, if there is one.
+    let mut requests = None;
     if marks.any(|mark| memchr::memmem::find(&bytes[..whole], mark.as_bytes()).is_some()) {
-        let is_compaction = |event: &ctx_event::Event| matches!(event.kind, Kind::Compaction { .. });
         Source::open(path)
             .ok()?
             .first()?
             .scan(Position { offset: start, line: 0 }, Detail::Brief, |part| {
-                compacted |= part.events.iter().any(is_compaction)
+                for event in part.events {
+                    requests = match event.kind {
+                        Kind::Compaction { .. } => Some(0),
+                        Kind::User { .. } => requests.map(|count| count + 1),
+                        _ => requests,
+                    }
+                }
             })
             .ok()?;
     }
-    Some((compacted, start + whole as u64))
+    Some((requests.is_some_and(|count| searched.is_some() || count <= 1), start + whole as u64))
 }

@@ -62,11 +62,18 @@ impl Found {
     pub(crate) fn look(&mut self, place: &Path) -> bool {
         let exists = place.exists();
         self.looked.extend(exists.then(|| place.to_owned()));
+        self.check(place);
         exists
+    }
+
+    /// Notes a folder that is there and cannot be listed.
+    pub(crate) fn check(&mut self, folder: &Path) {
+        let listed = ctx_text::file::optional(std::fs::read_dir(folder));
+        self.problems.extend(listed.err().map(|error| Error::new(folder, error)));
     }
 }
 
-/// Lists the sessions that may be in `scope`, without opening a transcript file.
+/// Lists the sessions that may be in `scope`, without reading a transcript.
 pub fn find(homes: &Homes, scope: &Scope) -> Found {
     fill(Found::default(), homes, scope)
 }
@@ -80,6 +87,13 @@ fn fill(mut found: Found, homes: &Homes, scope: &Scope) -> Found {
     FORMATS.iter().for_each(|format| (format.find)(homes, scope, &mut found));
     found.sources.retain(|source| source.size > 0);
     found.sources.sort_by_cached_key(|source| Reverse(source.modified));
+    // Whoever wants the newest session must learn of one that is not to be had.
+    let unreadable = |source: &Source| Some(Error::new(&source.path, ctx_text::file::open(&source.path).err()?));
+    let problems: Vec<_> = found.sources.iter().take(4).filter_map(unreadable).collect();
+    if !problems.is_empty() {
+        found.sources.retain(|source| problems.iter().all(|problem| problem.path != source.path));
+        found.problems.extend(problems);
+    }
     found
 }
 

@@ -145,7 +145,7 @@ impl Export {
         let more = faults.drain(faults.len().min(3)..).count();
         faults.extend((more > 0).then(|| format!("nor were {more} more files")));
         let damaged = ctx_text::count(scan.damaged, "record");
-        faults.extend((scan.damaged > 0).then(|| format!("skipped {damaged} that were damaged or larger than 4 MiB")));
+        faults.extend((scan.damaged > 0).then(|| format!("skipped {damaged}, damaged or larger than 4 MiB")));
         Ok(faults)
     }
 }

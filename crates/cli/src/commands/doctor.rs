@@ -34,6 +34,14 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
         app.journal().record_run("git", now);
     }
     let report = Report::from(match project.git() {
+        // A repository that ctx cannot read must not keep its user from committing.
+        Some(Ok(repo))
+            if args.staged
+                && let Err(error) = repo.head() =>
+        {
+            app.ui.warn(&format!("{error}; checking the files on disk instead of the staged ones"));
+            ctx_doctor::check(&Subject::new(&project.store, None, now))
+        }
         Some(Ok(repo)) if args.staged => {
             ctx_doctor::check_staged(repo, app.homes.variable("GIT_INDEX_FILE").map(Path::new), now)?
         }

@@ -1,7 +1,7 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use ctx_search::Progress;
 use ctx_text::count;
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
@@ -49,7 +49,8 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     let access = app.access(&project);
     let context = ctx_recover::Context { access: Some(&access), ..app.context(&project, &clock) };
     let (corpus, warnings) = ctx_recover::corpus(context, true);
-    let summary = with_progress(|progress| ctx_search::update(&app.cache(), &corpus, args.rebuild, progress))?;
+    let summary = with_progress(|progress| ctx_search::update(&app.cache(), &corpus, args.rebuild, progress))
+        .with_context(|| app.cache().display().to_string())?;
     warnings.iter().chain(&summary.warnings).for_each(|warning| app.ui.warn(warning));
     app.ui.result(&summary, || match summary.busy {
         true => "Another ctx is updating the index. Searches are complete meanwhile.\n".to_owned(),

@@ -65,11 +65,13 @@ impl Renderer<'_> {
                 (Need::Spare, form(15)),
             ]);
         }
-        let others: Vec<_> = repository
+        let mut others: Vec<_> = repository
             .iter()
             .flat_map(|repository| repository.uncommitted.iter().flatten())
             .filter(|file| !file.this_session)
             .collect();
+        // Tools' own folders must not push the user's files out of sight.
+        others.sort_by_key(|file| file.path.starts_with('.') && file.path.contains('/'));
         if !others.is_empty() {
             let label =
                 if edits.is_empty() && session.is_none() { "Uncommitted files" } else { "Other uncommitted files" };
@@ -86,7 +88,7 @@ impl Renderer<'_> {
             repository.unpushed.filter(|ahead| *ahead > 0).map(|ahead| format!("{} not pushed", commits(ahead))),
         );
         parts.extend(
-            repository.uncommitted.as_ref().filter(|files| files.is_empty()).map(|_| "nothing uncommitted".to_owned()),
+            repository.uncommitted.as_ref().filter(|files| files.is_empty()).map(|_| "no uncommitted work".to_owned()),
         );
         let since = repository.commits_since_handover.as_deref().unwrap_or_default();
         parts.extend((!since.is_empty()).then(|| format!("{} since the handover", commits(since.len()))));

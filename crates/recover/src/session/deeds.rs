@@ -78,7 +78,7 @@ const EDITING: [&str; 21] = [
 const OTHER_VERBS: [&str; 9] = ["commit", "push", "run", "rerun", "re-run", "open", "rebase", "merge", "then"];
 
 fn lower(text: &str) -> String {
-    text.to_lowercase().replace('’', "'")
+    text.to_lowercase().replace('’', "'").replace('\u{a0}', " ")
 }
 
 /// The clauses in which `reply` promises something, one deed each.

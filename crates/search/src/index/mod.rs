@@ -142,7 +142,10 @@ pub(crate) fn view(cache: &Path, corpus: &Corpus, distrust: bool, progress: Prog
     match write(cache, corpus, distrust, progress) {
         Ok(Some(view)) => return Ok(view),
         Ok(None) => {}
-        Err(error) => view.summary.warnings.push(format!("{error}; searching without {}", cache.display())),
+        Err(error) => {
+            let cause = std::error::Error::source(&error).map(ToString::to_string).unwrap_or_default();
+            view.summary.warnings.push(format!("{error}: {cause}; searching without {}", cache.display()));
+        }
     }
     let (index, work) = (layout::create(None)?, view.manifest.plan(corpus, &mut view.summary));
     writer::write(&index, None, work, &mut view, progress)?;

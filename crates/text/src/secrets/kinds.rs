@@ -108,7 +108,7 @@ pub(super) const KINDS: [Kind; 22] = [
     Kind {
         name: "password",
         clues: &["password ", "passphrase ", "<password>", "password:\n"],
-        pattern: r#"(?i)(?:pass(?:word|phrase) is:?|-password|login \S+\s+password|with password) +["'`]?([^\s"'`]*[^\s"'`.,;])|<password>([^<\s]+)</|password(?::\n+| +\| +)([^\s:|()=]{8,})(?:$|\n| +\|)"#,
+        pattern: r#"(?i)(?:pass(?:word|phrase) is:?|(?:^|\s)--?(?:\w+-)*password|login \S+\s+password|with password) +["'`]?([^\s"'`]*[^\s"'`.,;])|<password>([^<\s]+)</|password(?::\n+| +\| +)([^\s:|()=]{8,})(?:$|\n| +\|)"#,
         is_real: |_, value| looks_random(value) && !is_prose(value),
     },
     Kind {
@@ -176,9 +176,11 @@ fn is_placeholder(value: &str) -> bool {
     ];
     let lower = value.trim_end_matches(['.', ')']).to_ascii_lowercase();
     let is_name = |text: &str| text.chars().all(|c| c.is_ascii_alphabetic() || "._:".contains(c));
-    let is_call = value
-        .split_once(['(', '[', '<'])
-        .is_some_and(|(name, rest)| is_name(name) && !rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_call = value.split_once(['(', '[', '<']).is_some_and(|(name, rest)| {
+        let is_lower = !name.is_empty() && !name.contains(char::is_uppercase);
+        is_name(name)
+            && (!rest.starts_with(|c: char| c.is_ascii_digit()) || (is_lower && rest.trim_end_matches('.').len() <= 4))
+    });
     let is_variable = value.strip_prefix('$').is_some_and(|name| {
         name.starts_with(['{', '(']) || name.chars().all(|c| c.is_ascii_alphanumeric() || "_:)}".contains(c))
     });
@@ -186,6 +188,7 @@ fn is_placeholder(value: &str) -> bool {
         value.starts_with(['/', '~', '.']) && value.bytes().filter(u8::is_ascii_uppercase).count() * 5 < value.len();
     is_masked(value)
         || is_call
+        || is_technical(&lower)
         || is_variable
         || is_path
         || [".md", ".txt", ".json", ".yaml", ".toml", ".pem"]
@@ -194,6 +197,23 @@ fn is_placeholder(value: &str) -> bool {
         || STAND_INS.contains(&lower.as_str())
         || value.starts_with(['{', '%', '=', '…', '\\', '*'])
         || ["your", "process.env", "os.env", "env.", "self.", "this."].iter().any(|start| lower.starts_with(start))
+}
+
+/// What is said about a secret rather than the secret: an algorithm, a lifetime, a version, a message or a YAML tag.
+fn is_technical(lower: &str) -> bool {
+    const TERMS: &str = "aes argon bcrypt scrypt pbkdf sha md hmac rsa ecdsa ed chacha poly hs rs es base hex utf uuid jwt oauth gcm cbc \
+        id string bit bits byte bytes char chars minute hour day week month year";
+    let words: Vec<_> =
+        lower.split(|c: char| c.is_ascii_digit() || "-_.".contains(c)).filter(|word| !word.is_empty()).collect();
+    let is_version = words.is_empty() && lower.matches('.').count() == 2 && lower.len() < 10;
+    let is_message = lower.contains("password")
+        && ["invalid ", "wrong ", "forgot ", "enter ", "confirm ", "reset ", "change "]
+            .iter()
+            .any(|start| lower.starts_with(start));
+    (!words.is_empty() && lower.len() <= 20 && words.iter().all(|word| TERMS.split(' ').any(|term| term == *word)))
+        || is_version
+        || is_message
+        || ["!secret", "!env", "!vault", "1password"].contains(&lower)
 }
 
 /// "SHA256-hashed", "base64-encoded".
@@ -219,10 +239,23 @@ fn is_assigned_secret(found: &Captures, value: &str, shortest: usize) -> bool {
     let explicit = !is_bare || &found[1] == b"=";
     // `password=db_password)` and `token: AccessToken` are code; an environment variable's name is in upper case.
     let name = value.trim_end_matches([')', '}']);
-    let ends_like_name =
-        ["_password", "_token", "_secret", "_key", ".password", ".token", "_KEY", "Token", "Secret", "Password"]
-            .iter()
-            .any(|end| name.ends_with(end));
+    let ends_like_name = [
+        "_password",
+        "_pass",
+        "_pw",
+        "_pwd",
+        "_token",
+        "_secret",
+        "_key",
+        ".password",
+        ".token",
+        "_KEY",
+        "Token",
+        "Secret",
+        "Password",
+    ]
+    .iter()
+    .any(|end| name.ends_with(end));
     let is_code = is_bare
         && !found[0][1].is_ascii_uppercase()
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c))

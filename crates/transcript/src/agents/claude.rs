@@ -53,6 +53,7 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         |(_, folder): &(String, PathBuf)| listing::below(folder, if scope.subagents { 2 } else { 0 }, &is_transcript);
     let listed: Vec<_> =
         if folders.len() > 2 { folders.par_iter().map(list).collect() } else { folders.iter().map(list).collect() };
+    folders.iter().zip(&listed).filter(|(_, files)| files.is_empty()).for_each(|((_, folder), _)| found.check(folder));
     let enough = found.enough.unwrap_or(usize::MAX);
     found.sources.extend(
         listed.into_iter().flat_map(|files| files.into_iter().take(enough)).map(|listed| Source::file(&FORMAT, listed)),

@@ -48,7 +48,7 @@ pub fn run(app: &App) -> Result<()> {
         let state = match (hook.installed, hook.found) {
             (true, _) => format!("installed in {}", hook.paths.join(" and ")),
             (_, true) => format!("not installed (`ctx hook install {}`)", hook.target),
-            _ => "not installed, and not found on this machine".to_owned(),
+            _ => "not installed, and not seen in use here".to_owned(),
         };
         let ran = hook
             .last_run
