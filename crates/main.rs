@@ -2,6 +2,10 @@
 
 use ctx_cli::Assets;
 
+/// A hook lives for milliseconds, of which the system's allocator spends a tenth on page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 macro_rules! asset {
     ($name:expr) => {
         include_str!(concat!("../hooks/", $name))

@@ -4,6 +4,7 @@
 //! synced, no lock is waited for, and a failure to write is ignored.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -74,7 +75,12 @@ impl Journal {
     }
 
     pub fn record_run(&self, host: &str, at: Timestamp) {
-        self.write(&format!("{host}.last-run"), &format!("{at:.9}"));
+        // Every time has the same length, so it can be written over the last one, which is faster than a new file.
+        let (name, text) = (format!("{host}.last-run"), format!("{at:.9}"));
+        let path = Some(self.folder.join(&name)).filter(|path| path.is_file());
+        let written =
+            path.and_then(|path| fs::File::options().write(true).open(path).ok()?.write_all(text.as_bytes()).ok());
+        written.unwrap_or_else(|| self.write(&name, &text));
     }
 
     pub fn last_run(&self, host: &str) -> Option<Timestamp> {

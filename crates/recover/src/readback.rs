@@ -40,15 +40,11 @@ impl Readback {
     pub fn gather(context: Context, choose: impl FnOnce() -> Result<Choice>) -> Result<Self> {
         let project = context.project;
         std::thread::spawn(|| (ctx_text::prepare(), ctx_intent::prepare()));
-        let (choice, beside) = std::thread::scope(|threads| {
-            let beside = threads.spawn(|| {
-                let status = project.repo().map(|repo| PendingStatus::start(repo, project.record_folders()));
-                (status, Records::read(context))
-            });
-            (choose(), beside.join())
+        let (choice, (status, mut records)) = crate::beside(choose, || {
+            let status = project.repo().map(|repo| PendingStatus::start(repo, project.record_folders()));
+            (status, Records::read(context))
         });
-        let (choice, (status, mut records)) =
-            (choice?, beside.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        let choice = choice?;
         let conversation = choice.conversation.as_ref();
         let start = choice.earlier.last().or(conversation).and_then(Conversation::started);
         let status = status.map(|status| status.wait(context.deadline));

@@ -4,6 +4,7 @@
 //! end. Readers never fail on what a file holds: damage is skipped and counted.
 
 mod agents;
+mod ahead;
 mod builder;
 mod compaction;
 mod database;

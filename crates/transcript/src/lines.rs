@@ -13,7 +13,7 @@ const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 /// The lines of a file, which may be compressed.
 pub(crate) struct Lines {
-    input: BufReader<Box<dyn Read>>,
+    input: Box<dyn BufRead>,
     /// The length of the last line, if it was lent from the buffer of `input`.
     lent: usize,
     line: Vec<u8>,
@@ -22,7 +22,7 @@ pub(crate) struct Lines {
 }
 
 /// The bytes of a file from `offset` on, unpacked if it is compressed, and whether it is.
-pub(crate) fn unpacked(path: &Path, offset: u64) -> io::Result<(Box<dyn Read>, bool)> {
+pub(crate) fn unpacked(path: &Path, offset: u64) -> io::Result<(Box<dyn Read + Send>, bool)> {
     let mut file = ctx_text::file::open(path)?;
     let mut magic = [0; 4];
     if file.read_exact(&mut magic).is_ok() && magic == ZSTD_MAGIC {
@@ -58,22 +58,26 @@ pub(crate) struct Line<'a> {
 
 impl Lines {
     pub fn open(path: &Path, offset: u64, buffer: usize) -> io::Result<Self> {
-        Ok(Self {
-            input: BufReader::with_capacity(buffer, unpacked(path, offset)?.0),
-            lent: 0,
-            line: Vec::new(),
-            offset,
-        })
+        Ok(Self::new(BufReader::with_capacity(buffer, unpacked(path, offset)?.0), offset))
+    }
+
+    /// For a long read that somebody is waiting for.
+    pub fn ahead(path: &Path, offset: u64) -> io::Result<Self> {
+        Ok(Self::new(crate::ahead::Ahead::new(unpacked(path, offset)?.0)?, offset))
+    }
+
+    fn new(input: impl BufRead + 'static, offset: u64) -> Self {
+        Self { input: Box::new(input), lent: 0, line: Vec::new(), offset }
     }
 
     /// The next line. One past the size limit is skipped and comes back as a line that cannot be parsed.
     pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
         let is_first = self.offset == 0;
         self.input.consume(std::mem::take(&mut self.lent));
-        if let Some(end) = memchr::memchr(b'\n', self.input.buffer()) {
+        if !is_first && let Some(end) = memchr::memchr(b'\n', self.input.fill_buf()?) {
             self.lent = end + 1;
             self.offset += self.lent as u64;
-            return Ok(Some(Line { bytes: &self.input.buffer()[..=end], ended: true }));
+            return Ok(Some(Line { bytes: &self.input.fill_buf()?[..=end], ended: true }));
         }
         self.line.clear();
         self.offset += self.input.by_ref().take(MAX_LINE).read_until(b'\n', &mut self.line)? as u64;

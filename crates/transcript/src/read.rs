@@ -19,6 +19,8 @@ const SLICE: u64 = 16 << 20;
 
 /// How many rewinds, each in a file of its own, are followed back.
 const MAX_PARTS: usize = 16;
+/// A read of more bytes than this is worth a second thread.
+const LONG: u64 = 2 << 20;
 
 /// A place between two lines of a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,8 +75,13 @@ impl Source {
         for (path, end) in parts {
             // Starting a byte early and dropping the first line keeps a record that starts exactly at the window.
             let start = std::mem::take(&mut skip);
-            let mut lines =
-                Lines::open(&path, start.saturating_sub(1), 128 << 10).map_err(|error| Error::new(&path, error))?;
+            let from = start.saturating_sub(1);
+            let lines = if end.saturating_sub(start) > LONG {
+                Lines::ahead(&path, from)
+            } else {
+                Lines::open(&path, from, 128 << 10)
+            };
+            let mut lines = lines.map_err(|error| Error::new(&path, error))?;
             if start > 0 {
                 lines.next().map_err(|error| Error::new(&path, error))?;
             }
@@ -153,6 +160,6 @@ impl Source {
 
     /// The raw bytes of a file, unpacked.
     pub fn raw(&self) -> Result<Box<dyn Read>> {
-        lines::unpacked(&self.path, 0).map(|(input, _)| input).map_err(|error| self.failed(error))
+        lines::unpacked(&self.path, 0).map(|(input, _)| input as Box<dyn Read>).map_err(|error| self.failed(error))
     }
 }

@@ -109,10 +109,17 @@ impl Session {
         };
         let turn = Turn::new(&events, conversation, choice.is_own, context.clock);
         let delegated = choice.subagents.iter().flat_map(|child| &child.events);
-        let files_edited = edits::edits(&events, delegated, folder.as_deref().unwrap_or(&root), &root, git);
+
         let chat = conversation.about.chat.as_ref();
         let untranscribed = choice.channel.as_ref().and_then(|channel| channel.handle.as_deref());
-        let mut promises = promises::promises(&events, &files_edited, git);
+        let (earlier, (files_edited, mut promises)) = crate::beside(
+            || words::excerpts(&events, &turn),
+            || {
+                let edits = edits::edits(&events, delegated, folder.as_deref().unwrap_or(&root), &root, git);
+                let promises = promises::promises(&events, &edits, git);
+                (edits, promises)
+            },
+        );
         // A platform's history shows no tool calls, so their absence proves nothing.
         for promise in promises.iter_mut().filter(|_| untranscribed.is_some()) {
             (promise.status, promise.evidence) = (Verdict::Unknown, None);
@@ -152,7 +159,7 @@ impl Session {
             failing: failures::failures(&events),
             todos: todos::open(&events),
             promises,
-            earlier: words::excerpts(&events, &turn),
+            earlier,
             posts: events.iter().rev().filter_map(post).take(5).collect(),
             timeline: timeline::timeline(&events, choice.channel.is_some()),
             references: References::new(&events, &files_edited),
