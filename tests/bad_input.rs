@@ -118,6 +118,15 @@ fn output_that_cannot_be_written_is_an_error() {
 }
 
 #[test]
+fn a_line_of_megabytes_is_read_whole() {
+    let sandbox = Sandbox::new();
+    Claude::new("aaaa1111", "09:00")
+        .user(format!("{}Price the fares.", "A log line.\n".repeat(250_000)))
+        .save(&sandbox);
+    assert_has(&sandbox.remember(), &["Price the fares.", "Transcript: whole"]);
+}
+
+#[test]
 fn what_is_past_a_limit_is_skipped_and_named() {
     let sandbox = Sandbox::new();
     let path = Claude::new("aaaa1111", "09:00").user("Price the fares.").save(&sandbox);

@@ -7,6 +7,7 @@ use ctx_text::json::Json;
 
 /// The longest record. Those with inline images reach about 8 MB.
 const MAX_LINE: u64 = 32 << 20;
+const USUAL_LINE: u64 = 1 << 20;
 /// The most that a compressed transcript may unpack to.
 const MAX_UNPACKED: u64 = 4 << 30;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
@@ -70,6 +71,13 @@ impl Lines {
         Self { input: Box::new(input), lent: 0, line: Vec::new(), offset }
     }
 
+    /// Passes over the rest of a line, of any length.
+    pub fn skip(&mut self) -> io::Result<()> {
+        self.input.consume(std::mem::take(&mut self.lent));
+        self.offset += self.input.skip_until(b'\n')? as u64;
+        Ok(())
+    }
+
     /// The next line. One past the size limit is skipped and comes back as a line that cannot be parsed.
     pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
         let is_first = self.offset == 0;
@@ -80,7 +88,12 @@ impl Lines {
             return Ok(Some(Line { bytes: &self.input.fill_buf()?[..=end], ended: true }));
         }
         self.line.clear();
-        self.offset += self.input.by_ref().take(MAX_LINE).read_until(b'\n', &mut self.line)? as u64;
+        self.offset += self.input.by_ref().take(USUAL_LINE).read_until(b'\n', &mut self.line)? as u64;
+        if self.line.len() as u64 == USUAL_LINE && !self.line.ends_with(b"\n") {
+            // Growing by doubling would hold several copies of it.
+            self.line.reserve_exact((MAX_LINE - USUAL_LINE) as usize);
+            self.offset += self.input.by_ref().take(MAX_LINE - USUAL_LINE).read_until(b'\n', &mut self.line)? as u64;
+        }
         if is_first && self.line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.line).trim_ascii() == b"{" {
             // One indented JSON document is one record.
             self.offset += self.input.by_ref().take(2 * MAX_LINE).read_to_end(&mut self.line)? as u64;
@@ -88,7 +101,7 @@ impl Lines {
         }
         let ended = self.line.ends_with(b"\n");
         if !ended && self.line.len() as u64 == MAX_LINE {
-            self.offset += self.input.skip_until(b'\n')? as u64;
+            self.skip()?;
             return Ok(Some(Line { bytes: b"too long", ended: true }));
         }
         Ok((!self.line.is_empty()).then_some(Line { bytes: &self.line, ended }))

@@ -83,7 +83,7 @@ impl Source {
             };
             let mut lines = lines.map_err(|error| Error::new(&path, error))?;
             if start > 0 {
-                lines.next().map_err(|error| Error::new(&path, error))?;
+                lines.skip().map_err(|error| Error::new(&path, error))?;
             }
             builder.line = 0;
             self.decode(&mut lines, end, decoder.as_mut(), &mut builder);
