@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 pub use export::{Export, Format};
 pub use live::{Access, Api, Token};
-pub use window::{Depth, PRIVATE_DEPTH, Reading, Window};
+pub use window::{Depth, PRIVATE_DEPTH, Reading, Window, private_limit};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

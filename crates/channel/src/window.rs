@@ -15,6 +15,11 @@ const BUSY: SignedDuration = SignedDuration::from_hours(2);
 const PARENT: usize = 30;
 const MAX_TEXT: usize = 64 << 10;
 
+/// What is said when a private chat is cut at [`PRIVATE_DEPTH`].
+pub fn private_limit() -> String {
+    format!("messages before the last {PRIVATE_DEPTH} of a private chat need --allow-private")
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Depth {
     pub since: Timestamp,
@@ -143,7 +148,7 @@ impl Window {
         let allowed = self.allowed(&chat) - usize::from(self.root.is_some());
         let (count, parent_room) = (self.wanted().min(allowed), self.parent_room(&chat));
         let limit = (self.own.has_more || self.own.added > count).then(|| match count == allowed {
-            true => format!("messages before the last {PRIVATE_DEPTH} of a private chat need --allow-private"),
+            true => private_limit(),
             false => format!("only the newest {count} messages were read; `ctx channel read --limit N` reads more"),
         });
         let mut messages: Vec<_> =

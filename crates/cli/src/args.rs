@@ -93,11 +93,6 @@ pub fn fill_from_stdin<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> R
     Ok(())
 }
 
-/// `text`, or standard input if it is `-`.
-pub fn text_or_stdin(text: String) -> Result<String> {
-    if text == "-" { stdin() } else { Ok(text) }
-}
-
 /// A text may start with a dash, as a list does. One that is just a flag means that the value was forgotten.
 pub fn prose(text: &str) -> Result<String, &'static str> {
     let is_flag =

@@ -118,6 +118,11 @@ impl Ui {
         pager.wait().ok()?.success().then_some(())
     }
 
+    /// Prints a script of ours, as it is or as a JSON result.
+    pub fn script(&self, script: &str) -> Result<()> {
+        if self.json { self.result(&serde_json::json!({ "script": script }), String::new) } else { self.raw(script) }
+    }
+
     /// Prints text that is already safe and must stay byte for byte as it is: JSON, or a script of ours.
     pub fn raw(&self, text: &str) -> Result<()> {
         let mut stdout = io::stdout().lock();

@@ -39,7 +39,7 @@ impl Readback {
             (Some(session), _) if asked(session) => {
                 "the last reply asked the user a question, which has no answer yet.".to_owned()
             }
-            (None, _) if self.is_of_channel && self.session.is_none() => {
+            _ if self.is_of_channel && self.session.is_none() => {
                 "nothing of this chat was recovered, for the reason under Sources. Mend that, or ask the user?"
                     .to_owned()
             }

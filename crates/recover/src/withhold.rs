@@ -41,7 +41,7 @@ pub(crate) fn keep_latest<T>(items: &mut Vec<T>, event: impl Fn(&T) -> &ctx_even
     let (too_old, _) =
         items.iter().enumerate().rev().filter(|(_, item)| event(item).text().is_some()).nth(PRIVATE_DEPTH)?;
     items.drain(..=too_old);
-    Some(format!("messages before the last {PRIVATE_DEPTH} of a private chat need --allow-private"))
+    Some(ctx_channel::private_limit())
 }
 
 pub(crate) fn keep_since<T>(

@@ -7,7 +7,8 @@ use crate::{Origin, Result, Writer, meaningful, tasks};
 
 pub const CONVENTIONS: &str = "CONVENTIONS.md";
 
-fn line(label: &str, text: &str) -> Result<String> {
+/// A text that says something, on one line.
+pub(crate) fn line(label: &str, text: &str) -> Result<String> {
     Ok(ctx_text::one_line(&meaningful(label, text, &[])?))
 }
 

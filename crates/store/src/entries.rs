@@ -22,7 +22,8 @@ impl Kind {
         }
     }
 
-    fn themes(self) -> &'static str {
+    /// The folder of its theme files.
+    pub(crate) fn themes(self) -> &'static str {
         match self {
             Self::Decision => "decisions",
             Self::Learning => "learnings",

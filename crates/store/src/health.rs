@@ -11,13 +11,15 @@ impl Store {
     /// Each file that is too large, and by what measure.
     pub fn overgrown(&self) -> Vec<Problem> {
         let roots = [
-            (Kind::Decision.file(), "decisions", 20, "decisions"),
-            (Kind::Learning.file(), "learnings", 30, "learnings"),
+            (Kind::Decision.file(), Kind::Decision.themes(), 20, "decisions"),
+            (Kind::Learning.file(), Kind::Learning.themes(), 30, "learnings"),
             (crate::add::CONVENTIONS, "conventions", 12, "sections"),
         ];
         let mut problems = Vec::new();
         for (root, folder, most, noun) in roots {
-            let text = self.text(root).ok().flatten().unwrap_or_default();
+            let read = |name: &str| self.bytes(name).ok().flatten().unwrap_or_default();
+            let bytes = read(root);
+            let text = ctx_text::decode(&bytes);
             let counts = |title: &str| {
                 !same_title(title, "Themes") && (noun == "sections" || title.contains(|c: char| c.is_ascii_digit()))
             };
@@ -32,8 +34,7 @@ impl Store {
                 )
             }));
             let pages = self.list(folder, ".md").unwrap_or_default().into_iter().map(|name| format!("{folder}/{name}"));
-            for page in pages.chain([root.to_owned()]) {
-                let size = self.bytes(&page).ok().flatten().map_or(0, |bytes| bytes.len());
+            for (size, page) in pages.map(|page| (read(&page).len(), page)).chain([(bytes.len(), root.to_owned())]) {
                 problems.extend((size > MAX_PAGE).then(|| {
                     Problem::new(self.path(&page), format!("has {size} bytes, more than {MAX_PAGE}; split it"))
                 }));

@@ -50,12 +50,8 @@ impl Editor<'_> {
         Some(self.origin.branch.as_str()).filter(|branch| *branch != "detached")
     }
 
-    fn own(&self, name: &str) -> Result<Change> {
-        self.workspace.find_own(name)
-    }
-
     fn unarchived(&self, name: &str) -> Result<Change> {
-        let change = self.own(name)?;
+        let change = self.workspace.find_own(name)?;
         if change.is_done() { refuse(format!("{name} is archived")) } else { Ok(change) }
     }
 
@@ -96,13 +92,13 @@ impl Editor<'_> {
         put(document.as_table_mut(), "format", Some(FORMAT.into()));
         put_state(&mut document, None, &state);
         self.writer.create(&file, &document.to_string())?;
-        self.own(name)
+        self.workspace.find_own(name)
     }
 
     /// Sets all of `values` or none. `null` clears a field.
     pub fn set(&self, name: &str, values: &[(String, String)]) -> Result<Change> {
         use Field::*;
-        let change = self.own(name)?;
+        let change = self.workspace.find_own(name)?;
         let mut state = change.state.clone();
         for (key, value) in values {
             let field = if ["phase", "workflow"].iter().any(|fixed| same_title(fixed, key)) {
@@ -129,12 +125,12 @@ impl Editor<'_> {
             }
         }
         self.edit(&change, |document| put_state(document, Some(&change.state), &state))?;
-        self.own(name)
+        self.workspace.find_own(name)
     }
 
     /// Returns the change, and whether anything happened: archiving twice does nothing.
     pub fn transition(&self, name: &str, event: Event) -> Result<(Change, bool)> {
-        let change = self.own(name)?;
+        let change = self.workspace.find_own(name)?;
         let (mut state, phase) = (change.state.clone(), change.state.phase);
         if event == Event::Archived && change.is_done() {
             return Ok((change, false));
@@ -163,7 +159,7 @@ impl Editor<'_> {
                 &suffix,
             )?;
         }
-        Ok((self.own(name)?, true))
+        Ok((self.workspace.find_own(name)?, true))
     }
 
     pub fn checkpoint(&self, name: &str, progress: &Progress) -> Result<Change> {
@@ -223,6 +219,6 @@ impl Editor<'_> {
             let table = document.entry(CHECKPOINT).or_insert_with(toml_edit::table).as_table_like_mut();
             table.into_iter().for_each(|table| values.iter().for_each(|(key, value)| put(table, key, value.clone())));
         })?;
-        self.own(name)
+        self.workspace.find_own(name)
     }
 }

@@ -2,7 +2,6 @@ use anyhow::Result;
 use clap_complete::Shell;
 use ctx_store::pass::Mode;
 use ctx_workflow::{Event, Workflow};
-use serde_json::json;
 
 use crate::app::App;
 
@@ -35,6 +34,5 @@ fn with_choices(command: clap::Command) -> clap::Command {
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut with_choices(crate::command()), "ctx", &mut script);
-    let script = String::from_utf8(script)?;
-    if app.ui.json { app.ui.result(&json!({ "script": script }), String::new) } else { app.ui.raw(&script) }
+    app.ui.script(&String::from_utf8(script)?)
 }

@@ -3,12 +3,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::CommandFactory;
 use ctx_doctor::{Finding, Report, Setup, Status, Subject};
 use ctx_recover::Project;
 
 use crate::app::App;
-use crate::args::Cli;
 
 /// Check .context/, the hooks and the transcripts for what is broken or contradicts itself
 ///
@@ -65,7 +63,7 @@ fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
     for repair in if fix { ctx_doctor::fix(store, &check(), now) } else { Vec::new() } {
         repair.map_or_else(|problem| app.ui.warn(&problem.to_string()), |done| app.ui.aside(&format!("fixed: {done}")));
     }
-    let cli = Cli::command();
+    let cli = crate::command();
     let is_command = |words: &[&str]| match (cli.find_subcommand(words[0]), words.get(1)) {
         (Some(group), Some(verb)) if group.has_subcommands() => group.find_subcommand(verb).is_some(),
         (Some(_), _) => true,

@@ -4,16 +4,14 @@ use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
-use clap::CommandFactory;
 
 use crate::app::App;
-use crate::args::Cli;
 
 pub fn run(app: &App, words: &[OsString]) -> Result<ExitCode> {
     let Some((name, arguments)) = words.split_first() else { bail!("no command was given") };
     let name = name.to_string_lossy();
     let Some(program) = app.find_program(&format!("ctx-{name}")).filter(|_| !name.contains(['/', '\\'])) else {
-        let cli = Cli::command();
+        let cli = crate::command();
         let similar = cli
             .get_subcommands()
             .map(|command| (strsim::jaro(&name, command.get_name()), command.get_name()))

@@ -74,7 +74,8 @@ pub fn run(app: &App, command: Command) -> Result<()> {
             app.ui.result(&json!({ "slug": slug, "path": path }), || format!("wrote {path}\n"))
         }
         Command::Note { text } => {
-            let text = crate::args::text_or_stdin(text.join(" "))?;
+            let mut text = text.join(" ");
+            crate::args::fill_from_stdin([&mut text])?;
             store.lock()?.add_finding(&text, app.now()?)?;
             let path = path(kb::FINDINGS);
             app.ui.result(&json!({ "path": path }), || format!("added to {path}\n"))
@@ -94,12 +95,13 @@ pub fn run(app: &App, command: Command) -> Result<()> {
 }
 
 impl Evidence {
-    fn claim(self) -> Result<Claim> {
+    fn claim(mut self) -> Result<Claim> {
+        crate::args::fill_from_stdin([&mut self.claim])?;
         let day = |text: String| {
             kb::date(&text).with_context(|| format!("--occurred: `{text}` is not a date; write it like 2026-03-04"))
         };
         Ok(Claim {
-            text: crate::args::text_or_stdin(self.claim)?,
+            text: self.claim,
             source: self.source,
             locator: self.locator.unwrap_or_default(),
             sha: self.sha.unwrap_or_default(),

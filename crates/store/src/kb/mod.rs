@@ -21,7 +21,7 @@ pub const FINDINGS: &str = "ingest/findings.md";
 impl Writer<'_> {
     /// Parks a finding for a later pass.
     pub fn add_finding(&self, text: &str, at: jiff::Timestamp) -> crate::Result<()> {
-        let text = ctx_text::one_line(&crate::meaningful("the note", text, &[])?);
+        let text = crate::add::line("the note", text)?;
         Ok(self.append(FINDINGS, "# Findings\n\n", &format!("- [{}] {text}\n", ctx_text::time::whole_second(at)))?)
     }
 }

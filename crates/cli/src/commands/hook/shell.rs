@@ -19,8 +19,7 @@ pub enum Shell {
 
 pub fn print_script(app: &App, shell: Shell) -> Result<()> {
     let assets = app.assets;
-    let script = [assets.bash, assets.zsh, assets.fish, assets.session_start][shell as usize];
-    if app.ui.json { app.ui.result(&serde_json::json!({ "script": script }), String::new) } else { app.ui.raw(script) }
+    app.ui.script([assets.bash, assets.zsh, assets.fish, assets.session_start][shell as usize])
 }
 
 /// Shows unfinished work, unless this shell has seen the project. Returns the project's root if it did.
