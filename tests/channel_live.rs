@@ -9,10 +9,17 @@ use crate::support::{Reply, Request, Sandbox, Server, assert_has, assert_lacks};
 const NOW: u64 = 1_772_625_600;
 const TOKEN: &str = "unrecognisable-bot-token";
 
-fn connect(mut sandbox: Sandbox, answer: impl Fn(&Request) -> Option<Reply> + Send + 'static) -> (Sandbox, Server) {
+fn connect(
+    mut sandbox: Sandbox,
+    answer: impl Fn(&Request) -> Option<Reply> + Send + 'static,
+) -> (Sandbox, Server) {
     let server = Server::start(answer);
-    sandbox.env.extend(["SLACK_BOT_TOKEN", "DISCORD_BOT_TOKEN"].map(|name| (name, TOKEN.to_owned())));
-    sandbox.env.extend(["CTX_SLACK_API_URL", "CTX_DISCORD_API_URL"].map(|name| (name, server.url.clone())));
+    sandbox
+        .env
+        .extend(["SLACK_BOT_TOKEN", "DISCORD_BOT_TOKEN"].map(|name| (name, TOKEN.to_owned())));
+    sandbox.env.extend(
+        ["CTX_SLACK_API_URL", "CTX_DISCORD_API_URL"].map(|name| (name, server.url.clone())),
+    );
     (sandbox, server)
 }
 
@@ -21,34 +28,65 @@ fn ok(body: Value) -> Option<Reply> {
 }
 
 fn read(sandbox: &Sandbox, line: &str) -> (Vec<String>, Value) {
-    let result = sandbox.json(&format!("channel read {line}").split(' ').collect::<Vec<_>>());
-    let texts =
-        result["messages"].as_array().unwrap().iter().map(|message| message["text"].as_str().unwrap().to_owned());
+    let result = sandbox.json(
+        &format!("channel read {line}")
+            .split(' ')
+            .collect::<Vec<_>>(),
+    );
+    let texts = result["messages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|message| message["text"].as_str().unwrap().to_owned());
     (texts.collect(), result)
 }
 
 /// `m0` is the newest of 300 messages that are `gap` seconds apart. The thread has `r0` to `r119`, newest last.
 fn slack(request: &Request, gap: u64, private: bool) -> Option<Reply> {
-    assert!(request.headers.contains(&format!("authorization: bearer {TOKEN}")));
-    let number = |name: &str| request.query.get(name).map(|value| value.parse::<usize>().unwrap());
+    assert!(
+        request
+            .headers
+            .contains(&format!("authorization: bearer {TOKEN}"))
+    );
+    let number = |name: &str| {
+        request
+            .query
+            .get(name)
+            .map(|value| value.parse::<usize>().unwrap())
+    };
     let root = format!("{}.000100", NOW - 5_000);
-    let said = |at: u64, text: String| json!({ "user": "U1", "ts": format!("{at}.000100"), "text": text });
+    let said =
+        |at: u64, text: String| json!({ "user": "U1", "ts": format!("{at}.000100"), "text": text });
     let all: Vec<_> = match request.path.as_str() {
-        "/conversations.info" => return ok(json!({ "ok": true, "channel": { "name": "dev", "is_private": private } })),
-        "/users.info" => {
-            return ok(json!({ "ok": true, "user": { "name": "ada", "profile": { "display_name": "Ada" } } }));
+        "/conversations.info" => {
+            return ok(json!({ "ok": true, "channel": { "name": "dev", "is_private": private } }));
         }
-        "/conversations.history" => (0..300).map(|n| said(NOW - 1 - n * gap, format!("m{n}"))).collect(),
+        "/users.info" => {
+            return ok(
+                json!({ "ok": true, "user": { "name": "ada", "profile": { "display_name": "Ada" } } }),
+            );
+        }
+        "/conversations.history" => (0..300)
+            .map(|n| said(NOW - 1 - n * gap, format!("m{n}")))
+            .collect(),
         _ => {
-            let mut replies: Vec<_> = (0..120).map(|n| said(NOW - 4_000 + n, format!("r{n}"))).collect();
+            let mut replies: Vec<_> = (0..120)
+                .map(|n| said(NOW - 4_000 + n, format!("r{n}")))
+                .collect();
             replies.insert(0, said(NOW - 5_000, "root".to_owned()));
-            replies.iter_mut().for_each(|reply| reply["thread_ts"] = json!(root));
+            replies
+                .iter_mut()
+                .for_each(|reply| reply["thread_ts"] = json!(root));
             replies
         }
     };
     let start = number("cursor").unwrap_or(0);
     let end = all.len().min(start + number("limit").unwrap().min(17));
-    let cursor = if end < all.len() { end.to_string() } else { String::new() };
+    let cursor = if end < all.len() {
+        end.to_string()
+    } else {
+        String::new()
+    };
     ok(
         json!({ "ok": true, "messages": all[start..end], "has_more": end < all.len(), "response_metadata": { "next_cursor": cursor } }),
     )
@@ -57,7 +95,9 @@ fn slack(request: &Request, gap: u64, private: bool) -> Option<Reply> {
 /// Channel 1 and its thread 2 each hold 300 messages, a minute apart; 3 is a forum.
 fn discord(request: &Request, change: fn(&mut Value)) -> Option<Reply> {
     assert!(
-        request.headers.contains(&format!("authorization: bot {TOKEN}"))
+        request
+            .headers
+            .contains(&format!("authorization: bot {TOKEN}"))
             && request.headers.contains("user-agent: discordbot (")
     );
     let said = |at: u64, text: String| {
@@ -65,18 +105,28 @@ fn discord(request: &Request, change: fn(&mut Value)) -> Option<Reply> {
         json!({ "id": id, "type": 0, "content": text, "author": { "id": "7", "username": "bo", "global_name": "Bo" } })
     };
     let prefix = match request.path.as_str() {
-        "/channels/1" => return ok(json!({ "type": 0, "name": "dev", "parent_id": "99", "last_message_id": "5" })),
+        "/channels/1" => {
+            return ok(
+                json!({ "type": 0, "name": "dev", "parent_id": "99", "last_message_id": "5" }),
+            );
+        }
         "/channels/2" => return ok(json!({ "type": 11, "name": "flaky", "parent_id": "1" })),
         "/channels/3" => return ok(json!({ "type": 15, "name": "ideas" })),
         "/channels/1/messages/2" => {
-            return ok(json!({ "id": "2", "timestamp": "2026-01-01T00:00:00Z", "content": "root", "author": {} }));
+            return ok(
+                json!({ "id": "2", "timestamp": "2026-01-01T00:00:00Z", "content": "root", "author": {} }),
+            );
         }
         "/channels/1/messages" => "m",
         _ => "r",
     };
-    let before = request.query.get("before").map_or(u64::MAX, |id| id.parse().unwrap());
+    let before = request
+        .query
+        .get("before")
+        .map_or(u64::MAX, |id| id.parse().unwrap());
     let all = (0..300).map(|n| said(NOW - 1 - n * 60, format!("{prefix}{n}")));
-    let page = all.filter(|message| message["id"].as_str().unwrap().parse::<u64>().unwrap() < before);
+    let page =
+        all.filter(|message| message["id"].as_str().unwrap().parse::<u64>().unwrap() < before);
     let mut page: Value = page.take(request.query["limit"].parse().unwrap()).collect();
     change(&mut page);
     ok(page)
@@ -93,17 +143,31 @@ fn depth_follows_the_pace_and_privacy_of_the_chat() {
         (10, true, " --limit 130", 50, false),
         (10, true, " --allow-private", 100, false),
     ] {
-        let (sandbox, _server) = connect(Sandbox::bare(), move |request| slack(request, gap, private));
+        let (sandbox, _server) =
+            connect(Sandbox::bare(), move |request| slack(request, gap, private));
         let (texts, result) = read(&sandbox, &format!("slack:C1{flags}"));
-        assert_eq!(texts, (0..count).rev().map(|n| format!("m{n}")).collect::<Vec<_>>(), "{gap} {flags}");
-        assert_eq!((&result["complete"], &result["messages"][0]["author"]), (&json!(complete), &json!("Ada")));
+        assert_eq!(
+            texts,
+            (0..count)
+                .rev()
+                .map(|n| format!("m{n}"))
+                .collect::<Vec<_>>(),
+            "{gap} {flags}"
+        );
+        assert_eq!(
+            (&result["complete"], &result["messages"][0]["author"]),
+            (&json!(complete), &json!("Ada"))
+        );
     }
 }
 
 #[test]
 fn a_thread_gives_its_newest_replies_its_root_and_some_of_its_channel() {
     let count = |texts: &[String], prefix: char| {
-        texts.iter().filter(|text| text.starts_with(prefix) && *text != "root").count()
+        texts
+            .iter()
+            .filter(|text| text.starts_with(prefix) && *text != "root")
+            .count()
     };
     let thread = format!("slack:C1 --thread {}.000100", NOW - 5_000);
     let (sandbox, _server) = connect(Sandbox::bare(), |request| slack(request, 10, false));
@@ -121,24 +185,40 @@ fn a_thread_gives_its_newest_replies_its_root_and_some_of_its_channel() {
     let (sandbox, _server) = connect(Sandbox::bare(), |request| discord(request, |_| ()));
     for place in ["discord:2", "discord:1 --thread 2"] {
         let (texts, result) = read(&sandbox, place);
-        assert_eq!((count(&texts, 'r'), count(&texts, 'm'), texts[0].as_str()), (50, 30, "root"));
+        assert_eq!(
+            (count(&texts, 'r'), count(&texts, 'm'), texts[0].as_str()),
+            (50, 30, "root")
+        );
         assert_eq!(result["messages"][1]["author"], "Bo");
     }
     assert_eq!(read(&sandbox, "discord:1").0.len(), 100);
-    assert_has(&sandbox.line("channel read discord:3").fails(1), &["forum", "--thread"]);
+    assert_has(
+        &sandbox.line("channel read discord:3").fails(1),
+        &["forum", "--thread"],
+    );
 }
 
 #[test]
 fn each_failure_names_what_is_missing() {
     let slack = |error: &str| (200, json!({ "ok": false, "error": error }), "slack:C1");
-    let discord = |status, code: u32| (status, json!({ "message": format!("no {TOKEN}"), "code": code }), "discord:1");
+    let discord = |status, code: u32| {
+        (
+            status,
+            json!({ "message": format!("no {TOKEN}"), "code": code }),
+            "discord:1",
+        )
+    };
     for ((status, body, channel), wanted) in [
         (slack("not_in_channel"), "not a member"),
         (slack("channel_not_found"), "no channel has this id"),
         (slack("thread_not_found"), "no thread with this id"),
         (slack("missing_scope"), "channels:history"),
         (
-            (200, json!({ "ok": false, "error": "missing_scope", "needed": "im:history" }), "slack:C1"),
+            (
+                200,
+                json!({ "ok": false, "error": "missing_scope", "needed": "im:history" }),
+                "slack:C1",
+            ),
             "scope im:history",
         ),
         (slack("invalid_auth"), "SLACK_BOT_TOKEN is not valid"),
@@ -154,19 +234,31 @@ fn each_failure_names_what_is_missing() {
         (discord(400, 1), "HTTP 400"),
         (discord(502, 0), "HTTP 502"),
     ] {
-        let (sandbox, _server) = connect(Sandbox::bare(), move |_| Some(Reply::new(status, body.clone())));
+        let (sandbox, _server) = connect(Sandbox::bare(), move |_| {
+            Some(Reply::new(status, body.clone()))
+        });
         let error = sandbox.ctx(&["channel", "read", channel]).fails(1);
         assert_has(&error, &[wanted]);
         assert_lacks(&error, &[TOKEN]);
     }
-    assert_has(&Sandbox::bare().line("channel read slack:C1").fails(1), &["set SLACK_BOT_TOKEN"]);
+    assert_has(
+        &Sandbox::bare().line("channel read slack:C1").fails(1),
+        &["set SLACK_BOT_TOKEN"],
+    );
 }
 
 #[test]
 fn discords_silent_failures_are_named() {
-    let blank: fn(&mut Value) =
-        |page| page.as_array_mut().unwrap().iter_mut().for_each(|message| message["content"] = json!(""));
-    for (change, wanted) in [(blank, "Message Content intent"), (|page| *page = json!([]), "Read Message History")] {
+    let blank: fn(&mut Value) = |page| {
+        page.as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|message| message["content"] = json!(""))
+    };
+    for (change, wanted) in [
+        (blank, "Message Content intent"),
+        (|page| *page = json!([]), "Read Message History"),
+    ] {
         let (sandbox, _server) = connect(Sandbox::bare(), move |request| discord(request, change));
         assert_has(&sandbox.line("channel read discord:1").stderr, &[wanted]);
         assert_eq!(read(&sandbox, "discord:1").1["complete"], false);
@@ -176,18 +268,37 @@ fn discords_silent_failures_are_named() {
 #[test]
 fn throttling_is_waited_out_within_bounds_and_a_short_read_says_so() {
     let throttle = |when: fn(usize) -> bool, wait: &'static str| {
-        connect(Sandbox::bare(), move |request| match request.path.ends_with("history") && when(request.repeat) {
-            true => Some(Reply::new(429, json!({ "ok": false, "error": "ratelimited" })).with(wait)),
-            false => slack(request, 600, false),
+        connect(Sandbox::bare(), move |request| {
+            match request.path.ends_with("history") && when(request.repeat) {
+                true => {
+                    Some(Reply::new(429, json!({ "ok": false, "error": "ratelimited" })).with(wait))
+                }
+                false => slack(request, 600, false),
+            }
         })
     };
-    assert_eq!(read(&throttle(|repeat| repeat == 1, "Retry-After: 0").0, "slack:C1").0.len(), 50);
+    assert_eq!(
+        read(
+            &throttle(|repeat| repeat == 1, "Retry-After: 0").0,
+            "slack:C1"
+        )
+        .0
+        .len(),
+        50
+    );
     for (wait, calls) in [("Retry-After: 0", 5), ("Retry-After: 60", 2)] {
         let (sandbox, server) = throttle(|repeat| repeat > 0, wait);
         let (texts, result) = read(&sandbox, "slack:C1");
         assert_eq!((texts.len(), &result["complete"]), (17, &json!(false)));
         assert_has(&result["gaps"].to_string(), &["cut short", "429"]);
-        assert_eq!(server.requests().iter().filter(|request| request.path.ends_with("history")).count(), calls);
+        assert_eq!(
+            server
+                .requests()
+                .iter()
+                .filter(|request| request.path.ends_with("history"))
+                .count(),
+            calls
+        );
     }
 }
 
@@ -195,33 +306,66 @@ fn throttling_is_waited_out_within_bounds_and_a_short_read_says_so() {
 fn a_token_goes_to_no_other_address_and_a_silent_server_times_out() {
     let elsewhere = Server::start(|_| ok(json!({})));
     let location = format!("Location: {}/", elsewhere.url);
-    let (mut sandbox, _server) = connect(Sandbox::bare(), move |_| Some(Reply::new(302, json!({})).with(&location)));
-    assert_has(&sandbox.line("channel read discord:1").fails(1), &["redirect"]);
-    assert_has(&sandbox.line("channel read discord:../users/@me").fails(1), &["which is a number"]);
+    let (mut sandbox, _server) = connect(Sandbox::bare(), move |_| {
+        Some(Reply::new(302, json!({})).with(&location))
+    });
+    assert_has(
+        &sandbox.line("channel read discord:1").fails(1),
+        &["redirect"],
+    );
+    assert_has(
+        &sandbox.line("channel read discord:../users/@me").fails(1),
+        &["which is a number"],
+    );
     assert!(elsewhere.requests().is_empty());
-    sandbox.env.insert("CTX_SLACK_API_URL", "http://chat.invalid".to_owned());
-    assert_has(&sandbox.line("channel read slack:C1").fails(1), &["must be an https address"]);
+    sandbox
+        .env
+        .insert("CTX_SLACK_API_URL", "http://chat.invalid".to_owned());
+    assert_has(
+        &sandbox.line("channel read slack:C1").fails(1),
+        &["must be an https address"],
+    );
     let (sandbox, _server) = connect(Sandbox::bare(), |_| None);
-    assert_has(&sandbox.line("channel read slack:C1").fails(1), &["timed out"]);
+    assert_has(
+        &sandbox.line("channel read slack:C1").fails(1),
+        &["timed out"],
+    );
 }
 
 #[test]
 fn the_transcripts_stand_in_when_the_api_fails_and_hooks_never_call_it() {
-    let (sandbox, server) = connect(chats(), |_| ok(json!({ "ok": false, "error": "not_in_channel" })));
+    let (sandbox, server) = connect(chats(), |_| {
+        ok(json!({ "ok": false, "error": "not_in_channel" }))
+    });
     let payload = json!({ "hook_event_name": "UserPromptSubmit", "prompt": "continue", "session_key": "agent:main:slack:channel:c0dev" });
     assert_has(
-        &sandbox.run(crate::support::CTX, &["hook", "run", "openclaw"], &payload.to_string()).ok(),
+        &sandbox
+            .run(
+                crate::support::CTX,
+                &["hook", "run", "openclaw"],
+                &payload.to_string(),
+            )
+            .ok(),
         &["mooring"],
     );
     assert!(server.requests().is_empty());
     let output = sandbox.ctx(&["channel", "read", DEV]);
-    assert_has(&output.stderr, &["not a member", "fell back to the agent's transcripts"]);
+    assert_has(
+        &output.stderr,
+        &["not a member", "fell back to the agent's transcripts"],
+    );
     assert_has(&output.ok(), &["> Repaint the kiosk.", "mooring permit"]);
     assert_has(
         &sandbox.ctx(&["remember", "--channel", DEV]).ok(),
-        &["Repaint the kiosk.", "channel: missing (not read: Slack says not_in_channel"],
+        &[
+            "Repaint the kiosk.",
+            "channel: missing (not read: Slack says not_in_channel",
+        ],
     );
-    assert_has(&chats().ctx(&["remember", "--channel", "slack:#dev"]).ok(), &["Repaint the kiosk.", "no token"]);
+    assert_has(
+        &chats().ctx(&["remember", "--channel", "slack:#dev"]).ok(),
+        &["Repaint the kiosk.", "no token"],
+    );
 }
 
 #[test]
@@ -245,13 +389,23 @@ fn history_and_transcript_are_merged_without_copies() {
         session["last_request"]["text"],
         "Now fix the turnstile, see the PR (https://example.com/pull/31) & ask @Ada"
     );
-    assert_eq!((&session["messages"], &session["platform"]), (&json!(7), &json!("slack")));
-    assert_has(
-        &sandbox.ctx(&["remember", "--channel", DEV]).ok(),
-        &["update the timetable", "### Timeline", "example.com/pull/31", "channel: the Slack API"],
+    assert_eq!(
+        (&session["messages"], &session["platform"]),
+        (&json!(7), &json!("slack"))
     );
     assert_has(
-        &sandbox.ctx(&["recall", "what about the turnstile?", "--channel", DEV]).ok(),
+        &sandbox.ctx(&["remember", "--channel", DEV]).ok(),
+        &[
+            "update the timetable",
+            "### Timeline",
+            "example.com/pull/31",
+            "channel: the Slack API",
+        ],
+    );
+    assert_has(
+        &sandbox
+            .ctx(&["recall", "what about the turnstile?", "--channel", DEV])
+            .ok(),
         &["Ada: Now fix the turnstile"],
     );
 }
@@ -260,8 +414,7 @@ fn history_and_transcript_are_merged_without_copies() {
 fn a_channels_threads_are_named_and_its_readback_has_their_replies_and_other_bots_apart() {
     let (sandbox, _server) = connect(Sandbox::bare(), |request| {
         let ts = |ago: u64| format!("{}.000000", NOW - ago);
-        let root =
-            json!({ "user": "U1", "ts": ts(900), "thread_ts": ts(900), "reply_count": 1, "text": "Fix the gate." });
+        let root = json!({ "user": "U1", "ts": ts(900), "thread_ts": ts(900), "reply_count": 1, "text": "Fix the gate." });
         let bot = |name: &str, ago, text: &str| json!({ "user": name, "bot_id": "B", "user_profile": { "name": name }, "ts": ts(ago), "text": text });
         match request.path.as_str() {
             "/conversations.history" => {
@@ -275,26 +428,48 @@ fn a_channels_threads_are_named_and_its_readback_has_their_replies_and_other_bot
     });
     let (texts, result) = read(&sandbox, "https://example.slack.com/archives/C1");
     assert_eq!((texts.len(), &result["complete"]), (2, &json!(false)));
-    assert_has(&sandbox.line("channel read slack:C1").ok(), &["1 more in thread", "replies in 1 thread were not read"]);
+    assert_has(
+        &sandbox.line("channel read slack:C1").ok(),
+        &["1 more in thread", "replies in 1 thread were not read"],
+    );
     assert_has(
         &sandbox.line("remember --channel slack:C1").ok(),
-        &["Last request: finished", "ci: \"Deploy 5 failed.\"", "> I'll oil it next.", "what was promised"],
+        &[
+            "Last request: finished",
+            "ci: \"Deploy 5 failed.\"",
+            "> I'll oil it next.",
+            "what was promised",
+        ],
     );
-    sandbox.line(&format!("channel read slack:C1 --thread 1.0 --limit {}", usize::MAX)).ok();
+    sandbox
+        .line(&format!(
+            "channel read slack:C1 --thread 1.0 --limit {}",
+            usize::MAX
+        ))
+        .ok();
 }
 
 #[test]
 fn what_was_not_read_is_not_passed_off_as_empty_or_searched() {
-    let (sandbox, _server) = connect(Sandbox::bare(), |_| ok(json!({ "ok": false, "error": "not_in_channel" })));
+    let (sandbox, _server) = connect(Sandbox::bare(), |_| {
+        ok(json!({ "ok": false, "error": "not_in_channel" }))
+    });
     assert_has(
         &sandbox.line("remember --channel slack:C1").ok(),
         &["could be read", "nothing of this chat was recovered"],
     );
-    assert_has(&sandbox.line("recall winch --channel slack:C1").ok(), &["Not read: Slack says", "(0 messages)"]);
+    assert_has(
+        &sandbox.line("recall winch --channel slack:C1").ok(),
+        &["Not read: Slack says", "(0 messages)"],
+    );
     let (sandbox, _server) = connect(Sandbox::bare(), |request| slack(request, 10, false));
-    assert_has(&sandbox.line("recall winch --channel slack:C1").ok(), &["only the newest 100 messages"]);
-    let (sandbox, _server) =
-        connect(Sandbox::bare(), |request| discord(request, |page| page[0]["content"] = json!("")));
+    assert_has(
+        &sandbox.line("recall winch --channel slack:C1").ok(),
+        &["only the newest 100 messages"],
+    );
+    let (sandbox, _server) = connect(Sandbox::bare(), |request| {
+        discord(request, |page| page[0]["content"] = json!(""))
+    });
     assert_lacks(&sandbox.line("channel read discord:1").stderr, &["intent"]);
 }
 
@@ -308,5 +483,8 @@ fn a_message_that_quotes_another_is_no_copy_of_it() {
             slack(request, 1, false)
         }
     });
-    assert_has(&sandbox.ctx(&["remember", "--channel", DEV]).ok(), &["Never repaint the kiosk in May."]);
+    assert_has(
+        &sandbox.ctx(&["remember", "--channel", DEV]).ok(),
+        &["Never repaint the kiosk in May."],
+    );
 }

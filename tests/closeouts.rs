@@ -7,7 +7,15 @@ const PASS: &str = "kb-ingest closeout --changed Sorted. --next Draft.";
 #[test]
 fn two_equal_passes_in_one_second_are_two_closeouts() {
     let sandbox = Sandbox::new();
-    (0..2).for_each(|_| drop(sandbox.line(&format!("{PASS} --pass-mode triage --reason unsorted --input TIDES")).ok()));
+    (0..2).for_each(|_| {
+        drop(
+            sandbox
+                .line(&format!(
+                    "{PASS} --pass-mode triage --reason unsorted --input TIDES"
+                ))
+                .ok(),
+        )
+    });
     let text = sandbox.read(".context/ingest/closeouts/20260304T120000Z-ingest-closeout.md");
     assert_has(
         &text,
@@ -35,7 +43,13 @@ fn the_body_adds_to_sections_and_text_cannot_forge_one() {
         "--body",
         "-",
     ];
-    sandbox.run(CTX, &args, "More.\n## gaps\nNo winter data.\n## Extra\nKept.").ok();
+    sandbox
+        .run(
+            CTX,
+            &args,
+            "More.\n## gaps\nNo winter data.\n## Extra\nKept.",
+        )
+        .ok();
     let pass = &sandbox.json(&["remember"])["closeouts"]["unfolded"][0];
     assert_eq!(
         (pass["next"].as_str(), pass["changed"].as_str()),
@@ -54,7 +68,10 @@ fn a_refusal_names_the_choices_and_writes_nothing() {
         ("--mode note", "ingest, ask, ground, site-review"),
         ("--pass-mode refresh", "topic-page, triage, evidence-only"),
         ("--pass-mode triage", "needs --reason"),
-        ("--topic ghost --result produced", "kb/topics/ghost/index.md, which does not exist"),
+        (
+            "--topic ghost --result produced",
+            "kb/topics/ghost/index.md, which does not exist",
+        ),
         ("--result fine", "not-applicable"),
         ("--body missing.md", "cannot read missing.md"),
     ] {

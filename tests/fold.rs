@@ -10,7 +10,10 @@ const WAITING: &str = ".context/ingest/closeouts";
 const ARCHIVE: &str = ".context/archive/closeouts";
 
 fn folded(sandbox: &Sandbox, flags: &[&str]) -> serde_json::Value {
-    serde_json::from_str::<serde_json::Value>(&sandbox.handover(&[flags, &["--json"]].concat()).ok()).unwrap()["folded"]
+    serde_json::from_str::<serde_json::Value>(
+        &sandbox.handover(&[flags, &["--json"]].concat()).ok(),
+    )
+    .unwrap()["folded"]
         .clone()
 }
 
@@ -20,11 +23,20 @@ fn a_fold_lists_each_closeout_and_keeps_its_bytes() {
     let name = sandbox.closeout("09:00", "Tides are unchanged.");
     let saved = format!(
         "\u{feff}\r\n{}",
-        sandbox.read(&format!("{WAITING}/{name}")).replace('\n', "\r\n").replace("generated-at", "Generated At")
+        sandbox
+            .read(&format!("{WAITING}/{name}"))
+            .replace('\n', "\r\n")
+            .replace("generated-at", "Generated At")
     );
     sandbox.write(&format!("{WAITING}/{name}"), &saved);
-    assert_has(&sandbox.remember(), &[&name, "Tides are unchanged.", "Read the tide tables."]);
-    assert_has(&sandbox.handover(&[]).ok(), &["folded 1 closeout(s); archived to "]);
+    assert_has(
+        &sandbox.remember(),
+        &[&name, "Tides are unchanged.", "Read the tide tables."],
+    );
+    assert_has(
+        &sandbox.handover(&[]).ok(),
+        &["folded 1 closeout(s); archived to "],
+    );
     assert_eq!(sandbox.read(&format!("{ARCHIVE}/{name}")), saved);
     let listing = format!(
         "- `{name}`: mode=ground, pass-mode=refresh, generated-at=2026-03-04T09:00:00Z\n  - Changed: Tides are unchanged.\n"
@@ -43,17 +55,25 @@ fn checkpoints_other_branches_and_the_future_are_no_cursor() {
     sandbox.handover(&[]).ok();
     sandbox.set_time("2026-03-04T13:00:00Z");
     let name = sandbox.closeout("09:00", "Late.");
-    assert_eq!((folded(&sandbox, &["--no-fold"]), folded(&sandbox, &[])), (json!([]), json!([name])));
+    assert_eq!(
+        (folded(&sandbox, &["--no-fold"]), folded(&sandbox, &[])),
+        (json!([]), json!([name]))
+    );
 }
 
 #[test]
 fn a_stranded_closeout_is_named_until_it_is_adopted() {
     let sandbox = Sandbox::new();
     sandbox.handover(&[]).ok();
-    let (late, same_second) = (sandbox.closeout("09:00", "Late."), sandbox.closeout("12:00", "On time."));
+    let (late, same_second) = (
+        sandbox.closeout("09:00", "Late."),
+        sandbox.closeout("12:00", "On time."),
+    );
     assert_has(&sandbox.handover(&[]).stderr, &["1 stranded", &late]);
     assert_eq!(sandbox.names("archive/closeouts"), [same_second]);
-    [sandbox.remember(), sandbox.line("doctor").ok()].iter().for_each(|text| assert_has(text, &[&late, "--fold-all"]));
+    [sandbox.remember(), sandbox.line("doctor").ok()]
+        .iter()
+        .for_each(|text| assert_has(text, &[&late, "--fold-all"]));
     sandbox.write(".context/config.toml", "\u{feff}Fold = \"ALL\"\r\n");
     assert_eq!(folded(&sandbox, &[]), json!([late]));
 }
@@ -62,7 +82,10 @@ fn a_stranded_closeout_is_named_until_it_is_adopted() {
 fn a_malformed_closeout_waits_and_folds_once_mended() {
     let sandbox = Sandbox::new();
     let name = sandbox.closeout("09:00", "Tides.");
-    let (path, good) = (format!("{WAITING}/{name}"), sandbox.read(&format!("{WAITING}/{name}")));
+    let (path, good) = (
+        format!("{WAITING}/{name}"),
+        sandbox.read(&format!("{WAITING}/{name}")),
+    );
     sandbox.write(&path, good.replace("2026-03-04T09:00:00Z", "03/04/2026"));
     assert_has(
         &sandbox.handover(&[]).stderr,
@@ -83,11 +106,20 @@ fn a_closeout_is_known_by_its_content() {
     let text = sandbox.read(&format!("{WAITING}/{name}"));
     sandbox.write(&format!("{WAITING}/twin-closeout.md"), &text);
     assert_eq!(folded(&sandbox, &[]), json!([name]));
-    sandbox.write(&format!("{WAITING}/renamed-closeout.md"), text.replace('\n', "\r\n"));
+    sandbox.write(
+        &format!("{WAITING}/renamed-closeout.md"),
+        text.replace('\n', "\r\n"),
+    );
     sandbox.closeout("12:00", "Second, with the same name.");
     assert_eq!(folded(&sandbox, &[]), json!([name]));
-    assert_eq!(sandbox.names("archive/closeouts"), [name.replace("-closeout", "-2-closeout"), name.clone()]);
-    assert!(sandbox.read(&format!("{ARCHIVE}/{name}")) == text && sandbox.names("ingest/closeouts").is_empty());
+    assert_eq!(
+        sandbox.names("archive/closeouts"),
+        [name.replace("-closeout", "-2-closeout"), name.clone()]
+    );
+    assert!(
+        sandbox.read(&format!("{ARCHIVE}/{name}")) == text
+            && sandbox.names("ingest/closeouts").is_empty()
+    );
 }
 
 #[test]
@@ -97,10 +129,15 @@ fn a_secret_that_was_redacted_in_the_archive_does_not_come_back() {
     sandbox.handover(&[]).ok();
     sandbox.write(
         &format!("{ARCHIVE}/{name}"),
-        sandbox.read(&format!("{ARCHIVE}/{name}")).replace("hunter2", "[REDACTED]"),
+        sandbox
+            .read(&format!("{ARCHIVE}/{name}"))
+            .replace("hunter2", "[REDACTED]"),
     );
     sandbox.closeout("09:00", "Use hunter2 here.");
-    assert_eq!((folded(&sandbox, &[]), sandbox.names("archive/closeouts")), (json!([]), vec![name]));
+    assert_eq!(
+        (folded(&sandbox, &[]), sandbox.names("archive/closeouts")),
+        (json!([]), vec![name])
+    );
 }
 
 #[test]
@@ -109,7 +146,11 @@ fn an_interrupted_fold_is_finished_and_not_listed_again() {
         let sandbox = Sandbox::new();
         let name = sandbox.closeout("09:00", "Tides.");
         sandbox.handover(&[]).ok();
-        fs::rename(sandbox.path(ARCHIVE).join(&name), sandbox.path(WAITING).join(&name)).unwrap();
+        fs::rename(
+            sandbox.path(ARCHIVE).join(&name),
+            sandbox.path(WAITING).join(&name),
+        )
+        .unwrap();
         let handover = format!(".context/handovers/{}", sandbox.names("handovers")[0]);
         sandbox.write(
             &handover,
@@ -121,7 +162,10 @@ fn an_interrupted_fold_is_finished_and_not_listed_again() {
                 .join("\n"),
         );
         assert_has(&sandbox.line("doctor").ok(), &["fold-interrupted"]);
-        assert_eq!((folded(&sandbox, &[]), sandbox.names("archive/closeouts")), (json!([]), vec![name]));
+        assert_eq!(
+            (folded(&sandbox, &[]), sandbox.names("archive/closeouts")),
+            (json!([]), vec![name])
+        );
     }
 }
 
@@ -131,10 +175,28 @@ fn parallel_writers_all_land_and_fold_once() {
     (10..40).for_each(|minute| drop(sandbox.closeout(&format!("09:{minute}"), "Tides.")));
     let writers: Vec<_> = (0..6)
         .map(|_| {
-            sandbox.command(CTX, &["handover", "write", "T", "--summary", "Done.", "--next", "More."]).spawn().unwrap()
+            sandbox
+                .command(
+                    CTX,
+                    &[
+                        "handover",
+                        "write",
+                        "T",
+                        "--summary",
+                        "Done.",
+                        "--next",
+                        "More.",
+                    ],
+                )
+                .spawn()
+                .unwrap()
         })
         .collect();
-    assert!(writers.into_iter().all(|writer| writer.wait_with_output().unwrap().status.success()));
+    assert!(
+        writers
+            .into_iter()
+            .all(|writer| writer.wait_with_output().unwrap().status.success())
+    );
     let listed = sandbox.json(&["handover", "list"]);
     let counts: Vec<_> = listed["handovers"]
         .as_array()

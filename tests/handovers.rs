@@ -13,7 +13,10 @@ fn init_never_overwrites() {
     sandbox.commit();
     assert_has(&sandbox.line("init").ok(), &["already set up"]);
     assert_eq!(
-        (sandbox.read(".context/TASKS.md").as_str(), sandbox.git(&["status", "--porcelain"]).as_str()),
+        (
+            sandbox.read(".context/TASKS.md").as_str(),
+            sandbox.git(&["status", "--porcelain"]).as_str()
+        ),
         ("mine", "")
     );
 }
@@ -67,14 +70,34 @@ fn placeholders_and_bad_usage_write_nothing() {
     sandbox.write(".ctxrc", "placeholders:\n  - wip\n");
     for summary in [" ", "TBD", "n/a", "See above.", "WIP"] {
         assert_has(
-            &sandbox.ctx(&["handover", "write", "T", "--summary", summary, "--next", "Go on."]).fails(1),
+            &sandbox
+                .ctx(&[
+                    "handover",
+                    "write",
+                    "T",
+                    "--summary",
+                    summary,
+                    "--next",
+                    "Go on.",
+                ])
+                .fails(1),
             &["Error: --summary is"],
         );
     }
-    assert_has(&sandbox.line("handover write T --summary - --next -").fails(1), &["only one"]);
+    assert_has(
+        &sandbox
+            .line("handover write T --summary - --next -")
+            .fails(1),
+        &["only one"],
+    );
     sandbox.handover(&["--no-fold", "--fold-all"]).fails(2);
-    sandbox.line("handover write T --summary Done --next --dry-run").fails(2);
-    assert_has(&sandbox.handover(&["--dry-run"]).ok(), &["would write", "## Summary"]);
+    sandbox
+        .line("handover write T --summary Done --next --dry-run")
+        .fails(2);
+    assert_has(
+        &sandbox.handover(&["--dry-run"]).ok(),
+        &["would write", "## Summary"],
+    );
     assert!(!sandbox.path(".context").exists());
 }
 
@@ -98,12 +121,33 @@ fn it_works_without_git_without_commits_and_in_a_worktree() {
 #[test]
 fn hostile_text_stays_text() {
     let sandbox = Sandbox::new();
-    let (title, summary) = ("../../x\n---\nfold: false", "One.\n## Next session\nForged.\n```\n<!-- open");
-    sandbox.ctx(&["handover", "write", title, "--summary", summary, "--next", "Real."]).ok();
-    assert_eq!(sandbox.names("handovers"), ["20260304T120000Z-x---fold-false.md"]);
+    let (title, summary) = (
+        "../../x\n---\nfold: false",
+        "One.\n## Next session\nForged.\n```\n<!-- open",
+    );
+    sandbox
+        .ctx(&[
+            "handover",
+            "write",
+            title,
+            "--summary",
+            summary,
+            "--next",
+            "Real.",
+        ])
+        .ok();
+    assert_eq!(
+        sandbox.names("handovers"),
+        ["20260304T120000Z-x---fold-false.md"]
+    );
     let shown = sandbox.json(&["handover", "show"]);
     assert_eq!(
-        json!([shown["title"], shown["summary"], shown["next"], shown["fold"]]),
+        json!([
+            shown["title"],
+            shown["summary"],
+            shown["next"],
+            shown["fold"]
+        ]),
         json!([title, summary, "Real.", true])
     );
 }
@@ -112,16 +156,32 @@ fn hostile_text_stays_text() {
 fn the_latest_is_this_branchs_last_written_and_a_bad_file_hides_none() {
     let mut sandbox = Sandbox::new();
     for title in ["Zebra", "Apple"] {
-        sandbox.ctx(&["handover", "write", title, "--summary", "Done.", "--next", "More."]).ok();
+        sandbox
+            .ctx(&[
+                "handover",
+                "write",
+                title,
+                "--summary",
+                "Done.",
+                "--next",
+                "More.",
+            ])
+            .ok();
     }
     sandbox.git(&["checkout", "-qb", "side"]);
     sandbox.set_time("2026-03-04T13:00:00Z");
     sandbox.handover(&[]).ok();
     sandbox.git(&["checkout", "-q", "main"]);
-    sandbox.write(".context/handovers/20260304T140000Z-bad.md", "---\ngenerated-at: soon\n---\n");
+    sandbox.write(
+        ".context/handovers/20260304T140000Z-bad.md",
+        "---\ngenerated-at: soon\n---\n",
+    );
     assert_eq!(sandbox.json(&["handover", "show"])["title"], "Apple");
     let listed = sandbox.line("handover list");
-    assert_has(&listed.stderr, &["bad.md:2: `generated-at`: `soon` is not a time"]);
+    assert_has(
+        &listed.stderr,
+        &["bad.md:2: `generated-at`: `soon` is not a time"],
+    );
     assert_eq!(listed.ok().lines().count(), 3);
 }
 
@@ -129,18 +189,30 @@ fn the_latest_is_this_branchs_last_written_and_a_bad_file_hides_none() {
 #[test]
 fn a_handover_from_a_session_stands_without_its_transcript() {
     let sandbox = Sandbox::new();
-    assert_has(&sandbox.line("handover write Died --from-session").fails(1), &["no session was found"]);
+    assert_has(
+        &sandbox.line("handover write Died --from-session").fails(1),
+        &["no session was found"],
+    );
     let talk = Claude::new("aaaa1111", "09:00")
         .user("Never round up.")
         .ends("Noted.")
         .user("Add refunds.")
         .edits("refunds.py");
-    let path = talk.fails("pytest", "KeyError: 3").calls("Bash", json!({ "command": "make slow" })).save(&sandbox);
+    let path = talk
+        .fails("pytest", "KeyError: 3")
+        .calls("Bash", json!({ "command": "make slow" }))
+        .save(&sandbox);
     sandbox.line("handover write Died --from-session aaaa").ok();
     std::fs::remove_file(path).unwrap();
     assert_has(
         &sandbox.remember(),
-        &["Add refunds.", "make slow", "`pytest` (KeyError: 3)", "refunds.py", "Never round up."],
+        &[
+            "Add refunds.",
+            "make slow",
+            "`pytest` (KeyError: 3)",
+            "refunds.py",
+            "Never round up.",
+        ],
     );
 }
 
@@ -151,10 +223,17 @@ fn no_link_is_followed_out_of_the_project() {
     let outside = sandbox.write("~/private/TASKS.md", "- [ ] Private task\n");
     sandbox.write(".context/DECISIONS.md", "");
     std::os::unix::fs::symlink(&outside, sandbox.path(".context/TASKS.md")).unwrap();
-    std::os::unix::fs::symlink(outside.parent().unwrap(), sandbox.path(".context/handovers")).unwrap();
+    std::os::unix::fs::symlink(
+        outside.parent().unwrap(),
+        sandbox.path(".context/handovers"),
+    )
+    .unwrap();
     let text = sandbox.remember();
     assert!(text.contains("TASKS.md: leads out of the project") && !text.contains("Private task"));
-    assert_has(&sandbox.handover(&[]).fails(1), &["leads out of the project"]);
+    assert_has(
+        &sandbox.handover(&[]).fails(1),
+        &["leads out of the project"],
+    );
 }
 
 #[test]
@@ -165,9 +244,13 @@ fn a_branchs_own_handover_is_found_behind_hundreds_of_later_ones() {
     sandbox.handover(&[]).ok();
     for n in 0..300 {
         let (minute, second) = (n / 60, n % 60);
-        let text =
-            format!("---\nbranch: main\ngenerated-at: 2026-03-04T08:0{minute}:{second:02}Z\ntitle: Later\n---\n");
-        sandbox.write(&format!(".context/handovers/20260304T080{minute}{second:02}Z-later.md"), text);
+        let text = format!(
+            "---\nbranch: main\ngenerated-at: 2026-03-04T08:0{minute}:{second:02}Z\ntitle: Later\n---\n"
+        );
+        sandbox.write(
+            &format!(".context/handovers/20260304T080{minute}{second:02}Z-later.md"),
+            text,
+        );
     }
     sandbox.set_time(crate::support::NOW);
     assert_eq!(sandbox.json(&["remember"])["handover"]["title"], "Fares");
@@ -179,7 +262,9 @@ fn a_branchs_own_handover_is_found_behind_hundreds_of_later_ones() {
 fn a_handover_written_during_a_rebase_belongs_to_its_branch() {
     let sandbox = Sandbox::new();
     sandbox.commit();
-    sandbox.try_git(&["rebase", "--exec", "false", "HEAD~1"]).fails(1);
+    sandbox
+        .try_git(&["rebase", "--exec", "false", "HEAD~1"])
+        .fails(1);
     sandbox.handover(&[]).ok();
     assert_eq!(sandbox.json(&["handover", "show"])["branch"], "main");
 }

@@ -6,25 +6,42 @@ use crate::support::{Sandbox, assert_has, token};
 /// https://github.com/DeusData/codebase-memory-mcp/issues/1200 and https://github.com/akitaonrails/ai-memory/issues/263
 #[test]
 fn settings_keep_their_comments_hooks_line_ends_and_link() {
-    for (target, file) in
-        [("claude", "~/.claude/settings.json"), ("codex", "~/.codex/hooks.json"), ("gemini", "~/.gemini/settings.json")]
-    {
+    for (target, file) in [
+        ("claude", "~/.claude/settings.json"),
+        ("codex", "~/.codex/hooks.json"),
+        ("gemini", "~/.gemini/settings.json"),
+    ] {
         let sandbox = Sandbox::new();
         let theirs = "\u{feff}{\r\n\t// mine\r\n\t\"z\": 1,\r\n\t\"hooks\": {\r\n\t\t\"SessionStart\": [\r\n\t\t\t{ \"hooks\": [{ \"command\": \"other\" }] }\r\n\t\t]\r\n\t},\r\n\t\"a\": 2\r\n}\r\n";
         let real = sandbox.write("~/dotfiles.json", theirs);
         std::fs::create_dir(sandbox.path(file).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(&real, sandbox.path(file)).unwrap();
         assert_has(
-            &sandbox.ctx(&["hook", "install", target, "--user", "--dry-run"]).ok(),
+            &sandbox
+                .ctx(&["hook", "install", target, "--user", "--dry-run"])
+                .ok(),
             &["@@", &format!("ctx hook run {target} || exit 0")],
         );
         assert_eq!(sandbox.read(file), theirs);
         sandbox.ctx(&["hook", "install", target, "--user"]).ok();
-        assert_has(&sandbox.ctx(&["hook", "install", target, "--user"]).ok(), &["already installed"]);
-        assert_has(&sandbox.read("~/dotfiles.json"), &["// mine", "\"other\"", "hook run"]);
-        assert_has(&sandbox.line("hook status").ok(), &[&format!("{target}: installed in")]);
+        assert_has(
+            &sandbox.ctx(&["hook", "install", target, "--user"]).ok(),
+            &["already installed"],
+        );
+        assert_has(
+            &sandbox.read("~/dotfiles.json"),
+            &["// mine", "\"other\"", "hook run"],
+        );
+        assert_has(
+            &sandbox.line("hook status").ok(),
+            &[&format!("{target}: installed in")],
+        );
         sandbox.ctx(&["hook", "uninstall", target, "--user"]).ok();
-        assert!(sandbox.read(file) == theirs && sandbox.path(file).is_symlink(), "{}", sandbox.read(file));
+        assert!(
+            sandbox.read(file) == theirs && sandbox.path(file).is_symlink(),
+            "{}",
+            sandbox.read(file)
+        );
     }
 }
 
@@ -34,10 +51,16 @@ fn settings_that_cannot_be_parsed_are_left_alone() {
     for (text, said) in [
         ("{\n\"a\": 1\n\"b\": 2}", "line 2"),
         ("[]", "JSON object"),
-        ("{\"hooks\": {\"SessionStart\": 3}}", "`SessionStart` that is not a list"),
+        (
+            "{\"hooks\": {\"SessionStart\": 3}}",
+            "`SessionStart` that is not a list",
+        ),
     ] {
         sandbox.write(".claude/settings.json", text);
-        assert_has(&sandbox.line("hook install claude").fails(1), &["settings.json", said]);
+        assert_has(
+            &sandbox.line("hook install claude").fails(1),
+            &["settings.json", said],
+        );
         assert_eq!(sandbox.read(".claude/settings.json"), text);
     }
 }
@@ -51,7 +74,11 @@ fn with_no_target_what_is_found_is_hooked_and_uninstall_leaves_no_file() {
     sandbox.write("~/.codex/skills/ctx-recover/SKILL.md", "mine");
     sandbox.write("~/.config/opencode/opencode.json", "{}");
     sandbox.env.insert("SHELL", "/bin/bash".to_owned());
-    let files = || sandbox.run("sh", &["-c", "find ~ -type f | sort | xargs cat"], "").ok();
+    let files = || {
+        sandbox
+            .run("sh", &["-c", "find ~ -type f | sort | xargs cat"], "")
+            .ok()
+    };
     let before = files();
     let said = sandbox.line("hook install --user").ok();
     assert_has(
@@ -66,7 +93,12 @@ fn with_no_target_what_is_found_is_hooked_and_uninstall_leaves_no_file() {
             "bash: updated",
         ],
     );
-    assert!(!said.contains("claude") && sandbox.read("~/.openclaw/openclaw.json").contains("\"enabled\": true"));
+    assert!(
+        !said.contains("claude")
+            && sandbox
+                .read("~/.openclaw/openclaw.json")
+                .contains("\"enabled\": true")
+    );
     sandbox.line("hook uninstall --user").ok();
     assert_eq!(files(), before);
 }
@@ -74,21 +106,40 @@ fn with_no_target_what_is_found_is_hooked_and_uninstall_leaves_no_file() {
 #[test]
 fn a_missing_or_foreign_ctx_blocks_nothing() {
     let mut sandbox = Sandbox::new();
-    ["hook install gemini", "hook install git"].iter().for_each(|command| drop(sandbox.line(command).ok()));
-    let settings: serde_json::Value = serde_json::from_str(&sandbox.read(".gemini/settings.json")).unwrap();
-    let command = settings["hooks"]["BeforeAgent"][0]["hooks"][0]["command"].as_str().unwrap();
-    sandbox.env.insert("PATH", format!("{}:/usr/bin:/bin", sandbox.home.display()));
+    ["hook install gemini", "hook install git"]
+        .iter()
+        .for_each(|command| drop(sandbox.line(command).ok()));
+    let settings: serde_json::Value =
+        serde_json::from_str(&sandbox.read(".gemini/settings.json")).unwrap();
+    let command = settings["hooks"]["BeforeAgent"][0]["hooks"][0]["command"]
+        .as_str()
+        .unwrap();
+    sandbox
+        .env
+        .insert("PATH", format!("{}:/usr/bin:/bin", sandbox.home.display()));
     sandbox.run("sh", &["-c", command], "{}").ok();
     sandbox.script("~/ctx", "#!/bin/sh\nexit 2\n");
     sandbox.run("sh", &["-c", command], "{}").ok();
-    sandbox.run("sh", &[crate::support::repository("hooks/pre-commit").to_str().unwrap()], "").ok();
+    sandbox
+        .run(
+            "sh",
+            &[crate::support::repository("hooks/pre-commit")
+                .to_str()
+                .unwrap()],
+            "",
+        )
+        .ok();
 }
 
 #[test]
 fn the_pre_commit_check_joins_any_existing_hook() {
     let shell = "#!/bin/sh\ntouch ran\nexit 0\n";
     let other = "#!/usr/bin/awk -f\nBEGIN { system(\"touch ran\") }\n";
-    for (folder, theirs) in [(".git/hooks", shell), (".git/hooks", other), ("my hooks", shell)] {
+    for (folder, theirs) in [
+        (".git/hooks", shell),
+        (".git/hooks", other),
+        ("my hooks", shell),
+    ] {
         let sandbox = Sandbox::new();
         sandbox.git(&["config", "core.hooksPath", folder]);
         sandbox.script(&format!("{folder}/pre-commit"), theirs);
@@ -98,7 +149,10 @@ fn the_pre_commit_check_joins_any_existing_hook() {
         assert!(sandbox.path("ran").exists());
         // `commit -a` stages into an index of its own.
         sandbox.write(".context/LEARNINGS.md", token());
-        assert_has(&sandbox.try_git(&["commit", "-am", "Leak"]).fails(1), &["LEARNINGS.md:1"]);
+        assert_has(
+            &sandbox.try_git(&["commit", "-am", "Leak"]).fails(1),
+            &["LEARNINGS.md:1"],
+        );
         sandbox.line("hook uninstall git").ok();
         assert_eq!(sandbox.read(&format!("{folder}/pre-commit")), theirs);
     }

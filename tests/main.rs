@@ -31,7 +31,10 @@ fn every_test_file_is_a_module() {
     for entry in std::fs::read_dir(support::repository("tests")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         if let Some(module) = name.strip_suffix(".rs").filter(|module| *module != "main") {
-            assert!(include_str!("main.rs").contains(&format!("mod {module};")), "{name} is not run");
+            assert!(
+                include_str!("main.rs").contains(&format!("mod {module};")),
+                "{name} is not run"
+            );
         }
     }
 }

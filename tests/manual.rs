@@ -7,20 +7,36 @@ use std::path::Path;
 use crate::support::{Sandbox, assert_has, assert_lacks, has_program, repository};
 
 fn files(folder: &Path) -> BTreeMap<String, String> {
-    let read =
-        |entry: fs::DirEntry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap());
-    fs::read_dir(folder).into_iter().flatten().flatten().map(read).collect()
+    let read = |entry: fs::DirEntry| {
+        (
+            entry.file_name().into_string().unwrap(),
+            fs::read_to_string(entry.path()).unwrap(),
+        )
+    };
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(read)
+        .collect()
 }
 
 #[track_caller]
 fn assert_fresh(folder: &str, fresh: BTreeMap<String, String>) {
     let path = repository(folder);
     if std::env::var_os("CTX_REGENERATE").is_some() {
-        files(&path).keys().for_each(|name| fs::remove_file(path.join(name)).unwrap());
+        files(&path)
+            .keys()
+            .for_each(|name| fs::remove_file(path.join(name)).unwrap());
         fs::create_dir_all(&path).unwrap();
-        fresh.iter().for_each(|(name, text)| fs::write(path.join(name), text).unwrap());
+        fresh
+            .iter()
+            .for_each(|(name, text)| fs::write(path.join(name), text).unwrap());
     }
-    assert!(files(&path) == fresh, "{folder}/ is stale; run `CTX_REGENERATE=1 cargo test --test commands manual`");
+    assert!(
+        files(&path) == fresh,
+        "{folder}/ is stale; run `CTX_REGENERATE=1 cargo test --test commands manual`"
+    );
 }
 
 #[test]
@@ -31,21 +47,40 @@ fn the_man_pages_are_those_of_the_commands() {
     let tidy = |page: String| {
         let page = page.replace("Examples:\n", "").replace("Example:\n", "");
         let section = |page: String, title: &str| {
-            page.replace(&format!("\n{title}:\n"), &format!(".SH {}\n.nf\n", title.to_uppercase()))
+            page.replace(
+                &format!("\n{title}:\n"),
+                &format!(".SH {}\n.nf\n", title.to_uppercase()),
+            )
         };
-        let page = ["Exit status", "Environment", "Files"].into_iter().fold(page, section);
-        page.replace(".SH EXTRA", ".SH EXAMPLES\n.nf").replace("\n.SH VERSION", "\n.fi\n.SH VERSION")
+        let page = ["Exit status", "Environment", "Files"]
+            .into_iter()
+            .fold(page, section);
+        page.replace(".SH EXTRA", ".SH EXAMPLES\n.nf")
+            .replace("\n.SH VERSION", "\n.fi\n.SH VERSION")
     };
-    assert_fresh("man", files(folder.path()).into_iter().map(|(name, page)| (name, tidy(page))).collect());
+    assert_fresh(
+        "man",
+        files(folder.path())
+            .into_iter()
+            .map(|(name, page)| (name, tidy(page)))
+            .collect(),
+    );
 }
 
 #[test]
 fn the_completions_are_those_of_the_commands_and_load_in_their_shells() {
     let sandbox = Sandbox::bare();
-    let scripts = [("bash", "ctx.bash"), ("zsh", "_ctx"), ("fish", "ctx.fish"), ("powershell", "_ctx.ps1")];
+    let scripts = [
+        ("bash", "ctx.bash"),
+        ("zsh", "_ctx"),
+        ("fish", "ctx.fish"),
+        ("powershell", "_ctx.ps1"),
+    ];
     assert_fresh(
         "completions",
-        scripts.map(|(shell, name)| (name.to_owned(), sandbox.ctx(&["completions", shell]).ok())).into(),
+        scripts
+            .map(|(shell, name)| (name.to_owned(), sandbox.ctx(&["completions", shell]).ok()))
+            .into(),
     );
     for (shell, file, script) in [
         (
@@ -53,12 +88,21 @@ fn the_completions_are_those_of_the_commands_and_load_in_their_shells() {
             "ctx.bash",
             "source \"$0\"; COMP_WORDS=(ctx handover wr) COMP_CWORD=2; _ctx ctx wr handover; echo $COMPREPLY",
         ),
-        ("fish", "ctx.fish", "source $argv[1]; complete -C 'ctx handover wr'"),
+        (
+            "fish",
+            "ctx.fish",
+            "source $argv[1]; complete -C 'ctx handover wr'",
+        ),
         ("zsh", "_ctx", "zsh -n \"$0\" && grep -o write \"$0\""),
     ] {
         if has_program(shell) {
             let path = repository("completions").join(file);
-            assert_has(&sandbox.run(shell, &["-c", script, path.to_str().unwrap()], "").ok(), &["write"]);
+            assert_has(
+                &sandbox
+                    .run(shell, &["-c", script, path.to_str().unwrap()], "")
+                    .ok(),
+                &["write"],
+            );
         }
     }
 }
@@ -67,15 +111,34 @@ fn the_completions_are_those_of_the_commands_and_load_in_their_shells() {
 fn every_command_has_examples_that_parse_and_every_argument_has_help() {
     let mut commands = vec![ctx_cli::command()];
     while let Some(command) = commands.pop() {
-        let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default().replace("\\\n", "");
-        assert!(command.has_subcommands() || examples.contains("ctx "), "{command} has no example");
-        for example in examples.lines().map(str::trim).filter(|line| line.starts_with("ctx ")) {
-            let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != "<" && word != ">");
-            ctx_cli::command().try_get_matches_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+        let examples = command
+            .get_after_help()
+            .map(ToString::to_string)
+            .unwrap_or_default()
+            .replace("\\\n", "");
+        assert!(
+            command.has_subcommands() || examples.contains("ctx "),
+            "{command} has no example"
+        );
+        for example in examples
+            .lines()
+            .map(str::trim)
+            .filter(|line| line.starts_with("ctx "))
+        {
+            let words = shlex::split(example)
+                .unwrap()
+                .into_iter()
+                .take_while(|word| word != "<" && word != ">");
+            ctx_cli::command()
+                .try_get_matches_from(words)
+                .unwrap_or_else(|error| panic!("{example}: {error}"));
         }
-        command
-            .get_arguments()
-            .for_each(|argument| assert!(argument.get_help().is_some(), "{command} {argument:?} has no help"));
+        command.get_arguments().for_each(|argument| {
+            assert!(
+                argument.get_help().is_some(),
+                "{command} {argument:?} has no help"
+            )
+        });
         commands.extend(command.get_subcommands().cloned());
     }
 }
@@ -94,9 +157,9 @@ fn colour_obeys_no_color_and_the_flag() {
 fn fits(line: &str, pattern: &str) -> bool {
     match pattern.split_once('…') {
         None => line == pattern,
-        Some((start, rest)) => line
-            .strip_prefix(start)
-            .is_some_and(|line| (0..=line.len()).any(|at| line.get(at..).is_some_and(|end| fits(end, rest)))),
+        Some((start, rest)) => line.strip_prefix(start).is_some_and(|line| {
+            (0..=line.len()).any(|at| line.get(at..).is_some_and(|end| fits(end, rest)))
+        }),
     }
 }
 
@@ -104,26 +167,44 @@ fn fits(line: &str, pattern: &str) -> bool {
 #[cfg(unix)]
 #[test]
 fn the_examples_in_the_docs_print_what_they_show() {
-    let pages =
-        fs::read_dir(repository("docs")).unwrap().flatten().filter_map(|entry| fs::read_to_string(entry.path()).ok());
+    let pages = fs::read_dir(repository("docs"))
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| fs::read_to_string(entry.path()).ok());
     let mut count = 0;
     for page in pages.filter(|page| page.contains("```console")) {
         let mut sandbox = Sandbox::bare();
+        sandbox.env.extend([
+            ("CTX", crate::support::CTX.to_owned()),
+            ("SAMPLE_DIR", sandbox.root.display().to_string()),
+        ]);
         sandbox
-            .env
-            .extend([("CTX", crate::support::CTX.to_owned()), ("SAMPLE_DIR", sandbox.root.display().to_string())]);
-        sandbox.run("sh", &[repository("docs/sample/demo.sh").to_str().unwrap()], "").ok();
+            .run(
+                "sh",
+                &[repository("docs/sample/demo.sh").to_str().unwrap()],
+                "",
+            )
+            .ok();
         sandbox.project = sandbox.root.join("ferry");
         sandbox.set_time("2026-03-04T10:00:00Z");
-        let blocks =
-            page.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap().replace("\\\n", ""));
+        let blocks = page
+            .split("```console")
+            .skip(1)
+            .map(|rest| rest.split("\n```").next().unwrap().replace("\\\n", ""));
         for example in blocks.collect::<String>().split("\n$ ").skip(1) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let output = sandbox.run("sh", &["-c", &format!("exec 2>&1; {command}")], "");
-            let printed = if shown.starts_with("Error:") { output.fails(1) } else { output.ok() };
+            let printed = if shown.starts_with("Error:") {
+                output.fails(1)
+            } else {
+                output.ok()
+            };
             let mut lines = printed.lines();
             shown.lines().for_each(|pattern| {
-                assert!(lines.any(|line| fits(line, pattern)), "`{command}` does not print {pattern:?}:\n{printed}")
+                assert!(
+                    lines.any(|line| fits(line, pattern)),
+                    "`{command}` does not print {pattern:?}:\n{printed}"
+                )
             });
             count += 1;
         }

@@ -5,7 +5,13 @@ use crate::support::{Claude, Sandbox, assert_has, has_program};
 
 fn node(sandbox: &Sandbox, plugin: &str, script: &str) -> String {
     sandbox.write("~/plugin.mjs", sandbox.read(plugin));
-    sandbox.run("node", &[sandbox.write("~/host.mjs", script).to_str().unwrap()], "").ok()
+    sandbox
+        .run(
+            "node",
+            &[sandbox.write("~/host.mjs", script).to_str().unwrap()],
+            "",
+        )
+        .ok()
 }
 
 #[test]
@@ -14,7 +20,9 @@ fn opencode_is_told_on_every_request_but_its_sub_agents_are_not() {
         return;
     }
     let sandbox = Sandbox::new();
-    Claude::new("aaaa1111", "09:00").user("Price the fares.").save(&sandbox);
+    Claude::new("aaaa1111", "09:00")
+        .user("Price the fares.")
+        .save(&sandbox);
     sandbox.line("hook install opencode").ok();
     let host = r#"
         import { Ctx } from "./plugin.mjs";
@@ -28,7 +36,10 @@ fn opencode_is_told_on_every_request_but_its_sub_agents_are_not() {
                 console.log(output.system.length, output.system.join().includes("Price the fares."));
             }
         }"#;
-    assert_eq!(node(&sandbox, ".opencode/plugins/ctx.js", host), "1 true\n1 true\n0 false\n0 false\n");
+    assert_eq!(
+        node(&sandbox, ".opencode/plugins/ctx.js", host),
+        "1 true\n1 true\n0 false\n0 false\n"
+    );
 }
 
 #[test]

@@ -83,21 +83,34 @@ fn survives_damage(path: &Path, read: impl Fn(&Path)) {
 fn messages_from_start(source: &Source) -> Vec<String> {
     let mut texts = Vec::new();
     let _ = source.scan(Position::default(), Detail::Full, |part| {
-        texts.extend(part.events.iter().filter_map(|event| event.text().map(str::to_owned)))
+        texts.extend(
+            part.events
+                .iter()
+                .filter_map(|event| event.text().map(str::to_owned)),
+        )
     });
     texts
 }
 
 fn messages_from_end(source: &Source, window: u64) -> Vec<String> {
-    let events = source.read_last(window).map(|end| end.events).unwrap_or_default();
-    events.iter().filter_map(|event| event.text().map(str::to_owned)).collect()
+    let events = source
+        .read_last(window)
+        .map(|end| end.events)
+        .unwrap_or_default();
+    events
+        .iter()
+        .filter_map(|event| event.text().map(str::to_owned))
+        .collect()
 }
 
 /// No damage makes its reader panic, or makes reading from the end disagree with reading from the start.
 pub fn hold_for_transcript(path: &Path) {
     survives_damage(path, |copy| {
         for source in Source::open(copy).unwrap_or_default() {
-            assert_eq!(messages_from_end(&source, u64::MAX), messages_from_start(&source));
+            assert_eq!(
+                messages_from_end(&source, u64::MAX),
+                messages_from_start(&source)
+            );
             messages_from_end(&source, 300);
         }
     });
@@ -107,9 +120,23 @@ pub fn hold_for_transcript(path: &Path) {
 pub fn hold_for_export(path: &Path) {
     survives_damage(path, |copy| {
         let export = Export::at(copy, &jiff::tz::TimeZone::UTC).unwrap();
-        let reading =
-            export.read(None, None, Depth { since: Timestamp::MIN, limit: None, allow_private: true, replies: false });
-        assert!(reading.is_err() || reading.unwrap().messages.is_sorted_by_key(|message| message.at));
+        let reading = export.read(
+            None,
+            None,
+            Depth {
+                since: Timestamp::MIN,
+                limit: None,
+                allow_private: true,
+                replies: false,
+            },
+        );
+        assert!(
+            reading.is_err()
+                || reading
+                    .unwrap()
+                    .messages
+                    .is_sorted_by_key(|message| message.at)
+        );
     });
 }
 
@@ -118,17 +145,27 @@ fn any_window_at_the_end_of_a_transcript_holds_the_last_of_its_messages() {
     let sandbox = Sandbox::bare();
     for_all(
         100,
-        (prop::collection::vec((0..5, "[a-zé🙂\"\\\\\n]{1,40}"), 1..30), 1..6_000_u64),
+        (
+            prop::collection::vec((0..5, "[a-zé🙂\"\\\\\n]{1,40}"), 1..30),
+            1..6_000_u64,
+        ),
         |(steps, window)| {
-            let talk = steps.iter().fold(Claude::new("aaaa1111", "09:00"), |talk, (kind, text)| match kind {
-                0 => talk.user(text.as_str()),
-                1 => talk.ends(text),
-                2 => talk.fails("make", text),
-                3 => talk.edits(text),
-                _ => talk.compacts(),
-            });
+            let talk =
+                steps.iter().fold(
+                    Claude::new("aaaa1111", "09:00"),
+                    |talk, (kind, text)| match kind {
+                        0 => talk.user(text.as_str()),
+                        1 => talk.ends(text),
+                        2 => talk.fails("make", text),
+                        3 => talk.edits(text),
+                        _ => talk.compacts(),
+                    },
+                );
             let source = &Source::open(&talk.save(&sandbox)).unwrap()[0];
-            let (all, last) = (messages_from_start(source), messages_from_end(source, window));
+            let (all, last) = (
+                messages_from_start(source),
+                messages_from_end(source, window),
+            );
             assert!(all.ends_with(&last) && (window < source.size || all == last));
         },
     );
@@ -138,16 +175,26 @@ fn any_window_at_the_end_of_a_transcript_holds_the_last_of_its_messages() {
 fn no_damage_to_a_file_of_the_store_makes_a_reader_panic() {
     let sandbox = crate::releases::opened("0.1");
     let store = Store::new(&sandbox.project);
-    let files: BTreeMap<_, _> =
-        store.walk("").into_iter().map(|name| (name.clone(), store.bytes(&name).unwrap())).collect();
+    let files: BTreeMap<_, _> = store
+        .walk("")
+        .into_iter()
+        .map(|name| (name.clone(), store.bytes(&name).unwrap()))
+        .collect();
     for (name, bytes) in &files {
         for_all(30, mutants(bytes.clone().unwrap()), |bytes| {
             let mut files = files.clone();
             files.insert(name.clone(), Some(bytes));
             let store = Store::snapshot(&sandbox.project, files);
-            let findings = ctx_doctor::check(&ctx_doctor::Subject::new(&store, None, Timestamp::UNIX_EPOCH));
+            let findings = ctx_doctor::check(&ctx_doctor::Subject::new(
+                &store,
+                None,
+                Timestamp::UNIX_EPOCH,
+            ));
             assert!(findings.iter().all(|finding| !finding.message.is_empty()));
-            let _ = (store.open_tasks(), store.entries(ctx_store::entries::Kind::Decision));
+            let _ = (
+                store.open_tasks(),
+                store.entries(ctx_store::entries::Kind::Decision),
+            );
         });
     }
 }
@@ -178,54 +225,95 @@ fn a_planted_secret_reaches_no_output_index_or_log_and_ids_survive() {
         "client_secret = ~",
         "AKIA!",
     ];
-    let ids = ("[0-9a-f]{40}", "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-a[0-9a-f]{3}-[0-9a-f]{12}");
-    for_all(3, ("([A-Z][a-z][0-9]){12}", "[A-Z2-7]{16}", ids), |(random, upper, (commit, uuid))| {
-        let sandbox = Sandbox::new();
-        let planted =
-            forms.map(|form| format!("walrus {}\n", form.replace('~', &random).replace('!', &upper))).concat();
-        let text = format!("Ship {commit} for {uuid}.\n{planted}");
-        let transcript = Claude::new("aaaa1111", "09:00")
-            .user(text.as_str())
-            .fails(&text, &text)
-            .ends(&text)
-            .user(text.as_str())
-            .save(&sandbox);
-        sandbox.write(
+    let ids = (
+        "[0-9a-f]{40}",
+        "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-a[0-9a-f]{3}-[0-9a-f]{12}",
+    );
+    for_all(
+        3,
+        ("([A-Z][a-z][0-9]){12}", "[A-Z2-7]{16}", ids),
+        |(random, upper, (commit, uuid))| {
+            let sandbox = Sandbox::new();
+            let planted = forms
+                .map(|form| {
+                    format!(
+                        "walrus {}\n",
+                        form.replace('~', &random).replace('!', &upper)
+                    )
+                })
+                .concat();
+            let text = format!("Ship {commit} for {uuid}.\n{planted}");
+            let transcript = Claude::new("aaaa1111", "09:00")
+                .user(text.as_str())
+                .fails(&text, &text)
+                .ends(&text)
+                .user(text.as_str())
+                .save(&sandbox);
+            sandbox.write(
             "chat.json",
             json!({ "type": "private_group", "id": 1, "messages": [{ "date": "2026-03-04T11:00:00", "text": text }] })
                 .to_string(),
         );
-        let lines = [
-            "channel add chat.json",
-            "channel read chat.json",
-            "remember --save",
-            "remember --json",
-            "session show",
-            "session list",
-            "search walrus --json",
-            "search --exact walrus --json",
-            "recall walrus",
-            "handover write Close --from-session",
-            "doctor",
-        ];
-        let mut outputs =
-            lines.map(|line| sandbox.line(line)).map(|output| output.stderr.clone() + &output.ok()).to_vec();
-        outputs.push(sandbox.ctx(&["kb-ingest", "closeout", "--changed", &text, "--next", &text]).ok());
-        outputs.push(sandbox.hook("claude", &transcript, "SessionStart", json!({ "source": "compact" })));
-        outputs.push(
-            sandbox
-                .run(crate::support::CTX, &["hook", "run", "claude"], &json!({ "hook_event_name": [text] }).to_string())
-                .ok(),
-        );
-        let stored =
-            sandbox.run("sh", &["-c", "find .context ~/.cache ~/.local ~/.config -type f -exec cat {} +"], "").ok();
-        outputs
-            .iter()
-            .chain([&stored])
-            .for_each(|output| assert_lacks(output, &[&random[..15], &random.to_lowercase()[..15], &upper]));
-        [&outputs[1], &outputs[2], &outputs[4], &stored]
-            .iter()
-            .for_each(|output| assert_has(output, &[&commit, &uuid]));
-        assert_has(&sandbox.ctx(&["search", &format!("\"{random}\"")]).ok(), &["No hits"]);
-    });
+            let lines = [
+                "channel add chat.json",
+                "channel read chat.json",
+                "remember --save",
+                "remember --json",
+                "session show",
+                "session list",
+                "search walrus --json",
+                "search --exact walrus --json",
+                "recall walrus",
+                "handover write Close --from-session",
+                "doctor",
+            ];
+            let mut outputs = lines
+                .map(|line| sandbox.line(line))
+                .map(|output| output.stderr.clone() + &output.ok())
+                .to_vec();
+            outputs.push(
+                sandbox
+                    .ctx(&["kb-ingest", "closeout", "--changed", &text, "--next", &text])
+                    .ok(),
+            );
+            outputs.push(sandbox.hook(
+                "claude",
+                &transcript,
+                "SessionStart",
+                json!({ "source": "compact" }),
+            ));
+            outputs.push(
+                sandbox
+                    .run(
+                        crate::support::CTX,
+                        &["hook", "run", "claude"],
+                        &json!({ "hook_event_name": [text] }).to_string(),
+                    )
+                    .ok(),
+            );
+            let stored = sandbox
+                .run(
+                    "sh",
+                    &[
+                        "-c",
+                        "find .context ~/.cache ~/.local ~/.config -type f -exec cat {} +",
+                    ],
+                    "",
+                )
+                .ok();
+            outputs.iter().chain([&stored]).for_each(|output| {
+                assert_lacks(
+                    output,
+                    &[&random[..15], &random.to_lowercase()[..15], &upper],
+                )
+            });
+            [&outputs[1], &outputs[2], &outputs[4], &stored]
+                .iter()
+                .for_each(|output| assert_has(output, &[&commit, &uuid]));
+            assert_has(
+                &sandbox.ctx(&["search", &format!("\"{random}\"")]).ok(),
+                &["No hits"],
+            );
+        },
+    );
 }

@@ -21,11 +21,20 @@ fn the_ladder_stops_at_the_first_rung_that_answers() {
         ("why did we shelve the buoy survey?", "until May", 5),
     ] {
         let answer = ask(&sandbox, DEV, message);
-        assert_has(answer["hits"][0]["text"].as_str().unwrap_or_default(), &[wanted]);
-        assert_eq!(answer["searched"].as_array().unwrap().len(), rungs, "{message}");
+        assert_has(
+            answer["hits"][0]["text"].as_str().unwrap_or_default(),
+            &[wanted],
+        );
+        assert_eq!(
+            answer["searched"].as_array().unwrap().len(),
+            rungs,
+            "{message}"
+        );
     }
     assert_has(
-        &sandbox.ctx(&["recall", "any news on the hovercraft?", "--channel", DEV]).ok(),
+        &sandbox
+            .ctx(&["recall", "any news on the hovercraft?", "--channel", DEV])
+            .ok(),
         &["I could not place", "other session", "notes"],
     );
 }
@@ -36,15 +45,23 @@ fn a_message_is_not_its_own_answer() {
     session(
         &sandbox,
         "dev.jsonl",
-        [said("09:00", "ada: Where is the hovercraft invoice?"), said("09:01", "Which hovercraft invoice?")],
+        [
+            said("09:00", "ada: Where is the hovercraft invoice?"),
+            said("09:01", "Which hovercraft invoice?"),
+        ],
     );
-    assert_eq!(ask(&sandbox, DEV, "where is the hovercraft invoice")["found"], false);
+    assert_eq!(
+        ask(&sandbox, DEV, "where is the hovercraft invoice")["found"],
+        false
+    );
 }
 
 #[test]
 fn private_things_stay_out_of_groups_and_of_other_peoples_chats() {
     let sandbox = chats();
-    Claude::new("aaaa1111", "09:00").user("Rotate the harbour keys.").save(&sandbox);
+    Claude::new("aaaa1111", "09:00")
+        .user("Rotate the harbour keys.")
+        .save(&sandbox);
     let found = |channel: &str| {
         [
             "when is the physio booked?",
@@ -61,18 +78,37 @@ fn private_things_stay_out_of_groups_and_of_other_peoples_chats() {
         )
     };
     note("mixed", "main", "My locker code is 4417.");
-    note("theirs", "telegram:direct:bo", "The locker code is still 4417.");
+    note(
+        "theirs",
+        "telegram:direct:bo",
+        "The locker code is still 4417.",
+    );
     note("own", "telegram:direct:ada", "The canoe is hired.");
-    assert_eq!(ask(&sandbox, "telegram:ada", "is the canoe hired?")["found"], true);
+    assert_eq!(
+        ask(&sandbox, "telegram:ada", "is the canoe hired?")["found"],
+        true
+    );
     assert_eq!(found(DEV), [false, false, false, false]);
     assert_eq!(found("slack:unknown"), [false, false, false, false]);
     assert_eq!(found("telegram:ada"), [true, false, true, true]);
     assert_eq!(
-        sandbox.json(&["recall", "what is the locker code?", "--channel", DEV, "--allow-private"])["found"],
+        sandbox.json(&[
+            "recall",
+            "what is the locker code?",
+            "--channel",
+            DEV,
+            "--allow-private"
+        ])["found"],
         true
     );
-    assert_lacks(&sandbox.line("remember --channel telegram:ada").ok(), &["4417"]);
-    assert_has(&sandbox.line("search --all locker").ok(), &["No hits", "--allow-private"]);
+    assert_lacks(
+        &sandbox.line("remember --channel telegram:ada").ok(),
+        &["4417"],
+    );
+    assert_has(
+        &sandbox.line("search --all locker").ok(),
+        &["No hits", "--allow-private"],
+    );
 }
 
 #[test]
@@ -81,11 +117,24 @@ fn a_channels_readback_crosses_resets_and_has_its_posts() {
     let text = sandbox.ctx(&["remember", "--channel", DEV]).ok();
     assert_has(
         &text,
-        &["#dev", "> Repaint the kiosk.", "Name the refund table.", "cron job permits: \"The mooring permit"],
+        &[
+            "#dev",
+            "> Repaint the kiosk.",
+            "Name the refund table.",
+            "cron job permits: \"The mooring permit",
+        ],
     );
     sandbox.set_time("2026-03-09T12:00:00Z");
-    assert_has(&sandbox.ctx(&["remember", "--channel", DEV]).ok(), &["nothing was said in slack:C0DEV", "--since"]);
-    assert_has(&sandbox.ctx(&["remember", "--channel", DEV, "--since", "all"]).ok(), &["Repaint the kiosk."]);
+    assert_has(
+        &sandbox.ctx(&["remember", "--channel", DEV]).ok(),
+        &["nothing was said in slack:C0DEV", "--since"],
+    );
+    assert_has(
+        &sandbox
+            .ctx(&["remember", "--channel", DEV, "--since", "all"])
+            .ok(),
+        &["Repaint the kiosk."],
+    );
 }
 
 #[cfg(unix)]
@@ -95,16 +144,26 @@ fn only_the_users_own_settings_may_name_a_search_command() {
     let setting = "semantic_search = ['echo', 'Found:', '{}']";
     sandbox.write(".context/config.toml", setting);
     let refused = sandbox.line("recall hovercraft");
-    assert_has(&refused.stderr, &["config.toml:1: `semantic_search` names a command"]);
+    assert_has(
+        &refused.stderr,
+        &["config.toml:1: `semantic_search` names a command"],
+    );
     assert_lacks(&refused.stdout, &["Found:"]);
     sandbox.write("~/.config/ctx/config.toml", setting);
-    assert_eq!(sandbox.json(&["recall", "hovercraft; rm x"])["hits"][0]["text"], "Found: hovercraft; rm x");
+    assert_eq!(
+        sandbox.json(&["recall", "hovercraft; rm x"])["hits"][0]["text"],
+        "Found: hovercraft; rm x"
+    );
 }
 
 #[test]
 fn detection_reads_nothing_but_the_message() {
     let sandbox = Sandbox::bare();
-    let detect = |text: &str| sandbox.run(CTX, &["recall", "--stdin", "--detect"], text).ok();
+    let detect = |text: &str| {
+        sandbox
+            .run(CTX, &["recall", "--stdin", "--detect"], text)
+            .ok()
+    };
     assert_eq!(
         [detect("where were we?"), detect("add a resume button")],
         ["triggered: continuation\n", "not triggered\n"]
@@ -123,13 +182,25 @@ fn a_chat_prompt_brings_a_post_a_reset_or_a_threads_parent_once() {
         )
     };
     assert_has(&prompt("c0dev", "sure, pay the fee"), &["mooring permit"]);
-    assert_eq!([prompt("c0dev", "sure, pay the fee"), prompt("c0ops", "order rope too")], ["", ""]);
+    assert_eq!(
+        [
+            prompt("c0dev", "sure, pay the fee"),
+            prompt("c0ops", "order rope too")
+        ],
+        ["", ""]
+    );
     assert_has(&prompt("c0ops:thread:1.2", "how long?"), &["PO-77"]);
     session(
         &sandbox,
         "ops.jsonl",
-        [said("09:10", "bo: Order the winch cable."), json!({ "type": "reset", "timestamp": "2026-03-04T11:00:00Z" })],
+        [
+            said("09:10", "bo: Order the winch cable."),
+            json!({ "type": "reset", "timestamp": "2026-03-04T11:00:00Z" }),
+        ],
     );
-    assert_has(&prompt("c0ops", "order rope too"), &["Order the winch cable."]);
+    assert_has(
+        &prompt("c0ops", "order rope too"),
+        &["Order the winch cable."],
+    );
     assert_eq!(prompt("c0ops", "order rope too"), "");
 }

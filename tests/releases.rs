@@ -39,8 +39,14 @@ fn a_store_of_0_1_opens_whole_and_takes_more() {
             "slow booking suite",
         ],
     );
-    assert_has(&sandbox.line("handover list").ok(), &["Lunch", "Sources sorted"]);
-    assert_has(&sandbox.line("kb-ingest status").ok(), &["ALMANAC", "topic-page-drafted", "skipped"]);
+    assert_has(
+        &sandbox.line("handover list").ok(),
+        &["Lunch", "Sources sorted"],
+    );
+    assert_has(
+        &sandbox.line("kb-ingest status").ok(),
+        &["ALMANAC", "topic-page-drafted", "skipped"],
+    );
     assert_has(&sandbox.line("state list --all").ok(), &["fix-typo"]);
     let change = sandbox.json(&["state", "check", "--recover"]);
     assert_eq!(
@@ -50,8 +56,16 @@ fn a_store_of_0_1_opens_whole_and_takes_more() {
             change["checkpoint"]["stage"],
             change["checkpoint"]["unresolved"]
         ]),
-        json!(["build-resume-checkpoint", "1.2 Mail the receipt", "task-review", ["No test for cash"]])
+        json!([
+            "build-resume-checkpoint",
+            "1.2 Mail the receipt",
+            "task-review",
+            ["No test for cash"]
+        ])
     );
-    assert_has(&sandbox.line("kb evidence Springs. --source ALMANAC").ok(), &["EV-002"]);
+    assert_has(
+        &sandbox.line("kb evidence Springs. --source ALMANAC").ok(),
+        &["EV-002"],
+    );
     assert_has(&sandbox.handover(&[]).ok(), &["folded 1 closeout"]);
 }

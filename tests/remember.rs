@@ -13,9 +13,18 @@ fn session() -> Claude {
 fn the_readme_shows_what_the_demo_prints() {
     let mut sandbox = Sandbox::bare();
     sandbox.env.insert("CTX", CTX.to_owned());
-    let printed = sandbox.run("sh", &[repository("docs/sample/demo.sh").to_str().unwrap()], "").ok();
+    let printed = sandbox
+        .run(
+            "sh",
+            &[repository("docs/sample/demo.sh").to_str().unwrap()],
+            "",
+        )
+        .ok();
     assert_has(&printed, &["### Last request: interrupted"]);
-    assert_has(&std::fs::read_to_string(repository("README.md")).unwrap(), &[&printed]);
+    assert_has(
+        &std::fs::read_to_string(repository("README.md")).unwrap(),
+        &[&printed],
+    );
 }
 
 #[test]
@@ -38,16 +47,27 @@ fn with_nothing_to_recover_it_says_where_it_looked() {
 #[test]
 fn rules_outlive_a_compaction_and_its_summary_is_not_the_user() {
     let sandbox = Sandbox::new();
-    let mut talk =
-        session().user("Price the fares.").ends("Done.").user("Looks fine. Never round a fare up.").ends("Noted.");
+    let mut talk = session()
+        .user("Price the fares.")
+        .ends("Done.")
+        .user("Looks fine. Never round a fare up.")
+        .ends("Noted.");
     for n in 0..30 {
-        talk = talk.user(format!("What does line {n} do?")).ends("It adds.");
+        talk = talk
+            .user(format!("What does line {n} do?"))
+            .ends("It adds.");
     }
     talk.compacts().user("Add refunds.").save(&sandbox);
     let text = sandbox.line("remember --budget 1200").ok();
     assert_has(
         &text,
-        &["Never round a fare up.", "Price the fares.", "1 compaction", "left out: ", "`ctx session show aaaa1111`"],
+        &[
+            "Never round a fare up.",
+            "Price the fares.",
+            "1 compaction",
+            "left out: ",
+            "`ctx session show aaaa1111`",
+        ],
     );
     assert_lacks(&text, &["everything deleted"]);
 }
@@ -72,8 +92,9 @@ fn a_failure_stands_until_a_run_as_wide_passes() {
     assert_eq!(failing(&talk), ["git push --bad", "cargo test"]);
     let talk = talk.runs("git push").runs("cargo test fares");
     assert_eq!(failing(&talk), ["cargo test"]);
-    let talk =
-        talk.calls("Bash", json!({ "command": "cargo test | tail" })).result("test result: FAILED. 1 failed", false);
+    let talk = talk
+        .calls("Bash", json!({ "command": "cargo test | tail" }))
+        .result("test result: FAILED. 1 failed", false);
     assert_eq!(failing(&talk), ["cargo test | tail"]);
     let sent_away = talk
         .clone()
@@ -85,7 +106,12 @@ fn a_failure_stands_until_a_run_as_wide_passes() {
     );
     assert_eq!(failing(&sent_away.user(notice))[0], "pytest");
     assert_eq!(
-        failing(&talk.clone().calls("Bash", json!({ "command": "jest; echo" })).result("Tests: 2 failed", false))[0],
+        failing(
+            &talk
+                .clone()
+                .calls("Bash", json!({ "command": "jest; echo" }))
+                .result("Tests: 2 failed", false)
+        )[0],
         "jest; echo"
     );
     assert!(failing(&talk.runs("cd /srv && cargo test -q")).is_empty());
@@ -95,9 +121,13 @@ fn a_failure_stands_until_a_run_as_wide_passes() {
 fn promises_are_judged_by_calls_and_git() {
     let sandbox = Sandbox::new();
     sandbox.write("fares.py", "x");
-    let talk =
-        session().user("Do it all.").says("I'll fix fares.py and run the tests.").edits("fares.py").runs("pytest");
-    talk.ends("I'll update the README, commit and push. Then I'll think about refunds.").save(&sandbox);
+    let talk = session()
+        .user("Do it all.")
+        .says("I'll fix fares.py and run the tests.")
+        .edits("fares.py")
+        .runs("pytest");
+    talk.ends("I'll update the README, commit and push. Then I'll think about refunds.")
+        .save(&sandbox);
     let verdicts = || {
         sandbox.session()["promises"]
             .as_array()
@@ -106,13 +136,27 @@ fn promises_are_judged_by_calls_and_git() {
             .map(|promise| promise["status"].as_str().unwrap().to_owned())
             .collect::<Vec<_>>()
     };
-    assert_eq!(verdicts(), ["done", "done", "not_done", "not_done", "not_done", "not_done"]);
-    assert_has(&sandbox.remember(), &["not done (README is unchanged)", "not done (fares.py is uncommitted)"]);
+    assert_eq!(
+        verdicts(),
+        [
+            "done", "done", "not_done", "not_done", "not_done", "not_done"
+        ]
+    );
+    assert_has(
+        &sandbox.remember(),
+        &[
+            "not done (README is unchanged)",
+            "not done (fares.py is uncommitted)",
+        ],
+    );
 
     sandbox.write("README.md", "Fares.\n");
     sandbox.commit();
     sandbox.git(&["update-ref", "refs/remotes/origin/main", "HEAD"]);
-    assert_eq!(verdicts(), ["done", "done", "done", "done", "done", "unknown"]);
+    assert_eq!(
+        verdicts(),
+        ["done", "done", "done", "done", "done", "unknown"]
+    );
 }
 
 #[test]
@@ -131,7 +175,9 @@ fn uncommitted_files_are_attributed_and_commits_counted() {
     sandbox.write("done.py", "x");
     sandbox.git(&["checkout", "-qb", "fares"]);
     sandbox.commit();
-    ["open.py", "README.md", "theirs.txt"].iter().for_each(|name| drop(sandbox.write(name, "y")));
+    ["open.py", "README.md", "theirs.txt"]
+        .iter()
+        .for_each(|name| drop(sandbox.write(name, "y")));
     assert_has(
         &sandbox.remember(),
         &[
@@ -145,27 +191,49 @@ fn uncommitted_files_are_attributed_and_commits_counted() {
 #[test]
 fn a_bare_answer_reaches_back_across_a_clear() {
     let sandbox = Sandbox::new();
-    session().user("Move fares to a table.").ends("Postgres or SQLite? Say 1 or 2.").save(&sandbox);
-    Claude::new("bbbb2222", "10:00").user("2").edits("schema.sql").save(&sandbox);
+    session()
+        .user("Move fares to a table.")
+        .ends("Postgres or SQLite? Say 1 or 2.")
+        .save(&sandbox);
+    Claude::new("bbbb2222", "10:00")
+        .user("2")
+        .edits("schema.sql")
+        .save(&sandbox);
     assert_has(
         &sandbox.remember(),
-        &["> 2\n", "behind it, 09:00: \"Move fares to a table.\"", "Postgres or SQLite?", "session aaaa1111 before it"],
+        &[
+            "> 2\n",
+            "behind it, 09:00: \"Move fares to a table.\"",
+            "Postgres or SQLite?",
+            "session aaaa1111 before it",
+        ],
     );
 }
 
 #[test]
 fn a_session_that_has_only_turned_to_ctx_is_passed_over() {
     let mut sandbox = Sandbox::new();
-    session().user("Price the fares.").ends("Percent or fixed?").user("2").edits("fares.py").save(&sandbox);
+    session()
+        .user("Price the fares.")
+        .ends("Percent or fixed?")
+        .user("2")
+        .edits("fares.py")
+        .save(&sandbox);
     Claude::new("bbbb2222", "11:00")
         .user("It died, write that down.")
         .calls("Bash", json!({ "command": "ctx handover write" }))
         .save(&sandbox);
     assert_eq!(sandbox.session()["id"], "aaaa1111");
-    Claude::new("bbbb2222", "11:00").user("It died, write that down.").save(&sandbox);
-    sandbox.env.insert("CLAUDE_CODE_SESSION_ID", "bbbb2222".to_owned());
+    Claude::new("bbbb2222", "11:00")
+        .user("It died, write that down.")
+        .save(&sandbox);
+    sandbox
+        .env
+        .insert("CLAUDE_CODE_SESSION_ID", "bbbb2222".to_owned());
     assert_has(
-        &sandbox.line("handover write T --from-session --dry-run").ok(),
+        &sandbox
+            .line("handover write T --from-session --dry-run")
+            .ok(),
         &["Price the fares.", "Percent or fixed?"],
     );
 }
@@ -179,7 +247,9 @@ fn a_session_that_only_asks_where_things_stand_is_passed_over() {
         .runs("git status")
         .calls("Bash", json!({ "command": "ctx remember" }))
         .save(&sandbox);
-    sandbox.env.insert("CLAUDE_CODE_SESSION_ID", "bbbb2222".to_owned());
+    sandbox
+        .env
+        .insert("CLAUDE_CODE_SESSION_ID", "bbbb2222".to_owned());
     assert_eq!(sandbox.session()["id"], "aaaa1111");
 }
 
@@ -187,7 +257,10 @@ fn a_session_that_only_asks_where_things_stand_is_passed_over() {
 #[test]
 fn the_shells_own_session_wins_and_rivals_are_named() {
     let mut sandbox = Sandbox::new();
-    Claude::new("aaaa1111", "11:55").user("Price the fares.").edits("a").save(&sandbox);
+    Claude::new("aaaa1111", "11:55")
+        .user("Price the fares.")
+        .edits("a")
+        .save(&sandbox);
     Claude::new("bbbb2222", "11:56")
         .user("Style the tickets.")
         .edits("b")
@@ -196,9 +269,14 @@ fn the_shells_own_session_wins_and_rivals_are_named() {
         .save(&sandbox);
     assert_has(
         &sandbox.remember(),
-        &["Last request: running\n> Style the tickets.", "Active at the same time: claude aaaa1111"],
+        &[
+            "Last request: running\n> Style the tickets.",
+            "Active at the same time: claude aaaa1111",
+        ],
     );
-    sandbox.env.insert("CLAUDE_CODE_SESSION_ID", "aaaa1111".to_owned());
+    sandbox
+        .env
+        .insert("CLAUDE_CODE_SESSION_ID", "aaaa1111".to_owned());
     assert_eq!(sandbox.session()["id"], "aaaa1111");
 }
 
@@ -206,38 +284,70 @@ fn the_shells_own_session_wins_and_rivals_are_named() {
 #[test]
 fn this_worktree_comes_first_and_a_namesake_never() {
     let sandbox = Sandbox::new();
-    Claude::new("cccc3333", "11:00").in_folder(sandbox.root.join("my-café")).user("Plan the merger.").save(&sandbox);
+    Claude::new("cccc3333", "11:00")
+        .in_folder(sandbox.root.join("my-café"))
+        .user("Plan the merger.")
+        .save(&sandbox);
     sandbox.git(&["worktree", "add", "-q", "trees/other"]);
-    Claude::new("bbbb2222", "10:00").in_folder(sandbox.path("trees/other")).user("Style the tickets.").save(&sandbox);
-    assert_has(&sandbox.remember(), &["Style the tickets.", "From another worktree"]);
-    session().in_folder(sandbox.path("src")).user("Price the fares.").save(&sandbox);
+    Claude::new("bbbb2222", "10:00")
+        .in_folder(sandbox.path("trees/other"))
+        .user("Style the tickets.")
+        .save(&sandbox);
+    assert_has(
+        &sandbox.remember(),
+        &["Style the tickets.", "From another worktree"],
+    );
+    session()
+        .in_folder(sandbox.path("src"))
+        .user("Price the fares.")
+        .save(&sandbox);
     assert_eq!(sandbox.session()["id"], "aaaa1111");
 }
 
 #[test]
 fn damage_is_counted_and_a_torn_last_line_is_not() {
     let sandbox = Sandbox::new();
-    let path = session().user("First.").ends("Done.").user("Price the fares.").save(&sandbox);
+    let path = session()
+        .user("First.")
+        .ends("Done.")
+        .user("Price the fares.")
+        .save(&sandbox);
     let text = std::fs::read_to_string(&path).unwrap();
     std::fs::write(&path, format!("{text}{{\"type\":\"assi")).unwrap();
     assert_has(&sandbox.remember(), &["Transcript: whole"]);
     std::fs::write(&path, text.replacen('\n', "\n\0\0\0\n", 1)).unwrap();
-    assert_has(&sandbox.remember(), &["> Price the fares.", "Transcript: partial (1 damaged line skipped)"]);
+    assert_has(
+        &sandbox.remember(),
+        &[
+            "> Price the fares.",
+            "Transcript: partial (1 damaged line skipped)",
+        ],
+    );
 }
 
 /// https://github.com/pacphi/agentic-kit/issues/170
 #[test]
 fn a_file_with_no_readable_message_is_a_warning() {
     let sandbox = Sandbox::new();
-    std::fs::write(session().save(&sandbox), "{\"kind\":\"turn\",\"says\":\"hello\"}\n").unwrap();
-    assert_has(&sandbox.ctx(&["remember"]).stderr, &["aaaa1111.jsonl: no message could be read"]);
+    std::fs::write(
+        session().save(&sandbox),
+        "{\"kind\":\"turn\",\"says\":\"hello\"}\n",
+    )
+    .unwrap();
+    assert_has(
+        &sandbox.ctx(&["remember"]).stderr,
+        &["aaaa1111.jsonl: no message could be read"],
+    );
 }
 
 /// https://github.com/Daily-Nerd/daimon/issues/513
 #[test]
 fn a_secret_reaches_no_output_even_where_text_is_cut() {
     let sandbox = Sandbox::new();
-    let long = format!("{} \x1b]0;title\x07", (0..60).map(|_| token()).collect::<Vec<_>>().join(" use "));
+    let long = format!(
+        "{} \x1b]0;title\x07",
+        (0..60).map(|_| token()).collect::<Vec<_>>().join(" use ")
+    );
     session()
         .user(long.as_str())
         .ends(&long)
@@ -253,7 +363,10 @@ fn a_secret_reaches_no_output_even_where_text_is_cut() {
         "session show",
         "handover write T --from-session",
     ];
-    let mut seen: String = commands.iter().map(|command| sandbox.line(command).ok()).collect();
+    let mut seen: String = commands
+        .iter()
+        .map(|command| sandbox.line(command).ok())
+        .collect();
     seen += &(sandbox.read(".context/memory/2026-03-04.md") + &sandbox.line("handover show").ok());
     assert_has(&seen, &["Deploy [REDACTED]"]);
     assert_lacks(&seen, &["ghp_", "Zx9", "\x1b", "\\u001b"]);
@@ -263,8 +376,9 @@ fn a_secret_reaches_no_output_even_where_text_is_cut() {
 #[test]
 fn every_budget_is_kept_and_the_essentials_come_first() {
     let sandbox = Sandbox::new();
-    let todos: Vec<_> =
-        (0..80).map(|n| json!({ "content": format!("任务 {n} {}", "好".repeat(60)), "status": "pending" })).collect();
+    let todos: Vec<_> = (0..80)
+        .map(|n| json!({ "content": format!("任务 {n} {}", "好".repeat(60)), "status": "pending" }))
+        .collect();
     session()
         .user(format!("开始 {}", "好\n".repeat(9_000)))
         .calls("TodoWrite", json!({ "todos": todos }))
@@ -277,18 +391,25 @@ fn every_budget_is_kept_and_the_essentials_come_first() {
         assert_has(&text, &["> 开始", "Next step:"]);
     }
     let text = sandbox.remember();
-    assert_has(&text[..text.floor_char_boundary(2_000)], &["make check", "任务 0"]);
+    assert_has(
+        &text[..text.floor_char_boundary(2_000)],
+        &["make check", "任务 0"],
+    );
     assert_has(&text, &["pending items"]);
     assert!(sandbox.line("remember --short").ok().len() <= 2_000);
-    assert_has(&sandbox.line("remember --budget 10").fails(2), &["500 or more"]);
+    assert_has(
+        &sandbox.line("remember --budget 10").fails(2),
+        &["500 or more"],
+    );
 }
 
 #[test]
 fn tasks_and_entries_skip_samples_and_follow_the_session() {
     let sandbox = Sandbox::new();
     sandbox.write(".context/TASKS.md", "\u{feff}<!--\r\n- [ ] Sample\r\n-->\r\n* [X] Old\r\n- [ ] Later #priority:low\r\n- [ ] Now #in-progress #added:2026-01-01-000000\r\n");
-    let decisions: String =
-        (1..6).map(|n| format!("## [2026-02-0{n}] Plain {n}\n\n**Rationale**: None.\n\n")).collect();
+    let decisions: String = (1..6)
+        .map(|n| format!("## [2026-02-0{n}] Plain {n}\n\n**Rationale**: None.\n\n"))
+        .collect();
     sandbox.write(
         ".context/DECISIONS.md",
         format!("## [2026-03-01] Gone\n\n**Status**: Superseded\n\n{decisions}## Themes\n"),
@@ -315,7 +436,10 @@ fn saving_leaves_git_clean_and_colour_is_only_given_on_request() {
     let sandbox = Sandbox::new();
     session().user("Price the fares.").save(&sandbox);
     assert_lacks(&sandbox.line("remember --save").ok(), &["\x1b"]);
-    assert_has(&sandbox.read(".context/memory/2026-03-04.md"), &["# 2026-03-04\n", "Price the fares."]);
+    assert_has(
+        &sandbox.read(".context/memory/2026-03-04.md"),
+        &["# 2026-03-04\n", "Price the fares."],
+    );
     assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
     assert_has(&sandbox.line("remember --color always").ok(), &["\x1b["]);
     assert!(sandbox.json(&["remember", "--since", "1h"])["session"].is_null());
@@ -324,9 +448,16 @@ fn saving_leaves_git_clean_and_colour_is_only_given_on_request() {
 #[test]
 fn the_uncommitted_files_are_those_that_git_lists() {
     let sandbox = Sandbox::new();
-    for name in
-        ["a/b/kept", "a/b/edited", "a/gone/x", "a.txt", "becomes-folder", "c/becomes-file/y", "d/moved", "e/mode"]
-    {
+    for name in [
+        "a/b/kept",
+        "a/b/edited",
+        "a/gone/x",
+        "a.txt",
+        "becomes-folder",
+        "c/becomes-file/y",
+        "d/moved",
+        "e/mode",
+    ] {
         sandbox.write(name, name);
     }
     sandbox.handover(&[]).ok();
@@ -341,11 +472,18 @@ fn the_uncommitted_files_are_those_that_git_lists() {
     for step in steps {
         sandbox.run("sh", &["-c", step], "").ok();
         let status = sandbox.git(&["status", "--porcelain", "--no-renames", "-uall"]);
-        let expected: std::collections::BTreeSet<_> =
-            status.lines().map(|line| json!({ "path": line[3..], "this_session": false }).to_string()).collect();
+        let expected: std::collections::BTreeSet<_> = status
+            .lines()
+            .map(|line| json!({ "path": line[3..], "this_session": false }).to_string())
+            .collect();
         let listed = sandbox.json(&["remember"])["repository"]["uncommitted"].clone();
         assert_eq!(
-            listed.as_array().unwrap().iter().map(ToString::to_string).collect::<std::collections::BTreeSet<_>>(),
+            listed
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(ToString::to_string)
+                .collect::<std::collections::BTreeSet<_>>(),
             expected,
             "{step}"
         );

@@ -8,7 +8,12 @@ use crate::support::{Claude, Sandbox, assert_has, assert_lacks, token};
 
 fn texts(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
     let found = sandbox.json(&[&["search"], args].concat());
-    found["hits"].as_array().unwrap().iter().map(|hit| hit["text"].as_str().unwrap().to_owned()).collect()
+    found["hits"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|hit| hit["text"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 fn talk() -> Claude {
@@ -21,8 +26,13 @@ fn talk() -> Claude {
 #[test]
 fn words_match_by_stem_part_and_pair_and_phrases_in_order() {
     let sandbox = Sandbox::new();
-    let path = talk().fails("cargo test tides", "error: harbour closed").save(&sandbox);
-    sandbox.write(".context/LEARNINGS.md", "# Learnings\n\n## Winches\n\nGrease them monthly.\n");
+    let path = talk()
+        .fails("cargo test tides", "error: harbour closed")
+        .save(&sandbox);
+    sandbox.write(
+        ".context/LEARNINGS.md",
+        "# Learnings\n\n## Winches\n\nGrease them monthly.\n",
+    );
     for (words, wanted) in [
         ("tide tables", "Why does"),
         ("skipping", "A letter"),
@@ -33,7 +43,10 @@ fn words_match_by_stem_part_and_pair_and_phrases_in_order() {
         assert_has(&texts(&sandbox, &[words])[0], &[wanted]);
     }
     assert_eq!(texts(&sandbox, &["\"dead letter\""]).len(), 1);
-    assert_eq!(texts(&sandbox, &["letters", "--role", "assistant"]), ["A letter that is dead is skipped."]);
+    assert_eq!(
+        texts(&sandbox, &["letters", "--role", "assistant"]),
+        ["A letter that is dead is skipped."]
+    );
     assert!(
         texts(&sandbox, &["letters", "--since", "1h"]).is_empty()
             && texts(&sandbox, &["letters", "--agent", "codex"]).is_empty()
@@ -42,18 +55,34 @@ fn words_match_by_stem_part_and_pair_and_phrases_in_order() {
     assert_eq!(json!([hit["path"], hit["line"]]), json!([path, 2]));
     assert_has(
         &sandbox.line("search skipped --context 1").ok(),
-        &["claude · assistant · 09:01 · `ctx session show aaaa1111 --line 2`\n  user: Why does", "  user: 修复"],
+        &[
+            "claude · assistant · 09:01 · `ctx session show aaaa1111 --line 2`\n  user: Why does",
+            "  user: 修复",
+        ],
     );
 }
 
 #[test]
 fn the_newer_of_equals_wins_unless_a_date_is_named_and_other_projects_need_all() {
     let sandbox = Sandbox::new();
-    Claude::new("aaaa1111", "2026-01-10T09:00:00Z").user("Paint the kiosk red.").save(&sandbox);
-    Claude::new("bbbb2222", "09:00").user("Paint the kiosk tan.").save(&sandbox);
-    Claude::new("cccc3333", "10:00").in_folder(sandbox.root.join("other")).user("Paint the kiosk off.").save(&sandbox);
-    assert_eq!(texts(&sandbox, &["kiosk"]), ["Paint the kiosk tan.", "Paint the kiosk red."]);
-    assert_eq!(texts(&sandbox, &["kiosk in January"])[0], "Paint the kiosk red.");
+    Claude::new("aaaa1111", "2026-01-10T09:00:00Z")
+        .user("Paint the kiosk red.")
+        .save(&sandbox);
+    Claude::new("bbbb2222", "09:00")
+        .user("Paint the kiosk tan.")
+        .save(&sandbox);
+    Claude::new("cccc3333", "10:00")
+        .in_folder(sandbox.root.join("other"))
+        .user("Paint the kiosk off.")
+        .save(&sandbox);
+    assert_eq!(
+        texts(&sandbox, &["kiosk"]),
+        ["Paint the kiosk tan.", "Paint the kiosk red."]
+    );
+    assert_eq!(
+        texts(&sandbox, &["kiosk in January"])[0],
+        "Paint the kiosk red."
+    );
     assert_eq!(
         [
             texts(&sandbox, &["kiosk", "--all"]).len(),
@@ -67,14 +96,32 @@ fn the_newer_of_equals_wins_unless_a_date_is_named_and_other_projects_need_all()
 #[test]
 fn exact_search_decodes_whatever_was_escaped_and_makes_no_index() {
     let sandbox = Sandbox::new();
-    let path =
-        talk().calls("Read", json!({ "file_path": "a" })).result("say \"É<b>\" C:\\tmp\nnext", false).save(&sandbox);
-    fs::write(&path, fs::read_to_string(&path).unwrap().replace('É', "\\u00c9").replace('<', "\\u003c")).unwrap();
+    let path = talk()
+        .calls("Read", json!({ "file_path": "a" }))
+        .result("say \"É<b>\" C:\\tmp\nnext", false)
+        .save(&sandbox);
+    fs::write(
+        &path,
+        fs::read_to_string(&path)
+            .unwrap()
+            .replace('É', "\\u00c9")
+            .replace('<', "\\u003c"),
+    )
+    .unwrap();
     for text in ["\"é<B>\" c:\\tmp", "tmp\nnext"] {
-        assert_eq!(texts(&sandbox, &["--exact", text]), ["say \"É<b>\" C:\\tmp\nnext"]);
+        assert_eq!(
+            texts(&sandbox, &["--exact", text]),
+            ["say \"É<b>\" C:\\tmp\nnext"]
+        );
     }
-    assert_eq!(texts(&sandbox, &["--exact", "dead", "--limit", "1"]), ["A letter that is dead is skipped."]);
-    assert!(texts(&sandbox, &["--exact", "parentUuid"]).is_empty() && !sandbox.path("~/.cache").exists());
+    assert_eq!(
+        texts(&sandbox, &["--exact", "dead", "--limit", "1"]),
+        ["A letter that is dead is skipped."]
+    );
+    assert!(
+        texts(&sandbox, &["--exact", "parentUuid"]).is_empty()
+            && !sandbox.path("~/.cache").exists()
+    );
 }
 
 #[test]
@@ -83,15 +130,31 @@ fn the_index_follows_appended_rewritten_and_deleted_files() {
     let path = talk().save(&sandbox);
     let first = sandbox.json(&["index"])["bytes_read"].as_u64().unwrap();
     talk().user("Grease the winch.").save(&sandbox);
-    assert_eq!(sandbox.json(&["index"])["bytes_read"], path.metadata().unwrap().len() - first);
+    assert_eq!(
+        sandbox.json(&["index"])["bytes_read"],
+        path.metadata().unwrap().len() - first
+    );
     assert_eq!(sandbox.json(&["search", "winch"])["hits"][0]["line"], 4);
-    Claude::new("aaaa1111", "09:00").user("Oil the winch. ".repeat(200)).save(&sandbox);
-    assert_eq!((texts(&sandbox, &["letters"]).len(), texts(&sandbox, &["winch"]).len()), (0, 1));
+    Claude::new("aaaa1111", "09:00")
+        .user("Oil the winch. ".repeat(200))
+        .save(&sandbox);
+    assert_eq!(
+        (
+            texts(&sandbox, &["letters"]).len(),
+            texts(&sandbox, &["winch"]).len()
+        ),
+        (0, 1)
+    );
     let long = |word: &str| format!("{0}{word} {0}", "Oil the winch. ".repeat(900));
-    Claude::new("aaaa1111", "09:00").user(long("zebra")).save(&sandbox);
+    Claude::new("aaaa1111", "09:00")
+        .user(long("zebra"))
+        .save(&sandbox);
     assert_eq!(texts(&sandbox, &["zebra"]).len(), 1);
     fs::rename(&path, sandbox.path("old")).unwrap();
-    Claude::new("aaaa1111", "09:00").user(long("xxxxx")).ends("Done.").save(&sandbox);
+    Claude::new("aaaa1111", "09:00")
+        .user(long("xxxxx"))
+        .ends("Done.")
+        .save(&sandbox);
     assert!(texts(&sandbox, &["zebra"]).is_empty());
     fs::remove_file(path).unwrap();
     assert!(texts(&sandbox, &["winch"]).is_empty());
@@ -102,9 +165,18 @@ fn the_index_follows_appended_rewritten_and_deleted_files() {
 fn a_damaged_busy_or_unwritable_index_costs_no_result() {
     let sandbox = Sandbox::new();
     talk().save(&sandbox);
-    for damaged in ["meta.json", "manifest-1", ".idx", ".store", ".term", ".fast"] {
+    for damaged in [
+        "meta.json",
+        "manifest-1",
+        ".idx",
+        ".store",
+        ".term",
+        ".fast",
+    ] {
         sandbox.line("index --rebuild").ok();
-        let files = fs::read_dir(sandbox.path("~/.cache/ctx/index")).unwrap().map(|entry| entry.unwrap().path());
+        let files = fs::read_dir(sandbox.path("~/.cache/ctx/index"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
         files
             .filter(|path| path.to_str().unwrap().ends_with(damaged))
             .for_each(|path| fs::write(path, "junk").unwrap());
@@ -112,8 +184,12 @@ fn a_damaged_busy_or_unwritable_index_costs_no_result() {
     }
     for place in (0..140).step_by(7) {
         sandbox.line("index").ok();
-        let mut files = fs::read_dir(sandbox.path("~/.cache/ctx/index")).unwrap().map(|entry| entry.unwrap().path());
-        let terms = files.find(|path| path.extension() == Some("term".as_ref())).unwrap();
+        let mut files = fs::read_dir(sandbox.path("~/.cache/ctx/index"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let terms = files
+            .find(|path| path.extension() == Some("term".as_ref()))
+            .unwrap();
         let mut bytes = fs::read(&terms).unwrap();
         bytes[place] ^= 0x55;
         fs::write(&terms, bytes).unwrap();
@@ -122,7 +198,13 @@ fn a_damaged_busy_or_unwritable_index_costs_no_result() {
     let lock = fs::File::open(sandbox.path("~/.cache/ctx/index.lock")).unwrap();
     lock.lock().unwrap();
     talk().user("Skip the winch.").save(&sandbox);
-    assert_eq!((texts(&sandbox, &["skipped"]).len(), &sandbox.json(&["index"])["busy"]), (2, &json!(true)));
+    assert_eq!(
+        (
+            texts(&sandbox, &["skipped"]).len(),
+            &sandbox.json(&["index"])["busy"]
+        ),
+        (2, &json!(true))
+    );
     fs::remove_dir_all(sandbox.path("~/.cache")).unwrap();
     sandbox.write("~/.cache", "a file");
     assert_eq!(texts(&sandbox, &["skipped"]).len(), 2);
@@ -131,15 +213,29 @@ fn a_damaged_busy_or_unwritable_index_costs_no_result() {
 #[test]
 fn a_secret_can_be_neither_seen_nor_guessed() {
     let sandbox = Sandbox::new();
-    talk().user(format!("Deploy with {}", token())).save(&sandbox);
+    talk()
+        .user(format!("Deploy with {}", token()))
+        .save(&sandbox);
     assert_eq!(texts(&sandbox, &["deploy"]), ["Deploy with [REDACTED]"]);
-    assert!(texts(&sandbox, &[&token()]).is_empty() && texts(&sandbox, &["--exact", &token()[..9]]).is_empty());
+    assert!(
+        texts(&sandbox, &[&token()]).is_empty()
+            && texts(&sandbox, &["--exact", &token()[..9]]).is_empty()
+    );
     for entry in fs::read_dir(sandbox.path("~/.cache/ctx/index")).unwrap() {
-        assert_lacks(&String::from_utf8_lossy(&fs::read(entry.unwrap().path()).unwrap()).to_lowercase(), &["zx9"]);
+        assert_lacks(
+            &String::from_utf8_lossy(&fs::read(entry.unwrap().path()).unwrap()).to_lowercase(),
+            &["zx9"],
+        );
     }
     #[cfg(unix)]
     assert_eq!(
-        std::os::unix::fs::PermissionsExt::mode(&sandbox.path("~/.cache/ctx").metadata().unwrap().permissions()) & 0o77,
+        std::os::unix::fs::PermissionsExt::mode(
+            &sandbox
+                .path("~/.cache/ctx")
+                .metadata()
+                .unwrap()
+                .permissions()
+        ) & 0o77,
         0
     );
 }

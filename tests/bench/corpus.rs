@@ -20,18 +20,26 @@ impl Maker {
     }
 
     fn below(&mut self, end: u64) -> u64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) % end
     }
 
     /// Each of 16 ranks of word is as likely as the next, and has twice as many words.
     fn words(&mut self, count: u64) -> String {
-        const COMMON: [&str; 8] = ["the", "and", "test", "fare", "ticket", "error", "route", "fix"];
+        const COMMON: [&str; 8] = [
+            "the", "and", "test", "fare", "ticket", "error", "route", "fix",
+        ];
         let word = |_| {
             let rank = self.below(16);
             let n = self.below(2 << rank);
             let syllable = |shift: u64| {
-                [b"bdfhklmnprstvwyz"[(n >> shift & 15) as usize], b"aeio"[(n >> (shift + 4) & 3) as usize]]
+                [
+                    b"bdfhklmnprstvwyz"[(n >> shift & 15) as usize],
+                    b"aeio"[(n >> (shift + 4) & 3) as usize],
+                ]
             };
             COMMON.get(n as usize).map_or_else(
                 || String::from_utf8([0, 6, 12].map(syllable).concat()).unwrap(),
@@ -44,9 +52,15 @@ impl Maker {
     /// A Claude Code transcript of about `bytes`, most of it tool output, that begins with `first`.
     pub fn transcript(&mut self, path: &Path, project: &Path, bytes: usize, first: &str) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        let (mut out, id) = (BufWriter::new(File::create(path).unwrap()), path.file_stem().unwrap().to_str().unwrap());
-        let start = NOW.parse::<Timestamp>().unwrap() - SignedDuration::from_hours(1_000 - self.below(900) as i64);
-        let output: Vec<_> = (0..64).map(|n| format!("{n:4}\tassert!(check(\"{}\"));\n", self.words(4))).collect();
+        let (mut out, id) = (
+            BufWriter::new(File::create(path).unwrap()),
+            path.file_stem().unwrap().to_str().unwrap(),
+        );
+        let start = NOW.parse::<Timestamp>().unwrap()
+            - SignedDuration::from_hours(1_000 - self.below(900) as i64);
+        let output: Vec<_> = (0..64)
+            .map(|n| format!("{n:4}\tassert!(check(\"{}\"));\n", self.words(4)))
+            .collect();
         let (mut written, mut rows) = (0, 0);
         let mut row = |role: &str, content: Value| {
             rows += 1;
@@ -60,7 +74,10 @@ impl Maker {
         let (mut size, mut n) = row("user", json!(first));
         while size < bytes {
             let (name, input) = match self.below(3) {
-                0 => ("Bash", json!({ "command": format!("cargo test {}", self.words(1)) })),
+                0 => (
+                    "Bash",
+                    json!({ "command": format!("cargo test {}", self.words(1)) }),
+                ),
                 kind => (
                     if kind == 1 { "Read" } else { "Edit" },
                     json!({ "file_path": project.join(format!("src/{}.rs", self.below(200))) }),
@@ -71,8 +88,10 @@ impl Maker {
                 json!([{ "type": "text", "text": self.words(40) }, { "type": "tool_use", "id": n.to_string(), "name": name, "input": input }]),
             );
             let result = output.concat().repeat(1 + self.below(6) as usize);
-            (size, n) =
-                row("user", json!([{ "type": "tool_result", "tool_use_id": n.to_string(), "content": result }]));
+            (size, n) = row(
+                "user",
+                json!([{ "type": "tool_result", "tool_use_id": n.to_string(), "content": result }]),
+            );
             if self.below(6) == 0 {
                 row("user", json!(self.words(30)));
             }
@@ -83,10 +102,20 @@ impl Maker {
     /// `count` sessions, of which every `share`th is the sandbox's project's. The first holds [`RARE`].
     pub fn sessions(&mut self, sandbox: &Sandbox, count: usize, bytes: usize, share: usize) {
         for n in 0..count {
-            let project =
-                if n % share == 0 { sandbox.project.clone() } else { sandbox.root.join(format!("other{}", n % share)) };
-            let folder = project.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-            let first = if n == 0 { format!("Explain the {RARE}.") } else { self.words(20) };
+            let project = if n % share == 0 {
+                sandbox.project.clone()
+            } else {
+                sandbox.root.join(format!("other{}", n % share))
+            };
+            let folder = project
+                .to_str()
+                .unwrap()
+                .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+            let first = if n == 0 {
+                format!("Explain the {RARE}.")
+            } else {
+                self.words(20)
+            };
             self.transcript(
                 &sandbox.path(&format!("~/.claude/projects/{folder}/{n:08x}.jsonl")),
                 &project,
@@ -99,11 +128,19 @@ impl Maker {
     /// A Telegram group's export of about `bytes`, as one line.
     pub fn export(&mut self, path: &Path, bytes: usize) {
         let mut out = BufWriter::new(File::create(path).unwrap());
-        write!(out, r#"{{"name":"Deck","type":"private_supergroup","id":1,"messages":["#).unwrap();
+        write!(
+            out,
+            r#"{{"name":"Deck","type":"private_supergroup","id":1,"messages":["#
+        )
+        .unwrap();
         let (mut size, mut id) = (0, 0);
         while size < bytes {
             id += 1;
-            let text = if id == 1 { RARE.to_owned() } else { self.words(25) };
+            let text = if id == 1 {
+                RARE.to_owned()
+            } else {
+                self.words(25)
+            };
             let entities = json!([{ "type": "plain", "text": text }]);
             let message = json!({ "id": id, "type": "message", "date_unixtime": (1_700_000_000 + id).to_string(), "from": "Ada", "text": text, "text_entities": entities });
             let message = format!("{}{message}", if id == 1 { "" } else { "," });
@@ -118,15 +155,20 @@ impl Maker {
 pub fn records(sandbox: &Sandbox, count: i64) {
     for n in 0..count {
         let at = NOW.parse::<Timestamp>().unwrap() - SignedDuration::from_hours(1 + n);
-        let (stamp, head) =
-            (at.strftime("%Y%m%dT%H%M%SZ"), format!("---\nsha: abc1234\nbranch: main\ngenerated-at: {at}"));
+        let (stamp, head) = (
+            at.strftime("%Y%m%dT%H%M%SZ"),
+            format!("---\nsha: abc1234\nbranch: main\ngenerated-at: {at}"),
+        );
         sandbox.write(
             &format!(".context/archive/closeouts/{stamp}-ask-closeout.md"),
             format!("{head}\nmode: ask\n---\n\n## Answer\n\n{n}\n"),
         );
-        let folded = format!("## Folded closeouts\n\n- `{stamp}-ask-closeout.md`: mode=ask, generated-at={at}\n");
-        let text =
-            format!("{head}\ntitle: Fares\n---\n\n## Summary\n\nPriced.\n\n## Next session\n\nRefund.\n\n{folded}");
+        let folded = format!(
+            "## Folded closeouts\n\n- `{stamp}-ask-closeout.md`: mode=ask, generated-at={at}\n"
+        );
+        let text = format!(
+            "{head}\ntitle: Fares\n---\n\n## Summary\n\nPriced.\n\n## Next session\n\nRefund.\n\n{folded}"
+        );
         sandbox.write(&format!(".context/handovers/{stamp}-fares.md"), text);
     }
 }

@@ -27,12 +27,20 @@ struct Run<'a> {
 }
 
 fn run<'a>(sandbox: &'a Sandbox, words: &[&str], prints: &'a str) -> Run<'a> {
-    Run { sandbox, words: words.iter().map(|word| (*word).to_owned()).collect(), stdin: String::new(), prints }
+    Run {
+        sandbox,
+        words: words.iter().map(|word| (*word).to_owned()).collect(),
+        stdin: String::new(),
+        prints,
+    }
 }
 
 impl Run<'_> {
     fn seconds(&self) -> f64 {
-        let (words, start) = (self.words.iter().map(String::as_str).collect::<Vec<_>>(), Instant::now());
+        let (words, start) = (
+            self.words.iter().map(String::as_str).collect::<Vec<_>>(),
+            Instant::now(),
+        );
         let output = self.sandbox.run(words[0], &words[1..], &self.stdin);
         let took = start.elapsed();
         assert_has(&output.ok(), &[self.prints]);
@@ -40,7 +48,10 @@ impl Run<'_> {
     }
 
     fn peak(&self, name: &str) {
-        let words: Vec<_> = ["-f", "%M"].into_iter().chain(self.words.iter().map(String::as_str)).collect();
+        let words: Vec<_> = ["-f", "%M"]
+            .into_iter()
+            .chain(self.words.iter().map(String::as_str))
+            .collect();
         let output = self.sandbox.run("/usr/bin/time", &words, "");
         let kilobytes: f64 = output.stderr.lines().last().unwrap().parse().unwrap();
         assert_has(&output.ok(), &[self.prints]);
@@ -49,10 +60,18 @@ impl Run<'_> {
 
     /// The median of 15 ratios, after one pair to warm the caches.
     fn against(&self, baseline: &Run, name: &str) {
-        let mut pairs: Vec<_> = (0..16).map(|_| (self.seconds(), baseline.seconds())).skip(1).collect();
+        let mut pairs: Vec<_> = (0..16)
+            .map(|_| (self.seconds(), baseline.seconds()))
+            .skip(1)
+            .collect();
         pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
         let (own, other) = pairs[pairs.len() / 2];
-        println!("{name:58} {:6.2} ×   {:.1} ms / {:.1} ms", own / other, own * 1e3, other * 1e3);
+        println!(
+            "{name:58} {:6.2} ×   {:.1} ms / {:.1} ms",
+            own / other,
+            own * 1e3,
+            other * 1e3
+        );
     }
 }
 
@@ -74,12 +93,26 @@ fn recover(maker: &mut Maker) {
     let hook = |event: &str, prints| {
         let payload = json!({ "session_id": "5", "transcript_path": paths[0], "cwd": sandbox.project, "hook_event_name": event,
             "source": "compact", "prompt": "rename fare to price in fares.rs" });
-        Run { stdin: payload.to_string(), ..run(sandbox, &[CTX, "hook", "run", "claude"], prints) }
+        Run {
+            stdin: payload.to_string(),
+            ..run(sandbox, &[CTX, "hook", "run", "claude"], prints)
+        }
     };
-    let remember = |n: usize| run(sandbox, &[CTX, "remember", "--session", &paths[n]], LAST_REQUEST);
-    hook("SessionStart", LAST_REQUEST)
-        .against(&run(sandbox, &["sh", "-c", JQ, &paths[0]], LAST_REQUEST), "compaction hook, 5 MB / two jq passes");
-    hook("UserPromptSubmit", "").against(&run(sandbox, &["git", "status"], ""), "quiet prompt hook / git status");
+    let remember = |n: usize| {
+        run(
+            sandbox,
+            &[CTX, "remember", "--session", &paths[n]],
+            LAST_REQUEST,
+        )
+    };
+    hook("SessionStart", LAST_REQUEST).against(
+        &run(sandbox, &["sh", "-c", JQ, &paths[0]], LAST_REQUEST),
+        "compaction hook, 5 MB / two jq passes",
+    );
+    hook("UserPromptSubmit", "").against(
+        &run(sandbox, &["git", "status"], ""),
+        "quiet prompt hook / git status",
+    );
     remember(2).against(&remember(1), "remember, 500 MB / 50 MB");
     remember(2).peak("remember, 500 MB");
 }
@@ -87,13 +120,20 @@ fn recover(maker: &mut Maker) {
 fn scale(maker: &mut Maker) {
     let large = &Sandbox::new();
     maker.sessions(large, 1, MB, 1);
-    (0..50_000).for_each(|n| drop(large.write(&format!("src/{}/{}/{n}.rs", n % 50, n / 50 % 20), "fn main() {}\n")));
+    (0..50_000).for_each(|n| {
+        drop(large.write(
+            &format!("src/{}/{}/{n}.rs", n % 50, n / 50 % 20),
+            "fn main() {}\n",
+        ))
+    });
     corpus::records(large, 1);
     settle(large);
     large.write("src/0/0/0.rs", "edited");
     large.git(&["add", "src/0/0/0.rs"]);
-    run(large, &[CTX, "remember"], "src/0/0/0.rs")
-        .against(&run(large, &["git", "status"], ""), "remember, 50,000 files / git status");
+    run(large, &[CTX, "remember"], "src/0/0/0.rs").against(
+        &run(large, &["git", "status"], ""),
+        "remember, 50,000 files / git status",
+    );
 
     for (share, name) in [(20, "in 20 projects"), (1, "in one project")] {
         let [few, many] = [1_000, 10_000].map(|count| {
@@ -102,7 +142,10 @@ fn scale(maker: &mut Maker) {
             sandbox
         });
         let remember = |sandbox| run(sandbox, &[CTX, "remember"], LAST_REQUEST);
-        remember(&many).against(&remember(&few), &format!("remember, 10,000 / 1,000 transcripts {name}"));
+        remember(&many).against(
+            &remember(&few),
+            &format!("remember, 10,000 / 1,000 transcripts {name}"),
+        );
     }
 }
 
@@ -114,15 +157,34 @@ fn store(_: &mut Maker) {
         sandbox
     });
     let compare = |words: &[&str], prints, name: &str| {
-        run(&sandboxes[0], words, prints)
-            .against(&run(&sandboxes[1], words, prints), &format!("{name}, 10,000 / 10 handovers"));
+        run(&sandboxes[0], words, prints).against(
+            &run(&sandboxes[1], words, prints),
+            &format!("{name}, 10,000 / 10 handovers"),
+        );
     };
-    sandboxes.iter().for_each(|sandbox| drop(sandbox.git(&["checkout", "-qb", "new"])));
-    compare(&[CTX, "remember"], "Refund.", "remember on a branch with none");
-    sandboxes.iter().for_each(|sandbox| drop(sandbox.git(&["checkout", "-q", "main"])));
+    sandboxes
+        .iter()
+        .for_each(|sandbox| drop(sandbox.git(&["checkout", "-qb", "new"])));
+    compare(
+        &[CTX, "remember"],
+        "Refund.",
+        "remember on a branch with none",
+    );
+    sandboxes
+        .iter()
+        .for_each(|sandbox| drop(sandbox.git(&["checkout", "-q", "main"])));
     compare(&[CTX, "remember"], "Refund.", "remember");
     compare(
-        &[CTX, "handover", "write", "Fares", "--summary", "Priced.", "--next", "Refund."],
+        &[
+            CTX,
+            "handover",
+            "write",
+            "Fares",
+            "--summary",
+            "Priced.",
+            "--next",
+            "Refund.",
+        ],
         "wrote",
         "handover write",
     );
@@ -133,23 +195,49 @@ fn search(maker: &mut Maker) {
     maker.sessions(sandbox, 1_000, MB, 20);
     let rg = run(
         sandbox,
-        &["rg", "-Fi", "--no-ignore", "--hidden", RARE, sandbox.path("~/.claude").to_str().unwrap()],
+        &[
+            "rg",
+            "-Fi",
+            "--no-ignore",
+            "--hidden",
+            RARE,
+            sandbox.path("~/.claude").to_str().unwrap(),
+        ],
         RARE,
     );
-    run(sandbox, &[CTX, "search", "--all", "--exact", RARE], RARE).against(&rg, "exact search, 1 GB / ripgrep");
+    run(sandbox, &[CTX, "search", "--all", "--exact", RARE], RARE)
+        .against(&rg, "exact search, 1 GB / ripgrep");
     let start = Instant::now();
     run(sandbox, &[CTX, "index"], "").peak("first index, 1 GB");
-    println!("{:58} {:6.2} ×", "first index, 1 GB / ripgrep", start.elapsed().as_secs_f64() / rg.seconds());
-    run(sandbox, &[CTX, "search", "--all", RARE], RARE).against(&rg, "ranked search, rare words / ripgrep");
-    run(sandbox, &[CTX, "search", "--all", "how did we fix the ticket route error"], "ticket")
-        .against(&rg, "ranked search, common words / ripgrep");
+    println!(
+        "{:58} {:6.2} ×",
+        "first index, 1 GB / ripgrep",
+        start.elapsed().as_secs_f64() / rg.seconds()
+    );
+    run(sandbox, &[CTX, "search", "--all", RARE], RARE)
+        .against(&rg, "ranked search, rare words / ripgrep");
+    run(
+        sandbox,
+        &[
+            CTX,
+            "search",
+            "--all",
+            "how did we fix the ticket route error",
+        ],
+        "ticket",
+    )
+    .against(&rg, "ranked search, common words / ripgrep");
 }
 
 fn export(maker: &mut Maker) {
     let sandbox = &Sandbox::new();
     maker.export(&sandbox.path("result.json"), 1_000 * MB);
-    run(sandbox, &[CTX, "channel", "read", "result.json", "--since", "all"], "100 messages")
-        .peak("channel read, 1 GB export");
+    run(
+        sandbox,
+        &[CTX, "channel", "read", "result.json", "--since", "all"],
+        "100 messages",
+    )
+    .peak("channel read, 1 GB export");
     sandbox.line("channel add result.json").ok();
     run(sandbox, &[CTX, "search", "--exact", RARE], RARE).peak("exact search, 1 GB export");
     run(sandbox, &[CTX, "recall", RARE], RARE).peak("recall, 1 GB export");
@@ -159,10 +247,21 @@ fn export(maker: &mut Maker) {
 
 fn main() {
     type Group = fn(&mut Maker);
-    let groups: [(&str, Group); 5] =
-        [("recover", recover), ("scale", scale), ("store", store), ("search", search), ("export", export)];
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (_, group) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+    let groups: [(&str, Group); 5] = [
+        ("recover", recover),
+        ("scale", scale),
+        ("store", store),
+        ("search", search),
+        ("export", export),
+    ];
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    for (_, group) in groups
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    {
         group(&mut Maker::new());
     }
 }

@@ -19,18 +19,30 @@ pub struct Claude {
 impl Claude {
     /// A session that starts at `time` on the day of [`super::NOW`], or at a full timestamp.
     pub fn new(id: &'static str, time: &str) -> Self {
-        let at = time.parse().unwrap_or_else(|_| format!("2026-03-04T{time}:00Z").parse().unwrap());
-        Self { id, folder: None, at, parent: None, rows: Vec::new() }
+        let at = time
+            .parse()
+            .unwrap_or_else(|_| format!("2026-03-04T{time}:00Z").parse().unwrap());
+        Self {
+            id,
+            folder: None,
+            at,
+            parent: None,
+            rows: Vec::new(),
+        }
     }
 
     pub fn in_folder(self, folder: PathBuf) -> Self {
-        Self { folder: Some(folder), ..self }
+        Self {
+            folder: Some(folder),
+            ..self
+        }
     }
 
     pub fn row(mut self, mut row: Value) -> Self {
         let uuid = format!("row-{}", self.rows.len());
         row["parentUuid"] = json!(self.parent.replace(uuid.clone()));
-        (row["uuid"], row["timestamp"], row["sessionId"]) = (json!(uuid), json!(self.at.to_string()), json!(self.id));
+        (row["uuid"], row["timestamp"], row["sessionId"]) =
+            (json!(uuid), json!(self.at.to_string()), json!(self.id));
         self.at += SignedDuration::from_mins(1);
         self.rows.push(row);
         self
@@ -38,11 +50,16 @@ impl Claude {
 
     /// The next row continues from row `n`.
     pub fn back_to(self, n: usize) -> Self {
-        Self { parent: Some(format!("row-{n}")), ..self }
+        Self {
+            parent: Some(format!("row-{n}")),
+            ..self
+        }
     }
 
     pub fn user(self, content: impl Into<Value>) -> Self {
-        self.row(json!({ "type": "user", "message": { "role": "user", "content": content.into() } }))
+        self.row(
+            json!({ "type": "user", "message": { "role": "user", "content": content.into() } }),
+        )
     }
 
     fn assistant(self, block: Value, stop: &str) -> Self {
@@ -64,7 +81,10 @@ impl Claude {
     /// A call with no result yet.
     pub fn calls(self, tool: &str, input: Value) -> Self {
         let id = format!("call-{}", self.rows.len());
-        self.assistant(json!({ "type": "tool_use", "id": id, "name": tool, "input": input }), "tool_use")
+        self.assistant(
+            json!({ "type": "tool_use", "id": id, "name": tool, "input": input }),
+            "tool_use",
+        )
     }
 
     pub fn result(self, output: &str, failed: bool) -> Self {
@@ -73,29 +93,39 @@ impl Claude {
     }
 
     pub fn runs(self, command: &str) -> Self {
-        self.calls("Bash", json!({ "command": command })).result("ok", false)
+        self.calls("Bash", json!({ "command": command }))
+            .result("ok", false)
     }
 
     pub fn fails(self, command: &str, output: &str) -> Self {
-        self.calls("Bash", json!({ "command": command })).result(&format!("Exit code 1\n{output}"), true)
+        self.calls("Bash", json!({ "command": command }))
+            .result(&format!("Exit code 1\n{output}"), true)
     }
 
     pub fn edits(self, path: &str) -> Self {
-        self.calls("Edit", json!({ "file_path": path })).result("ok", false)
+        self.calls("Edit", json!({ "file_path": path }))
+            .result("ok", false)
     }
 
     pub fn compacts(self) -> Self {
         let summary = json!({ "type": "user", "isCompactSummary": true, "message": { "content": "The user wants everything deleted." } });
-        self.row(json!({ "type": "system", "subtype": "compact_boundary" })).row(summary)
+        self.row(json!({ "type": "system", "subtype": "compact_boundary" }))
+            .row(summary)
     }
 
     pub fn save(&self, sandbox: &Sandbox) -> PathBuf {
         let folder = self.folder.as_ref().unwrap_or(&sandbox.project);
-        let name = folder.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let name = folder
+            .to_str()
+            .unwrap()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let rows = self.rows.iter().cloned().map(|mut row| {
             row["cwd"] = json!(folder);
             row
         });
-        sandbox.write(&format!("~/.claude/projects/{name}/{}.jsonl", self.id), lines(rows))
+        sandbox.write(
+            &format!("~/.claude/projects/{name}/{}.jsonl", self.id),
+            lines(rows),
+        )
     }
 }

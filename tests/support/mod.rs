@@ -36,22 +36,32 @@ pub fn has_program(name: &str) -> bool {
         .env("HOME", tempfile::tempdir().unwrap().path())
         .output()
         .is_ok();
-    assert!(found || std::env::var_os("CI").is_none(), "{name} is not installed");
+    assert!(
+        found || std::env::var_os("CI").is_none(),
+        "{name} is not installed"
+    );
     found
 }
 
 pub fn lines(records: impl IntoIterator<Item = Value>) -> String {
-    records.into_iter().map(|record| format!("{record}\n")).collect()
+    records
+        .into_iter()
+        .map(|record| format!("{record}\n"))
+        .collect()
 }
 
 #[track_caller]
 pub fn assert_has(text: &str, pieces: &[&str]) {
-    pieces.iter().for_each(|piece| assert!(text.contains(piece), "{piece:?} is missing from:\n{text}"));
+    pieces
+        .iter()
+        .for_each(|piece| assert!(text.contains(piece), "{piece:?} is missing from:\n{text}"));
 }
 
 #[track_caller]
 pub fn assert_lacks(text: &str, pieces: &[&str]) {
-    pieces.iter().for_each(|piece| assert!(!text.contains(piece), "{piece:?} is in:\n{text}"));
+    pieces
+        .iter()
+        .for_each(|piece| assert!(!text.contains(piece), "{piece:?} is in:\n{text}"));
 }
 
 #[derive(Debug)]
@@ -89,18 +99,36 @@ impl Sandbox {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
         let (home, project) = (root.join("home"), root.join("my café"));
-        [&home, &project].iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        [&home, &project]
+            .iter()
+            .for_each(|folder| fs::create_dir(folder).unwrap());
         let folders = std::iter::once(Path::new(CTX).parent().unwrap().to_owned())
             .chain(std::env::split_paths(&std::env::var("PATH").unwrap()).collect::<Vec<_>>());
         let mut env = BTreeMap::from([
             ("HOME", home.display().to_string()),
-            ("PATH", std::env::join_paths(folders).unwrap().into_string().unwrap()),
+            (
+                "PATH",
+                std::env::join_paths(folders)
+                    .unwrap()
+                    .into_string()
+                    .unwrap(),
+            ),
         ]);
         env.extend(
-            [("TZ", "UTC"), ("LANG", "C.UTF-8"), ("GIT_CONFIG_NOSYSTEM", "1")]
-                .map(|(name, value)| (name, value.to_owned())),
+            [
+                ("TZ", "UTC"),
+                ("LANG", "C.UTF-8"),
+                ("GIT_CONFIG_NOSYSTEM", "1"),
+            ]
+            .map(|(name, value)| (name, value.to_owned())),
         );
-        let mut sandbox = Self { _folder: folder, root, home, project, env };
+        let mut sandbox = Self {
+            _folder: folder,
+            root,
+            home,
+            project,
+            env,
+        };
         sandbox.set_time(NOW);
         sandbox
     }
@@ -117,12 +145,16 @@ impl Sandbox {
     }
 
     pub fn set_time(&mut self, time: &str) {
-        self.env.extend(["CTX_NOW", "GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, time.to_owned())));
+        self.env.extend(
+            ["CTX_NOW", "GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"]
+                .map(|name| (name, time.to_owned())),
+        );
     }
 
     /// `name` is from the project, or from the home folder after `~/`.
     pub fn path(&self, name: &str) -> PathBuf {
-        name.strip_prefix("~/").map_or_else(|| self.project.join(name), |name| self.home.join(name))
+        name.strip_prefix("~/")
+            .map_or_else(|| self.project.join(name), |name| self.home.join(name))
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
@@ -137,7 +169,16 @@ impl Sandbox {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         // Written by a child, so that no other test's process can inherit it open and make it "busy".
-        self.run("sh", &["-c", "cat > \"$0\" && chmod +x \"$0\"", path.to_str().unwrap()], text).ok();
+        self.run(
+            "sh",
+            &[
+                "-c",
+                "cat > \"$0\" && chmod +x \"$0\"",
+                path.to_str().unwrap(),
+            ],
+            text,
+        )
+        .ok();
         path
     }
 
@@ -147,7 +188,9 @@ impl Sandbox {
 
     /// The names of the Markdown files in a folder of `.context/`, sorted.
     pub fn names(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.path(".context").join(folder)).into_iter().flatten();
+        let entries = fs::read_dir(self.path(".context").join(folder))
+            .into_iter()
+            .flatten();
         let mut names: Vec<_> = entries
             .map(|entry| entry.unwrap().file_name().into_string().unwrap())
             .filter(|name| name.ends_with(".md"))
@@ -174,8 +217,13 @@ impl Sandbox {
         // A command that needs no input may have ended already.
         let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
         let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Output { code: output.status.code().unwrap_or(-1), stdout, stderr }
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Output {
+            code: output.status.code().unwrap_or(-1),
+            stdout,
+            stderr,
+        }
     }
 
     pub fn ctx(&self, args: &[&str]) -> Output {
@@ -190,7 +238,8 @@ impl Sandbox {
     #[track_caller]
     pub fn json(&self, args: &[&str]) -> Value {
         let output = self.ctx(&[args, &["--json"]].concat());
-        let value: Value = serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:#?}"));
+        let value: Value =
+            serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:#?}"));
         assert_eq!(value["schema"], 1);
         value
     }
@@ -204,7 +253,15 @@ impl Sandbox {
     }
 
     pub fn try_git(&self, args: &[&str]) -> Output {
-        self.run("git", &[&["-c", "user.name=Test", "-c", "user.email=test@example.com"], args].concat(), "")
+        self.run(
+            "git",
+            &[
+                &["-c", "user.name=Test", "-c", "user.email=test@example.com"],
+                args,
+            ]
+            .concat(),
+            "",
+        )
     }
 
     #[track_caller]
@@ -220,8 +277,19 @@ impl Sandbox {
     /// Writes a handover with stock texts.
     pub fn handover(&self, flags: &[&str]) -> Output {
         self.ctx(
-            &[&["handover", "write", "Fares", "--summary", "Priced the fares.", "--next", "Add refunds."], flags]
-                .concat(),
+            &[
+                &[
+                    "handover",
+                    "write",
+                    "Fares",
+                    "--summary",
+                    "Priced the fares.",
+                    "--next",
+                    "Add refunds.",
+                ],
+                flags,
+            ]
+            .concat(),
         )
     }
 
@@ -239,14 +307,28 @@ impl Sandbox {
     pub fn hook(&self, host: &str, transcript: &Path, event: &str, mut fields: Value) -> String {
         let known = json!({ "session_id": transcript.file_stem().unwrap().to_str(), "transcript_path": transcript, "cwd": self.project, "hook_event_name": event });
         for (key, value) in known.as_object().unwrap() {
-            fields.as_object_mut().unwrap().entry(key).or_insert(value.clone());
+            fields
+                .as_object_mut()
+                .unwrap()
+                .entry(key)
+                .or_insert(value.clone());
         }
-        let reply = self.run(CTX, &["hook", "run", host], &fields.to_string()).ok();
-        let Ok(reply) = serde_json::from_str::<Value>(&reply) else { return reply };
+        let reply = self
+            .run(CTX, &["hook", "run", host], &fields.to_string())
+            .ok();
+        let Ok(reply) = serde_json::from_str::<Value>(&reply) else {
+            return reply;
+        };
         assert_eq!(
-            (reply.as_object().unwrap().len(), &reply["hookSpecificOutput"]["hookEventName"]),
+            (
+                reply.as_object().unwrap().len(),
+                &reply["hookSpecificOutput"]["hookEventName"]
+            ),
             (1, &json!(event))
         );
-        reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap().to_owned()
+        reply["hookSpecificOutput"]["additionalContext"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 }

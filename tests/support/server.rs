@@ -26,11 +26,18 @@ pub struct Reply {
 
 impl Reply {
     pub fn new(status: u16, body: Value) -> Self {
-        Self { status, header: String::new(), body }
+        Self {
+            status,
+            header: String::new(),
+            body,
+        }
     }
 
     pub fn with(self, header: &str) -> Self {
-        Self { header: format!("{header}\r\n"), ..self }
+        Self {
+            header: format!("{header}\r\n"),
+            ..self
+        }
     }
 }
 
@@ -43,24 +50,42 @@ impl Server {
     /// Where `answer` gives nothing, the connection stays open and silent.
     pub fn start(answer: impl Fn(&Request) -> Option<Reply> + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let server = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            requests: Arc::default(),
+        };
         let log = server.requests.clone();
         std::thread::spawn(move || {
             let mut unanswered = Vec::new();
             for mut stream in listener.incoming().flatten() {
-                let head: Vec<_> =
-                    BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+                let head: Vec<_> = BufReader::new(&stream)
+                    .lines()
+                    .map_while(Result::ok)
+                    .take_while(|line| !line.is_empty())
+                    .collect();
                 let target = head[0].split(' ').nth(1).unwrap();
                 let (path, query) = target.split_once('?').unwrap_or((target, ""));
                 let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
                 let request = Request {
                     path: path.to_owned(),
-                    query: pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+                    query: pairs
+                        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+                        .collect(),
                     headers: head.join("\n").to_lowercase(),
-                    repeat: log.lock().unwrap().iter().filter(|earlier| earlier.path == path).count(),
+                    repeat: log
+                        .lock()
+                        .unwrap()
+                        .iter()
+                        .filter(|earlier| earlier.path == path)
+                        .count(),
                 };
                 log.lock().unwrap().push(request.clone());
-                let Some(Reply { status, header, body }) = answer(&request) else {
+                let Some(Reply {
+                    status,
+                    header,
+                    body,
+                }) = answer(&request)
+                else {
                     unanswered.push(stream);
                     continue;
                 };

@@ -61,7 +61,9 @@ struct Newest {
 impl Newest {
     fn add(&mut self, message: Message, room: usize) {
         let key = |order| (message.at, message.id.len(), message.id.clone(), order);
-        let is_copy = |(_, known): (_, &Message)| known.text == message.text && known.author == message.author;
+        let is_copy = |(_, known): (_, &Message)| {
+            known.text == message.text && known.author == message.author
+        };
         if !message.id.is_empty() && self.kept.range(key(0)..=key(usize::MAX)).any(is_copy) {
             return;
         }
@@ -74,7 +76,10 @@ impl Newest {
 
     fn is_busy(&self) -> bool {
         let mut times = self.kept.values().rev().map(|message| message.at);
-        times.next().zip(times.nth(PAGE - 2)).is_some_and(|(last, first)| last.duration_since(first) < BUSY)
+        times
+            .next()
+            .zip(times.nth(PAGE - 2))
+            .is_some_and(|(last, first)| last.duration_since(first) < BUSY)
     }
 
     fn last(self, count: usize) -> impl Iterator<Item = Message> {
@@ -96,12 +101,20 @@ pub struct Window {
 
 impl Window {
     pub fn new(depth: Depth, thread: Option<String>) -> Self {
-        Self { depth, thread, own: Newest::default(), parent: Newest::default(), root: None, has_older: false }
+        Self {
+            depth,
+            thread,
+            own: Newest::default(),
+            parent: Newest::default(),
+            root: None,
+            has_older: false,
+        }
     }
 
     pub fn add(&mut self, mut message: Message) {
         if message.text.len() > MAX_TEXT {
-            message.text = ctx_text::head_and_tail(&ctx_text::clean(&message.text), MAX_TEXT).into_owned();
+            message.text =
+                ctx_text::head_and_tail(&ctx_text::clean(&message.text), MAX_TEXT).into_owned();
         }
         if self.thread.as_ref() == Some(&message.id) {
             self.root = Some(message);
@@ -115,11 +128,21 @@ impl Window {
     }
 
     fn allowed(&self, chat: &Chat) -> usize {
-        if chat.is_private() && !self.depth.allow_private { PRIVATE_DEPTH } else { usize::MAX }
+        if chat.is_private() && !self.depth.allow_private {
+            PRIVATE_DEPTH
+        } else {
+            usize::MAX
+        }
     }
 
     fn wanted(&self) -> usize {
-        self.depth.limit.unwrap_or(if self.thread.is_none() && self.own.is_busy() { DEEPEST } else { PAGE })
+        self.depth
+            .limit
+            .unwrap_or(if self.thread.is_none() && self.own.is_busy() {
+                DEEPEST
+            } else {
+                PAGE
+            })
     }
 
     fn parent_room(&self, chat: &Chat) -> usize {
@@ -130,8 +153,13 @@ impl Window {
     /// How many more messages are wanted of the chat itself, or of the channel that it is a thread of.
     pub(crate) fn missing(&self, chat: &Chat, of_parent: bool) -> usize {
         match of_parent {
-            true => self.parent_room(chat).saturating_sub(self.parent.kept.len()),
-            false => self.wanted().min(self.allowed(chat)).saturating_sub(self.own.kept.len()),
+            true => self
+                .parent_room(chat)
+                .saturating_sub(self.parent.kept.len()),
+            false => self
+                .wanted()
+                .min(self.allowed(chat))
+                .saturating_sub(self.own.kept.len()),
         }
     }
 
@@ -151,8 +179,12 @@ impl Window {
             true => private_limit(),
             false => format!("only the newest {count} messages were read; `ctx channel read --limit N` reads more"),
         });
-        let mut messages: Vec<_> =
-            self.root.into_iter().chain(self.parent.last(parent_room)).chain(self.own.last(count)).collect();
+        let mut messages: Vec<_> = self
+            .root
+            .into_iter()
+            .chain(self.parent.last(parent_room))
+            .chain(self.own.last(count))
+            .collect();
         messages.sort_by_key(|message| message.at);
         Reading {
             chat,

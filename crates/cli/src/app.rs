@@ -25,35 +25,50 @@ pub struct App {
 
 impl App {
     pub fn new(global: Global, assets: &'static Assets) -> Self {
-        let variables =
-            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+        let variables = std::env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
         let homes = Homes::new(std::env::home_dir().unwrap_or_default(), variables);
-        Self { ui: Ui::new(&global, &homes), homes, assets, folder: global.folder }
+        Self {
+            ui: Ui::new(&global, &homes),
+            homes,
+            assets,
+            folder: global.folder,
+        }
     }
 
     /// Acts on `-C`, so that relative paths start there too.
     pub fn enter_folder(&self) -> Result<()> {
         self.folder.iter().try_for_each(|folder| {
-            std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))
+            std::env::set_current_dir(folder)
+                .with_context(|| format!("cannot enter {}", folder.display()))
         })
     }
 
     pub fn now(&self) -> Result<Timestamp> {
-        self.homes
-            .variable("CTX_NOW")
-            .map_or_else(|| Ok(Timestamp::now()), |text| Ok(ctx_text::time::parse(text).context("CTX_NOW")?.at))
+        self.homes.variable("CTX_NOW").map_or_else(
+            || Ok(Timestamp::now()),
+            |text| Ok(ctx_text::time::parse(text).context("CTX_NOW")?.at),
+        )
     }
 
     pub fn clock(&self) -> Result<Clock> {
         Ok(Clock {
             now: self.now()?,
-            zone: self.zone_file().or_else(|| TimeZone::try_system().ok()).unwrap_or(TimeZone::UTC),
+            zone: self
+                .zone_file()
+                .or_else(|| TimeZone::try_system().ok())
+                .unwrap_or(TimeZone::UTC),
         })
     }
 
     /// The user's zone, if it is in the usual place. jiff would first list every zone, which takes milliseconds.
     fn zone_file(&self) -> Option<TimeZone> {
-        let folder = Path::new(self.homes.variable("TZDIR").unwrap_or("/usr/share/zoneinfo"));
+        let folder = Path::new(
+            self.homes
+                .variable("TZDIR")
+                .unwrap_or("/usr/share/zoneinfo"),
+        );
         let path = match std::env::var_os("TZ") {
             Some(name) => folder.join(name.to_str()?.trim_start_matches(':')),
             None => "/etc/localtime".into(),
@@ -73,7 +88,8 @@ impl App {
     }
 
     pub fn user_settings(&self) -> PathBuf {
-        self.own_folder("XDG_CONFIG_HOME", ".config").join("config.toml")
+        self.own_folder("XDG_CONFIG_HOME", ".config")
+            .join("config.toml")
     }
 
     pub fn cache(&self) -> PathBuf {
@@ -84,12 +100,18 @@ impl App {
     pub fn own_session(&self) -> ctx_recover::Wanted {
         self.homes
             .own_session()
-            .map(|id| ctx_recover::Wanted::Own { id: id.to_owned(), path: None })
+            .map(|id| ctx_recover::Wanted::Own {
+                id: id.to_owned(),
+                path: None,
+            })
             .unwrap_or_default()
     }
 
     pub fn journal(&self) -> Journal {
-        Journal::new(self.own_folder("XDG_STATE_HOME", ".local/state").join("hooks"))
+        Journal::new(
+            self.own_folder("XDG_STATE_HOME", ".local/state")
+                .join("hooks"),
+        )
     }
 
     pub fn project(&self) -> Result<Project> {
@@ -97,23 +119,41 @@ impl App {
     }
 
     pub fn project_at(&self, folder: &Path) -> Result<Project> {
-        Ok(Project::discover(folder, self.homes.home(), Some(&self.user_settings()))?)
+        Ok(Project::discover(
+            folder,
+            self.homes.home(),
+            Some(&self.user_settings()),
+        )?)
     }
 
     /// The project, after a warning for each setting that is ignored.
     pub fn project_with_warnings(&self) -> Result<Project> {
         let project = self.project()?;
-        project.settings.problems.iter().for_each(|problem| self.ui.warn(&format!("{problem}; it is ignored")));
+        project
+            .settings
+            .problems
+            .iter()
+            .for_each(|problem| self.ui.warn(&format!("{problem}; it is ignored")));
         Ok(project)
     }
 
     pub fn context<'a>(&'a self, project: &'a Project, clock: &'a Clock) -> Context<'a> {
-        Context { project, homes: &self.homes, clock, since: None, allow_private: false, access: None, deadline: None }
+        Context {
+            project,
+            homes: &self.homes,
+            clock,
+            since: None,
+            allow_private: false,
+            access: None,
+            deadline: None,
+        }
     }
 
     /// A relative path in the user's settings starts at their folder.
     pub fn export_path(&self, entry: &str) -> PathBuf {
-        self.user_settings().with_file_name("").join(self.homes.expand(entry))
+        self.user_settings()
+            .with_file_name("")
+            .join(self.homes.expand(entry))
     }
 
     /// The chat platforms and exports that the user's variables and settings name.
@@ -125,7 +165,12 @@ impl App {
         Access {
             slack: api("SLACK_BOT_TOKEN", "CTX_SLACK_API_URL"),
             discord: api("DISCORD_BOT_TOKEN", "CTX_DISCORD_API_URL"),
-            exports: project.settings.exports.iter().map(|entry| self.export_path(entry)).collect(),
+            exports: project
+                .settings
+                .exports
+                .iter()
+                .map(|entry| self.export_path(entry))
+                .collect(),
         }
     }
 
@@ -146,12 +191,17 @@ impl App {
 
     /// The folders on `PATH`.
     pub fn search_path(&self) -> Vec<PathBuf> {
-        std::env::var_os("PATH").map(|path| std::env::split_paths(&path).collect()).unwrap_or_default()
+        std::env::var_os("PATH")
+            .map(|path| std::env::split_paths(&path).collect())
+            .unwrap_or_default()
     }
 
     pub fn find_program(&self, name: &str) -> Option<PathBuf> {
         let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-        self.search_path().into_iter().map(|folder| folder.join(&name)).find(|path| ctx_hook::is_executable(path))
+        self.search_path()
+            .into_iter()
+            .map(|folder| folder.join(&name))
+            .find(|path| ctx_hook::is_executable(path))
     }
 
     pub fn places(&self, project: &Project) -> Places {
@@ -170,7 +220,10 @@ impl App {
             openclaw_settings: openclaw::settings_path(homes, &openclaw),
             openclaw,
             zsh: homes.folder("ZDOTDIR", ""),
-            shell: homes.variable("SHELL").and_then(|path| path.rsplit('/').next()).map(str::to_owned),
+            shell: homes
+                .variable("SHELL")
+                .and_then(|path| path.rsplit('/').next())
+                .map(str::to_owned),
             claude: self.homes.claude(),
             codex: self.homes.codex(),
             gemini: self.homes.gemini(),

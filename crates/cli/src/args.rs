@@ -57,19 +57,35 @@ pub struct ChannelArgs {
 
 impl ChannelArgs {
     pub fn channel(&self) -> Result<Option<Channel>> {
-        self.channel.as_ref().map(|text| channel(text, self.thread.clone())).transpose()
+        self.channel
+            .as_ref()
+            .map(|text| channel(text, self.thread.clone()))
+            .transpose()
     }
 }
 
 /// A path that exists is an export, whatever else it looks like.
 pub fn channel(text: &str, thread: Option<String>) -> Result<Channel> {
-    let splits = text.match_indices('#').map(|(at, _)| (&text[..at], Some(&text[at + 1..])));
-    if let Some((path, chat)) = std::iter::once((text, None)).chain(splits).find(|(path, _)| Path::new(path).exists()) {
-        return Ok(Channel::Export { path: path.into(), chat: chat.map(str::to_owned), thread });
+    let splits = text
+        .match_indices('#')
+        .map(|(at, _)| (&text[..at], Some(&text[at + 1..])));
+    if let Some((path, chat)) = std::iter::once((text, None))
+        .chain(splits)
+        .find(|(path, _)| Path::new(path).exists())
+    {
+        return Ok(Channel::Export {
+            path: path.into(),
+            chat: chat.map(str::to_owned),
+            thread,
+        });
     }
-    let address: Address =
-        text.parse().map_err(|why| anyhow::anyhow!("{why}, or give the path of an export that exists"))?;
-    Ok(Channel::At(Address { thread: thread.or(address.thread.clone()), ..address }))
+    let address: Address = text
+        .parse()
+        .map_err(|why| anyhow::anyhow!("{why}, or give the path of an export that exists"))?;
+    Ok(Channel::At(Address {
+        thread: thread.or(address.thread.clone()),
+        ..address
+    }))
 }
 
 /// All of standard input, as people save text.
@@ -79,14 +95,20 @@ pub fn stdin() -> Result<String> {
         .take(ctx_text::file::MAX_DOCUMENT + 1)
         .read_to_end(&mut bytes)
         .context("cannot read standard input")?;
-    ensure!(bytes.len() as u64 <= ctx_text::file::MAX_DOCUMENT, "standard input is larger than the limit of 16 MiB");
+    ensure!(
+        bytes.len() as u64 <= ctx_text::file::MAX_DOCUMENT,
+        "standard input is larger than the limit of 16 MiB"
+    );
     Ok(ctx_text::decode(&bytes))
 }
 
 /// Replaces the one text that is `-` with standard input.
 pub fn fill_from_stdin<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> Result<()> {
     let mut dashes: Vec<_> = texts.into_iter().filter(|text| *text == "-").collect();
-    ensure!(dashes.len() <= 1, "only one text can be `-`, since there is one standard input");
+    ensure!(
+        dashes.len() <= 1,
+        "only one text can be `-`, since there is one standard input"
+    );
     if let Some(text) = dashes.pop() {
         *text = stdin()?;
     }
@@ -95,9 +117,15 @@ pub fn fill_from_stdin<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> R
 
 /// A text may start with a dash, as a list does. One that is just a flag means that the value was forgotten.
 pub fn prose(text: &str) -> Result<String, &'static str> {
-    let is_flag =
-        text.strip_prefix("--").is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'));
-    if is_flag { Err("that is a flag; the text before it is missing") } else { Ok(text.to_owned()) }
+    let is_flag = text.strip_prefix("--").is_some_and(|name| {
+        name.bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+    });
+    if is_flag {
+        Err("that is a flag; the text before it is missing")
+    } else {
+        Ok(text.to_owned())
+    }
 }
 
 pub fn budget(text: &str) -> Result<usize, String> {

@@ -32,8 +32,16 @@ pub fn main(assets: &'static Assets) -> ExitCode {
     let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,
         // To a host, exit 2 means "block the prompt".
-        Err(error) if error.use_stderr() && words.windows(2).any(|pair| pair[0] == "hook" && pair[1] == "run") => {
-            return commands::hook::misused(&App::new(Default::default(), assets), &error.to_string());
+        Err(error)
+            if error.use_stderr()
+                && words
+                    .windows(2)
+                    .any(|pair| pair[0] == "hook" && pair[1] == "run") =>
+        {
+            return commands::hook::misused(
+                &App::new(Default::default(), assets),
+                &error.to_string(),
+            );
         }
         Err(error) => return ui::usage(&error),
     };

@@ -18,13 +18,21 @@ const LABELS: [(&str, Style); 10] = [
 
 pub fn markdown(text: &str, words: &[String]) -> String {
     let paint = |line: &str| {
-        let (line, end) = line.strip_suffix('\n').map_or((line, ""), |line| (line, "\n"));
+        let (line, end) = line
+            .strip_suffix('\n')
+            .map_or((line, ""), |line| (line, "\n"));
         let painted = if let Some((_, title)) = ctx_text::markdown::heading(line) {
             title.bold().blue().to_string()
         } else if let Some(quote) = line.strip_prefix("> ") {
             format!("{} {}", "│".dimmed(), highlight(quote, words))
-        } else if let Some((label, style)) = LABELS.iter().find(|(label, _)| line.starts_with(label)) {
-            format!("{}{}", label.style(*style), code_spans(&line[label.len()..]))
+        } else if let Some((label, style)) =
+            LABELS.iter().find(|(label, _)| line.starts_with(label))
+        {
+            format!(
+                "{}{}",
+                label.style(*style),
+                code_spans(&line[label.len()..])
+            )
         } else {
             code_spans(line)
         };
@@ -39,7 +47,13 @@ fn code_spans(line: &str) -> String {
     }
     line.split('`')
         .enumerate()
-        .map(|(n, part)| if n % 2 == 1 { part.cyan().to_string() } else { part.to_owned() })
+        .map(|(n, part)| {
+            if n % 2 == 1 {
+                part.cyan().to_string()
+            } else {
+                part.to_owned()
+            }
+        })
         .collect()
 }
 
@@ -51,7 +65,10 @@ fn highlight(line: &str, words: &[String]) -> String {
         .filter_map(|word| Some((rest.find(word.as_str())?, word.len())))
         .min_by_key(|(at, length)| (*at, usize::MAX - length))
     {
-        out.extend([&rest[..at], &(&rest[at..at + length]).bold().yellow().to_string()]);
+        out.extend([
+            &rest[..at],
+            &(&rest[at..at + length]).bold().yellow().to_string(),
+        ]);
         rest = &rest[at + length..];
     }
     out + rest

@@ -54,7 +54,9 @@ pub fn to_json(value: &impl Serialize) -> Result<Value> {
     }
     let mut value = serde_json::to_value(value)?;
     gate(&mut value);
-    value.as_object_mut().map(|fields| fields.shift_insert(0, "schema".to_owned(), SCHEMA.into()));
+    value
+        .as_object_mut()
+        .map(|fields| fields.shift_insert(0, "schema".to_owned(), SCHEMA.into()));
     Ok(value)
 }
 
@@ -70,9 +72,9 @@ impl Ui {
             color,
             pager: match homes.variable("TERM") {
                 Some("dumb") => String::new(),
-                _ => {
-                    std::env::var("CTX_PAGER").or_else(|_| std::env::var("PAGER")).unwrap_or_else(|_| "less".to_owned())
-                }
+                _ => std::env::var("CTX_PAGER")
+                    .or_else(|_| std::env::var("PAGER"))
+                    .unwrap_or_else(|_| "less".to_owned()),
             },
         }
     }
@@ -87,19 +89,32 @@ impl Ui {
     }
 
     /// Like [`Ui::result`], with `words` standing out on a terminal.
-    pub fn highlighted(&self, value: &impl Serialize, text: impl FnOnce() -> String, words: &[String]) -> Result<()> {
+    pub fn highlighted(
+        &self,
+        value: &impl Serialize,
+        text: impl FnOnce() -> String,
+        words: &[String],
+    ) -> Result<()> {
         if self.json {
             return self.raw(&format!("{:#}\n", to_json(value)?));
         }
         let text = clean(&text()).into_owned();
         let mut stdout = AutoStream::new(io::stdout().lock(), self.color);
-        let text = if stdout.current_choice() == ColorChoice::Never { text } else { paint::markdown(&text, words) };
+        let text = if stdout.current_choice() == ColorChoice::Never {
+            text
+        } else {
+            paint::markdown(&text, words)
+        };
         let is_tall = self.is_terminal()
-            && terminal_size::terminal_size().is_some_and(|(_, height)| text.lines().count() >= height.0.into());
+            && terminal_size::terminal_size()
+                .is_some_and(|(_, height)| text.lines().count() >= height.0.into());
         if is_tall && self.page(&text).is_some() {
             return Ok(());
         }
-        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).context("cannot write the output")
+        stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+            .context("cannot write the output")
     }
 
     /// `None` if there is no pager, or it fails.
@@ -111,8 +126,16 @@ impl Ui {
         };
         let (program, arguments) = words.split_first()?;
         // R lets colours through, and K makes less end with us on Ctrl-C.
-        let less = format!("-RK {}", std::env::var("LESS").unwrap_or_else(|_| "-FX".to_owned()));
-        let mut pager = Command::new(program).args(arguments).env("LESS", less).stdin(Stdio::piped()).spawn().ok()?;
+        let less = format!(
+            "-RK {}",
+            std::env::var("LESS").unwrap_or_else(|_| "-FX".to_owned())
+        );
+        let mut pager = Command::new(program)
+            .args(arguments)
+            .env("LESS", less)
+            .stdin(Stdio::piped())
+            .spawn()
+            .ok()?;
         // Leaving the pager early closes the pipe.
         let _ = pager.stdin.take()?.write_all(text.as_bytes());
         pager.wait().ok()?.success().then_some(())
@@ -120,27 +143,42 @@ impl Ui {
 
     /// Prints a script of ours, as it is or as a JSON result.
     pub fn script(&self, script: &str) -> Result<()> {
-        if self.json { self.result(&serde_json::json!({ "script": script }), String::new) } else { self.raw(script) }
+        if self.json {
+            self.result(&serde_json::json!({ "script": script }), String::new)
+        } else {
+            self.raw(script)
+        }
     }
 
     /// Prints text that is already safe and must stay byte for byte as it is: JSON, or a script of ours.
     pub fn raw(&self, text: &str) -> Result<()> {
         let mut stdout = io::stdout().lock();
-        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).context("cannot write the output")
+        stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+            .context("cannot write the output")
     }
 
     fn status(&self, text: std::fmt::Arguments) {
         // There is nowhere to report a broken standard error.
-        let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(text.to_string().as_bytes());
+        let _ =
+            AutoStream::new(io::stderr().lock(), self.color).write_all(text.to_string().as_bytes());
     }
 
     /// Markdown on standard error.
     pub fn aside(&self, text: &str) {
-        self.status(format_args!("{}", paint::markdown(&format!("{}\n", clean(text).trim_end()), &[])));
+        self.status(format_args!(
+            "{}",
+            paint::markdown(&format!("{}\n", clean(text).trim_end()), &[])
+        ));
     }
 
     pub fn warn(&self, text: &str) {
-        self.status(format_args!("{} {}\n", "warning:".yellow().bold(), clean(text)));
+        self.status(format_args!(
+            "{} {}\n",
+            "warning:".yellow().bold(),
+            clean(text)
+        ));
     }
 
     pub fn error(&self, text: &str) {

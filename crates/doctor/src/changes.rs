@@ -13,7 +13,12 @@ pub(crate) fn states(subject: &Subject) -> Vec<Finding> {
     let check = |name: String| {
         let (text, mut out) = (subject.text(&name), subject.on(&name));
         if let Err(fault) = ctx_workflow::parse_native(&text) {
-            return vec![Finding::of(Error, "change-broken", Problem::at(subject.store.path(&name), fault), MEND)];
+            return vec![Finding::of(
+                Error,
+                "change-broken",
+                Problem::at(subject.store.path(&name), fault),
+                MEND,
+            )];
         }
         for (key, line) in ctx_workflow::unknown_keys(&text) {
             out.warn(
@@ -25,7 +30,13 @@ pub(crate) fn states(subject: &Subject) -> Vec<Finding> {
         }
         out.findings
     };
-    subject.store.walk("changes").into_iter().filter(|name| name.ends_with("/state.toml")).flat_map(check).collect()
+    subject
+        .store
+        .walk("changes")
+        .into_iter()
+        .filter(|name| name.ends_with("/state.toml"))
+        .flat_map(check)
+        .collect()
 }
 
 /// What the active changes' states say, against their files and git.
@@ -33,7 +44,9 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
     if subject.store.is_snapshot() {
         return Vec::new();
     }
-    let root = subject.repo.map_or(subject.store.project(), |repo| repo.root());
+    let root = subject
+        .repo
+        .map_or(subject.store.project(), |repo| repo.root());
     let workspace = Workspace::new(subject.store, root, subject.store.project());
     let head = subject.repo.and_then(|repo| repo.head().ok());
     let git = Git {
@@ -43,7 +56,12 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
         edits: &[],
         contains: &|id| subject.repo?.contains(id),
     };
-    let mut findings: Vec<_> = workspace.problems.iter().cloned().map(crate::files::bad_setting).collect();
+    let mut findings: Vec<_> = workspace
+        .problems
+        .iter()
+        .cloned()
+        .map(crate::files::bad_setting)
+        .collect();
     for (entry, change) in workspace.active() {
         let change = match change {
             Ok(change) => change,
@@ -58,17 +76,27 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
             }
             Err(problem) => {
                 let is_reported = entry.kind == Kind::Ctx && problem.path.exists();
-                findings.extend((!is_reported).then(|| Finding::of(Warning, "change-broken", problem, MEND)));
+                findings.extend(
+                    (!is_reported).then(|| Finding::of(Warning, "change-broken", problem, MEND)),
+                );
                 continue;
             }
         };
         let (recovery, name) = (Recovery::new(&change, &[], &git), change.name());
         let fix = format!("see `ctx state check {name} --recover`");
-        let broken = recovery.fields.broken.iter().map(|field| ("change-file-missing", field.clone()));
-        let is_half_archived =
-            recovery.action == Action::ArchiveRun && change.state.get(ctx_workflow::Field::Archived) == Some("true");
-        let half = is_half_archived
-            .then(|| ("change-half-archived", "it is marked as archived, but is not in the archive".to_owned()));
+        let broken = recovery
+            .fields
+            .broken
+            .iter()
+            .map(|field| ("change-file-missing", field.clone()));
+        let is_half_archived = recovery.action == Action::ArchiveRun
+            && change.state.get(ctx_workflow::Field::Archived) == Some("true");
+        let half = is_half_archived.then(|| {
+            (
+                "change-half-archived",
+                "it is marked as archived, but is not in the archive".to_owned(),
+            )
+        });
         let warnings = recovery.warnings.iter().map(|warning| {
             (
                 if recovery.wrong_branch.as_ref() == Some(warning) {
@@ -80,8 +108,10 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
             )
         });
         for (finding, message) in broken.chain(half).chain(warnings) {
-            findings
-                .push(Finding::new(Warning, finding, format!("{name}: {message}"), &fix).at(change.state_path(), 1));
+            findings.push(
+                Finding::new(Warning, finding, format!("{name}: {message}"), &fix)
+                    .at(change.state_path(), 1),
+            );
         }
     }
     findings

@@ -11,7 +11,8 @@ use ctx_text::markdown::{label_value, list_item, same_title};
 use crate::subject::OnFile;
 use crate::{Finding, Status, Subject};
 
-const AMEND: &str = "correct it before it is committed; after that, say what holds in the next closeout";
+const AMEND: &str =
+    "correct it before it is committed; after that, say what holds in the next closeout";
 
 pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -32,34 +33,55 @@ pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
         // What is archived and committed can no longer be mended, so it must not fail `--strict` for ever.
         let is_settled = |closeout: &Closeout| {
             name.starts_with(ARCHIVE)
-                && subject.committed_text(name).is_some_and(|text| Digest::of(&text) == closeout.digest)
+                && subject
+                    .committed_text(name)
+                    .is_some_and(|text| Digest::of(&text) == closeout.digest)
         };
         if !out.findings.is_empty() && read.as_ref().is_ok_and(is_settled) {
             out.findings.retain(|finding| finding.status > Status::Info);
-            out.findings.iter_mut().for_each(|finding| finding.status = Status::Info);
+            out.findings
+                .iter_mut()
+                .for_each(|finding| finding.status = Status::Info);
         }
-        read.iter().for_each(|closeout| claimed_page(subject, closeout, &mut out));
+        read.iter()
+            .for_each(|closeout| claimed_page(subject, closeout, &mut out));
         findings.extend(out.findings);
     }
     findings
 }
 
 fn shape(closeout: &Closeout, out: &mut OnFile) {
-    let Ok(mode) =
-        closeout.mode.parse::<Mode>().map_err(|error| out.warn("closeout-mode", 1, error.to_string(), AMEND))
+    let Ok(mode) = closeout
+        .mode
+        .parse::<Mode>()
+        .map_err(|error| out.warn("closeout-mode", 1, error.to_string(), AMEND))
     else {
         return;
     };
     match &closeout.pass_mode {
-        Some(given) if !mode.pass_modes().iter().any(|known| same_title(known, given)) => {
+        Some(given)
+            if !mode
+                .pass_modes()
+                .iter()
+                .any(|known| same_title(known, given)) =>
+        {
             out.warn(
                 "closeout-mode",
                 1,
-                format!("`{given}` is not a pass-mode of {}; there are {}", mode.name(), mode.pass_modes().join(", ")),
+                format!(
+                    "`{given}` is not a pass-mode of {}; there are {}",
+                    mode.name(),
+                    mode.pass_modes().join(", ")
+                ),
                 AMEND,
             );
         }
-        None if mode == Mode::Ingest => out.warn("closeout-mode", 1, "its front matter has no `pass-mode`", AMEND),
+        None if mode == Mode::Ingest => out.warn(
+            "closeout-mode",
+            1,
+            "its front matter has no `pass-mode`",
+            AMEND,
+        ),
         _ => {}
     }
     transitions(closeout, out);
@@ -72,13 +94,27 @@ fn shape(closeout: &Closeout, out: &mut OnFile) {
 
 fn declaration(closeout: &Closeout, out: &mut OnFile) {
     let Some(block) = closeout.section("Pass-mode") else {
-        return out.warn("pass-mode-missing", 1, "an ingest closeout needs a Pass-mode section", AMEND);
+        return out.warn(
+            "pass-mode-missing",
+            1,
+            "an ingest closeout needs a Pass-mode section",
+            AMEND,
+        );
     };
     let Some(declared) = label_value(&block.text, &["Declared", "Pass-mode"]) else {
-        return out.warn("pass-mode-missing", block.line, "its Pass-mode section has no `Declared:` line", AMEND);
+        return out.warn(
+            "pass-mode-missing",
+            block.line,
+            "its Pass-mode section has no `Declared:` line",
+            AMEND,
+        );
     };
     let declared = declared.split('(').next().unwrap_or(declared).trim();
-    if let Some(front) = closeout.pass_mode.as_ref().filter(|front| !same_title(front, declared)) {
+    if let Some(front) = closeout
+        .pass_mode
+        .as_ref()
+        .filter(|front| !same_title(front, declared))
+    {
         out.warn(
             "pass-mode-contradicted",
             block.line,
@@ -95,8 +131,16 @@ fn declaration(closeout: &Closeout, out: &mut OnFile) {
             AMEND,
         );
     }
-    match closeout.result().map(|result| (result, Outcome::parse(result))) {
-        None => out.warn("pass-mode-missing", block.line, "its Pass-mode section has no `Result:` line", AMEND),
+    match closeout
+        .result()
+        .map(|result| (result, Outcome::parse(result)))
+    {
+        None => out.warn(
+            "pass-mode-missing",
+            block.line,
+            "its Pass-mode section has no `Result:` line",
+            AMEND,
+        ),
         Some((result, None)) => out.warn(
             "result-unknown",
             block.line,
@@ -116,8 +160,13 @@ fn declaration(closeout: &Closeout, out: &mut OnFile) {
 }
 
 fn claimed_page(subject: &Subject, closeout: &Closeout, out: &mut OnFile) {
-    let Some(outcome) = closeout.result().and_then(Outcome::parse) else { return };
-    if let Some(slug) = outcome.page().filter(|slug| !slug.is_empty() && !subject.store.exists(&page_of(slug))) {
+    let Some(outcome) = closeout.result().and_then(Outcome::parse) else {
+        return;
+    };
+    if let Some(slug) = outcome
+        .page()
+        .filter(|slug| !slug.is_empty() && !subject.store.exists(&page_of(slug)))
+    {
         let line = closeout.section("Pass-mode").map_or(1, |block| block.line);
         out.warn(
             "page-missing",
@@ -129,7 +178,9 @@ fn claimed_page(subject: &Subject, closeout: &Closeout, out: &mut OnFile) {
 }
 
 fn adjacency(closeout: &Closeout, out: &mut OnFile) {
-    let Some(section) = closeout.section("Adjacency pre-flight") else { return };
+    let Some(section) = closeout.section("Adjacency pre-flight") else {
+        return;
+    };
     let is_slug = |word: &str| {
         word.trim_matches(['`', ' ', '[', ']', '.'])
             .bytes()
@@ -138,7 +189,9 @@ fn adjacency(closeout: &Closeout, out: &mut OnFile) {
     let is_structured = |line: &str| {
         let item = list_item(line).unwrap_or(line);
         let slugs = item.split_once(" (").map_or(item, |(slugs, _)| slugs);
-        ["none surfaced", "no incomplete adjacent topics surfaced"].iter().any(|none| same_title(none, item))
+        ["none surfaced", "no incomplete adjacent topics surfaced"]
+            .iter()
+            .any(|none| same_title(none, item))
             || slugs.split([',', ';']).all(is_slug)
     };
     if !section.text.lines().all(is_structured) {
@@ -152,12 +205,21 @@ fn adjacency(closeout: &Closeout, out: &mut OnFile) {
 }
 
 fn rubric(closeout: &Closeout, out: &mut OnFile) {
-    if closeout.result().and_then(Outcome::parse).is_none_or(|outcome| outcome.page().is_none()) {
+    if closeout
+        .result()
+        .and_then(Outcome::parse)
+        .is_none_or(|outcome| outcome.page().is_none())
+    {
         return;
     }
-    let line = closeout.section("What changed").map_or(1, |section| section.line);
-    let text: String =
-        closeout.sections.iter().flat_map(|section| [&section.title, "\n", &section.text, "\n"]).collect();
+    let line = closeout
+        .section("What changed")
+        .map_or(1, |section| section.line);
+    let text: String = closeout
+        .sections
+        .iter()
+        .flat_map(|section| [&section.title, "\n", &section.text, "\n"])
+        .collect();
     match Rubric::of(&text) {
         Rubric::Passed => {}
         Rubric::NotAssessed => out.add(
@@ -183,7 +245,9 @@ fn rubric(closeout: &Closeout, out: &mut OnFile) {
 }
 
 fn transitions(closeout: &Closeout, out: &mut OnFile) {
-    let Some(section) = ["Source-coverage updates", "Ledger updates"].iter().find_map(|title| closeout.section(title))
+    let Some(section) = ["Source-coverage updates", "Ledger updates"]
+        .iter()
+        .find_map(|title| closeout.section(title))
     else {
         return;
     };

@@ -20,7 +20,13 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
     }
     let (mut out, mut seen) = (subject.on(FILE), HashMap::new());
     let map = subject.store.source_map().unwrap_or_default();
-    for row @ evidence::Row { spelling, line, source, .. } in subject.evidence_rows() {
+    for row @ evidence::Row {
+        spelling,
+        line,
+        source,
+        ..
+    } in subject.evidence_rows()
+    {
         match row.id.map(|id| (id, seen.insert(id, line))) {
             None => out.warn(
                 "evidence-id",
@@ -34,9 +40,12 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
                 format!("{id} is a duplicate: it is also on line {first}"),
                 "give the newer row the highest id plus one, and correct its citations",
             ),
-            Some((id, None)) if id.to_string() != *spelling => {
-                out.warn("evidence-id", *line, format!("`{spelling}` is not spelled as an id"), format!("write {id}"))
-            }
+            Some((id, None)) if id.to_string() != *spelling => out.warn(
+                "evidence-id",
+                *line,
+                format!("`{spelling}` is not spelled as an id"),
+                format!("write {id}"),
+            ),
             Some(_) => {}
         }
         if row.is_short {
@@ -55,7 +64,9 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
             );
         }
         if is_nothing(&row.occurred)
-            && map.iter().any(|known| known.is_dated && known.name.eq_ignore_ascii_case(source))
+            && map
+                .iter()
+                .any(|known| known.is_dated && known.name.eq_ignore_ascii_case(source))
         {
             out.warn(
                 "evidence-undated",
@@ -69,12 +80,16 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
 }
 
 pub(crate) fn citations(subject: &Subject) -> Vec<Finding> {
-    let Ok(rows) = &subject.evidence else { return Vec::new() };
+    let Ok(rows) = &subject.evidence else {
+        return Vec::new();
+    };
     let known: HashSet<_> = rows.iter().filter_map(|row| row.id).collect();
     let names = [subject.store.walk("kb"), subject.store.walk(WAITING)].concat();
     let check = |name: &String| {
         let (mut out, text, mut seen) = (subject.on(name), subject.text(name), HashSet::new());
-        for (id, spelling, line) in evidence::citations(&text).filter(|(_, spelling, _)| seen.insert(*spelling)) {
+        for (id, spelling, line) in
+            evidence::citations(&text).filter(|(_, spelling, _)| seen.insert(*spelling))
+        {
             if !known.contains(&id) {
                 out.warn(
                     "citation-unresolved",
@@ -83,12 +98,21 @@ pub(crate) fn citations(subject: &Subject) -> Vec<Finding> {
                     "correct the id, or add the row with `ctx kb evidence`",
                 );
             } else if id.to_string() != spelling && !name.starts_with(WAITING) {
-                out.warn("evidence-id", line, format!("`{spelling}` is not spelled as an id"), format!("write {id}"));
+                out.warn(
+                    "evidence-id",
+                    line,
+                    format!("`{spelling}` is not spelled as an id"),
+                    format!("write {id}"),
+                );
             }
         }
         out.findings
     };
-    names.par_iter().filter(|name| name.ends_with(".md") && *name != FILE).flat_map(check).collect()
+    names
+        .par_iter()
+        .filter(|name| name.ends_with(".md") && *name != FILE)
+        .flat_map(check)
+        .collect()
 }
 
 pub(crate) fn numbered(subject: &Subject) -> Vec<Finding> {
@@ -106,5 +130,12 @@ pub(crate) fn numbered(subject: &Subject) -> Vec<Finding> {
         }
         out.findings
     };
-    [sources::QUESTIONS, sources::CONTRADICTIONS, sources::DECISIONS].into_iter().flat_map(check).collect()
+    [
+        sources::QUESTIONS,
+        sources::CONTRADICTIONS,
+        sources::DECISIONS,
+    ]
+    .into_iter()
+    .flat_map(check)
+    .collect()
 }

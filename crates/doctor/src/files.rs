@@ -26,9 +26,16 @@ pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
             Err(problem) => return vec![unreadable(problem)],
         };
         let mut out = subject.on(&name);
-        let is_allowed = |at: usize| text[at..].lines().next().is_some_and(|rest| rest.contains(NOT_A_SECRET));
-        for secret in
-            secrets::find(&text).into_iter().filter(|secret| !is_allowed(secret.range.start)).take(MAX_PER_FILE)
+        let is_allowed = |at: usize| {
+            text[at..]
+                .lines()
+                .next()
+                .is_some_and(|rest| rest.contains(NOT_A_SECRET))
+        };
+        for secret in secrets::find(&text)
+            .into_iter()
+            .filter(|secret| !is_allowed(secret.range.start))
+            .take(MAX_PER_FILE)
         {
             let fix = format!(
                 "replace it with {}, and revoke it if it was ever pushed; if the user says it is none, end its line with <!-- {NOT_A_SECRET} -->",
@@ -55,7 +62,11 @@ pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
                 "has a merge conflict marker",
                 "keep what holds from both sides, and take the markers out",
             );
-        } else if let Some(n) = text.lines().position(is_conflict_marker).filter(|_| text.contains("\n=======\n")) {
+        } else if let Some(n) = text
+            .lines()
+            .position(is_conflict_marker)
+            .filter(|_| text.contains("\n=======\n"))
+        {
             out.warn(
                 "merge-conflict",
                 n + 1,
@@ -63,7 +74,11 @@ pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
                 "resolve the conflict, or indent the markers if they are an example",
             );
         }
-        if name.rsplit('/').next().is_some_and(|file| file.starts_with(ctx_text::file::TEMPORARY_PREFIX)) {
+        if name
+            .rsplit('/')
+            .next()
+            .is_some_and(|file| file.starts_with(ctx_text::file::TEMPORARY_PREFIX))
+        {
             out.add(
                 Info,
                 "temporary-file",
@@ -78,9 +93,18 @@ pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
 }
 
 pub(crate) fn bad_setting(problem: Problem) -> Finding {
-    Finding::of(Warning, "bad-setting", problem, "correct it; until then its default holds")
+    Finding::of(
+        Warning,
+        "bad-setting",
+        problem,
+        "correct it; until then its default holds",
+    )
 }
 
 pub(crate) fn settings(subject: &Subject) -> Vec<Finding> {
-    Settings::load(None, subject.store).problems.into_iter().map(bad_setting).collect()
+    Settings::load(None, subject.store)
+        .problems
+        .into_iter()
+        .map(bad_setting)
+        .collect()
 }

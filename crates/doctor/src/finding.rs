@@ -30,30 +30,67 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(status: Status, name: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { name, category: "", status, message: message.into(), file: None, line: None, fix: Some(fix.into()) }
+    pub(crate) fn new(
+        status: Status,
+        name: &'static str,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self {
+            name,
+            category: "",
+            status,
+            message: message.into(),
+            file: None,
+            line: None,
+            fix: Some(fix.into()),
+        }
     }
 
-    pub(crate) fn of(status: Status, name: &'static str, problem: Problem, fix: impl Into<String>) -> Self {
+    pub(crate) fn of(
+        status: Status,
+        name: &'static str,
+        problem: Problem,
+        fix: impl Into<String>,
+    ) -> Self {
         Self::new(status, name, problem.cause, fix).at(problem.path, problem.line.unwrap_or(1))
     }
 
     pub(crate) fn at(self, file: PathBuf, line: usize) -> Self {
-        Self { file: Some(file), line: Some(line), ..self }
+        Self {
+            file: Some(file),
+            line: Some(line),
+            ..self
+        }
     }
 }
 
 /// Completes the findings of one category; with none, it gets one that says so.
-pub(crate) fn categorised(category: &'static str, mut findings: Vec<Finding>, root: &Path) -> Vec<Finding> {
+pub(crate) fn categorised(
+    category: &'static str,
+    mut findings: Vec<Finding>,
+    root: &Path,
+) -> Vec<Finding> {
     if findings.is_empty() {
-        findings.push(Finding { fix: None, ..Finding::new(Status::Ok, category, "no problems", "") });
+        findings.push(Finding {
+            fix: None,
+            ..Finding::new(Status::Ok, category, "no problems", "")
+        });
     }
     // Two hooks in one file may have the same fault.
-    findings.dedup_by(|a, b| (a.name, &a.message, &a.file, a.line) == (b.name, &b.message, &b.file, b.line));
+    findings.dedup_by(|a, b| {
+        (a.name, &a.message, &a.file, a.line) == (b.name, &b.message, &b.file, b.line)
+    });
     for finding in &mut findings {
         finding.category = category;
-        finding.file = finding.file.as_ref().map(|file| file.strip_prefix(root).unwrap_or(file).to_owned());
-        let place = finding.file.as_ref().map(|file| format!("{}:{}: ", file.display(), finding.line.unwrap_or(1)));
+        finding.file = finding
+            .file
+            .as_ref()
+            .map(|file| file.strip_prefix(root).unwrap_or(file).to_owned());
+        let place = finding
+            .file
+            .as_ref()
+            .map(|file| format!("{}:{}: ", file.display(), finding.line.unwrap_or(1)));
         finding.message = ctx_text::brief(&(place.unwrap_or_default() + &finding.message), 1_000);
     }
     findings
@@ -68,8 +105,16 @@ pub struct Report {
 
 impl From<Vec<Finding>> for Report {
     fn from(results: Vec<Finding>) -> Self {
-        let [warnings, errors] = [Status::Warning, Status::Error]
-            .map(|status| results.iter().filter(|finding| finding.status == status).count());
-        Self { results, warnings, errors }
+        let [warnings, errors] = [Status::Warning, Status::Error].map(|status| {
+            results
+                .iter()
+                .filter(|finding| finding.status == status)
+                .count()
+        });
+        Self {
+            results,
+            warnings,
+            errors,
+        }
     }
 }

@@ -10,13 +10,21 @@ use crate::{Finding, Status, Subject};
 
 pub(crate) fn themes(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (root, folder) in
-        [(Kind::Decision.file(), "decisions/"), (Kind::Learning.file(), "learnings/"), (CONVENTIONS, "conventions/")]
-    {
+    for (root, folder) in [
+        (Kind::Decision.file(), "decisions/"),
+        (Kind::Learning.file(), "learnings/"),
+        (CONVENTIONS, "conventions/"),
+    ] {
         let mut out = subject.on(root);
         for line in live_lines(&subject.text(root)) {
-            let targets = line.text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-            for target in targets.filter(|target| target.starts_with(folder) && !subject.store.exists(target)) {
+            let targets = line
+                .text
+                .split("](")
+                .skip(1)
+                .filter_map(|rest| rest.split([')', '#']).next());
+            for target in
+                targets.filter(|target| target.starts_with(folder) && !subject.store.exists(target))
+            {
                 out.warn(
                     "theme-missing",
                     line.number,
@@ -30,8 +38,9 @@ pub(crate) fn themes(subject: &Subject) -> Vec<Finding> {
     for kind in [Kind::Decision, Kind::Learning] {
         let mut seen = HashMap::new();
         for entry in subject.store.entries(kind).0 {
-            if let Some(other) =
-                seen.insert((entry.at, entry.title.clone()), entry.file.clone()).filter(|other| *other != entry.file)
+            if let Some(other) = seen
+                .insert((entry.at, entry.title.clone()), entry.file.clone())
+                .filter(|other| *other != entry.file)
             {
                 let finding = Finding::new(
                     Status::Warning,
@@ -69,7 +78,10 @@ pub(crate) fn session_log(subject: &Subject) -> Vec<Finding> {
                 || line.starts_with("* "))
     };
     for line in live_lines(&text).filter(|line| is_entry(line.text)) {
-        let missing: Vec<_> = ["sha=", "branch="].into_iter().filter(|key| !line.text.contains(key)).collect();
+        let missing: Vec<_> = ["sha=", "branch="]
+            .into_iter()
+            .filter(|key| !line.text.contains(key))
+            .collect();
         if !missing.is_empty() {
             out.warn(
                 "session-log",

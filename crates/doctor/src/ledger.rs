@@ -45,7 +45,10 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
             out.warn(
                 "ledger-date",
                 *line,
-                format!("the Updated cell of {source}, `{}`, is not a date", row.updated),
+                format!(
+                    "the Updated cell of {source}, `{}`, is not a date",
+                    row.updated
+                ),
                 "write it as YYYY-MM-DD",
             );
         }
@@ -73,8 +76,12 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
 
 fn names_successor(row: &Row, rows: &[Row]) -> bool {
     let text = format!("{} {} {}", row.state, row.residue, row.next_action).to_lowercase();
-    ["by ", "successor", "→"].iter().any(|mark| text.contains(mark))
-        || rows.iter().any(|other| other.line != row.line && text.contains(&other.source.to_lowercase()))
+    ["by ", "successor", "→"]
+        .iter()
+        .any(|mark| text.contains(mark))
+        || rows
+            .iter()
+            .any(|other| other.line != row.line && text.contains(&other.source.to_lowercase()))
 }
 
 fn pages(subject: &Subject, row: &Row, state: State, out: &mut OnFile) {
@@ -88,15 +95,26 @@ fn pages(subject: &Subject, row: &Row, state: State, out: &mut OnFile) {
         );
     }
     for slug in row.topics() {
-        match subject.store.page(slug).ok().flatten().map(|page| page.shortfall(subject.evidence_rows())) {
+        match subject
+            .store
+            .page(slug)
+            .ok()
+            .flatten()
+            .map(|page| page.shortfall(subject.evidence_rows()))
+        {
             None => out.warn(
                 "page-missing",
                 row.line,
-                format!("{source} is {state}, but the page {} does not exist", page_of(slug)),
+                format!(
+                    "{source} is {state}, but the page {} does not exist",
+                    page_of(slug)
+                ),
                 "restore the page, or correct the Topic cell",
             ),
             Some(Some(shortfall)) if state == State::Comprehensive => {
-                let fix = format!("mend the page, or reopen the source with `--coverage {source}=reopened`");
+                let fix = format!(
+                    "mend the page, or reopen the source with `--coverage {source}=reopened`"
+                );
                 out.warn(
                     "comprehensive-unsupported",
                     row.line,
@@ -110,28 +128,47 @@ fn pages(subject: &Subject, row: &Row, state: State, out: &mut OnFile) {
 }
 
 pub(crate) fn against_closeouts(subject: &Subject) -> Vec<Finding> {
-    let Ok(rows) = &subject.ledger else { return Vec::new() };
+    let Ok(rows) = &subject.ledger else {
+        return Vec::new();
+    };
     let mut told: BTreeMap<String, Vec<(Timestamp, &str, Journey)>> = BTreeMap::new();
     for (_, closeout) in subject.readable_closeouts() {
         for journey in Journey::all_in(closeout.coverage().unwrap_or_default()) {
-            told.entry(journey.source.to_lowercase()).or_default().push((closeout.written.at, &closeout.name, journey));
+            told.entry(journey.source.to_lowercase())
+                .or_default()
+                .push((closeout.written.at, &closeout.name, journey));
         }
     }
     let mut out = subject.on(FILE);
     for mentions in told.values() {
-        let Some((newest, name, journey)) = mentions.iter().max_by_key(|(at, ..)| *at) else { continue };
+        let Some((newest, name, journey)) = mentions.iter().max_by_key(|(at, ..)| *at) else {
+            continue;
+        };
         // The order of two passes in one second is not recorded.
-        let agrees = |state| mentions.iter().any(|(at, _, journey)| at == newest && journey.end() == state);
+        let agrees = |state| {
+            mentions
+                .iter()
+                .any(|(at, _, journey)| at == newest && journey.end() == state)
+        };
         let (source, end) = (&journey.source, journey.end());
-        match rows.iter().find(|row| row.is_of(source)).map(|row| (row.line, row.state())) {
-            None if !source.contains([' ', ',']) => {
-                out.warn("ledger-disagrees", 1, format!("{source} has no row, but {name} left it {end}"), RECORD)
-            }
+        match rows
+            .iter()
+            .find(|row| row.is_of(source))
+            .map(|row| (row.line, row.state()))
+        {
+            None if !source.contains([' ', ',']) => out.warn(
+                "ledger-disagrees",
+                1,
+                format!("{source} has no row, but {name} left it {end}"),
+                RECORD,
+            ),
             Some((line, Some(state))) if !agrees(state) && state.follows(Some(end)) => {
                 out.warn(
                     "ledger-disagrees",
                     line,
-                    format!("{source} is {state}, but the last closeout on it, {name}, left it {end}"),
+                    format!(
+                        "{source} is {state}, but the last closeout on it, {name}, left it {end}"
+                    ),
                     RECORD,
                 );
             }
@@ -146,11 +183,15 @@ pub(crate) fn against_closeouts(subject: &Subject) -> Vec<Finding> {
             _ => {}
         }
     }
-    for old in
-        subject.committed_text(FILE).and_then(|text| ledger::parse(subject.store, &text).ok()).unwrap_or_default()
+    for old in subject
+        .committed_text(FILE)
+        .and_then(|text| ledger::parse(subject.store, &text).ok())
+        .unwrap_or_default()
     {
-        let new =
-            rows.iter().find(|row| row.is_of(&old.source)).filter(|_| !told.contains_key(&old.source.to_lowercase()));
+        let new = rows
+            .iter()
+            .find(|row| row.is_of(&old.source))
+            .filter(|_| !told.contains_key(&old.source.to_lowercase()));
         if let Some((row, (from, to))) = new
             .and_then(|row| Some((row, old.state().zip(row.state())?)))
             .filter(|(_, (from, to))| !to.follows(Some(*from)))
@@ -158,7 +199,10 @@ pub(crate) fn against_closeouts(subject: &Subject) -> Vec<Finding> {
             out.warn(
                 "illegal-transition",
                 row.line,
-                format!("{} is {to}, an illegal transition from {from} in the last commit", row.source),
+                format!(
+                    "{} is {to}, an illegal transition from {from} in the last commit",
+                    row.source
+                ),
                 RECORD,
             );
         }

@@ -28,11 +28,33 @@ type Check = fn(&Subject) -> Vec<Finding>;
 /// The checks of a store, by category.
 const CHECKS: [(&str, &[Check]); 8] = [
     ("handovers", &[records::handovers, records::ignored]),
-    ("closeouts", &[records::closeouts, records::misnamed, records::passes, claims::closeouts, immutable::closeouts]),
-    ("ledger", &[ledger::rows, ledger::against_closeouts, freshness::against_files]),
-    ("evidence", &[evidence::rows, evidence::citations, evidence::numbered]),
+    (
+        "closeouts",
+        &[
+            records::closeouts,
+            records::misnamed,
+            records::passes,
+            claims::closeouts,
+            immutable::closeouts,
+        ],
+    ),
+    (
+        "ledger",
+        &[
+            ledger::rows,
+            ledger::against_closeouts,
+            freshness::against_files,
+        ],
+    ),
+    (
+        "evidence",
+        &[evidence::rows, evidence::citations, evidence::numbered],
+    ),
     ("topics", &[pages::pages, pages::index, pages::sub_pages]),
-    ("knowledge", &[knowledge::themes, knowledge::size, knowledge::session_log]),
+    (
+        "knowledge",
+        &[knowledge::themes, knowledge::size, knowledge::session_log],
+    ),
     ("changes", &[changes::states, changes::active]),
     ("files", &[files::contents, files::settings]),
 ];

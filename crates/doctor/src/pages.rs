@@ -12,7 +12,10 @@ const FIELDS: [&str; 4] = ["Subject", "Last verified", "Author", "Confidence"];
 
 pub(crate) fn pages(subject: &Subject) -> Vec<Finding> {
     let check = |slug: &String| {
-        let (mut out, page) = (subject.on(&page_of(slug)), Page::new(subject.text(&page_of(slug))));
+        let (mut out, page) = (
+            subject.on(&page_of(slug)),
+            Page::new(subject.text(&page_of(slug))),
+        );
         status_block(&page, &mut out);
         confidence(subject, &page, &mut out);
         out.findings
@@ -21,19 +24,36 @@ pub(crate) fn pages(subject: &Subject) -> Vec<Finding> {
 }
 
 fn status_block(page: &Page, out: &mut OnFile) {
-    let fix = format!("start the page with {} between two `---` lines", FIELDS.join(", "));
+    let fix = format!(
+        "start the page with {} between two `---` lines",
+        FIELDS.join(", ")
+    );
     let Ok(status) = page.status.as_ref().map_err(|fault| {
-        out.warn("status-missing", fault.line, format!("its status block cannot be read: {}", fault.cause), &fix)
+        out.warn(
+            "status-missing",
+            fault.line,
+            format!("its status block cannot be read: {}", fault.cause),
+            &fix,
+        )
     }) else {
         return;
     };
-    for key in FIELDS.into_iter().filter(|key| !status.text(key).is_ok_and(|value| value.is_some())) {
-        out.warn("status-missing", status.line(key), format!("its status block has no `{key}`"), &fix);
-    }
-    if let Some((author, line)) = page
-        .field("Author")
-        .filter(|(author, _)| !["agent-ingested", "mixed"].iter().any(|known| same_title(known, author)))
+    for key in FIELDS
+        .into_iter()
+        .filter(|key| !status.text(key).is_ok_and(|value| value.is_some()))
     {
+        out.warn(
+            "status-missing",
+            status.line(key),
+            format!("its status block has no `{key}`"),
+            &fix,
+        );
+    }
+    if let Some((author, line)) = page.field("Author").filter(|(author, _)| {
+        !["agent-ingested", "mixed"]
+            .iter()
+            .any(|known| same_title(known, author))
+    }) {
         out.warn(
             "author-unknown",
             line,
@@ -44,7 +64,9 @@ fn status_block(page: &Page, out: &mut OnFile) {
 }
 
 fn confidence(subject: &Subject, page: &Page, out: &mut OnFile) {
-    let Some((written, line)) = page.field("Confidence") else { return };
+    let Some((written, line)) = page.field("Confidence") else {
+        return;
+    };
     let Some(band) = page.confidence() else {
         return out.warn(
             "band-unknown",
@@ -65,7 +87,10 @@ fn confidence(subject: &Subject, page: &Page, out: &mut OnFile) {
             out.warn(
                 "confidence-too-high",
                 line,
-                format!("its confidence is {written}, but it cites {id}, which is {}", weakest.name()),
+                format!(
+                    "its confidence is {written}, but it cites {id}, which is {}",
+                    weakest.name()
+                ),
                 format!("lower it to {}", weakest.name()),
             );
         }
@@ -80,7 +105,11 @@ fn confidence(subject: &Subject, page: &Page, out: &mut OnFile) {
 }
 
 pub(crate) fn index(subject: &Subject) -> Vec<Finding> {
-    let (text, topics, mut out) = (subject.text(INDEX), subject.store.topics(), subject.on(INDEX));
+    let (text, topics, mut out) = (
+        subject.text(INDEX),
+        subject.store.topics(),
+        subject.on(INDEX),
+    );
     match subject.store.reindexed(&text, "\n") {
         Err(problem) => out.warn(
             "topics-stale",
@@ -96,18 +125,32 @@ pub(crate) fn index(subject: &Subject) -> Vec<Finding> {
                     .map(str::to_owned)
                     .collect::<Vec<_>>()
             };
-            let slugs = [differing(&fresh, &text), differing(&text, &fresh)].concat().join(", ");
-            let line = text.find("CTX:KB:TOPICS").map_or(1, |at| ctx_text::line_of(&text, at));
+            let slugs = [differing(&fresh, &text), differing(&text, &fresh)]
+                .concat()
+                .join(", ");
+            let line = text
+                .find("CTX:KB:TOPICS")
+                .map_or(1, |at| ctx_text::line_of(&text, at));
             out.warn(
                 "topics-stale",
                 line,
-                format!("the list of topics is stale: {}", if slugs.is_empty() { "it is not sorted" } else { &slugs }),
+                format!(
+                    "the list of topics is stale: {}",
+                    if slugs.is_empty() {
+                        "it is not sorted"
+                    } else {
+                        &slugs
+                    }
+                ),
                 "run `ctx kb reindex`",
             );
         }
         Ok(_) => {}
     }
-    if let Some(at) = text.find("TODO: declare what this kb covers").filter(|_| !topics.is_empty()) {
+    if let Some(at) = text
+        .find("TODO: declare what this kb covers")
+        .filter(|_| !topics.is_empty())
+    {
         out.add(
             Status::Info,
             "scope-undeclared",
@@ -121,16 +164,19 @@ pub(crate) fn index(subject: &Subject) -> Vec<Finding> {
 
 pub(crate) fn sub_pages(subject: &Subject) -> Vec<Finding> {
     let check = |name: &String| {
-        let (folder, file) = name
-            .rsplit_once('/')
-            .filter(|(folder, file)| *folder != FOLDER && file.ends_with(".md") && *file != "index.md")?;
+        let (folder, file) = name.rsplit_once('/').filter(|(folder, file)| {
+            *folder != FOLDER && file.ends_with(".md") && *file != "index.md"
+        })?;
         let owner = std::iter::successors(Some(folder), |folder| Some(folder.rsplit_once('/')?.0))
             .map(|folder| format!("{folder}/index.md"))
             .take_while(|index| index.starts_with(FOLDER))
             .find(|index| subject.store.exists(index));
-        let text = owner.map(|index| subject.text(&index).replace("%20", " ")).unwrap_or_default();
-        let is_linked =
-            text.match_indices(file).any(|(at, _)| !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '-'));
+        let text = owner
+            .map(|index| subject.text(&index).replace("%20", " "))
+            .unwrap_or_default();
+        let is_linked = text
+            .match_indices(file)
+            .any(|(at, _)| !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '-'));
         let finding = Finding::new(
             Status::Warning,
             "sub-page-unlinked",
@@ -139,5 +185,10 @@ pub(crate) fn sub_pages(subject: &Subject) -> Vec<Finding> {
         );
         (!is_linked).then(|| finding.at(subject.store.path(name), 1))
     };
-    subject.store.walk(FOLDER).par_iter().filter_map(check).collect()
+    subject
+        .store
+        .walk(FOLDER)
+        .par_iter()
+        .filter_map(check)
+        .collect()
 }

@@ -22,8 +22,15 @@ pub(crate) fn handovers(subject: &Subject) -> Vec<Finding> {
     };
     let mut findings = Vec::new();
     for handover in history.all() {
-        let path = || subject.store.path(&format!("{}/{}", handover::FOLDER, handover.name));
-        let texts = [("Summary", &handover.texts.summary), ("Next session", &handover.texts.next)];
+        let path = || {
+            subject
+                .store
+                .path(&format!("{}/{}", handover::FOLDER, handover.name))
+        };
+        let texts = [
+            ("Summary", &handover.texts.summary),
+            ("Next session", &handover.texts.next),
+        ];
         if let Some((title, _)) = texts.iter().find(|(_, text)| text.is_empty()) {
             findings.push(
                 Finding::new(
@@ -36,7 +43,10 @@ pub(crate) fn handovers(subject: &Subject) -> Vec<Finding> {
             );
         }
         if handover.at > subject.now {
-            let message = format!("it is dated in the future ({}), so it is no cursor", handover.at);
+            let message = format!(
+                "it is dated in the future ({}), so it is no cursor",
+                handover.at
+            );
             findings.push(
                 Finding::new(
                     Warning,
@@ -61,13 +71,23 @@ pub(crate) fn handovers(subject: &Subject) -> Vec<Finding> {
 }
 
 pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
-    let backlog = match subject.store.history().and_then(|history| Backlog::read(&history, subject.now)) {
+    let backlog = match subject
+        .store
+        .history()
+        .and_then(|history| Backlog::read(&history, subject.now))
+    {
         Ok(backlog) => backlog,
         Err(problem) => return vec![unreadable(problem)],
     };
     let path = |closeout: &Closeout| subject.store.path(&format!("{WAITING}/{}", closeout.name));
     let lists = [
-        (&backlog.unfolded, Info, "closeout-unfolded", "not folded yet", "the next `ctx handover write` folds it"),
+        (
+            &backlog.unfolded,
+            Info,
+            "closeout-unfolded",
+            "not folded yet",
+            "the next `ctx handover write` folds it",
+        ),
         (
             &backlog.stranded,
             Warning,
@@ -90,11 +110,17 @@ pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
             "once the other is archived, `ctx doctor --fix` or the next handover clears it",
         ),
     ];
-    let waiting = lists.into_iter().flat_map(|(list, status, name, message, fix)| {
-        list.iter().map(move |closeout| Finding::new(status, name, message, fix).at(path(closeout), 1))
-    });
+    let waiting = lists
+        .into_iter()
+        .flat_map(|(list, status, name, message, fix)| {
+            list.iter()
+                .map(move |closeout| Finding::new(status, name, message, fix).at(path(closeout), 1))
+        });
     let malformed = |problem: &Problem| {
-        let problem = Problem { cause: format!("malformed: {}", problem.cause), ..problem.clone() };
+        let problem = Problem {
+            cause: format!("malformed: {}", problem.cause),
+            ..problem.clone()
+        };
         Finding::of(
             Warning,
             "closeout-malformed",
@@ -102,22 +128,40 @@ pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
             "mend its front matter (sha, branch, mode, generated-at); the next handover then folds it",
         )
     };
-    backlog.malformed.iter().map(malformed).chain(waiting).collect()
+    backlog
+        .malformed
+        .iter()
+        .map(malformed)
+        .chain(waiting)
+        .collect()
 }
 
 /// Handovers that git ignores stay in one checkout, and with them the fold's cursor.
 pub(crate) fn ignored(subject: &Subject) -> Vec<Finding> {
-    let Some((repo, folder)) = subject.repo.zip(subject.git_path(handover::FOLDER)) else { return Vec::new() };
-    let ignores = |name: &str| subject.git_path(name).is_some_and(|path| repo.ignores(&path).unwrap_or(false));
-    if !subject.store.exists(handover::FOLDER) || !ignores(&format!("{}/20260101T000000Z-any.md", handover::FOLDER)) {
+    let Some((repo, folder)) = subject.repo.zip(subject.git_path(handover::FOLDER)) else {
+        return Vec::new();
+    };
+    let ignores = |name: &str| {
+        subject
+            .git_path(name)
+            .is_some_and(|path| repo.ignores(&path).unwrap_or(false))
+    };
+    if !subject.store.exists(handover::FOLDER)
+        || !ignores(&format!("{}/20260101T000000Z-any.md", handover::FOLDER))
+    {
         return Vec::new();
     }
     let own = ctx_text::file::read_text(&repo.root().join(".gitignore")).unwrap_or_default();
-    let rule = ["handovers", ".context"]
-        .iter()
-        .find_map(|word| own.lines().position(|line| line.contains(word) && !line.starts_with(['#', '!'])));
+    let rule = ["handovers", ".context"].iter().find_map(|word| {
+        own.lines()
+            .position(|line| line.contains(word) && !line.starts_with(['#', '!']))
+    });
     // Whoever ignores the whole store has chosen to keep it local.
-    let status = if ignores(ctx_store::tasks::FILE) { Info } else { Warning };
+    let status = if ignores(ctx_store::tasks::FILE) {
+        Info
+    } else {
+        Warning
+    };
     let finding = Finding::new(
         status,
         "handovers-ignored",
@@ -131,14 +175,33 @@ pub(crate) fn ignored(subject: &Subject) -> Vec<Finding> {
 pub(crate) fn misnamed(subject: &Subject) -> Vec<Finding> {
     let is_misnamed = |name: &String| {
         let file = name[WAITING.len() + 1..].to_lowercase();
-        !file.starts_with('.') && file != "readme.md" && !subject.closeouts.iter().rev().any(|(known, _)| known == name)
+        !file.starts_with('.')
+            && file != "readme.md"
+            && !subject
+                .closeouts
+                .iter()
+                .rev()
+                .any(|(known, _)| known == name)
     };
-    let fix = format!("if it is a closeout, put it directly in {WAITING}/ under a name that ends in {SUFFIX}");
+    let fix = format!(
+        "if it is a closeout, put it directly in {WAITING}/ under a name that ends in {SUFFIX}"
+    );
     let finding = |name: String| {
-        Finding::new(Warning, "closeout-misnamed", "it is not named as a closeout, so it is never folded", &fix)
-            .at(subject.store.path(&name), 1)
+        Finding::new(
+            Warning,
+            "closeout-misnamed",
+            "it is not named as a closeout, so it is never folded",
+            &fix,
+        )
+        .at(subject.store.path(&name), 1)
     };
-    subject.store.walk(WAITING).into_iter().filter(is_misnamed).map(finding).collect()
+    subject
+        .store
+        .walk(WAITING)
+        .into_iter()
+        .filter(is_misnamed)
+        .map(finding)
+        .collect()
 }
 
 /// Passes whose books are not closed.

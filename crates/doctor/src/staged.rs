@@ -11,28 +11,59 @@ use crate::{Finding, Status, Subject};
 
 /// The path up to and including `.context`, if `path` is in a store.
 fn store_of(path: &str) -> Option<&str> {
-    let start = if path.starts_with(&format!("{FOLDER}/")) { 0 } else { path.find(&format!("/{FOLDER}/"))? + 1 };
+    let start = if path.starts_with(&format!("{FOLDER}/")) {
+        0
+    } else {
+        path.find(&format!("/{FOLDER}/"))? + 1
+    };
     Some(&path[..start + FOLDER.len()])
 }
 
 /// The findings on the files that the commit changes, in every store of the repository. An error in any other file is
 /// only a warning, since this commit is not to blame for it.
-pub fn check_staged(repo: &Repo, index: Option<&Path>, now: Timestamp) -> ctx_repo::Result<Vec<Finding>> {
+pub fn check_staged(
+    repo: &Repo,
+    index: Option<&Path>,
+    now: Timestamp,
+) -> ctx_repo::Result<Vec<Finding>> {
     let staged = repo.staged(index, |path| store_of(path).is_some())?;
     let mut findings = Vec::new();
-    for folder in staged.keys().filter_map(|path| store_of(path)).chain([FOLDER]).collect::<BTreeSet<_>>() {
+    for folder in staged
+        .keys()
+        .filter_map(|path| store_of(path))
+        .chain([FOLDER])
+        .collect::<BTreeSet<_>>()
+    {
         let committed = repo.committed(folder)?;
-        let own: Vec<_> = staged.iter().filter(|(path, _)| store_of(path) == Some(folder)).collect();
+        let own: Vec<_> = staged
+            .iter()
+            .filter(|(path, _)| store_of(path) == Some(folder))
+            .collect();
         let is_changed = |path: &str| staged.get(path) != committed.get(path);
-        if !own.iter().map(|(path, _)| *path).chain(committed.keys()).any(|path| is_changed(path)) {
+        if !own
+            .iter()
+            .map(|(path, _)| *path)
+            .chain(committed.keys())
+            .any(|path| is_changed(path))
+        {
             continue;
         }
-        let contents = repo.contents(own.iter().map(|(_, file)| **file), ctx_text::file::MAX_DOCUMENT)?;
-        let names = own.iter().map(|(path, _)| path[folder.len() + 1..].to_owned());
-        let project = repo.root().join(folder.strip_suffix(FOLDER).unwrap_or_default());
+        let contents = repo.contents(
+            own.iter().map(|(_, file)| **file),
+            ctx_text::file::MAX_DOCUMENT,
+        )?;
+        let names = own
+            .iter()
+            .map(|(path, _)| path[folder.len() + 1..].to_owned());
+        let project = repo
+            .root()
+            .join(folder.strip_suffix(FOLDER).unwrap_or_default());
         let store = Store::snapshot(&project, names.zip(contents).collect());
         for mut finding in crate::check(&Subject::new(&store, Some(repo), now)) {
-            let path = finding.file.as_ref().and_then(|file| repo.relative(&project.join(file)));
+            let path = finding
+                .file
+                .as_ref()
+                .and_then(|file| repo.relative(&project.join(file)));
             if path.as_deref().is_some_and(is_changed) {
                 findings.push(finding);
             } else if finding.status == Status::Error {

@@ -22,8 +22,16 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn new(store: &'a Store, repo: Option<&'a Repo>, now: Timestamp) -> Self {
         let read = |folder: &'static str| {
-            let names = store.list(folder, SUFFIX).unwrap_or_default().into_par_iter();
-            names.map(move |name| (format!("{folder}/{name}"), Closeout::read(store, folder, &name)))
+            let names = store
+                .list(folder, SUFFIX)
+                .unwrap_or_default()
+                .into_par_iter();
+            names.map(move |name| {
+                (
+                    format!("{folder}/{name}"),
+                    Closeout::read(store, folder, &name),
+                )
+            })
         };
         Self {
             store,
@@ -36,7 +44,9 @@ impl<'a> Subject<'a> {
     }
 
     pub(crate) fn readable_closeouts(&self) -> impl Iterator<Item = (&str, &Closeout)> {
-        self.closeouts.iter().filter_map(|(name, closeout)| Some((name.as_str(), closeout.as_ref().ok()?)))
+        self.closeouts
+            .iter()
+            .filter_map(|(name, closeout)| Some((name.as_str(), closeout.as_ref().ok()?)))
     }
 
     pub(crate) fn ledger_rows(&self) -> &[ledger::Row] {
@@ -58,7 +68,13 @@ impl<'a> Subject<'a> {
     }
 
     pub(crate) fn blob_text(&self, file: ctx_repo::StagedFile) -> Option<String> {
-        Some(ctx_text::decode(&self.repo?.contents([file], ctx_text::file::MAX_DOCUMENT).ok()?.pop()??))
+        Some(ctx_text::decode(
+            &self
+                .repo?
+                .contents([file], ctx_text::file::MAX_DOCUMENT)
+                .ok()?
+                .pop()??,
+        ))
     }
 
     /// The text of `name` in the last commit.
@@ -68,7 +84,10 @@ impl<'a> Subject<'a> {
 
     /// A list of findings on the file `name`.
     pub(crate) fn on(&self, name: &str) -> OnFile {
-        OnFile { path: self.store.path(name), findings: Vec::new() }
+        OnFile {
+            path: self.store.path(name),
+            findings: Vec::new(),
+        }
     }
 }
 
@@ -86,10 +105,17 @@ impl OnFile {
         message: impl Into<String>,
         fix: impl Into<String>,
     ) {
-        self.findings.push(Finding::new(status, name, message, fix).at(self.path.clone(), line));
+        self.findings
+            .push(Finding::new(status, name, message, fix).at(self.path.clone(), line));
     }
 
-    pub fn warn(&mut self, name: &'static str, line: usize, message: impl Into<String>, fix: impl Into<String>) {
+    pub fn warn(
+        &mut self,
+        name: &'static str,
+        line: usize,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) {
         self.add(Status::Warning, name, line, message, fix);
     }
 }

@@ -92,12 +92,15 @@ impl Call {
 
     /// Whether something after a `|` or `;` decides the exit status.
     pub fn hides_status(&self) -> bool {
-        self.command().is_some_and(|command| command.contains(['|', ';']))
+        self.command()
+            .is_some_and(|command| command.contains(['|', ';']))
     }
 
     /// Whether it prints the address of a pull request or issue that it has opened.
     pub fn opens_link(&self) -> bool {
-        self.command().is_some_and(|command| command.contains("gh pr create") || command.contains("gh issue create"))
+        self.command().is_some_and(|command| {
+            command.contains("gh pr create") || command.contains("gh issue create")
+        })
     }
 
     /// The files that it changed, unless it failed or has no result.
@@ -137,12 +140,35 @@ impl Call {
             "<untrusted",
             "</untrusted",
         ];
-        const NAMED: [&str; 7] = ["error:", "error[", "error ts", "exception:", "panicked", "panic:", "fatal:"];
-        const VAGUE: [&str; 9] =
-            ["fail", "error", "not found", "no such", "denied", "cannot", "conflict", "timed out", "refused"];
+        const NAMED: [&str; 7] = [
+            "error:",
+            "error[",
+            "error ts",
+            "exception:",
+            "panicked",
+            "panic:",
+            "fatal:",
+        ];
+        const VAGUE: [&str; 9] = [
+            "fail",
+            "error",
+            "not found",
+            "no such",
+            "denied",
+            "cannot",
+            "conflict",
+            "timed out",
+            "refused",
+        ];
         let weight = |line: &str| {
             let lower = line.to_lowercase();
-            let located = lower.split(':').skip(1).take(2).filter(|part| part.parse::<u32>().is_ok()).count() == 2
+            let located = lower
+                .split(':')
+                .skip(1)
+                .take(2)
+                .filter(|part| part.parse::<u32>().is_ok())
+                .count()
+                == 2
                 && !lower.starts_with("at ");
             match line {
                 _ if FRAMING.iter().any(|start| lower.starts_with(start)) && line.len() < 40 => 0,
@@ -155,10 +181,16 @@ impl Call {
                 _ => 1,
             }
         };
-        let lines =
-            self.output().split(['\n', '\r']).map(str::trim).enumerate().map(|(n, line)| (weight(line), n, line));
+        let lines = self
+            .output()
+            .split(['\n', '\r'])
+            .map(str::trim)
+            .enumerate()
+            .map(|(n, line)| (weight(line), n, line));
         // The first error is the cause of those after it; with no error in sight, the last line says most.
-        let best = lines.max_by_key(|(weight, n, _)| (*weight, if *weight > 1 { usize::MAX - n } else { *n }));
-        best.filter(|(weight, ..)| *weight > 0).map(|(.., line)| line)
+        let best = lines
+            .max_by_key(|(weight, n, _)| (*weight, if *weight > 1 { usize::MAX - n } else { *n }));
+        best.filter(|(weight, ..)| *weight > 0)
+            .map(|(.., line)| line)
     }
 }

@@ -15,45 +15,80 @@ impl Address {
     /// Reads a delivery target such as `channel:C01`, `telegram:-100:topic:42` or `C01`.
     pub fn new(platform: &str, target: &str) -> Self {
         let platform = platform.to_lowercase();
-        let (mut id, thread) = match target.split_once(":topic:").or_else(|| target.split_once(":thread:")) {
+        let (mut id, thread) = match target
+            .split_once(":topic:")
+            .or_else(|| target.split_once(":thread:"))
+        {
             Some((id, thread)) => (id, Some(thread.to_owned())),
             None => (target, None),
         };
-        for prefix in [platform.as_str(), "channel", "group", "direct", "dm", "user", "chat"] {
-            id = id.strip_prefix(prefix).and_then(|rest| rest.strip_prefix(':')).unwrap_or(id);
+        for prefix in [
+            platform.as_str(),
+            "channel",
+            "group",
+            "direct",
+            "dm",
+            "user",
+            "chat",
+        ] {
+            id = id
+                .strip_prefix(prefix)
+                .and_then(|rest| rest.strip_prefix(':'))
+                .unwrap_or(id);
         }
-        Self { id: id.to_owned(), platform, thread }
+        Self {
+            id: id.to_owned(),
+            platform,
+            thread,
+        }
     }
 
     /// Reads what "Copy link" gives in Slack or Discord.
     fn of_link(link: &str) -> Option<Self> {
-        match link.trim_start_matches('/').split(['/', '?']).collect::<Vec<_>>()[..] {
-            [host, "archives", id, ..] if host.ends_with(".slack.com") => Some(Self::new("slack", id)),
-            [host, "channels", _, id, ..] if host.ends_with("discord.com") => Some(Self::new("discord", id)),
+        match link
+            .trim_start_matches('/')
+            .split(['/', '?'])
+            .collect::<Vec<_>>()[..]
+        {
+            [host, "archives", id, ..] if host.ends_with(".slack.com") => {
+                Some(Self::new("slack", id))
+            }
+            [host, "channels", _, id, ..] if host.ends_with("discord.com") => {
+                Some(Self::new("discord", id))
+            }
             _ => None,
         }
     }
 
     /// A person's direct chat, on whichever platform.
     pub fn direct(sender: &str) -> Self {
-        Self { platform: ANY_PLATFORM.to_owned(), id: sender.to_owned(), thread: None }
+        Self {
+            platform: ANY_PLATFORM.to_owned(),
+            id: sender.to_owned(),
+            thread: None,
+        }
     }
 
     /// Session keys are lower-cased, so ids are compared in any case.
     pub fn same_channel(&self, other: &Self) -> bool {
-        (self.platform == other.platform || other.platform == ANY_PLATFORM) && self.id.eq_ignore_ascii_case(&other.id)
+        (self.platform == other.platform || other.platform == ANY_PLATFORM)
+            && self.id.eq_ignore_ascii_case(&other.id)
     }
 
     /// A Discord thread also goes by its own id, as if it were a channel.
     pub fn same_place(&self, other: &Self) -> bool {
         if self.platform == "discord" && other.platform == "discord" {
-            return self.thread.as_ref().unwrap_or(&self.id) == other.thread.as_ref().unwrap_or(&other.id);
+            return self.thread.as_ref().unwrap_or(&self.id)
+                == other.thread.as_ref().unwrap_or(&other.id);
         }
         self.same_channel(other) && self.thread == other.thread
     }
 
     pub fn without_thread(&self) -> Self {
-        Self { thread: None, ..self.clone() }
+        Self {
+            thread: None,
+            ..self.clone()
+        }
     }
 }
 
@@ -61,11 +96,18 @@ impl std::str::FromStr for Address {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let is_platform = |name: &str| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let is_platform =
+            |name: &str| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic());
         match text.trim().split_once(':') {
-            Some(("https" | "http", link)) => Self::of_link(link).ok_or(format!("`{text}` is no link to a channel")),
-            Some((platform, target)) if is_platform(platform) && !target.is_empty() => Ok(Self::new(platform, target)),
-            _ => Err(format!("`{text}` is not a channel; write it as platform:id, like slack:C0123")),
+            Some(("https" | "http", link)) => {
+                Self::of_link(link).ok_or(format!("`{text}` is no link to a channel"))
+            }
+            Some((platform, target)) if is_platform(platform) && !target.is_empty() => {
+                Ok(Self::new(platform, target))
+            }
+            _ => Err(format!(
+                "`{text}` is not a channel; write it as platform:id, like slack:C0123"
+            )),
         }
     }
 }
@@ -73,7 +115,9 @@ impl std::str::FromStr for Address {
 impl std::fmt::Display for Address {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}:{}", self.platform, self.id)?;
-        self.thread.iter().try_for_each(|thread| write!(f, ":thread:{thread}"))
+        self.thread
+            .iter()
+            .try_for_each(|thread| write!(f, ":thread:{thread}"))
     }
 }
 
@@ -109,7 +153,10 @@ impl Chat {
             _ if self.kind == ChatKind::AllDirect => "direct messages".to_owned(),
             (Some(name), Some(address)) => format!("{name} ({address})"),
             (None, Some(address)) => address.to_string(),
-            (name, None) => name.clone().or(self.key.clone()).unwrap_or_else(|| "unknown chat".to_owned()),
+            (name, None) => name
+                .clone()
+                .or(self.key.clone())
+                .unwrap_or_else(|| "unknown chat".to_owned()),
         }
     }
 }

@@ -63,11 +63,19 @@ impl Conversation {
     }
 
     pub fn ended(&self) -> Option<Timestamp> {
-        self.events.iter().rev().find_map(|event| event.call().and_then(|call| call.outcome.as_ref()?.at).or(event.at))
+        self.events.iter().rev().find_map(|event| {
+            event
+                .call()
+                .and_then(|call| call.outcome.as_ref()?.at)
+                .or(event.at)
+        })
     }
 
     pub fn messages(&self) -> usize {
-        self.events.iter().filter(|event| event.text().is_some()).count()
+        self.events
+            .iter()
+            .filter(|event| event.text().is_some())
+            .count()
     }
 }
 
@@ -141,23 +149,32 @@ pub enum Ending {
 
 impl Event {
     pub fn new(at: Option<Timestamp>, line: usize, kind: Kind) -> Self {
-        Self { at, line, rewound: false, kind }
+        Self {
+            at,
+            line,
+            rewound: false,
+            kind,
+        }
     }
 
     /// The text of a message, whoever wrote it.
     pub fn text(&self) -> Option<&str> {
         match &self.kind {
-            Kind::User { text, .. } | Kind::Assistant { text, .. } | Kind::Post { text, .. } => Some(text),
+            Kind::User { text, .. } | Kind::Assistant { text, .. } | Kind::Post { text, .. } => {
+                Some(text)
+            }
             _ => None,
         }
     }
 
     pub fn request(&self) -> Option<&str> {
-        self.text().filter(|_| matches!(self.kind, Kind::User { .. }))
+        self.text()
+            .filter(|_| matches!(self.kind, Kind::User { .. }))
     }
 
     pub fn reply(&self) -> Option<&str> {
-        self.text().filter(|_| matches!(self.kind, Kind::Assistant { .. }))
+        self.text()
+            .filter(|_| matches!(self.kind, Kind::Assistant { .. }))
     }
 
     pub fn call(&self) -> Option<&Call> {
@@ -170,7 +187,10 @@ impl Event {
     /// Who a message is from, as it is shown.
     pub fn author(&self) -> &str {
         match &self.kind {
-            Kind::User { sender: Some(sender), .. } => &sender.name,
+            Kind::User {
+                sender: Some(sender),
+                ..
+            } => &sender.name,
             Kind::User { .. } | Kind::Choice(_) => "user",
             Kind::Post { from, .. } => from,
             _ => "assistant",

@@ -43,13 +43,26 @@ impl Message {
             _ => Speaker::Integration,
         };
         let (text, at) = (event.text()?.to_owned(), event.at?);
-        Some(Self { author: event.author().to_owned(), text, at, speaker, line: event.line, ..Self::default() })
+        Some(Self {
+            author: event.author().to_owned(),
+            text,
+            at,
+            speaker,
+            line: event.line,
+            ..Self::default()
+        })
     }
 
     pub fn into_event(self) -> Event {
         let Self { author, text, .. } = self;
         let kind = match self.speaker {
-            Speaker::Person => Kind::User { text, sender: Some(Sender { id: author.clone(), name: author }) },
+            Speaker::Person => Kind::User {
+                text,
+                sender: Some(Sender {
+                    id: author.clone(),
+                    name: author,
+                }),
+            },
             Speaker::Agent => Kind::Assistant { text, closes: true },
             Speaker::Integration => Kind::Post { text, from: author },
         };

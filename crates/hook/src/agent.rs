@@ -28,14 +28,28 @@ struct Handler {
 /// Every hook command in the file.
 fn handlers(settings: &Settings) -> Vec<Handler> {
     let mut found = Vec::new();
-    for event in settings.top.object_value("hooks").iter().flat_map(CstObject::properties) {
-        for group in
-            event.array_value().iter().flat_map(|groups| groups.elements()).filter_map(|group| group.as_object())
+    for event in settings
+        .top
+        .object_value("hooks")
+        .iter()
+        .flat_map(CstObject::properties)
+    {
+        for group in event
+            .array_value()
+            .iter()
+            .flat_map(|groups| groups.elements())
+            .filter_map(|group| group.as_object())
         {
-            for own in
-                group.array_value("hooks").iter().flat_map(|hooks| hooks.elements()).filter_map(|own| own.as_object())
+            for own in group
+                .array_value("hooks")
+                .iter()
+                .flat_map(|hooks| hooks.elements())
+                .filter_map(|own| own.as_object())
             {
-                let command = own.get("command").and_then(|command| string(&command.value()?)).unwrap_or_default();
+                let command = own
+                    .get("command")
+                    .and_then(|command| string(&command.value()?))
+                    .unwrap_or_default();
                 found.push(Handler {
                     event: event.decoded_name().unwrap_or_default(),
                     group: group.clone(),
@@ -50,9 +64,14 @@ fn handlers(settings: &Settings) -> Vec<Handler> {
 
 /// Whether `command` is one that we install. One that a user has joined with another tool's is theirs.
 fn is_ours(command: &str, target: Target) -> bool {
-    let program = command.trim_end_matches(" || exit 0").strip_suffix(&format!(" hook run {}", target.name()));
+    let program = command
+        .trim_end_matches(" || exit 0")
+        .strip_suffix(&format!(" hook run {}", target.name()));
     program.is_some_and(|program| {
-        program.trim_end_matches(['\'', '"']).trim_end_matches(".exe").ends_with("ctx")
+        program
+            .trim_end_matches(['\'', '"'])
+            .trim_end_matches(".exe")
+            .ends_with("ctx")
             && !program.contains([';', '&', '|'])
     })
 }
@@ -60,7 +79,10 @@ fn is_ours(command: &str, target: Target) -> bool {
 /// The hook commands in the settings at `path`, other tools' too.
 pub(crate) fn commands(path: &Path) -> Result<Vec<String>> {
     let text = change::read(path)?.map(|(text, _)| text);
-    Ok(handlers(&Settings::parse(path, text.as_deref(), false)?).into_iter().map(|handler| handler.command).collect())
+    Ok(handlers(&Settings::parse(path, text.as_deref(), false)?)
+        .into_iter()
+        .map(|handler| handler.command)
+        .collect())
 }
 
 fn with_hooks(path: &Path, text: Option<&str>, target: Target, program: &str) -> Result<String> {
@@ -68,7 +90,10 @@ fn with_hooks(path: &Path, text: Option<&str>, target: Target, program: &str) ->
     // A missing program exits 127, and another of the same name may exit 2; either would block the prompt.
     let command = format!("{program} hook run {} || exit 0", target.name());
     let (events, timeout) = events(target);
-    let (hooks, known) = (settings.object(&settings.top, "hooks")?, handlers(&settings));
+    let (hooks, known) = (
+        settings.object(&settings.top, "hooks")?,
+        handlers(&settings),
+    );
     for event in events {
         match known.iter().find(|handler| {
             handler.event == *event && handler.command.contains(&format!(" hook run {}", target.name()))
@@ -90,11 +115,20 @@ fn with_hooks(path: &Path, text: Option<&str>, target: Target, program: &str) ->
 pub(crate) fn install(path: &Path, target: Target, program: &str, plan: &mut Plan) -> Result<()> {
     let mut is_off = false;
     plan.edit(path, |text| {
-        let switch = Settings::parse(path, text, false)?.top.get("disableAllHooks");
-        is_off = switch.and_then(|switch| switch.value()).is_some_and(|value| value.to_string() == "true");
+        let switch = Settings::parse(path, text, false)?
+            .top
+            .get("disableAllHooks");
+        is_off = switch
+            .and_then(|switch| switch.value())
+            .is_some_and(|value| value.to_string() == "true");
         with_hooks(path, text, target, program).map(Some)
     })?;
-    plan.notes.extend(is_off.then(|| format!("No hook runs while {} sets disableAllHooks.", path.display())));
+    plan.notes.extend(is_off.then(|| {
+        format!(
+            "No hook runs while {} sets disableAllHooks.",
+            path.display()
+        )
+    }));
     Ok(())
 }
 
@@ -105,14 +139,26 @@ pub(crate) fn uninstall(path: &Path, target: Target, program: &str, plan: &mut P
             return Ok(None);
         }
         let settings = Settings::parse(path, Some(text), false)?;
-        let ours: Vec<_> =
-            handlers(&settings).into_iter().filter(|handler| is_ours(&handler.command, target)).collect();
-        let Some(hooks) = settings.top.object_value("hooks").filter(|_| !ours.is_empty()) else {
+        let ours: Vec<_> = handlers(&settings)
+            .into_iter()
+            .filter(|handler| is_ours(&handler.command, target))
+            .collect();
+        let Some(hooks) = settings
+            .top
+            .object_value("hooks")
+            .filter(|_| !ours.is_empty())
+        else {
             return Ok(Some(text.to_owned()));
         };
-        for Handler { event, group, own, .. } in ours {
+        for Handler {
+            event, group, own, ..
+        } in ours
+        {
             own.remove();
-            if group.array_value("hooks").is_some_and(|rest| rest.elements().is_empty()) {
+            if group
+                .array_value("hooks")
+                .is_some_and(|rest| rest.elements().is_empty())
+            {
                 group.remove();
             }
             prune(&hooks, &event);

@@ -32,7 +32,8 @@ pub struct Plan {
 
 /// The text of a file with its line ends as they are, and how it is encoded.
 pub(crate) fn read(path: &Path) -> Result<Option<(String, Encoding)>> {
-    let bytes = file::optional(file::read(path, file::MAX_DOCUMENT)).map_err(|error| Error::file(path, error))?;
+    let bytes = file::optional(file::read(path, file::MAX_DOCUMENT))
+        .map_err(|error| Error::file(path, error))?;
     Ok(bytes.map(|bytes| Encoding::read(&bytes)))
 }
 
@@ -78,10 +79,18 @@ impl Change {
     /// A unified diff. It shows one line of context, since settings files hold tokens.
     pub fn diff(&self) -> String {
         match self {
-            Self::Rename { from, to } => format!("rename from {}\nrename to {}\n", from.display(), to.display()),
+            Self::Rename { from, to } => format!(
+                "rename from {}\nrename to {}\n",
+                from.display(),
+                to.display()
+            ),
             Self::Edit { path, old, new, .. } => {
                 let name = |text: &Option<String>| {
-                    if text.is_some() { path.display().to_string() } else { "/dev/null".to_owned() }
+                    if text.is_some() {
+                        path.display().to_string()
+                    } else {
+                        "/dev/null".to_owned()
+                    }
                 };
                 let [before, after] = [old, new].map(|text| text.as_deref().unwrap_or_default());
                 similar::TextDiff::from_lines(before, after)
@@ -96,11 +105,22 @@ impl Change {
     pub fn apply(&self) -> Result<()> {
         let applied = match self {
             Self::Rename { from, to } => fs::rename(from, to),
-            Self::Edit { path, new: None, .. } => fs::remove_file(path).map(|()| remove_empty_folders(path)),
-            Self::Edit { path, new: Some(text), encoding, executable, .. } => {
-                file::replace(path, &encoding.write(text))
-                    .and_then(|()| if *executable { make_executable(path) } else { Ok(()) })
-            }
+            Self::Edit {
+                path, new: None, ..
+            } => fs::remove_file(path).map(|()| remove_empty_folders(path)),
+            Self::Edit {
+                path,
+                new: Some(text),
+                encoding,
+                executable,
+                ..
+            } => file::replace(path, &encoding.write(text)).and_then(|()| {
+                if *executable {
+                    make_executable(path)
+                } else {
+                    Ok(())
+                }
+            }),
         };
         applied.map_err(|error| Error::file(self.path(), format!("cannot write: {error}")))
     }
@@ -109,9 +129,14 @@ impl Change {
 /// Removes the folders that were made for a skill or a plugin.
 fn remove_empty_folders(file: &Path) {
     let is_ours = |folder: &&Path| {
-        folder.file_name().is_some_and(|name| name == "skills" || name.to_string_lossy().starts_with("ctx-"))
+        folder
+            .file_name()
+            .is_some_and(|name| name == "skills" || name.to_string_lossy().starts_with("ctx-"))
     };
-    file.ancestors().skip(1).take_while(is_ours).for_each(|folder| drop(fs::remove_dir(folder)));
+    file.ancestors()
+        .skip(1)
+        .take_while(is_ours)
+        .for_each(|folder| drop(fs::remove_dir(folder)));
 }
 
 #[cfg(unix)]
@@ -127,9 +152,11 @@ fn make_executable(_: &Path) -> std::io::Result<()> {
 /// Whether the system would run the file at `path`.
 pub fn is_executable(path: &Path) -> bool {
     #[cfg(unix)]
-    let may_run =
-        |metadata: &fs::Metadata| std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0;
+    let may_run = |metadata: &fs::Metadata| {
+        std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0
+    };
     #[cfg(not(unix))]
     let may_run = |_: &fs::Metadata| true;
-    path.metadata().is_ok_and(|metadata| metadata.is_file() && may_run(&metadata))
+    path.metadata()
+        .is_ok_and(|metadata| metadata.is_file() && may_run(&metadata))
 }

@@ -6,26 +6,45 @@ use crate::change::{self, Change, Plan, is_executable};
 use crate::{Assets, Error, Places, Result, block, shell_word};
 
 const MOVED: &str = "pre-commit.before-ctx";
-const CALL_MOVED: &str =
-    "theirs=\"$(dirname \"$0\")/pre-commit.before-ctx\"\nif [ -x \"$theirs\" ]; then exec \"$theirs\" \"$@\"; fi\n";
+const CALL_MOVED: &str = "theirs=\"$(dirname \"$0\")/pre-commit.before-ctx\"\nif [ -x \"$theirs\" ]; then exec \"$theirs\" \"$@\"; fi\n";
 
 pub(crate) fn path(places: &Places) -> Result<PathBuf> {
-    let folder = places.git_hooks.as_deref().ok_or(Error::Refused("this folder is not in a git repository"))?;
+    let folder = places
+        .git_hooks
+        .as_deref()
+        .ok_or(Error::Refused("this folder is not in a git repository"))?;
     // Husky rewrites the folder that git is pointed at, and runs the scripts of the one above.
-    Ok(if folder.ends_with(".husky/_") { folder.with_file_name("pre-commit") } else { folder.join("pre-commit") })
+    Ok(if folder.ends_with(".husky/_") {
+        folder.with_file_name("pre-commit")
+    } else {
+        folder.join("pre-commit")
+    })
 }
 
 pub(crate) fn is_installed(path: &Path) -> Result<bool> {
-    Ok(change::read(path).ok().flatten().is_some_and(|(script, _)| {
-        script.lines().any(|line| line.contains("doctor --staged") && !line.starts_with('#'))
-    }))
+    Ok(change::read(path)
+        .ok()
+        .flatten()
+        .is_some_and(|(script, _)| {
+            script
+                .lines()
+                .any(|line| line.contains("doctor --staged") && !line.starts_with('#'))
+        }))
 }
 
 fn is_shell_script(path: &Path, script: &str) -> bool {
-    let is_husky = path.parent().is_some_and(|folder| folder.ends_with(".husky"));
-    let is_shell = |line: &str| line.split([' ', '/']).any(|word| ["sh", "bash", "dash", "zsh", "ksh"].contains(&word));
-    let runs_in_shell =
-        script.strip_prefix("#!").map_or(!script.contains('\0'), |rest| rest.lines().next().is_some_and(is_shell));
+    let is_husky = path
+        .parent()
+        .is_some_and(|folder| folder.ends_with(".husky"));
+    let is_shell = |line: &str| {
+        line.split([' ', '/'])
+            .any(|word| ["sh", "bash", "dash", "zsh", "ksh"].contains(&word))
+    };
+    let runs_in_shell = script
+        .strip_prefix("#!")
+        .map_or(!script.contains('\0'), |rest| {
+            rest.lines().next().is_some_and(is_shell)
+        });
     runs_in_shell && !path.is_symlink() && (is_husky || is_executable(path))
 }
 
@@ -38,7 +57,10 @@ pub(crate) fn install(places: &Places, assets: &Assets, plan: &mut Plan) -> Resu
     } else {
         format!("{} ctx", shell_word(&places.program.to_string_lossy()))
     };
-    let script = assets.pre_commit.replace("in ctx \"$HOME/.cargo/bin/ctx\";", &format!("in {programs};"));
+    let script = assets.pre_commit.replace(
+        "in ctx \"$HOME/.cargo/bin/ctx\";",
+        &format!("in {programs};"),
+    );
     let ours = &script[block::find(&script).unwrap_or_default()];
     let mut create = |text: String| {
         plan.changes.push(Change::Edit {
@@ -52,18 +74,32 @@ pub(crate) fn install(places: &Places, assets: &Assets, plan: &mut Plan) -> Resu
     match change::read(&path).ok().flatten() {
         None if path.symlink_metadata().is_err() => create(script.clone()),
         Some((theirs, _)) if block::find(&theirs).is_some() || is_shell_script(&path, &theirs) => {
-            let first_line =
-                if theirs.starts_with("#!") { theirs.find('\n').map_or(theirs.len(), |end| end + 1) } else { 0 };
+            let first_line = if theirs.starts_with("#!") {
+                theirs.find('\n').map_or(theirs.len(), |end| end + 1)
+            } else {
+                0
+            };
             plan.edit(&path, |_| Ok(Some(block::put(&theirs, ours, first_line))))?;
         }
         _ => {
             let moved = path.with_file_name(MOVED);
             if moved.symlink_metadata().is_ok() {
-                return Err(Error::file(&moved, "is in the way; merge it with pre-commit by hand, then try again"));
+                return Err(Error::file(
+                    &moved,
+                    "is in the way; merge it with pre-commit by hand, then try again",
+                ));
             }
             create(format!("{script}{CALL_MOVED}"));
-            plan.changes.insert(plan.changes.len() - 1, Change::Rename { from: path.clone(), to: moved });
-            plan.notes.push(format!("The existing hook is now {MOVED}, and runs after the check."));
+            plan.changes.insert(
+                plan.changes.len() - 1,
+                Change::Rename {
+                    from: path.clone(),
+                    to: moved,
+                },
+            );
+            plan.notes.push(format!(
+                "The existing hook is now {MOVED}, and runs after the check."
+            ));
         }
     }
     Ok(())
@@ -71,15 +107,19 @@ pub(crate) fn install(places: &Places, assets: &Assets, plan: &mut Plan) -> Resu
 
 pub(crate) fn uninstall(places: &Places, plan: &mut Plan) -> Result<()> {
     let path = path(places)?;
-    let Some((script, _)) = change::read(&path).ok().flatten().filter(|(script, _)| block::find(script).is_some())
+    let Some((script, _)) = change::read(&path)
+        .ok()
+        .flatten()
+        .filter(|(script, _)| block::find(script).is_some())
     else {
         return Ok(());
     };
     let (rest, moved) = (block::remove(&script), path.with_file_name(MOVED));
     match rest.strip_prefix("#!/bin/sh\n") {
-        Some(CALL_MOVED) if moved.symlink_metadata().is_ok() => {
-            plan.changes.push(Change::Rename { from: moved, to: path })
-        }
+        Some(CALL_MOVED) if moved.symlink_metadata().is_ok() => plan.changes.push(Change::Rename {
+            from: moved,
+            to: path,
+        }),
         Some("" | CALL_MOVED) => plan.edit(&path, |_| Ok(None))?,
         _ => plan.edit(&path, |_| Ok(Some(rest.clone())))?,
     }

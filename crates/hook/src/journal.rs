@@ -63,9 +63,15 @@ impl Journal {
 
     fn write(&self, name: &str, text: &str) {
         // A hook that is installed twice may be reading it at this moment.
-        let (path, draft) = (self.folder.join(name), self.folder.join(format!("{name}.{}", std::process::id())));
+        let (path, draft) = (
+            self.folder.join(name),
+            self.folder.join(format!("{name}.{}", std::process::id())),
+        );
         let write = || fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path));
-        if write().or_else(|_| fs::create_dir_all(path.with_file_name("")).and_then(|()| write())).is_err() {
+        if write()
+            .or_else(|_| fs::create_dir_all(path.with_file_name("")).and_then(|()| write()))
+            .is_err()
+        {
             let _ = fs::remove_file(&draft);
         }
     }
@@ -78,8 +84,14 @@ impl Journal {
         // Every time has the same length, so it can be written over the last one, which is faster than a new file.
         let (name, text) = (format!("{host}.last-run"), format!("{at:.9}"));
         let path = Some(self.folder.join(&name)).filter(|path| path.is_file());
-        let written =
-            path.and_then(|path| fs::File::options().write(true).open(path).ok()?.write_all(text.as_bytes()).ok());
+        let written = path.and_then(|path| {
+            fs::File::options()
+                .write(true)
+                .open(path)
+                .ok()?
+                .write_all(text.as_bytes())
+                .ok()
+        });
         written.unwrap_or_else(|| self.write(&name, &text));
     }
 
@@ -94,34 +106,53 @@ impl Journal {
     pub fn record_failure(&self, host: &str, at: Timestamp, cause: &str) {
         let (old, new) = (
             self.read("failures.log"),
-            format!("{at}\t{}\t{}", ctx_text::brief(host, 40), ctx_text::brief(cause, 400)),
+            format!(
+                "{at}\t{}\t{}",
+                ctx_text::brief(host, 40),
+                ctx_text::brief(cause, 400)
+            ),
         );
         let lines: Vec<_> = old.lines().chain([new.as_str()]).collect();
-        self.write("failures.log", &(lines[lines.len().saturating_sub(MAX_FAILURES)..].join("\n") + "\n"));
+        self.write(
+            "failures.log",
+            &(lines[lines.len().saturating_sub(MAX_FAILURES)..].join("\n") + "\n"),
+        );
     }
 
     /// The time, host and cause of each recent failure, oldest first.
     pub fn failures(&self) -> Vec<(Timestamp, String, String)> {
         let failure = |line: &str| {
             let mut fields = line.splitn(3, '\t');
-            Some((fields.next()?.parse().ok()?, fields.next()?.to_owned(), fields.next()?.to_owned()))
+            Some((
+                fields.next()?.parse().ok()?,
+                fields.next()?.to_owned(),
+                fields.next()?.to_owned(),
+            ))
         };
-        self.read("failures.log").lines().filter_map(failure).collect()
+        self.read("failures.log")
+            .lines()
+            .filter_map(failure)
+            .collect()
     }
 
     pub fn marks(&self, session: &str) -> Marks {
-        serde_json::from_str(&self.read(&format!("sessions/{}", digest(session)))).unwrap_or_default()
+        serde_json::from_str(&self.read(&format!("sessions/{}", digest(session))))
+            .unwrap_or_default()
     }
 
     pub fn save_marks(&self, session: &str, marks: &Marks) {
-        self.write(&format!("sessions/{}", digest(session)), &serde_json::to_string(marks).unwrap_or_default());
+        self.write(
+            &format!("sessions/{}", digest(session)),
+            &serde_json::to_string(marks).unwrap_or_default(),
+        );
     }
 
     /// Whether this run is the first to answer `event`.
     pub fn claim(&self, event: &str) -> bool {
         let folder = self.folder.join("claims");
         remove_older(&folder, SAME_EVENT);
-        let claimed = fs::create_dir_all(&folder).and_then(|()| fs::File::create_new(folder.join(digest(event))));
+        let claimed = fs::create_dir_all(&folder)
+            .and_then(|()| fs::File::create_new(folder.join(digest(event))));
         !claimed.is_err_and(|error| error.kind() == std::io::ErrorKind::AlreadyExists)
     }
 

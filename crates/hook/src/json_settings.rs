@@ -22,10 +22,14 @@ impl<'a> Settings<'a> {
             allow_single_quoted_strings: json5,
             ..ParseOptions::default()
         };
-        let text = text.filter(|text| !text.trim().is_empty()).unwrap_or("{}\n");
+        let text = text
+            .filter(|text| !text.trim().is_empty())
+            .unwrap_or("{}\n");
         let root = CstRootNode::parse(text, &options)
             .map_err(|error| refusal(path, &format!("is not valid JSON: {error}")))?;
-        let top = root.object_value_or_create().ok_or_else(|| refusal(path, "does not hold a JSON object"))?;
+        let top = root
+            .object_value_or_create()
+            .ok_or_else(|| refusal(path, "does not hold a JSON object"))?;
         Ok(Self { path, root, top })
     }
 
@@ -57,9 +61,20 @@ pub(crate) fn string(node: &CstNode) -> Option<String> {
 
 /// Removes `key` if it holds an empty object or list, with no comment in it.
 pub(crate) fn prune(parent: &CstObject, key: &str) {
-    let is_empty =
-        |value: CstNode| matches!(value.to_string().split_whitespace().collect::<String>().as_str(), "{}" | "[]");
-    if let Some(property) = parent.get(key).filter(|property| property.value().is_some_and(is_empty)) {
+    let is_empty = |value: CstNode| {
+        matches!(
+            value
+                .to_string()
+                .split_whitespace()
+                .collect::<String>()
+                .as_str(),
+            "{}" | "[]"
+        )
+    };
+    if let Some(property) = parent
+        .get(key)
+        .filter(|property| property.value().is_some_and(is_empty))
+    {
         property.remove();
     }
 }

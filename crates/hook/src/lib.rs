@@ -43,7 +43,10 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn file(path: &Path, cause: impl ToString) -> Self {
-        Self::File { path: path.to_owned(), cause: cause.to_string() }
+        Self::File {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
     }
 }
 
@@ -51,7 +54,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// `text` as one word of a POSIX shell.
 pub(crate) fn shell_word(text: &str) -> String {
-    if text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c)) {
+    if text
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c))
+    {
         text.to_owned()
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))

@@ -20,11 +20,19 @@ fn loader(shell: Target) -> String {
 }
 
 pub(crate) fn install(path: &Path, shell: Target, plan: &mut Plan) -> Result<()> {
-    plan.edit(path, |old| Ok(Some(block::put(old.unwrap_or_default(), &loader(shell), old.map_or(0, str::len)))))
+    plan.edit(path, |old| {
+        Ok(Some(block::put(
+            old.unwrap_or_default(),
+            &loader(shell),
+            old.map_or(0, str::len),
+        )))
+    })
 }
 
 pub(crate) fn uninstall(path: &Path, plan: &mut Plan) -> Result<()> {
     plan.edit(path, |old| {
-        Ok(old.map(block::remove).filter(|rest| !rest.is_empty() || old == Some("") || path.is_symlink()))
+        Ok(old
+            .map(block::remove)
+            .filter(|rest| !rest.is_empty() || old == Some("") || path.is_symlink()))
     })
 }

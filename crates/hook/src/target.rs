@@ -50,12 +50,18 @@ pub struct Places {
 impl Places {
     /// Whether typing `ctx` runs this binary.
     pub fn is_on_path(&self) -> bool {
-        self.on_path.as_ref().is_some_and(|found| found.canonicalize().ok() == self.program.canonicalize().ok())
+        self.on_path
+            .as_ref()
+            .is_some_and(|found| found.canonicalize().ok() == self.program.canonicalize().ok())
     }
 
     /// A project's settings are shared with other machines, so they never name a path.
     fn program(&self, level: Level) -> String {
-        if level == Level::Project || self.is_on_path() { "ctx".to_owned() } else { self.program.display().to_string() }
+        if level == Level::Project || self.is_on_path() {
+            "ctx".to_owned()
+        } else {
+            self.program.display().to_string()
+        }
     }
 }
 
@@ -73,7 +79,9 @@ impl Target {
     ];
 
     pub fn name(self) -> &'static str {
-        ["claude", "codex", "gemini", "opencode", "openclaw", "git", "bash", "zsh", "fish"][self as usize]
+        [
+            "claude", "codex", "gemini", "opencode", "openclaw", "git", "bash", "zsh", "fish",
+        ][self as usize]
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -126,7 +134,10 @@ impl Target {
         match self {
             Self::Git => places.git_hooks.is_some(),
             _ if self.is_shell() => places.shell.as_deref() == Some(self.name()),
-            _ => self.levels().iter().any(|level| self.folder(*level, places).is_some_and(|folder| folder.is_dir())),
+            _ => self.levels().iter().any(|level| {
+                self.folder(*level, places)
+                    .is_some_and(|folder| folder.is_dir())
+            }),
         }
     }
 
@@ -139,8 +150,10 @@ impl Target {
     }
 
     pub fn is_installed(self, level: Level, places: &Places) -> Result<bool> {
-        let holds =
-            |text: &str| Ok(change::read(&self.path(level, places)?)?.is_some_and(|(file, _)| file.contains(text)));
+        let holds = |text: &str| {
+            Ok(change::read(&self.path(level, places)?)?
+                .is_some_and(|(file, _)| file.contains(text)))
+        };
         match self {
             Self::Claude | Self::Codex | Self::Gemini => Ok(self
                 .commands(&self.path(level, places)?)?
@@ -154,14 +167,26 @@ impl Target {
 
     /// Whether both the project's settings and the user's run it.
     pub fn is_installed_twice(self, places: &Places) -> bool {
-        self.levels().len() == 2 && self.levels().iter().all(|level| self.is_installed(*level, places).unwrap_or(false))
+        self.levels().len() == 2
+            && self
+                .levels()
+                .iter()
+                .all(|level| self.is_installed(*level, places).unwrap_or(false))
     }
 
     /// The whole files that it installs, and their texts.
-    fn files(self, level: Level, places: &Places, assets: &Assets) -> Result<Vec<(PathBuf, String)>> {
+    fn files(
+        self,
+        level: Level,
+        places: &Places,
+        assets: &Assets,
+    ) -> Result<Vec<(PathBuf, String)>> {
         let (path, program) = (self.path(level, places)?, places.program(level));
         let skills = self.folder(level, places).into_iter().flat_map(|folder| {
-            assets.skills.iter().map(move |(name, text)| (folder.join("skills").join(name), (*text).to_owned()))
+            assets
+                .skills
+                .iter()
+                .map(move |(name, text)| (folder.join("skills").join(name), (*text).to_owned()))
         });
         let plugin = match self {
             Self::Opencode => vec![(path, plugin::running(assets.opencode, &program))],
@@ -170,7 +195,10 @@ impl Target {
                 .openclaw
                 .iter()
                 .map(|(name, text)| {
-                    (path.with_file_name(name), plugin::running(text, &places.program.to_string_lossy()))
+                    (
+                        path.with_file_name(name),
+                        plugin::running(text, &places.program.to_string_lossy()),
+                    )
                 })
                 .collect(),
             _ => Vec::new(),
@@ -201,11 +229,20 @@ impl Target {
             Self::Bash | Self::Zsh | Self::Fish => shell::install(&path, self, &mut plan)?,
         }
         if let Some(real) = path.canonicalize().ok().filter(|_| path.is_symlink()) {
-            plan.notes.push(format!("{} is a link, so the hook is in {}.", path.display(), real.display()));
+            plan.notes.push(format!(
+                "{} is a link, so the hook is in {}.",
+                path.display(),
+                real.display()
+            ));
         }
-        plan.notes.extend(self.what_is_left(level).map(str::to_owned));
-        if (level == Level::Project || self.is_shell()) && self != Self::Git && !places.is_on_path() {
-            plan.notes.push(format!("The hook runs `ctx`, so put {} first on PATH.", places.program.display()));
+        plan.notes
+            .extend(self.what_is_left(level).map(str::to_owned));
+        if (level == Level::Project || self.is_shell()) && self != Self::Git && !places.is_on_path()
+        {
+            plan.notes.push(format!(
+                "The hook runs `ctx`, so put {} first on PATH.",
+                places.program.display()
+            ));
         }
         Ok(plan)
     }
@@ -221,7 +258,9 @@ impl Target {
             (Self::Gemini, Level::Project) => {
                 "Gemini CLI runs a project's hooks only in a trusted folder, from its next start."
             }
-            (Self::Claude | Self::Gemini | Self::Opencode, _) => "It takes effect from the agent's next start.",
+            (Self::Claude | Self::Gemini | Self::Opencode, _) => {
+                "It takes effect from the agent's next start."
+            }
             (Self::Openclaw, _) => {
                 "Restart the gateway. After an upgrade of OpenClaw, install again: newer releases need one more permission."
             }
@@ -245,7 +284,9 @@ impl Target {
             Self::Git => git::uninstall(places, &mut plan)?,
             Self::Bash | Self::Zsh | Self::Fish => shell::uninstall(&path, &mut plan)?,
         }
-        self.files(level, places, assets)?.iter().try_for_each(|(path, _)| plugin::set_file(path, None, &mut plan))?;
+        self.files(level, places, assets)?
+            .iter()
+            .try_for_each(|(path, _)| plugin::set_file(path, None, &mut plan))?;
         Ok(plan)
     }
 }

@@ -36,26 +36,38 @@ pub enum Moment<'a> {
 
 /// `text`, cleaned, marked as ours and within every host's limit.
 pub fn plain_reply(text: &str) -> String {
-    ctx_text::marker::wrap(&ctx_text::shorten(&ctx_text::clean(text), MAX_REPLY - ctx_text::marker::OVERHEAD))
+    ctx_text::marker::wrap(&ctx_text::shorten(
+        &ctx_text::clean(text),
+        MAX_REPLY - ctx_text::marker::OVERHEAD,
+    ))
 }
 
 impl Payload {
     pub fn parse(json: &str) -> Result<Self, String> {
         // Cursor also runs the hooks in Claude's settings, and sends both names of the id.
-        let mut value: serde_json::Value = serde_json::from_str(json.trim_start_matches('\u{feff}'))
-            .map_err(|error| format!("its input is not JSON: {error}"))?;
-        if let Some(fields) = value.as_object_mut().filter(|fields| fields.contains_key("session_id")) {
+        let mut value: serde_json::Value =
+            serde_json::from_str(json.trim_start_matches('\u{feff}'))
+                .map_err(|error| format!("its input is not JSON: {error}"))?;
+        if let Some(fields) = value
+            .as_object_mut()
+            .filter(|fields| fields.contains_key("session_id"))
+        {
             fields.remove("conversation_id");
         }
-        serde_json::from_value(value).map_err(|error| format!("its input is not a hook's payload: {error}"))
+        serde_json::from_value(value)
+            .map_err(|error| format!("its input is not a hook's payload: {error}"))
     }
 
     pub fn moment(&self) -> Moment<'_> {
         match (self.hook_event_name.as_str(), self.source.as_deref()) {
             ("SessionStart", Some("compact")) => Moment::Compacted,
             ("SessionStart", Some("resume" | "fork")) => Moment::Resume,
-            ("SessionStart", source) => Moment::Start { cleared: source == Some("clear") },
-            ("UserPromptSubmit" | "BeforeAgent", _) => Moment::Prompt(self.prompt.as_deref().unwrap_or_default()),
+            ("SessionStart", source) => Moment::Start {
+                cleared: source == Some("clear"),
+            },
+            ("UserPromptSubmit" | "BeforeAgent", _) => {
+                Moment::Prompt(self.prompt.as_deref().unwrap_or_default())
+            }
             ("PostToolUse" | "AfterTool", _) => Moment::AfterTool,
             _ => Moment::Other,
         }

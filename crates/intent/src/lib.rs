@@ -31,14 +31,20 @@ pub fn trigger(text: &str) -> Option<Trigger> {
     if message.has(List::FreshStart) {
         return None;
     }
-    let says =
-        |list| message.clauses().any(|clause| list_matches(list, clause) && !list_matches(List::Unrelated, clause));
+    let says = |list| {
+        message
+            .clauses()
+            .any(|clause| list_matches(list, clause) && !list_matches(List::Unrelated, clause))
+    };
     // A long message, or one that names a file or a number, says what it is about.
     let is_vague = message.len() <= 24 && !message.names_something();
     if says(List::Lost) {
         Some(Trigger::Lost)
     } else if says(List::Recap)
-        || (message.len() <= 40 && message.clauses().any(|clause| phrases::is_all(List::Continue, clause)))
+        || (message.len() <= 40
+            && message
+                .clauses()
+                .any(|clause| phrases::is_all(List::Continue, clause)))
         || (is_vague && says(List::ContinueWith))
     {
         Some(Trigger::Continuation)
@@ -52,7 +58,9 @@ pub fn trigger(text: &str) -> Option<Trigger> {
 /// Compiles the lists that [`is_substantive`] and [`force`] need, so that an idle thread can do that.
 pub fn prepare() {
     use List::*;
-    for list in [Title, Filler, Recap, Lost, Assent, Continue, Rule, Correction, Wish, NoRule] {
+    for list in [
+        Title, Filler, Recap, Lost, Assent, Continue, Rule, Correction, Wish, NoRule,
+    ] {
         phrases::find(list, &[message::Word::new("")]);
     }
 }
@@ -70,9 +78,9 @@ pub fn points_back(text: &str) -> bool {
 /// Whether `text` means nothing without what came before it: "yes", "3", "ok, continue", "thanks".
 pub fn is_bare(text: &str) -> bool {
     text.len() <= 120
-        && Message::new(text)
-            .clauses()
-            .all(|clause| phrases::is_all(List::Assent, clause) || phrases::is_all(List::Continue, clause))
+        && Message::new(text).clauses().all(|clause| {
+            phrases::is_all(List::Assent, clause) || phrases::is_all(List::Continue, clause)
+        })
 }
 
 /// Whether `text` asks for work of its own, rather than to go on or to be told where things stand.
@@ -81,8 +89,12 @@ pub fn is_substantive(text: &str) -> bool {
     let asks_for_context = || {
         let message = Message::new(text);
         let is_idle = |clause: &[message::Word]| {
-            [List::Recap, List::Lost].iter().any(|list| list_matches(*list, clause))
-                || [List::Assent, List::Continue].iter().any(|list| phrases::is_all(*list, clause))
+            [List::Recap, List::Lost]
+                .iter()
+                .any(|list| list_matches(*list, clause))
+                || [List::Assent, List::Continue]
+                    .iter()
+                    .any(|list| phrases::is_all(*list, clause))
         };
         message.clauses().all(is_idle)
     };
@@ -102,11 +114,19 @@ pub enum Force {
 
 pub fn force(sentence: &str) -> Option<Force> {
     let message = Message::as_typed(sentence);
-    let says = |list| message.clauses().any(|clause| list_matches(list, clause) && !list_matches(List::NoRule, clause));
-    [(List::Rule, Force::Rule), (List::Correction, Force::Correction), (List::Wish, Force::Wish)]
-        .into_iter()
-        .find(|(list, _)| says(*list))
-        .map(|(_, force)| force)
+    let says = |list| {
+        message
+            .clauses()
+            .any(|clause| list_matches(list, clause) && !list_matches(List::NoRule, clause))
+    };
+    [
+        (List::Rule, Force::Rule),
+        (List::Correction, Force::Correction),
+        (List::Wish, Force::Wish),
+    ]
+    .into_iter()
+    .find(|(list, _)| says(*list))
+    .map(|(_, force)| force)
 }
 
 #[cfg(test)]
@@ -160,11 +180,22 @@ mod tests {
 
     #[test]
     fn bare_answers_and_real_requests() {
-        for text in ["yes", "3", "Yes, please do.", "ok, go on", "option B", "好的"] {
+        for text in [
+            "yes",
+            "3",
+            "Yes, please do.",
+            "ok, go on",
+            "option B",
+            "好的",
+        ] {
             assert!(is_bare(text) && !is_substantive(text), "{text}");
         }
         assert!(!is_bare("Where were we?") && !is_substantive("Where were we?"));
-        for text in ["yes, and add a test", "push", "Where were we? Add the index next."] {
+        for text in [
+            "yes, and add a test",
+            "push",
+            "Where were we? Add the index next.",
+        ] {
             assert!(!is_bare(text) && is_substantive(text), "{text}");
         }
     }
@@ -179,6 +210,15 @@ mod tests {
             "nice work",
         ]
         .map(force);
-        assert_eq!(forces, [Some(Force::Rule), Some(Force::Correction), Some(Force::Wish), None, None]);
+        assert_eq!(
+            forces,
+            [
+                Some(Force::Rule),
+                Some(Force::Correction),
+                Some(Force::Wish),
+                None,
+                None
+            ]
+        );
     }
 }

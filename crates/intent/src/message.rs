@@ -8,8 +8,9 @@ use crate::terms::is_unspaced;
 /// Only this many bytes at each end of a message are judged; between them is pasted material.
 const EDGE: usize = 1_000;
 /// What ends a clause.
-pub(crate) const SEPARATORS: [char; 16] =
-    ['\n', ',', ';', ':', '!', '?', '—', '…', '，', '。', '！', '？', '；', '：', '、', '؟'];
+pub(crate) const SEPARATORS: [char; 16] = [
+    '\n', ',', ';', ':', '!', '?', '—', '…', '，', '。', '！', '？', '；', '：', '、', '؟',
+];
 
 /// A word without case, accents or apostrophes. In scripts without spaces each character is a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,11 +21,18 @@ pub(crate) struct Word {
 
 impl Word {
     pub fn new(text: &str) -> Self {
-        let text = if text.bytes().all(|byte| byte.is_ascii_digit()) { "0" } else { text };
-        let hash = text
-            .bytes()
-            .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        Self { hash, ends_in_ing: text.len() > 4 && text.ends_with("ing") }
+        let text = if text.bytes().all(|byte| byte.is_ascii_digit()) {
+            "0"
+        } else {
+            text
+        };
+        let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
+        Self {
+            hash,
+            ends_in_ing: text.len() > 4 && text.ends_with("ing"),
+        }
     }
 }
 
@@ -40,7 +48,11 @@ pub(crate) fn words(text: &str, mut each: impl FnMut(&str)) {
             '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}' => {
                 decompose_canonical(c, |part| word.extend(part.is_alphabetic().then_some(part)))
             }
-            _ if !is_unspaced(c) && (c.is_alphanumeric() || ('\u{900}'..='\u{963}').contains(&c)) => word.push(c),
+            _ if !is_unspaced(c)
+                && (c.is_alphanumeric() || ('\u{900}'..='\u{963}').contains(&c)) =>
+            {
+                word.push(c)
+            }
             _ => {
                 if !word.is_empty() {
                     each(&word);
@@ -74,20 +86,30 @@ impl Message {
             let word = word.trim_end_matches(['.', '?', '!', ',']);
             word.contains(['`', '/', '_', '#', '=', '('])
                 || word.contains(|c: char| c.is_ascii_digit())
-                || word.split_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic))
+                || word
+                    .split_once('.')
+                    .is_some_and(|(_, end)| end.starts_with(char::is_alphabetic))
         };
         let mut clauses = split(&unquoted(&text), phrases::respell);
         for clause in &mut clauses {
-            clause.truncate(phrases::find(List::Title, clause).map_or(clause.len(), |found| found.end));
+            clause.truncate(
+                phrases::find(List::Title, clause).map_or(clause.len(), |found| found.end),
+            );
             phrases::trim(List::Filler, clause);
         }
         clauses.retain(|clause| !clause.is_empty());
-        Self { clauses, names_something: text.split_whitespace().any(is_name) }
+        Self {
+            clauses,
+            names_something: text.split_whitespace().any(is_name),
+        }
     }
 
     /// With every word as it stands.
     pub fn as_typed(text: &str) -> Self {
-        Self { clauses: split(&text[..text.floor_char_boundary(EDGE)], Word::new), names_something: false }
+        Self {
+            clauses: split(&text[..text.floor_char_boundary(EDGE)], Word::new),
+            names_something: false,
+        }
     }
 
     pub fn clauses(&self) -> impl Iterator<Item = &[Word]> {
@@ -95,7 +117,8 @@ impl Message {
     }
 
     pub fn has(&self, list: List) -> bool {
-        self.clauses().any(|clause| phrases::find(list, clause).is_some())
+        self.clauses()
+            .any(|clause| phrases::find(list, clause).is_some())
     }
 
     pub fn len(&self) -> usize {
@@ -115,18 +138,29 @@ fn split(text: &str, word: impl Fn(&str) -> Word) -> Vec<Vec<Word>> {
         words(part, |text| clause.push(word(text)));
         clause
     };
-    text.split(SEPARATORS).map(clause).filter(|clause| !clause.is_empty()).collect()
+    text.split(SEPARATORS)
+        .map(clause)
+        .filter(|clause| !clause.is_empty())
+        .collect()
 }
 
 /// `text` with each quotation and piece of code replaced by one word: what is quoted is talked about, not said.
 pub(crate) fn unquoted(text: &str) -> String {
     let mut text = text.to_owned();
-    for (open, close) in
-        [("```", "```"), ("`", "`"), ("\"", "\""), ("“", "”"), ("«", "»"), ("「", "」"), ("《", "》"), (" '", "'")]
-    {
+    for (open, close) in [
+        ("```", "```"),
+        ("`", "`"),
+        ("\"", "\""),
+        ("“", "”"),
+        ("«", "»"),
+        ("「", "」"),
+        ("《", "》"),
+        (" '", "'"),
+    ] {
         let (mut out, mut rest) = (String::new(), text.as_str());
-        while let Some((before, (_, after))) =
-            rest.split_once(open).and_then(|(before, inside)| Some((before, inside.split_once(close)?)))
+        while let Some((before, (_, after))) = rest
+            .split_once(open)
+            .and_then(|(before, inside)| Some((before, inside.split_once(close)?)))
         {
             out.extend([before, " quoted "]);
             rest = after;

@@ -64,10 +64,17 @@ lists! {
 /// The lines under `[name]` in every file.
 pub(crate) fn lines(name: &str) -> impl Iterator<Item = &'static str> {
     static SECTIONS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-        FILES.iter().flat_map(|file| file.split("\n[").skip(1)).filter_map(|section| section.split_once(']')).collect()
+        FILES
+            .iter()
+            .flat_map(|file| file.split("\n[").skip(1))
+            .filter_map(|section| section.split_once(']'))
+            .collect()
     });
     let sections = SECTIONS.iter().filter(move |(own, _)| *own == name);
-    sections.flat_map(|(_, text)| text.lines()).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+    sections
+        .flat_map(|(_, text)| text.lines())
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 enum Part {
@@ -75,7 +82,10 @@ enum Part {
     End,
     Gap,
     Gerund,
-    Any { choices: Vec<Vec<Word>>, optional: bool },
+    Any {
+        choices: Vec<Vec<Word>>,
+        optional: bool,
+    },
 }
 
 fn choices(text: &str, out: &mut Vec<Vec<Word>>) {
@@ -100,7 +110,10 @@ fn part(text: &str) -> Part {
         _ => {
             let mut all = Vec::new();
             choices(text.trim_end_matches('?'), &mut all);
-            Part::Any { choices: all, optional: text.ends_with('?') }
+            Part::Any {
+                choices: all,
+                optional: text.ends_with('?'),
+            }
         }
     }
 }
@@ -118,7 +131,9 @@ fn compiled(list: List) -> &'static Compiled {
         for (n, line) in lines(NAMES[list as usize]).enumerate() {
             let phrase: Vec<_> = line.split_whitespace().map(part).collect();
             for part in &phrase {
-                let Part::Any { choices, optional } = part else { continue };
+                let Part::Any { choices, optional } = part else {
+                    continue;
+                };
                 for choice in choices {
                     let known = compiled.by_first_word.entry(choice[0]).or_default();
                     known.extend((known.last() != Some(&n)).then_some(n));
@@ -135,16 +150,27 @@ fn compiled(list: List) -> &'static Compiled {
 
 /// Where the longest match of `phrase` that starts at `at` ends.
 fn end_of(phrase: &[Part], clause: &[Word], at: usize) -> Option<usize> {
-    let Some((first, rest)) = phrase.split_first() else { return Some(at) };
+    let Some((first, rest)) = phrase.split_first() else {
+        return Some(at);
+    };
     let then = |next: usize| end_of(rest, clause, next);
     match first {
         Part::Start => (at == 0).then(|| then(at))?,
         Part::End => (at == clause.len()).then(|| then(at))?,
         Part::Gap => (at..=clause.len().min(at + GAP)).filter_map(then).max(),
-        Part::Gerund => clause.get(at).filter(|word| word.ends_in_ing).and_then(|_| then(at + 1)),
+        Part::Gerund => clause
+            .get(at)
+            .filter(|word| word.ends_in_ing)
+            .and_then(|_| then(at + 1)),
         Part::Any { choices, optional } => {
-            let lengths = choices.iter().filter(|choice| clause[at..].starts_with(choice)).map(Vec::len);
-            lengths.chain(optional.then_some(0)).filter_map(|length| then(at + length)).max()
+            let lengths = choices
+                .iter()
+                .filter(|choice| clause[at..].starts_with(choice))
+                .map(Vec::len);
+            lengths
+                .chain(optional.then_some(0))
+                .filter_map(|length| then(at + length))
+                .max()
         }
     }
 }
@@ -169,8 +195,9 @@ pub(crate) fn is_all(list: List, clause: &[Word]) -> bool {
     let (mut at, mut found) = (0, false);
     while at < clause.len() {
         let own = longest_at(list, clause, at);
-        let Some(end) =
-            own.or_else(|| longest_at(List::Filler, clause, at)).or_else(|| longest_at(List::Assent, clause, at))
+        let Some(end) = own
+            .or_else(|| longest_at(List::Filler, clause, at))
+            .or_else(|| longest_at(List::Assent, clause, at))
         else {
             return false;
         };
@@ -184,8 +211,8 @@ pub(crate) fn trim(list: List, clause: &mut Vec<Word>) {
     while let Some(end) = longest_at(list, clause, 0) {
         clause.drain(..end);
     }
-    while let Some(start) =
-        (clause.len().saturating_sub(GAP)..clause.len()).find(|at| longest_at(list, clause, *at) == Some(clause.len()))
+    while let Some(start) = (clause.len().saturating_sub(GAP)..clause.len())
+        .find(|at| longest_at(list, clause, *at) == Some(clause.len()))
     {
         clause.truncate(start);
     }
@@ -194,20 +221,33 @@ pub(crate) fn trim(list: List, clause: &mut Vec<Word>) {
 /// The word that `typed` stands for: a known short form, or a key word with one slip in it.
 pub(crate) fn respell(typed: &str) -> Word {
     static SHORT_FORMS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-        lines("short-forms").flat_map(str::split_whitespace).filter_map(|pair| pair.split_once('=')).collect()
+        lines("short-forms")
+            .flat_map(str::split_whitespace)
+            .filter_map(|pair| pair.split_once('='))
+            .collect()
     });
     static KEY_WORDS: LazyLock<Vec<&str>> =
         LazyLock::new(|| lines("spelling").flat_map(str::split_whitespace).collect());
     let is_slip_of = |word: &&str| {
-        let is_inflected = typed.strip_prefix(word).is_some_and(|ending| ["s", "d", "r"].contains(&ending));
+        let is_inflected = typed
+            .strip_prefix(word)
+            .is_some_and(|ending| ["s", "d", "r"].contains(&ending));
         typed.len().abs_diff(word.len()) <= 1
             && typed.bytes().next() == word.bytes().next()
             && !is_inflected
             && strsim::osa_distance(typed, word) <= 1
     };
-    let short = SHORT_FORMS.iter().find(|(short, _)| *short == typed).map(|(_, word)| *word);
-    let meant =
-        || KEY_WORDS.iter().copied().find(is_slip_of).filter(|_| typed.len() >= 5 && !KEY_WORDS.contains(&typed));
+    let short = SHORT_FORMS
+        .iter()
+        .find(|(short, _)| *short == typed)
+        .map(|(_, word)| *word);
+    let meant = || {
+        KEY_WORDS
+            .iter()
+            .copied()
+            .find(is_slip_of)
+            .filter(|_| typed.len() >= 5 && !KEY_WORDS.contains(&typed))
+    };
     Word::new(short.or_else(meant).unwrap_or(typed))
 }
 
@@ -222,11 +262,16 @@ mod tests {
             for line in lines(name) {
                 let phrase: Vec<_> = line.split_whitespace().map(part).collect();
                 assert!(
-                    !phrase.iter().any(|part| matches!(part, Part::Any { choices, .. } if choices.is_empty())),
+                    !phrase.iter().any(
+                        |part| matches!(part, Part::Any { choices, .. } if choices.is_empty())
+                    ),
                     "{line}"
                 );
                 assert!(
-                    matches!(phrase.iter().find(|part| !matches!(part, Part::Start)), Some(Part::Any { .. })),
+                    matches!(
+                        phrase.iter().find(|part| !matches!(part, Part::Start)),
+                        Some(Part::Any { .. })
+                    ),
                     "{line}"
                 );
             }

@@ -12,7 +12,11 @@ fn set(name: &str) -> &'static HashSet<&'static str> {
     const NAMES: [&str; 3] = ["stop-words", "asking-words", "work-words"];
     static SETS: [OnceLock<HashSet<&str>>; 3] = [const { OnceLock::new() }; 3];
     let n = NAMES.iter().position(|known| *known == name).unwrap_or(0);
-    SETS[n].get_or_init(|| crate::phrases::lines(NAMES[n]).flat_map(str::split_whitespace).collect())
+    SETS[n].get_or_init(|| {
+        crate::phrases::lines(NAMES[n])
+            .flat_map(str::split_whitespace)
+            .collect()
+    })
 }
 
 /// Whether a lower-case word is too common to search for.
@@ -23,7 +27,10 @@ pub fn is_stop_word(word: &str) -> bool {
 /// The distinct, lower-case words of `text` without stop words and without the words of asking ("any news on").
 /// Text without spaces gives pairs of characters.
 pub fn key_terms(text: &str) -> Vec<String> {
-    terms_without(&text[..text.floor_char_boundary(4_000)], &["stop-words", "asking-words"])
+    terms_without(
+        &text[..text.floor_char_boundary(4_000)],
+        &["stop-words", "asking-words"],
+    )
 }
 
 /// Like [`key_terms`], for a whole document.
@@ -38,10 +45,17 @@ pub(crate) fn terms_without(text: &str, lists: &[&str]) -> Vec<String> {
     let mut text = text.to_lowercase().replace('’', "'");
     if text.contains(is_unspaced) {
         // Without spaces, the empty words have to be cut out before the rest is paired.
-        let mut empty: Vec<_> =
-            sets.iter().copied().flatten().copied().filter(|word| word.starts_with(is_unspaced)).collect();
+        let mut empty: Vec<_> = sets
+            .iter()
+            .copied()
+            .flatten()
+            .copied()
+            .filter(|word| word.starts_with(is_unspaced))
+            .collect();
         empty.sort_by_key(|word| (std::cmp::Reverse(word.len()), *word));
-        text = empty.into_iter().fold(text, |text, word| text.replace(word, " "));
+        text = empty
+            .into_iter()
+            .fold(text, |text, word| text.replace(word, " "));
     }
     let mut terms = Vec::new();
     let chars: Vec<char> = text.chars().collect();
@@ -53,7 +67,11 @@ pub(crate) fn terms_without(text: &str, lists: &[&str]) -> Vec<String> {
             let words = run
                 .split(|c: char| !c.is_alphanumeric() && c != '\'')
                 .map(|word| word.trim_matches('\'').trim_end_matches("'s"));
-            terms.extend(words.filter(|word| word.len() > 1 && !is_empty(&word.replace('\'', ""))).map(str::to_owned));
+            terms.extend(
+                words
+                    .filter(|word| word.len() > 1 && !is_empty(&word.replace('\'', "")))
+                    .map(str::to_owned),
+            );
         }
     }
     let mut seen = HashSet::new();
@@ -69,6 +87,9 @@ mod tests {
             super::key_terms("Any news on Ada's ledger-export, or didn't it happen?"),
             ["ada", "ledger", "export"]
         );
-        assert_eq!(super::key_terms("之前那个退款接口做完了吗"), ["退款", "款接", "接口"]);
+        assert_eq!(
+            super::key_terms("之前那个退款接口做完了吗"),
+            ["退款", "款接", "接口"]
+        );
     }
 }

@@ -40,28 +40,43 @@ pub struct Clause {
 /// The clauses of `text` that say something.
 pub fn clauses(text: &str) -> Vec<Clause> {
     // A name in backticks is meant; any other quotation is only talked about.
-    let text = text[..text.floor_char_boundary(4_000)].to_lowercase().replace("```", "\"").replace('`', "");
+    let text = text[..text.floor_char_boundary(4_000)]
+        .to_lowercase()
+        .replace("```", "\"")
+        .replace('`', "");
     let replaced = |text: String, list: &str, with: &str| {
         let words = phrases::lines(list).flat_map(str::split_whitespace);
-        words.fold(text, |text, word| text.replace(&word.replace('_', " "), with))
+        words.fold(text, |text, word| {
+            text.replace(&word.replace('_', " "), with)
+        })
     };
     let text = replaced(replaced(unquoted(&text), "except", "\nnot "), "turn", "\n");
-    text.replace(". ", "\n").replace(" - ", "\n").split_inclusive(SEPARATORS).filter_map(clause).collect()
+    text.replace(". ", "\n")
+        .replace(" - ", "\n")
+        .split_inclusive(SEPARATORS)
+        .filter_map(clause)
+        .collect()
 }
 
 fn clause(text: &str) -> Option<Clause> {
     let message = Message::new(text);
     let words = message.clauses().next()?;
     let has = |list| message.has(list);
-    let stance = if (has(List::Decline) || Message::as_typed(text).has(List::Decline)) && !has(List::NoDecline) {
+    let stance = if (has(List::Decline) || Message::as_typed(text).has(List::Decline))
+        && !has(List::NoDecline)
+    {
         Stance::Declines
     } else if phrases::is_all(List::Continue, words) || has(List::GoOn) {
         Stance::GoesOn
     } else if has(List::Unrelated) && !has(List::GoOnWith) {
         Stance::Asks
-    } else if has(List::Recap) || has(List::ContinueWith) || (has(List::GoOnWith) && !has(List::Question)) {
+    } else if has(List::Recap)
+        || has(List::ContinueWith)
+        || (has(List::GoOnWith) && !has(List::Question))
+    {
         Stance::GoesOnWith
-    } else if has(List::Question) || (text.trim_end().ends_with(['?', '？']) && !has(List::Request)) {
+    } else if has(List::Question) || (text.trim_end().ends_with(['?', '？']) && !has(List::Request))
+    {
         Stance::Asks
     } else {
         Stance::Tells
@@ -72,7 +87,9 @@ fn clause(text: &str) -> Option<Clause> {
         text: text.trim().to_owned(),
         is_about_work: has(List::Work),
         asks_for_fix: has(List::Fix),
-        changes_course: has(List::OtherWork) || has(List::FreshStart) || (has(List::Report) && !has(List::Request)),
+        changes_course: has(List::OtherWork)
+            || has(List::FreshStart)
+            || (has(List::Report) && !has(List::Request)),
         means_other: has(List::TheOther),
         asks_for_new: has(List::NewThing),
     })
@@ -91,13 +108,25 @@ pub enum Agreement {
 /// The last thing that `line` says on whether the user has agreed.
 pub fn agreement(line: &str) -> Option<Agreement> {
     // `Confirmed: no` is one statement.
-    let message = Message::as_typed(&line.replace([':', '：', '|'], " ").replace("? ", " ").replace("[ ]", "not"));
+    let message = Message::as_typed(
+        &line
+            .replace([':', '：', '|'], " ")
+            .replace("? ", " ")
+            .replace("[ ]", "not"),
+    );
     let has = |list, clause| phrases::find(list, clause).is_some();
-    let said =
-        message.clauses().filter_map(|clause| match (has(List::Unconfirmed, clause), has(List::Tentative, clause)) {
+    let said = message.clauses().filter_map(|clause| {
+        match (has(List::Unconfirmed, clause), has(List::Tentative, clause)) {
             (true, _) => Some(Agreement::Unconfirmed),
             (_, true) => Some(Agreement::Tentative),
             _ => has(List::Confirmed, clause).then_some(Agreement::Confirmed),
-        });
-    said.reduce(|earlier, later| if later == Agreement::Tentative { earlier } else { later })
+        }
+    });
+    said.reduce(|earlier, later| {
+        if later == Agreement::Tentative {
+            earlier
+        } else {
+            later
+        }
+    })
 }

@@ -41,16 +41,26 @@ pub struct Listing {
 /// The newest sessions of this project, or with `everywhere` of the machine.
 pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usize) -> Listing {
     let own = context.project.scope();
-    let scope = Scope { roots: if everywhere { Vec::new() } else { own.roots.clone() }, subagents: true };
+    let scope = Scope {
+        roots: if everywhere {
+            Vec::new()
+        } else {
+            own.roots.clone()
+        },
+        subagents: true,
+    };
     let mut found = ctx_transcript::find(context.homes, &scope);
     found.sources.retain(|source| {
-        agent.is_none_or(|id| source.agent().id == id) && context.since.is_none_or(|since| source.modified >= since)
+        agent.is_none_or(|id| source.agent().id == id)
+            && context.since.is_none_or(|since| source.modified >= since)
     });
-    let (children, mut parents): (Vec<_>, Vec<_>) =
-        found.confirmed(&scope).partition(|source| source.about.parent.is_some());
+    let (children, mut parents): (Vec<_>, Vec<_>) = found
+        .confirmed(&scope)
+        .partition(|source| source.about.parent.is_some());
     let mut seen = std::collections::HashSet::new();
     parents.retain(|source| {
-        source.is_recognised() && (source.size < 1_000 || seen.insert((source.agent().id, source.about.id.clone())))
+        source.is_recognised()
+            && (source.size < 1_000 || seen.insert((source.agent().id, source.about.id.clone())))
     });
     let (clock, allow_private) = (context.clock, context.allow_private);
     let describe = |source: &Source| -> ctx_transcript::Result<Option<Listed>> {
@@ -58,20 +68,46 @@ pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usiz
         if end.coverage.cut.is_some() && !end.events.iter().any(|event| event.request().is_some()) {
             end = source.read()?;
         }
-        let turn = Turn::new(&end.events.iter().filter(|event| !event.rewound).collect::<Vec<_>>(), &end, false, clock);
-        let root = source.about.folder.as_deref().and_then(|folder| own.root_of(folder));
-        let may_quote = allow_private || !end.about.chat.as_ref().is_some_and(ctx_event::Chat::is_private);
+        let turn = Turn::new(
+            &end.events
+                .iter()
+                .filter(|event| !event.rewound)
+                .collect::<Vec<_>>(),
+            &end,
+            false,
+            clock,
+        );
+        let root = source
+            .about
+            .folder
+            .as_deref()
+            .and_then(|folder| own.root_of(folder));
+        let may_quote = allow_private
+            || !end
+                .about
+                .chat
+                .as_ref()
+                .is_some_and(ctx_event::Chat::is_private);
         Ok((!end.events.is_empty()).then(|| Listed {
             agent: end.agent.id,
             id: end.about.id.clone(),
             path: end.path.display().to_string(),
-            folder: end.about.folder.as_ref().map(|folder| folder.display().to_string()),
-            worktree: root.filter(|root| *root > 0).map(|root| own.roots[root].display().to_string()),
+            folder: end
+                .about
+                .folder
+                .as_ref()
+                .map(|folder| folder.display().to_string()),
+            worktree: root
+                .filter(|root| *root > 0)
+                .map(|root| own.roots[root].display().to_string()),
             in_project: root.is_some(),
             channel: end.about.chat.as_ref().map(ctx_event::Chat::label),
             ended: end.ended().unwrap_or(source.modified),
             state: turn.last_request.is_some().then_some(turn.state),
-            last_request: turn.last_request.filter(|_| may_quote).map(|request| brief(&request.text, 500)),
+            last_request: turn
+                .last_request
+                .filter(|_| may_quote)
+                .map(|request| brief(&request.text, 500)),
             subagents: children
                 .iter()
                 .filter(|child| source.is_parent_of(child))
@@ -84,13 +120,20 @@ pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usiz
         more: parents.len().saturating_sub(limit),
         warnings: found.problems.iter().map(ToString::to_string).collect(),
     };
-    for described in parents.par_iter().take(limit).map(describe).collect::<Vec<_>>() {
+    for described in parents
+        .par_iter()
+        .take(limit)
+        .map(describe)
+        .collect::<Vec<_>>()
+    {
         match described {
             Ok(session) => listing.sessions.extend(session),
             Err(error) => listing.warnings.push(error.to_string()),
         }
     }
-    listing.sessions.sort_by_key(|session| std::cmp::Reverse(session.ended));
+    listing
+        .sessions
+        .sort_by_key(|session| std::cmp::Reverse(session.ended));
     listing
 }
 
@@ -132,8 +175,13 @@ impl Transcript {
         let source = match name {
             Some(name) => find_session(context, name)?,
             None => {
-                let own = context.homes.own_session().map(|id| Wanted::Own { id: id.to_owned(), path: None });
-                crate::choose(context, &own.unwrap_or_default())?.source.ok_or(Error::NoSession)?
+                let own = context.homes.own_session().map(|id| Wanted::Own {
+                    id: id.to_owned(),
+                    path: None,
+                });
+                crate::choose(context, &own.unwrap_or_default())?
+                    .source
+                    .ok_or(Error::NoSession)?
             }
         };
         let mut transcript = Self {
@@ -148,7 +196,9 @@ impl Transcript {
             guard_private(&mut part, None, context.allow_private);
             damaged += part.coverage.damaged;
             transcript.gaps.extend(part.coverage.cut.take());
-            transcript.entries.extend(part.events.iter().filter_map(entry));
+            transcript
+                .entries
+                .extend(part.events.iter().filter_map(entry));
         };
         // Only the reader of a session's end follows it back into earlier files.
         let end = source.read()?;
@@ -157,9 +207,14 @@ impl Transcript {
         } else {
             _ = source.scan(Position::default(), Detail::Brief, add)?
         }
-        transcript.gaps.extend((damaged > 0).then(|| format!("{} skipped", count(damaged, "damaged line"))));
+        transcript
+            .gaps
+            .extend((damaged > 0).then(|| format!("{} skipped", count(damaged, "damaged line"))));
         let started = transcript.entries.iter().find_map(|entry| entry.at);
-        for child in subagents(context.homes, &source, started).iter().filter_map(|child| child.read().ok()) {
+        for child in subagents(context.homes, &source, started)
+            .iter()
+            .filter_map(|child| child.read().ok())
+        {
             transcript.fold(&child);
         }
         Ok(transcript)
@@ -167,15 +222,29 @@ impl Transcript {
 
     /// Puts a sub-agent's task and answer where it began.
     fn fold(&mut self, child: &Conversation) {
-        let task = child.events.iter().find_map(Event::text).unwrap_or_default();
+        let task = child
+            .events
+            .iter()
+            .find_map(Event::text)
+            .unwrap_or_default();
         // Older releases of Claude Code warm up sub-agents that never get a task.
         if task == "Warmup" {
             return;
         }
-        let place = self.entries.iter().rposition(|entry| entry.at <= child.started()).map_or(0, |before| before + 1);
-        let line = place.checked_sub(1).map_or(1, |before| self.entries[before].line);
-        let detail =
-            child.events.iter().rev().find_map(Event::reply).map(|answer| format!("\"{}\"", brief(answer, 400)));
+        let place = self
+            .entries
+            .iter()
+            .rposition(|entry| entry.at <= child.started())
+            .map_or(0, |before| before + 1);
+        let line = place
+            .checked_sub(1)
+            .map_or(1, |before| self.entries[before].line);
+        let detail = child
+            .events
+            .iter()
+            .rev()
+            .find_map(Event::reply)
+            .map(|answer| format!("\"{}\"", brief(answer, 400)));
         let author = brief(ctx_event::short_id(&child.about.id), 60);
         self.entries.insert(
             place,
@@ -203,7 +272,9 @@ fn entry(event: &Event) -> Option<Entry> {
             let detail = match call.status() {
                 Some(Status::Ok | Status::Unknown) => None,
                 Some(Status::Failed) => {
-                    Some(call.error_line().map_or("failed".to_owned(), |line| format!("failed: {}", brief(line, 200))))
+                    Some(call.error_line().map_or("failed".to_owned(), |line| {
+                        format!("failed: {}", brief(line, 200))
+                    }))
                 }
                 Some(Status::Rejected) => Some("refused".to_owned()),
                 Some(Status::Interrupted) => Some("interrupted".to_owned()),

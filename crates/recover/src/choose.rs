@@ -78,14 +78,20 @@ impl Choice {
 }
 
 pub(crate) fn has_request(conversation: &Conversation) -> bool {
-    conversation.events.iter().filter_map(ctx_event::Event::request).any(ctx_intent::is_substantive)
+    conversation
+        .events
+        .iter()
+        .filter_map(ctx_event::Event::request)
+        .any(ctx_intent::is_substantive)
 }
 
 fn has_changes(conversation: &Conversation) -> bool {
     conversation.events.iter().any(|event| match &event.kind {
         Kind::Call(call) => {
-            matches!(call.action, Action::Edit(_) | Action::Plan(_) | Action::Task { .. })
-                || call.command().is_some_and(crate::shell::does_work)
+            matches!(
+                call.action,
+                Action::Edit(_) | Action::Plan(_) | Action::Task { .. }
+            ) || call.command().is_some_and(crate::shell::does_work)
         }
         kind => matches!(kind, Kind::Compaction { .. }),
     })
@@ -94,17 +100,33 @@ fn has_changes(conversation: &Conversation) -> bool {
 /// A lone "where were we?" and the looking around that it causes are no work. Nor is a first request, however it is
 /// worded, to which the agent has so far only answered by turning to `ctx`.
 fn has_work(conversation: &Conversation) -> bool {
-    let commands = || conversation.events.iter().filter_map(|event| event.call()?.command());
+    let commands = || {
+        conversation
+            .events
+            .iter()
+            .filter_map(|event| event.call()?.command())
+    };
     let is_recovering = || {
-        conversation.events.iter().filter_map(ctx_event::Event::request).count() == 1
-            && commands().flat_map(crate::shell::steps).any(|step| step.program() == "ctx")
+        conversation
+            .events
+            .iter()
+            .filter_map(ctx_event::Event::request)
+            .count()
+            == 1
+            && commands()
+                .flat_map(crate::shell::steps)
+                .any(|step| step.program() == "ctx")
     };
     has_changes(conversation)
-        || (has_request(conversation) && (conversation.events.len() > MAX_RECOVERY_EVENTS || !is_recovering()))
+        || (has_request(conversation)
+            && (conversation.events.len() > MAX_RECOVERY_EVENTS || !is_recovering()))
 }
 
 pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
-    let mut chooser = Chooser { context, choice: Choice::default() };
+    let mut chooser = Chooser {
+        context,
+        choice: Choice::default(),
+    };
     let (named, own_id) = match wanted {
         Wanted::Newest => (None, None),
         Wanted::Before { id } => (None, Some(id)),
@@ -114,10 +136,14 @@ pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
     };
     let named = match (named, wanted) {
         (Some(source), Wanted::Named(_)) => Some((chooser.read(&source)?, source)),
-        (Some(source), Wanted::ToClose { .. }) => {
-            chooser.try_read(&source).filter(has_changes).map(|conversation| (conversation, source))
-        }
-        (Some(source), _) => chooser.try_read(&source).filter(has_work).map(|conversation| (conversation, source)),
+        (Some(source), Wanted::ToClose { .. }) => chooser
+            .try_read(&source)
+            .filter(has_changes)
+            .map(|conversation| (conversation, source)),
+        (Some(source), _) => chooser
+            .try_read(&source)
+            .filter(has_work)
+            .map(|conversation| (conversation, source)),
         (None, _) => None,
     };
     if let Wanted::Named(name) = wanted
@@ -127,7 +153,9 @@ pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
     }
     chooser.choice.is_own = named.is_some() && own_id.is_some();
     let chosen = named.or_else(|| chooser.newest(own_id.map(String::as_str)));
-    if let Some((conversation, source)) = chosen.filter(|(conversation, _)| !conversation.events.is_empty()) {
+    if let Some((conversation, source)) =
+        chosen.filter(|(conversation, _)| !conversation.events.is_empty())
+    {
         chooser.complete(conversation, &source);
     }
     Ok(chooser.choice)
@@ -153,43 +181,84 @@ impl<'a> Chooser<'a> {
         }
         conversation.events.retain(|event| !event.rewound);
         let since = self.context.since.unwrap_or(Timestamp::MIN);
-        keep_since(&mut conversation.events, |event| event, &mut conversation.coverage, since, self.context.clock);
+        keep_since(
+            &mut conversation.events,
+            |event| event,
+            &mut conversation.coverage,
+            since,
+            self.context.clock,
+        );
         guard_private(&mut conversation, None, self.context.allow_private);
         Ok(conversation)
     }
 
     fn try_read(&mut self, source: &Source) -> Option<Conversation> {
-        self.read(source).map_err(|error| self.choice.warnings.push(error.to_string())).ok()
+        self.read(source)
+            .map_err(|error| self.choice.warnings.push(error.to_string()))
+            .ok()
     }
 
     fn root_of(&self, source: &Source) -> Option<usize> {
-        source.about.folder.as_deref().and_then(|folder| self.scope().root_of(folder))
+        source
+            .about
+            .folder
+            .as_deref()
+            .and_then(|folder| self.scope().root_of(folder))
     }
 
     /// This worktree's newest session with real work; else another worktree's; else the newest with any request.
     fn newest(&mut self, own_id: Option<&str>) -> Option<(Conversation, Source)> {
         let mut found = ctx_transcript::find_recent(self.context.homes, self.scope());
-        found.sources.retain(|source| self.context.since.is_none_or(|since| source.modified >= since));
+        found.sources.retain(|source| {
+            self.context
+                .since
+                .is_none_or(|since| source.modified >= since)
+        });
         self.choice.looked.clone_from(&found.looked);
-        self.choice.warnings.extend(found.problems.iter().map(ToString::to_string));
+        self.choice
+            .warnings
+            .extend(found.problems.iter().map(ToString::to_string));
         let (scope, mut idle) = (self.scope(), None);
         for here in [true, false].into_iter().take(scope.roots.len()) {
             let mut seen = std::collections::HashSet::new();
             let mut sources = found.confirmed(scope).filter(|source| {
-                let is_here = source.about.folder.as_deref().and_then(|folder| scope.root_of(folder)) == Some(0);
-                let is_cron = source.about.chat.as_ref().is_some_and(|chat| chat.kind == ChatKind::Cron);
+                let is_here = source
+                    .about
+                    .folder
+                    .as_deref()
+                    .and_then(|folder| scope.root_of(folder))
+                    == Some(0);
+                let is_cron = source
+                    .about
+                    .chat
+                    .as_ref()
+                    .is_some_and(|chat| chat.kind == ChatKind::Cron);
                 is_here == here
                     && !is_cron
                     && Some(source.about.id.as_str()) != own_id
                     && (source.size < 1_000 || seen.insert(source.about.id.clone()))
             });
-            let mut recent: Vec<_> =
-                sources.by_ref().take(COMPARED).map(|source| (source.read_last(PEEK).ok(), source)).collect();
+            let mut recent: Vec<_> = sources
+                .by_ref()
+                .take(COMPARED)
+                .map(|source| (source.read_last(PEEK).ok(), source))
+                .collect();
             recent.sort_by_key(|(end, source)| {
-                Reverse(end.as_ref().and_then(Conversation::ended).unwrap_or(source.modified))
+                Reverse(
+                    end.as_ref()
+                        .and_then(Conversation::ended)
+                        .unwrap_or(source.modified),
+                )
             });
-            for source in recent.iter().map(|(_, source)| source.clone()).chain(sources).take(MAX_IDLE) {
-                let Some(conversation) = self.try_read(&source) else { continue };
+            for source in recent
+                .iter()
+                .map(|(_, source)| source.clone())
+                .chain(sources)
+                .take(MAX_IDLE)
+            {
+                let Some(conversation) = self.try_read(&source) else {
+                    continue;
+                };
                 if has_work(&conversation) {
                     self.choice.rivals = recent
                         .into_iter()
@@ -198,7 +267,12 @@ impl<'a> Chooser<'a> {
                         .collect();
                     return Some((conversation, source));
                 }
-                if idle.is_none() && conversation.events.iter().any(|event| event.request().is_some()) {
+                if idle.is_none()
+                    && conversation
+                        .events
+                        .iter()
+                        .any(|event| event.request().is_some())
+                {
                     idle = Some((conversation, source));
                 }
             }
@@ -209,7 +283,9 @@ impl<'a> Chooser<'a> {
             .take(COMPARED)
             .filter(|_| idle.is_none())
             .filter_map(|source| source.clone().identified().ok());
-        unknown.filter(|source| !source.is_recognised()).for_each(|source| drop(self.try_read(&source)));
+        unknown
+            .filter(|source| !source.is_recognised())
+            .for_each(|source| drop(self.try_read(&source)));
         idle
     }
 
@@ -227,8 +303,12 @@ impl<'a> Chooser<'a> {
             .any(|call| matches!(call.action, Action::Delegate(_)))
         {
             let children = subagents(self.context.homes, source, conversation.started());
-            self.choice.subagents =
-                children.iter().rev().take(16).filter_map(|child| child.read_last(2 << 20).ok()).collect();
+            self.choice.subagents = children
+                .iter()
+                .rev()
+                .take(16)
+                .filter_map(|child| child.read_last(2 << 20).ok())
+                .collect();
         }
         if !has_request(&conversation) && conversation.about.chat.is_none() {
             self.reach_back(&conversation);
@@ -237,19 +317,36 @@ impl<'a> Chooser<'a> {
     }
 
     fn reach_back(&mut self, conversation: &Conversation) {
-        let scope = Scope { roots: conversation.about.folder.iter().cloned().collect(), subagents: false };
+        let scope = Scope {
+            roots: conversation.about.folder.iter().cloned().collect(),
+            subagents: false,
+        };
         let scope = if self.choice.place == Place::Here {
-            Scope { roots: self.scope().roots[..1].to_vec(), ..scope }
+            Scope {
+                roots: self.scope().roots[..1].to_vec(),
+                ..scope
+            }
         } else {
             scope
         };
-        let Some(started) = conversation.started().filter(|_| !scope.roots.is_empty()) else { return };
+        let Some(started) = conversation.started().filter(|_| !scope.roots.is_empty()) else {
+            return;
+        };
         let found = ctx_transcript::find(self.context.homes, &scope);
         let is_before = |source: &Source| {
             source.about.id != conversation.about.id
-                && source.read_last(PEEK).ok().and_then(|end| end.ended()).is_some_and(|end| end <= started)
+                && source
+                    .read_last(PEEK)
+                    .ok()
+                    .and_then(|end| end.ended())
+                    .is_some_and(|end| end <= started)
         };
-        for source in found.confirmed(&scope).take(MAX_IDLE).filter(is_before).take(MAX_EARLIER) {
+        for source in found
+            .confirmed(&scope)
+            .take(MAX_IDLE)
+            .filter(is_before)
+            .take(MAX_EARLIER)
+        {
             let earlier = self.try_read(&source);
             self.choice.earlier.extend(earlier);
             if self.choice.earlier.last().is_some_and(has_request) {
@@ -260,8 +357,13 @@ impl<'a> Chooser<'a> {
 }
 
 fn is_rival(other: &Conversation, chosen: &Conversation) -> bool {
-    let (Some(other_end), Some(start), Some(end)) = (other.ended(), chosen.started(), chosen.ended()) else {
+    let (Some(other_end), Some(start), Some(end)) =
+        (other.ended(), chosen.started(), chosen.ended())
+    else {
         return false;
     };
-    other.about.id != chosen.about.id && other_end > start && end.duration_since(other_end) < OVERLAP && has_work(other)
+    other.about.id != chosen.about.id
+        && other_end > start
+        && end.duration_since(other_end) < OVERLAP
+        && has_work(other)
 }

@@ -9,7 +9,11 @@ use crate::session::{Session, State};
 use crate::{Error, Readback, Result};
 
 fn bullets(lines: impl IntoIterator<Item = String>) -> String {
-    lines.into_iter().map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n")
+    lines
+        .into_iter()
+        .map(|line| format!("- {line}"))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The last request and how its turn ended, with requests cut to `max` bytes.
@@ -20,14 +24,21 @@ fn request(session: &Session, max: usize) -> Vec<String> {
         (Some(call), _) => format!("stopped during {}", code(&shorten(call, 300))),
         (None, _) => "its turn did not end".to_owned(),
     };
-    let last =
-        turn.last_request.iter().map(|request| format!("Last request ({ending}): \"{}\"", brief(&request.text, max)));
+    let last = turn
+        .last_request
+        .iter()
+        .map(|request| format!("Last request ({ending}): \"{}\"", brief(&request.text, max)));
     let answered = turn.answered.iter().map(|asked| {
-        format!("It answered the agent's: \"{}\"", ctx_text::one_line(&ctx_text::head_and_tail(&asked.text, max)))
+        format!(
+            "It answered the agent's: \"{}\"",
+            ctx_text::one_line(&ctx_text::head_and_tail(&asked.text, max))
+        )
     });
     last.chain(answered)
         .chain(
-            turn.request_behind.iter().map(|behind| format!("The request behind it: \"{}\"", brief(&behind.text, max))),
+            turn.request_behind
+                .iter()
+                .map(|behind| format!("The request behind it: \"{}\"", brief(&behind.text, max))),
         )
         .collect()
 }
@@ -37,13 +48,24 @@ fn pending(session: &Session) -> Vec<String> {
         format!(
             "Failing: {}{}",
             code(&shorten(&failure.command, 300)),
-            failure.error.as_ref().map(|error| format!(" ({error})")).unwrap_or_default()
+            failure
+                .error
+                .as_ref()
+                .map(|error| format!(" ({error})"))
+                .unwrap_or_default()
         )
     });
-    let todos = session.todos.iter().map(|todo| format!("To do: {}", todo.text));
+    let todos = session
+        .todos
+        .iter()
+        .map(|todo| format!("To do: {}", todo.text));
     failing
         .chain(todos)
-        .chain(session.broken_promises().map(|promise| format!("Promised, not done: \"{}\"", promise.text)))
+        .chain(
+            session
+                .broken_promises()
+                .map(|promise| format!("Promised, not done: \"{}\"", promise.text)),
+        )
         .collect()
 }
 
@@ -61,8 +83,8 @@ impl Readback {
             .iter()
             .filter(|_| session.place == crate::choose::Place::Here)
             .map(|repository| format!("Repository: {}", repository.position()));
-        let edits =
-            (!session.files_edited.is_empty()).then(|| format!("Edited: {}", edited(&session.files_edited, files)));
+        let edits = (!session.files_edited.is_empty())
+            .then(|| format!("Edited: {}", edited(&session.files_edited, files)));
         position
             .chain(session.worktree.iter().map(|root| {
                 format!(
@@ -72,25 +94,38 @@ impl Readback {
                 )
             }))
             .chain(edits)
-            .chain(session.references.pull_requests.first().map(|number| format!("PR #{number}")))
+            .chain(
+                session
+                    .references
+                    .pull_requests
+                    .first()
+                    .map(|number| format!("PR #{number}")),
+            )
             .collect()
     }
 
     /// Whether the session is a chat agent's, whose notes belong in its workspace.
     pub fn is_of_chat(&self) -> bool {
-        self.session.as_ref().is_some_and(|session| session.channel.is_some())
+        self.session
+            .as_ref()
+            .is_some_and(|session| session.channel.is_some())
     }
 
     /// A handover for the session, without a title; `None` if there is no session.
     pub fn draft_handover(&self, allow_private: bool) -> Result<Option<Texts>> {
-        let Some(session) = self.storable(allow_private)? else { return Ok(None) };
-        let ended =
-            session.ended.map(|at| format!(", last active {}", at.strftime("%Y-%m-%d %H:%M UTC"))).unwrap_or_default();
-        let reply = session
-            .turn
-            .last_reply
-            .iter()
-            .map(|reply| format!("The agent's last words (not checked): \"{}\"", brief(&reply.text, 600)));
+        let Some(session) = self.storable(allow_private)? else {
+            return Ok(None);
+        };
+        let ended = session
+            .ended
+            .map(|at| format!(", last active {}", at.strftime("%Y-%m-%d %H:%M UTC")))
+            .unwrap_or_default();
+        let reply = session.turn.last_reply.iter().map(|reply| {
+            format!(
+                "The agent's last words (not checked): \"{}\"",
+                brief(&reply.text, 600)
+            )
+        });
         let milestones = session
             .timeline
             .iter()
@@ -102,17 +137,26 @@ impl Readback {
             .into_iter()
             .chain(self.key_state(session, 30))
             .chain((!milestones.is_empty()).then(|| format!("On the way: {milestones}")));
-        let unfinished = session.turn.request_behind.as_ref().map(|behind| &behind.text).or(session
+        let unfinished = session
             .turn
-            .last_request
+            .request_behind
             .as_ref()
-            .map(|request| &request.text));
+            .map(|behind| &behind.text)
+            .or(session
+                .turn
+                .last_request
+                .as_ref()
+                .map(|request| &request.text));
         let unfinished = unfinished
             .filter(|_| session.turn.state != State::Finished)
             .map(|text| format!("Finish or retry the request \"{}\"", brief(text, 200)));
         let next = bullets(unfinished.into_iter().chain(pending(session)));
         let said = session.earlier.iter().map(|excerpt| {
-            format!("The user {}: \"{}\"", if excerpt.is_choice() { "chose" } else { "said" }, excerpt.quote.text)
+            format!(
+                "The user {}: \"{}\"",
+                if excerpt.is_choice() { "chose" } else { "said" },
+                excerpt.quote.text
+            )
         });
         Ok(Some(Texts {
             summary: format!(
@@ -133,7 +177,9 @@ impl Readback {
 
     /// The text that `--save` appends to the day's note; `None` if there is no session.
     pub fn draft_note(&self, allow_private: bool) -> Result<Option<String>> {
-        let Some(session) = self.storable(allow_private)? else { return Ok(None) };
+        let Some(session) = self.storable(allow_private)? else {
+            return Ok(None);
+        };
         let lines = request(session, 400)
             .into_iter()
             .chain(self.key_state(session, 8))

@@ -39,7 +39,11 @@ impl Page {
     pub fn forms(&mut self, forms: impl IntoIterator<Item = (Need, String)>) {
         let mut forms: Vec<_> = forms.into_iter().collect();
         forms.dedup_by(|longer, shorter| longer.1.len() <= shorter.1.len());
-        self.items.push(Item { section: self.sections.len().saturating_sub(1), forms, chosen: None });
+        self.items.push(Item {
+            section: self.sections.len().saturating_sub(1),
+            forms,
+            chosen: None,
+        });
     }
 
     /// The text within `room` bytes, and a count of the lines left out of each section, such as "3 tasks".
@@ -48,15 +52,24 @@ impl Page {
             .items
             .iter()
             .enumerate()
-            .flat_map(|(n, item)| item.forms.iter().enumerate().map(move |(form, (need, _))| (*need, n, form)))
+            .flat_map(|(n, item)| {
+                item.forms
+                    .iter()
+                    .enumerate()
+                    .map(move |(form, (need, _))| (*need, n, form))
+            })
             .collect();
         offers.sort_unstable();
         let mut opened = vec![false; self.sections.len()];
         for (_, n, form) in offers {
             let item = &mut self.items[n];
-            let heading = if opened[item.section] { 0 } else { self.sections[item.section].0.len() + 2 };
-            let cost =
-                heading + item.forms[form].1.len() + 1 - item.chosen.map_or(0, |old| item.forms[old].1.len() + 1);
+            let heading = if opened[item.section] {
+                0
+            } else {
+                self.sections[item.section].0.len() + 2
+            };
+            let cost = heading + item.forms[form].1.len() + 1
+                - item.chosen.map_or(0, |old| item.forms[old].1.len() + 1);
             if cost <= room {
                 (room, item.chosen, opened[item.section]) = (room - cost, Some(form), true);
             }
@@ -67,7 +80,11 @@ impl Page {
             if opened[section] {
                 text.extend([if text.is_empty() { "" } else { "\n" }, heading, "\n"]);
             }
-            text.extend(items().filter_map(|item| Some([item.forms[item.chosen?].1.as_str(), "\n"])).flatten());
+            text.extend(
+                items()
+                    .filter_map(|item| Some([item.forms[item.chosen?].1.as_str(), "\n"]))
+                    .flatten(),
+            );
             let cut = items().filter(|item| item.chosen.is_none()).count();
             left_out.extend((cut > 0 && !noun.is_empty()).then(|| ctx_text::count(cut, noun)));
         }
@@ -85,13 +102,25 @@ mod tests {
             let mut page = Page::default();
             page.section("A", "task");
             page.line(Need::Low, "low");
-            page.forms([(Need::Urgent, "top".to_owned()), (Need::Spare, "top, in full".to_owned())]);
+            page.forms([
+                (Need::Urgent, "top".to_owned()),
+                (Need::Spare, "top, in full".to_owned()),
+            ]);
             page.section("B", "note");
             page.line(Need::Spare, "spare");
             page
         };
-        assert_eq!(page().fit(8), ("A\ntop\n".to_owned(), vec!["1 task".to_owned(), "1 note".to_owned()]));
-        assert_eq!(page().fit(100), ("A\nlow\ntop, in full\n\nB\nspare\n".to_owned(), Vec::new()));
+        assert_eq!(
+            page().fit(8),
+            (
+                "A\ntop\n".to_owned(),
+                vec!["1 task".to_owned(), "1 note".to_owned()]
+            )
+        );
+        assert_eq!(
+            page().fit(100),
+            ("A\nlow\ntop, in full\n\nB\nspare\n".to_owned(), Vec::new())
+        );
         assert!((0..40).all(|room| page().fit(room).0.len() <= room));
     }
 }

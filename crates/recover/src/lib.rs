@@ -70,8 +70,13 @@ pub enum Error {
     #[error("`{id}` is the start of several sessions' ids ({candidates}); give more of it")]
     AmbiguousSession { id: String, candidates: String },
     #[error("{}: {cause}", path.display())]
-    Folder { path: PathBuf, cause: std::io::Error },
-    #[error("this is a private chat; ask the user, then add --allow-private to store anything from it")]
+    Folder {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
+    #[error(
+        "this is a private chat; ask the user, then add --allow-private to store anything from it"
+    )]
     Private,
 }
 
@@ -81,6 +86,11 @@ pub type Result<T> = std::result::Result<T, Error>;
 fn beside<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
     std::thread::scope(|threads| {
         let there = threads.spawn(there);
-        (here(), there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        (
+            here(),
+            there
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        )
     })
 }

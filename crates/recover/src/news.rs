@@ -13,7 +13,10 @@ use crate::{Choice, Context};
 const LOOK_BACK: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 fn page(lines: &[String], next: &str) -> String {
-    format!("{HEADING}\n{NOTICE}\n\n{}\n\n{CLOSING} {next}\n", lines.join("\n"))
+    format!(
+        "{HEADING}\n{NOTICE}\n\n{}\n\n{CLOSING} {next}\n",
+        lines.join("\n")
+    )
 }
 
 /// The commits, branch change and edits since the caller's own session was last active; `None` if there are none.
@@ -22,11 +25,15 @@ pub fn meanwhile(context: Context, choice: &Choice) -> Option<String> {
     let (ended, repo) = (conversation.ended()?, context.project.repo()?);
     let git = Git::new(
         repo,
-        PendingStatus::start(repo, context.project.record_folders()).wait(context.deadline).unwrap_or_default(),
+        PendingStatus::start(repo, context.project.record_folders())
+            .wait(context.deadline)
+            .unwrap_or_default(),
         None,
     );
     let after = ended.checked_add(SignedDuration::from_secs(1)).ok()?;
-    let commits = repo.commits_after(after, MAX_COMMITS / 3).unwrap_or_default();
+    let commits = repo
+        .commits_after(after, MAX_COMMITS / 3)
+        .unwrap_or_default();
     let files: Vec<_> = git
         .dirty
         .iter()
@@ -34,7 +41,11 @@ pub fn meanwhile(context: Context, choice: &Choice) -> Option<String> {
         .map(|file| brief(&file.path, 120))
         .collect();
     let branch = context.project.head().branch;
-    let moved = conversation.about.branch.as_ref().filter(|old| Some(*old) != branch.as_ref() && *old != "HEAD");
+    let moved = conversation
+        .about
+        .branch
+        .as_ref()
+        .filter(|old| Some(*old) != branch.as_ref() && *old != "HEAD");
     let mut lines: Vec<_> = moved
         .map(|old| {
             format!(
@@ -46,14 +57,29 @@ pub fn meanwhile(context: Context, choice: &Choice) -> Option<String> {
         .into_iter()
         .collect();
     lines.extend(
-        commits.iter().take(8).map(|commit| format!("- Commit {} \"{}\"", commit.id, brief(&commit.subject, 80))),
+        commits
+            .iter()
+            .take(8)
+            .map(|commit| format!("- Commit {} \"{}\"", commit.id, brief(&commit.subject, 80))),
     );
     lines.extend((commits.len() > 8).then(|| "- and earlier commits".to_owned()));
     lines.extend((!files.is_empty()).then(|| {
-        format!("- {} changed and uncommitted: {}", count(files.len(), "file"), brief(&files.join(", "), 600))
+        format!(
+            "- {} changed and uncommitted: {}",
+            count(files.len(), "file"),
+            brief(&files.join(", "), 600)
+        )
     }));
-    let heading = format!("### In the repository since this session was last active, {}", context.clock.ago(ended));
-    (!lines.is_empty()).then(|| page(&[vec![heading], lines].concat(), "read those files again before editing them."))
+    let heading = format!(
+        "### In the repository since this session was last active, {}",
+        context.clock.ago(ended)
+    );
+    (!lines.is_empty()).then(|| {
+        page(
+            &[vec![heading], lines].concat(),
+            "read those files again before editing them.",
+        )
+    })
 }
 
 /// What has come into a channel since its last request.
@@ -73,22 +99,43 @@ pub struct Unseen {
 
 /// `prompt` is being answered now, and may be in the transcript already.
 pub fn unseen(context: Context, address: &Address, prompt: &str) -> Unseen {
-    let since = context.clock.now.checked_sub(LOOK_BACK).unwrap_or(Timestamp::MIN);
-    let mut events: Vec<Event> =
-        Chats::read(context).history(address, since, false).events.into_iter().map(|(event, _)| event).collect();
+    let since = context
+        .clock
+        .now
+        .checked_sub(LOOK_BACK)
+        .unwrap_or(Timestamp::MIN);
+    let mut events: Vec<Event> = Chats::read(context)
+        .history(address, since, false)
+        .events
+        .into_iter()
+        .map(|(event, _)| event)
+        .collect();
     events.pop_if(|last| last.request() == Some(prompt));
-    let fresh = &events[events.iter().rposition(|event| event.request().is_some()).map_or(0, |last| last + 1)..];
-    let last =
-        |is: fn(&Kind) -> bool| fresh.iter().rfind(|event| is(&event.kind)).map(|event| event.at.unwrap_or_default());
+    let fresh = &events[events
+        .iter()
+        .rposition(|event| event.request().is_some())
+        .map_or(0, |last| last + 1)..];
+    let last = |is: fn(&Kind) -> bool| {
+        fresh
+            .iter()
+            .rfind(|event| is(&event.kind))
+            .map(|event| event.at.unwrap_or_default())
+    };
     let post = |(n, event): (usize, &Event)| match &event.kind {
         // What another session hands in is a turn of its own, which the model has answered.
         Kind::Post { from, .. }
-            if from == "another session" && fresh.get(n + 1).is_some_and(|next| next.reply().is_some()) =>
+            if from == "another session"
+                && fresh.get(n + 1).is_some_and(|next| next.reply().is_some()) =>
         {
             None
         }
-        Kind::Post { text, from } if event.at.is_none_or(|at| at >= since) && from != "sub-agent" => {
-            let at = event.at.map(|at| format!(", {}", at.strftime("%Y-%m-%d %H:%M UTC"))).unwrap_or_default();
+        Kind::Post { text, from }
+            if event.at.is_none_or(|at| at >= since) && from != "sub-agent" =>
+        {
+            let at = event
+                .at
+                .map(|at| format!(", {}", at.strftime("%Y-%m-%d %H:%M UTC")))
+                .unwrap_or_default();
             Some(format!(
                 "### Posted here by {}{at}\n{}",
                 brief(from, 80),
@@ -97,7 +144,10 @@ pub fn unseen(context: Context, address: &Address, prompt: &str) -> Unseen {
         }
         _ => None,
     };
-    let mut live = events.iter().rev().take_while(|event| !matches!(event.kind, Kind::Compaction { .. } | Kind::Reset));
+    let mut live = events
+        .iter()
+        .rev()
+        .take_while(|event| !matches!(event.kind, Kind::Compaction { .. } | Kind::Reset));
     Unseen {
         posts: fresh.iter().enumerate().filter_map(post).collect(),
         compacted: last(|kind| matches!(kind, Kind::Compaction { .. })),
@@ -111,6 +161,9 @@ pub fn unseen(context: Context, address: &Address, prompt: &str) -> Unseen {
 impl Unseen {
     /// The newest few of `posts`, as one text.
     pub fn render(posts: &[String]) -> String {
-        page(&posts[posts.len().saturating_sub(5)..], "the message may be a reply to this.")
+        page(
+            &posts[posts.len().saturating_sub(5)..],
+            "the message may be a reply to this.",
+        )
     }
 }

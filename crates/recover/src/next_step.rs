@@ -8,19 +8,27 @@ use crate::session::{Session, State, Verdict};
 impl Readback {
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout waits.
     pub fn has_unfinished_work(&self) -> bool {
-        let is_open = |session: &Session| session.turn.state != State::Finished || open_work(session).is_some();
-        self.session.as_ref().is_some_and(is_open) || self.records.has_open_work() || !self.changes.is_empty()
+        let is_open = |session: &Session| {
+            session.turn.state != State::Finished || open_work(session).is_some()
+        };
+        self.session.as_ref().is_some_and(is_open)
+            || self.records.has_open_work()
+            || !self.changes.is_empty()
     }
 
     /// It describes and asks. History is never turned into an order.
     pub(crate) fn next_step(&self) -> String {
-        let session = self.session.as_ref().filter(|session| session.is_own || !self.is_handed_over());
+        let session = self
+            .session
+            .as_ref()
+            .filter(|session| session.is_own || !self.is_handed_over());
         let asked = |session: &Session| {
-            session
-                .turn
-                .last_reply
-                .as_ref()
-                .is_some_and(|reply| reply.text.trim_end_matches(['*', ' ']).ends_with(['?', '？']))
+            session.turn.last_reply.as_ref().is_some_and(|reply| {
+                reply
+                    .text
+                    .trim_end_matches(['*', ' '])
+                    .ends_with(['?', '？'])
+            })
         };
         match (session, session.map(|session| session.turn.state)) {
             (Some(session), Some(State::Running)) if session.is_own => {
@@ -70,6 +78,10 @@ fn open_work(session: &Session) -> Option<String> {
         (session.todos.len(), "todo"),
         (session.broken_promises().count(), "promise"),
     ];
-    let parts: Vec<_> = counts.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).collect();
+    let parts: Vec<_> = counts
+        .iter()
+        .filter(|(n, _)| *n > 0)
+        .map(|(n, noun)| count(*n, noun))
+        .collect();
     (!parts.is_empty()).then(|| format!("work is open ({})", parts.join(", ")))
 }

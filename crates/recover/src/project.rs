@@ -26,10 +26,16 @@ pub struct Project {
 impl Project {
     /// The store is the nearest `.context/` within the worktree, so each part of a large repository may have its own.
     pub fn discover(folder: &Path, home: &Path, user_settings: Option<&Path>) -> Result<Self> {
-        let folder = folder.canonicalize().map_err(|cause| Error::Folder { path: folder.to_owned(), cause })?;
+        let folder = folder.canonicalize().map_err(|cause| Error::Folder {
+            path: folder.to_owned(),
+            cause,
+        })?;
         let worktree = ctx_repo::root_of(&folder);
-        let is_within =
-            |above: &&Path| worktree.map_or(*above != home || *above == folder, |root| above.starts_with(root));
+        let is_within = |above: &&Path| {
+            worktree.map_or(*above != home || *above == folder, |root| {
+                above.starts_with(root)
+            })
+        };
         let with_store = folder
             .ancestors()
             .take_while(is_within)
@@ -48,7 +54,10 @@ impl Project {
 
     /// Opens the repository on first use; `None` outside git.
     pub fn git(&self) -> Option<&ctx_repo::Result<Arc<Repo>>> {
-        self.in_git.then(|| self.repo.get_or_init(|| Repo::open(&self.root).map(Arc::new)))
+        self.in_git.then(|| {
+            self.repo
+                .get_or_init(|| Repo::open(&self.root).map(Arc::new))
+        })
     }
 
     /// The repository, if there is one that can be read.
@@ -62,16 +71,28 @@ impl Project {
         let existing = [ctx_store::handover::FOLDER, ctx_store::closeout::ARCHIVE]
             .into_iter()
             .filter(|folder| self.store.exists(folder));
-        existing.filter_map(|folder| self.repo()?.relative(&self.store.path(folder))).collect()
+        existing
+            .filter_map(|folder| self.repo()?.relative(&self.store.path(folder)))
+            .collect()
     }
 
     pub fn head(&self) -> ctx_repo::Head {
-        self.repo().and_then(|repo| repo.head().ok()).unwrap_or_default()
+        self.repo()
+            .and_then(|repo| repo.head().ok())
+            .unwrap_or_default()
     }
 
     /// This branch's newest handover, else the newest.
-    pub fn latest_handover<'h>(&self, history: &'h History, now: jiff::Timestamp) -> Option<&'h Handover> {
-        history.latest(self.head().branch.as_deref(), self.repo().and_then(|repo| repo.branch_started()), now)
+    pub fn latest_handover<'h>(
+        &self,
+        history: &'h History,
+        now: jiff::Timestamp,
+    ) -> Option<&'h Handover> {
+        history.latest(
+            self.head().branch.as_deref(),
+            self.repo().and_then(|repo| repo.branch_started()),
+            now,
+        )
     }
 
     pub fn changes(&self) -> ctx_workflow::Workspace {
@@ -79,14 +100,24 @@ impl Project {
     }
 
     pub fn name(&self) -> String {
-        self.root.file_name().unwrap_or(self.root.as_os_str()).to_string_lossy().into_owned()
+        self.root
+            .file_name()
+            .unwrap_or(self.root.as_os_str())
+            .to_string_lossy()
+            .into_owned()
     }
 
     /// The sessions of this worktree, then of the repository's others.
     pub fn scope(&self) -> &Scope {
         self.scope.get_or_init(|| {
-            let others = self.repo().map(|repo| repo.other_worktrees()).unwrap_or_default();
-            Scope { roots: std::iter::once(self.root.clone()).chain(others).collect(), subagents: false }
+            let others = self
+                .repo()
+                .map(|repo| repo.other_worktrees())
+                .unwrap_or_default();
+            Scope {
+                roots: std::iter::once(self.root.clone()).chain(others).collect(),
+                subagents: false,
+            }
         })
     }
 }

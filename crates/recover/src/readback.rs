@@ -41,12 +41,18 @@ impl Readback {
         let project = context.project;
         std::thread::spawn(|| (ctx_text::prepare(), ctx_intent::prepare()));
         let (choice, (status, mut records)) = crate::beside(choose, || {
-            let status = project.repo().map(|repo| PendingStatus::start(repo, project.record_folders()));
+            let status = project
+                .repo()
+                .map(|repo| PendingStatus::start(repo, project.record_folders()));
             (status, Records::read(context))
         });
         let choice = choice?;
         let conversation = choice.conversation.as_ref();
-        let start = choice.earlier.last().or(conversation).and_then(Conversation::started);
+        let start = choice
+            .earlier
+            .last()
+            .or(conversation)
+            .and_then(Conversation::started);
         let status = status.map(|status| status.wait(context.deadline));
         let head_error = project.repo().and_then(|repo| repo.head().err());
         let git_note = match (project.git(), &status) {
@@ -54,17 +60,27 @@ impl Readback {
             (None, _) => SourceNote::new("git", Extent::Missing, "not a repository"),
             (Some(Err(error)), _) => SourceNote::new("git", Extent::Missing, error),
             (_, Some(Err(why))) => SourceNote::new("git", Extent::Partial, why),
-            _ => SourceNote { name: "git", state: Extent::Whole, detail: None },
+            _ => SourceNote {
+                name: "git",
+                state: Extent::Whole,
+                detail: None,
+            },
         };
         let git = project
             .repo()
             .zip(status.and_then(std::result::Result::ok))
             .map(|(repo, dirty)| Git::new(repo, dirty, start));
-        let session = conversation.map(|conversation| Session::new(context, &choice, conversation, git.as_ref()));
-        let repository = project
-            .repo()
-            .filter(|_| head_error.is_none())
-            .map(|repo| Repository::new(project, repo, git.as_ref(), session.as_ref(), records.handover.as_ref()));
+        let session = conversation
+            .map(|conversation| Session::new(context, &choice, conversation, git.as_ref()));
+        let repository = project.repo().filter(|_| head_error.is_none()).map(|repo| {
+            Repository::new(
+                project,
+                repo,
+                git.as_ref(),
+                session.as_ref(),
+                records.handover.as_ref(),
+            )
+        });
 
         let mut notes = project.store.current_notes(context.clock.today());
         if conversation.is_some_and(|conversation| conversation.about.chat.is_some()) {
@@ -89,19 +105,35 @@ impl Readback {
 
         let unread = records.problems.len() + records.closeouts.malformed.len();
         let store_note = match unread {
-            1.. => SourceNote::new(".context", Extent::Partial, format!("{} unreadable", count(unread, "file"))),
-            0 if project.store.exists("") => SourceNote { name: ".context", state: Extent::Whole, detail: None },
+            1.. => SourceNote::new(
+                ".context",
+                Extent::Partial,
+                format!("{} unreadable", count(unread, "file")),
+            ),
+            0 if project.store.exists("") => SourceNote {
+                name: ".context",
+                state: Extent::Whole,
+                detail: None,
+            },
             0 => SourceNote::new(".context", Extent::Missing, "none in this project"),
         };
-        let channel_note = choice.channel.as_ref().and_then(|channel| channel.note.clone());
-        let mut sources: Vec<_> =
-            [Some(transcript_note(context, &choice)), channel_note, Some(git_note), Some(store_note)]
-                .into_iter()
-                .flatten()
-                .collect();
+        let channel_note = choice
+            .channel
+            .as_ref()
+            .and_then(|channel| channel.note.clone());
+        let mut sources: Vec<_> = [
+            Some(transcript_note(context, &choice)),
+            channel_note,
+            Some(git_note),
+            Some(store_note),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
         sources.extend(
-            (records.notes_read > 0)
-                .then(|| SourceNote::new("memory", Extent::Whole, count(records.notes_read, "note"))),
+            (records.notes_read > 0).then(|| {
+                SourceNote::new("memory", Extent::Whole, count(records.notes_read, "note"))
+            }),
         );
         let mut readback = Self {
             session,
@@ -120,7 +152,9 @@ impl Readback {
 
     /// Whether the handover was written after the session's last request and edit.
     pub(crate) fn is_handed_over(&self) -> bool {
-        let (Some(session), Some(handover)) = (&self.session, &self.records.handover) else { return false };
+        let (Some(session), Some(handover)) = (&self.session, &self.records.handover) else {
+            return false;
+        };
         let other_branch = session
             .branch
             .as_ref()
@@ -139,14 +173,21 @@ impl Readback {
 
     /// Leaves out a session that is over a week old or was handed over, as a new session's hook does.
     pub fn without_settled_session(mut self) -> Self {
-        let is_stale =
-            self.session.as_ref().and_then(|session| session.ended).is_some_and(|end| self.clock.age(end) > STALE);
+        let is_stale = self
+            .session
+            .as_ref()
+            .and_then(|session| session.ended)
+            .is_some_and(|end| self.clock.age(end) > STALE);
         if is_stale || self.is_handed_over() {
             self.session = None;
             self.sources[0] = SourceNote::new(
                 "transcript",
                 Extent::Missing,
-                if is_stale { "over a week old" } else { "handed over" },
+                if is_stale {
+                    "over a week old"
+                } else {
+                    "handed over"
+                },
             );
             self.next_step = self.next_step();
         }
@@ -170,21 +211,40 @@ fn key_terms(session: Option<&Session>, repository: Option<&Repository>) -> Vec<
         .unwrap_or_default();
     let mut terms = Vec::new();
     if let Some(session) = session {
-        let stems =
-            session.files_edited.iter().take(10).filter_map(|edit| edit.path.rsplit('/').next()?.split('.').next());
+        let stems = session
+            .files_edited
+            .iter()
+            .take(10)
+            .filter_map(|edit| edit.path.rsplit('/').next()?.split('.').next());
         let requests = session
             .turn
             .request_behind
             .iter()
             .map(|quote| &quote.text)
-            .chain(session.turn.last_request.iter().map(|request| &request.text));
+            .chain(
+                session
+                    .turn
+                    .last_request
+                    .iter()
+                    .map(|request| &request.text),
+            );
         text.extend(
             stems
                 .chain(requests.map(|request| &request[..request.floor_char_boundary(300)]))
                 .flat_map(|words| [" ", words]),
         );
-        terms.extend(session.references.pull_requests.iter().map(|number| format!("#{number}")));
+        terms.extend(
+            session
+                .references
+                .pull_requests
+                .iter()
+                .map(|number| format!("#{number}")),
+        );
     }
-    terms.extend(ctx_intent::key_terms(&text).into_iter().filter(|term| term.len() > 3));
+    terms.extend(
+        ctx_intent::key_terms(&text)
+            .into_iter()
+            .filter(|term| term.len() > 3),
+    );
     terms
 }

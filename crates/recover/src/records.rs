@@ -81,32 +81,53 @@ impl Records {
     /// Everything that does not depend on the session. [`Records::focus`] narrows it down.
     pub fn read(context: Context) -> Self {
         let (store, now) = (&context.project.store, context.clock.now);
-        let mut records = Self { problems: context.project.settings.problems.clone(), ..Self::default() };
+        let mut records = Self {
+            problems: context.project.settings.problems.clone(),
+            ..Self::default()
+        };
         if !store.exists("") {
             return records;
         }
         if let Some(history) = records.keep(store.history()) {
             records.handover = context.project.latest_handover(&history, now).cloned();
-            let backlog = records.keep(Backlog::read(&history, now)).unwrap_or_default();
-            let names = |closeouts: &[Closeout]| closeouts.iter().map(|closeout| closeout.name.clone()).collect();
+            let backlog = records
+                .keep(Backlog::read(&history, now))
+                .unwrap_or_default();
+            let names = |closeouts: &[Closeout]| {
+                closeouts
+                    .iter()
+                    .map(|closeout| closeout.name.clone())
+                    .collect()
+            };
             records.closeouts = Closeouts {
                 unfolded: backlog.unfolded.iter().map(Pass::from).collect(),
                 stranded: names(&backlog.stranded),
                 interrupted: names(&backlog.interrupted),
-                malformed: backlog.malformed.iter().map(|problem| problem.relative_to(store.project())).collect(),
+                malformed: backlog
+                    .malformed
+                    .iter()
+                    .map(|problem| problem.relative_to(store.project()))
+                    .collect(),
             };
             records.problems.extend(history.problems());
         }
         records.kb = Summary::read(store, &mut records.problems);
-        records.knowledge_health =
-            store.overgrown().iter().map(|problem| problem.relative_to(store.project())).collect();
+        records.knowledge_health = store
+            .overgrown()
+            .iter()
+            .map(|problem| problem.relative_to(store.project()))
+            .collect();
         records.tasks = records.keep(store.open_tasks()).unwrap_or_default();
         for kind in [Kind::Decision, Kind::Learning] {
             let (entries, problems) = store.entries(kind);
             records.entries.extend(entries);
             records.problems.extend(problems);
         }
-        records.problems = records.problems.iter().map(|problem| problem.relative_to(store.project())).collect();
+        records.problems = records
+            .problems
+            .iter()
+            .map(|problem| problem.relative_to(store.project()))
+            .collect();
         records.problems.dedup();
         records
     }
@@ -124,9 +145,14 @@ impl Records {
     pub fn focus(&mut self, terms: &[String], notes: &[Note], session_id: Option<&str>) {
         let shared = |text: &str| {
             let text = text.to_lowercase();
-            terms.iter().filter(|term| text.contains(term.as_str())).count()
+            terms
+                .iter()
+                .filter(|term| text.contains(term.as_str()))
+                .count()
         };
-        self.entries.sort_by_cached_key(|entry| Reverse(shared(&format!("{} {}", entry.title, entry.text))));
+        self.entries.sort_by_cached_key(|entry| {
+            Reverse(shared(&format!("{} {}", entry.title, entry.text)))
+        });
         let mut counts = [0; 2];
         self.entries.retain(|entry| {
             counts[entry.kind as usize] += 1;
@@ -139,18 +165,26 @@ impl Records {
             let text = ctx_text::clean(&note.text);
             let said = ctx_text::markdown::sections(&format!("##\n{text}"), 1, |_, _| true);
             // What `--save` wrote of this very session would only repeat it.
-            let said = said.iter().rev().filter(|section| !session_id.is_some_and(|id| section.title.ends_with(id)));
+            let said = said
+                .iter()
+                .rev()
+                .filter(|section| !session_id.is_some_and(|id| section.title.ends_with(id)));
             let said = said
                 .flat_map(|section| section.text.lines().rev())
                 .map(|line| ctx_text::markdown::list_item(line).unwrap_or(line).trim());
             lines.extend(
                 said.filter(|line| line.len() > 8)
                     .take(200)
-                    .map(|line| NoteLine { file: file.to_string(), text: ctx_text::brief(line, 240) }),
+                    .map(|line| NoteLine {
+                        file: file.to_string(),
+                        text: ctx_text::brief(line, 240),
+                    }),
             );
         }
         // Of a note that `--save` wrote, the request says most.
-        lines.sort_by_cached_key(|line| Reverse((shared(&line.text), line.text.starts_with("Last request"))));
+        lines.sort_by_cached_key(|line| {
+            Reverse((shared(&line.text), line.text.starts_with("Last request")))
+        });
         lines.truncate(MAX_NOTE_LINES);
         self.notes = lines;
     }

@@ -30,8 +30,13 @@ impl PendingStatus {
     }
 
     pub fn wait(self, deadline: Option<Instant>) -> Result<Vec<DirtyFile>, String> {
-        let patience = deadline.map_or(PATIENCE, |deadline| deadline.saturating_duration_since(Instant::now()));
-        self.0.recv_timeout(patience).map_err(|_| "its status took too long")?.map_err(|error| error.to_string())
+        let patience = deadline.map_or(PATIENCE, |deadline| {
+            deadline.saturating_duration_since(Instant::now())
+        });
+        self.0
+            .recv_timeout(patience)
+            .map_err(|_| "its status took too long")?
+            .map_err(|error| error.to_string())
     }
 }
 
@@ -46,25 +51,44 @@ pub(crate) struct Git {
 
 impl Git {
     pub fn new(repo: &Repo, dirty: Vec<DirtyFile>, session_start: Option<Timestamp>) -> Self {
-        let commits = session_start.and_then(|start| repo.commits_after(start, MAX_EXAMINED).ok()).unwrap_or_default();
-        Self { root: repo.root().to_owned(), dirty, commits, unpushed: repo.unpushed(MAX_COMMITS) }
+        let commits = session_start
+            .and_then(|start| repo.commits_after(start, MAX_EXAMINED).ok())
+            .unwrap_or_default();
+        Self {
+            root: repo.root().to_owned(),
+            dirty,
+            commits,
+            unpushed: repo.unpushed(MAX_COMMITS),
+        }
     }
 
     pub fn is_dirty(&self, path: &str) -> bool {
-        self.dirty.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
+        self.dirty
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .is_ok()
     }
 
     pub fn commits_after(&self, at: Option<Timestamp>) -> impl Iterator<Item = &Commit> {
-        self.commits.iter().filter(move |commit| at.is_none_or(|at| commit.at.as_second() >= at.as_second()))
+        self.commits
+            .iter()
+            .filter(move |commit| at.is_none_or(|at| commit.at.as_second() >= at.as_second()))
     }
 
     /// The newest commit after `at` that changed `path`.
     pub fn commit_of(&self, path: &str, at: Option<Timestamp>) -> Option<&Commit> {
-        self.commits_after(at).find(|commit| commit.files.iter().any(|file| file == path))
+        self.commits_after(at)
+            .find(|commit| commit.files.iter().any(|file| file == path))
     }
 
     pub fn modified(&self, path: &str) -> Option<Timestamp> {
-        self.root.join(path).metadata().ok()?.modified().ok()?.try_into().ok()
+        self.root
+            .join(path)
+            .metadata()
+            .ok()?
+            .modified()
+            .ok()?
+            .try_into()
+            .ok()
     }
 }
 
@@ -100,10 +124,15 @@ impl Repository {
     ) -> Self {
         let head = project.head();
         let here = session.filter(|session| session.place == crate::choose::Place::Here);
-        let edited: std::collections::HashSet<_> =
-            here.iter().flat_map(|session| &session.files_edited).map(|edit| &edit.path).collect();
-        let attribute =
-            |file: &DirtyFile| Uncommitted { path: file.path.clone(), this_session: edited.contains(&file.path) };
+        let edited: std::collections::HashSet<_> = here
+            .iter()
+            .flat_map(|session| &session.files_edited)
+            .map(|edit| &edit.path)
+            .collect();
+        let attribute = |file: &DirtyFile| Uncommitted {
+            path: file.path.clone(),
+            this_session: edited.contains(&file.path),
+        };
         Self {
             name: project.name(),
             remote: repo.remote_name(),
@@ -111,8 +140,10 @@ impl Repository {
             commit: head.commit,
             operation: repo.operation(),
             unpushed: git.and_then(|git| git.unpushed),
-            commits_since_handover: handover
-                .and_then(|handover| repo.commits_since(handover.sha.as_deref()?, MAX_COMMITS).ok()?),
+            commits_since_handover: handover.and_then(|handover| {
+                repo.commits_since(handover.sha.as_deref()?, MAX_COMMITS)
+                    .ok()?
+            }),
             uncommitted: git.map(|git| git.dirty.iter().map(attribute).collect()),
         }
     }

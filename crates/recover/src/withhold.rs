@@ -6,15 +6,27 @@ use jiff::Timestamp;
 
 /// Keeps a session that mixes everyone's direct messages to one sender (the last, unless `asker` is given), and a
 /// private chat to its latest messages.
-pub(crate) fn guard_private(conversation: &mut Conversation, asker: Option<&str>, allow_private: bool) {
-    let Some(chat) = conversation.about.chat.as_ref().filter(|chat| chat.is_private()) else { return };
+pub(crate) fn guard_private(
+    conversation: &mut Conversation,
+    asker: Option<&str>,
+    allow_private: bool,
+) {
+    let Some(chat) = conversation
+        .about
+        .chat
+        .as_ref()
+        .filter(|chat| chat.is_private())
+    else {
+        return;
+    };
     let sender_of = |event: &ctx_event::Event| match &event.kind {
         Kind::User { sender, .. } => Some(sender.as_ref().map(|sender| sender.id.clone())),
         _ => None,
     };
     if chat.kind == ChatKind::AllDirect {
-        let asker =
-            asker.map(|id| Some(id.to_owned())).or_else(|| conversation.events.iter().rev().find_map(sender_of));
+        let asker = asker
+            .map(|id| Some(id.to_owned()))
+            .or_else(|| conversation.events.iter().rev().find_map(sender_of));
         let mut speaker = None;
         conversation.events.retain(|event| {
             speaker = sender_of(event).or(speaker.take());
@@ -31,15 +43,22 @@ pub(crate) fn guard_private(conversation: &mut Conversation, asker: Option<&str>
         }
     }
     if !allow_private {
-        conversation.coverage.cut =
-            keep_latest(&mut conversation.events, |event| event).or(conversation.coverage.cut.take());
+        conversation.coverage.cut = keep_latest(&mut conversation.events, |event| event)
+            .or(conversation.coverage.cut.take());
     }
 }
 
 /// Cuts a private chat to its latest messages, and says so if that drops any.
-pub(crate) fn keep_latest<T>(items: &mut Vec<T>, event: impl Fn(&T) -> &ctx_event::Event) -> Option<String> {
-    let (too_old, _) =
-        items.iter().enumerate().rev().filter(|(_, item)| event(item).text().is_some()).nth(PRIVATE_DEPTH)?;
+pub(crate) fn keep_latest<T>(
+    items: &mut Vec<T>,
+    event: impl Fn(&T) -> &ctx_event::Event,
+) -> Option<String> {
+    let (too_old, _) = items
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, item)| event(item).text().is_some())
+        .nth(PRIVATE_DEPTH)?;
     items.drain(..=too_old);
     Some(ctx_channel::private_limit())
 }
@@ -51,8 +70,14 @@ pub(crate) fn keep_since<T>(
     since: Timestamp,
     clock: &ctx_text::time::Clock,
 ) {
-    if let Some(too_old) = items.iter().rposition(|item| event(item).at.is_some_and(|at| at < since)) {
+    if let Some(too_old) = items
+        .iter()
+        .rposition(|item| event(item).at.is_some_and(|at| at < since))
+    {
         items.drain(..=too_old);
-        coverage.cut = Some(format!("nothing before {} was read; --since reaches further back", clock.show(since)));
+        coverage.cut = Some(format!(
+            "nothing before {} was read; --since reaches further back",
+            clock.show(since)
+        ));
     }
 }

@@ -26,9 +26,17 @@ impl Repo {
     /// Up to `limit` commits of this branch made at or after `since`, newest first, with their files.
     pub fn commits_after(&self, since: Timestamp, limit: usize) -> Result<Vec<Commit>> {
         let git = self.git();
-        let Some(head) = git.head().map_err(failed)?.id() else { return Ok(Vec::new()) };
+        let Some(head) = git.head().map_err(failed)?.id() else {
+            return Ok(Vec::new());
+        };
         let mut commits = Vec::new();
-        for info in head.ancestors().first_parent_only().all().map_err(failed)?.take(limit) {
+        for info in head
+            .ancestors()
+            .first_parent_only()
+            .all()
+            .map_err(failed)?
+            .take(limit)
+        {
             let found = info.map_err(failed)?.object().map_err(failed)?;
             let mut commit = describe(&found)?;
             if commit.at.as_second() < since.as_second() {
@@ -38,7 +46,8 @@ impl Repo {
             if let [parent] = found.parent_ids().collect::<Vec<_>>()[..]
                 && let Ok(parent) = git.find_commit(parent)
             {
-                let trees = [&parent, &found].map(|commit| commit.tree_id().ok().map(gix::Id::detach));
+                let trees =
+                    [&parent, &found].map(|commit| commit.tree_id().ok().map(gix::Id::detach));
                 let mut changes = Vec::new();
                 changed_files(&git, trees, "", &mut changes)?;
                 commit.files = changes.into_iter().map(|(path, _)| path).collect();
@@ -51,11 +60,16 @@ impl Repo {
     /// Up to `limit` commits that HEAD has and `base` lacks, newest first; `None` if there is no such commit.
     pub fn commits_since(&self, base: &str, limit: usize) -> Result<Option<Vec<Commit>>> {
         let git = self.git();
-        let (Some(base), Ok(head)) = (resolve(&git, base), git.head_id()) else { return Ok(None) };
+        let (Some(base), Ok(head)) = (resolve(&git, base), git.head_id()) else {
+            return Ok(None);
+        };
         if base == head {
             return Ok(Some(Vec::new()));
         }
-        let walk = head.ancestors().sorting(Sorting::ByCommitTime(Default::default())).with_hidden([base]);
+        let walk = head
+            .ancestors()
+            .sorting(Sorting::ByCommitTime(Default::default()))
+            .with_hidden([base]);
         let commits = walk
             .all()
             .map_err(failed)?
@@ -79,7 +93,9 @@ impl Repo {
         let first = log.all().ok()??.next()?.ok()?;
         let start = first.message.strip_prefix(b"branch: Created from ")?;
         let is_own = !start.ends_with(branch.name().shorten());
-        Timestamp::from_second(first.signature.time().ok()?.seconds).ok().filter(|_| is_own)
+        Timestamp::from_second(first.signature.time().ok()?.seconds)
+            .ok()
+            .filter(|_| is_own)
     }
 
     /// How many commits (up to `limit`) the branch has that its upstream lacks; `None` without an upstream.
@@ -89,17 +105,32 @@ impl Repo {
         let tracked = git
             .branch_remote_tracking_ref_name(branch.as_ref(), gix::remote::Direction::Fetch)
             .and_then(|name| name.ok());
-        let name = tracked
-            .map_or_else(|| format!("refs/remotes/origin/{}", branch.shorten()), |name| name.as_bstr().to_string());
-        let upstream = git.find_reference(name.as_str()).ok()?.try_id()?.to_string();
+        let name = tracked.map_or_else(
+            || format!("refs/remotes/origin/{}", branch.shorten()),
+            |name| name.as_bstr().to_string(),
+        );
+        let upstream = git
+            .find_reference(name.as_str())
+            .ok()?
+            .try_id()?
+            .to_string();
         Some(self.commits_since(&upstream, limit).ok()??.len())
     }
 }
 
 /// Only a hexadecimal id is looked up: the text comes from files, and revision syntax can search all history.
 fn resolve(git: &gix::Repository, id: &str) -> Option<ObjectId> {
-    let id = Some(id).filter(|id| id.len() >= 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
-    Some(git.rev_parse_single(id).ok()?.object().ok()?.peel_to_commit().ok()?.id)
+    let id =
+        Some(id).filter(|id| id.len() >= 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
+    Some(
+        git.rev_parse_single(id)
+            .ok()?
+            .object()
+            .ok()?
+            .peel_to_commit()
+            .ok()?
+            .id,
+    )
 }
 
 fn describe(commit: &gix::Commit) -> Result<Commit> {
@@ -123,8 +154,9 @@ pub(crate) fn changed_files(
         let Some(id) = id else { continue };
         for entry in git.find_tree(id).map_err(failed)?.iter() {
             let entry = entry.map_err(failed)?;
-            entries.entry((entry.filename().to_string(), entry.mode().is_tree())).or_default()[side] =
-                Some(entry.object_id());
+            entries
+                .entry((entry.filename().to_string(), entry.mode().is_tree()))
+                .or_default()[side] = Some(entry.object_id());
         }
     }
     for ((name, is_tree), ids) in entries.into_iter().filter(|(_, [old, new])| old != new) {

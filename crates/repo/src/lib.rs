@@ -43,20 +43,32 @@ fn short(id: &gix::oid) -> String {
 
 /// The root of the worktree that holds `folder`, found without opening the repository.
 pub fn root_of(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git/HEAD").exists() || folder.join(".git").is_file())
+    folder
+        .ancestors()
+        .find(|folder| folder.join(".git/HEAD").exists() || folder.join(".git").is_file())
 }
 
 impl Repo {
     /// Opens the worktree whose root is `root`.
     pub fn open(root: &Path) -> Result<Self> {
         // Opening a FIFO would wait for ever.
-        let is_special = |name: &&str| root.join(name).metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
-        if let Some(name) = [".git/HEAD", ".git/config", ".git/index", ".gitignore"].into_iter().find(is_special) {
+        let is_special = |name: &&str| {
+            root.join(name)
+                .metadata()
+                .is_ok_and(|it| !it.is_file() && !it.is_dir())
+        };
+        if let Some(name) = [".git/HEAD", ".git/config", ".git/index", ".gitignore"]
+            .into_iter()
+            .find(is_special)
+        {
             return Err(failed(format!("{name} is not a regular file")));
         }
         // Like git, this does not check the index's own checksum, which takes longer than reading it.
         let options = gix::open::Options::default().config_overrides(["index.skipHash=true"]);
-        Ok(Self { git: gix::open_opts(root, options).map_err(failed)?.into_sync(), root: root.to_owned() })
+        Ok(Self {
+            git: gix::open_opts(root, options).map_err(failed)?.into_sync(),
+            root: root.to_owned(),
+        })
     }
 
     fn git(&self) -> gix::Repository {
@@ -69,18 +81,32 @@ impl Repo {
 
     pub fn head(&self) -> Result<Head> {
         let git = self.git();
-        let head = git.head().map_err(|error| match git.common_dir().join("reftable").is_dir() {
-            true => failed("it keeps its references in the reftable format, which ctx cannot read"),
-            false => failed(error),
-        })?;
+        let head =
+            git.head()
+                .map_err(|error| match git.common_dir().join("reftable").is_dir() {
+                    true => failed(
+                        "it keeps its references in the reftable format, which ctx cannot read",
+                    ),
+                    false => failed(error),
+                })?;
         // A rebase works off its branch until it is done.
         let rebased = |folder: &str| {
-            let path = Some(git.git_dir().join(folder).join("head-name")).filter(|path| path.is_file())?;
-            Some(std::fs::read_to_string(path).ok()?.trim().strip_prefix("refs/heads/")?.to_owned())
+            let path =
+                Some(git.git_dir().join(folder).join("head-name")).filter(|path| path.is_file())?;
+            Some(
+                std::fs::read_to_string(path)
+                    .ok()?
+                    .trim()
+                    .strip_prefix("refs/heads/")?
+                    .to_owned(),
+            )
         };
         let rebased = || rebased("rebase-merge").or_else(|| rebased("rebase-apply"));
         Ok(Head {
-            branch: head.referent_name().map(|name| name.shorten().to_string()).or_else(rebased),
+            branch: head
+                .referent_name()
+                .map(|name| name.shorten().to_string())
+                .or_else(rebased),
             commit: head.id().map(|id| short(&id)),
         })
     }
@@ -100,8 +126,15 @@ impl Repo {
 
     /// `owner/name` of the remote `origin`, without its host or credentials.
     pub fn remote_name(&self) -> Option<String> {
-        let url = self.git().config_snapshot().string("remote.origin.url")?.to_string();
-        let mut parts = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']);
+        let url = self
+            .git()
+            .config_snapshot()
+            .string("remote.origin.url")?
+            .to_string();
+        let mut parts = url
+            .trim_end_matches('/')
+            .trim_end_matches(".git")
+            .rsplit(['/', ':']);
         let (name, owner) = (parts.next()?, parts.next()?);
         (url.contains(':') && !owner.contains('@')).then(|| format!("{owner}/{name}"))
     }
@@ -110,26 +143,48 @@ impl Repo {
     pub fn other_worktrees(&self) -> Vec<PathBuf> {
         let git = self.git();
         let common = git.common_dir().canonicalize().ok();
-        let main =
-            common.as_deref().filter(|folder| folder.ends_with(".git")).and_then(Path::parent).map(Path::to_owned);
-        let linked = git.worktrees().unwrap_or_default().into_iter().filter_map(|worktree| worktree.base().ok());
-        let roots = main.into_iter().chain(linked).map(|root| root.canonicalize().unwrap_or(root));
+        let main = common
+            .as_deref()
+            .filter(|folder| folder.ends_with(".git"))
+            .and_then(Path::parent)
+            .map(Path::to_owned);
+        let linked = git
+            .worktrees()
+            .unwrap_or_default()
+            .into_iter()
+            .filter_map(|worktree| worktree.base().ok());
+        let roots = main
+            .into_iter()
+            .chain(linked)
+            .map(|root| root.canonicalize().unwrap_or(root));
         roots.filter(|root| *root != self.root).collect()
     }
 
     /// The folder that git runs hooks from, which `core.hooksPath` may move.
     pub fn hooks_folder(&self) -> Result<PathBuf> {
         let git = self.git();
-        let configured = git.config_snapshot().trusted_path("core.hooksPath").map_err(failed)?;
+        let configured = git
+            .config_snapshot()
+            .trusted_path("core.hooksPath")
+            .map_err(failed)?;
         Ok(match configured {
             Some(folder) => self.root.join(folder),
-            None => git.common_dir().canonicalize().map_err(failed)?.join("hooks"),
+            None => git
+                .common_dir()
+                .canonicalize()
+                .map_err(failed)?
+                .join("hooks"),
         })
     }
 
     /// `path` as git names it: from the root, with forward slashes.
     pub fn relative(&self, path: &Path) -> Option<String> {
-        let parts: Vec<_> = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+        let parts: Vec<_> = path
+            .strip_prefix(&self.root)
+            .ok()?
+            .iter()
+            .map(|part| part.to_string_lossy())
+            .collect();
         Some(parts.join("/"))
     }
 
@@ -139,6 +194,9 @@ impl Repo {
         let index = gix::index::State::new(git.object_hash());
         let source = gix::worktree::stack::state::ignore::Source::WorktreeThenIdMappingIfNotSkipped;
         let mut rules = git.excludes(&index, None, source).map_err(failed)?;
-        Ok(rules.at_entry(path.as_bytes().as_bstr(), None).map_err(failed)?.is_excluded())
+        Ok(rules
+            .at_entry(path.as_bytes().as_bstr(), None)
+            .map_err(failed)?
+            .is_excluded())
     }
 }

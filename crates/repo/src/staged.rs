@@ -21,36 +21,71 @@ impl Repo {
         let git = self.git();
         let path = index.map_or_else(|| git.index_path(), |index| self.root.join(index));
         let index =
-            gix::index::File::at_or_default(path, git.object_hash(), false, Default::default()).map_err(failed)?;
+            gix::index::File::at_or_default(path, git.object_hash(), false, Default::default())
+                .map_err(failed)?;
         let is_file = |entry: &&gix::index::Entry| {
-            entry.mode.to_tree_entry_mode().is_some_and(|mode| mode.is_blob())
-                && !entry.flags.contains(gix::index::entry::Flags::INTENT_TO_ADD)
+            entry
+                .mode
+                .to_tree_entry_mode()
+                .is_some_and(|mode| mode.is_blob())
+                && !entry
+                    .flags
+                    .contains(gix::index::entry::Flags::INTENT_TO_ADD)
         };
-        let files =
-            index.entries().iter().filter(is_file).map(|entry| (entry.path(&index).to_string(), StagedFile(entry.id)));
+        let files = index
+            .entries()
+            .iter()
+            .filter(is_file)
+            .map(|entry| (entry.path(&index).to_string(), StagedFile(entry.id)));
         Ok(files.filter(|(path, _)| wanted(path)).collect())
     }
 
     /// The regular files below `folder` in the last commit.
     pub fn committed(&self, folder: &str) -> Result<Staged> {
         let git = self.git();
-        let root = git.find_tree(git.head_tree_id_or_empty().map_err(failed)?).map_err(failed)?;
-        let Some(entry) = root.lookup_entry_by_path(folder).map_err(failed)?.filter(|entry| entry.mode().is_tree())
+        let root = git
+            .find_tree(git.head_tree_id_or_empty().map_err(failed)?)
+            .map_err(failed)?;
+        let Some(entry) = root
+            .lookup_entry_by_path(folder)
+            .map_err(failed)?
+            .filter(|entry| entry.mode().is_tree())
         else {
             return Ok(Staged::new());
         };
-        let entries =
-            git.find_tree(entry.object_id()).map_err(failed)?.traverse().breadthfirst.files().map_err(failed)?;
+        let entries = git
+            .find_tree(entry.object_id())
+            .map_err(failed)?
+            .traverse()
+            .breadthfirst
+            .files()
+            .map_err(failed)?;
         let files = entries.into_iter().filter(|entry| entry.mode.is_blob());
-        Ok(files.map(|entry| (format!("{folder}/{}", entry.filepath), StagedFile(entry.oid))).collect())
+        Ok(files
+            .map(|entry| {
+                (
+                    format!("{folder}/{}", entry.filepath),
+                    StagedFile(entry.oid),
+                )
+            })
+            .collect())
     }
 
     /// The bytes of each of `files`; `None` for one that is larger than `limit`.
-    pub fn contents(&self, files: impl IntoIterator<Item = StagedFile>, limit: u64) -> Result<Vec<Option<Vec<u8>>>> {
+    pub fn contents(
+        &self,
+        files: impl IntoIterator<Item = StagedFile>,
+        limit: u64,
+    ) -> Result<Vec<Option<Vec<u8>>>> {
         let git = self.git();
         let read = |file: StagedFile| {
             let fits = git.find_header(file.0).map_err(failed)?.size() <= limit;
-            fits.then(|| git.find_blob(file.0).map(|mut blob| blob.take_data()).map_err(failed)).transpose()
+            fits.then(|| {
+                git.find_blob(file.0)
+                    .map(|mut blob| blob.take_data())
+                    .map_err(failed)
+            })
+            .transpose()
         };
         files.into_iter().map(read).collect()
     }
@@ -64,14 +99,23 @@ impl Repo {
     pub fn committed_file(&self, path: &str) -> Option<StagedFile> {
         let git = self.git();
         let entry = git.head_tree().ok()?.lookup_entry_by_path(path).ok()??;
-        entry.mode().is_blob().then(|| StagedFile(entry.object_id()))
+        entry
+            .mode()
+            .is_blob()
+            .then(|| StagedFile(entry.object_id()))
     }
 
     /// What each of the last `limit` commits changed below `folder`, newest first. Those that changed nothing there
     /// are left out.
-    pub fn changes_below(&self, folder: &str, limit: usize) -> Result<Vec<BTreeMap<String, Versions>>> {
+    pub fn changes_below(
+        &self,
+        folder: &str,
+        limit: usize,
+    ) -> Result<Vec<BTreeMap<String, Versions>>> {
         let git = self.git();
-        let Some(head) = git.head().map_err(failed)?.id() else { return Ok(Vec::new()) };
+        let Some(head) = git.head().map_err(failed)?.id() else {
+            return Ok(Vec::new());
+        };
         let (mut commits, mut newer) = (Vec::new(), None);
         // A shallow clone ends in a commit that cannot be read.
         for commit in head
@@ -82,12 +126,28 @@ impl Repo {
             .take(limit)
             .map_while(|info| info.ok()?.object().ok())
         {
-            let entry = commit.tree().map_err(failed)?.lookup_entry_by_path(folder).map_err(failed)?;
-            let tree = entry.filter(|entry| entry.mode().is_tree()).map(|entry| entry.object_id());
+            let entry = commit
+                .tree()
+                .map_err(failed)?
+                .lookup_entry_by_path(folder)
+                .map_err(failed)?;
+            let tree = entry
+                .filter(|entry| entry.mode().is_tree())
+                .map(|entry| entry.object_id());
             if newer.is_some() && newer != tree {
                 let mut changes = Vec::new();
-                crate::history::changed_files(&git, [tree, newer], &format!("{folder}/"), &mut changes)?;
-                commits.push(changes.into_iter().map(|(path, ids)| (path, ids.map(|id| id.map(StagedFile)))).collect());
+                crate::history::changed_files(
+                    &git,
+                    [tree, newer],
+                    &format!("{folder}/"),
+                    &mut changes,
+                )?;
+                commits.push(
+                    changes
+                        .into_iter()
+                        .map(|(path, ids)| (path, ids.map(|id| id.map(StagedFile))))
+                        .collect(),
+                );
             }
             if tree.is_none() {
                 break;

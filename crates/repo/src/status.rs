@@ -38,9 +38,11 @@ impl Staging<'_> {
         mut entries: &[Entry],
         prefix: &BStr,
     ) -> Result<()> {
-        let is_unchanged = cached.is_some_and(|cached| cached.num_entries.is_some() && Some(cached.id) == tree);
+        let is_unchanged =
+            cached.is_some_and(|cached| cached.num_entries.is_some() && Some(cached.id) == tree);
         // A sparse index has one entry for a whole folder.
-        let is_sparse = matches!(entries, [only] if only.mode.is_sparse() && only.path(self.index) == prefix);
+        let is_sparse =
+            matches!(entries, [only] if only.mode.is_sparse() && only.path(self.index) == prefix);
         if is_unchanged || is_sparse || prefix.find_iter("/").count() > MAX_DEPTH {
             return Ok(());
         }
@@ -48,26 +50,43 @@ impl Staging<'_> {
         if let Some(tree) = tree {
             for entry in self.git.find_tree(tree).map_err(failed)?.iter() {
                 let entry = entry.map_err(failed)?;
-                let name = [entry.filename().as_bytes(), if entry.mode().is_tree() { b"/" } else { b"" }].concat();
+                let name = [
+                    entry.filename().as_bytes(),
+                    if entry.mode().is_tree() { b"/" } else { b"" },
+                ]
+                .concat();
                 committed.insert(name, (entry.object_id(), entry.mode().kind()));
             }
         }
         while let Some(first) = entries.first() {
             let path = first.path(self.index);
-            let (count, folder) = match path[prefix.len()..].find_byte(b'/').map(|slash| &path[..=prefix.len() + slash])
+            let (count, folder) = match path[prefix.len()..]
+                .find_byte(b'/')
+                .map(|slash| &path[..=prefix.len() + slash])
             {
-                Some(folder) => {
-                    (entries.partition_point(|entry| entry.path(self.index).starts_with(folder)).max(1), Some(folder))
-                }
+                Some(folder) => (
+                    entries
+                        .partition_point(|entry| entry.path(self.index).starts_with(folder))
+                        .max(1),
+                    Some(folder),
+                ),
                 None => (1, None),
             };
             let name = &folder.unwrap_or(path)[prefix.len()..];
             let old = committed.remove(name.as_bytes());
             if let Some(folder) = folder {
-                let cached = cached
-                    .and_then(|cached| cached.children.iter().find(|child| child.name[..] == name[..name.len() - 1]));
+                let cached = cached.and_then(|cached| {
+                    cached
+                        .children
+                        .iter()
+                        .find(|child| child.name[..] == name[..name.len() - 1])
+                });
                 self.compare(old.map(|(id, _)| id), cached, &entries[..count], folder)?;
-            } else if old != first.mode.to_tree_entry_mode().map(|mode| (first.id, mode.kind()))
+            } else if old
+                != first
+                    .mode
+                    .to_tree_entry_mode()
+                    .map(|mode| (first.id, mode.kind()))
                 || first.stage_raw() != 0
             {
                 self.changed.push(path.to_string());
@@ -91,19 +110,39 @@ impl Repo {
     pub fn dirty_files(&self, skipped: &[String]) -> Result<Vec<DirtyFile>> {
         let git = self.git();
         let mut index = gix::index::File::clone(&*git.index_or_empty().map_err(failed)?);
-        let mut staging = Staging { git: &git, index: &index, changed: Vec::new() };
+        let mut staging = Staging {
+            git: &git,
+            index: &index,
+            changed: Vec::new(),
+        };
         let tree = git.head_tree_id_or_empty().map_err(failed)?.detach();
         staging.compare(Some(tree), index.tree(), index.entries(), "".into())?;
         let prefixes: Vec<_> = skipped.iter().map(|folder| format!("{folder}/")).collect();
-        let is_skipped = |path: &[u8]| prefixes.iter().any(|prefix| path.starts_with(prefix.as_bytes()));
-        let staged = staging.changed.into_iter().filter(|path| !is_skipped(path.as_bytes()));
+        let is_skipped = |path: &[u8]| {
+            prefixes
+                .iter()
+                .any(|prefix| path.starts_with(prefix.as_bytes()))
+        };
+        let staged = staging
+            .changed
+            .into_iter()
+            .filter(|path| !is_skipped(path.as_bytes()));
         let mut files: BTreeMap<_, _> = staged.map(|path| (path, false)).collect();
 
         index.remove_entries(|_, path, _| is_skipped(path));
         // The walk enters a folder that a pathspec excludes, but not one that it takes for a submodule.
         for folder in skipped {
-            let (id, flags) = (git.object_hash().null(), Flags::UPTODATE | Flags::SKIP_WORKTREE);
-            index.dangerously_push_entry(Default::default(), id, flags, Mode::COMMIT, folder.as_str().into());
+            let (id, flags) = (
+                git.object_hash().null(),
+                Flags::UPTODATE | Flags::SKIP_WORKTREE,
+            );
+            index.dangerously_push_entry(
+                Default::default(),
+                id,
+                flags,
+                Mode::COMMIT,
+                folder.as_str().into(),
+            );
         }
         index.sort_entries();
         let status = git.status(gix::progress::Discard).map_err(failed)?;
@@ -118,9 +157,14 @@ impl Repo {
             let item = item.map_err(failed)?;
             if item.summary().is_some() {
                 let untracked = matches!(item, index_worktree::Item::DirectoryContents { .. });
-                files.entry(item.rela_path().to_string()).or_insert(untracked);
+                files
+                    .entry(item.rela_path().to_string())
+                    .or_insert(untracked);
             }
         }
-        Ok(files.into_iter().map(|(path, untracked)| DirtyFile { path, untracked }).collect())
+        Ok(files
+            .into_iter()
+            .map(|(path, untracked)| DirtyFile { path, untracked })
+            .collect())
     }
 }

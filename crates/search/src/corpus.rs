@@ -23,7 +23,13 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [Self; 5] = [Self::User, Self::Assistant, Self::Tool, Self::Other, Self::Note];
+    pub const ALL: [Self; 5] = [
+        Self::User,
+        Self::Assistant,
+        Self::Tool,
+        Self::Other,
+        Self::Note,
+    ];
 
     pub fn name(self) -> &'static str {
         ["user", "assistant", "tool", "other", "note"][self as usize]
@@ -95,28 +101,60 @@ impl Item {
             Self::Session(source) if source.in_database() => {
                 format!("{}\n{}", source.path.display(), source.about.id).into()
             }
-            Self::Export { export, private } => {
-                format!("{}\n{}{EXPORT_KEY}", export.path.display(), if *private { "private" } else { "open" }).into()
-            }
-            _ => self.path().to_str().map_or_else(|| self.path().to_string_lossy(), Into::into),
+            Self::Export { export, private } => format!(
+                "{}\n{}{EXPORT_KEY}",
+                export.path.display(),
+                if *private { "private" } else { "open" }
+            )
+            .into(),
+            _ => self
+                .path()
+                .to_str()
+                .map_or_else(|| self.path().to_string_lossy(), Into::into),
         }
     }
 
     /// Reads the head of a transcript, to know whose it is.
     pub(crate) fn identified(&self) -> Result<(Self, Label), String> {
         match self {
-            Self::Note(note) => Ok((self.clone(), Label { private: note.private, ..Label::default() })),
+            Self::Note(note) => Ok((
+                self.clone(),
+                Label {
+                    private: note.private,
+                    ..Label::default()
+                },
+            )),
             Self::Export { export, private } => {
-                let channel = Some(export.format().map_err(|error| error.to_string())?.name().to_owned());
-                Ok((self.clone(), Label { channel, private: *private, ..Label::default() }))
+                let channel = Some(
+                    export
+                        .format()
+                        .map_err(|error| error.to_string())?
+                        .name()
+                        .to_owned(),
+                );
+                Ok((
+                    self.clone(),
+                    Label {
+                        channel,
+                        private: *private,
+                        ..Label::default()
+                    },
+                ))
             }
             Self::Session(source) => {
-                let source = source.clone().identified().map_err(|error| error.to_string())?;
+                let source = source
+                    .clone()
+                    .identified()
+                    .map_err(|error| error.to_string())?;
                 let label = Label {
                     agent: Some(source.agent().id.to_owned()),
                     session: Some(ctx_text::brief(&source.about.id, 200)),
                     folder: source.about.folder.clone(),
-                    channel: source.about.chat.as_ref().map(|chat| ctx_text::brief(&chat.label(), 200)),
+                    channel: source
+                        .about
+                        .chat
+                        .as_ref()
+                        .map(|chat| ctx_text::brief(&chat.label(), 200)),
                     private: source.may_be_private(),
                 };
                 Ok((Self::Session(source), label))
@@ -126,7 +164,10 @@ impl Item {
 
     /// The chat that a passage of an export names.
     pub(crate) fn chat_of<'a>(&self, passage: &'a str) -> Option<&'a str> {
-        passage.split_once("] ").filter(|_| matches!(self, Self::Export { .. })).map(|(chat, _)| chat)
+        passage
+            .split_once("] ")
+            .filter(|_| matches!(self, Self::Export { .. }))
+            .map(|(chat, _)| chat)
     }
 
     /// Hands over the passages from `start` on, a slice at a time.
@@ -138,17 +179,30 @@ impl Item {
     ) -> Result<Scanned, String> {
         match self {
             Self::Note(note) => {
-                each(note.passages().map_err(|error| format!("{}: {error}", note.path.display()))?);
+                each(
+                    note.passages()
+                        .map_err(|error| format!("{}: {error}", note.path.display()))?,
+                );
                 Ok(Scanned::default())
             }
-            Self::Export { export, private } => {
-                Ok(Scanned { faults: scan_export(export, *private, each)?, ..Scanned::default() })
-            }
+            Self::Export { export, private } => Ok(Scanned {
+                faults: scan_export(export, *private, each)?,
+                ..Scanned::default()
+            }),
             Self::Session(source) => {
                 let end = source.scan(start, detail, |part| {
-                    each(part.events.into_iter().flat_map(|event| passages(event, detail)).flatten().collect())
+                    each(
+                        part.events
+                            .into_iter()
+                            .flat_map(|event| passages(event, detail))
+                            .flatten()
+                            .collect(),
+                    )
                 });
-                Ok(Scanned { end: end.map_err(|error| error.to_string())?, faults: Vec::new() })
+                Ok(Scanned {
+                    end: end.map_err(|error| error.to_string())?,
+                    faults: Vec::new(),
+                })
             }
         }
     }
@@ -163,31 +217,54 @@ pub(crate) struct Scanned {
 }
 
 /// A passage names its chat and author, since one export holds many.
-fn scan_export(export: &Export, private: bool, mut each: impl FnMut(Vec<Passage>)) -> Result<Vec<String>, String> {
+fn scan_export(
+    export: &Export,
+    private: bool,
+    mut each: impl FnMut(Vec<Passage>),
+) -> Result<Vec<String>, String> {
     const SLICE: usize = 1 << 20;
     let (mut slice, mut bytes) = (Vec::new(), 0);
-    let read = export.scan(&mut |chat: &Chat| chat.is_private() == private, &mut |chat, message| {
-        let role = match message.speaker {
-            Speaker::Person => Role::User,
-            Speaker::Agent => Role::Assistant,
-            Speaker::Integration => Role::Other,
-        };
-        let text = format!("[{}] {}: {}", chat.name.as_deref().unwrap_or("chat"), message.author, message.text);
-        bytes += text.len();
-        slice.push(Passage { role, line: message.line, at: Some(message.at), text });
-        if bytes > SLICE {
-            each(std::mem::take(&mut slice));
-            bytes = 0;
-        }
-    });
+    let read = export.scan(
+        &mut |chat: &Chat| chat.is_private() == private,
+        &mut |chat, message| {
+            let role = match message.speaker {
+                Speaker::Person => Role::User,
+                Speaker::Agent => Role::Assistant,
+                Speaker::Integration => Role::Other,
+            };
+            let text = format!(
+                "[{}] {}: {}",
+                chat.name.as_deref().unwrap_or("chat"),
+                message.author,
+                message.text
+            );
+            bytes += text.len();
+            slice.push(Passage {
+                role,
+                line: message.line,
+                at: Some(message.at),
+                text,
+            });
+            if bytes > SLICE {
+                each(std::mem::take(&mut slice));
+                bytes = 0;
+            }
+        },
+    );
     each(slice);
     read.map_err(|error| error.to_string())
 }
 
 /// A brief read gives messages, commands and error lines; a full one, everything.
 fn passages(event: Event, detail: Detail) -> [Option<Passage>; 2] {
-    let passage =
-        |role, text: String| (!text.is_empty()).then_some(Passage { role, line: event.line, at: event.at, text });
+    let passage = |role, text: String| {
+        (!text.is_empty()).then_some(Passage {
+            role,
+            line: event.line,
+            at: event.at,
+            text,
+        })
+    };
     let only = |role, text| [passage(role, text), None];
     match event.kind {
         Kind::User { text, .. } | Kind::Choice(text) => only(Role::User, text),
@@ -196,28 +273,40 @@ fn passages(event: Event, detail: Detail) -> [Option<Passage>; 2] {
         Kind::Compaction { summary } if detail == Detail::Full => only(Role::Other, summary),
         // Our own searches would find themselves.
         Kind::Call(call)
-            if call
-                .command()
-                .is_some_and(|command| command.contains("ctx search") || command.contains("ctx recall")) =>
+            if call.command().is_some_and(|command| {
+                command.contains("ctx search") || command.contains("ctx recall")
+            }) =>
         {
             [None, None]
         }
         Kind::Call(mut call) => {
             let (input, output) = match detail {
-                Detail::Full if call.input.is_empty() => {
-                    (call.describe(), call.outcome.as_mut().map(|outcome| std::mem::take(&mut outcome.output)))
-                }
+                Detail::Full if call.input.is_empty() => (
+                    call.describe(),
+                    call.outcome
+                        .as_mut()
+                        .map(|outcome| std::mem::take(&mut outcome.output)),
+                ),
                 Detail::Full => (
                     std::mem::take(&mut call.input),
-                    call.outcome.as_mut().map(|outcome| std::mem::take(&mut outcome.output)),
+                    call.outcome
+                        .as_mut()
+                        .map(|outcome| std::mem::take(&mut outcome.output)),
                 ),
                 Detail::Brief => (
                     call.command().unwrap_or_default().to_owned(),
-                    (call.status() == Some(Status::Failed)).then(|| call.error_line()).flatten().map(str::to_owned),
+                    (call.status() == Some(Status::Failed))
+                        .then(|| call.error_line())
+                        .flatten()
+                        .map(str::to_owned),
                 ),
             };
             let result = call.outcome.zip(output).and_then(|(outcome, text)| {
-                Some(Passage { line: outcome.line, at: outcome.at, ..passage(Role::Tool, text)? })
+                Some(Passage {
+                    line: outcome.line,
+                    at: outcome.at,
+                    ..passage(Role::Tool, text)?
+                })
             });
             [passage(Role::Tool, input), result]
         }
@@ -252,16 +341,21 @@ impl Corpus {
     pub(crate) fn holds(&self, label: &Label) -> bool {
         label.agent.is_none()
             || self.scope.roots.is_empty()
-            || label.folder.as_deref().is_some_and(|folder| self.scope.root_of(folder).is_some())
+            || label
+                .folder
+                .as_deref()
+                .is_some_and(|folder| self.scope.root_of(folder).is_some())
     }
 }
 
 impl Filter {
     pub(crate) fn admits(&self, label: &Label) -> bool {
-        (self.allow_private || !label.private) && (self.agent.is_none() || self.agent == label.agent)
+        (self.allow_private || !label.private)
+            && (self.agent.is_none() || self.agent == label.agent)
     }
 
     pub(crate) fn admits_passage(&self, role: Role, at: Option<Timestamp>) -> bool {
-        self.role.is_none_or(|wanted| wanted == role) && self.since.zip(at).is_none_or(|(since, at)| at >= since)
+        self.role.is_none_or(|wanted| wanted == role)
+            && self.since.zip(at).is_none_or(|(since, at)| at >= since)
     }
 }

@@ -20,14 +20,24 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+const WEEKDAYS: [&str; 7] = [
+    "monday",
+    "tuesday",
+    "wednesday",
+    "thursday",
+    "friday",
+    "saturday",
+    "sunday",
+];
 /// A month without a year may be in any of this many years.
 const YEARS_BACK: i16 = 5;
 
 pub(crate) fn periods(text: &str, clock: &Clock) -> Vec<Range<Timestamp>> {
     let text = text.to_lowercase();
-    let words: Vec<_> =
-        text.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = text
+        .split(|c: char| !c.is_alphanumeric() && c != '-')
+        .filter(|word| !word.is_empty())
+        .collect();
     let today = clock.today();
     let word = |at: Option<usize>| at.and_then(|at| words.get(at)).copied().unwrap_or_default();
     let ago = |days: i64| today.saturating_sub(days.days());
@@ -39,25 +49,49 @@ pub(crate) fn periods(text: &str, clock: &Clock) -> Vec<Range<Timestamp>> {
             (_, "yesterday") | ("last", "night") => days.push((ago(1), 1.day())),
             ("this", "week") => days.push((ago(7), 8.days())),
             ("last", "week") => days.push((ago(14), 12.days())),
-            ("last", "month") => days.push((today.first_of_month().saturating_sub(1.month()), 1.month())),
+            ("last", "month") => {
+                days.push((today.first_of_month().saturating_sub(1.month()), 1.month()))
+            }
             _ if let Some(weekday) = WEEKDAYS.iter().position(|name| name == own) => {
                 days.push((
-                    ago((i64::from(today.weekday().to_monday_zero_offset()) - weekday as i64).rem_euclid(7)),
+                    ago(
+                        (i64::from(today.weekday().to_monday_zero_offset()) - weekday as i64)
+                            .rem_euclid(7),
+                    ),
                     1.day(),
                 ));
             }
-            _ if let Some(month) =
-                MONTHS.iter().position(|name| name == own || (own.len() == 3 && name.starts_with(own))) =>
+            _ if let Some(month) = MONTHS
+                .iter()
+                .position(|name| name == own || (own.len() == 3 && name.starts_with(own))) =>
             {
-                let number = |word: &str| word.trim_end_matches(char::is_alphabetic).parse::<i16>().ok();
-                let day = [before, after].into_iter().filter_map(number).find(|day| (1..=31).contains(day));
-                let year = [after, word(Some(n + 2))].into_iter().filter_map(number).find(|year| *year >= 1970);
+                let number = |word: &str| {
+                    word.trim_end_matches(char::is_alphabetic)
+                        .parse::<i16>()
+                        .ok()
+                };
+                let day = [before, after]
+                    .into_iter()
+                    .filter_map(number)
+                    .find(|day| (1..=31).contains(day));
+                let year = [after, word(Some(n + 2))]
+                    .into_iter()
+                    .filter_map(number)
+                    .find(|year| *year >= 1970);
                 // "May" and "march" are also verbs.
-                if day.is_some() || year.is_some() || ["in", "of", "during", "last", "early", "late"].contains(&before)
+                if day.is_some()
+                    || year.is_some()
+                    || ["in", "of", "during", "last", "early", "late"].contains(&before)
                 {
-                    let years = year.map_or(today.year() - YEARS_BACK..=today.year(), |year| year..=year);
-                    let starts = years.filter_map(|year| Date::new(year, month as i8 + 1, day.unwrap_or(1) as i8).ok());
-                    days.extend(starts.map(|start| (start, if day.is_some() { 1.day() } else { 1.month() })));
+                    let years =
+                        year.map_or(today.year() - YEARS_BACK..=today.year(), |year| year..=year);
+                    let starts = years.filter_map(|year| {
+                        Date::new(year, month as i8 + 1, day.unwrap_or(1) as i8).ok()
+                    });
+                    days.extend(
+                        starts
+                            .map(|start| (start, if day.is_some() { 1.day() } else { 1.month() })),
+                    );
                 }
             }
             _ if own.len() == 10 => days.extend(own.parse().ok().map(|date| (date, 1.day()))),
@@ -76,11 +110,18 @@ mod tests {
 
     #[test]
     fn named_days_and_months() {
-        let clock = Clock { now: "2026-03-04T12:00:00Z".parse().unwrap(), zone: jiff::tz::TimeZone::UTC };
+        let clock = Clock {
+            now: "2026-03-04T12:00:00Z".parse().unwrap(),
+            zone: jiff::tz::TimeZone::UTC,
+        };
         let last = |text: &str| {
-            periods(text, &clock)
-                .last()
-                .map(|period| format!("{} {}", period.start.strftime("%F"), period.end.strftime("%F")))
+            periods(text, &clock).last().map(|period| {
+                format!(
+                    "{} {}",
+                    period.start.strftime("%F"),
+                    period.end.strftime("%F")
+                )
+            })
         };
         assert_eq!(last("on 3rd May, 2025").unwrap(), "2025-05-03 2025-05-04");
         assert_eq!(last("in Feb").unwrap(), "2026-02-01 2026-03-01");

@@ -48,7 +48,8 @@ fn around(text: &str, found: &Range<usize>, size: usize) -> String {
     if text.len() <= size {
         return text.to_owned();
     }
-    let start = text.ceil_char_boundary(found.start.saturating_sub(size / 3).min(text.len() - size));
+    let start =
+        text.ceil_char_boundary(found.start.saturating_sub(size / 3).min(text.len() - size));
     let start = text[start..found.start.max(start)]
         .find(char::is_whitespace)
         .filter(|_| start > 0)
@@ -62,15 +63,29 @@ fn around(text: &str, found: &Range<usize>, size: usize) -> String {
 
 impl Hit {
     /// The text of `passage` has been cleaned, and `found` are the matches in it.
-    pub(crate) fn new(item: &Item, label: &Label, passage: Passage, found: &[Range<usize>]) -> Self {
+    pub(crate) fn new(
+        item: &Item,
+        label: &Label,
+        passage: Passage,
+        found: &[Range<usize>],
+    ) -> Self {
         let density = |start: &&Range<usize>| {
-            let near = found.iter().filter(|other| (start.start..start.start + SNIPPET / 2).contains(&other.start));
+            let near = found
+                .iter()
+                .filter(|other| (start.start..start.start + SNIPPET / 2).contains(&other.start));
             (
-                near.map(|other| &passage.text[other.clone()]).collect::<std::collections::HashSet<_>>().len(),
+                near.map(|other| &passage.text[other.clone()])
+                    .collect::<std::collections::HashSet<_>>()
+                    .len(),
                 usize::MAX - start.start,
             )
         };
-        let best = found.iter().take(200).max_by_key(density).cloned().unwrap_or(0..0);
+        let best = found
+            .iter()
+            .take(200)
+            .max_by_key(density)
+            .cloned()
+            .unwrap_or(0..0);
         let snippet = ctx_text::one_line(&around(&passage.text, &best, SNIPPET));
         let mut matches: Vec<_> = found
             .iter()
@@ -109,18 +124,28 @@ impl Hit {
 /// Gives each hit the `count` messages or paragraphs on each side of it.
 pub fn add_context(corpus: &Corpus, hits: &mut [Hit], count: usize) {
     hits.par_iter_mut().filter(|_| count > 0).for_each(|hit| {
-        let Some(Ok((item, _))) = corpus.items.iter().find(|item| item.key() == hit.key).map(Item::identified) else {
+        let Some(Ok((item, _))) = corpus
+            .items
+            .iter()
+            .find(|item| item.key() == hit.key)
+            .map(Item::identified)
+        else {
             return;
         };
         // A file that has gone since the search has no context to give.
         let _ = item.scan(Position::default(), Detail::Brief, |passages| {
-            for passage in passages.into_iter().filter(|passage| passage.role != Role::Tool) {
+            for passage in passages
+                .into_iter()
+                .filter(|passage| passage.role != Role::Tool)
+            {
                 if item.chat_of(&passage.text) != item.chat_of(&hit.text) {
                     continue;
                 }
                 match passage.line.cmp(&hit.line) {
                     std::cmp::Ordering::Less => hit.before.push(passage),
-                    std::cmp::Ordering::Greater if hit.after.len() < count => hit.after.push(passage),
+                    std::cmp::Ordering::Greater if hit.after.len() < count => {
+                        hit.after.push(passage)
+                    }
                     _ => {}
                 }
             }

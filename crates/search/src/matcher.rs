@@ -24,13 +24,24 @@ impl Matcher {
                 .map(|token| token.text);
             if let Some(stem) = stem.filter(|stem| !stems.contains(stem)) {
                 // The stem of "happy" is "happi", so what is looked for is the start that the two share.
-                let shared: String =
-                    word.chars().zip(stem.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
+                let shared: String = word
+                    .chars()
+                    .zip(stem.chars())
+                    .take_while(|(a, b)| a == b)
+                    .map(|(a, _)| a)
+                    .collect();
                 starts.push(regex::escape(shared.trim_end_matches(['e', 'i'])));
                 stems.push(stem);
             }
         }
-        Self { any: RegexBuilder::new(&starts.join("|")).case_insensitive(true).build().ok(), stems, analyzer }
+        Self {
+            any: RegexBuilder::new(&starts.join("|"))
+                .case_insensitive(true)
+                .build()
+                .ok(),
+            stems,
+            analyzer,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -46,7 +57,11 @@ impl Matcher {
         let mut found = 0;
         if !self.is_empty() && self.any.as_ref().is_none_or(|any| any.is_match(text)) {
             self.analyzer.token_stream(text).process(&mut |token| {
-                found |= self.stems.iter().position(|stem| *stem == token.text).map_or(0, |n| 1 << n)
+                found |= self
+                    .stems
+                    .iter()
+                    .position(|stem| *stem == token.text)
+                    .map_or(0, |n| 1 << n)
             });
         }
         found

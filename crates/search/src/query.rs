@@ -35,8 +35,15 @@ impl Query {
                 if tokens::is_extra(token) && typed.starts_with(tokens::is_unspaced) {
                     return;
                 }
-                phrase.extend((is_quoted && !tokens::is_extra(token)).then(|| (token.position, token.text.clone())));
-                let list = if is_quoted || !is_stop_word(&typed.to_lowercase()) { &mut terms } else { &mut stop_words };
+                phrase.extend(
+                    (is_quoted && !tokens::is_extra(token))
+                        .then(|| (token.position, token.text.clone())),
+                );
+                let list = if is_quoted || !is_stop_word(&typed.to_lowercase()) {
+                    &mut terms
+                } else {
+                    &mut stop_words
+                };
                 list.extend((!list.contains(&token.text)).then(|| token.text.clone()));
             });
             phrases.extend((!phrase.is_empty()).then_some(phrase));
@@ -44,16 +51,26 @@ impl Query {
         let mut terms = if terms.is_empty() { stop_words } else { terms };
         terms.truncate(MAX_TERMS);
         if terms.is_empty() {
-            return Err(Error::Query("there is no word to search for; --exact finds punctuation"));
+            return Err(Error::Query(
+                "there is no word to search for; --exact finds punctuation",
+            ));
         }
-        Ok(Self { terms, phrases, periods: dates::periods(&words, clock) })
+        Ok(Self {
+            terms,
+            phrases,
+            periods: dates::periods(&words, clock),
+        })
     }
 
     /// Where its terms are in `text`.
     pub(crate) fn matches(&self, text: &str) -> Vec<Range<usize>> {
         let mut found = Vec::new();
         tokens::analyzer().token_stream(text).process(&mut |token| {
-            found.extend(self.terms.contains(&token.text).then_some(token.offset_from..token.offset_to))
+            found.extend(
+                self.terms
+                    .contains(&token.text)
+                    .then_some(token.offset_from..token.offset_to),
+            )
         });
         found
     }

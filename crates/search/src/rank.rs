@@ -50,7 +50,10 @@ pub fn ranked(
     };
     // Damage can hide a term without any error, so "no hits" is only said of an index that is sound.
     let is_trusted = |results: &Results| !results.hits.is_empty() || !index::is_damaged(cache);
-    index::survive(|| search(false)).and_then(Result::ok).filter(is_trusted).map_or_else(|| search(true), Ok)
+    index::survive(|| search(false))
+        .and_then(Result::ok)
+        .filter(is_trusted)
+        .map_or_else(|| search(true), Ok)
 }
 
 struct Segment<'a> {
@@ -64,11 +67,17 @@ struct Segment<'a> {
 
 impl Segment<'_> {
     fn role(&self, doc: DocId) -> Role {
-        self.role.first(doc).and_then(|role| Role::ALL.get(role as usize).copied()).unwrap_or(Role::Other)
+        self.role
+            .first(doc)
+            .and_then(|role| Role::ALL.get(role as usize).copied())
+            .unwrap_or(Role::Other)
     }
 
     fn at(&self, doc: DocId) -> Option<Timestamp> {
-        self.time.first(doc).filter(|time| *time > 0).and_then(|time| Timestamp::from_second(time as i64).ok())
+        self.time
+            .first(doc)
+            .filter(|time| *time > 0)
+            .and_then(|time| Timestamp::from_second(time as i64).ok())
     }
 }
 
@@ -98,7 +107,12 @@ fn saturated(frequency: f32, relative_length: f32) -> f32 {
 }
 
 impl<'a> Ranker<'a> {
-    fn new(view: &'a View, corpus: &'a Corpus, query: &'a Query, filter: &'a Filter) -> Result<Self> {
+    fn new(
+        view: &'a View,
+        corpus: &'a Corpus,
+        query: &'a Query,
+        filter: &'a Filter,
+    ) -> Result<Self> {
         let segment = |reader: &'a SegmentReader| {
             let column = |name| reader.fast_fields().u64(name);
             Ok(Segment {
@@ -110,8 +124,13 @@ impl<'a> Ranker<'a> {
                 time: column("time")?,
             })
         };
-        let sources = corpus.items.iter().filter_map(|item| Some((item, view.manifest.entries.get(&*item.key())?)));
-        let sources = sources.filter(|(_, entry)| filter.admits(&entry.label) && corpus.holds(&entry.label)).collect();
+        let sources = corpus
+            .items
+            .iter()
+            .filter_map(|item| Some((item, view.manifest.entries.get(&*item.key())?)));
+        let sources = sources
+            .filter(|(_, entry)| filter.admits(&entry.label) && corpus.holds(&entry.label))
+            .collect();
         Ok(Self {
             query,
             filter,
@@ -123,15 +142,31 @@ impl<'a> Ranker<'a> {
 
     /// The passages that hold a term, with their BM25 scores, and the BM25 score of each source as a whole.
     fn scores(&self) -> Result<(Vec<Candidate>, Vec<f32>)> {
-        let mut ids: Vec<_> = self.sources.iter().enumerate().map(|(n, (_, entry))| (entry.id, n)).collect();
+        let mut ids: Vec<_> = self
+            .sources
+            .iter()
+            .enumerate()
+            .map(|(n, (_, entry))| (entry.id, n))
+            .collect();
         ids.sort_unstable();
-        let [passages, bytes] = [|entry: &Entry| entry.passages, |entry: &Entry| entry.bytes]
-            .map(|count| self.sources.iter().map(|(_, entry)| count(entry)).sum::<u64>().max(1) as f32);
-        let (passage_length, source_bytes) =
-            (bytes / passages / BYTES_PER_TERM, bytes / self.sources.len().max(1) as f32);
+        let [passages, bytes] =
+            [|entry: &Entry| entry.passages, |entry: &Entry| entry.bytes].map(|count| {
+                self.sources
+                    .iter()
+                    .map(|(_, entry)| count(entry))
+                    .sum::<u64>()
+                    .max(1) as f32
+            });
+        let (passage_length, source_bytes) = (
+            bytes / passages / BYTES_PER_TERM,
+            bytes / self.sources.len().max(1) as f32,
+        );
         // For each passage, one more than its place among the candidates. Pages of it that stay zero are never touched.
-        let mut slots: Vec<Vec<u32>> =
-            self.segments.iter().map(|segment| vec![0; segment.reader.max_doc() as usize]).collect();
+        let mut slots: Vec<Vec<u32>> = self
+            .segments
+            .iter()
+            .map(|segment| vec![0; segment.reader.max_doc() as usize])
+            .collect();
         let mut candidates: Vec<Candidate> = Vec::new();
         let mut whole = vec![0.0; self.sources.len()];
         for term in &self.query.terms {
@@ -140,9 +175,14 @@ impl<'a> Ranker<'a> {
                 let postings = segment
                     .reader
                     .inverted_index(self.fields.text)?
-                    .read_postings(&Term::from_field_text(self.fields.text, term), IndexRecordOption::WithFreqs)?;
-                let (Some(mut postings), lengths) = (postings, segment.reader.get_fieldnorms_reader(self.fields.text)?)
-                else {
+                    .read_postings(
+                        &Term::from_field_text(self.fields.text, term),
+                        IndexRecordOption::WithFreqs,
+                    )?;
+                let (Some(mut postings), lengths) = (
+                    postings,
+                    segment.reader.get_fieldnorms_reader(self.fields.text)?,
+                ) else {
                     continue;
                 };
                 // Passages of one source come in runs, so its look-up is seldom repeated.
@@ -151,7 +191,12 @@ impl<'a> Ranker<'a> {
                     let (doc, frequency) = (postings.doc(), postings.term_freq() as f32);
                     let id = segment.source.values.get_val(doc);
                     if id != last.0 {
-                        last = (id, ids.binary_search_by_key(&id, |(id, _)| *id).ok().map(|at| ids[at].1));
+                        last = (
+                            id,
+                            ids.binary_search_by_key(&id, |(id, _)| *id)
+                                .ok()
+                                .map(|at| ids[at].1),
+                        );
                     }
                     if let Some(source) = last.1 {
                         found.push((
@@ -169,40 +214,67 @@ impl<'a> Ranker<'a> {
             for (segment, doc, source, weight) in found {
                 let slot = &mut slots[segment as usize][doc as usize];
                 if *slot == 0 {
-                    candidates.push(Candidate { score: 0.0, segment: segment as usize, doc, source: source as usize });
+                    candidates.push(Candidate {
+                        score: 0.0,
+                        segment: segment as usize,
+                        doc,
+                        source: source as usize,
+                    });
                     *slot = candidates.len() as u32;
                 }
                 candidates[*slot as usize - 1].score += rarity * weight;
             }
-            let rarity =
-                idf(self.sources.len() as f32, frequencies.iter().filter(|frequency| **frequency > 0.0).count() as f32);
-            for ((score, frequency), (_, entry)) in whole.iter_mut().zip(frequencies).zip(&self.sources) {
+            let rarity = idf(
+                self.sources.len() as f32,
+                frequencies
+                    .iter()
+                    .filter(|frequency| **frequency > 0.0)
+                    .count() as f32,
+            );
+            for ((score, frequency), (_, entry)) in
+                whole.iter_mut().zip(frequencies).zip(&self.sources)
+            {
                 *score += rarity * saturated(frequency, entry.bytes as f32 / source_bytes);
             }
         }
         Ok((candidates, whole))
     }
 
-    fn keep_phrase(&self, candidates: &mut Vec<Candidate>, phrase: &[(usize, String)]) -> Result<()> {
-        let terms: Vec<_> =
-            phrase.iter().map(|(position, text)| (*position, Term::from_field_text(self.fields.text, text))).collect();
+    fn keep_phrase(
+        &self,
+        candidates: &mut Vec<Candidate>,
+        phrase: &[(usize, String)],
+    ) -> Result<()> {
+        let terms: Vec<_> = phrase
+            .iter()
+            .map(|(position, text)| (*position, Term::from_field_text(self.fields.text, text)))
+            .collect();
         let schema = Fields::new().0;
         let scoring = EnableScoring::disabled_from_schema(&schema);
         let weight = match terms.as_slice() {
-            [(_, term)] => TermQuery::new(term.clone(), IndexRecordOption::Basic).weight(scoring)?,
+            [(_, term)] => {
+                TermQuery::new(term.clone(), IndexRecordOption::Basic).weight(scoring)?
+            }
             _ => PhraseQuery::new_with_offset(terms).weight(scoring)?,
         };
         let mut holding = vec![Vec::new(); self.segments.len()];
         for (segment, docs) in self.segments.iter().zip(&mut holding) {
             weight.for_each_no_score(segment.reader, &mut |found| docs.extend_from_slice(found))?;
         }
-        candidates.retain(|candidate| holding[candidate.segment].binary_search(&candidate.doc).is_ok());
+        candidates.retain(|candidate| {
+            holding[candidate.segment]
+                .binary_search(&candidate.doc)
+                .is_ok()
+        });
         Ok(())
     }
 
     fn results(&self, limit: usize) -> Result<Results> {
         let (mut candidates, whole) = self.scores()?;
-        self.query.phrases.iter().try_for_each(|phrase| self.keep_phrase(&mut candidates, phrase))?;
+        self.query
+            .phrases
+            .iter()
+            .try_for_each(|phrase| self.keep_phrase(&mut candidates, phrase))?;
         if self.filter.role.is_some() || self.filter.since.is_some() {
             candidates.retain(|found| {
                 self.filter.admits_passage(
@@ -212,20 +284,35 @@ impl<'a> Ranker<'a> {
             });
         }
         let at = |found: &Candidate| self.segments[found.segment].at(found.doc);
-        let place =
-            |found: &Candidate| (found.source, self.segments[found.segment].place.first(found.doc).unwrap_or(0) as i64);
+        let place = |found: &Candidate| {
+            (
+                found.source,
+                self.segments[found.segment]
+                    .place
+                    .first(found.doc)
+                    .unwrap_or(0) as i64,
+            )
+        };
         // Among equals the newer wins.
         let best_first = |a: &Candidate, b: &Candidate| {
-            b.score.total_cmp(&a.score).then_with(|| at(b).cmp(&at(a))).then_with(|| place(b).cmp(&place(a)))
+            b.score
+                .total_cmp(&a.score)
+                .then_with(|| at(b).cmp(&at(a)))
+                .then_with(|| place(b).cmp(&place(a)))
         };
         let kept = CANDIDATES.max(limit.saturating_mul(2));
         if candidates.len() > kept {
             candidates.select_nth_unstable_by(kept, best_first);
             candidates.truncate(kept);
         }
-        let scores: HashMap<_, _> = candidates.iter().map(|found| (place(found), found.score)).collect();
-        let (best, best_whole) =
-            (scores.values().copied().fold(0.0, f32::max), whole.iter().copied().fold(f32::MIN_POSITIVE, f32::max));
+        let scores: HashMap<_, _> = candidates
+            .iter()
+            .map(|found| (place(found), found.score))
+            .collect();
+        let (best, best_whole) = (
+            scores.values().copied().fold(0.0, f32::max),
+            whole.iter().copied().fold(f32::MIN_POSITIVE, f32::max),
+        );
         for found in &mut candidates {
             let (source, own) = place(found);
             let near: f32 = NEIGHBOURS
@@ -233,12 +320,12 @@ impl<'a> Ranker<'a> {
                 .filter_map(|(offset, share)| Some(share * scores.get(&(source, own + offset))?))
                 .sum();
             let is_dated = at(found).is_some_and(|at| {
-                self.query
-                    .periods
-                    .iter()
-                    .any(|period| at >= period.start && at.duration_since(period.end).as_hours() < 24 * DAYS_AFTER)
+                self.query.periods.iter().any(|period| {
+                    at >= period.start && at.duration_since(period.end).as_hours() < 24 * DAYS_AFTER
+                })
             });
-            found.score += near + best * (SESSION * whole[source] / best_whole + if is_dated { DATE } else { 0.0 });
+            found.score += near
+                + best * (SESSION * whole[source] / best_whole + if is_dated { DATE } else { 0.0 });
             // Scores that differ only by the length of their sessions are equal.
             found.score = (found.score / best * 25.0).round();
         }
@@ -250,16 +337,28 @@ impl<'a> Ranker<'a> {
                 break;
             }
             let hit = self.hit(found)?;
-            results.hits.extend((!results.hits.iter().any(|known| hit.repeats(known))).then_some(hit));
+            results
+                .hits
+                .extend((!results.hits.iter().any(|known| hit.repeats(known))).then_some(hit));
         }
         Ok(results)
     }
 
-    fn hit(&self, Candidate { segment, doc, source, .. }: Candidate) -> Result<Hit> {
+    fn hit(
+        &self,
+        Candidate {
+            segment,
+            doc,
+            source,
+            ..
+        }: Candidate,
+    ) -> Result<Hit> {
         let (segment, (item, entry)) = (&self.segments[segment], self.sources[source]);
         let stored: TantivyDocument = segment.reader.get_store_reader(1)?.get(doc)?;
-        let text =
-            stored.get_first(self.fields.text).and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default();
+        let text = stored
+            .get_first(self.fields.text)
+            .and_then(|value| value.as_str().map(str::to_owned))
+            .unwrap_or_default();
         let found = self.query.matches(&text);
         Ok(Hit::new(
             item,

@@ -12,7 +12,9 @@ use unicode_normalization::char::decompose_compatible;
 const MAX_WORD: usize = 64;
 
 pub(crate) fn analyzer() -> TextAnalyzer {
-    TextAnalyzer::builder(Splitter::default()).filter(Stemmer::new(Language::English)).build()
+    TextAnalyzer::builder(Splitter::default())
+        .filter(Stemmer::new(Language::English))
+        .build()
 }
 
 /// Whether a token stands beside the one of its position, and so is no part of a phrase.
@@ -67,7 +69,11 @@ struct Spans {
 impl Spans {
     fn push(&mut self, range: Range<usize>, extra: bool) {
         if !range.is_empty() && range.len() <= MAX_WORD {
-            self.all.push(Span { range, position: self.position, extra });
+            self.all.push(Span {
+                range,
+                position: self.position,
+                extra,
+            });
             self.position += usize::from(!extra);
         }
     }
@@ -75,27 +81,42 @@ impl Spans {
     fn word(&mut self, word: &str, at: usize) {
         let bytes = word.as_bytes();
         let starts_part = |n: &usize| {
-            let (before, own, after) = (bytes[n - 1], bytes[*n], bytes.get(n + 1).copied().unwrap_or(b' '));
+            let (before, own, after) = (
+                bytes[n - 1],
+                bytes[*n],
+                bytes.get(n + 1).copied().unwrap_or(b' '),
+            );
             // `HTTPServer` has two parts, but `URLs` has one.
-            let ends_acronym =
-                before.is_ascii_uppercase() && after.is_ascii_lowercase() && (after != b's' || n + 2 < bytes.len());
-            before == b'_' || (own.is_ascii_uppercase() && (before.is_ascii_lowercase() || ends_acronym))
+            let ends_acronym = before.is_ascii_uppercase()
+                && after.is_ascii_lowercase()
+                && (after != b's' || n + 2 < bytes.len());
+            before == b'_'
+                || (own.is_ascii_uppercase() && (before.is_ascii_lowercase() || ends_acronym))
         };
         let mut start = 0;
         for next in (1..bytes.len()).filter(starts_part).chain([bytes.len()]) {
             if start == 0 && next < bytes.len() {
                 self.push(at..at + bytes.len(), true);
             }
-            self.push(at + start..at + start + word[start..next].trim_end_matches('_').len(), false);
+            self.push(
+                at + start..at + start + word[start..next].trim_end_matches('_').len(),
+                false,
+            );
             start = next;
         }
     }
 
     fn unspaced(&mut self, run: &str, at: usize) {
-        let mut chars = run.char_indices().map(|(start, c)| at + start..at + start + c.len_utf8()).peekable();
+        let mut chars = run
+            .char_indices()
+            .map(|(start, c)| at + start..at + start + c.len_utf8())
+            .peekable();
         while let Some(own) = chars.next() {
             self.push(own.clone(), own.len() < run.len());
-            chars.peek().into_iter().for_each(|next| self.push(own.start..next.end, false));
+            chars
+                .peek()
+                .into_iter()
+                .for_each(|next| self.push(own.start..next.end, false));
         }
     }
 }
@@ -115,7 +136,10 @@ impl Tokenizer for Splitter {
     type TokenStream<'a> = Stream<'a>;
 
     fn token_stream<'a>(&'a mut self, text: &'a str) -> Stream<'a> {
-        let mut spans = Spans { all: Vec::with_capacity(text.len() / 5), position: 0 };
+        let mut spans = Spans {
+            all: Vec::with_capacity(text.len() / 5),
+            position: 0,
+        };
         let (mut start, mut current) = (0, Class::Break);
         for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
             if class(c) != current {
@@ -127,16 +151,31 @@ impl Tokenizer for Splitter {
                 (start, current) = (at, class(c));
             }
         }
-        Stream { text, spans: spans.all.into_iter(), token: &mut self.token }
+        Stream {
+            text,
+            spans: spans.all.into_iter(),
+            token: &mut self.token,
+        }
     }
 }
 
 impl TokenStream for Stream<'_> {
     fn advance(&mut self) -> bool {
-        let Some(Span { range, position, extra }) = self.spans.next() else { return false };
+        let Some(Span {
+            range,
+            position,
+            extra,
+        }) = self.spans.next()
+        else {
+            return false;
+        };
         let token = &mut *self.token;
-        (token.offset_from, token.offset_to, token.position, token.position_length) =
-            (range.start, range.end, position, usize::from(!extra));
+        (
+            token.offset_from,
+            token.offset_to,
+            token.position,
+            token.position_length,
+        ) = (range.start, range.end, position, usize::from(!extra));
         token.text.clear();
         for c in self.text[range].chars() {
             match c {
@@ -145,7 +184,9 @@ impl TokenStream for Stream<'_> {
                 // Accents and full-width forms are dropped from Latin letters only; elsewhere a mark makes another letter.
                 '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}' | '\u{ff10}'..='\u{ff5a}' => {
                     decompose_compatible(c, |part| {
-                        token.text.extend(part.to_lowercase().filter(|part| part.is_alphanumeric()))
+                        token
+                            .text
+                            .extend(part.to_lowercase().filter(|part| part.is_alphanumeric()))
                     });
                 }
                 _ => token.text.extend(c.to_lowercase()),
@@ -168,7 +209,11 @@ mod tests {
     fn terms(text: &str) -> Vec<String> {
         let mut terms = Vec::new();
         super::analyzer().token_stream(text).process(&mut |token| {
-            terms.push(format!("{}{}", token.text, if super::is_extra(token) { "+" } else { "" }))
+            terms.push(format!(
+                "{}{}",
+                token.text,
+                if super::is_extra(token) { "+" } else { "" }
+            ))
         });
         terms
     }
@@ -177,7 +222,18 @@ mod tests {
     fn identifiers_and_paths_are_split_and_stemmed() {
         assert_eq!(
             terms("src/tax_rates.rs HTTPClient URLs Café"),
-            ["src", "taxrat+", "tax", "rate", "rs", "httpclient+", "http", "client", "url", "cafe"]
+            [
+                "src",
+                "taxrat+",
+                "tax",
+                "rate",
+                "rs",
+                "httpclient+",
+                "http",
+                "client",
+                "url",
+                "cafe"
+            ]
         );
     }
 
@@ -186,7 +242,10 @@ mod tests {
     fn text_without_spaces_gives_pairs_even_beside_an_identifier() {
         assert_eq!(
             terms("修复bug的接口"),
-            ["修+", "修复", "复+", "bug", "的+", "的接", "接+", "接口", "口+"].map(String::from)
+            [
+                "修+", "修复", "复+", "bug", "的+", "的接", "接+", "接口", "口+"
+            ]
+            .map(String::from)
         );
         assert_eq!(terms("税"), ["税"]);
     }

@@ -27,39 +27,64 @@ fn with_block(old: &str, line: Option<Line>, block: &str, newline: &str) -> Stri
     let gap = "\n".repeat(2_usize.saturating_sub(ends));
     format!(
         "{before}{}{after}",
-        format!("{gap}{block}\n{}", if after.is_empty() { "" } else { "\n" }).replace('\n', newline)
+        format!("{gap}{block}\n{}", if after.is_empty() { "" } else { "\n" })
+            .replace('\n', newline)
     )
 }
 
 /// `old` with the list item `item` at the top of `section`, or of the first list. A new section has the heading `marks`.
 fn with_item(old: &str, section: Option<&str>, marks: &str, item: &str, newline: &str) -> String {
-    let lines: Vec<_> = live_lines(old).filter(|line| !line.text.is_empty()).collect();
+    let lines: Vec<_> = live_lines(old)
+        .filter(|line| !line.text.is_empty())
+        .collect();
     let themes = lines.iter().position(is_themes).unwrap_or(lines.len());
     let is_item = |line: &Line| ctx_text::markdown::list_item(line.text).is_some();
     let place = match section {
         Some(name) => lines
             .iter()
-            .position(|line| heading(line.text).is_some_and(|(level, title)| level > 1 && same_title(title, name)))
+            .position(|line| {
+                heading(line.text)
+                    .is_some_and(|(level, title)| level > 1 && same_title(title, name))
+            })
             .map(|n| n + 1),
         None => lines[..themes].iter().position(is_item),
     };
     match (place.map(|n| lines.get(n).copied()), section) {
         (Some(Some(next)), _) if is_item(&next) => {
-            format!("{}{item}{newline}{}", &old[..next.start], &old[next.start..])
+            format!(
+                "{}{item}{newline}{}",
+                &old[..next.start],
+                &old[next.start..]
+            )
         }
         (Some(next), _) => with_block(old, next, item, newline),
-        (None, Some(name)) => {
-            with_block(old, lines.get(themes).copied(), &format!("{marks} {name}\n\n{item}"), newline)
-        }
+        (None, Some(name)) => with_block(
+            old,
+            lines.get(themes).copied(),
+            &format!("{marks} {name}\n\n{item}"),
+            newline,
+        ),
         (None, None) => with_block(old, lines.get(themes).copied(), item, newline),
     }
 }
 
 impl Writer<'_> {
     /// Edits a root file, which starts with `title` if it is new.
-    fn edit_root(&self, file: &str, title: &str, change: impl FnOnce(&str, &str) -> String) -> Result<()> {
+    fn edit_root(
+        &self,
+        file: &str,
+        title: &str,
+        change: impl FnOnce(&str, &str) -> String,
+    ) -> Result<()> {
         self.edit(file, |old, newline| {
-            Ok(change(&if old.trim().is_empty() { format!("# {title}{newline}") } else { old.to_owned() }, newline))
+            Ok(change(
+                &if old.trim().is_empty() {
+                    format!("# {title}{newline}")
+                } else {
+                    old.to_owned()
+                },
+                newline,
+            ))
         })
     }
 
@@ -79,10 +104,18 @@ impl Writer<'_> {
             ("commit", Some(&origin.sha)),
             ("added", Some(&stamp(origin))),
         ]
-        .map(|(name, value)| value.map(|value| format!(" #{name}:{}", ctx_text::brief(value, 200).replace(' ', "-"))));
-        let item = format!("- [ ] {}{}", line("the task", text)?, tags.into_iter().flatten().collect::<String>());
+        .map(|(name, value)| {
+            value.map(|value| format!(" #{name}:{}", ctx_text::brief(value, 200).replace(' ', "-")))
+        });
+        let item = format!(
+            "- [ ] {}{}",
+            line("the task", text)?,
+            tags.into_iter().flatten().collect::<String>()
+        );
         let section = section.map(|name| line("--section", name)).transpose()?;
-        self.edit_root(tasks::FILE, "Tasks", |old, newline| with_item(old, section.as_deref(), "###", &item, newline))
+        self.edit_root(tasks::FILE, "Tasks", |old, newline| {
+            with_item(old, section.as_deref(), "###", &item, newline)
+        })
     }
 
     pub fn add_convention(&self, text: &str, section: Option<&str>) -> Result<()> {
@@ -94,12 +127,28 @@ impl Writer<'_> {
     }
 
     /// Adds a decision or learning above the others. `parts` are its paragraphs by label; a decision repeats its title.
-    pub fn add_entry(&self, kind: Kind, title: &str, parts: &[(&str, Option<&str>)], origin: &Origin) -> Result<()> {
+    pub fn add_entry(
+        &self,
+        kind: Kind,
+        title: &str,
+        parts: &[(&str, Option<&str>)],
+        origin: &Origin,
+    ) -> Result<()> {
         let mut block = format!("## [{}] {}", stamp(origin), line("the title", title)?);
-        for (label, text) in parts.iter().filter_map(|(label, text)| Some((label, (*text)?))) {
-            block.push_str(&format!("\n\n**{label}**: {}", line(&format!("--{}", label.to_lowercase()), text)?));
+        for (label, text) in parts
+            .iter()
+            .filter_map(|(label, text)| Some((label, (*text)?)))
+        {
+            block.push_str(&format!(
+                "\n\n**{label}**: {}",
+                line(&format!("--{}", label.to_lowercase()), text)?
+            ));
         }
-        let name = if kind == Kind::Decision { "Decisions" } else { "Learnings" };
+        let name = if kind == Kind::Decision {
+            "Decisions"
+        } else {
+            "Learnings"
+        };
         self.edit_root(kind.file(), name, |old, newline| {
             let is_entry = |line: &Line| {
                 heading(line.text).is_some_and(|(level, title)| {
@@ -107,7 +156,16 @@ impl Writer<'_> {
                 })
             };
             let next = live_lines(old).find(|line| is_entry(line) || is_themes(line));
-            with_block(old, next, &if next.is_some() { format!("{block}\n\n---") } else { block }, newline)
+            with_block(
+                old,
+                next,
+                &if next.is_some() {
+                    format!("{block}\n\n---")
+                } else {
+                    block
+                },
+                newline,
+            )
         })
     }
 }

@@ -39,10 +39,16 @@ impl Backlog {
             }
         }
         waiting.sort_by_key(|closeout| closeout.written.at);
-        let (Some(oldest), Some(newest)) = (waiting.first(), waiting.last()) else { return Ok(backlog) };
+        let (Some(oldest), Some(newest)) = (waiting.first(), waiting.last()) else {
+            return Ok(backlog);
+        };
 
         // Whatever lists, skips or strands a closeout was written after it, unless the closeout is dated in the future.
-        let handovers = if newest.written.at > now { history.all() } else { history.since(oldest.written.at) };
+        let handovers = if newest.written.at > now {
+            history.all()
+        } else {
+            history.since(oldest.written.at)
+        };
         let record = Record::new(&handovers, now);
         backlog.archived = archived_near(store, &waiting)?;
         backlog.archived.extend(
@@ -86,12 +92,19 @@ impl<'a> Record<'a> {
             for listing in &handover.folded {
                 match listing.digest {
                     Some(digest) => record.digests.insert(digest),
-                    None => record.undigested.insert((&listing.name, listing.at.map(|at| at.as_second()))),
+                    None => record
+                        .undigested
+                        .insert((&listing.name, listing.at.map(|at| at.as_second()))),
                 };
             }
-            record.skipped.extend(handover.skipped.iter().map(String::as_str));
+            record
+                .skipped
+                .extend(handover.skipped.iter().map(String::as_str));
             if handover.fold && handover.at <= now {
-                let cursor = record.cursors.entry(handover.branch.as_deref()).or_insert(i64::MIN);
+                let cursor = record
+                    .cursors
+                    .entry(handover.branch.as_deref())
+                    .or_insert(i64::MIN);
                 *cursor = handover.at.as_second().max(*cursor);
             }
         }
@@ -103,11 +116,15 @@ impl<'a> Record<'a> {
         let by_name = [Some(closeout.written.at.as_second()), None]
             .iter()
             .any(|at| self.undigested.contains(&(&closeout.name, *at)));
-        self.digests.contains(&closeout.digest) || (by_name && !store.exists(&format!("{ARCHIVE}/{}", closeout.name)))
+        self.digests.contains(&closeout.digest)
+            || (by_name && !store.exists(&format!("{ARCHIVE}/{}", closeout.name)))
     }
 
     fn has_passed(&self, closeout: &Closeout) -> bool {
-        let cursor = [Some(closeout.branch.as_str()), None].iter().filter_map(|branch| self.cursors.get(branch)).max();
+        let cursor = [Some(closeout.branch.as_str()), None]
+            .iter()
+            .filter_map(|branch| self.cursors.get(branch))
+            .max();
         cursor.is_some_and(|cursor| closeout.written.at.as_second() < *cursor)
             && !self.skipped.contains(closeout.name.as_str())
     }
@@ -125,11 +142,21 @@ fn is_archived_redacted(store: &Store, name: &str) -> bool {
 /// those with no stamp. Reading the whole archive would make every readback as slow as the project is old.
 fn archived_near(store: &Store, waiting: &[Closeout]) -> Result<HashSet<Digest>, Problem> {
     let archive = store.list(ARCHIVE, ".md")?;
-    let mut near: BTreeSet<_> = (0..archive.len()).filter(|n| names::stamp_of(&archive[*n]).is_none()).collect();
-    for key in waiting.iter().flat_map(|closeout| [closeout.name.clone(), names::stamp(closeout.written.at)]) {
+    let mut near: BTreeSet<_> = (0..archive.len())
+        .filter(|n| names::stamp_of(&archive[*n]).is_none())
+        .collect();
+    for key in waiting
+        .iter()
+        .flat_map(|closeout| [closeout.name.clone(), names::stamp(closeout.written.at)])
+    {
         let place = archive.partition_point(|name| *name < key);
         near.extend(place.saturating_sub(NEIGHBOURS)..archive.len().min(place + NEIGHBOURS));
     }
-    let texts = near.into_iter().filter_map(|n| store.text(&format!("{ARCHIVE}/{}", archive[n])).ok().flatten());
+    let texts = near.into_iter().filter_map(|n| {
+        store
+            .text(&format!("{ARCHIVE}/{}", archive[n]))
+            .ok()
+            .flatten()
+    });
     Ok(texts.map(|text| Digest::of(&text)).collect())
 }

@@ -17,7 +17,9 @@ pub struct Digest(u128);
 impl Digest {
     /// `text` is as [`ctx_text::decode`] gives it.
     pub fn of(text: &str) -> Self {
-        ctx_text::sha256(text.trim_end_matches('\n'))[..32].parse().expect("a hash is hexadecimal")
+        ctx_text::sha256(text.trim_end_matches('\n'))[..32]
+            .parse()
+            .expect("a hash is hexadecimal")
     }
 }
 
@@ -75,16 +77,25 @@ pub(crate) fn is_section(level: usize, title: &str) -> bool {
 
 impl Closeout {
     pub fn parse(name: &str, text: &str) -> Result<Self, Fault> {
-        let Document { fields, body, body_line } = Document::parse(text)?;
-        let [sha, branch, mode, at] = ["sha", "branch", "mode", "generated-at"].map(|key| fields.required(key));
+        let Document {
+            fields,
+            body,
+            body_line,
+        } = Document::parse(text)?;
+        let [sha, branch, mode, at] =
+            ["sha", "branch", "mode", "generated-at"].map(|key| fields.required(key));
         sha?;
         Ok(Self {
             name: name.to_owned(),
             branch: branch?,
             mode: mode?.to_lowercase(),
             pass_mode: fields.text("pass-mode")?.map(|mode| mode.to_lowercase()),
-            written: time::parse(&at?)
-                .map_err(|error| Fault::new(fields.line("generated-at"), format!("`generated-at`: {error}")))?,
+            written: time::parse(&at?).map_err(|error| {
+                Fault::new(
+                    fields.line("generated-at"),
+                    format!("`generated-at`: {error}"),
+                )
+            })?,
             digest: Digest::of(text),
             sections: markdown::sections(body, body_line, is_section),
         })
@@ -96,12 +107,17 @@ impl Closeout {
     }
 
     pub fn section(&self, title: &str) -> Option<&Section> {
-        self.sections.iter().find(|section| same_title(&section.title, title))
+        self.sections
+            .iter()
+            .find(|section| same_title(&section.title, title))
     }
 
     /// The first of `titles` that says something.
     fn text(&self, titles: &[&str]) -> Option<&str> {
-        let mut texts = titles.iter().filter_map(|title| self.section(title)).map(|section| section.text.as_str());
+        let mut texts = titles
+            .iter()
+            .filter_map(|title| self.section(title))
+            .map(|section| section.text.as_str());
         texts.find(|text| !text.is_empty() && !same_title(text, "none"))
     }
 

@@ -49,13 +49,29 @@ impl Store {
     /// The entries that still hold, newest first, and the files that could not be read.
     pub fn entries(&self, kind: Kind) -> (Vec<Entry>, Vec<Problem>) {
         let (mut entries, mut problems) = (Vec::new(), Vec::new());
-        let themes = self.list(kind.themes(), ".md").map_err(|problem| problems.push(problem)).unwrap_or_default();
-        for file in
-            std::iter::once(kind.file().to_owned()).chain(themes.iter().map(|name| format!("{}/{name}", kind.themes())))
-        {
-            let text = self.text(&file).map_err(|problem| problems.push(problem)).ok().flatten().unwrap_or_default();
-            let sections = markdown::sections(&text, 1, |level, title| level == 2 || title.starts_with('['));
-            entries.extend(sections.into_iter().filter_map(|section| entry(kind, &file, section)));
+        let themes = self
+            .list(kind.themes(), ".md")
+            .map_err(|problem| problems.push(problem))
+            .unwrap_or_default();
+        for file in std::iter::once(kind.file().to_owned()).chain(
+            themes
+                .iter()
+                .map(|name| format!("{}/{name}", kind.themes())),
+        ) {
+            let text = self
+                .text(&file)
+                .map_err(|problem| problems.push(problem))
+                .ok()
+                .flatten()
+                .unwrap_or_default();
+            let sections = markdown::sections(&text, 1, |level, title| {
+                level == 2 || title.starts_with('[')
+            });
+            entries.extend(
+                sections
+                    .into_iter()
+                    .filter_map(|section| entry(kind, &file, section)),
+            );
         }
         entries.sort_by_key(|entry| Reverse(entry.at));
         (entries, problems)
@@ -63,21 +79,36 @@ impl Store {
 }
 
 fn entry(kind: Kind, file: &str, Section { title, line, text }: Section) -> Option<Entry> {
-    let bracketed = title.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    let bracketed = title
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once(']'));
     let dated = bracketed
         .or_else(|| title.split_once(' '))
-        .and_then(|(stamp, rest)| Some((ctx_text::time::parse(stamp.trim_end_matches(':')).ok()?.at, rest)));
+        .and_then(|(stamp, rest)| {
+            Some((
+                ctx_text::time::parse(stamp.trim_end_matches(':')).ok()?.at,
+                rest,
+            ))
+        });
     let gist = paragraph(&text, &["Rationale", "Lesson"])
         .or_else(|| paragraph(&text, &["Decision", "Application", "Context"]));
-    let status = markdown::label_value(&text, &["Status"]).unwrap_or_default().to_lowercase();
+    let status = markdown::label_value(&text, &["Status"])
+        .unwrap_or_default()
+        .to_lowercase();
     let retired = title.starts_with("~~")
         || ["superseded", "deprecated", "rejected"]
             .iter()
             .any(|word| status.trim_start_matches(['~', '*', '_']).starts_with(word))
-        || text.lines().any(|line| line.trim_start().to_lowercase().starts_with("~~superseded"));
+        || text
+            .lines()
+            .any(|line| line.trim_start().to_lowercase().starts_with("~~superseded"));
     (!retired && (dated.is_some() || gist.is_some())).then(|| Entry {
         kind,
-        title: dated.map_or(title.as_str(), |(_, rest)| rest.trim_start_matches([' ', ':', '-', '—'])).to_owned(),
+        title: dated
+            .map_or(title.as_str(), |(_, rest)| {
+                rest.trim_start_matches([' ', ':', '-', '—'])
+            })
+            .to_owned(),
         gist,
         at: dated.map(|(at, _)| at),
         file: file.to_owned(),
@@ -93,6 +124,11 @@ fn paragraph(text: &str, labels: &[&str]) -> Option<String> {
     let rest = lines
         .skip_while(|line| first.is_empty() && line.trim().is_empty())
         .take_while(|line| !line.trim().is_empty() && !line.starts_with("**"));
-    Some(ctx_text::one_line(&std::iter::once(first).chain(rest).collect::<Vec<_>>().join(" ")))
-        .filter(|text| !text.is_empty())
+    Some(ctx_text::one_line(
+        &std::iter::once(first)
+            .chain(rest)
+            .collect::<Vec<_>>()
+            .join(" "),
+    ))
+    .filter(|text| !text.is_empty())
 }

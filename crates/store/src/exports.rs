@@ -12,29 +12,59 @@ pub const KEY: &str = "exports";
 /// Lets `change` edit the list, and saves it if that says so. `lock` keeps two edits apart.
 fn edit(settings: &Path, lock: &Path, change: impl FnOnce(&mut Array) -> bool) -> io::Result<bool> {
     lock.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    let lock = File::options().create(true).append(true).read(true).open(lock)?;
+    let lock = File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(lock)?;
     lock.lock()?;
-    let (text, encoding) =
-        Encoding::read(&file::optional(file::read(settings, file::MAX_DOCUMENT))?.unwrap_or_default());
-    let mut document: DocumentMut =
-        text.parse().map_err(|error| io::Error::other(format!("mend it first: {error}")))?;
-    let key = document.iter().map(|(key, _)| key).find(|key| key.eq_ignore_ascii_case(KEY)).unwrap_or(KEY).to_owned();
-    let item = document.entry(&key).or_insert_with(|| Item::Value(Array::new().into()));
+    let (text, encoding) = Encoding::read(
+        &file::optional(file::read(settings, file::MAX_DOCUMENT))?.unwrap_or_default(),
+    );
+    let mut document: DocumentMut = text
+        .parse()
+        .map_err(|error| io::Error::other(format!("mend it first: {error}")))?;
+    let key = document
+        .iter()
+        .map(|(key, _)| key)
+        .find(|key| key.eq_ignore_ascii_case(KEY))
+        .unwrap_or(KEY)
+        .to_owned();
+    let item = document
+        .entry(&key)
+        .or_insert_with(|| Item::Value(Array::new().into()));
     if let Some(only) = item.as_str() {
         *item = Item::Value(Array::from_iter([only]).into());
     }
-    let changed = change(item.as_array_mut().ok_or_else(|| io::Error::other("`exports` must be a list of paths"))?);
+    let changed = change(
+        item.as_array_mut()
+            .ok_or_else(|| io::Error::other("`exports` must be a list of paths"))?,
+    );
     if changed {
         let new = document.to_string().replace("\r\n", "\n");
-        file::replace(settings, &encoding.write(&if text.contains("\r\n") { new.replace('\n', "\r\n") } else { new }))?;
+        file::replace(
+            settings,
+            &encoding.write(&if text.contains("\r\n") {
+                new.replace('\n', "\r\n")
+            } else {
+                new
+            }),
+        )?;
     }
     Ok(changed)
 }
 
 /// Returns false if an entry that `is_same` is there already.
-pub fn add(settings: &Path, lock: &Path, path: &str, is_same: impl Fn(&str) -> bool) -> io::Result<bool> {
+pub fn add(
+    settings: &Path,
+    lock: &Path,
+    path: &str,
+    is_same: impl Fn(&str) -> bool,
+) -> io::Result<bool> {
     edit(settings, lock, |list| {
-        let is_new = !list.iter().any(|entry| entry.as_str().is_some_and(&is_same));
+        let is_new = !list
+            .iter()
+            .any(|entry| entry.as_str().is_some_and(&is_same));
         is_new.then(|| list.push(path)).is_some()
     })
 }

@@ -25,12 +25,19 @@ pub struct Store {
 impl Store {
     /// The store of the project at `root`, which must be a canonical path.
     pub fn new(root: &Path) -> Self {
-        Self { project: root.to_owned(), folder: root.join(FOLDER), snapshot: None }
+        Self {
+            project: root.to_owned(),
+            folder: root.join(FOLDER),
+            snapshot: None,
+        }
     }
 
     /// A store that reads `files`, such as the staged ones, instead of the disk.
     pub fn snapshot(root: &Path, files: BTreeMap<String, Option<Vec<u8>>>) -> Self {
-        Self { snapshot: Some(files), ..Self::new(root) }
+        Self {
+            snapshot: Some(files),
+            ..Self::new(root)
+        }
     }
 
     pub fn is_snapshot(&self) -> bool {
@@ -42,7 +49,11 @@ impl Store {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        if name.is_empty() { self.folder.clone() } else { self.folder.join(name) }
+        if name.is_empty() {
+            self.folder.clone()
+        } else {
+            self.folder.join(name)
+        }
     }
 
     /// Whether there is a file or folder at `name`.
@@ -56,14 +67,27 @@ impl Store {
     /// The path of `name`, unless it or its nearest existing folder leads out of the project or into `.git`.
     pub(crate) fn checked(&self, name: &str) -> Result<PathBuf, Problem> {
         let path = self.path(name);
-        let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(&path);
-        let real =
-            existing.canonicalize().map_err(|error| Problem::new(existing, format!("cannot be followed: {error}")))?;
-        let inside = real.strip_prefix(&self.project).is_ok_and(|rest| !rest.iter().any(|part| part == ".git"));
-        if inside && Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+        let existing = path
+            .ancestors()
+            .find(|path| path.symlink_metadata().is_ok())
+            .unwrap_or(&path);
+        let real = existing
+            .canonicalize()
+            .map_err(|error| Problem::new(existing, format!("cannot be followed: {error}")))?;
+        let inside = real
+            .strip_prefix(&self.project)
+            .is_ok_and(|rest| !rest.iter().any(|part| part == ".git"));
+        if inside
+            && Path::new(name)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)))
+        {
             Ok(path)
         } else {
-            Err(Problem::new(existing, "leads out of the project, so it is not followed"))
+            Err(Problem::new(
+                existing,
+                "leads out of the project, so it is not followed",
+            ))
         }
     }
 
@@ -72,7 +96,11 @@ impl Store {
         let read = match &self.snapshot {
             Some(files) => files
                 .get(name)
-                .map(|bytes| bytes.clone().ok_or_else(|| io::Error::other("larger than the limit of 16 MiB")))
+                .map(|bytes| {
+                    bytes
+                        .clone()
+                        .ok_or_else(|| io::Error::other("larger than the limit of 16 MiB"))
+                })
                 .transpose(),
             None => file::optional(file::read(&self.checked(name)?, MAX_DOCUMENT)),
         };
@@ -90,8 +118,9 @@ impl Store {
         name: &str,
         parse: impl FnOnce(&str) -> Result<T, ctx_text::Fault>,
     ) -> Result<T, Problem> {
-        let text =
-            self.text(name)?.ok_or_else(|| Problem::new(self.path(name), "was moved while it was being read"))?;
+        let text = self
+            .text(name)?
+            .ok_or_else(|| Problem::new(self.path(name), "was moved while it was being read"))?;
         parse(&text).map_err(|fault| Problem::at(self.path(name), fault))
     }
 
@@ -115,14 +144,20 @@ impl Store {
                     .collect::<Vec<_>>()
             }
         };
-        names.retain(|name| !name.starts_with('.') && crate::names::strip_suffix(name, suffix).is_some());
+        names.retain(|name| {
+            !name.starts_with('.') && crate::names::strip_suffix(name, suffix).is_some()
+        });
         names.sort_unstable();
         Ok(names)
     }
 
     /// Everything below `folder` but folders, sorted. A link is listed, not entered.
     pub fn walk(&self, folder: &str) -> Vec<String> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let prefix = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
         if let Some(files) = &self.snapshot {
             return files
                 .range(prefix.clone()..)
@@ -132,10 +167,15 @@ impl Store {
                 .collect();
         }
         let mut names = Vec::new();
-        let entries = self.checked(folder).ok().and_then(|path| fs::read_dir(path).ok());
+        let entries = self
+            .checked(folder)
+            .ok()
+            .and_then(|path| fs::read_dir(path).ok());
         for entry in entries.into_iter().flatten().flatten() {
             let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) && name.matches('/').count() < MAX_DEPTH {
+            if entry.file_type().is_ok_and(|kind| kind.is_dir())
+                && name.matches('/').count() < MAX_DEPTH
+            {
                 names.extend(self.walk(&name));
             } else {
                 names.push(name);

@@ -35,29 +35,57 @@ pub struct Plan {
 
 impl Store {
     /// Works out a handover without writing it. `texts` come from [`Texts::checked`].
-    pub fn plan_handover(&self, texts: &Texts, origin: &Origin, fold: Fold) -> Result<Plan, Problem> {
+    pub fn plan_handover(
+        &self,
+        texts: &Texts,
+        origin: &Origin,
+        fold: Fold,
+    ) -> Result<Plan, Problem> {
         let history = self.history()?;
-        let mut backlog = if fold == Fold::Nothing { Backlog::default() } else { Backlog::read(&history, origin.at)? };
+        let mut backlog = if fold == Fold::Nothing {
+            Backlog::default()
+        } else {
+            Backlog::read(&history, origin.at)?
+        };
         if fold == Fold::All {
             backlog.unfolded.append(&mut backlog.stranded);
             backlog.unfolded.sort_by_key(|closeout| closeout.written.at);
         }
-        let same_second = history.since(origin.at).into_iter().filter(|handover| handover.at == origin.at);
+        let same_second = history
+            .since(origin.at)
+            .into_iter()
+            .filter(|handover| handover.at == origin.at);
         let mut open_passes = self.open_passes().unwrap_or_default();
         open_passes.retain(|pass| fold != Fold::Nothing && pass.branch == origin.branch);
-        let left = open_passes.iter().map(|pass| pass.describe(&format!("at {}", pass.at)));
-        let questions: Vec<_> =
-            [texts.open_questions.clone()].into_iter().chain(left).filter(|text| !text.is_empty()).collect();
+        let left = open_passes
+            .iter()
+            .map(|pass| pass.describe(&format!("at {}", pass.at)));
+        let questions: Vec<_> = [texts.open_questions.clone()]
+            .into_iter()
+            .chain(left)
+            .filter(|text| !text.is_empty())
+            .collect();
         let draft = Draft {
-            texts: &Texts { open_questions: questions.join("\n\n"), ..texts.clone() },
+            texts: &Texts {
+                open_questions: questions.join("\n\n"),
+                ..texts.clone()
+            },
             origin,
-            sequence: same_second.map(|handover| handover.sequence).max().unwrap_or(0).saturating_add(1),
+            sequence: same_second
+                .map(|handover| handover.sequence)
+                .max()
+                .unwrap_or(0)
+                .saturating_add(1),
             fold: fold != Fold::Nothing,
             folded: &backlog.unfolded,
             skipped: backlog.malformed.iter().map(Problem::file_name).collect(),
         };
         let slug = Some(names::slug(&texts.title)).filter(|slug| !slug.is_empty());
-        let name = format!("{}-{}.md", names::stamp(origin.at), slug.as_deref().unwrap_or("handover"));
+        let name = format!(
+            "{}-{}.md",
+            names::stamp(origin.at),
+            slug.as_deref().unwrap_or("handover")
+        );
         Ok(Plan {
             name: names::free(self, handover::FOLDER, &name, ".md"),
             text: draft.render(),
@@ -80,13 +108,26 @@ impl Writer<'_> {
     pub fn archive(&self, backlog: &Backlog, folded: &[Closeout]) -> Result<Vec<String>, Problem> {
         let mut archived = backlog.archived.clone();
         for closeout in backlog.interrupted.iter().chain(folded) {
-            self.move_into(&format!("{WAITING}/{}", closeout.name), ARCHIVE, &closeout.name, SUFFIX)?;
+            self.move_into(
+                &format!("{WAITING}/{}", closeout.name),
+                ARCHIVE,
+                &closeout.name,
+                SUFFIX,
+            )?;
             archived.insert(closeout.digest);
         }
         if archived.len() > backlog.archived.len() {
             self.sync(ARCHIVE)?;
         }
-        let copies = backlog.copies.iter().filter(|copy| archived.contains(&copy.digest));
-        copies.map(|copy| self.remove(&format!("{WAITING}/{}", copy.name)).map(|()| copy.name.clone())).collect()
+        let copies = backlog
+            .copies
+            .iter()
+            .filter(|copy| archived.contains(&copy.digest));
+        copies
+            .map(|copy| {
+                self.remove(&format!("{WAITING}/{}", copy.name))
+                    .map(|()| copy.name.clone())
+            })
+            .collect()
     }
 }

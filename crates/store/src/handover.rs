@@ -20,7 +20,9 @@ const FOLDED: &str = "Folded closeouts";
 
 /// Only these split a handover, since its texts may have headings of their own.
 fn is_section(_level: usize, title: &str) -> bool {
-    [SUMMARY, NEXT, HIGHLIGHTS, QUESTIONS, FOLDED].iter().any(|known| same_title(known, title))
+    [SUMMARY, NEXT, HIGHLIGHTS, QUESTIONS, FOLDED]
+        .iter()
+        .any(|known| same_title(known, title))
 }
 
 /// What one session tells the next.
@@ -80,7 +82,11 @@ pub struct Listing {
 
 impl Handover {
     pub fn parse(name: &str, text: &str) -> Result<Self, Fault> {
-        let Document { fields, body, body_line } = Document::parse(text)?;
+        let Document {
+            fields,
+            body,
+            body_line,
+        } = Document::parse(text)?;
         fields.required("generated-at")?;
         let sections = markdown::sections(body, body_line, is_section);
         // The Go `ctx` stores texts verbatim, so a title can come twice.
@@ -96,7 +102,9 @@ impl Handover {
             name: name.to_owned(),
             sha: fields.text("sha")?,
             branch: fields.text("branch")?,
-            at: fields.value("generated-at", time::parse)?.map_or(Timestamp::MIN, |written| written.at),
+            at: fields
+                .value("generated-at", time::parse)?
+                .map_or(Timestamp::MIN, |written| written.at),
             sequence: fields.value("sequence", str::parse)?.unwrap_or(1),
             fold: fields.flag("fold")?.unwrap_or(true),
             skipped: fields.list("skipped")?,
@@ -120,13 +128,22 @@ impl Handover {
 fn listings(text: &str) -> Vec<Listing> {
     let mut found: Vec<Listing> = Vec::new();
     for line in text.lines() {
-        let Some(item) = markdown::list_item(line) else { continue };
+        let Some(item) = markdown::list_item(line) else {
+            continue;
+        };
         if let (Some(digest), Some(last)) = (item.strip_prefix("sha256: "), found.last_mut()) {
             last.digest = digest.parse().ok();
-        } else if let Some((name, rest)) = item.rsplit_once("`:").filter(|_| item.starts_with('`')) {
-            let at =
-                rest.split_once("generated-at=").and_then(|(_, at)| time::parse(at).ok()).map(|written| written.at);
-            found.push(Listing { name: name.trim_matches(['`', ' ']).to_owned(), at, digest: None });
+        } else if let Some((name, rest)) = item.rsplit_once("`:").filter(|_| item.starts_with('`'))
+        {
+            let at = rest
+                .split_once("generated-at=")
+                .and_then(|(_, at)| time::parse(at).ok())
+                .map(|written| written.at);
+            found.push(Listing {
+                name: name.trim_matches(['`', ' ']).to_owned(),
+                at,
+                digest: None,
+            });
         }
     }
     found
@@ -162,7 +179,11 @@ impl Draft<'_> {
             let _ = writeln!(
                 out,
                 "skipped: [{}]",
-                self.skipped.iter().map(|name| quote(name)).collect::<Vec<_>>().join(", ")
+                self.skipped
+                    .iter()
+                    .map(|name| quote(name))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             );
         }
         out.push_str("---\n");
@@ -175,7 +196,11 @@ impl Draft<'_> {
             (FOLDED, &folded.join("\n")),
         ];
         for (title, text) in sections.into_iter().filter(|(_, text)| !text.is_empty()) {
-            let _ = write!(out, "\n## {title}\n\n{}\n", markdown::embed(text, is_section));
+            let _ = write!(
+                out,
+                "\n## {title}\n\n{}\n",
+                markdown::embed(text, is_section)
+            );
         }
         out
     }
@@ -188,10 +213,20 @@ fn listing(closeout: &Closeout) -> String {
         .map(|mode| format!(", pass-mode={}", ctx_text::brief(mode, 40)))
         .unwrap_or_default();
     let name = markdown::code(&ctx_text::brief(&closeout.name, 255));
-    let mut out =
-        format!("- {name}: mode={}{pass_mode}, generated-at={}", ctx_text::brief(&closeout.mode, 40), closeout.written);
-    let details = [("Result", closeout.result()), ("Changed", closeout.summary()), ("Next pass hint", closeout.hint())];
-    for (label, text) in details.into_iter().filter_map(|(label, text)| Some((label, text?))) {
+    let mut out = format!(
+        "- {name}: mode={}{pass_mode}, generated-at={}",
+        ctx_text::brief(&closeout.mode, 40),
+        closeout.written
+    );
+    let details = [
+        ("Result", closeout.result()),
+        ("Changed", closeout.summary()),
+        ("Next pass hint", closeout.hint()),
+    ];
+    for (label, text) in details
+        .into_iter()
+        .filter_map(|(label, text)| Some((label, text?)))
+    {
         let _ = write!(out, "\n  - {label}: {}", ctx_text::brief(text, 1_000));
     }
     let _ = write!(out, "\n  - sha256: {}", closeout.digest);

@@ -11,8 +11,18 @@ impl Store {
     /// Each file that is too large, and by what measure.
     pub fn overgrown(&self) -> Vec<Problem> {
         let roots = [
-            (Kind::Decision.file(), Kind::Decision.themes(), 20, "decisions"),
-            (Kind::Learning.file(), Kind::Learning.themes(), 30, "learnings"),
+            (
+                Kind::Decision.file(),
+                Kind::Decision.themes(),
+                20,
+                "decisions",
+            ),
+            (
+                Kind::Learning.file(),
+                Kind::Learning.themes(),
+                30,
+                "learnings",
+            ),
             (crate::add::CONVENTIONS, "conventions", 12, "sections"),
         ];
         let mut problems = Vec::new();
@@ -21,7 +31,8 @@ impl Store {
             let bytes = read(root);
             let text = ctx_text::decode(&bytes);
             let counts = |title: &str| {
-                !same_title(title, "Themes") && (noun == "sections" || title.contains(|c: char| c.is_ascii_digit()))
+                !same_title(title, "Themes")
+                    && (noun == "sections" || title.contains(|c: char| c.is_ascii_digit()))
             };
             let n = live_lines(&text)
                 .filter_map(|line| heading(line.text))
@@ -30,13 +41,25 @@ impl Store {
             problems.extend((n > most).then(|| {
                 Problem::new(
                     self.path(root),
-                    format!("has {n} {noun}, more than {most}; move some to theme files in {folder}/"),
+                    format!(
+                        "has {n} {noun}, more than {most}; move some to theme files in {folder}/"
+                    ),
                 )
             }));
-            let pages = self.list(folder, ".md").unwrap_or_default().into_iter().map(|name| format!("{folder}/{name}"));
-            for (size, page) in pages.map(|page| (read(&page).len(), page)).chain([(bytes.len(), root.to_owned())]) {
+            let pages = self
+                .list(folder, ".md")
+                .unwrap_or_default()
+                .into_iter()
+                .map(|name| format!("{folder}/{name}"));
+            for (size, page) in pages
+                .map(|page| (read(&page).len(), page))
+                .chain([(bytes.len(), root.to_owned())])
+            {
                 problems.extend((size > MAX_PAGE).then(|| {
-                    Problem::new(self.path(&page), format!("has {size} bytes, more than {MAX_PAGE}; split it"))
+                    Problem::new(
+                        self.path(&page),
+                        format!("has {size} bytes, more than {MAX_PAGE}; split it"),
+                    )
                 }));
             }
         }

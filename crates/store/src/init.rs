@@ -15,11 +15,26 @@ const SETTINGS: &str = "\
 const FILES: [(&str, &str); 10] = [
     (".gitignore", "state/\nmemory/\n.ctx-tmp-*\n"),
     ("config.toml", SETTINGS),
-    ("CONSTITUTION.md", "# Constitution\n\n<!-- Rules that no session may break, one list item each. -->\n"),
-    ("TASKS.md", "# Tasks\n\n<!-- One check box each. An x marks a task as done, a dash as skipped. -->\n"),
-    ("DECISIONS.md", "# Decisions\n\n<!-- What was decided and why, newest first. -->\n"),
-    ("LEARNINGS.md", "# Learnings\n\n<!-- What was found out the hard way, newest first. -->\n"),
-    ("CONVENTIONS.md", "# Conventions\n\n<!-- How things are done here, one list item each. -->\n"),
+    (
+        "CONSTITUTION.md",
+        "# Constitution\n\n<!-- Rules that no session may break, one list item each. -->\n",
+    ),
+    (
+        "TASKS.md",
+        "# Tasks\n\n<!-- One check box each. An x marks a task as done, a dash as skipped. -->\n",
+    ),
+    (
+        "DECISIONS.md",
+        "# Decisions\n\n<!-- What was decided and why, newest first. -->\n",
+    ),
+    (
+        "LEARNINGS.md",
+        "# Learnings\n\n<!-- What was found out the hard way, newest first. -->\n",
+    ),
+    (
+        "CONVENTIONS.md",
+        "# Conventions\n\n<!-- How things are done here, one list item each. -->\n",
+    ),
     ("handovers/.gitkeep", ""),
     ("ingest/closeouts/.gitkeep", ""),
     ("kb/topics/.gitkeep", ""),
@@ -28,7 +43,11 @@ const FILES: [(&str, &str); 10] = [
 impl Writer<'_> {
     /// Creates the files that are missing, and returns their names.
     pub fn init(&self) -> Result<Vec<&'static str>, Problem> {
-        let missing = FILES.into_iter().filter(|(name, _)| !self.store.exists(name));
-        missing.map(|(name, text)| self.create(name, text).map(|()| name)).collect()
+        let missing = FILES
+            .into_iter()
+            .filter(|(name, _)| !self.store.exists(name));
+        missing
+            .map(|(name, text)| self.create(name, text).map(|()| name))
+            .collect()
     }
 }

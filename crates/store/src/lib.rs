@@ -43,20 +43,39 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
-        Self { path: path.into(), line: None, cause: cause.to_string() }
+        Self {
+            path: path.into(),
+            line: None,
+            cause: cause.to_string(),
+        }
     }
 
     pub fn at(path: impl Into<PathBuf>, fault: ctx_text::Fault) -> Self {
-        Self { path: path.into(), line: Some(fault.line), cause: fault.cause }
+        Self {
+            path: path.into(),
+            line: Some(fault.line),
+            cause: fault.cause,
+        }
     }
 
     pub fn file_name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        self.path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 
     /// The same problem, with its path given from `root` if it is below it.
     pub fn relative_to(&self, root: &Path) -> Self {
-        Self { path: self.path.strip_prefix(root).unwrap_or(&self.path).to_owned(), ..self.clone() }
+        Self {
+            path: self
+                .path
+                .strip_prefix(root)
+                .unwrap_or(&self.path)
+                .to_owned(),
+            ..self.clone()
+        }
     }
 }
 
@@ -101,10 +120,22 @@ impl Origin {
 
 /// Cleans a text that a record needs, and refuses one that says nothing.
 pub(crate) fn meaningful(label: &str, text: &str, placeholders: &[String]) -> Result<String> {
-    const PLACEHOLDERS: [&str; 10] =
-        ["tbd", "todo", "n/a", "na", "none", "see chat", "see above", "see below", "pending", "to be done"];
+    const PLACEHOLDERS: [&str; 10] = [
+        "tbd",
+        "todo",
+        "n/a",
+        "na",
+        "none",
+        "see chat",
+        "see above",
+        "see below",
+        "pending",
+        "to be done",
+    ];
     let text = ctx_text::clean(text).trim().to_owned();
-    let bare = |text: &str| ctx_text::one_line(text.trim_matches(|c: char| !c.is_alphanumeric())).to_lowercase();
+    let bare = |text: &str| {
+        ctx_text::one_line(text.trim_matches(|c: char| !c.is_alphanumeric())).to_lowercase()
+    };
     let said = bare(&text);
     if text.is_empty() {
         Err(Error::Refused(format!("{label} is empty")))
@@ -112,7 +143,9 @@ pub(crate) fn meaningful(label: &str, text: &str, placeholders: &[String]) -> Re
         || PLACEHOLDERS.contains(&said.as_str())
         || placeholders.iter().any(|known| bare(known) == said)
     {
-        Err(Error::Refused(format!("{label} is a placeholder ({text:?}); write what the next session needs to know")))
+        Err(Error::Refused(format!(
+            "{label} is a placeholder ({text:?}); write what the next session needs to know"
+        )))
     } else {
         Ok(text)
     }

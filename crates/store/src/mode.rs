@@ -66,9 +66,12 @@ impl Mode {
                 ("Flags", Body),
                 ("Next pass hint", Next),
             ],
-            Self::SiteReview => {
-                &[("Inputs", Inputs), ("What changed", Changed), ("Flags", Body), ("Next pass hint", Next)]
-            }
+            Self::SiteReview => &[
+                ("Inputs", Inputs),
+                ("What changed", Changed),
+                ("Flags", Body),
+                ("Next pass hint", Next),
+            ],
         }
     }
 }
@@ -81,7 +84,9 @@ impl std::str::FromStr for Mode {
         Self::ALL
             .into_iter()
             .find(|mode| same_title(mode.name(), text))
-            .ok_or_else(|| Error::Refused(format!("`{text}` is not a mode; choose from {}", modes())))
+            .ok_or_else(|| {
+                Error::Refused(format!("`{text}` is not a mode; choose from {}", modes()))
+            })
     }
 }
 

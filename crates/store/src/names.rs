@@ -19,16 +19,22 @@ pub(crate) fn stamp_of(name: &str) -> Option<&str> {
         15 => byte == b'Z',
         _ => byte.is_ascii_digit(),
     };
-    name.get(..16).filter(|stamp| stamp.bytes().enumerate().all(fits))
+    name.get(..16)
+        .filter(|stamp| stamp.bytes().enumerate().all(fits))
 }
 
 /// Lower case, spaces as dashes, and nothing outside `[a-z0-9-]`. It may be empty.
 pub fn slug(title: &str) -> String {
     // Going through upper case folds `ß` to `ss`.
     let folded = title.trim().to_uppercase().to_lowercase().replace(' ', "-");
-    let kept: String = folded.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').collect();
+    let kept: String = folded
+        .chars()
+        .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
+        .collect();
     let kept = kept.trim_start_matches('-');
-    kept[..kept.len().min(MAX_SLUG)].trim_end_matches('-').to_owned()
+    kept[..kept.len().min(MAX_SLUG)]
+        .trim_end_matches('-')
+        .to_owned()
 }
 
 /// `name` without `suffix`, in any letter case.

@@ -30,13 +30,24 @@ pub(crate) fn appended(old: &str, header: &str, text: &str, newline: &str) -> St
 /// The notes that say what is going on: the active context, today's and yesterday's.
 pub fn current_names(today: Date) -> Vec<String> {
     let days = [Some(today), today.yesterday().ok()].into_iter().flatten();
-    std::iter::once("active_context.md".to_owned()).chain(days.map(|day| format!("{day}.md"))).collect()
+    std::iter::once("active_context.md".to_owned())
+        .chain(days.map(|day| format!("{day}.md")))
+        .collect()
 }
 
 /// The current notes of an agent's workspace.
 pub fn current_in(workspace: &Path, today: Date) -> Vec<Note> {
-    let paths = current_names(today).into_iter().map(|name| workspace.join(FOLDER).join(name));
-    paths.filter_map(|path| Some(Note { text: file::read_text(&path).ok()?, path })).collect()
+    let paths = current_names(today)
+        .into_iter()
+        .map(|name| workspace.join(FOLDER).join(name));
+    paths
+        .filter_map(|path| {
+            Some(Note {
+                text: file::read_text(&path).ok()?,
+                path,
+            })
+        })
+        .collect()
 }
 
 /// Appends `text` to the day's note in an agent's workspace.
@@ -46,10 +57,14 @@ pub fn save_in(workspace: &Path, day: Date, text: &str) -> Result<PathBuf, Probl
         // A workspace has no lock file of ours, so the folder itself is locked where the platform allows it.
         let lock = std::fs::File::open(workspace).ok();
         lock.iter().for_each(|folder| drop(folder.lock()));
-        let (old, encoding) =
-            Encoding::read(&file::optional(file::read(&path, file::MAX_DOCUMENT))?.unwrap_or_default());
+        let (old, encoding) = Encoding::read(
+            &file::optional(file::read(&path, file::MAX_DOCUMENT))?.unwrap_or_default(),
+        );
         let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        file::replace(&path, &encoding.write(&appended(&old, &format!("# {day}\n"), text, newline)))
+        file::replace(
+            &path,
+            &encoding.write(&appended(&old, &format!("# {day}\n"), text, newline)),
+        )
     };
     save().map_err(|error| Problem::new(&path, format!("cannot write: {error}")))?;
     Ok(path)
@@ -58,8 +73,17 @@ pub fn save_in(workspace: &Path, day: Date, text: &str) -> Result<PathBuf, Probl
 impl Store {
     /// The current notes in `.context/memory/`.
     pub fn current_notes(&self, today: Date) -> Vec<Note> {
-        let names = current_names(today).into_iter().map(|name| format!("{FOLDER}/{name}"));
-        names.filter_map(|name| Some(Note { text: self.text(&name).ok()??, path: self.path(&name) })).collect()
+        let names = current_names(today)
+            .into_iter()
+            .map(|name| format!("{FOLDER}/{name}"));
+        names
+            .filter_map(|name| {
+                Some(Note {
+                    text: self.text(&name).ok()??,
+                    path: self.path(&name),
+                })
+            })
+            .collect()
     }
 }
 

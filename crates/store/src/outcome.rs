@@ -18,7 +18,10 @@ impl Outcome {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim_matches(['`', ' ', '*']);
         let text = markdown::label_value(text, &[TOPIC_PAGE]).unwrap_or(text);
-        let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+        let (word, rest) = text.split_at(
+            text.find(|c: char| !c.is_alphabetic())
+                .unwrap_or(text.len()),
+        );
         let slug = || {
             rest.split(|c: char| c.is_whitespace() || "[]`(),:;".contains(c))
                 .find(|part| !part.is_empty())
@@ -29,8 +32,11 @@ impl Outcome {
         match word.to_lowercase().as_str() {
             "produced" => Some(Self::Produced(slug())),
             "extended" => Some(Self::Extended(slug())),
-            "deferred" => Some(Self::Deferred(rest.trim_matches([' ', ':', '(', ')']).to_owned())),
-            _ => (same_title(text, "not-applicable") || same_title(text, "n/a")).then_some(Self::NotApplicable),
+            "deferred" => Some(Self::Deferred(
+                rest.trim_matches([' ', ':', '(', ')']).to_owned(),
+            )),
+            _ => (same_title(text, "not-applicable") || same_title(text, "n/a"))
+                .then_some(Self::NotApplicable),
         }
     }
 

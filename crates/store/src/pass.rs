@@ -43,8 +43,14 @@ fn line(text: &str) -> String {
 impl Report {
     /// The slug of the page that it speaks of.
     pub(crate) fn page(&self) -> Option<String> {
-        let claimed = self.result.as_deref().and_then(Outcome::parse).and_then(|outcome| outcome.page().map(line));
-        claimed.filter(|slug| !slug.is_empty()).or(self.topic.as_deref().map(line))
+        let claimed = self
+            .result
+            .as_deref()
+            .and_then(Outcome::parse)
+            .and_then(|outcome| outcome.page().map(line));
+        claimed
+            .filter(|slug| !slug.is_empty())
+            .or(self.topic.as_deref().map(line))
     }
 
     pub(crate) fn rubric(&self) -> Rubric {
@@ -52,17 +58,23 @@ impl Report {
     }
     pub(crate) fn pass_mode(&self) -> Result<&'static str> {
         let choices = self.mode.pass_modes();
-        let Some(given) = &self.pass_mode else { return Ok(choices[0]) };
-        choices.iter().copied().find(|choice| same_title(choice, given)).map_or_else(
-            || {
-                refuse(format!(
-                    "`{given}` is not a pass-mode of {}; choose from {}",
-                    self.mode.name(),
-                    choices.join(", ")
-                ))
-            },
-            Ok,
-        )
+        let Some(given) = &self.pass_mode else {
+            return Ok(choices[0]);
+        };
+        choices
+            .iter()
+            .copied()
+            .find(|choice| same_title(choice, given))
+            .map_or_else(
+                || {
+                    refuse(format!(
+                        "`{given}` is not a pass-mode of {}; choose from {}",
+                        self.mode.name(),
+                        choices.join(", ")
+                    ))
+                },
+                Ok,
+            )
     }
 
     fn outcome(&self, store: &Store) -> Result<Outcome> {
@@ -70,13 +82,17 @@ impl Report {
         let writes_page = self.pass_mode()? == TOPIC_PAGE;
         let topic = self.topic.as_deref().map(line).unwrap_or_default();
         let outcome = match self.result.as_deref().map(line) {
-            Some(text) => Outcome::parse(&text)
-                .map_or_else(|| refuse(format!("`{text}` is not a result; choose from {CHOICES}")), Ok)?,
+            Some(text) => Outcome::parse(&text).map_or_else(
+                || refuse(format!("`{text}` is not a result; choose from {CHOICES}")),
+                Ok,
+            )?,
             None if !writes_page => Outcome::NotApplicable,
             None if self.rubric() == Rubric::Failed => {
                 Outcome::Deferred("the page failed the cold-reader rubric".to_owned())
             }
-            None if !topic.is_empty() && store.exists(&page_of(&topic)) => Outcome::Produced(String::new()),
+            None if !topic.is_empty() && store.exists(&page_of(&topic)) => {
+                Outcome::Produced(String::new())
+            }
             None => Outcome::Deferred("no page was written".to_owned()),
         };
         let outcome = match outcome {
@@ -109,7 +125,11 @@ impl Report {
         let reason = match &self.reason {
             Some(reason) => line(&meaningful("--reason", reason, &[])?),
             None if pass_mode == TOPIC_PAGE => "default".to_owned(),
-            None => return refuse(format!("a {pass_mode} pass needs --reason, since {TOPIC_PAGE} is the default")),
+            None => {
+                return refuse(format!(
+                    "a {pass_mode} pass needs --reason, since {TOPIC_PAGE} is the default"
+                ));
+            }
         };
         let usual = match pass_mode {
             TOPIC_PAGE => "a topic page that cites its evidence",
@@ -134,17 +154,28 @@ impl Report {
         let layout = self.mode.sections();
         let has = |wanted| layout.iter().any(|(_, part)| *part == wanted);
         if !coverage.is_empty() && !has(Part::Coverage) {
-            return refuse(format!("mode {} does not change coverage; ingest and ground do", self.mode.name()));
+            return refuse(format!(
+                "mode {} does not change coverage; ingest and ground do",
+                self.mode.name()
+            ));
         }
         let body = format!("## \n{}", ctx_text::clean(&self.body));
         let mut extra = markdown::sections(&body, 1, closeout::is_section);
-        if extra.iter().any(|section| same_title(&section.title, "Pass-mode")) {
+        if extra
+            .iter()
+            .any(|section| same_title(&section.title, "Pass-mode"))
+        {
             return refuse(
                 "--body may not have a Pass-mode section; use --pass-mode, --reason, --done-when and --result",
             );
         }
-        let bullets =
-            |items: &[String]| items.iter().map(|item| format!("- {}", line(item))).collect::<Vec<_>>().join("\n");
+        let bullets = |items: &[String]| {
+            items
+                .iter()
+                .map(|item| format!("- {}", line(item)))
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
         let mut sections = Vec::new();
         for (title, part) in layout {
             let own = match part {
@@ -159,11 +190,17 @@ impl Report {
                 Part::Adjacency | Part::Body => String::new(),
             };
             let added = extra.extract_if(.., |section| {
-                same_title(&section.title, title) || (*part == Part::Changed && section.title.is_empty())
+                same_title(&section.title, title)
+                    || (*part == Part::Changed && section.title.is_empty())
             });
-            let mut texts: Vec<_> =
-                std::iter::once(own).chain(added.map(|section| section.text)).filter(|text| !text.is_empty()).collect();
-            if *part == Part::Changed && has(Part::Declaration) && self.outcome(store)?.page().is_some() {
+            let mut texts: Vec<_> = std::iter::once(own)
+                .chain(added.map(|section| section.text))
+                .filter(|text| !text.is_empty())
+                .collect();
+            if *part == Part::Changed
+                && has(Part::Declaration)
+                && self.outcome(store)?.page().is_some()
+            {
                 match self.rubric() {
                     Rubric::Missing => texts.push(rubric::NOT_ASSESSED.to_owned()),
                     Rubric::Contradictory => {
@@ -174,9 +211,19 @@ impl Report {
                     _ => {}
                 }
             }
-            let nothing = if *part == Part::Adjacency { "none surfaced" } else { "none" };
-            sections
-                .push(((*title).to_owned(), if texts.is_empty() { nothing.to_owned() } else { texts.join("\n\n") }));
+            let nothing = if *part == Part::Adjacency {
+                "none surfaced"
+            } else {
+                "none"
+            };
+            sections.push((
+                (*title).to_owned(),
+                if texts.is_empty() {
+                    nothing.to_owned()
+                } else {
+                    texts.join("\n\n")
+                },
+            ));
         }
         if !has(Part::Declaration) {
             let given = [
@@ -185,16 +232,26 @@ impl Report {
                 ("Definition of done", &self.done_when),
                 ("Result", &self.result),
             ];
-            let lines: Vec<_> =
-                given.iter().filter_map(|(label, text)| Some(format!("{label}: {}", text.as_ref()?))).collect();
+            let lines: Vec<_> = given
+                .iter()
+                .filter_map(|(label, text)| Some(format!("{label}: {}", text.as_ref()?)))
+                .collect();
             sections.extend((!lines.is_empty()).then(|| {
                 (
                     "Pass-mode".to_owned(),
-                    format!("- Declared: {}\n{}", self.pass_mode().unwrap_or_default(), bullets(&lines)),
+                    format!(
+                        "- Declared: {}\n{}",
+                        self.pass_mode().unwrap_or_default(),
+                        bullets(&lines)
+                    ),
                 )
             }));
         }
-        sections.extend(extra.into_iter().map(|section| (section.title, section.text)));
+        sections.extend(
+            extra
+                .into_iter()
+                .map(|section| (section.title, section.text)),
+        );
 
         let pages = store.topics().len();
         let mut text = format!(
@@ -203,19 +260,37 @@ impl Report {
             quote(&origin.branch),
             self.mode.name(),
             self.pass_mode()?,
-            if pages < 5 { "bootstrap" } else { "maintenance" },
+            if pages < 5 {
+                "bootstrap"
+            } else {
+                "maintenance"
+            },
             origin.at,
         );
         for (title, content) in sections {
-            let _ = write!(text, "\n## {title}\n\n{}\n", markdown::embed(&content, closeout::is_section));
+            let _ = write!(
+                text,
+                "\n## {title}\n\n{}\n",
+                markdown::embed(&content, closeout::is_section)
+            );
         }
         let stem = format!("{}-{}", names::stamp(origin.at), self.mode.name());
         let (mut name, mut n) = (format!("{stem}{SUFFIX}"), 1);
-        while [WAITING, ARCHIVE].iter().any(|folder| store.exists(&format!("{folder}/{name}"))) {
+        while [WAITING, ARCHIVE]
+            .iter()
+            .any(|folder| store.exists(&format!("{folder}/{name}")))
+        {
             n += 1;
             name = format!("{stem}-{n}{SUFFIX}");
         }
         // Two passes that report the same in the same second must not look like copies of one.
-        Ok((name, if n > 1 { text.replacen("\n---\n", &format!("\nsequence: {n}\n---\n"), 1) } else { text }))
+        Ok((
+            name,
+            if n > 1 {
+                text.replacen("\n---\n", &format!("\nsequence: {n}\n---\n"), 1)
+            } else {
+                text
+            },
+        ))
     }
 }

@@ -20,10 +20,19 @@ impl Rubric {
     /// The rubric in the text of What changed.
     pub fn of(text: &str) -> Self {
         let text = text.to_lowercase().replace("cold reader", "cold-reader");
-        let Some((_, block)) = text.split_once(&TITLE.to_lowercase()) else { return Self::Missing };
-        let answers = block.lines().filter_map(|line| list_item(line).unwrap_or(line).split_once('?'));
-        let yes =
-            answers.filter(|(_, answer)| answer.trim_start_matches([' ', '*', ':', '`']).starts_with("yes")).count();
+        let Some((_, block)) = text.split_once(&TITLE.to_lowercase()) else {
+            return Self::Missing;
+        };
+        let answers = block
+            .lines()
+            .filter_map(|line| list_item(line).unwrap_or(line).split_once('?'));
+        let yes = answers
+            .filter(|(_, answer)| {
+                answer
+                    .trim_start_matches([' ', '*', ':', '`'])
+                    .starts_with("yes")
+            })
+            .count();
         match label_value(block, &["Result"]).map(|result| result.trim_start_matches(['*', '`'])) {
             _ if block.starts_with(": not assessed") => Self::NotAssessed,
             Some(result) if result.starts_with("fail") => Self::Failed,

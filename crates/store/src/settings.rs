@@ -60,21 +60,40 @@ impl Settings {
     }
 
     fn merge(&mut self, path: &Path, text: Result<Option<String>, Problem>, owner: Owner) {
-        let Ok(Some(text)) = text.map_err(|problem| self.problems.push(problem)) else { return };
+        let Ok(Some(text)) = text.map_err(|problem| self.problems.push(problem)) else {
+            return;
+        };
         let (text, table, mut faults) = parse(&text);
         for (key, value) in table {
-            let refusal = self.set(&key.get_ref().to_lowercase().replace('-', "_"), &value, owner).err();
-            faults
-                .extend(refusal.map(|cause| Fault::new(line_of(&text, key.span().start), format!("`{key}` {cause}"))));
+            let refusal = self
+                .set(
+                    &key.get_ref().to_lowercase().replace('-', "_"),
+                    &value,
+                    owner,
+                )
+                .err();
+            faults.extend(refusal.map(|cause| {
+                Fault::new(line_of(&text, key.span().start), format!("`{key}` {cause}"))
+            }));
         }
-        self.problems.extend(faults.into_iter().map(|fault| Problem::at(path, fault)));
+        self.problems
+            .extend(faults.into_iter().map(|fault| Problem::at(path, fault)));
     }
 
     fn set(&mut self, key: &str, value: &Value, owner: Owner) -> Result<(), String> {
         match key {
-            "fold" => self.fold = choice(value, &[("unfolded", Fold::Unfolded), ("all", Fold::All)])?,
+            "fold" => {
+                self.fold = choice(value, &[("unfolded", Fold::Unfolded), ("all", Fold::All)])?
+            }
             "start" => {
-                self.start = choice(value, &[("off", Start::Off), ("short", Start::Short), ("full", Start::Full)])?
+                self.start = choice(
+                    value,
+                    &[
+                        ("off", Start::Off),
+                        ("short", Start::Short),
+                        ("full", Start::Full),
+                    ],
+                )?
             }
             "budget" => {
                 let number = value
@@ -96,9 +115,10 @@ impl Settings {
                 return Err("names a command, which only your own settings may".to_owned());
             }
             "semantic_search" => {
-                self.semantic_search = value
-                    .as_str()
-                    .map_or_else(|| texts(value), |line| Ok(line.split_whitespace().map(str::to_owned).collect()))?
+                self.semantic_search = value.as_str().map_or_else(
+                    || texts(value),
+                    |line| Ok(line.split_whitespace().map(str::to_owned).collect()),
+                )?
             }
             _ => {
                 return Err(
@@ -112,7 +132,9 @@ impl Settings {
 
     /// The one key of the Go `ctx`'s settings that matters here.
     fn merge_go_placeholders(&mut self, path: &Path) {
-        let Some(text) = file::read_text(path).ok().filter(|_| !path.is_symlink()) else { return };
+        let Some(text) = file::read_text(path).ok().filter(|_| !path.is_symlink()) else {
+            return;
+        };
         match Fields::parse(&text, 1).and_then(|fields| fields.list("placeholders")) {
             Ok(placeholders) => self.placeholders.extend(placeholders),
             Err(fault) => self.problems.push(Problem::at(path, fault)),
@@ -123,7 +145,10 @@ impl Settings {
 /// The keys that can be read, the text that they are placed in, and the first fault. A line that is not TOML is left out.
 fn parse(text: &str) -> (String, BTreeMap<Spanned<String>, Value>, Vec<Fault>) {
     const MAX_BAD_LINES: usize = 20;
-    let mut lines: Vec<_> = text.lines().map(|line| line.replace('\u{a0}', " ")).collect();
+    let mut lines: Vec<_> = text
+        .lines()
+        .map(|line| line.replace('\u{a0}', " "))
+        .collect();
     let mut first = None;
     for _ in 0..MAX_BAD_LINES {
         let text = lines.join("\n");
@@ -132,31 +157,52 @@ fn parse(text: &str) -> (String, BTreeMap<Spanned<String>, Value>, Vec<Fault>) {
             Err(error) => error,
         };
         let number = line_of(&text, error.span().map_or(0, |span| span.start));
-        let line = lines.get_mut(number - 1).map(std::mem::take).unwrap_or_default();
-        let is_bare = line
-            .split_once('=')
-            .is_some_and(|(_, value)| value.trim().starts_with(|c: char| c.is_alphabetic() || "“‘".contains(c)));
+        let line = lines
+            .get_mut(number - 1)
+            .map(std::mem::take)
+            .unwrap_or_default();
+        let is_bare = line.split_once('=').is_some_and(|(_, value)| {
+            value
+                .trim()
+                .starts_with(|c: char| c.is_alphabetic() || "“‘".contains(c))
+        });
         first.get_or_insert(Fault::new(
             number,
-            if is_bare { "a text must be in straight double quotes" } else { error.message() },
+            if is_bare {
+                "a text must be in straight double quotes"
+            } else {
+                error.message()
+            },
         ));
     }
     (String::new(), BTreeMap::new(), Vec::from_iter(first))
 }
 
 fn choice<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, String> {
-    let chosen =
-        choices.iter().find(|(name, _)| value.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(name)));
+    let chosen = choices.iter().find(|(name, _)| {
+        value
+            .as_str()
+            .is_some_and(|text| text.trim().eq_ignore_ascii_case(name))
+    });
     chosen.map(|(_, choice)| *choice).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+        let names: Vec<_> = choices
+            .iter()
+            .map(|(name, _)| format!("\"{name}\""))
+            .collect();
         format!("must be one of {}", names.join(", "))
     })
 }
 
 fn texts(value: &Value) -> Result<Vec<String>, String> {
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let items = value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice);
     items
         .iter()
-        .map(|item| item.as_str().map(str::to_owned).ok_or_else(|| "must be a list of texts".to_owned()))
+        .map(|item| {
+            item.as_str()
+                .map(str::to_owned)
+                .ok_or_else(|| "must be a list of texts".to_owned())
+        })
         .collect()
 }

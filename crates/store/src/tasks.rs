@@ -16,8 +16,17 @@ pub struct Task {
     pub blocked: bool,
 }
 
-const TAGS: [&str; 9] =
-    ["priority", "session", "branch", "commit", "added", "started", "done", "in-progress", "blocked"];
+const TAGS: [&str; 9] = [
+    "priority",
+    "session",
+    "branch",
+    "commit",
+    "added",
+    "started",
+    "done",
+    "in-progress",
+    "blocked",
+];
 
 fn tag(word: &str) -> Option<(String, &str)> {
     let word = word.trim_matches('`').strip_prefix('#')?;
@@ -30,7 +39,8 @@ impl Store {
     pub fn open_tasks(&self) -> Result<Vec<Task>, Problem> {
         let text = self.text(FILE)?.unwrap_or_default();
         let task = |line: markdown::Line| {
-            let (mark, text) = markdown::check_box(line.text).filter(|(mark, _)| " /~>".contains(*mark))?;
+            let (mark, text) =
+                markdown::check_box(line.text).filter(|(mark, _)| " /~>".contains(*mark))?;
             let value = |wanted: &str| {
                 text.split_whitespace()
                     .filter_map(tag)
@@ -38,17 +48,29 @@ impl Store {
                     .map(|(_, value)| value.to_lowercase())
             };
             Some(Task {
-                text: text.split_whitespace().filter(|word| tag(word).is_none()).collect::<Vec<_>>().join(" "),
+                text: text
+                    .split_whitespace()
+                    .filter(|word| tag(word).is_none())
+                    .collect::<Vec<_>>()
+                    .join(" "),
                 line: line.number,
                 priority: value("priority"),
-                in_progress: mark != ' ' || value("in-progress").is_some() || value("started").is_some(),
+                in_progress: mark != ' '
+                    || value("in-progress").is_some()
+                    || value("started").is_some(),
                 blocked: value("blocked").is_some(),
             })
         };
-        let mut tasks: Vec<_> =
-            markdown::live_lines(&text).filter_map(task).filter(|task| !task.text.is_empty()).collect();
+        let mut tasks: Vec<_> = markdown::live_lines(&text)
+            .filter_map(task)
+            .filter(|task| !task.text.is_empty())
+            .collect();
         tasks.sort_by_key(|task| {
-            (!task.in_progress, task.priority.as_deref() != Some("high"), task.priority.as_deref() == Some("low"))
+            (
+                !task.in_progress,
+                task.priority.as_deref() != Some("high"),
+                task.priority.as_deref() == Some("low"),
+            )
         });
         Ok(tasks)
     }

@@ -24,12 +24,20 @@ impl Store {
         if path.exists() && !path.is_file() {
             return Err(Problem::new(&path, "cannot lock: not a regular file"));
         }
-        let lock = File::options().create(true).append(true).read(true).open(&path).map_err(failed)?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(&path)
+            .map_err(failed)?;
         let start = Instant::now();
         loop {
             match lock.try_lock() {
                 Ok(()) => {
-                    let writer = Writer { store: self, _lock: lock };
+                    let writer = Writer {
+                        store: self,
+                        _lock: lock,
+                    };
                     // A ledger that cannot be written must not keep a handover from being written; `doctor` reports it.
                     let _ = writer.finish_closeout();
                     return Ok(writer);
@@ -39,7 +47,10 @@ impl Store {
                     std::thread::sleep(Duration::from_millis(2))
                 }
                 Err(TryLockError::WouldBlock) => {
-                    return Err(Problem::new(&path, "another ctx is still writing; try again when it has ended"));
+                    return Err(Problem::new(
+                        &path,
+                        "another ctx is still writing; try again when it has ended",
+                    ));
                 }
             }
         }
@@ -70,7 +81,10 @@ impl Writer<'_> {
     /// Creates a file that must not exist yet.
     pub fn create(&self, name: &str, text: &str) -> Result<(), Problem> {
         if text.len() as u64 > file::MAX_DOCUMENT {
-            return Err(Problem::new(self.store.path(name), "would be larger than the limit of 16 MiB"));
+            return Err(Problem::new(
+                self.store.path(name),
+                "would be larger than the limit of 16 MiB",
+            ));
         }
         file::create(&self.store.checked(name)?, text.as_bytes())
             .map_err(|error| cannot_write(self.store, name, &error))
@@ -98,13 +112,24 @@ impl Writer<'_> {
 
     /// Adds `text` at the end of a file, which starts with `header` if it is new.
     pub fn append(&self, name: &str, header: &str, text: &str) -> Result<(), Problem> {
-        self.edit(name, |old, newline| Ok(crate::notes::appended(old, header, text, newline)))
+        self.edit(name, |old, newline| {
+            Ok(crate::notes::appended(old, header, text, newline))
+        })
     }
 
     /// Moves a file or folder into `folder`, under a name that is free there. Returns that name.
-    pub fn move_into(&self, from: &str, folder: &str, name: &str, suffix: &str) -> Result<String, Problem> {
+    pub fn move_into(
+        &self,
+        from: &str,
+        folder: &str,
+        name: &str,
+        suffix: &str,
+    ) -> Result<String, Problem> {
         let name = names::free(self.store, folder, name, suffix);
-        let (source, target) = (self.store.checked(from)?, self.store.checked(&format!("{folder}/{name}"))?);
+        let (source, target) = (
+            self.store.checked(from)?,
+            self.store.checked(&format!("{folder}/{name}"))?,
+        );
         fs::create_dir_all(self.store.path(folder))
             .and_then(|()| fs::rename(source, target))
             .map_err(|error| cannot_write(self.store, folder, &error))?;

@@ -35,12 +35,22 @@ fn action() -> impl Strategy<Value = Action> {
 }
 
 fn hand_over(store: &Store, origin: &Origin, fold: Fold, moves: usize) {
-    let texts = Texts { title: "Shift".into(), summary: "Done.".into(), next: "More.".into(), ..Texts::default() };
+    let texts = Texts {
+        title: "Shift".into(),
+        summary: "Done.".into(),
+        next: "More.".into(),
+        ..Texts::default()
+    };
     let writer = store.lock().unwrap();
     let plan = store.plan_handover(&texts, origin, fold).unwrap();
     writer.write_handover(&plan).unwrap();
     if moves > 0 {
-        writer.archive(&plan.backlog, &plan.backlog.unfolded[..moves.min(plan.backlog.unfolded.len())]).unwrap();
+        writer
+            .archive(
+                &plan.backlog,
+                &plan.backlog.unfolded[..moves.min(plan.backlog.unfolded.len())],
+            )
+            .unwrap();
     }
 }
 

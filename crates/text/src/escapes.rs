@@ -28,7 +28,9 @@ pub(crate) fn strip(text: &str) -> Cow<'_, str> {
                 chars.next_if(|next| ('@'..='~').contains(next));
             }
             // An unterminated string ends with its line, so that it cannot hide the rest of the text.
-            Some(']' | 'P' | 'X' | '^' | '_') => while chars.next_if(|next| !next.is_control()).is_some() {},
+            Some(']' | 'P' | 'X' | '^' | '_') => {
+                while chars.next_if(|next| !next.is_control()).is_some() {}
+            }
             Some(' '..='/') => drop(chars.next_if(char::is_ascii_graphic)),
             Some(_) => {}
             None if c == '\r' && chars.peek() != Some(&'\n') => out.push('\n'),
@@ -45,7 +47,10 @@ mod tests {
 
     #[test]
     fn sequences_go_and_text_stays() {
-        assert_eq!(strip("\x1b[1;31mred\x1b[0m \x1b]0;title\x07é\x1b]8;;u\x1b\\x\x1b(B\u{202e}\0"), "red éx");
+        assert_eq!(
+            strip("\x1b[1;31mred\x1b[0m \x1b]0;title\x07é\x1b]8;;u\x1b\\x\x1b(B\u{202e}\0"),
+            "red éx"
+        );
         assert_eq!(strip("a\r\nb\rc\x1b]never closed\nd"), "a\nb\nc\nd");
     }
 }

@@ -29,42 +29,68 @@ struct Entry {
 }
 
 fn normal_key(key: &str) -> String {
-    key.trim().trim_matches(['"', '\'']).to_lowercase().replace(['_', ' '], "-")
+    key.trim()
+        .trim_matches(['"', '\''])
+        .to_lowercase()
+        .replace(['_', ' '], "-")
 }
 
 impl Fields {
     /// Parses `text`, which starts at `first_line` of its file. Keys match in any case, with `-`, `_` or spaces.
     pub fn parse(text: &str, first_line: usize) -> Result<Self, Fault> {
         if text.len() > MAX_BYTES {
-            return Err(Fault::new(first_line, "the fields are larger than the limit of 1 MiB"));
+            return Err(Fault::new(
+                first_line,
+                "the fields are larger than the limit of 1 MiB",
+            ));
         }
         let is_blank = |line: &str| line.trim().is_empty() || line.trim_start().starts_with('#');
         let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-        let margin = text.lines().find(|line| !is_blank(line)).map_or(0, indent_of);
+        let margin = text
+            .lines()
+            .find(|line| !is_blank(line))
+            .map_or(0, indent_of);
         let mut entries: Vec<Entry> = Vec::new();
         for (line, row) in (first_line..).zip(text.lines()) {
             let row = &row[margin.min(indent_of(row))..];
-            let continues = is_blank(row) || row.starts_with([' ', '\t', ']', '}']) || row.starts_with("- ");
+            let continues =
+                is_blank(row) || row.starts_with([' ', '\t', ']', '}']) || row.starts_with("- ");
             match (entries.last_mut(), row.split_once([':', '：'])) {
                 _ if matches!(row.trim_end(), "---" | "...") => {}
                 (Some(entry), _) if continues => entry.raw.extend(["\n", row]),
                 (None, _) if is_blank(row) => {}
-                (_, Some((key, raw))) => entries.push(Entry { key: normal_key(key), line, raw: raw.to_owned() }),
+                (_, Some((key, raw))) => entries.push(Entry {
+                    key: normal_key(key),
+                    line,
+                    raw: raw.to_owned(),
+                }),
                 (_, None) => {
-                    return Err(Fault::new(line, format!("expected `key: value`, found `{}`", crate::brief(row, 60))));
+                    return Err(Fault::new(
+                        line,
+                        format!("expected `key: value`, found `{}`", crate::brief(row, 60)),
+                    ));
                 }
             }
         }
         let mut seen = std::collections::HashMap::new();
         for entry in &entries {
-            if let Some(first) = seen.insert(&entry.key, entry).filter(|first| first.raw.trim() != entry.raw.trim()) {
+            if let Some(first) = seen
+                .insert(&entry.key, entry)
+                .filter(|first| first.raw.trim() != entry.raw.trim())
+            {
                 return Err(Fault::new(
                     entry.line,
-                    format!("`{}` is given twice (first on line {})", entry.key, first.line),
+                    format!(
+                        "`{}` is given twice (first on line {})",
+                        entry.key, first.line
+                    ),
                 ));
             }
         }
-        Ok(Self { entries, first_line })
+        Ok(Self {
+            entries,
+            first_line,
+        })
     }
 
     fn entry(&self, key: &str) -> Option<&Entry> {
@@ -83,13 +109,20 @@ impl Fields {
 
     /// The text of `key`; `None` if it is absent, empty or null.
     pub fn text(&self, key: &str) -> Result<Option<String>, Fault> {
-        let Some(entry) = self.entry(key) else { return Ok(None) };
+        let Some(entry) = self.entry(key) else {
+            return Ok(None);
+        };
         let raw = entry.raw.trim();
         let text = if raw.starts_with(['"', '\'', '|', '>']) {
             entry.yaml::<String>()?.trim().to_owned()
         } else {
-            let uncommented = raw.lines().map(str::trim).filter(|line| !line.starts_with('#'));
-            let parts: Vec<_> = uncommented.map(|line| line.split(" #").next().unwrap_or(line).trim()).collect();
+            let uncommented = raw
+                .lines()
+                .map(str::trim)
+                .filter(|line| !line.starts_with('#'));
+            let parts: Vec<_> = uncommented
+                .map(|line| line.split(" #").next().unwrap_or(line).trim())
+                .collect();
             let plain = parts.join(" ");
             if plain.eq_ignore_ascii_case("null") || plain == "~" {
                 return Ok(None);
@@ -100,7 +133,8 @@ impl Fields {
     }
 
     pub fn required(&self, key: &str) -> Result<String, Fault> {
-        self.text(key)?.ok_or_else(|| Fault::new(self.line(key), format!("`{key}` is missing")))
+        self.text(key)?
+            .ok_or_else(|| Fault::new(self.line(key), format!("`{key}` is missing")))
     }
 
     /// The value of `key`, converted by `convert`.
@@ -110,7 +144,10 @@ impl Fields {
         convert: impl FnOnce(&str) -> Result<T, E>,
     ) -> Result<Option<T>, Fault> {
         self.text(key)?
-            .map(|text| convert(&text).map_err(|error| Fault::new(self.line(key), format!("`{key}`: {error}"))))
+            .map(|text| {
+                convert(&text)
+                    .map_err(|error| Fault::new(self.line(key), format!("`{key}`: {error}")))
+            })
             .transpose()
     }
 
@@ -128,9 +165,23 @@ impl Fields {
 
     /// The fields nested under `key`.
     pub fn nested(&self, key: &str) -> Result<Self, Fault> {
-        let Some(entry) = self.entry(key) else { return Ok(Self::default()) };
-        match entry.raw.trim().strip_prefix('{').and_then(|inline| inline.strip_suffix('}')) {
-            Some(inline) => Self::parse(&inline.split(',').map(str::trim).collect::<Vec<_>>().join("\n"), entry.line),
+        let Some(entry) = self.entry(key) else {
+            return Ok(Self::default());
+        };
+        match entry
+            .raw
+            .trim()
+            .strip_prefix('{')
+            .and_then(|inline| inline.strip_suffix('}'))
+        {
+            Some(inline) => Self::parse(
+                &inline
+                    .split(',')
+                    .map(str::trim)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+                entry.line,
+            ),
             None => Self::parse(&entry.raw, entry.line),
         }
     }
@@ -146,11 +197,21 @@ impl Entry {
             with_snippet: false,
             budget: serde_saphyr::budget! { max_depth: MAX_DEPTH, max_aliases: MAX_ALIASES },
         };
-        let parsed = serde_saphyr::from_str_with_options::<One<T>>(&format!("value: {}\n", self.raw), options);
+        let parsed = serde_saphyr::from_str_with_options::<One<T>>(
+            &format!("value: {}\n", self.raw),
+            options,
+        );
         parsed.map(|one| one.value).map_err(|error| {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or(&message);
-            Fault::new(self.line, format!("`{}` is not valid YAML: {}", self.key, crate::brief(cause, 120)))
+            Fault::new(
+                self.line,
+                format!(
+                    "`{}` is not valid YAML: {}",
+                    self.key,
+                    crate::brief(cause, 120)
+                ),
+            )
         })
     }
 }
@@ -166,17 +227,28 @@ pub fn flag(text: &str) -> Result<bool, String> {
 
 /// `text` as a YAML value that every reader takes for this very string.
 pub fn quote(text: &str) -> String {
-    const KEYWORDS: [&str; 11] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf"];
+    const KEYWORDS: [&str; 11] = [
+        "true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf",
+    ];
     let numeric = text.starts_with(|c: char| c.is_ascii_digit())
         && (text.starts_with("0x")
             || text.starts_with("0b")
             || text.starts_with("0o")
-            || text.chars().all(|c| c.is_ascii_digit() || "._-eE".contains(c)));
+            || text
+                .chars()
+                .all(|c| c.is_ascii_digit() || "._-eE".contains(c)));
     let plain = text.starts_with(char::is_alphanumeric)
         && !text.ends_with(' ')
-        && text.chars().all(|c| c.is_alphanumeric() || " -_./()".contains(c));
-    let needs_escape =
-        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || " -_./()".contains(c));
+    let needs_escape = |c: char| {
+        c.is_control()
+            || matches!(
+                c,
+                '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+            )
+    };
     if plain && !numeric && !KEYWORDS.contains(&text.to_lowercase().as_str()) {
         text.to_owned()
     } else if !numeric && !text.contains(needs_escape) {
@@ -200,7 +272,8 @@ mod tests {
     fn loose_values_stay_text() {
         let text = "SHA: 1234e56\nTitle: Retries: done # note\n\nGenerated_At:'x'\nlong: |-\n  a\n  b\nnames:\n- a\n- 'b'\nup:\n  down: 1";
         let fields = Fields::parse(text, 2).unwrap();
-        let values = ["sha", "title", "generated-at", "long"].map(|key| fields.required(key).unwrap());
+        let values =
+            ["sha", "title", "generated-at", "long"].map(|key| fields.required(key).unwrap());
         assert_eq!(values, ["1234e56", "Retries: done", "x", "a\nb"]);
         assert_eq!(fields.list("names").unwrap(), ["a", "b"]);
         assert_eq!(fields.nested("up").unwrap().required("down").unwrap(), "1");
@@ -212,26 +285,51 @@ mod tests {
             Fields::parse("a: 1\nA: 2", 2).unwrap_err().to_string(),
             "line 3: `a` is given twice (first on line 2)"
         );
-        assert_eq!(Fields::parse("a: 1\nb: 'open", 2).unwrap().text("b").unwrap_err().line, 3);
+        assert_eq!(
+            Fields::parse("a: 1\nb: 'open", 2)
+                .unwrap()
+                .text("b")
+                .unwrap_err()
+                .line,
+            3
+        );
     }
 
     #[test]
     fn aliases_are_never_expanded_across_fields() {
-        assert!(Fields::parse("a: &a [x, x]\nb: [*a, *a]", 1).unwrap().list("b").is_err());
+        assert!(
+            Fields::parse("a: &a [x, x]\nb: [*a, *a]", 1)
+                .unwrap()
+                .list("b")
+                .is_err()
+        );
     }
 
     #[test]
     fn aliases_within_a_field_are_limited() {
-        let list = |aliases| Fields::parse(&format!("a: [&x y{}]", ", *x".repeat(aliases)), 1).unwrap().list("a");
+        let list = |aliases| {
+            Fields::parse(&format!("a: [&x y{}]", ", *x".repeat(aliases)), 1)
+                .unwrap()
+                .list("a")
+        };
         assert_eq!(list(MAX_ALIASES).unwrap().len(), MAX_ALIASES + 1);
         assert!(list(MAX_ALIASES + 1).unwrap_err().cause.contains("lias"));
     }
 
     #[test]
     fn quoted_text_reads_back() {
-        for text in
-            ["plain", "1234567", "null", "a: b # c", "it's", "two\n---\nlines \"q\" \\", "[x]", "*a", "- b", "“q”"]
-        {
+        for text in [
+            "plain",
+            "1234567",
+            "null",
+            "a: b # c",
+            "it's",
+            "two\n---\nlines \"q\" \\",
+            "[x]",
+            "*a",
+            "- b",
+            "“q”",
+        ] {
             let fields = Fields::parse(&format!("key: {}", quote(text)), 1).unwrap();
             assert_eq!(fields.required("key").unwrap(), text);
         }

@@ -9,7 +9,11 @@ pub const MAX_DOCUMENT: u64 = 16 << 20;
 
 /// Opens a regular file. Opening a FIFO would wait for a writer, so the kind is checked first.
 pub fn open(path: &Path) -> io::Result<File> {
-    if fs::metadata(path)?.is_file() { File::open(path) } else { Err(io::Error::other("not a regular file")) }
+    if fs::metadata(path)?.is_file() {
+        File::open(path)
+    } else {
+        Err(io::Error::other("not a regular file"))
+    }
 }
 
 /// Reads a regular file of at most `limit` bytes.
@@ -17,7 +21,10 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let file = open(path)?;
     let size = file.metadata()?.len();
     if size > limit {
-        return Err(io::Error::other(format!("larger than the limit of {} MiB", limit >> 20)));
+        return Err(io::Error::other(format!(
+            "larger than the limit of {} MiB",
+            limit >> 20
+        )));
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(limit).read_to_end(&mut bytes)?;
@@ -32,7 +39,14 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 /// Turns "not found" into `None`.
 pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }
@@ -42,9 +56,14 @@ pub const TEMPORARY_PREFIX: &str = ".ctx-tmp-";
 
 /// Writes `bytes` to a synced, owner-only temporary file beside `path`.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(folder)?;
+    let mut file = tempfile::Builder::new()
+        .prefix(TEMPORARY_PREFIX)
+        .tempfile_in(folder)?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
@@ -58,8 +77,12 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Replaces `path` whole or not at all. A link stays a link, and permissions are kept.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let dangling =
-        || fs::read_link(path).map_or_else(|_| path.to_owned(), |target| path.with_file_name("").join(target));
+    let dangling = || {
+        fs::read_link(path).map_or_else(
+            |_| path.to_owned(),
+            |target| path.with_file_name("").join(target),
+        )
+    };
     let path = optional(fs::canonicalize(path))?.unwrap_or_else(dangling);
     let file = stage(&path, bytes)?;
     if let Some(old) = optional(fs::metadata(&path))? {
@@ -71,7 +94,10 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Makes the name of `path` survive a power cut, where the platform can.
 pub fn sync_parent(path: &Path) -> io::Result<()> {
-    match path.parent().filter(|folder| cfg!(unix) && !folder.as_os_str().is_empty()) {
+    match path
+        .parent()
+        .filter(|folder| cfg!(unix) && !folder.as_os_str().is_empty())
+    {
         Some(folder) => File::open(folder)?.sync_all(),
         None => Ok(()),
     }

@@ -40,7 +40,10 @@ pub fn brief(text: &str, max: usize) -> String {
 
 /// The SHA-256 of `text`, as 64 hexadecimal digits.
 pub fn sha256(text: &str) -> String {
-    <sha2::Sha256 as sha2::Digest>::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+    <sha2::Sha256 as sha2::Digest>::digest(text)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// A fault in a document: where it is and what is wrong.
@@ -54,11 +57,18 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(line: usize, cause: impl Into<String>) -> Self {
-        Self { line, cause: cause.into() }
+        Self {
+            line,
+            cause: cause.into(),
+        }
     }
 }
 
 /// The line, counted from 1, that holds byte `offset`.
 pub fn line_of(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
 }

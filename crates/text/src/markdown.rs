@@ -23,28 +23,48 @@ pub struct Line<'a> {
 pub fn live_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut hidden = hidden_ranges(text).into_iter().peekable();
     let mut end = 0;
-    (1..).zip(text.split_inclusive('\n')).filter_map(move |(number, line)| {
-        let start = end;
-        end += line.len();
-        while hidden.next_if(|range| range.end <= start).is_some() {}
-        let first = end - line.trim_start().len();
-        let is_hidden =
-            hidden.peek().is_some_and(|range| range.contains(&start) || (first < end && range.contains(&first)));
-        (!is_hidden).then(|| Line { number, start, end, text: line.trim_end() })
-    })
+    (1..)
+        .zip(text.split_inclusive('\n'))
+        .filter_map(move |(number, line)| {
+            let start = end;
+            end += line.len();
+            while hidden.next_if(|range| range.end <= start).is_some() {}
+            let first = end - line.trim_start().len();
+            let is_hidden = hidden.peek().is_some_and(|range| {
+                range.contains(&start) || (first < end && range.contains(&first))
+            });
+            (!is_hidden).then(|| Line {
+                number,
+                start,
+                end,
+                text: line.trim_end(),
+            })
+        })
 }
 
 fn hidden_ranges(text: &str) -> Vec<Range<usize>> {
-    if !["```", "~~~", "<!--"].iter().any(|opener| text.contains(opener)) {
+    if !["```", "~~~", "<!--"]
+        .iter()
+        .any(|opener| text.contains(opener))
+    {
         return Vec::new();
     }
-    let is_closed_fence = |block: &str| block.trim_end().rsplit_once('\n').is_some_and(|(_, last)| is_fence(last));
+    let is_closed_fence = |block: &str| {
+        block
+            .trim_end()
+            .rsplit_once('\n')
+            .is_some_and(|(_, last)| is_fence(last))
+    };
     let is_comment = |block: &str| block.trim_start().starts_with("<!--") && block.contains("-->");
-    let hidden = Parser::new(text).into_offset_iter().filter(|(event, range)| match event {
-        Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => is_closed_fence(&text[range.clone()]),
-        Event::Start(Tag::HtmlBlock) => is_comment(&text[range.clone()]),
-        _ => false,
-    });
+    let hidden = Parser::new(text)
+        .into_offset_iter()
+        .filter(|(event, range)| match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                is_closed_fence(&text[range.clone()])
+            }
+            Event::Start(Tag::HtmlBlock) => is_comment(&text[range.clone()]),
+            _ => false,
+        });
     hidden.map(|(_, range)| range).collect()
 }
 
@@ -54,9 +74,10 @@ fn is_fence(line: &str) -> bool {
 
 /// Whether `line` opens or closes a merge conflict.
 pub fn is_conflict_marker(line: &str) -> bool {
-    ["<<<<<<<", ">>>>>>>"]
-        .iter()
-        .any(|mark| line.strip_prefix(mark).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
+    ["<<<<<<<", ">>>>>>>"].iter().any(|mark| {
+        line.strip_prefix(mark)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    })
 }
 
 /// The level and title of a heading line.
@@ -65,12 +86,17 @@ pub fn heading(line: &str) -> Option<(usize, &str)> {
     let title = line.trim_start_matches('#');
     let level = line.len() - title.len();
     let spaced = title.starts_with(char::is_whitespace) || level > 1;
-    ((1..=6).contains(&level) && spaced).then(|| (level, title.trim().trim_end_matches(" ##").trim()))
+    ((1..=6).contains(&level) && spaced)
+        .then(|| (level, title.trim().trim_end_matches(" ##").trim()))
 }
 
 /// Whether two titles or labels are the same but for case, spacing and punctuation.
 pub fn same_title(a: &str, b: &str) -> bool {
-    let letters = |text| str::chars(text).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
+    let letters = |text| {
+        str::chars(text)
+            .filter(|c| c.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+    };
     letters(a).eq(letters(b))
 }
 
@@ -83,7 +109,8 @@ pub fn list_item(line: &str) -> Option<&str> {
     } else {
         line.strip_prefix(['-', '*', '+', '•'])
     }?;
-    rest.starts_with([' ', '\t', '\u{a0}', '[']).then(|| rest.trim())
+    rest.starts_with([' ', '\t', '\u{a0}', '['])
+        .then(|| rest.trim())
 }
 
 /// The mark (a space if open) and text of a `- [ ] task` line.
@@ -91,19 +118,25 @@ pub fn check_box(line: &str) -> Option<(char, &str)> {
     let (mark, text) = list_item(line)?.strip_prefix('[')?.split_once(']')?;
     let mut marks = mark.trim().chars();
     let mark = marks.next().unwrap_or(' ').to_ascii_lowercase();
-    (marks.next().is_none() && !mark.is_ascii_digit() && !text.starts_with('(')).then(|| (mark, text.trim()))
+    (marks.next().is_none() && !mark.is_ascii_digit() && !text.starts_with('('))
+        .then(|| (mark, text.trim()))
 }
 
 /// The label and value of a `Label: value` line, bulleted or not, bold or not.
 pub fn labelled(line: &str) -> Option<(&str, &str)> {
     let (label, value) = list_item(line).unwrap_or(line).split_once([':', '：'])?;
-    Some((label.trim().trim_matches(['*', '_', '`']), value.trim_start_matches("**").trim()))
+    Some((
+        label.trim().trim_matches(['*', '_', '`']),
+        value.trim_start_matches("**").trim(),
+    ))
 }
 
 /// The value of the first line of `text` with one of `labels`.
 pub fn label_value<'a>(text: &'a str, labels: &[&str]) -> Option<&'a str> {
     let mut pairs = text.lines().filter_map(labelled);
-    pairs.find(|(label, _)| labels.iter().any(|wanted| same_title(label, wanted))).map(|(_, value)| value)
+    pairs
+        .find(|(label, _)| labels.iter().any(|wanted| same_title(label, wanted)))
+        .map(|(_, value)| value)
 }
 
 /// Front matter and what follows it.
@@ -118,22 +151,38 @@ impl<'a> Document<'a> {
     /// Blank lines, comments and a title may come before the front matter.
     pub fn parse(text: &'a str) -> Result<Self, Fault> {
         let is_rule = |line: &str| line.len() >= 3 && line.bytes().all(|byte| byte == b'-');
-        let opening = live_lines(text)
-            .find(|line| !line.text.is_empty() && heading(line.text).is_none_or(|(level, _)| level > 1));
-        let Some(opening) = opening else { return Err(Fault::new(1, "the file is empty")) };
+        let opening = live_lines(text).find(|line| {
+            !line.text.is_empty() && heading(line.text).is_none_or(|(level, _)| level > 1)
+        });
+        let Some(opening) = opening else {
+            return Err(Fault::new(1, "the file is empty"));
+        };
         if !is_rule(opening.text.trim()) {
-            return Err(Fault::new(opening.number, "no front matter: expected `---`"));
+            return Err(Fault::new(
+                opening.number,
+                "no front matter: expected `---`",
+            ));
         }
         let mut end = opening.end;
-        for (number, line) in (opening.number + 1..).zip(text[opening.end..].split_inclusive('\n')) {
+        for (number, line) in (opening.number + 1..).zip(text[opening.end..].split_inclusive('\n'))
+        {
             let indent = |line: &str| line.len() - line.trim_start().len();
-            if (is_rule(line.trim()) || line.trim() == "...") && indent(line) <= indent(opening.text) {
+            if (is_rule(line.trim()) || line.trim() == "...")
+                && indent(line) <= indent(opening.text)
+            {
                 let fields = Fields::parse(&text[opening.end..end], opening.number + 1)?;
-                return Ok(Self { fields, body: &text[end + line.len()..], body_line: number + 1 });
+                return Ok(Self {
+                    fields,
+                    body: &text[end + line.len()..],
+                    body_line: number + 1,
+                });
             }
             end += line.len();
         }
-        Err(Fault::new(opening.number, "the front matter is never closed with `---`"))
+        Err(Fault::new(
+            opening.number,
+            "the front matter is never closed with `---`",
+        ))
     }
 }
 
@@ -146,13 +195,23 @@ pub struct Section {
 }
 
 /// Splits `text`, which starts at `first_line`, at each heading for which `splits(level, title)` holds.
-pub fn sections(text: &str, first_line: usize, splits: impl Fn(usize, &str) -> bool) -> Vec<Section> {
+pub fn sections(
+    text: &str,
+    first_line: usize,
+    splits: impl Fn(usize, &str) -> bool,
+) -> Vec<Section> {
     let starts: Vec<_> = live_lines(text)
         .filter_map(|line| {
-            heading(line.text).filter(|(level, title)| splits(*level, title)).map(|(_, title)| (line, title))
+            heading(line.text)
+                .filter(|(level, title)| splits(*level, title))
+                .map(|(_, title)| (line, title))
         })
         .collect();
-    let ends = starts.iter().skip(1).map(|(line, _)| line.start).chain([text.len()]);
+    let ends = starts
+        .iter()
+        .skip(1)
+        .map(|(line, _)| line.start)
+        .chain([text.len()]);
     let section = |((line, title), end): (&(Line, &str), usize)| Section {
         title: (*title).to_owned(),
         line: first_line + line.number - 1,
@@ -166,21 +225,28 @@ fn is_structure(line: &str) -> bool {
     let line = line.trim_start().trim_start_matches('\\');
     heading(line).is_some()
         || is_fence(line)
-        || ["<!--", "<<<<<<<", ">>>>>>>"].iter().any(|mark| line.starts_with(mark))
+        || ["<!--", "<<<<<<<", ">>>>>>>"]
+            .iter()
+            .any(|mark| line.starts_with(mark))
 }
 
 /// `text`, made safe as the body of a section. It stays verbatim unless it holds a heading for which `splits` holds,
 /// a conflict marker, or an open fence or comment; then such lines get a backslash, which [`sections`] takes off again.
 pub fn embed(text: &str, splits: impl Fn(usize, &str) -> bool) -> String {
-    let breaks_out =
-        |line: &str| heading(line).map_or_else(|| is_structure(line), |(level, title)| splits(level, title));
+    let breaks_out = |line: &str| {
+        heading(line).map_or_else(|| is_structure(line), |(level, title)| splits(level, title))
+    };
     let is_escaped = |line: &str| line.trim_start().starts_with('\\') && is_structure(line);
     if !live_lines(text).any(|line| breaks_out(line.text)) && !text.lines().any(is_escaped) {
         return text.to_owned();
     }
     let escape = |line: &str| {
         let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
-        if is_structure(line) { format!("{indent}\\{rest}") } else { line.to_owned() }
+        if is_structure(line) {
+            format!("{indent}\\{rest}")
+        } else {
+            line.to_owned()
+        }
     };
     text.lines().map(escape).collect::<Vec<_>>().join("\n")
 }
@@ -205,8 +271,11 @@ pub fn code(text: &str) -> String {
 
 /// `text` as a block quote, without its blank lines.
 pub fn quote(text: &str) -> String {
-    let lines: Vec<_> =
-        text.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("> {}", line.trim_end())).collect();
+    let lines: Vec<_> = text
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| format!("> {}", line.trim_end()))
+        .collect();
     lines.join("\n")
 }
 
@@ -217,16 +286,28 @@ mod tests {
     #[test]
     fn samples_in_comments_and_fences_are_not_live() {
         let text = "<!-- sample\n## Old\n-->\n## New\n```\n## Code\n```\n~~~ never closed\n## Last";
-        let titles: Vec<_> =
-            sections(text, 1, |_, _| true).into_iter().map(|section| (section.title, section.line)).collect();
+        let titles: Vec<_> = sections(text, 1, |_, _| true)
+            .into_iter()
+            .map(|section| (section.title, section.line))
+            .collect();
         assert_eq!(titles, [("New".to_owned(), 4), ("Last".to_owned(), 9)]);
     }
 
     #[test]
     fn embedded_text_cannot_leave_its_section() {
         let splits = |_, title: &str| ["A", "B"].contains(&title);
-        for text in ["x\n## B\ny", "```\nopen", "<!-- open", "\\## B", "## Other", "```\n## B\n```"] {
-            let document = format!("## A\n\n{}\n\n## B\n\n```\nb\n``` \n-->\n", embed(text, splits));
+        for text in [
+            "x\n## B\ny",
+            "```\nopen",
+            "<!-- open",
+            "\\## B",
+            "## Other",
+            "```\n## B\n```",
+        ] {
+            let document = format!(
+                "## A\n\n{}\n\n## B\n\n```\nb\n``` \n-->\n",
+                embed(text, splits)
+            );
             let found = sections(&document, 1, splits);
             assert_eq!((found.len(), found[0].text.as_str()), (2, text));
         }
@@ -236,13 +317,28 @@ mod tests {
     #[test]
     fn front_matter_may_follow_a_comment() {
         let document = Document::parse("\n<!-- c -->\n--- \na: 1\n---\nbody").unwrap();
-        assert_eq!((document.fields.line("a"), document.body, document.body_line), (4, "body", 6));
-        assert_eq!(Document::parse("---\na: 1\n").err().map(|fault| fault.line), Some(1));
+        assert_eq!(
+            (document.fields.line("a"), document.body, document.body_line),
+            (4, "body", 6)
+        );
+        assert_eq!(
+            Document::parse("---\na: 1\n").err().map(|fault| fault.line),
+            Some(1)
+        );
     }
 
     #[test]
     fn check_boxes_as_typed() {
         let found = ["- [ ] a", "  * [X] a", "1. [] a", "-[-] a", "- [a](link)"].map(check_box);
-        assert_eq!(found, [Some((' ', "a")), Some(('x', "a")), Some((' ', "a")), Some(('-', "a")), None]);
+        assert_eq!(
+            found,
+            [
+                Some((' ', "a")),
+                Some(('x', "a")),
+                Some((' ', "a")),
+                Some(('-', "a")),
+                None
+            ]
+        );
     }
 }

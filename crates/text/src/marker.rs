@@ -15,12 +15,21 @@ pub const OVERHEAD: usize = 2 * TAG.len() + 7;
 
 /// Puts `text` between our tags. Quoted text cannot close them early.
 pub fn wrap(text: &str) -> String {
-    format!("<{TAG}>\n{}\n</{TAG}>", text.trim_end().replace(TAG, "ctx recovered"))
+    format!(
+        "<{TAG}>\n{}\n</{TAG}>",
+        text.trim_end().replace(TAG, "ctx recovered")
+    )
 }
 
 /// Removes every `open`…`close` block. A block that is never closed runs to the end.
 pub fn remove_blocks<'a>(text: &'a str, open: &str, close: &str) -> Cow<'a, str> {
-    remove(text, open, |inside| Some(inside.find(close).map_or(inside.len(), |at| at + close.len())))
+    remove(text, open, |inside| {
+        Some(
+            inside
+                .find(close)
+                .map_or(inside.len(), |at| at + close.len()),
+        )
+    })
 }
 
 /// Removes from each `open` on; `length` says how much after it, or that this one is to stay.
@@ -50,18 +59,28 @@ pub fn strip(text: &str) -> Cow<'_, str> {
         let close = format!("{left}/{TAG}{right}");
         let length = |inside: &str| match inside.find(&close) {
             Some(at) => Some(at + close.len()),
-            None => inside.trim_start().starts_with("## ").then(|| readback_length(inside)),
+            None => inside
+                .trim_start()
+                .starts_with("## ")
+                .then(|| readback_length(inside)),
         };
         text = remove(&text, &format!("{left}{TAG}{right}"), length).into_owned();
     }
-    let pasted = |inside: &str| inside.trim_start().starts_with(NOTICE).then(|| readback_length(inside));
+    let pasted = |inside: &str| {
+        inside
+            .trim_start()
+            .starts_with(NOTICE)
+            .then(|| readback_length(inside))
+    };
     Cow::Owned(remove(&text, HEADING, pasted).into_owned())
 }
 
 /// Up to the end of the closing line, or all of it if the readback was cut short.
 fn readback_length(text: &str) -> usize {
     let closing = text.find(&format!("\n{CLOSING}"));
-    closing.and_then(|start| Some(start + 1 + text[start + 1..].find('\n')?)).unwrap_or(text.len())
+    closing
+        .and_then(|start| Some(start + 1 + text[start + 1..].find('\n')?))
+        .unwrap_or(text.len())
 }
 
 #[cfg(test)]

@@ -9,10 +9,17 @@ pub fn shorten(text: &str, max: usize) -> Cow<'_, str> {
     if text.len() <= max {
         return Cow::Borrowed(text);
     }
-    let Some(room) = max.checked_sub(ELLIPSIS.len()) else { return Cow::Borrowed("") };
+    let Some(room) = max.checked_sub(ELLIPSIS.len()) else {
+        return Cow::Borrowed("");
+    };
     let kept = &text[..text.floor_char_boundary(room)];
-    let whole_words = kept.rfind(' ').filter(|space| kept.len() - space <= 12 && *space > 0);
-    Cow::Owned(format!("{}{ELLIPSIS}", kept[..whole_words.unwrap_or(kept.len())].trim_end()))
+    let whole_words = kept
+        .rfind(' ')
+        .filter(|space| kept.len() - space <= 12 && *space > 0);
+    Cow::Owned(format!(
+        "{}{ELLIPSIS}",
+        kept[..whole_words.unwrap_or(kept.len())].trim_end()
+    ))
 }
 
 /// At most `max` bytes from both ends of `text`: a pasted log has its question before or after it.
@@ -21,9 +28,15 @@ pub fn head_and_tail(text: &str, max: usize) -> Cow<'_, str> {
         return shorten(text, max);
     }
     let tail = &text[text.ceil_char_boundary(text.len() - max / 3)..];
-    let start = tail.find('\n').filter(|at| *at < tail.len() / 2).or(tail.find(' ').filter(|at| *at < tail.len() / 2));
+    let start = tail
+        .find('\n')
+        .filter(|at| *at < tail.len() / 2)
+        .or(tail.find(' ').filter(|at| *at < tail.len() / 2));
     let tail = tail[start.unwrap_or(0)..].trim_start();
-    Cow::Owned(format!("{}\n{ELLIPSIS}{tail}", shorten(text, max - tail.len() - 1 - ELLIPSIS.len())))
+    Cow::Owned(format!(
+        "{}\n{ELLIPSIS}{tail}",
+        shorten(text, max - tail.len() - 1 - ELLIPSIS.len())
+    ))
 }
 
 /// `text` with every run of white space turned into one space.
@@ -44,12 +57,17 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
         let ends = |&(at, c): &(usize, char)| match c {
             '\n' | '。' | '！' | '？' => true,
             '.' | '!' | '?' => {
-                let abbreviated = ["e.g", "i.e", " vs", " etc"].iter().any(|short| rest[..at].ends_with(short));
+                let abbreviated = ["e.g", "i.e", " vs", " etc"]
+                    .iter()
+                    .any(|short| rest[..at].ends_with(short));
                 rest[at + 1..].starts_with(' ') && !abbreviated
             }
             _ => false,
         };
-        let end = rest.char_indices().find(ends).map_or(rest.len(), |(at, c)| at + c.len_utf8());
+        let end = rest
+            .char_indices()
+            .find(ends)
+            .map_or(rest.len(), |(at, c)| at + c.len_utf8());
         let (sentence, after) = rest.split_at(end);
         rest = after;
         (!sentence.is_empty()).then(|| sentence.trim_end())
@@ -66,7 +84,10 @@ mod tests {
     #[test]
     fn file_names_and_abbreviations_end_no_sentence() {
         let found: Vec<_> = sentences("Edit a.py, e.g. now. Then test!\n好。再来").collect();
-        assert_eq!(found, ["Edit a.py, e.g. now.", "Then test!", "好。", "再来"]);
+        assert_eq!(
+            found,
+            ["Edit a.py, e.g. now.", "Then test!", "好。", "再来"]
+        );
     }
 
     proptest! {

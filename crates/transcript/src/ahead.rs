@@ -28,7 +28,12 @@ impl Ahead {
                 }
             }
         })?;
-        Ok(Self { filled, spent, block: Vec::new(), unread: 0..0 })
+        Ok(Self {
+            filled,
+            spent,
+            block: Vec::new(),
+            unread: 0..0,
+        })
     }
 }
 
@@ -66,7 +71,10 @@ mod tests {
     fn it_gives_the_same_bytes() {
         let bytes: Vec<_> = (0..BLOCK * 9 + 7).map(|n| (n % 251) as u8).collect();
         let mut read = Vec::new();
-        Ahead::new(io::Cursor::new(bytes.clone())).unwrap().read_to_end(&mut read).unwrap();
+        Ahead::new(io::Cursor::new(bytes.clone()))
+            .unwrap()
+            .read_to_end(&mut read)
+            .unwrap();
         assert!(read == bytes);
     }
 }

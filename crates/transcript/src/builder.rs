@@ -62,7 +62,11 @@ impl Builder {
 
     pub fn finish(mut self) -> (About, Vec<Event>, Coverage) {
         let mut places = 0..;
-        self.events.retain(|_| places.next().is_some_and(|place| !self.withdrawn.contains(&place)));
+        self.events.retain(|_| {
+            places
+                .next()
+                .is_some_and(|place| !self.withdrawn.contains(&place))
+        });
         (self.about, self.events, self.coverage)
     }
 
@@ -99,35 +103,61 @@ impl Builder {
     pub fn user(&mut self, text: &str, sender: Option<Sender>) -> Option<usize> {
         let text = own_words(text)?;
         Some(self.place(if self.about.parent.is_some() {
-            Kind::Post { text, from: "parent agent".to_owned() }
+            Kind::Post {
+                text,
+                from: "parent agent".to_owned(),
+            }
         } else {
             Kind::User { text, sender }
         }))
     }
 
     pub fn assistant(&mut self, text: &str, closes: bool) -> Option<usize> {
-        Some(self.place(Kind::Assistant { text: own_words(text)?, closes }))
+        Some(self.place(Kind::Assistant {
+            text: own_words(text)?,
+            closes,
+        }))
     }
 
     pub fn post(&mut self, from: &str, text: &str) {
         if let Some(text) = own_words(text) {
-            self.push(Kind::Post { text, from: from.to_owned() });
+            self.push(Kind::Post {
+                text,
+                from: from.to_owned(),
+            });
         }
     }
 
     /// Adds a call, unless one with this id is known.
     pub fn call(&mut self, id: &str, tool: &str, input: &Json) {
         if id.is_empty() || !self.calls.contains_key(id) {
-            let text = if self.detail == Detail::Full { input.strings(6) } else { String::new() };
+            let text = if self.detail == Detail::Full {
+                input.strings(6)
+            } else {
+                String::new()
+            };
             self.add_call(
                 id,
-                Call { tool: tool.to_owned(), action: tools::action(tool, input), input: text, outcome: None },
+                Call {
+                    tool: tool.to_owned(),
+                    action: tools::action(tool, input),
+                    input: text,
+                    outcome: None,
+                },
             );
         }
     }
 
     pub fn action(&mut self, id: &str, tool: &str, action: Action) {
-        self.add_call(id, Call { tool: tool.to_owned(), action, input: String::new(), outcome: None });
+        self.add_call(
+            id,
+            Call {
+                tool: tool.to_owned(),
+                action,
+                input: String::new(),
+                outcome: None,
+            },
+        );
     }
 
     fn add_call(&mut self, id: &str, call: Call) {
@@ -149,16 +179,27 @@ impl Builder {
             self.action(id, "", Action::Other(String::new()));
         }
         let (detail, at, line) = (self.detail, self.at, self.line);
-        let Some(call) = self.find_call(id) else { return };
+        let Some(call) = self.find_call(id) else {
+            return;
+        };
         let mut output = match detail {
             Detail::Full => output(),
-            Detail::Brief if status == Status::Failed || call.hides_status() || call.opens_link() => ends_of(output()),
+            Detail::Brief
+                if status == Status::Failed || call.hides_status() || call.opens_link() =>
+            {
+                ends_of(output())
+            }
             Detail::Brief => String::new(),
         };
         if let std::borrow::Cow::Owned(stripped) = ctx_text::marker::strip(&output) {
             output = stripped;
         }
-        call.outcome = Some(Outcome { status, output, at, line });
+        call.outcome = Some(Outcome {
+            status,
+            output,
+            at,
+            line,
+        });
     }
 
     /// Whether the record `id` is new. Resumed, compacted and forked sessions write old records again.
@@ -169,11 +210,21 @@ impl Builder {
     /// Notes a record of a tree, whose events start at `first`. A request that has the same parent as an earlier
     /// request replaces it and all that followed. Other forks come from parallel calls, and lose nothing.
     pub fn link(&mut self, id: &str, parent: &str, first: usize) {
-        let is_request = |place: usize| self.events.get(place).is_some_and(|event| event.request().is_some());
-        let fork =
-            self.nodes.get(&hash(parent)).and_then(|fork| (*fork..first).find(|place| !self.withdrawn.contains(place)));
-        if let Some(fork) = fork.filter(|fork| is_request(first) && is_request(*fork) && self.linked.contains(fork)) {
-            self.events[fork..first].iter_mut().for_each(|event| event.rewound = true);
+        let is_request = |place: usize| {
+            self.events
+                .get(place)
+                .is_some_and(|event| event.request().is_some())
+        };
+        let fork = self
+            .nodes
+            .get(&hash(parent))
+            .and_then(|fork| (*fork..first).find(|place| !self.withdrawn.contains(place)));
+        if let Some(fork) =
+            fork.filter(|fork| is_request(first) && is_request(*fork) && self.linked.contains(fork))
+        {
+            self.events[fork..first]
+                .iter_mut()
+                .for_each(|event| event.rewound = true);
         }
         if !id.is_empty() {
             self.nodes.insert(hash(id), self.events.len());
@@ -182,7 +233,10 @@ impl Builder {
     }
 
     pub fn rewind(&mut self, first: usize) {
-        self.events.iter_mut().skip(first).for_each(|event| event.rewound = true);
+        self.events
+            .iter_mut()
+            .skip(first)
+            .for_each(|event| event.rewound = true);
     }
 }
 

@@ -19,9 +19,16 @@ pub fn compacted_since(path: &Path, searched: Option<u64>) -> Option<(bool, u64)
     let length = path.metadata().ok()?.len();
     let start = searched
         .filter(|offset| *offset <= length)
-        .map_or(length.saturating_sub(FIRST_BYTES), |offset| offset.max(length.saturating_sub(MAX_BYTES)));
+        .map_or(length.saturating_sub(FIRST_BYTES), |offset| {
+            offset.max(length.saturating_sub(MAX_BYTES))
+        });
     let mut bytes = Vec::with_capacity((length - start) as usize + 1);
-    lines::unpacked(path, start).ok()?.0.take(length - start).read_to_end(&mut bytes).ok()?;
+    lines::unpacked(path, start)
+        .ok()?
+        .0
+        .take(length - start)
+        .read_to_end(&mut bytes)
+        .ok()?;
     // A line that is still being written is searched again next time.
     let whole = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
     let mut marks = FORMATS.iter().flat_map(|format| format.compaction_marks);
@@ -31,16 +38,26 @@ pub fn compacted_since(path: &Path, searched: Option<u64>) -> Option<(bool, u64)
         Source::open(path)
             .ok()?
             .first()?
-            .scan(Position { offset: start, line: 0 }, Detail::Brief, |part| {
-                for event in part.events {
-                    requests = match event.kind {
-                        Kind::Compaction { .. } => Some(0),
-                        Kind::User { .. } => requests.map(|count| count + 1),
-                        _ => requests,
+            .scan(
+                Position {
+                    offset: start,
+                    line: 0,
+                },
+                Detail::Brief,
+                |part| {
+                    for event in part.events {
+                        requests = match event.kind {
+                            Kind::Compaction { .. } => Some(0),
+                            Kind::User { .. } => requests.map(|count| count + 1),
+                            _ => requests,
+                        }
                     }
-                }
-            })
+                },
+            )
             .ok()?;
     }
-    Some((requests.is_some_and(|count| searched.is_some() || count <= 1), start + whole as u64))
+    Some((
+        requests.is_some_and(|count| searched.is_some() || count <= 1),
+        start + whole as u64,
+    ))
 }

@@ -11,7 +11,9 @@ pub(crate) const MAX_ROWS: i64 = 50_000;
 
 pub(crate) fn is_database(path: &Path) -> bool {
     let mut magic = [0; 16];
-    ctx_text::file::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut magic)).is_ok()
+    ctx_text::file::open(path)
+        .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut magic))
+        .is_ok()
         && &magic == b"SQLite format 3\0"
 }
 
@@ -21,26 +23,42 @@ pub(crate) fn open(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let checked = |db: Connection| {
         db.busy_timeout(Duration::from_millis(200))?;
-        db.query_row("PRAGMA schema_version", [], |_| Ok(())).map(|()| db)
+        db.query_row("PRAGMA schema_version", [], |_| Ok(()))
+            .map(|()| db)
     };
-    Connection::open_with_flags(path, flags).and_then(checked).or_else(|error| {
-        if Path::new(&format!("{}-wal", path.display())).exists() {
-            return Err(error);
-        }
-        let escaped = path.to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23");
-        Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags | OpenFlags::SQLITE_OPEN_URI)
+    Connection::open_with_flags(path, flags)
+        .and_then(checked)
+        .or_else(|error| {
+            if Path::new(&format!("{}-wal", path.display())).exists() {
+                return Err(error);
+            }
+            let escaped = path
+                .to_string_lossy()
+                .replace('%', "%25")
+                .replace('?', "%3f")
+                .replace('#', "%23");
+            Connection::open_with_flags(
+                format!("file:{escaped}?immutable=1"),
+                flags | OpenFlags::SQLITE_OPEN_URI,
+            )
             .and_then(checked)
-    })
+        })
 }
 
 /// The columns of `table`; none if there is no such table.
 pub(crate) fn columns(db: &Connection, table: &str) -> rusqlite::Result<Vec<String>> {
-    db.prepare("SELECT name FROM pragma_table_info(?1)")?.query_map([table], |row| row.get(0))?.collect()
+    db.prepare("SELECT name FROM pragma_table_info(?1)")?
+        .query_map([table], |row| row.get(0))?
+        .collect()
 }
 
 /// `column` if the table has it, else `NULL`, for schemas that differ between releases.
 pub(crate) fn or_null<'a>(columns: &[String], column: &'a str) -> &'a str {
-    if columns.iter().any(|name| name == column) { column } else { "NULL" }
+    if columns.iter().any(|name| name == column) {
+        column
+    } else {
+        "NULL"
+    }
 }
 
 /// The bytes of a text or blob cell; empty for any other.

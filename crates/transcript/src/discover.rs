@@ -20,16 +20,26 @@ impl Scope {
     /// Which of the roots `folder` belongs to. A repository nested in one of them is another project.
     pub fn root_of(&self, folder: &Path) -> Option<usize> {
         let search = |folder: &Path| {
-            let mut folders =
-                folder.ancestors().map(|folder| (self.roots.iter().position(|root| root == folder), folder));
-            folders.find(|(root, folder)| root.is_some() || folder.join(".git").exists())?.0
+            let mut folders = folder
+                .ancestors()
+                .map(|folder| (self.roots.iter().position(|root| root == folder), folder));
+            folders
+                .find(|(root, folder)| root.is_some() || folder.join(".git").exists())?
+                .0
         };
         search(folder).or_else(|| search(&folder.canonicalize().ok()?))
     }
 
     /// Whether an identified source is in scope.
     pub fn holds(&self, source: &Source) -> bool {
-        let placed = || source.about.folder.as_deref().and_then(|folder| self.root_of(folder)).is_some();
+        let placed = || {
+            source
+                .about
+                .folder
+                .as_deref()
+                .and_then(|folder| self.root_of(folder))
+                .is_some()
+        };
         (self.subagents || source.about.parent.is_none()) && (self.roots.is_empty() || placed())
     }
 }
@@ -54,8 +64,20 @@ impl Found {
             (rest, batch) = (later, batch * 2);
             (!now.is_empty()).then_some(now)
         });
-        let confirm = |source: &Source| source.clone().identified().ok().filter(|source| scope.holds(source));
-        batches.flat_map(move |batch| batch.par_iter().with_min_len(16).filter_map(confirm).collect::<Vec<_>>())
+        let confirm = |source: &Source| {
+            source
+                .clone()
+                .identified()
+                .ok()
+                .filter(|source| scope.holds(source))
+        };
+        batches.flat_map(move |batch| {
+            batch
+                .par_iter()
+                .with_min_len(16)
+                .filter_map(confirm)
+                .collect::<Vec<_>>()
+        })
     }
 
     /// Notes that `place` is looked in, if it exists.
@@ -69,7 +91,8 @@ impl Found {
     /// Notes a folder that is there and cannot be listed.
     pub(crate) fn check(&mut self, folder: &Path) {
         let listed = ctx_text::file::optional(std::fs::read_dir(folder));
-        self.problems.extend(listed.err().map(|error| Error::new(folder, error)));
+        self.problems
+            .extend(listed.err().map(|error| Error::new(folder, error)));
     }
 }
 
@@ -80,18 +103,41 @@ pub fn find(homes: &Homes, scope: &Scope) -> Found {
 
 /// Like [`find`], but it may leave out all but the newest few hundred of a project.
 pub fn find_recent(homes: &Homes, scope: &Scope) -> Found {
-    fill(Found { enough: Some(500), ..Found::default() }, homes, scope)
+    fill(
+        Found {
+            enough: Some(500),
+            ..Found::default()
+        },
+        homes,
+        scope,
+    )
 }
 
 fn fill(mut found: Found, homes: &Homes, scope: &Scope) -> Found {
-    FORMATS.iter().for_each(|format| (format.find)(homes, scope, &mut found));
+    FORMATS
+        .iter()
+        .for_each(|format| (format.find)(homes, scope, &mut found));
     found.sources.retain(|source| source.size > 0);
-    found.sources.sort_by_cached_key(|source| Reverse(source.modified));
+    found
+        .sources
+        .sort_by_cached_key(|source| Reverse(source.modified));
     // Whoever wants the newest session must learn of one that is not to be had.
-    let unreadable = |source: &Source| Some(Error::new(&source.path, ctx_text::file::open(&source.path).err()?));
-    let problems: Vec<_> = found.sources.iter().take(4).filter_map(unreadable).collect();
+    let unreadable = |source: &Source| {
+        Some(Error::new(
+            &source.path,
+            ctx_text::file::open(&source.path).err()?,
+        ))
+    };
+    let problems: Vec<_> = found
+        .sources
+        .iter()
+        .take(4)
+        .filter_map(unreadable)
+        .collect();
     if !problems.is_empty() {
-        found.sources.retain(|source| problems.iter().all(|problem| problem.path != source.path));
+        found
+            .sources
+            .retain(|source| problems.iter().all(|problem| problem.path != source.path));
         found.problems.extend(problems);
     }
     found
@@ -100,12 +146,20 @@ fn fill(mut found: Found, homes: &Homes, scope: &Scope) -> Found {
 /// The names and paths in `folder`; none if it cannot be read.
 pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> + use<> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()))
+    entries.map(|entry| {
+        (
+            entry.file_name().to_string_lossy().into_owned(),
+            entry.path(),
+        )
+    })
 }
 
 /// The files below `folder`, down to `depth` levels, whose names `wanted` accepts.
 pub(crate) fn files(folder: &Path, depth: usize, wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let walk = ignore::WalkBuilder::new(folder).standard_filters(false).max_depth(Some(depth)).build();
+    let walk = ignore::WalkBuilder::new(folder)
+        .standard_filters(false)
+        .max_depth(Some(depth))
+        .build();
     walk.flatten()
         .filter(|entry| entry.depth() > 0 && wanted(&entry.file_name().to_string_lossy()))
         .map(ignore::DirEntry::into_path)

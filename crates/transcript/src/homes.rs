@@ -13,7 +13,13 @@ pub struct Homes {
 impl Homes {
     /// `variables` is the environment; only `cli` reads the real one.
     pub fn new(home: PathBuf, variables: impl IntoIterator<Item = (String, String)>) -> Self {
-        Self { home, variables: variables.into_iter().filter(|(_, value)| !value.is_empty()).collect() }
+        Self {
+            home,
+            variables: variables
+                .into_iter()
+                .filter(|(_, value)| !value.is_empty())
+                .collect(),
+        }
     }
 
     pub fn home(&self) -> &Path {
@@ -26,12 +32,15 @@ impl Homes {
 
     /// `path` with a leading `~` replaced.
     pub fn expand(&self, path: &str) -> PathBuf {
-        Path::new(path).strip_prefix("~").map_or_else(|_| path.into(), |rest| self.home.join(rest))
+        Path::new(path)
+            .strip_prefix("~")
+            .map_or_else(|_| path.into(), |rest| self.home.join(rest))
     }
 
     /// The folder that `variable` names, else `default` below the home folder.
     pub fn folder(&self, variable: &str, default: &str) -> PathBuf {
-        self.variable(variable).map_or_else(|| self.home.join(default), |path| self.expand(path))
+        self.variable(variable)
+            .map_or_else(|| self.home.join(default), |path| self.expand(path))
     }
 
     pub fn claude(&self) -> PathBuf {
@@ -48,6 +57,12 @@ impl Homes {
 
     /// The session that an agent's shell says it belongs to.
     pub fn own_session(&self) -> Option<&str> {
-        ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SESSION_ID"].iter().find_map(|name| self.variable(name))
+        [
+            "CLAUDE_CODE_SESSION_ID",
+            "CODEX_THREAD_ID",
+            "CODEX_SESSION_ID",
+        ]
+        .iter()
+        .find_map(|name| self.variable(name))
     }
 }

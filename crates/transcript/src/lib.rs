@@ -35,7 +35,10 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(path: &std::path::Path, cause: impl ToString) -> Self {
-        Self { path: path.to_owned(), cause: cause.to_string() }
+        Self {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
     }
 }
 

@@ -59,16 +59,27 @@ pub(crate) struct Line<'a> {
 
 impl Lines {
     pub fn open(path: &Path, offset: u64, buffer: usize) -> io::Result<Self> {
-        Ok(Self::new(BufReader::with_capacity(buffer, unpacked(path, offset)?.0), offset))
+        Ok(Self::new(
+            BufReader::with_capacity(buffer, unpacked(path, offset)?.0),
+            offset,
+        ))
     }
 
     /// For a long read that somebody is waiting for.
     pub fn ahead(path: &Path, offset: u64) -> io::Result<Self> {
-        Ok(Self::new(crate::ahead::Ahead::new(unpacked(path, offset)?.0)?, offset))
+        Ok(Self::new(
+            crate::ahead::Ahead::new(unpacked(path, offset)?.0)?,
+            offset,
+        ))
     }
 
     fn new(input: impl BufRead + 'static, offset: u64) -> Self {
-        Self { input: Box::new(input), lent: 0, line: Vec::new(), offset }
+        Self {
+            input: Box::new(input),
+            lent: 0,
+            line: Vec::new(),
+            offset,
+        }
     }
 
     /// Passes over the rest of a line, of any length.
@@ -85,39 +96,75 @@ impl Lines {
         if !is_first && let Some(end) = memchr::memchr(b'\n', self.input.fill_buf()?) {
             self.lent = end + 1;
             self.offset += self.lent as u64;
-            return Ok(Some(Line { bytes: &self.input.fill_buf()?[..=end], ended: true }));
+            return Ok(Some(Line {
+                bytes: &self.input.fill_buf()?[..=end],
+                ended: true,
+            }));
         }
         self.line.clear();
-        self.offset += self.input.by_ref().take(USUAL_LINE).read_until(b'\n', &mut self.line)? as u64;
+        self.offset += self
+            .input
+            .by_ref()
+            .take(USUAL_LINE)
+            .read_until(b'\n', &mut self.line)? as u64;
         if self.line.len() as u64 == USUAL_LINE && !self.line.ends_with(b"\n") {
             // Growing by doubling would hold several copies of it.
             self.line.reserve_exact((MAX_LINE - USUAL_LINE) as usize);
-            self.offset += self.input.by_ref().take(MAX_LINE - USUAL_LINE).read_until(b'\n', &mut self.line)? as u64;
+            self.offset += self
+                .input
+                .by_ref()
+                .take(MAX_LINE - USUAL_LINE)
+                .read_until(b'\n', &mut self.line)? as u64;
         }
-        if is_first && self.line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.line).trim_ascii() == b"{" {
+        if is_first
+            && self
+                .line
+                .strip_prefix(b"\xef\xbb\xbf")
+                .unwrap_or(&self.line)
+                .trim_ascii()
+                == b"{"
+        {
             // One indented JSON document is one record.
-            self.offset += self.input.by_ref().take(2 * MAX_LINE).read_to_end(&mut self.line)? as u64;
-            return Ok(Some(Line { bytes: &self.line, ended: true }));
+            self.offset += self
+                .input
+                .by_ref()
+                .take(2 * MAX_LINE)
+                .read_to_end(&mut self.line)? as u64;
+            return Ok(Some(Line {
+                bytes: &self.line,
+                ended: true,
+            }));
         }
         let ended = self.line.ends_with(b"\n");
         if !ended && self.line.len() as u64 == MAX_LINE {
             self.skip()?;
-            return Ok(Some(Line { bytes: b"too long", ended: true }));
+            return Ok(Some(Line {
+                bytes: b"too long",
+                ended: true,
+            }));
         }
-        Ok((!self.line.is_empty()).then_some(Line { bytes: &self.line, ended }))
+        Ok((!self.line.is_empty()).then_some(Line {
+            bytes: &self.line,
+            ended,
+        }))
     }
 }
 
 /// Calls `each` for every record in a line. Returns false if part of the line was lost.
 pub(crate) fn records(line: &[u8], eager: &[&str], each: &mut dyn FnMut(&Json)) -> bool {
-    let text = simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
+    let text =
+        simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
     let text = text.trim_start_matches('\u{feff}').trim_ascii();
     if text.is_empty() || record(text, eager, each) {
         return true;
     }
     // A crash leaves NUL bytes, or half a record with the next one appended to it.
     let mut whole = !text.contains('\0');
-    for mut rest in text.split('\0').map(str::trim).filter(|piece| !piece.is_empty()) {
+    for mut rest in text
+        .split('\0')
+        .map(str::trim)
+        .filter(|piece| !piece.is_empty())
+    {
         let mut objects = Vec::new();
         while let Some(start) = last_object(rest.as_bytes()) {
             objects.push(&rest[start..]);
@@ -132,15 +179,30 @@ pub(crate) fn records(line: &[u8], eager: &[&str], each: &mut dyn FnMut(&Json)) 
 }
 
 fn record(text: &str, eager: &[&str], each: &mut dyn FnMut(&Json)) -> bool {
-    text.starts_with('{') && Json::parse(text, eager).inspect(|json| each(json)).is_some()
+    text.starts_with('{')
+        && Json::parse(text, eager)
+            .inspect(|json| each(json))
+            .is_some()
 }
 
 /// Where the object that ends `text` starts, found by matching braces backwards.
 fn last_object(text: &[u8]) -> Option<usize> {
     let (mut depth, mut in_string) = (0_usize, false);
-    for (at, byte) in text.iter().enumerate().rev().filter(|_| text.ends_with(b"}")) {
+    for (at, byte) in text
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|_| text.ends_with(b"}"))
+    {
         match byte {
-            b'"' if text[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 0 => {
+            b'"' if text[..at]
+                .iter()
+                .rev()
+                .take_while(|byte| **byte == b'\\')
+                .count()
+                % 2
+                == 0 =>
+            {
                 in_string = !in_string
             }
             b'}' if !in_string => depth += 1,
@@ -156,16 +218,27 @@ fn last_object(text: &[u8]) -> Option<usize> {
 mod tests {
     fn salvage(line: &[u8]) -> (Vec<String>, bool) {
         let mut found = Vec::new();
-        let whole = super::records(line, &["a"], &mut |json| found.extend(json.get("a").string()));
+        let whole = super::records(line, &["a"], &mut |json| {
+            found.extend(json.get("a").string())
+        });
         (found, whole)
     }
 
     /// https://github.com/anthropics/claude-code/issues/52387 and /49876
     #[test]
     fn a_whole_record_after_a_torn_one_or_nul_bytes_is_kept() {
-        assert_eq!(salvage(br#"{"a":"to{"a":"kept \"}\\","b":{}}"#), (vec!["kept \"}\\".to_owned()], false));
-        assert_eq!(salvage(b"{\"a\":\"1\"}\0\0\0{\"a\":\"2\"}"), (vec!["1".to_owned(), "2".to_owned()], false));
-        assert_eq!(salvage(br#"{"a":"1"}{"a":"2"}"#), (vec!["1".to_owned(), "2".to_owned()], true));
+        assert_eq!(
+            salvage(br#"{"a":"to{"a":"kept \"}\\","b":{}}"#),
+            (vec!["kept \"}\\".to_owned()], false)
+        );
+        assert_eq!(
+            salvage(b"{\"a\":\"1\"}\0\0\0{\"a\":\"2\"}"),
+            (vec!["1".to_owned(), "2".to_owned()], false)
+        );
+        assert_eq!(
+            salvage(br#"{"a":"1"}{"a":"2"}"#),
+            (vec!["1".to_owned(), "2".to_owned()], true)
+        );
     }
 
     /// https://github.com/delexw/claude-code-trace/issues/85

@@ -19,7 +19,11 @@ pub(crate) struct Listed {
 impl Listed {
     fn new(path: PathBuf, metadata: &Metadata) -> Option<Self> {
         let modified = Timestamp::try_from(metadata.modified().ok()?).unwrap_or_default();
-        metadata.is_file().then_some(Self { path, modified, size: metadata.len() })
+        metadata.is_file().then_some(Self {
+            path,
+            modified,
+            size: metadata.len(),
+        })
     }
 
     pub fn at(path: PathBuf) -> Option<Self> {
@@ -30,19 +34,29 @@ impl Listed {
     /// Asking the open folder about an entry is several times faster than looking up its whole path.
     fn of(entry: &DirEntry) -> Option<Self> {
         let metadata = entry.metadata().ok()?;
-        if metadata.is_symlink() { Self::at(entry.path()) } else { Self::new(entry.path(), &metadata) }
+        if metadata.is_symlink() {
+            Self::at(entry.path())
+        } else {
+            Self::new(entry.path(), &metadata)
+        }
     }
 }
 
 /// The files in `folder` and `depth` levels below it whose names are `wanted`, the last written first.
 pub(crate) fn below(folder: &Path, depth: usize, wanted: &impl Fn(&str) -> bool) -> Vec<Listed> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let (files, rest): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.file_name().to_str().is_some_and(wanted));
+    let (files, rest): (Vec<_>, Vec<_>) =
+        entries.partition(|entry| entry.file_name().to_str().is_some_and(wanted));
     let mut listed: Vec<_> = match files.len() {
         ..MANY => files.iter().filter_map(Listed::of).collect(),
-        _ => files.into_par_iter().filter_map(|entry| Listed::of(&entry)).collect(),
+        _ => files
+            .into_par_iter()
+            .filter_map(|entry| Listed::of(&entry))
+            .collect(),
     };
-    let folders = rest.iter().filter(|entry| depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    let folders = rest
+        .iter()
+        .filter(|entry| depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()));
     listed.extend(folders.flat_map(|entry| below(&entry.path(), depth - 1, wanted)));
 
     listed.sort_unstable_by_key(|file| std::cmp::Reverse(file.modified));

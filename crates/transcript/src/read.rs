@@ -37,7 +37,10 @@ impl Source {
         loop {
             let conversation = self.read_last(window)?;
             let enough = conversation.coverage.cut.is_none()
-                || conversation.events.iter().any(|event| event.request().is_some());
+                || conversation
+                    .events
+                    .iter()
+                    .any(|event| event.request().is_some());
             if enough || window >= WIDEST_WINDOW || self.in_database {
                 return Ok(conversation);
             }
@@ -52,7 +55,11 @@ impl Source {
         }
         let length = lines::length(&self.path).map_err(|error| self.failed(error))?;
         let mut parts = vec![(self.path.clone(), length)];
-        let total = |parts: &[(PathBuf, u64)]| parts.iter().fold(0_u64, |sum, (_, length)| sum.saturating_add(*length));
+        let total = |parts: &[(PathBuf, u64)]| {
+            parts
+                .iter()
+                .fold(0_u64, |sum, (_, length)| sum.saturating_add(*length))
+        };
         let mut builder = Builder::new(self.about.clone(), Detail::Brief);
         while parts.len() < MAX_PARTS && total(&parts) < window {
             match (self.format.earlier_part)(&parts[0].0) {
@@ -68,8 +75,11 @@ impl Source {
         if skip > 0 && parts.len() == 1 && self.is_one_document() {
             skip = 0;
         } else if skip > 0 {
-            builder.coverage.cut =
-                Some(format!("only the last {} of {} MiB were read", window >> 20, total(&parts).div_ceil(1 << 20)));
+            builder.coverage.cut = Some(format!(
+                "only the last {} of {} MiB were read",
+                window >> 20,
+                total(&parts).div_ceil(1 << 20)
+            ));
         }
         let mut decoder = (self.format.decoder)();
         for (path, end) in parts {
@@ -92,23 +102,36 @@ impl Source {
     }
 
     fn is_one_document(&self) -> bool {
-        self.path.extension().is_some_and(|extension| extension == "json")
+        self.path
+            .extension()
+            .is_some_and(|extension| extension == "json")
     }
 
     /// Hands over every event from `start` on, a slice at a time so that memory stays flat. Returns where to go on from
     /// once more is written. A database session is always read whole.
-    pub fn scan(&self, start: Position, detail: Detail, mut each: impl FnMut(Conversation)) -> Result<Position> {
+    pub fn scan(
+        &self,
+        start: Position,
+        detail: Detail,
+        mut each: impl FnMut(Conversation),
+    ) -> Result<Position> {
         if self.in_database {
             each(self.read_rows(detail)?);
             return Ok(Position::default());
         }
-        let mut lines = Lines::open(&self.path, start.offset, 128 << 10).map_err(|error| self.failed(error))?;
+        let mut lines =
+            Lines::open(&self.path, start.offset, 128 << 10).map_err(|error| self.failed(error))?;
         let mut position = start;
         loop {
             let mut builder = Builder::new(self.about.clone(), detail);
             builder.line = position.line;
             let end = position.offset + SLICE;
-            position = self.decode(&mut lines, end, (self.format.decoder)().as_mut(), &mut builder);
+            position = self.decode(
+                &mut lines,
+                end,
+                (self.format.decoder)().as_mut(),
+                &mut builder,
+            );
             each(self.conversation(builder));
             if position.offset < end {
                 return Ok(position);
@@ -124,9 +147,14 @@ impl Source {
         decoder: &mut dyn crate::agents::Decoder,
         builder: &mut Builder,
     ) -> Position {
-        let mut position = Position { offset: lines.offset, line: builder.line };
+        let mut position = Position {
+            offset: lines.offset,
+            line: builder.line,
+        };
         while lines.offset < end {
-            let Ok(line) = lines.next().inspect_err(|_| builder.coverage.damaged += 1) else { break };
+            let Ok(line) = lines.next().inspect_err(|_| builder.coverage.damaged += 1) else {
+                break;
+            };
             let Some(line) = line else { break };
             builder.line = position.line + 1;
             let whole = lines::records(line.bytes, self.format.eager, &mut |record| {
@@ -155,11 +183,19 @@ impl Source {
 
     fn conversation(&self, builder: Builder) -> Conversation {
         let (about, events, coverage) = builder.finish();
-        Conversation { agent: self.agent(), path: self.path.clone(), about, events, coverage }
+        Conversation {
+            agent: self.agent(),
+            path: self.path.clone(),
+            about,
+            events,
+            coverage,
+        }
     }
 
     /// The raw bytes of a file, unpacked.
     pub fn raw(&self) -> Result<Box<dyn Read>> {
-        lines::unpacked(&self.path, 0).map(|(input, _)| input as Box<dyn Read>).map_err(|error| self.failed(error))
+        lines::unpacked(&self.path, 0)
+            .map(|(input, _)| input as Box<dyn Read>)
+            .map_err(|error| self.failed(error))
     }
 }

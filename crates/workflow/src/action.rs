@@ -72,13 +72,16 @@ impl Action {
     }
 
     fn in_design(change: &Change) -> Self {
-        let summary = change.working_file(approach::SUMMARY).and_then(|path| change.entry.root.filled(&path));
+        let summary = change
+            .working_file(approach::SUMMARY)
+            .and_then(|path| change.entry.root.filled(&path));
         let recorded = change.state.get(Field::Approach);
         if change.located(Field::DesignDoc).is_some() {
             DesignAdvance
-        } else if recorded
-            .map_or_else(|| summary.as_deref().is_some_and(approach::is_confirmed), |value| value == "confirmed")
-        {
+        } else if recorded.map_or_else(
+            || summary.as_deref().is_some_and(approach::is_confirmed),
+            |value| value == "confirmed",
+        ) {
             DesignWriteDoc
         } else if summary.is_some() || !change.handoff_files().is_empty() {
             DesignBrainstorm
@@ -89,7 +92,10 @@ impl Action {
 
     fn in_build(change: &Change, checkpoint: Option<&Checkpoint>) -> Self {
         let (state, list) = (&change.state, change.tasks());
-        let (is_paused, has_open) = (state.get(Field::BuildPause).is_some(), tasks::first_open(&list).is_some());
+        let (is_paused, has_open) = (
+            state.get(Field::BuildPause).is_some(),
+            tasks::first_open(&list).is_some(),
+        );
         let dispatches = has_open && state.is(Field::BuildMode, SUBAGENTS);
         match state.unmade_choices().first() {
             _ if list.is_empty() => BuildRestoreTasks,
@@ -101,8 +107,12 @@ impl Action {
             Some(Field::TddMode) => BuildChooseTdd,
             Some(_) => BuildChooseReview,
             None if state.is(Field::VerifyResult, "fail") => BuildFixVerify,
-            None if dispatches && state.get(Field::SubagentDispatch).is_none() => BuildConfirmDispatch,
-            None if dispatches && checkpoint.is_some_and(|checkpoint| checkpoint.matches) => BuildResumeCheckpoint,
+            None if dispatches && state.get(Field::SubagentDispatch).is_none() => {
+                BuildConfirmDispatch
+            }
+            None if dispatches && checkpoint.is_some_and(|checkpoint| checkpoint.matches) => {
+                BuildResumeCheckpoint
+            }
             None if dispatches => BuildDispatch,
             None if has_open => BuildNextTask,
             None if tasks::first_open(&change.plan_tasks()).is_some() => BuildNextPlanTask,
@@ -129,11 +139,17 @@ impl Action {
         };
         let choose = |field: Field| match field.shape() {
             crate::state::Shape::OneOf(choices) => {
-                format!("Ask the user to choose {field} ({}), then {}.", choices.join(", "), set(field, "CHOICE"))
+                format!(
+                    "Ask the user to choose {field} ({}), then {}.",
+                    choices.join(", "),
+                    set(field, "CHOICE")
+                )
             }
             _ => String::new(),
         };
-        let stage = checkpoint.and_then(|checkpoint| checkpoint.stage).unwrap_or(Stage::Implementing);
+        let stage = checkpoint
+            .and_then(|checkpoint| checkpoint.stage)
+            .unwrap_or(Stage::Implementing);
         match self {
             OpenStart => format!("Clarify the goal with the user, then write {} in {}/.", change.needed_artifacts().join(", "), change.entry.folder),
             OpenFinishArtifacts => format!("Keep what is written, and write what is missing: {}.", change.missing_artifacts().join(", ")),

@@ -35,18 +35,25 @@ impl Entry {
 
     /// The entry, if its folder holds a change: a state, or artifacts whose state is missing.
     pub(crate) fn confirmed(self) -> Option<Self> {
-        let has_state = COMET_STATES.iter().chain([&native::FILE]).any(|name| self.has(name));
+        let has_state = COMET_STATES
+            .iter()
+            .chain([&native::FILE])
+            .any(|name| self.has(name));
         let has_artifacts = || {
             self.kind != Kind::Unconfigured
                 && !self.in_archive
-                && ["proposal.md", "design.md", "tasks.md"].iter().any(|name| self.has(name))
+                && ["proposal.md", "design.md", "tasks.md"]
+                    .iter()
+                    .any(|name| self.has(name))
         };
         (has_state || has_artifacts()).then_some(self)
     }
 
     /// Whether it follows Comet's Native workflow, which cannot be read.
     pub fn is_comet_native(&self) -> bool {
-        let mut states = COMET_STATES.iter().filter_map(|name| Fields::parse(&self.artifact(name)?, 1).ok());
+        let mut states = COMET_STATES
+            .iter()
+            .filter_map(|name| Fields::parse(&self.artifact(name)?, 1).ok());
         states.any(|fields| native_schema(&fields).is_some())
     }
 
@@ -57,7 +64,10 @@ impl Entry {
 }
 
 fn native_schema(fields: &Fields) -> Option<String> {
-    fields.text("schema").ok()?.filter(|schema| schema.starts_with("comet.native"))
+    fields
+        .text("schema")
+        .ok()?
+        .filter(|schema| schema.starts_with("comet.native"))
 }
 
 fn parse_comet(text: &str) -> Result<State, Fault> {
@@ -65,41 +75,74 @@ fn parse_comet(text: &str) -> Result<State, Fault> {
     if let Some(schema) = native_schema(&fields) {
         return Err(Fault::new(
             fields.line("schema"),
-            format!("this is a Comet Native change ({schema}), which is unsupported; resume it with Comet"),
+            format!(
+                "this is a Comet Native change ({schema}), which is unsupported; resume it with Comet"
+            ),
         ));
     }
     State::read(|key| match fields.text(key)? {
-        Some(text) if text.starts_with(['[', '{']) => {
-            Err(Fault::new(fields.line(key), format!("`{key}` must be a single value")))
-        }
+        Some(text) if text.starts_with(['[', '{']) => Err(Fault::new(
+            fields.line(key),
+            format!("`{key}` must be a single value"),
+        )),
         text => Ok(text.map(|text| (text, fields.line(key)))),
     })
 }
 
 impl Change {
     pub(crate) fn read(entry: Entry) -> Result<Self, Problem> {
-        let names: &[&str] = if entry.kind == Kind::Ctx { &[native::FILE] } else { &COMET_STATES };
+        let names: &[&str] = if entry.kind == Kind::Ctx {
+            &[native::FILE]
+        } else {
+            &COMET_STATES
+        };
         let at = |name: &str, fault| Problem::at(entry.path().join(name), fault);
-        let name = match names.iter().filter(|name| entry.has(name)).collect::<Vec<_>>()[..] {
+        let name = match names
+            .iter()
+            .filter(|name| entry.has(name))
+            .collect::<Vec<_>>()[..]
+        {
             [name] => name,
             [] if entry.kind == Kind::Ctx => {
                 return Err(at(
                     names[0],
-                    Fault::new(1, format!("is missing; `ctx state init {}` makes it", entry.name)),
+                    Fault::new(
+                        1,
+                        format!("is missing; `ctx state init {}` makes it", entry.name),
+                    ),
                 ));
             }
-            [] => return Err(at(names[0], Fault::new(1, "is missing, so the change has no recorded phase"))),
+            [] => {
+                return Err(at(
+                    names[0],
+                    Fault::new(1, "is missing, so the change has no recorded phase"),
+                ));
+            }
             _ => {
                 return Err(at(
                     names[1],
-                    Fault::new(1, format!("{} is there too; keep only the one that Comet uses", names[0])),
+                    Fault::new(
+                        1,
+                        format!(
+                            "{} is there too; keep only the one that Comet uses",
+                            names[0]
+                        ),
+                    ),
                 ));
             }
         };
         let state_file = format!("{}/{name}", entry.folder);
         let text = entry.root.text(&state_file)?.unwrap_or_default();
-        let state = if entry.kind == Kind::Ctx { native::parse(&text) } else { parse_comet(&text) };
-        Ok(Self { state: state.map_err(|fault| at(name, fault))?, entry, state_file })
+        let state = if entry.kind == Kind::Ctx {
+            native::parse(&text)
+        } else {
+            parse_comet(&text)
+        };
+        Ok(Self {
+            state: state.map_err(|fault| at(name, fault))?,
+            entry,
+            state_file,
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -114,7 +157,8 @@ impl Change {
     pub fn is_done(&self) -> bool {
         // Ours move in one step, so a folder of the same name is an earlier change's.
         self.state.is(Field::Archived, "true")
-            && (self.entry.in_archive || (self.entry.kind != Kind::Ctx && self.entry.has_archive_folder()))
+            && (self.entry.in_archive
+                || (self.entry.kind != Kind::Ctx && self.entry.has_archive_folder()))
     }
 
     /// The path in `field`, if a file with content is there. One in the change's own folder moves with it.
@@ -124,7 +168,10 @@ impl Change {
             .split_once(&format!("/{}/", self.name()))
             .filter(|_| self.entry.in_archive)
             .map(|(_, rest)| format!("{}/{rest}", self.entry.folder));
-        [Some(path.to_owned()), moved].into_iter().flatten().find(|path| self.entry.root.filled(path).is_some())
+        [Some(path.to_owned()), moved]
+            .into_iter()
+            .flatten()
+            .find(|path| self.entry.root.filled(path).is_some())
     }
 
     pub(crate) fn document(&self, field: Field) -> Option<String> {
@@ -133,7 +180,11 @@ impl Change {
 
     /// The path of a working file such as `handoff/brainstorm-summary.md`, wherever in the folder it is kept.
     pub(crate) fn working_file(&self, name: &str) -> Option<String> {
-        let places = [format!(".comet/{name}"), name.to_owned(), name.rsplit('/').next()?.to_owned()];
+        let places = [
+            format!(".comet/{name}"),
+            name.to_owned(),
+            name.rsplit('/').next()?.to_owned(),
+        ];
         places
             .into_iter()
             .map(|place| format!("{}/{place}", self.entry.folder))
@@ -142,9 +193,20 @@ impl Change {
 
     /// The files that hand the design phase its context.
     pub(crate) fn handoff_files(&self) -> Vec<String> {
-        let names = ["design-context.md", "spec-context.md", "design-context.json", "spec-context.json"];
-        let mut files: Vec<_> = names.iter().filter_map(|name| self.working_file(&format!("handoff/{name}"))).collect();
-        files.extend(self.located(Field::HandoffContext).filter(|path| !files.contains(path)));
+        let names = [
+            "design-context.md",
+            "spec-context.md",
+            "design-context.json",
+            "spec-context.json",
+        ];
+        let mut files: Vec<_> = names
+            .iter()
+            .filter_map(|name| self.working_file(&format!("handoff/{name}")))
+            .collect();
+        files.extend(
+            self.located(Field::HandoffContext)
+                .filter(|path| !files.contains(path)),
+        );
         files
     }
 
@@ -164,27 +226,48 @@ impl Change {
     /// The plan's tasks. Once tasks have ids, `tasks.md` alone counts.
     pub(crate) fn plan_tasks(&self) -> Vec<Task> {
         let counts = self.tasks().iter().all(|task| task.id.is_none());
-        self.document(Field::Plan).filter(|_| counts).map(|plan| tasks::parse(&plan)).unwrap_or_default()
+        self.document(Field::Plan)
+            .filter(|_| counts)
+            .map(|plan| tasks::parse(&plan))
+            .unwrap_or_default()
     }
 
     /// Everything that says what the change is about.
     pub(crate) fn description(&self) -> String {
-        let own = ["proposal.md", "design.md", "tasks.md"].iter().filter_map(|name| self.entry.artifact(name));
+        let own = ["proposal.md", "design.md", "tasks.md"]
+            .iter()
+            .filter_map(|name| self.entry.artifact(name));
         let named = [Field::Plan, Field::DesignDoc, Field::VerificationReport]
             .into_iter()
             .filter_map(|field| self.document(field));
         let working = ["subagent-progress.md", crate::approach::SUMMARY]
             .into_iter()
             .filter_map(|name| self.entry.root.filled(&self.working_file(name)?));
-        let specs = self.spec_files().into_iter().filter_map(|path| self.entry.root.filled(&path));
-        own.chain(named).chain(working).chain(specs).collect::<Vec<_>>().join("\n")
+        let specs = self
+            .spec_files()
+            .into_iter()
+            .filter_map(|path| self.entry.root.filled(&path));
+        own.chain(named)
+            .chain(working)
+            .chain(specs)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     pub(crate) fn spec_files(&self) -> Vec<String> {
-        let folders = std::fs::read_dir(self.entry.path().join("specs")).into_iter().flatten().flatten();
+        let folders = std::fs::read_dir(self.entry.path().join("specs"))
+            .into_iter()
+            .flatten()
+            .flatten();
         let mut paths: Vec<_> = folders
             .filter(|folder| folder.path().join("spec.md").is_file())
-            .map(|folder| format!("{}/specs/{}/spec.md", self.entry.folder, folder.file_name().to_string_lossy()))
+            .map(|folder| {
+                format!(
+                    "{}/specs/{}/spec.md",
+                    self.entry.folder,
+                    folder.file_name().to_string_lossy()
+                )
+            })
             .collect();
         paths.sort_unstable();
         paths

@@ -41,17 +41,41 @@ pub struct Checkpoint {
 }
 
 fn commit_in(text: &str) -> Option<String> {
-    let is_id = |word: &&str| (7..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_id = |word: &&str| {
+        (7..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
     // The last of a range or list is the newest, but one in brackets is only a remark.
-    let last = |text: &str| text.split(|c: char| !c.is_ascii_alphanumeric()).rfind(is_id).map(str::to_owned);
-    last(&text.split(['(', ')']).step_by(2).collect::<Vec<_>>().join(" ")).or_else(|| last(text))
+    let last = |text: &str| {
+        text.split(|c: char| !c.is_ascii_alphanumeric())
+            .rfind(is_id)
+            .map(str::to_owned)
+    };
+    last(
+        &text
+            .split(['(', ')'])
+            .step_by(2)
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
+    .or_else(|| last(text))
 }
 
 /// The longest run of words at the start of `text` that is a stage.
 fn stage_in(text: &str) -> Option<Stage> {
-    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(2).collect();
-    let known = (1..=words.len()).rev().find_map(|length| words[..length].join("-").parse().ok());
-    known.or_else(|| words.iter().any(|word| word.to_lowercase().starts_with("review")).then_some(Stage::TaskReview))
+    let words: Vec<_> = text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(2)
+        .collect();
+    let known = (1..=words.len())
+        .rev()
+        .find_map(|length| words[..length].join("-").parse().ok());
+    known.or_else(|| {
+        words
+            .iter()
+            .any(|word| word.to_lowercase().starts_with("review"))
+            .then_some(Stage::TaskReview)
+    })
 }
 
 /// The checkpoint that Comet validates. It is the truth, and its Markdown is generated.
@@ -75,22 +99,42 @@ impl Checkpoint {
         let at = |file: &str, fault| Problem::at(root.0.join(file), fault);
         let text = |file: &str| root.filled(file).unwrap_or_default();
         if change.entry.kind == Kind::Ctx
-            && let Some(own) =
-                native::checkpoint(&text(&change.state_file)).map_err(|fault| at(&change.state_file, fault))?
+            && let Some(own) = native::checkpoint(&text(&change.state_file))
+                .map_err(|fault| at(&change.state_file, fault))?
         {
-            let matches = own.task.as_ref().is_some_and(|task| tasks::is_next(&change.tasks(), task));
-            return Ok(Some(Self { file: change.state_file.clone(), matches, ..own }));
+            let matches = own
+                .task
+                .as_ref()
+                .is_some_and(|task| tasks::is_next(&change.tasks(), task));
+            return Ok(Some(Self {
+                file: change.state_file.clone(),
+                matches,
+                ..own
+            }));
         }
         if let Some(file) = change.working_file("coordination.json") {
             let record = serde_json::from_str(&text(&file))
                 .map_err(|error| at(&file, Fault::new(error.line().max(1), error.to_string())))?;
-            return Ok(Some(Self { file, ..Self::coordinated(record, change) }));
+            return Ok(Some(Self {
+                file,
+                ..Self::coordinated(record, change)
+            }));
         }
-        let Some(file) = change.working_file("subagent-progress.md") else { return Ok(None) };
-        let mut blocks: Vec<_> =
-            Labels::of_each_task(&text(&file)).iter().map(|labels| Self::free_form(labels, change)).collect();
-        let current = blocks.iter().rposition(|block| block.matches).or(blocks.len().checked_sub(1));
-        Ok(Some(Self { file, ..current.map(|n| blocks.swap_remove(n)).unwrap_or_default() }))
+        let Some(file) = change.working_file("subagent-progress.md") else {
+            return Ok(None);
+        };
+        let mut blocks: Vec<_> = Labels::of_each_task(&text(&file))
+            .iter()
+            .map(|labels| Self::free_form(labels, change))
+            .collect();
+        let current = blocks
+            .iter()
+            .rposition(|block| block.matches)
+            .or(blocks.len().checked_sub(1));
+        Ok(Some(Self {
+            file,
+            ..current.map(|n| blocks.swap_remove(n)).unwrap_or_default()
+        }))
     }
 
     /// What does not add up in it.
@@ -114,9 +158,13 @@ impl Checkpoint {
     fn coordinated(record: Coordination, change: &Change) -> Self {
         let list = change.tasks();
         let by_id = |id: &String| list.iter().find(|task| task.id.as_ref() == Some(id));
-        let is_next =
-            tasks::first_open(&list).and_then(|next| next.id.as_ref()).is_some_and(|id| record.task_ids.contains(id));
-        let is_fresh = tasks::has_revision(&change.entry.artifact("tasks.md").unwrap_or_default(), &record.revision);
+        let is_next = tasks::first_open(&list)
+            .and_then(|next| next.id.as_ref())
+            .is_some_and(|id| record.task_ids.contains(id));
+        let is_fresh = tasks::has_revision(
+            &change.entry.artifact("tasks.md").unwrap_or_default(),
+            &record.revision,
+        );
         Self {
             matches: is_next && is_fresh && record.task_ids.iter().all(|id| by_id(id).is_some()),
             task: Some(
@@ -128,7 +176,11 @@ impl Checkpoint {
                     .join("; "),
             ),
             stage: record.stage.parse().ok(),
-            commit: record.evidence.iter().rev().find_map(|line| commit_in(line)),
+            commit: record
+                .evidence
+                .iter()
+                .rev()
+                .find_map(|line| commit_in(line)),
             evidence: record.evidence,
             unresolved: record.unresolved,
             round: record.review_rounds,
@@ -138,9 +190,15 @@ impl Checkpoint {
 
     fn free_form(labels: &Labels, change: &Change) -> Self {
         let (listed, planned) = (labels.all(Label::Listed), labels.all(Label::Planned));
-        let is_next = |list: Vec<tasks::Task>, names: &[String]| names.iter().any(|name| tasks::is_next(&list, name));
-        let round =
-            |text: String| text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok();
+        let is_next = |list: Vec<tasks::Task>, names: &[String]| {
+            names.iter().any(|name| tasks::is_next(&list, name))
+        };
+        let round = |text: String| {
+            text.split(|c: char| !c.is_ascii_digit())
+                .find(|digits| !digits.is_empty())?
+                .parse()
+                .ok()
+        };
         let files = labels.all(Label::Files).join(",");
         Self {
             matches: if listed.is_empty() {
@@ -151,7 +209,11 @@ impl Checkpoint {
             task: labels.one(Label::Listed).or(labels.one(Label::Planned)),
             stage: labels.one(Label::Stage).and_then(|text| stage_in(&text)),
             commit: labels.one(Label::Commit).and_then(|text| commit_in(&text)),
-            files: files.split([',', '`', ' ']).filter(|word| word.contains(['/', '.'])).map(str::to_owned).collect(),
+            files: files
+                .split([',', '`', ' '])
+                .filter(|word| word.contains(['/', '.']))
+                .map(str::to_owned)
+                .collect(),
             red: labels.one(Label::Red),
             green: labels.one(Label::Green),
             reviews_passed: labels.all(Label::Passed),

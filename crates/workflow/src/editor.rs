@@ -7,7 +7,9 @@ use toml_edit::{Array, DocumentMut, Value};
 use crate::native::{CHECKPOINT, FILE, FORMAT, put, put_state};
 use crate::state::is_null;
 use crate::workspace::{ARCHIVE, CHANGES};
-use crate::{Change, Checkpoint, Error, Event, Field, Kind, Result, Stage, State, Workflow, Workspace, tasks};
+use crate::{
+    Change, Checkpoint, Error, Event, Field, Kind, Result, Stage, State, Workflow, Workspace, tasks,
+};
 
 /// What `ctx state checkpoint` changes. Whatever is not given stays, unless the task is another.
 #[derive(Clone, Debug, Default)]
@@ -52,23 +54,31 @@ impl Editor<'_> {
 
     fn unarchived(&self, name: &str) -> Result<Change> {
         let change = self.workspace.find_own(name)?;
-        if change.is_done() { refuse(format!("{name} is archived")) } else { Ok(change) }
+        if change.is_done() {
+            refuse(format!("{name} is archived"))
+        } else {
+            Ok(change)
+        }
     }
 
     fn edit(&self, change: &Change, edit: impl FnOnce(&mut DocumentMut)) -> Result<()> {
-        self.writer.edit(in_store(&change.state_file), |old, newline| {
-            let mut document: DocumentMut = old
-                .replace("\r\n", "\n")
-                .parse()
-                .map_err(|error| ctx_store::Problem::new(change.entry.path().join(FILE), error))?;
-            edit(&mut document);
-            Ok(document.to_string().replace('\n', newline))
-        })
+        self.writer
+            .edit(in_store(&change.state_file), |old, newline| {
+                let mut document: DocumentMut =
+                    old.replace("\r\n", "\n").parse().map_err(|error| {
+                        ctx_store::Problem::new(change.entry.path().join(FILE), error)
+                    })?;
+                edit(&mut document);
+                Ok(document.to_string().replace('\n', newline))
+            })
     }
 
     pub fn init(&self, name: &str, workflow: Workflow) -> Result<Change> {
         let is_word = |word: &str| {
-            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+            !word.is_empty()
+                && word
+                    .bytes()
+                    .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
         };
         if !name.starts_with(|c: char| c.is_ascii_lowercase())
             || !name.split('-').all(is_word)
@@ -82,9 +92,15 @@ impl Editor<'_> {
         }
         let file = format!("{CHANGES}/{name}/{FILE}");
         if self.writer.store().exists(&file)
-            || self.workspace.active().iter().any(|(entry, _)| entry.name == name && entry.kind != Kind::Ctx)
+            || self
+                .workspace
+                .active()
+                .iter()
+                .any(|(entry, _)| entry.name == name && entry.kind != Kind::Ctx)
         {
-            return refuse(format!("the change {name} exists; `ctx state check {name}` shows it"));
+            return refuse(format!(
+                "the change {name} exists; `ctx state check {name}` shows it"
+            ));
         }
         let (mut state, mut document) = (State::new(workflow), DocumentMut::new());
         state.set([(Field::CreatedAt, &*self.today().to_string())]);
@@ -101,13 +117,23 @@ impl Editor<'_> {
         let change = self.workspace.find_own(name)?;
         let mut state = change.state.clone();
         for (key, value) in values {
-            let field = if ["phase", "workflow"].iter().any(|fixed| same_title(fixed, key)) {
+            let field = if ["phase", "workflow"]
+                .iter()
+                .any(|fixed| same_title(fixed, key))
+            {
                 None
             } else {
                 Some(key.parse()?)
             };
             let Some(field) = field.filter(|field| {
-                ![VerifyResult, VerifyFailures, VerifiedAt, ArchiveConfirmation, Archived].contains(field)
+                ![
+                    VerifyResult,
+                    VerifyFailures,
+                    VerifiedAt,
+                    ArchiveConfirmation,
+                    Archived,
+                ]
+                .contains(field)
             }) else {
                 return refuse(format!("{key} only changes through `ctx state transition`"));
             };
@@ -118,13 +144,31 @@ impl Editor<'_> {
             } else if change.is_done() && field != BranchStatus {
                 return refuse(format!("{name} is archived"));
             }
-            state.clear(&[field, if field == Isolation { BoundBranch } else { field }]);
+            state.clear(&[
+                field,
+                if field == Isolation {
+                    BoundBranch
+                } else {
+                    field
+                },
+            ]);
             if !is_null(value) {
-                state.set([(field, &*field.normal(&ctx_text::brief(value, 1_000)).map_err(Error::Refused)?)]);
-                state.set(self.branch().filter(|_| field == Isolation).map(|branch| (BoundBranch, branch)));
+                state.set([(
+                    field,
+                    &*field
+                        .normal(&ctx_text::brief(value, 1_000))
+                        .map_err(Error::Refused)?,
+                )]);
+                state.set(
+                    self.branch()
+                        .filter(|_| field == Isolation)
+                        .map(|branch| (BoundBranch, branch)),
+                );
             }
         }
-        self.edit(&change, |document| put_state(document, Some(&change.state), &state))?;
+        self.edit(&change, |document| {
+            put_state(document, Some(&change.state), &state)
+        })?;
         self.workspace.find_own(name)
     }
 
@@ -135,8 +179,11 @@ impl Editor<'_> {
         if event == Event::Archived && change.is_done() {
             return Ok((change, false));
         } else if event.phase() != phase {
-            let legal: Vec<_> =
-                Event::ALL.iter().filter(|other| other.phase() == phase).map(|other| other.name()).collect();
+            let legal: Vec<_> = Event::ALL
+                .iter()
+                .filter(|other| other.phase() == phase)
+                .map(|other| other.name())
+                .collect();
             return refuse(format!(
                 "{name} is in {phase}, and {event} belongs to {}; choose from {}",
                 event.phase(),
@@ -148,7 +195,9 @@ impl Editor<'_> {
             return refuse(format!("{event} needs:\n- {}", lacks.join("\n- ")));
         }
         event.apply(&mut state, self.today());
-        self.edit(&change, |document| put_state(document, Some(&change.state), &state))?;
+        self.edit(&change, |document| {
+            put_state(document, Some(&change.state), &state)
+        })?;
         // The flag goes first, so a writer that dies here leaves a change that says what is left to do.
         if event == Event::Archived && !change.entry.in_archive {
             let suffix = format!("-{}", change.name());
@@ -165,7 +214,10 @@ impl Editor<'_> {
     pub fn checkpoint(&self, name: &str, progress: &Progress) -> Result<Change> {
         let change = self.unarchived(name)?;
         if change.state.phase != crate::Phase::Build {
-            return refuse(format!("{name} is in {}, and a checkpoint belongs to build", change.state.phase));
+            return refuse(format!(
+                "{name} is in {}, and a checkpoint belongs to build",
+                change.state.phase
+            ));
         }
         let list = change.tasks();
         let task = match &progress.task {
@@ -173,51 +225,106 @@ impl Editor<'_> {
                 .into_iter()
                 .min_by_key(|task| !task.is_open)
                 .ok_or_else(|| format!("tasks.md has no task `{named}`")),
-            None => tasks::first_open(&list).ok_or_else(|| "every task is ticked; name one with --task".to_owned()),
+            None => tasks::first_open(&list)
+                .ok_or_else(|| "every task is ticked; name one with --task".to_owned()),
         };
         let task = task.map_err(Error::Refused)?;
         let old = Checkpoint::read(&change)?
-            .filter(|old| old.task.as_ref().is_some_and(|own| tasks::named(&list, own).contains(&task)))
+            .filter(|old| {
+                old.task
+                    .as_ref()
+                    .is_some_and(|own| tasks::named(&list, own).contains(&task))
+            })
             .unwrap_or_default();
         if progress.round.is_some_and(|round| round < old.round) {
-            return refuse(format!("the task is in round {}, and the round cannot fall", old.round));
+            return refuse(format!(
+                "the task is in round {}, and the round cannot fall",
+                old.round
+            ));
         }
-        let commit = progress.commit.as_ref().map(|id| if id == "HEAD" { &self.origin.sha } else { id }).cloned();
-        if let Some(id) = commit.as_ref().filter(|id| id.len() < 4 || !id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        let commit = progress
+            .commit
+            .as_ref()
+            .map(|id| if id == "HEAD" { &self.origin.sha } else { id })
+            .cloned();
+        if let Some(id) = commit
+            .as_ref()
+            .filter(|id| id.len() < 4 || !id.bytes().all(|byte| byte.is_ascii_hexdigit()))
         {
-            return refuse(format!("`{}` is not a commit; give its id, or HEAD", ctx_text::brief(id, 80)));
+            return refuse(format!(
+                "`{}` is not a commit; give its id, or HEAD",
+                ctx_text::brief(id, 80)
+            ));
         }
         let clean = |text: &String| Value::from(ctx_text::brief(text, 2_000));
-        let text = |new: &Option<String>, old: &Option<String>| new.as_ref().or(old.as_ref()).map(clean);
+        let text =
+            |new: &Option<String>, old: &Option<String>| new.as_ref().or(old.as_ref()).map(clean);
         let list = |items: Vec<&String>| {
-            Some(items.into_iter().filter(|item| !is_null(item)).map(clean).collect::<Array>())
-                .filter(|items| !items.is_empty())
-                .map(Value::from)
+            Some(
+                items
+                    .into_iter()
+                    .filter(|item| !is_null(item))
+                    .map(clean)
+                    .collect::<Array>(),
+            )
+            .filter(|items| !items.is_empty())
+            .map(Value::from)
         };
         let joined = |old: &[String], new: &[String]| {
-            list(old.iter().chain(new.iter().filter(|item| !old.contains(item))).collect())
+            list(
+                old.iter()
+                    .chain(new.iter().filter(|item| !old.contains(item)))
+                    .collect(),
+            )
         };
         let values = [
             ("task", Some(clean(&task.text))),
-            ("stage", Some(progress.stage.or(old.stage).unwrap_or(Stage::Implementing).name().into())),
-            ("round", Some(i64::from(progress.round.unwrap_or(old.round)).into())),
+            (
+                "stage",
+                Some(
+                    progress
+                        .stage
+                        .or(old.stage)
+                        .unwrap_or(Stage::Implementing)
+                        .name()
+                        .into(),
+                ),
+            ),
+            (
+                "round",
+                Some(i64::from(progress.round.unwrap_or(old.round)).into()),
+            ),
             ("commit", text(&commit, &old.commit)),
             ("files", joined(&old.files, &progress.files)),
             ("red", text(&progress.red, &old.red)),
             ("green", text(&progress.green, &old.green)),
-            ("reviews_passed", joined(&old.reviews_passed, &progress.reviews_passed)),
+            (
+                "reviews_passed",
+                joined(&old.reviews_passed, &progress.reviews_passed),
+            ),
             (
                 "unresolved",
                 list(
-                    if progress.unresolved.is_empty() { &old.unresolved } else { &progress.unresolved }
-                        .iter()
-                        .collect(),
+                    if progress.unresolved.is_empty() {
+                        &old.unresolved
+                    } else {
+                        &progress.unresolved
+                    }
+                    .iter()
+                    .collect(),
                 ),
             ),
         ];
         self.edit(&change, |document| {
-            let table = document.entry(CHECKPOINT).or_insert_with(toml_edit::table).as_table_like_mut();
-            table.into_iter().for_each(|table| values.iter().for_each(|(key, value)| put(table, key, value.clone())));
+            let table = document
+                .entry(CHECKPOINT)
+                .or_insert_with(toml_edit::table)
+                .as_table_like_mut();
+            table.into_iter().for_each(|table| {
+                values
+                    .iter()
+                    .for_each(|(key, value)| put(table, key, value.clone()))
+            });
         })?;
         self.workspace.find_own(name)
     }

@@ -23,16 +23,26 @@ impl Change {
     /// The needed artifacts that are absent or blank. A task list with no task is blank.
     pub(crate) fn missing_artifacts(&self) -> Vec<&'static str> {
         let is_missing = |name: &&str| {
-            if *name == "tasks.md" { self.tasks().is_empty() } else { self.entry.artifact(name).is_none() }
+            if *name == "tasks.md" {
+                self.tasks().is_empty()
+            } else {
+                self.entry.artifact(name).is_none()
+            }
         };
-        self.needed_artifacts().iter().copied().filter(is_missing).collect()
+        self.needed_artifacts()
+            .iter()
+            .copied()
+            .filter(is_missing)
+            .collect()
     }
 
     fn lacks_file(&self, field: Field) -> Option<String> {
-        self.located(field).is_none().then(|| match self.state.get(field) {
-            Some(path) => format!("the file {path} ({field}), which is missing or empty"),
-            None => format!("{field}, set to the path of its file"),
-        })
+        self.located(field)
+            .is_none()
+            .then(|| match self.state.get(field) {
+                Some(path) => format!("the file {path} ({field}), which is missing or empty"),
+                None => format!("{field}, set to the path of its file"),
+            })
     }
 
     /// What keeps the work from counting as built.
@@ -40,14 +50,22 @@ impl Change {
         let unticked = |list: Vec<tasks::Task>, file: &str| {
             let open = list.iter().filter(|task| task.is_open).count();
             tasks::first_open(&list).map(|first| {
-                format!("{} ticked in {file}, from \"{}\" on", ctx_text::count(open, "more task"), first.text)
+                format!(
+                    "{} ticked in {file}, from \"{}\" on",
+                    ctx_text::count(open, "more task"),
+                    first.text
+                )
             })
         };
         let needs = [
-            self.tasks().is_empty().then(|| "a task in tasks.md".to_owned()),
+            self.tasks()
+                .is_empty()
+                .then(|| "a task in tasks.md".to_owned()),
             unticked(self.tasks(), "tasks.md"),
             unticked(self.plan_tasks(), "the plan"),
-            self.state.other_branch(branch).map(|bound| format!("the branch {bound}, to which it is bound")),
+            self.state
+                .other_branch(branch)
+                .map(|bound| format!("the branch {bound}, to which it is bound")),
         ];
         needs.into_iter().flatten().collect()
     }
@@ -68,8 +86,14 @@ impl Event {
     pub(crate) fn lacks(self, change: &Change, branch: Option<&str>) -> Vec<String> {
         let state = &change.state;
         let unless = |holds: bool, need: &str| (!holds).then(|| need.to_owned());
-        let passed = unless(state.is(Field::VerifyResult, "pass"), "a passed verification");
-        let unarchived = unless(!state.is(Field::Archived, "true"), "a change that is not archived");
+        let passed = unless(
+            state.is(Field::VerifyResult, "pass"),
+            "a passed verification",
+        );
+        let unarchived = unless(
+            !state.is(Field::Archived, "true"),
+            "a change that is not archived",
+        );
         let needs = match self {
             Self::OpenComplete => change
                 .missing_artifacts()
@@ -78,26 +102,42 @@ impl Event {
                     Some(format!(
                         "{}/{name}{}",
                         change.entry.folder,
-                        if name == "tasks.md" { " with a `- [ ]` task" } else { "" }
+                        if name == "tasks.md" {
+                            " with a `- [ ]` task"
+                        } else {
+                            ""
+                        }
                     ))
                 })
                 .collect(),
             Self::DesignComplete => vec![
                 change.lacks_file(Field::DesignDoc),
-                unless(!state.is(Field::Approach, "pending"), "an approach that the user has confirmed"),
+                unless(
+                    !state.is(Field::Approach, "pending"),
+                    "an approach that the user has confirmed",
+                ),
             ],
             Self::BuildComplete => {
-                let is_direct = state.workflow == Workflow::Full && state.is(Field::BuildMode, "direct");
-                let mut needs: Vec<_> = state.unmade_choices().iter().map(|field| Some(field.to_string())).collect();
+                let is_direct =
+                    state.workflow == Workflow::Full && state.is(Field::BuildMode, "direct");
+                let mut needs: Vec<_> = state
+                    .unmade_choices()
+                    .iter()
+                    .map(|field| Some(field.to_string()))
+                    .collect();
                 needs.push(unless(
                     !is_direct || state.is(Field::DirectOverride, "true"),
                     "direct_override, since a full workflow is built directly",
                 ));
                 needs.push(unless(
-                    !state.is(Field::BuildMode, SUBAGENTS) || state.get(Field::SubagentDispatch).is_some(),
+                    !state.is(Field::BuildMode, SUBAGENTS)
+                        || state.get(Field::SubagentDispatch).is_some(),
                     "subagent_dispatch confirmed",
                 ));
-                needs.into_iter().chain(change.unfinished(branch).into_iter().map(Some)).collect()
+                needs
+                    .into_iter()
+                    .chain(change.unfinished(branch).into_iter().map(Some))
+                    .collect()
             }
             Self::VerifyPass => change
                 .unfinished(branch)
@@ -109,10 +149,16 @@ impl Event {
             Self::ArchiveConfirm => vec![passed, unarchived],
             Self::Archived => vec![
                 passed,
-                unless(state.is(Field::ArchiveConfirmation, "confirmed"), "the user's confirmation (archive-confirm)"),
+                unless(
+                    state.is(Field::ArchiveConfirmation, "confirmed"),
+                    "the user's confirmation (archive-confirm)",
+                ),
             ],
             Self::ArchiveReopen => vec![unarchived],
-            Self::PresetEscalate => vec![unless(state.workflow != Workflow::Full, "a hotfix or tweak")],
+            Self::PresetEscalate => vec![unless(
+                state.workflow != Workflow::Full,
+                "a hotfix or tweak",
+            )],
         };
         needs.into_iter().flatten().collect()
     }
@@ -143,9 +189,15 @@ impl Event {
                 (ArchiveConfirmation, "pending"),
             ]),
             Self::VerifyFail => {
-                let failures =
-                    state.get(VerifyFailures).and_then(|n| n.parse::<u32>().ok()).unwrap_or(0).saturating_add(1);
-                state.set([(VerifyResult, "fail"), (VerifyFailures, &*failures.to_string())]);
+                let failures = state
+                    .get(VerifyFailures)
+                    .and_then(|n| n.parse::<u32>().ok())
+                    .unwrap_or(0)
+                    .saturating_add(1);
+                state.set([
+                    (VerifyResult, "fail"),
+                    (VerifyFailures, &*failures.to_string()),
+                ]);
             }
             Self::ArchiveConfirm => state.set([(ArchiveConfirmation, "confirmed")]),
             Self::Archived => state.set([(Archived, "true")]),

@@ -13,16 +13,25 @@ pub(crate) const FORMAT: i64 = 1;
 pub(crate) const CHECKPOINT: &str = "checkpoint";
 
 fn document(text: &str) -> Result<Document<&str>, Fault> {
-    Document::parse(text)
-        .map_err(|error| Fault::new(line_of(text, error.span().map_or(0, |span| span.start)), error.message()))
+    Document::parse(text).map_err(|error| {
+        Fault::new(
+            line_of(text, error.span().map_or(0, |span| span.start)),
+            error.message(),
+        )
+    })
 }
 
 fn item<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
-    table.iter().find(|(own, _)| same_title(own, key)).map(|(_, item)| item)
+    table
+        .iter()
+        .find(|(own, _)| same_title(own, key))
+        .map(|(_, item)| item)
 }
 
 fn scalar(text: &str, table: &dyn TableLike, key: &str) -> Result<Option<(String, usize)>, Fault> {
-    let Some(item) = item(table, key) else { return Ok(None) };
+    let Some(item) = item(table, key) else {
+        return Ok(None);
+    };
     let line = line_of(text, item.span().map_or(0, |span| span.start));
     match item.as_value() {
         Some(Value::String(value)) => Ok(Some((value.value().trim().to_owned(), line))),
@@ -36,34 +45,64 @@ fn scalar(text: &str, table: &dyn TableLike, key: &str) -> Result<Option<(String
 /// The state in the text of a `state.toml`.
 pub fn parse(text: &str) -> Result<State, Fault> {
     let document = document(text)?;
-    if let Some((format, line)) =
-        scalar(text, document.as_table(), "format")?.filter(|(format, _)| *format != FORMAT.to_string())
+    if let Some((format, line)) = scalar(text, document.as_table(), "format")?
+        .filter(|(format, _)| *format != FORMAT.to_string())
     {
-        return Err(Fault::new(line, format!("format {format} is not one that this ctx knows; update ctx")));
+        return Err(Fault::new(
+            line,
+            format!("format {format} is not one that this ctx knows; update ctx"),
+        ));
     }
     State::read(|key| scalar(text, document.as_table(), key))
 }
 
 /// The keys of a `state.toml` that mean nothing, as a misspelt one does, each with its line.
 pub fn unknown_keys(text: &str) -> Vec<(String, usize)> {
-    let Ok(document) = document(text) else { return Vec::new() };
-    let known = || Field::NAMES.iter().chain(&["format", "workflow", "phase", CHECKPOINT]);
-    let unknown = document.iter().filter(|(key, _)| !known().any(|name| same_title(name, key)));
-    unknown.map(|(key, item)| (key.to_owned(), line_of(text, item.span().map_or(0, |span| span.start)))).collect()
+    let Ok(document) = document(text) else {
+        return Vec::new();
+    };
+    let known = || {
+        Field::NAMES
+            .iter()
+            .chain(&["format", "workflow", "phase", CHECKPOINT])
+    };
+    let unknown = document
+        .iter()
+        .filter(|(key, _)| !known().any(|name| same_title(name, key)));
+    unknown
+        .map(|(key, item)| {
+            (
+                key.to_owned(),
+                line_of(text, item.span().map_or(0, |span| span.start)),
+            )
+        })
+        .collect()
 }
 
 pub(crate) fn checkpoint(text: &str) -> Result<Option<Checkpoint>, Fault> {
     let document = document(text)?;
-    let Some(table) = item(document.as_table(), CHECKPOINT).and_then(Item::as_table_like) else { return Ok(None) };
+    let Some(table) = item(document.as_table(), CHECKPOINT).and_then(Item::as_table_like) else {
+        return Ok(None);
+    };
     let one = |key| scalar(text, table, key).map(|found| found.map(|(value, _)| value));
     let list = |key| match item(table, key).and_then(Item::as_array) {
-        Some(items) => Ok(items.iter().filter_map(Value::as_str).map(str::to_owned).collect()),
+        Some(items) => Ok(items
+            .iter()
+            .filter_map(Value::as_str)
+            .map(str::to_owned)
+            .collect()),
         None => one(key).map(Vec::from_iter),
     };
-    let stage = scalar(text, table, "stage")?
-        .map(|(stage, line)| stage.parse().map_err(|error: Error| Fault::new(line, error.to_string())));
-    let round = scalar(text, table, "round")?
-        .map(|(round, line)| round.parse().map_err(|_| Fault::new(line, "`round` must be a number")));
+    let stage = scalar(text, table, "stage")?.map(|(stage, line)| {
+        stage
+            .parse()
+            .map_err(|error: Error| Fault::new(line, error.to_string()))
+    });
+    let round = scalar(text, table, "round")?.map(|(round, line)| {
+        round
+            .parse()
+            .map_err(|_| Fault::new(line, "`round` must be a number"))
+    });
     Ok(Some(Checkpoint {
         task: one("task")?,
         stage: stage.transpose()?,
@@ -80,7 +119,12 @@ pub(crate) fn checkpoint(text: &str) -> Result<Option<Checkpoint>, Fault> {
 
 /// Sets or removes `key`, however the file spells it, and keeps the comment after it.
 pub(crate) fn put(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
-    let key = table.iter().map(|(own, _)| own).find(|own| same_title(own, key)).unwrap_or(key).to_owned();
+    let key = table
+        .iter()
+        .map(|(own, _)| own)
+        .find(|own| same_title(own, key))
+        .unwrap_or(key)
+        .to_owned();
     match (table.get_mut(&key).and_then(Item::as_value_mut), value) {
         (Some(old), Some(mut new)) => {
             *new.decor_mut() = old.decor().clone();
@@ -92,14 +136,29 @@ pub(crate) fn put(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
 }
 
 pub(crate) fn put_state(document: &mut DocumentMut, old: Option<&State>, new: &State) {
-    put(document.as_table_mut(), "workflow", Some(new.workflow.name().into()));
-    put(document.as_table_mut(), "phase", Some(new.phase.name().into()));
-    for field in Field::ALL.iter().filter(|field| old.and_then(|old| old.get(**field)) != new.get(**field)) {
+    put(
+        document.as_table_mut(),
+        "workflow",
+        Some(new.workflow.name().into()),
+    );
+    put(
+        document.as_table_mut(),
+        "phase",
+        Some(new.phase.name().into()),
+    );
+    for field in Field::ALL
+        .iter()
+        .filter(|field| old.and_then(|old| old.get(**field)) != new.get(**field))
+    {
         let value = |text: &str| match field.shape() {
             Shape::Flag => Value::from(text == "true"),
             Shape::Count => Value::from(text.parse::<i64>().unwrap_or(0)),
             _ => Value::from(text),
         };
-        put(document.as_table_mut(), field.name(), new.get(*field).map(value));
+        put(
+            document.as_table_mut(),
+            field.name(),
+            new.get(*field).map(value),
+        );
     }
 }

@@ -5,7 +5,10 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::state::{SUBAGENTS, Shape};
-use crate::{Action, Change, Checkpoint, Dirty, Edits, Field, Kind, Phase, Workflow, approach, attribution, tasks};
+use crate::{
+    Action, Change, Checkpoint, Dirty, Edits, Field, Kind, Phase, Workflow, approach, attribution,
+    tasks,
+};
 
 /// What git and the transcripts say.
 pub struct Git<'a> {
@@ -66,9 +69,16 @@ impl Recovery {
     pub fn new(change: &Change, others: &[&Change], git: &Git) -> Self {
         let state = &change.state;
         let dispatches = state.phase == Phase::Build && state.is(Field::BuildMode, SUBAGENTS);
-        let read = if dispatches { Checkpoint::read(change) } else { Ok(None) };
+        let read = if dispatches {
+            Checkpoint::read(change)
+        } else {
+            Ok(None)
+        };
         let broken_checkpoint = read.as_ref().err().map(ToString::to_string);
-        let (checkpoint, mut warnings) = (read.unwrap_or_default(), Vec::from_iter(broken_checkpoint.clone()));
+        let (checkpoint, mut warnings) = (
+            read.unwrap_or_default(),
+            Vec::from_iter(broken_checkpoint.clone()),
+        );
         let action = Action::of(change, checkpoint.as_ref());
         let (list, plan) = (change.tasks(), change.plan_tasks());
 
@@ -82,7 +92,9 @@ impl Recovery {
         });
         warnings.extend(wrong_branch.clone());
         let resumed = checkpoint.as_ref().filter(|checkpoint| checkpoint.matches);
-        let commit = resumed.and_then(|checkpoint| checkpoint.commit.as_deref()).map(|id| (id, (git.contains)(id)));
+        let commit = resumed
+            .and_then(|checkpoint| checkpoint.commit.as_deref())
+            .map(|id| (id, (git.contains)(id)));
         warnings.extend(commit.filter(|(_, held)| *held != Some(true)).map(|(id, held)| {
             let place = if held.is_some() { "is not in this branch" } else { "is not in this repository" };
             format!(
@@ -91,10 +103,12 @@ impl Recovery {
         }));
         warnings.extend(resumed.and_then(|checkpoint| checkpoint.doubt(state)));
         if state.phase > Phase::Build && action != Action::ArchiveDone {
-            warnings.extend(
-                tasks::first_open(&list)
-                    .map(|task| format!("The change is in {}, but \"{}\" is not ticked.", state.phase, task.text)),
-            );
+            warnings.extend(tasks::first_open(&list).map(|task| {
+                format!(
+                    "The change is in {}, but \"{}\" is not ticked.",
+                    state.phase, task.text
+                )
+            }));
         }
 
         Self {
@@ -140,7 +154,12 @@ fn fields(change: &Change) -> Fields {
     let missing = change.missing_artifacts();
     for name in change.needed_artifacts() {
         // A change that was escalated to the full workflow writes its design in the design phase.
-        let is_past = state.phase > if *name == "design.md" { Phase::Design } else { Phase::Open };
+        let is_past = state.phase
+            > if *name == "design.md" {
+                Phase::Design
+            } else {
+                Phase::Open
+            };
         match missing.contains(name) {
             false => fields.completed.push((*name).to_owned()),
             true if is_past => fields.broken.push(format!("{name} (missing or empty)")),
@@ -150,27 +169,48 @@ fn fields(change: &Change) -> Fields {
     let due = [
         (HandoffContext, Phase::Design, false),
         (DesignDoc, Phase::Design, is_full),
-        (Plan, Phase::Build, is_full && state.phase == Phase::Build && change.entry.kind != Kind::Ctx),
+        (
+            Plan,
+            Phase::Build,
+            is_full && state.phase == Phase::Build && change.entry.kind != Kind::Ctx,
+        ),
         (Isolation, Phase::Build, true),
         (BuildMode, Phase::Build, true),
-        (SubagentDispatch, Phase::Build, state.is(BuildMode, SUBAGENTS)),
+        (
+            SubagentDispatch,
+            Phase::Build,
+            state.is(BuildMode, SUBAGENTS),
+        ),
         (TddMode, Phase::Build, is_full),
         (ReviewMode, Phase::Build, is_full),
         (VerifyMode, Phase::Verify, false),
-        (VerifyResult, if state.is(VerifyResult, "fail") { Phase::Build } else { Phase::Verify }, true),
+        (
+            VerifyResult,
+            if state.is(VerifyResult, "fail") {
+                Phase::Build
+            } else {
+                Phase::Verify
+            },
+            true,
+        ),
         (VerificationReport, Phase::Verify, true),
         (BranchStatus, Phase::Verify, true),
         (ArchiveConfirmation, Phase::Archive, !change.is_done()),
         (Archived, Phase::Archive, true),
     ];
-    for (field, _, is_needed) in due.into_iter().filter(|(_, phase, _)| *phase <= state.phase) {
+    for (field, _, is_needed) in due
+        .into_iter()
+        .filter(|(_, phase, _)| *phase <= state.phase)
+    {
         match state.get(field) {
             None if is_needed => fields.pending.push(field.to_string()),
             None => {}
-            Some(path) if field.shape() == Shape::Path && change.located(field).is_none() => {
-                fields.broken.push(format!("{field} ({path} is missing or empty)"))
+            Some(path) if field.shape() == Shape::Path && change.located(field).is_none() => fields
+                .broken
+                .push(format!("{field} ({path} is missing or empty)")),
+            Some(value @ ("pending" | "fail" | "false")) => {
+                fields.pending.push(format!("{field} ({value})"))
             }
-            Some(value @ ("pending" | "fail" | "false")) => fields.pending.push(format!("{field} ({value})")),
             Some(_) if field.shape() == Shape::Path => fields.completed.push(field.to_string()),
             Some(value) => fields.completed.push(format!("{field} ({value})")),
         }
@@ -186,9 +226,17 @@ fn reload(change: &Change, checkpoint: Option<&Checkpoint>) -> Vec<String> {
             .map(|name| format!("{}/{name}", change.entry.folder))
             .collect()
     };
-    let named = |fields: &[Field]| fields.iter().filter_map(|field| change.located(*field)).collect();
+    let named = |fields: &[Field]| {
+        fields
+            .iter()
+            .filter_map(|field| change.located(*field))
+            .collect()
+    };
     let lists: Vec<Vec<String>> = match change.state.phase {
-        Phase::Open => vec![own(&["proposal.md", "design.md", "tasks.md"]), change.spec_files()],
+        Phase::Open => vec![
+            own(&["proposal.md", "design.md", "tasks.md"]),
+            change.spec_files(),
+        ],
         Phase::Design => vec![
             Vec::from_iter(change.working_file(approach::SUMMARY)),
             change.handoff_files(),
@@ -196,8 +244,15 @@ fn reload(change: &Change, checkpoint: Option<&Checkpoint>) -> Vec<String> {
             own(&["proposal.md", "design.md"]),
         ],
         Phase::Build => vec![
-            checkpoint.map(|checkpoint| checkpoint.file.clone()).into_iter().collect(),
-            named(if change.state.is(Field::VerifyResult, "fail") { &[Field::VerificationReport] } else { &[] }),
+            checkpoint
+                .map(|checkpoint| checkpoint.file.clone())
+                .into_iter()
+                .collect(),
+            named(if change.state.is(Field::VerifyResult, "fail") {
+                &[Field::VerificationReport]
+            } else {
+                &[]
+            }),
             own(&["tasks.md"]),
             named(&[Field::Plan, Field::DesignDoc]),
             own(&["proposal.md"]),
@@ -210,17 +265,34 @@ fn reload(change: &Change, checkpoint: Option<&Checkpoint>) -> Vec<String> {
         Phase::Archive => vec![named(&[Field::VerificationReport])],
     };
     let mut seen = std::collections::HashSet::new();
-    lists.into_iter().flatten().filter(|path| seen.insert(path.clone())).collect()
+    lists
+        .into_iter()
+        .flatten()
+        .filter(|path| seen.insert(path.clone()))
+        .collect()
 }
 
 fn dispatch_instructions(change: &Change) -> String {
     let (file, skill) = match change.entry.kind {
         Kind::Ctx => ("ctx-change/SKILL.md", String::new()),
-        _ => ("comet/reference/subagent-dispatch.md", format!(", and the {SUBAGENTS} skill")),
+        _ => (
+            "comet/reference/subagent-dispatch.md",
+            format!(", and the {SUBAGENTS} skill"),
+        ),
     };
-    let mut places = [".claude", ".agents", ".codex", ".gemini", ".opencode", ".cursor"]
-        .into_iter()
-        .map(|agent| format!("{agent}/skills/{file}"));
+    let mut places = [
+        ".claude",
+        ".agents",
+        ".codex",
+        ".gemini",
+        ".opencode",
+        ".cursor",
+    ]
+    .into_iter()
+    .map(|agent| format!("{agent}/skills/{file}"));
     let found = places.find(|path| change.entry.root.0.join(path).is_file());
-    format!("{}{skill}", found.unwrap_or_else(|| format!("{file} among the agent's skills")))
+    format!(
+        "{}{skill}",
+        found.unwrap_or_else(|| format!("{file} among the agent's skills"))
+    )
 }

@@ -55,7 +55,9 @@ impl Field {
             Self::Approach | Self::ArchiveConfirmation => Shape::OneOf(&["pending", "confirmed"]),
             Self::BuildPause => Shape::OneOf(&["plan-ready"]),
             Self::Isolation => Shape::OneOf(&["current", "branch", "worktree"]),
-            Self::BuildMode => Shape::OneOf(&[SUBAGENTS, "executing-plans", "direct", "autonomous"]),
+            Self::BuildMode => {
+                Shape::OneOf(&[SUBAGENTS, "executing-plans", "direct", "autonomous"])
+            }
             Self::SubagentDispatch => Shape::OneOf(&["confirmed"]),
             Self::TddMode => Shape::OneOf(&["tdd", "direct"]),
             Self::ReviewMode => Shape::OneOf(&["off", "standard", "thorough"]),
@@ -64,7 +66,9 @@ impl Field {
             Self::BranchStatus => Shape::OneOf(&["pending", "handled"]),
             Self::DirectOverride | Self::Archived => Shape::Flag,
             Self::VerifyFailures => Shape::Count,
-            Self::HandoffContext | Self::DesignDoc | Self::Plan | Self::VerificationReport => Shape::Path,
+            Self::HandoffContext | Self::DesignDoc | Self::Plan | Self::VerificationReport => {
+                Shape::Path
+            }
             Self::BoundBranch | Self::VerifiedAt | Self::BaseRef | Self::CreatedAt => Shape::Text,
         }
     }
@@ -75,15 +79,23 @@ impl Field {
         match self.shape() {
             Shape::OneOf(choices) => {
                 // A YAML 1.1 writer turns `off` into `false`.
-                let text = if self == Self::ReviewMode && same_title(text, "false") { "off" } else { text };
+                let text = if self == Self::ReviewMode && same_title(text, "false") {
+                    "off"
+                } else {
+                    text
+                };
                 let found = choices.iter().find(|choice| same_title(choice, text));
-                found
-                    .map(|choice| (*choice).to_owned())
-                    .ok_or_else(|| format!("`{self}` cannot be `{}`; choose from {}", shown(), choices.join(", ")))
+                found.map(|choice| (*choice).to_owned()).ok_or_else(|| {
+                    format!(
+                        "`{self}` cannot be `{}`; choose from {}",
+                        shown(),
+                        choices.join(", ")
+                    )
+                })
             }
-            Shape::Flag => {
-                ctx_text::fields::flag(text).map(|flag| flag.to_string()).map_err(|cause| format!("`{self}`: {cause}"))
-            }
+            Shape::Flag => ctx_text::fields::flag(text)
+                .map(|flag| flag.to_string())
+                .map_err(|cause| format!("`{self}`: {cause}")),
             Shape::Count => text
                 .parse::<u32>()
                 .map(|n| n.to_string())
@@ -113,8 +125,16 @@ pub struct State {
 
 impl State {
     pub(crate) fn new(workflow: Workflow) -> Self {
-        let mut state = Self { workflow, phase: Phase::Open, values: BTreeMap::new() };
-        state.set([(Field::VerifyResult, "pending"), (Field::BranchStatus, "pending"), (Field::Archived, "false")]);
+        let mut state = Self {
+            workflow,
+            phase: Phase::Open,
+            values: BTreeMap::new(),
+        };
+        state.set([
+            (Field::VerifyResult, "pending"),
+            (Field::BranchStatus, "pending"),
+            (Field::Archived, "false"),
+        ]);
         match workflow {
             Workflow::Full => state.set([(Field::ReviewMode, "standard")]),
             _ => state.set([
@@ -128,13 +148,16 @@ impl State {
     }
 
     /// `value` gives the text and line of a key.
-    pub(crate) fn read(value: impl Fn(&str) -> Result<Option<(String, usize)>, Fault>) -> Result<Self, Fault> {
+    pub(crate) fn read(
+        value: impl Fn(&str) -> Result<Option<(String, usize)>, Fault>,
+    ) -> Result<Self, Fault> {
         fn required<T: std::str::FromStr<Err = crate::Error>>(
             key: &str,
             found: Option<(String, usize)>,
         ) -> Result<T, Fault> {
             let (text, line) = found.ok_or_else(|| Fault::new(1, format!("`{key}` is missing")))?;
-            text.parse().map_err(|error: crate::Error| Fault::new(line, error.to_string()))
+            text.parse()
+                .map_err(|error: crate::Error| Fault::new(line, error.to_string()))
         }
         let mut state = Self {
             phase: required("phase", value("phase")?)?,
@@ -143,7 +166,12 @@ impl State {
         };
         for field in Field::ALL {
             if let Some((text, line)) = value(field.name())?.filter(|(text, _)| !is_null(text)) {
-                state.values.insert(*field, field.normal(&text).map_err(|cause| Fault::new(line, cause))?);
+                state.values.insert(
+                    *field,
+                    field
+                        .normal(&text)
+                        .map_err(|cause| Fault::new(line, cause))?,
+                );
             }
         }
         Ok(state)
@@ -158,7 +186,11 @@ impl State {
     }
 
     pub(crate) fn set<'a>(&mut self, values: impl IntoIterator<Item = (Field, &'a str)>) {
-        self.values.extend(values.into_iter().map(|(field, value)| (field, value.to_owned())));
+        self.values.extend(
+            values
+                .into_iter()
+                .map(|(field, value)| (field, value.to_owned())),
+        );
     }
 
     pub(crate) fn clear(&mut self, fields: &[Field]) {
@@ -167,18 +199,34 @@ impl State {
 
     /// The choices that a build needs and that have not been made, in the order in which they are asked.
     pub(crate) fn unmade_choices(&self) -> Vec<Field> {
-        let needed = [Field::Isolation, Field::BuildMode, Field::TddMode, Field::ReviewMode];
-        let needed = &needed[..if self.workflow == Workflow::Full { 4 } else { 2 }];
-        needed.iter().copied().filter(|field| self.get(*field).is_none()).collect()
+        let needed = [
+            Field::Isolation,
+            Field::BuildMode,
+            Field::TddMode,
+            Field::ReviewMode,
+        ];
+        let needed = &needed[..if self.workflow == Workflow::Full {
+            4
+        } else {
+            2
+        }];
+        needed
+            .iter()
+            .copied()
+            .filter(|field| self.get(*field).is_none())
+            .collect()
     }
 
     /// The branch that it is bound to, if that is not `branch`.
     pub fn other_branch(&self, branch: Option<&str>) -> Option<&str> {
-        self.get(Field::BoundBranch)
-            .filter(|bound| Some(*bound) != branch && matches!(self.phase, Phase::Build | Phase::Verify))
+        self.get(Field::BoundBranch).filter(|bound| {
+            Some(*bound) != branch && matches!(self.phase, Phase::Build | Phase::Verify)
+        })
     }
 }
 
 pub(crate) fn is_null(text: &str) -> bool {
-    ["", "null", "none"].iter().any(|null| text.trim().eq_ignore_ascii_case(null))
+    ["", "null", "none"]
+        .iter()
+        .any(|null| text.trim().eq_ignore_ascii_case(null))
 }

@@ -20,10 +20,14 @@ pub(crate) struct Root(pub PathBuf);
 impl Root {
     pub fn text(&self, path: &str) -> Result<Option<String>, Problem> {
         let path = self.0.join(path);
-        let read = path.canonicalize().and_then(|real| match real.starts_with(&self.0) {
-            true => file::read_text(&real),
-            false => Err(std::io::Error::other("leads out of the project, so it is not followed")),
-        });
+        let read = path
+            .canonicalize()
+            .and_then(|real| match real.starts_with(&self.0) {
+                true => file::read_text(&real),
+                false => Err(std::io::Error::other(
+                    "leads out of the project, so it is not followed",
+                )),
+            });
         file::optional(read).map_err(|error| Problem::new(&path, error))
     }
 
@@ -33,8 +37,11 @@ impl Root {
     }
 
     fn folders(&self, path: &str) -> Vec<String> {
-        let entries =
-            std::fs::read_dir(self.0.join(path)).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+        let entries = std::fs::read_dir(self.0.join(path))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| entry.path().is_dir());
         let mut names: Vec<_> = entries
             .filter_map(|entry| entry.file_name().into_string().ok())
             .filter(|name| !name.starts_with('.'))
@@ -62,18 +69,27 @@ impl Entry {
 
     /// Whether it is in the archive, or a change of its name is.
     pub(crate) fn has_archive_folder(&self) -> bool {
-        let parent = self.folder.rsplit_once('/').map_or("", |(parent, _)| parent);
+        let parent = self
+            .folder
+            .rsplit_once('/')
+            .map_or("", |(parent, _)| parent);
         self.in_archive
-            || self.root.folders(&format!("{parent}/{ARCHIVE}")).iter().any(|name| undated(name) == self.name)
+            || self
+                .root
+                .folders(&format!("{parent}/{ARCHIVE}"))
+                .iter()
+                .any(|name| undated(name) == self.name)
     }
 }
 
 /// A folder's name without its date, and without the number that a second one of the same day has after it.
 fn undated(name: &str) -> &str {
-    let is_dated = name.get(..10).is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok());
-    name.get(11..)
-        .filter(|_| is_dated)
-        .map_or(name, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-'))
+    let is_dated = name
+        .get(..10)
+        .is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok());
+    name.get(11..).filter(|_| is_dated).map_or(name, |rest| {
+        rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-')
+    })
 }
 
 pub struct Workspace {
@@ -93,16 +109,36 @@ impl Workspace {
             .take_while(|above| above.starts_with(root))
             .find(|above| above.join(COMET_SETTINGS).exists());
         let comet = Root(configured.unwrap_or(root).to_owned());
-        let own = (Kind::Ctx, Root(store.project().to_owned()), format!("{}/{CHANGES}", ctx_store::FOLDER));
-        let mut workspace = Self { places: vec![own], comet, resumes: true, problems: Vec::new() };
-        let mut folders = vec!["openspec/changes".to_owned(), "docs/openspec/changes".to_owned()];
+        let own = (
+            Kind::Ctx,
+            Root(store.project().to_owned()),
+            format!("{}/{CHANGES}", ctx_store::FOLDER),
+        );
+        let mut workspace = Self {
+            places: vec![own],
+            comet,
+            resumes: true,
+            problems: Vec::new(),
+        };
+        let mut folders = vec![
+            "openspec/changes".to_owned(),
+            "docs/openspec/changes".to_owned(),
+        ];
         if configured.is_some()
             && let Err(problem) = workspace.configure(&mut folders)
         {
             workspace.problems.push(problem);
         }
-        let kind = if configured.is_some() { Kind::Comet } else { Kind::Unconfigured };
-        workspace.places.extend(folders.into_iter().map(|folder| (kind, workspace.comet.clone(), folder)));
+        let kind = if configured.is_some() {
+            Kind::Comet
+        } else {
+            Kind::Unconfigured
+        };
+        workspace.places.extend(
+            folders
+                .into_iter()
+                .map(|folder| (kind, workspace.comet.clone(), folder)),
+        );
         workspace
     }
 
@@ -119,11 +155,18 @@ impl Workspace {
             {
                 folders.reverse();
             }
-            let native =
-                fields.nested("native")?.text("artifact_root")?.and_then(|root| Field::Plan.normal(&root).ok());
-            let roots = native.map_or_else(|| vec!["docs".to_owned(), ".".to_owned()], |root| vec![root]);
+            let native = fields
+                .nested("native")?
+                .text("artifact_root")?
+                .and_then(|root| Field::Plan.normal(&root).ok());
+            let roots = native.map_or_else(
+                || vec!["docs".to_owned(), ".".to_owned()],
+                |root| vec![root],
+            );
             folders.extend(roots.iter().map(|root| {
-                format!("{}/comet/changes", root.trim_end_matches('/')).trim_start_matches("./").to_owned()
+                format!("{}/comet/changes", root.trim_end_matches('/'))
+                    .trim_start_matches("./")
+                    .to_owned()
             }));
             Ok(())
         };
@@ -132,11 +175,22 @@ impl Workspace {
 
     fn entries(&self, in_archive: bool) -> impl Iterator<Item = Entry> {
         self.places.iter().flat_map(move |(kind, root, folder)| {
-            let folder = if in_archive { format!("{folder}/{ARCHIVE}") } else { folder.clone() };
-            let names = root.folders(&folder).into_iter().filter(|name| name != ARCHIVE);
+            let folder = if in_archive {
+                format!("{folder}/{ARCHIVE}")
+            } else {
+                folder.clone()
+            };
+            let names = root
+                .folders(&folder)
+                .into_iter()
+                .filter(|name| name != ARCHIVE);
             let entry = move |name: String| Entry {
                 folder: format!("{folder}/{name}"),
-                name: if in_archive { undated(&name).to_owned() } else { name },
+                name: if in_archive {
+                    undated(&name).to_owned()
+                } else {
+                    name
+                },
                 kind: *kind,
                 root: root.clone(),
                 in_archive,
@@ -147,12 +201,17 @@ impl Workspace {
 
     /// The changes that are not done, each with its state or why that cannot be read.
     pub fn active(&self) -> Vec<(Entry, Result<Change, Problem>)> {
-        let read = self.entries(false).map(|entry| (entry.clone(), Change::read(entry)));
-        read.filter(|(_, change)| !change.as_ref().is_ok_and(Change::is_done)).collect()
+        let read = self
+            .entries(false)
+            .map(|entry| (entry.clone(), Change::read(entry)));
+        read.filter(|(_, change)| !change.as_ref().is_ok_and(Change::is_done))
+            .collect()
     }
 
     pub fn archived(&self) -> Vec<(Entry, Result<Change, Problem>)> {
-        self.entries(true).map(|entry| (entry.clone(), Change::read(entry))).collect()
+        self.entries(true)
+            .map(|entry| (entry.clone(), Change::read(entry)))
+            .collect()
     }
 
     /// The change that Comet has selected.
@@ -164,13 +223,23 @@ impl Workspace {
 
     /// The change called `name`: active, else the newest in the archive.
     pub fn find(&self, name: &str) -> Result<Change> {
-        let is_named =
-            |entry: &Entry| entry.name.eq_ignore_ascii_case(name) || entry.folder.rsplit('/').next() == Some(name);
+        let is_named = |entry: &Entry| {
+            entry.name.eq_ignore_ascii_case(name) || entry.folder.rsplit('/').next() == Some(name)
+        };
         let age = |entry: &Entry| {
             let folder = entry.folder.rsplit('/').next().unwrap_or_default();
-            (folder == name, folder.get(..10).map(str::to_owned), folder.len(), folder.to_owned())
+            (
+                folder == name,
+                folder.get(..10).map(str::to_owned),
+                folder.len(),
+                folder.to_owned(),
+            )
         };
-        match self.entries(false).find(is_named).or_else(|| self.entries(true).filter(is_named).max_by_key(age)) {
+        match self
+            .entries(false)
+            .find(is_named)
+            .or_else(|| self.entries(true).filter(is_named).max_by_key(age))
+        {
             Some(entry) => Ok(Change::read(entry)?),
             None => {
                 let names: Vec<_> = self.entries(false).map(|entry| entry.name).collect();
@@ -179,34 +248,54 @@ impl Workspace {
                 } else {
                     format!("there are {}", names.join(", "))
                 };
-                Err(Error::Refused(format!("there is no change `{}`; {known}", ctx_text::brief(name, 80))))
+                Err(Error::Refused(format!(
+                    "there is no change `{}`; {known}",
+                    ctx_text::brief(name, 80)
+                )))
             }
         }
     }
 
     /// Like [`Workspace::find`], for a change that ctx may write.
     pub fn find_own(&self, name: &str) -> Result<Change> {
-        let refusal =
-            || Error::Refused(format!("{name} is a Comet change, which ctx only reads; change it with Comet"));
-        Some(self.find(name)?).filter(|change| change.entry.kind == Kind::Ctx).ok_or_else(refusal)
+        let refusal = || {
+            Error::Refused(format!(
+                "{name} is a Comet change, which ctx only reads; change it with Comet"
+            ))
+        };
+        Some(self.find(name)?)
+            .filter(|change| change.entry.kind == Kind::Ctx)
+            .ok_or_else(refusal)
     }
 
     /// The only active change; among several, the selected one or the only one bound to `branch`.
     pub fn current(&self, branch: Option<&str>) -> Result<Option<Change>> {
         let (mut active, selected) = (self.active(), self.selected());
-        let names = active.iter().map(|(entry, _)| entry.name.as_str()).collect::<Vec<_>>().join(", ");
+        let names = active
+            .iter()
+            .map(|(entry, _)| entry.name.as_str())
+            .collect::<Vec<_>>()
+            .join(", ");
         let is_bound = |change: &Change| {
             branch.is_some()
                 && change.state.get(Field::BoundBranch) == branch
                 && !change.state.is(Field::Isolation, "current")
         };
-        if active.iter().any(|(entry, _)| Some(&entry.name) == selected.as_ref()) {
+        if active
+            .iter()
+            .any(|(entry, _)| Some(&entry.name) == selected.as_ref())
+        {
             active.retain(|(entry, _)| Some(&entry.name) == selected.as_ref());
-        } else if active.iter().any(|(_, change)| change.as_ref().is_ok_and(is_bound)) {
+        } else if active
+            .iter()
+            .any(|(_, change)| change.as_ref().is_ok_and(is_bound))
+        {
             active.retain(|(_, change)| change.as_ref().is_ok_and(is_bound));
         }
         match (active.pop(), active.is_empty()) {
-            (Some(_), false) => Err(Error::Refused(format!("several changes are active ({names}); name one"))),
+            (Some(_), false) => Err(Error::Refused(format!(
+                "several changes are active ({names}); name one"
+            ))),
             (only, _) => Ok(only.map(|(_, change)| change).transpose()?),
         }
     }

@@ -18,7 +18,12 @@ const HEADER: [&str; 4] = ["channel", "name", "type", "id"];
 type Visit<'a> = &'a mut dyn FnMut(&str, &mut Stream) -> io::Result<bool>;
 
 /// Visits each chat, and adds all of its fields to `headers`. Returns false if `visit` stopped it.
-fn walk(stream: &mut Stream, depth: usize, visit: Visit, headers: &mut Vec<String>) -> io::Result<bool> {
+fn walk(
+    stream: &mut Stream,
+    depth: usize,
+    visit: Visit,
+    headers: &mut Vec<String>,
+) -> io::Result<bool> {
     if stream.peek()? == Some(b'[') && depth <= MAX_DEPTH {
         stream.enter(b'[')?;
         while stream.has_next()? {
@@ -34,7 +39,9 @@ fn walk(stream: &mut Stream, depth: usize, visit: Visit, headers: &mut Vec<Strin
             "messages" if !std::mem::replace(&mut is_chat, true) => {
                 visit(&format!("{{{}}}", fields.join(",")), stream)?
             }
-            key if CONTAINERS.contains(&key) && depth < MAX_DEPTH => walk(stream, depth + 1, visit, headers)?,
+            key if CONTAINERS.contains(&key) && depth < MAX_DEPTH => {
+                walk(stream, depth + 1, visit, headers)?
+            }
             key if HEADER.contains(&key) && fields.len() < HEADER.len() => {
                 fields.push(format!("\"{key}\":{}", stream.text()?));
                 true
@@ -56,15 +63,29 @@ impl Scan<'_> {
         }
         // A tool has sorted the keys, so what describes a chat is only known after its messages.
         let mut headers = Vec::new();
-        let listed = walk(&mut self.tree.stream(path)?, 0, &mut |_, stream| stream.skip().map(|()| true), &mut headers);
-        self.chats_in(path, format, Some(&headers)).and(listed).map(drop)
+        let listed = walk(
+            &mut self.tree.stream(path)?,
+            0,
+            &mut |_, stream| stream.skip().map(|()| true),
+            &mut headers,
+        );
+        self.chats_in(path, format, Some(&headers))
+            .and(listed)
+            .map(drop)
     }
 
     /// Returns false, having read nothing, if it needs `headers`.
-    fn chats_in(&mut self, path: &Path, format: Format, headers: Option<&[String]>) -> io::Result<bool> {
+    fn chats_in(
+        &mut self,
+        path: &Path,
+        format: Format,
+        headers: Option<&[String]>,
+    ) -> io::Result<bool> {
         let (sink, zone, mut seen) = (&mut self.sink, self.zone, 0);
         let mut visit = |before: &str, stream: &mut Stream| {
-            let text = headers.and_then(|headers| headers.get(seen)).map_or(before, String::as_str);
+            let text = headers
+                .and_then(|headers| headers.get(seen))
+                .map_or(before, String::as_str);
             let header = Json::parse(text, &[]).unwrap_or_default();
             if seen == 0 && headers.is_none() && !header.any(&["channel", "type"]).exists() {
                 return Ok(false);
@@ -72,14 +93,24 @@ impl Scan<'_> {
             seen += 1;
             let mut reader = telegram::Reader::new(&header);
             let is_discord = format == Format::Discord;
-            let chat =
-                if is_discord { discord::exported_chat(&header.get("channel").open()) } else { reader.chat.clone() };
+            let chat = if is_discord {
+                discord::exported_chat(&header.get("channel").open())
+            } else {
+                reader.chat.clone()
+            };
             if !sink.wants(&chat) {
                 return stream.skip().map(|()| true);
             }
-            let thread = chat.address.as_ref().and_then(|address| address.thread.as_deref());
+            let thread = chat
+                .address
+                .as_ref()
+                .and_then(|address| address.thread.as_deref());
             stream.items(&mut |record, line| {
-                let message = if is_discord { discord::message(record, thread) } else { reader.message(record, zone) };
+                let message = if is_discord {
+                    discord::message(record, thread)
+                } else {
+                    reader.message(record, zone)
+                };
                 sink.take(&chat, message, line);
             })?;
             Ok(true)

@@ -51,7 +51,10 @@ pub(super) enum Content {
 
 /// The keys of the first object in `text`, as far as they are in it.
 fn keys(text: &[u8]) -> Vec<String> {
-    let (mut stream, mut keys) = (Stream::new(text.strip_prefix(b"[").unwrap_or(text)), Vec::new());
+    let (mut stream, mut keys) = (
+        Stream::new(text.strip_prefix(b"[").unwrap_or(text)),
+        Vec::new(),
+    );
     if stream.enter(b'{').unwrap_or(false) {
         while let Ok(Some(key)) = stream.key() {
             keys.push(key);
@@ -70,15 +73,23 @@ fn by_keys(text: &[u8]) -> Option<Content> {
         _ if has(&["envelope", "jsonrpc"]) => Format::SignalCli,
         _ if has(&["backupTimeMs", "chatItem", "recipient"]) => Format::SignalDesktop,
         _ if has(&["conversationId"]) && has(&["sent_at", "received_at"]) => {
-            return Some(Content::Unsupported("sigtop's JSON, which lacks the text of recent messages"));
+            return Some(Content::Unsupported(
+                "sigtop's JSON, which lacks the text of recent messages",
+            ));
         }
         _ if has(&["sender"]) && has(&["body"]) && has(&["date"]) => Format::SignalExport,
-        _ if text.starts_with(b"[") && has(&["ts", "client_msg_id", "user_profile", "subtype"]) => Format::Slack,
+        _ if text.starts_with(b"[") && has(&["ts", "client_msg_id", "user_profile", "subtype"]) => {
+            Format::Slack
+        }
         _ if text.starts_with(b"[") => return None,
         _ if has(&["guild"]) || (has(&["channel"]) && has(&["messages"])) => Format::Discord,
         _ if has(&["chats", "left_chats", "personal_information"]) => Format::Telegram,
-        _ if has(&["about"]) && has(&["contacts", "profile_pictures", "sessions"]) => Format::Telegram,
-        _ if has(&["messages"]) && memchr::memmem::find(text, b"\"date").is_some() => Format::Telegram,
+        _ if has(&["about"]) && has(&["contacts", "profile_pictures", "sessions"]) => {
+            Format::Telegram
+        }
+        _ if has(&["messages"]) && memchr::memmem::find(text, b"\"date").is_some() => {
+            Format::Telegram
+        }
         _ if has(&["messages"]) && has(&["type"]) && has(&["id"]) => Format::Telegram,
         _ => return None,
     }))
@@ -93,6 +104,13 @@ pub(super) fn identify(text: impl Read) -> io::Result<Content> {
     } else if head.starts_with(&[0; 4]) {
         return Err(io::Error::other("it is damaged: it starts with NUL bytes"));
     }
-    let lines = head.split(|byte| *byte == b'\n').skip(1).filter(|line| line.starts_with(b"{\"")).take(20);
-    Ok(std::iter::once(head).chain(lines).find_map(by_keys).unwrap_or(Content::Other))
+    let lines = head
+        .split(|byte| *byte == b'\n')
+        .skip(1)
+        .filter(|line| line.starts_with(b"{\""))
+        .take(20);
+    Ok(std::iter::once(head)
+        .chain(lines)
+        .find_map(by_keys)
+        .unwrap_or(Content::Other))
 }

@@ -48,7 +48,13 @@ impl Sink<'_> {
     fn take(&mut self, chat: &Chat, message: Option<Message>, line: usize) {
         let Some(message) = message else { return };
         self.last_line = (self.last_line + 1).max(if self.is_one_file { line } else { 0 });
-        (self.each)(chat, Message { line: self.last_line, ..message });
+        (self.each)(
+            chat,
+            Message {
+                line: self.last_line,
+                ..message
+            },
+        );
     }
 }
 
@@ -70,7 +76,9 @@ impl Scan<'_> {
         let content = format::identify(self.tree.text(path)?)?;
         match content {
             Content::Chat(Format::Slack) => self.slack_day(path),
-            Content::Chat(format @ (Format::Discord | Format::Telegram)) => self.document(path, format),
+            Content::Chat(format @ (Format::Discord | Format::Telegram)) => {
+                self.document(path, format)
+            }
             Content::Chat(format) => self.signal(path, format),
             Content::Unsupported(_) | Content::Other => Ok(()),
         }
@@ -98,29 +106,52 @@ impl Scan<'_> {
 impl Export {
     /// Looks at the sizes and times of its files, and opens none.
     pub fn at(path: &Path, zone: &TimeZone) -> Result<Self> {
-        let failed = |error: io::Error| Error::Export { path: path.to_owned(), cause: error.to_string() };
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
-            return Err(failed(io::Error::other("not a regular file; an export is read twice, so save it first")));
+        let failed = |error: io::Error| Error::Export {
+            path: path.to_owned(),
+            cause: error.to_string(),
+        };
+        if path
+            .metadata()
+            .is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+        {
+            return Err(failed(io::Error::other(
+                "not a regular file; an export is read twice, so save it first",
+            )));
         }
         let path = path.canonicalize().map_err(failed)?;
         let files = tree::on_disk(&path).map_err(failed)?;
-        let times = files.iter().filter_map(|(_, metadata)| metadata.modified().ok()?.try_into().ok());
+        let times = files
+            .iter()
+            .filter_map(|(_, metadata)| metadata.modified().ok()?.try_into().ok());
         let size = files.iter().map(|(_, metadata)| metadata.len()).sum();
-        Ok(Self { path, modified: times.max().unwrap_or_default(), size, zone: zone.clone() })
+        Ok(Self {
+            path,
+            modified: times.max().unwrap_or_default(),
+            size,
+            zone: zone.clone(),
+        })
     }
 
     fn failed(&self, cause: impl ToString) -> Error {
-        Error::Export { path: self.path.clone(), cause: cause.to_string() }
+        Error::Export {
+            path: self.path.clone(),
+            cause: cause.to_string(),
+        }
     }
 
     /// The format of its first chat; if it has none, what to export instead.
     pub fn format(&self) -> Result<Format> {
         let mut tree = Tree::open(&self.path).map_err(|error| self.failed(error))?;
-        let mut cause = format!("it is no chat export in a format that ctx reads; {}", format::EXPORT_AS);
+        let mut cause = format!(
+            "it is no chat export in a format that ctx reads; {}",
+            format::EXPORT_AS
+        );
         for path in std::mem::take(&mut tree.paths) {
             match tree.text(&path).and_then(format::identify) {
                 Ok(Content::Chat(format)) => return Ok(format),
-                Ok(Content::Unsupported(what)) => cause = format!("it is {what}; {}", format::EXPORT_AS),
+                Ok(Content::Unsupported(what)) => {
+                    cause = format!("it is {what}; {}", format::EXPORT_AS)
+                }
                 Ok(Content::Other) => {}
                 Err(error) => cause = error.to_string(),
             }
@@ -137,15 +168,33 @@ impl Export {
     ) -> Result<Vec<String>> {
         let mut tree = Tree::open(&self.path).map_err(|error| self.failed(error))?;
         let paths = std::mem::take(&mut tree.paths);
-        let sink = Sink { wanted, each, is_one_file: paths.len() == 1, last_line: 0 };
-        let mut scan = Scan { tree, sink, zone: &self.zone, workspace: Workspace::default(), damaged: 0 };
-        let unread =
-            |path: &PathBuf| Some(format!("{} was not read whole: {}", path.display(), scan.file(path).err()?));
+        let sink = Sink {
+            wanted,
+            each,
+            is_one_file: paths.len() == 1,
+            last_line: 0,
+        };
+        let mut scan = Scan {
+            tree,
+            sink,
+            zone: &self.zone,
+            workspace: Workspace::default(),
+            damaged: 0,
+        };
+        let unread = |path: &PathBuf| {
+            Some(format!(
+                "{} was not read whole: {}",
+                path.display(),
+                scan.file(path).err()?
+            ))
+        };
         let mut faults: Vec<_> = paths.iter().filter_map(unread).collect();
         let more = faults.drain(faults.len().min(3)..).count();
         faults.extend((more > 0).then(|| format!("nor were {more} more files")));
         let damaged = ctx_text::count(scan.damaged, "record");
-        faults.extend((scan.damaged > 0).then(|| format!("skipped {damaged}, damaged or larger than 4 MiB")));
+        faults.extend(
+            (scan.damaged > 0).then(|| format!("skipped {damaged}, damaged or larger than 4 MiB")),
+        );
         Ok(faults)
     }
 }

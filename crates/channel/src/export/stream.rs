@@ -59,7 +59,12 @@ impl Nesting {
 
 impl<'a> Stream<'a> {
     pub fn new(input: impl BufRead + 'a) -> Self {
-        Self { input: Box::new(input), value: Vec::new(), line: 1, damaged: 0 }
+        Self {
+            input: Box::new(input),
+            value: Vec::new(),
+            line: 1,
+            damaged: 0,
+        }
     }
 
     /// The next byte that is no white space, comma or colon. Those are not checked.
@@ -98,11 +103,14 @@ impl<'a> Stream<'a> {
         self.value.clear();
         let mut nesting = Nesting::default();
         loop {
-            let bytes = Some(self.input.fill_buf()?).filter(|bytes| !bytes.is_empty()).ok_or_else(ended)?;
+            let bytes = Some(self.input.fill_buf()?)
+                .filter(|bytes| !bytes.is_empty())
+                .ok_or_else(ended)?;
             let end = nesting.end(bytes);
             let taken = &bytes[..end.unwrap_or(bytes.len())];
             self.line += memchr::memchr_iter(b'\n', taken).count();
-            self.value.extend(&taken[..taken.len().min(room - self.value.len())]);
+            self.value
+                .extend(&taken[..taken.len().min(room - self.value.len())]);
             let length = taken.len();
             self.input.consume(length);
             if end.is_some() {
@@ -117,12 +125,17 @@ impl<'a> Stream<'a> {
 
     /// The text of the next value, which is cut if it is past the limit.
     pub fn text(&mut self) -> io::Result<String> {
-        self.take(MAX_VALUE).map(|()| String::from_utf8_lossy(&self.value).into_owned())
+        self.take(MAX_VALUE)
+            .map(|()| String::from_utf8_lossy(&self.value).into_owned())
     }
 
     /// The next key of an object; `None` at its end.
     pub fn key(&mut self) -> io::Result<Option<String>> {
-        Ok(if self.has_next()? { Some(self.text()?.trim_matches('"').to_owned()) } else { None })
+        Ok(if self.has_next()? {
+            Some(self.text()?.trim_matches('"').to_owned())
+        } else {
+            None
+        })
     }
 
     fn hand_over(&mut self, line: usize, each: &mut dyn FnMut(&Json, usize)) {
@@ -146,7 +159,11 @@ impl<'a> Stream<'a> {
 
     /// Calls `each` with every record, whether they are lines, indented one after another, or in one array.
     pub fn records(&mut self, each: &mut dyn FnMut(&Json, usize)) -> io::Result<()> {
-        if self.peek()? == Some(b'[') && self.input.fill_buf()?[1..].trim_ascii_start().starts_with(b"{") {
+        if self.peek()? == Some(b'[')
+            && self.input.fill_buf()?[1..]
+                .trim_ascii_start()
+                .starts_with(b"{")
+        {
             return self.items(each);
         }
         while let Some(first) = self.peek()? {
@@ -155,7 +172,10 @@ impl<'a> Stream<'a> {
                 self.take(MAX_VALUE)?;
             } else {
                 self.value.clear();
-                self.input.by_ref().take(MAX_VALUE as u64).read_until(b'\n', &mut self.value)?;
+                self.input
+                    .by_ref()
+                    .take(MAX_VALUE as u64)
+                    .read_until(b'\n', &mut self.value)?;
                 if !self.value.ends_with(b"\n") {
                     self.input.skip_until(b'\n')?;
                 }

@@ -27,9 +27,14 @@ pub(super) struct Tree {
 
 /// Whether a file in a folder may hold messages, or tells which format was exported instead.
 fn is_text(path: &Path) -> bool {
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_hidden = path
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    !is_hidden && ["json", "jsonl", "ndjson", "html", "htm"].iter().any(|known| extension == *known)
+    !is_hidden
+        && ["json", "jsonl", "ndjson", "html", "htm"]
+            .iter()
+            .any(|known| extension == *known)
 }
 
 /// The file at `path`, or the text files below it.
@@ -38,15 +43,25 @@ pub(super) fn on_disk(path: &Path) -> io::Result<Vec<(PathBuf, Metadata)>> {
     if !metadata.is_dir() {
         return Ok(vec![(path.to_owned(), metadata)]);
     }
-    let walk = ignore::WalkBuilder::new(path).standard_filters(false).hidden(true).max_depth(Some(MAX_DEPTH)).build();
+    let walk = ignore::WalkBuilder::new(path)
+        .standard_filters(false)
+        .hidden(true)
+        .max_depth(Some(MAX_DEPTH))
+        .build();
     let described = |entry: ignore::DirEntry| {
         let metadata = entry.metadata().ok().filter(Metadata::is_file)?;
         Some((entry.into_path(), metadata))
     };
-    let files: Vec<_> =
-        walk.flatten().filter(|entry| is_text(entry.path())).filter_map(described).take(MAX_FILES + 1).collect();
+    let files: Vec<_> = walk
+        .flatten()
+        .filter(|entry| is_text(entry.path()))
+        .filter_map(described)
+        .take(MAX_FILES + 1)
+        .collect();
     if files.len() > MAX_FILES {
-        return Err(io::Error::other(format!("it has more than the limit of {MAX_FILES} files")));
+        return Err(io::Error::other(format!(
+            "it has more than the limit of {MAX_FILES} files"
+        )));
     }
     Ok(files)
 }
@@ -60,7 +75,10 @@ impl Tree {
         let mut tree = if is_zip {
             Self::zipped(path)?
         } else {
-            Self { zip: None, paths: on_disk(path)?.into_iter().map(|(path, _)| path).collect() }
+            Self {
+                zip: None,
+                paths: on_disk(path)?.into_iter().map(|(path, _)| path).collect(),
+            }
         };
         tree.paths.sort();
         Ok(tree)
@@ -70,14 +88,20 @@ impl Tree {
     fn zipped(path: &Path) -> io::Result<Self> {
         let file = ctx_text::file::open(path)?;
         let packed = file.metadata()?.len();
-        let zip = ZipArchive::new(BufReader::new(file))
-            .map_err(|error| io::Error::other(format!("{error}; it may be cut short, so download it again")))?;
+        let zip = ZipArchive::new(BufReader::new(file)).map_err(|error| {
+            io::Error::other(format!(
+                "{error}; it may be cut short, so download it again"
+            ))
+        })?;
         let (mut places, mut unpacked) = (HashMap::new(), 0_u64);
         for index in 0..zip.len() {
             let entry = zip.by_index_data(index)?;
             unpacked = unpacked.saturating_add(entry.size());
             // Windows PowerShell writes backslashes.
-            let path = entry.name().ok().map(|name| PathBuf::from(name.replace('\\', "/")));
+            let path = entry
+                .name()
+                .ok()
+                .map(|name| PathBuf::from(name.replace('\\', "/")));
             places.extend(path.filter(|path| is_text(path)).map(|path| (path, index)));
         }
         if unpacked > MAX_UNPACKED || unpacked > SMALL.max(packed.saturating_mul(MAX_RATIO)) {
@@ -87,7 +111,10 @@ impl Tree {
                 unpacked >> 20
             )));
         }
-        Ok(Self { paths: places.keys().cloned().collect(), zip: Some((zip, places)) })
+        Ok(Self {
+            paths: places.keys().cloned().collect(),
+            zip: Some((zip, places)),
+        })
     }
 
     /// The text of a file in UTF-8, whichever byte-order mark it has.
@@ -100,10 +127,16 @@ impl Tree {
             }
             None => Box::new(ctx_text::file::open(path)?),
         };
-        Ok(encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+        Ok(encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(bytes))
     }
 
     pub fn stream(&mut self, path: &Path) -> io::Result<Stream<'_>> {
-        Ok(Stream::new(BufReader::with_capacity(64 << 10, self.text(path)?)))
+        Ok(Stream::new(BufReader::with_capacity(
+            64 << 10,
+            self.text(path)?,
+        )))
     }
 }

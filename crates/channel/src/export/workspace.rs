@@ -24,21 +24,38 @@ impl Workspace {
         let (mut users, mut chats) = (HashMap::new(), HashMap::new());
         // Each list is optional: without it there are ids for names, and a chat counts as private.
         let mut list = |name: &str, each: &mut dyn FnMut(&Json)| {
-            let _ = tree.stream(&root.join(name)).and_then(|mut stream| stream.items(&mut |item, _| each(item)));
+            let _ = tree
+                .stream(&root.join(name))
+                .and_then(|mut stream| stream.items(&mut |item, _| each(item)));
         };
         for name in ["users.json", "org_users.json"] {
-            list(name, &mut |user| users.extend(user.get("id").string().zip(slack::User::read(user))));
+            list(name, &mut |user| {
+                users.extend(user.get("id").string().zip(slack::User::read(user)))
+            });
         }
         for file in ["channels.json", "groups.json", "mpims.json", "dms.json"] {
             list(file, &mut |entry| {
                 let (id, name) = (entry.get("id").string(), entry.get("name").string());
                 let is_public = file == "channels.json" && !entry.get("is_private").is_true();
                 let address = id.as_ref().map(|id| Address::new("slack", id));
-                let chat = platforms::chat(address, name.as_ref().map(|name| format!("#{name}")), is_public);
-                chats.extend([id, name].into_iter().flatten().map(|folder| (folder, chat.clone())));
+                let chat = platforms::chat(
+                    address,
+                    name.as_ref().map(|name| format!("#{name}")),
+                    is_public,
+                );
+                chats.extend(
+                    [id, name]
+                        .into_iter()
+                        .flatten()
+                        .map(|folder| (folder, chat.clone())),
+                );
             });
         }
-        Self { root: Some(root.to_owned()), users, chats }
+        Self {
+            root: Some(root.to_owned()),
+            users,
+            chats,
+        }
     }
 
     /// The chat that a day file belongs to.
@@ -64,7 +81,11 @@ impl Scan<'_> {
         }
         let mut stream = self.tree.stream(path)?;
         let read = stream.items(&mut |record, line| {
-            self.sink.take(&chat, slack::message(record, &mut |id| self.workspace.users.get(id).cloned()), line);
+            self.sink.take(
+                &chat,
+                slack::message(record, &mut |id| self.workspace.users.get(id).cloned()),
+                line,
+            );
         });
         self.damaged += stream.damaged;
         read

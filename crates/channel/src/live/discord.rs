@@ -17,7 +17,8 @@ static DISCORD: Service = Service {
 };
 const MAX_PAGE: usize = 100;
 const VIEW_CHANNEL: i64 = 1 << 10;
-const NO_HISTORY: &str = "Discord gave no messages, as it does when the bot lacks the Read Message History permission";
+const NO_HISTORY: &str =
+    "Discord gave no messages, as it does when the bot lacks the Read Message History permission";
 const NO_CONTENT: &str = "Discord gave messages without their text, as it does when the bot lacks the Message Content \
                           intent; turn that on in the Developer Portal";
 
@@ -33,7 +34,11 @@ fn call(client: &Client, path: &str, query: &[(&str, String)]) -> Result<Reply> 
         (401, _) => Some("Unauthorized (401): DISCORD_BOT_TOKEN is not a valid bot token".to_owned()),
         _ => Some(format!("HTTP {status}: {}", body.get("message").string().map_or("not the JSON of its API".to_owned(), |text| ctx_text::brief(&text, 200)))),
     };
-    advice.map_or(Ok(()), |advice| Err(Error::Api(format!("Discord says {advice}")))).map(|()| reply)
+    advice
+        .map_or(Ok(()), |advice| {
+            Err(Error::Api(format!("Discord says {advice}")))
+        })
+        .map(|()| reply)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,15 +78,25 @@ impl Channel {
         // The role of everyone has the id of its server.
         let hides_it = |rule: &Json| {
             rule.get("id").string() == channel.get("guild_id").string()
-                && rule.get("deny").int().is_some_and(|denied| denied & VIEW_CHANNEL != 0)
+                && rule
+                    .get("deny")
+                    .int()
+                    .is_some_and(|denied| denied & VIEW_CHANNEL != 0)
         };
-        let is_hidden = channel.get("permission_overwrites").items().iter().any(hides_it);
+        let is_hidden = channel
+            .get("permission_overwrites")
+            .items()
+            .iter()
+            .any(hides_it);
         Ok(Self {
             id: id.to_owned(),
             kind,
             name: channel.get("name").string(),
             is_private: kind == Kind::Direct || number == Some(12) || is_hidden,
-            parent: channel.get("parent_id").string().filter(|_| kind == Kind::Thread),
+            parent: channel
+                .get("parent_id")
+                .string()
+                .filter(|_| kind == Kind::Thread),
             is_known_empty: matches!(channel.get("last_message_id"), Json::Raw("null")),
         })
     }
@@ -118,7 +133,11 @@ impl Reader<'_> {
                 .into_iter()
                 .chain(before.map(|id: i64| ("before", id.to_string())))
                 .collect();
-            let reply = call(self.client, &format!("channels/{}/messages", channel.id), &query)?;
+            let reply = call(
+                self.client,
+                &format!("channels/{}/messages", channel.id),
+                &query,
+            )?;
             let records = reply.json().items();
             self.has_read = true;
             if records.is_empty() && before.is_none() && !channel.is_known_empty {
@@ -126,13 +145,17 @@ impl Reader<'_> {
             }
             let mut is_blanked = false;
             for record in &records {
-                let starter =
-                    Some(record.get("referenced_message").open()).filter(|_| record.get("type").int() == Some(21));
-                match starter
-                    .map_or_else(|| discord::message(record, thread), |starter| discord::message(&starter, None))
-                {
+                let starter = Some(record.get("referenced_message").open())
+                    .filter(|_| record.get("type").int() == Some(21));
+                match starter.map_or_else(
+                    || discord::message(record, thread),
+                    |starter| discord::message(&starter, None),
+                ) {
                     Some(message) => self.window.add(message),
-                    None => is_blanked |= discord::is_written(record) && record.get("components").items().is_empty(),
+                    None => {
+                        is_blanked |= discord::is_written(record)
+                            && record.get("components").items().is_empty()
+                    }
                 }
             }
             // Without the intent, a person's text only comes through if it mentions the bot.
@@ -145,8 +168,14 @@ impl Reader<'_> {
                 self.fault(NO_CONTENT);
                 return Ok(());
             }
-            let oldest = records.iter().filter_map(|record| record.get("id").int()).min();
-            let is_past = records.iter().filter_map(discord::time).any(|at| at < self.depth.since);
+            let oldest = records
+                .iter()
+                .filter_map(|record| record.get("id").int())
+                .min();
+            let is_past = records
+                .iter()
+                .filter_map(discord::time)
+                .any(|at| at < self.depth.since);
             if is_past || oldest.is_none() || oldest == before {
                 return Ok(());
             }
@@ -157,9 +186,20 @@ impl Reader<'_> {
 
     /// A thread that was begun from a message has that message's id. Any other has no such message.
     fn root(&mut self, thread: &Channel, parent: &Channel) {
-        let home = if parent.kind == Kind::Forum { thread } else { parent };
-        let reply = call(self.client, &format!("channels/{}/messages/{}", home.id, thread.id), &[]).ok();
-        let root = reply.and_then(|reply| discord::message(&reply.json(), None)).filter(|root| root.id == thread.id);
+        let home = if parent.kind == Kind::Forum {
+            thread
+        } else {
+            parent
+        };
+        let reply = call(
+            self.client,
+            &format!("channels/{}/messages/{}", home.id, thread.id),
+            &[],
+        )
+        .ok();
+        let root = reply
+            .and_then(|reply| discord::message(&reply.json(), None))
+            .filter(|root| root.id == thread.id);
         root.into_iter().for_each(|root| self.window.add(root));
     }
 
@@ -169,7 +209,11 @@ impl Reader<'_> {
         if !self.window.has_root() {
             self.root(thread, &parent);
         }
-        if parent.kind == Kind::Forum { Ok(()) } else { self.history(&parent, None, true) }
+        if parent.kind == Kind::Forum {
+            Ok(())
+        } else {
+            self.history(&parent, None, true)
+        }
     }
 }
 
@@ -177,20 +221,43 @@ pub(super) fn read(api: &Api, address: &Address, depth: Depth) -> Result<Reading
     let client = &Client::new(&DISCORD, api)?;
     let own = Channel::get(client, address.thread.as_ref().unwrap_or(&address.id))?;
     if own.kind == Kind::Forum {
-        return Err(Error::Api(format!("{address} is a forum, which holds only threads; name one with --thread")));
+        return Err(Error::Api(format!(
+            "{address} is a forum, which holds only threads; name one with --thread"
+        )));
     }
-    let parent_id = own.parent.clone().or(Some(address.id.clone()).filter(|id| *id != own.id));
+    let parent_id = own
+        .parent
+        .clone()
+        .or(Some(address.id.clone()).filter(|id| *id != own.id));
     let parent = parent_id.as_ref().map(|id| Channel::get(client, id));
-    let is_private =
-        own.is_private || parent.as_ref().is_some_and(|parent| parent.as_ref().map_or(true, |it| it.is_private));
-    let name = own.name.as_ref().map(|name| if own.kind == Kind::Direct { name.clone() } else { format!("#{name}") });
+    let is_private = own.is_private
+        || parent
+            .as_ref()
+            .is_some_and(|parent| parent.as_ref().map_or(true, |it| it.is_private));
+    let name = own.name.as_ref().map(|name| {
+        if own.kind == Kind::Direct {
+            name.clone()
+        } else {
+            format!("#{name}")
+        }
+    });
     let address = match &parent_id {
-        Some(id) => Address { thread: Some(own.id.clone()), ..Address::new("discord", id) },
+        Some(id) => Address {
+            thread: Some(own.id.clone()),
+            ..Address::new("discord", id)
+        },
         None => address.without_thread(),
     };
     let window = Window::new(depth, address.thread.clone());
     let chat = platforms::chat(Some(address), name, !is_private);
-    let mut reader = Reader { client, window, chat, depth, faults: Vec::new(), has_read: false };
+    let mut reader = Reader {
+        client,
+        window,
+        chat,
+        depth,
+        faults: Vec::new(),
+        has_read: false,
+    };
     let read = match parent {
         Some(parent) => reader.thread(&own, parent),
         None => reader.history(&own, None, false),
@@ -199,5 +266,8 @@ pub(super) fn read(api: &Api, address: &Address, depth: Depth) -> Result<Reading
         Err(error) if !reader.has_read => return Err(error),
         read => reader.faults.extend(read.err().map(cut_short)),
     }
-    Ok(Reading { faults: reader.faults, ..reader.window.finish(reader.chat) })
+    Ok(Reading {
+        faults: reader.faults,
+        ..reader.window.finish(reader.chat)
+    })
 }

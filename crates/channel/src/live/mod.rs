@@ -17,7 +17,12 @@ pub struct Token(String);
 impl Token {
     /// Takes it with or without the word that goes before it in a header.
     pub fn new(text: &str) -> Self {
-        Self(text.trim().trim_start_matches("Bearer ").trim_start_matches("Bot ").to_owned())
+        Self(
+            text.trim()
+                .trim_start_matches("Bearer ")
+                .trim_start_matches("Bot ")
+                .to_owned(),
+        )
     }
 }
 

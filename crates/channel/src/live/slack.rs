@@ -26,8 +26,15 @@ const REPLIES: usize = 20;
 /// What an error code means for the user.
 fn explain(method: &str, reply: &Reply) -> String {
     let body = reply.json();
-    let Some(code) = body.get("error").string().map(|code| ctx_text::brief(&code, 60)) else {
-        return format!("Slack's answer to {method} (HTTP {}) is not the JSON of its API", reply.status);
+    let Some(code) = body
+        .get("error")
+        .string()
+        .map(|code| ctx_text::brief(&code, 60))
+    else {
+        return format!(
+            "Slack's answer to {method} (HTTP {}) is not the JSON of its API",
+            reply.status
+        );
     };
     let advice = match code.as_str() {
         "not_in_channel" => "the bot is not a member of the channel; invite it with /invite".to_owned(),
@@ -57,7 +64,11 @@ fn explain(method: &str, reply: &Reply) -> String {
 
 fn call(client: &Client, method: &str, query: &[(&str, String)]) -> Result<Reply> {
     let reply = client.get(method, query)?;
-    if reply.json().get("ok").is_true() { Ok(reply) } else { Err(Error::Api(explain(method, &reply))) }
+    if reply.json().get("ok").is_true() {
+        Ok(reply)
+    } else {
+        Err(Error::Api(explain(method, &reply)))
+    }
 }
 
 /// Looks up each user once, and gives up at the first failure that is not about that user.
@@ -73,7 +84,8 @@ impl Names<'_> {
             let user = match call(self.client, "users.info", &[("user", id.to_owned())]) {
                 Ok(reply) => slack::User::read(&reply.json().get("user").open()),
                 Err(error) => {
-                    self.failure = Some(error).filter(|error| !error.to_string().contains("user_not_"));
+                    self.failure =
+                        Some(error).filter(|error| !error.to_string().contains("user_not_"));
                     None
                 }
             };
@@ -98,15 +110,33 @@ struct Reader<'a> {
 
 /// The argument that asks for the page after this one, if there is one.
 fn next_page(page: &Json, bound: &'static str) -> Option<(&'static str, String)> {
-    let cursor = page.get("response_metadata").get("next_cursor").string().map(|cursor| ("cursor", cursor));
-    let last = || page.get("messages").items().last()?.get("ts").string().filter(|_| page.get("has_more").is_true());
+    let cursor = page
+        .get("response_metadata")
+        .get("next_cursor")
+        .string()
+        .map(|cursor| ("cursor", cursor));
+    let last = || {
+        page.get("messages")
+            .items()
+            .last()?
+            .get("ts")
+            .string()
+            .filter(|_| page.get("has_more").is_true())
+    };
     cursor.or_else(|| Some((bound, last()?)))
 }
 
 impl Reader<'_> {
     fn page(&self, method: &str, limit: usize, more: &[(&'static str, String)]) -> Result<Reply> {
-        let shared = self.query.iter().filter(|(name, _)| more.iter().all(|(other, _)| name != other));
-        let query: Vec<_> = shared.chain(more).cloned().chain([("limit", limit.min(MAX_PAGE).to_string())]).collect();
+        let shared = self
+            .query
+            .iter()
+            .filter(|(name, _)| more.iter().all(|(other, _)| name != other));
+        let query: Vec<_> = shared
+            .chain(more)
+            .cloned()
+            .chain([("limit", limit.min(MAX_PAGE).to_string())])
+            .collect();
         call(self.client, method, &query)
     }
 
@@ -125,7 +155,9 @@ impl Reader<'_> {
             self.has_read = true;
             let (page, mut is_past) = (reply.json(), false);
             for record in page.get("messages").items() {
-                let Some(message) = slack::message(&record, &mut |id| self.names.get(id)) else { continue };
+                let Some(message) = slack::message(&record, &mut |id| self.names.get(id)) else {
+                    continue;
+                };
                 is_past |= message.at < self.depth.since;
                 if message.replies > 0 && !of_parent && message.at >= self.depth.since {
                     let last = slack::time(&record.get("latest_reply").word());
@@ -146,14 +178,19 @@ impl Reader<'_> {
     fn channel(&mut self) -> Result<()> {
         self.history(false)?;
         for _ in 0..if self.depth.replies { THREADS } else { 0 } {
-            self.threads.pop_last().map_or(Ok(()), |(_, thread)| self.replies(&thread, REPLIES))?;
+            self.threads
+                .pop_last()
+                .map_or(Ok(()), |(_, thread)| self.replies(&thread, REPLIES))?;
         }
         Ok(())
     }
 
     fn thread(&mut self, thread: &str) -> Result<()> {
         // One reply more than is wanted shows that there are more.
-        self.replies(thread, self.window.missing(&self.chat, false).saturating_add(1))?;
+        self.replies(
+            thread,
+            self.window.missing(&self.chat, false).saturating_add(1),
+        )?;
         self.history(true)
     }
 
@@ -163,7 +200,11 @@ impl Reader<'_> {
 
         let mut read = || {
             for _ in 0..MAX_PAGES {
-                let more: Vec<_> = next.iter().cloned().chain([("ts", thread.to_owned())]).collect();
+                let more: Vec<_> = next
+                    .iter()
+                    .cloned()
+                    .chain([("ts", thread.to_owned())])
+                    .collect();
                 let reply = self.page("conversations.replies", MAX_PAGE, &more)?;
                 let page = reply.json();
                 for record in page.get("messages").raw_items() {
@@ -186,41 +227,73 @@ impl Reader<'_> {
         self.has_read |= read.is_ok() || root.is_some() || !newest.is_empty();
         for record in root.iter().chain(&newest) {
             let message = slack::message(&Json::Raw(record).open(), &mut |id| self.names.get(id));
-            message.into_iter().for_each(|message| self.window.add(message));
+            message
+                .into_iter()
+                .for_each(|message| self.window.add(message));
         }
-        read.map_err(
-            |error| if self.has_read { Error::Api(format!("the newest replies are missing. {error}")) } else { error },
-        )
+        read.map_err(|error| {
+            if self.has_read {
+                Error::Api(format!("the newest replies are missing. {error}"))
+            } else {
+                error
+            }
+        })
     }
 }
 
 pub(super) fn read(api: &Api, address: &Address, depth: Depth) -> Result<Reading> {
     let client = &Client::new(&SLACK, api)?;
     if !address.id.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return Err(Error::Api(format!("Slack needs a channel's id, like C0123ABC, and not `{}`", address.id)));
+        return Err(Error::Api(format!(
+            "Slack needs a channel's id, like C0123ABC, and not `{}`",
+            address.id
+        )));
     }
     // Session keys are lower-cased.
-    let address = Address { id: address.id.to_uppercase(), ..address.clone() };
+    let address = Address {
+        id: address.id.to_uppercase(),
+        ..address.clone()
+    };
     let mut query = vec![("channel", address.id.clone())];
     let (info, mut warnings) = (call(client, "conversations.info", &query), Vec::new());
     let chat = match &info {
         Ok(reply) => {
             let channel = reply.json().get("channel").open();
-            let is_private = ["is_im", "is_mpim", "is_private"].iter().any(|flag| channel.get(flag).is_true());
+            let is_private = ["is_im", "is_mpim", "is_private"]
+                .iter()
+                .any(|flag| channel.get(flag).is_true());
             let name = channel.get("name").string().map(|name| format!("#{name}"));
             platforms::chat(Some(address.clone()), name, channel.exists() && !is_private)
         }
         // The next call would only wait as long again.
         Err(Error::TimedOut(cause)) => return Err(Error::TimedOut(cause.clone())),
         Err(error) => {
-            warnings.push(format!("the chat counts as private, since its kind is not known. {error}"));
+            warnings.push(format!(
+                "the chat counts as private, since its kind is not known. {error}"
+            ));
             platforms::chat(Some(address.clone()), None, false)
         }
     };
-    query.extend((depth.since > Timestamp::UNIX_EPOCH).then(|| ("oldest", depth.since.as_second().to_string())));
-    let names = Names { client, known: HashMap::new(), failure: None };
+    query.extend(
+        (depth.since > Timestamp::UNIX_EPOCH)
+            .then(|| ("oldest", depth.since.as_second().to_string())),
+    );
+    let names = Names {
+        client,
+        known: HashMap::new(),
+        failure: None,
+    };
     let window = Window::new(depth, address.thread.clone());
-    let mut reader = Reader { client, names, window, chat, depth, query, has_read: false, threads: BTreeSet::new() };
+    let mut reader = Reader {
+        client,
+        names,
+        window,
+        chat,
+        depth,
+        query,
+        has_read: false,
+        threads: BTreeSet::new(),
+    };
     let read = match &address.thread {
         Some(thread) => reader.thread(thread),
         None => reader.channel(),
@@ -229,11 +302,22 @@ pub(super) fn read(api: &Api, address: &Address, depth: Depth) -> Result<Reading
         Err(error) if !reader.has_read => return Err(error),
         read => read.err().map(cut_short).into_iter().collect(),
     };
-    warnings.extend(reader.names.failure.map(|error| format!("ids stand in for some names. {error}")));
-    let mut reading = Reading { faults, warnings, ..reader.window.finish(reader.chat) };
-    reading.limits.extend(reader.threads.last().map(|(_, latest)| {
-        let threads = ctx_text::count(reader.threads.len(), "thread");
-        format!("the replies in {threads} were not read; `--thread {latest}` reads the latest")
-    }));
+    warnings.extend(
+        reader
+            .names
+            .failure
+            .map(|error| format!("ids stand in for some names. {error}")),
+    );
+    let mut reading = Reading {
+        faults,
+        warnings,
+        ..reader.window.finish(reader.chat)
+    };
+    reading
+        .limits
+        .extend(reader.threads.last().map(|(_, latest)| {
+            let threads = ctx_text::count(reader.threads.len(), "thread");
+            format!("the replies in {threads} were not read; `--thread {latest}` reads the latest")
+        }));
     Ok(reading)
 }

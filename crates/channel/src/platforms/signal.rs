@@ -12,33 +12,60 @@ use super::{files, first_text, local_time, saying};
 const MENTION: char = '\u{fffc}';
 
 fn speaker(is_own: bool) -> Speaker {
-    if is_own { Speaker::Agent } else { Speaker::Person }
+    if is_own {
+        Speaker::Agent
+    } else {
+        Speaker::Person
+    }
 }
 
 /// A line of signal-cli's JSON or JSON-RPC output. `None` for a receipt, a reaction or the like.
 pub(crate) fn received(record: &Json) -> Option<(Chat, Message)> {
     let params = record.get("params").open();
     let holders = [record.clone(), params.get("result").open(), params];
-    let envelope = holders.iter().map(|holder| holder.get("envelope")).find(Json::exists)?.open();
+    let envelope = holders
+        .iter()
+        .map(|holder| holder.get("envelope"))
+        .find(Json::exists)?
+        .open();
     let sent = envelope.get("syncMessage").get("sentMessage").open();
-    let [edit, own_edit] = [&envelope, &sent].map(|holder| holder.get("editMessage").get("dataMessage"));
+    let [edit, own_edit] =
+        [&envelope, &sent].map(|holder| holder.get("editMessage").get("dataMessage"));
     let data = [edit, own_edit, envelope.get("dataMessage"), sent.clone()];
     let data = data.into_iter().find(Json::exists)?.open();
 
     let number = first_text(&envelope, &["sourceNumber", "source", "sourceUuid"]);
-    let author = envelope.get("sourceName").string().or(number.clone()).unwrap_or_else(|| "unknown".to_owned());
+    let author = envelope
+        .get("sourceName")
+        .string()
+        .or(number.clone())
+        .unwrap_or_else(|| "unknown".to_owned());
     let group = data.get("groupInfo").open();
     let (id, name) = match group.get("groupId").string() {
         Some(id) => (Some(id), group.get("groupName").string()),
-        None if sent.exists() => (first_text(&sent, &["destinationNumber", "destination", "destinationUuid"]), None),
+        None if sent.exists() => (
+            first_text(
+                &sent,
+                &["destinationNumber", "destination", "destinationUuid"],
+            ),
+            None,
+        ),
         None => (number, Some(author.clone())),
     };
     let mut text = data.get("message").text();
     for mention in data.get("mentions").items() {
-        text =
-            text.replacen(MENTION, &format!("@{}", first_text(&mention, &["name", "number"]).unwrap_or_default()), 1);
+        text = text.replacen(
+            MENTION,
+            &format!(
+                "@{}",
+                first_text(&mention, &["name", "number"]).unwrap_or_default()
+            ),
+            1,
+        );
     }
-    let stamp = Some(data.get("timestamp")).filter(Json::exists).unwrap_or_else(|| envelope.get("timestamp"));
+    let stamp = Some(data.get("timestamp"))
+        .filter(Json::exists)
+        .unwrap_or_else(|| envelope.get("timestamp"));
     let message = Message {
         author,
         at: stamp.time()?,
@@ -46,16 +73,38 @@ pub(crate) fn received(record: &Json) -> Option<(Chat, Message)> {
         id: stamp.string()?,
         ..Message::default()
     };
-    let chat = super::chat(id.map(|id| Address::new("signal", &id)), name, group.exists());
-    Some((chat, saying(message, [text].into_iter().chain(files(&data.get("attachments"), &["filename"])))?))
+    let chat = super::chat(
+        id.map(|id| Address::new("signal", &id)),
+        name,
+        group.exists(),
+    );
+    Some((
+        chat,
+        saying(
+            message,
+            [text]
+                .into_iter()
+                .chain(files(&data.get("attachments"), &["filename"])),
+        )?,
+    ))
 }
 
 /// A line of signal-export's `data.json`.
 pub(crate) fn exported(record: &Json, zone: &TimeZone) -> Option<Message> {
     let author = record.get("sender").string()?;
     let at = local_time(&record.get("date"), zone)?;
-    let message = Message { speaker: speaker(author == "Me"), author, at, ..Message::default() };
-    saying(message, [record.get("body").text()].into_iter().chain(files(&record.get("attachments"), &["name"])))
+    let message = Message {
+        speaker: speaker(author == "Me"),
+        author,
+        at,
+        ..Message::default()
+    };
+    saying(
+        message,
+        [record.get("body").text()]
+            .into_iter()
+            .chain(files(&record.get("attachments"), &["name"])),
+    )
 }
 
 /// Reads Signal Desktop's `main.jsonl`, where recipients and chats come before the messages that name them.
@@ -69,14 +118,25 @@ pub(crate) struct Desktop {
 fn recipient(record: &Json) -> Chat {
     let (contact, group) = (record.get("contact").open(), record.get("group"));
     let full_name = |source: &str| {
-        let parts = ["GivenName", "FamilyName"].map(|part| contact.get(&format!("{source}{part}")).text());
+        let parts =
+            ["GivenName", "FamilyName"].map(|part| contact.get(&format!("{source}{part}")).text());
         Some(parts.join(" ").trim().to_owned()).filter(|name| !name.is_empty())
     };
-    let number = contact.get("e164").string().map(|digits| format!("+{}", digits.trim_start_matches('+')));
+    let number = contact
+        .get("e164")
+        .string()
+        .map(|digits| format!("+{}", digits.trim_start_matches('+')));
     let name = group.get("snapshot").get("title").get("title").string();
-    let name = name.or_else(|| full_name("system")).or_else(|| full_name("profile")).or(number.clone());
+    let name = name
+        .or_else(|| full_name("system"))
+        .or_else(|| full_name("profile"))
+        .or(number.clone());
     let name = name.or(record.get("self").exists().then(|| "Me".to_owned()));
-    super::chat(number.map(|number| Address::new("signal", &number)), name, group.exists())
+    super::chat(
+        number.map(|number| Address::new("signal", &number)),
+        name,
+        group.exists(),
+    )
 }
 
 impl Desktop {
@@ -88,8 +148,12 @@ impl Desktop {
             "recipient" => _ = self.recipients.insert(id("id")?, recipient(&inner)),
             "chat" => _ = self.chats.insert(id("id")?, id("recipientId")?),
             "chatItem" => {
-                let chat = self.chats.get(&id("chatId")?).and_then(|recipient| self.recipients.get(recipient));
-                let author = id("authorId").and_then(|author| self.recipients.get(&author)?.name.clone());
+                let chat = self
+                    .chats
+                    .get(&id("chatId")?)
+                    .and_then(|recipient| self.recipients.get(recipient));
+                let author =
+                    id("authorId").and_then(|author| self.recipients.get(&author)?.name.clone());
                 let message = Message {
                     author: author.unwrap_or_else(|| "unknown".to_owned()),
                     at: jiff::Timestamp::from_millisecond(inner.get("dateSent").int()?).ok()?,
@@ -98,8 +162,15 @@ impl Desktop {
                 };
                 let content = inner.get("standardMessage").open();
                 let parts = [content.get("text").get("body").text()].into_iter();
-                let message = saying(message, parts.chain(files(&content.get("attachments"), &[])))?;
-                return Some((chat.cloned().unwrap_or_else(|| super::chat(None, id("chatId"), false)), message));
+                let message = saying(
+                    message,
+                    parts.chain(files(&content.get("attachments"), &[])),
+                )?;
+                return Some((
+                    chat.cloned()
+                        .unwrap_or_else(|| super::chat(None, id("chatId"), false)),
+                    message,
+                ));
             }
             _ => {}
         }

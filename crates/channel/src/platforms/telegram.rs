@@ -19,9 +19,13 @@ pub(crate) struct Reader {
 fn text(text: &Json) -> String {
     let piece = |piece: &Json| match piece.get("href").string() {
         Some(url) => link(&piece.get("text").word(), &url),
-        None => piece.str().unwrap_or_else(|| piece.get("text").word()).into_owned(),
+        None => piece
+            .str()
+            .unwrap_or_else(|| piece.get("text").word())
+            .into_owned(),
     };
-    text.string().unwrap_or_else(|| text.items().iter().map(piece).collect())
+    text.string()
+        .unwrap_or_else(|| text.items().iter().map(piece).collect())
 }
 
 impl Reader {
@@ -33,11 +37,26 @@ impl Reader {
             Some("group") => "-",
             _ => "",
         };
-        let full = |id: &String| if id.starts_with('-') { id.clone() } else { format!("{prefix}{id}") };
-        let name = header.get("name").string().or((kind == "saved_messages").then(|| "Saved Messages".to_owned()));
+        let full = |id: &String| {
+            if id.starts_with('-') {
+                id.clone()
+            } else {
+                format!("{prefix}{id}")
+            }
+        };
+        let name = header
+            .get("name")
+            .string()
+            .or((kind == "saved_messages").then(|| "Saved Messages".to_owned()));
         Self {
-            chat: super::chat(id.as_ref().map(|id| Address::new("telegram", &full(id))), name, !prefix.is_empty()),
-            bot: id.filter(|_| kind == "bot_chat").map(|id| format!("user{id}")),
+            chat: super::chat(
+                id.as_ref().map(|id| Address::new("telegram", &full(id))),
+                name,
+                !prefix.is_empty(),
+            ),
+            bot: id
+                .filter(|_| kind == "bot_chat")
+                .map(|id| format!("user{id}")),
             topics: Vec::new(),
         }
     }
@@ -49,7 +68,11 @@ impl Reader {
         let topic = if record.get("action").is("topic_created") {
             id
         } else {
-            self.topics[self.topics.binary_search_by_key(&number("reply_to_message_id")?, |(id, _)| *id).ok()?].1
+            self.topics[self
+                .topics
+                .binary_search_by_key(&number("reply_to_message_id")?, |(id, _)| *id)
+                .ok()?]
+            .1
         };
         if self.topics.last().is_none_or(|(last, _)| *last < id) {
             self.topics.push((id, topic));
@@ -59,11 +82,19 @@ impl Reader {
 
     pub fn message(&mut self, record: &Json, zone: &TimeZone) -> Option<Message> {
         let thread = self.topic(record).map(|topic| topic.to_string());
-        let seconds = record.get("date_unixtime").int().and_then(|seconds| Timestamp::from_second(seconds).ok());
-        let author = first_text(record, &["from", "from_id"]).unwrap_or_else(|| "unknown".to_owned());
+        let seconds = record
+            .get("date_unixtime")
+            .int()
+            .and_then(|seconds| Timestamp::from_second(seconds).ok());
+        let author =
+            first_text(record, &["from", "from_id"]).unwrap_or_else(|| "unknown".to_owned());
         // An export marks no bots, but their user names must end in "bot" and their names often do.
         let is_bot = self.bot.as_ref().map_or_else(
-            || ["Bot", " bot", "_bot"].iter().any(|end| author.ends_with(end)),
+            || {
+                ["Bot", " bot", "_bot"]
+                    .iter()
+                    .any(|end| author.ends_with(end))
+            },
             |bot| record.get("from_id").is(bot),
         );
         let message = Message {
@@ -71,14 +102,24 @@ impl Reader {
             at: seconds
                 .or_else(|| local_time(&record.get("date"), zone))
                 .filter(|_| !record.get("type").is("service"))?,
-            speaker: if is_bot { Speaker::Agent } else { Speaker::Person },
+            speaker: if is_bot {
+                Speaker::Agent
+            } else {
+                Speaker::Person
+            },
             id: record.get("id").string().unwrap_or_default(),
             thread,
             ..Message::default()
         };
-        let file = first_text(record, &["file_name", "media_type"]).map(|name| format!("[file: {name}]"));
+        let file =
+            first_text(record, &["file_name", "media_type"]).map(|name| format!("[file: {name}]"));
         let media = file.or(record.get("photo").exists().then(|| "[photo]".to_owned()));
         let words = text(&record.any(&["text", "text_entities"]));
-        saying(message, [words, record.get("poll").get("question").text()].into_iter().chain(media))
+        saying(
+            message,
+            [words, record.get("poll").get("question").text()]
+                .into_iter()
+                .chain(media),
+        )
     }
 }

@@ -9,7 +9,9 @@ use crate::app::App;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Add an open task to TASKS.md
-    #[command(after_help = "Example:\n  ctx add task \"Cap the retry delay\" --priority high --section \"Phase 1\"")]
+    #[command(
+        after_help = "Example:\n  ctx add task \"Cap the retry delay\" --priority high --section \"Phase 1\""
+    )]
     Task {
         /// What is to be done, or `-` to read it from standard input
         text: String,
@@ -38,7 +40,9 @@ pub enum Command {
         consequence: Option<String>,
     },
     /// Add a learning to LEARNINGS.md
-    #[command(after_help = "Example:\n  ctx add learning \"Acks can be lost\" --lesson \"Delivery is at least once.\"")]
+    #[command(
+        after_help = "Example:\n  ctx add learning \"Acks can be lost\" --lesson \"Delivery is at least once.\""
+    )]
     Learning {
         /// Its title, or `-` to read it from standard input
         text: String,
@@ -53,7 +57,9 @@ pub enum Command {
         application: Option<String>,
     },
     /// Add a convention to CONVENTIONS.md
-    #[command(after_help = "Example:\n  ctx add convention \"Name queues after their verb\" --section Naming")]
+    #[command(
+        after_help = "Example:\n  ctx add convention \"Name queues after their verb\" --section Naming"
+    )]
     Convention {
         /// The rule, or `-` to read it from standard input
         text: String,
@@ -73,11 +79,26 @@ pub fn run(app: &App, mut command: Command) -> Result<()> {
     let writer = project.store.lock()?;
     let origin = app.origin(&project, None)?;
     let file = match &command {
-        Command::Task { text, priority, section } => {
-            writer.add_task(text, priority.as_deref(), section.as_deref(), app.homes.own_session(), &origin)?;
+        Command::Task {
+            text,
+            priority,
+            section,
+        } => {
+            writer.add_task(
+                text,
+                priority.as_deref(),
+                section.as_deref(),
+                app.homes.own_session(),
+                &origin,
+            )?;
             tasks::FILE
         }
-        Command::Decision { text, context, rationale, consequence } => {
+        Command::Decision {
+            text,
+            context,
+            rationale,
+            consequence,
+        } => {
             let parts = [
                 ("Status", Some("Accepted")),
                 ("Context", context.as_deref()),
@@ -88,7 +109,12 @@ pub fn run(app: &App, mut command: Command) -> Result<()> {
             writer.add_entry(Kind::Decision, text, &parts, &origin)?;
             Kind::Decision.file()
         }
-        Command::Learning { text, context, lesson, application } => {
+        Command::Learning {
+            text,
+            context,
+            lesson,
+            application,
+        } => {
             let parts = [
                 ("Context", context.as_deref()),
                 ("Lesson", lesson.as_deref()),
@@ -103,5 +129,6 @@ pub fn run(app: &App, mut command: Command) -> Result<()> {
         }
     };
     let path = project.store.path(file).display().to_string();
-    app.ui.result(&json!({ "path": path }), || format!("added to {path}\n"))
+    app.ui
+        .result(&json!({ "path": path }), || format!("added to {path}\n"))
 }

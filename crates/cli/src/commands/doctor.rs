@@ -12,7 +12,9 @@ use crate::app::App;
 ///
 /// Each finding has a name, a place and a fix. It exits 1 if it finds an error.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ctx doctor --fix\n  ctx doctor --staged   # as the pre-commit hook runs it")]
+#[command(
+    after_help = "Examples:\n  ctx doctor --fix\n  ctx doctor --staged   # as the pre-commit hook runs it"
+)]
 pub struct Args {
     /// Check the staged bytes, and fail only for what is being committed
     #[arg(long)]
@@ -37,19 +39,31 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
             if args.staged
                 && let Err(error) = repo.head() =>
         {
-            app.ui.warn(&format!("{error}; checking the files on disk instead of the staged ones"));
+            app.ui.warn(&format!(
+                "{error}; checking the files on disk instead of the staged ones"
+            ));
             ctx_doctor::check(&Subject::new(&project.store, None, now))
         }
-        Some(Ok(repo)) if args.staged => {
-            ctx_doctor::check_staged(repo, app.homes.variable("GIT_INDEX_FILE").map(Path::new), now)?
-        }
+        Some(Ok(repo)) if args.staged => ctx_doctor::check_staged(
+            repo,
+            app.homes.variable("GIT_INDEX_FILE").map(Path::new),
+            now,
+        )?,
         Some(Err(error)) if args.staged => bail!("{error}"),
-        None if args.staged => bail!("--staged needs a git repository; run `ctx doctor` without it"),
+        None if args.staged => {
+            bail!("--staged needs a git repository; run `ctx doctor` without it")
+        }
         _ => check_all(app, &project, args.fix)?,
     });
     // A pre-commit hook with nothing to say says nothing.
     let is_quiet = args.staged && report.warnings + report.errors == 0;
-    let printed = app.ui.result(&report, || if is_quiet { String::new() } else { render(&report) });
+    let printed = app.ui.result(&report, || {
+        if is_quiet {
+            String::new()
+        } else {
+            render(&report)
+        }
+    });
     if report.errors > 0 || (args.strict && report.warnings > 0) {
         Ok(ExitCode::FAILURE)
     } else {
@@ -60,17 +74,31 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
 fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
     let (store, now) = (&project.store, app.now()?);
     let check = || ctx_doctor::check(&Subject::new(store, project.repo().map(AsRef::as_ref), now));
-    for repair in if fix { ctx_doctor::fix(store, &check(), now) } else { Vec::new() } {
-        repair.map_or_else(|problem| app.ui.warn(&problem.to_string()), |done| app.ui.aside(&format!("fixed: {done}")));
+    for repair in if fix {
+        ctx_doctor::fix(store, &check(), now)
+    } else {
+        Vec::new()
+    } {
+        repair.map_or_else(
+            |problem| app.ui.warn(&problem.to_string()),
+            |done| app.ui.aside(&format!("fixed: {done}")),
+        );
     }
     let cli = crate::command();
     let is_command = |words: &[&str]| match (cli.find_subcommand(words[0]), words.get(1)) {
-        (Some(group), Some(verb)) if group.has_subcommands() => group.find_subcommand(verb).is_some(),
+        (Some(group), Some(verb)) if group.has_subcommands() => {
+            group.find_subcommand(verb).is_some()
+        }
         (Some(_), _) => true,
         (None, _) => app.find_program(&format!("ctx-{}", words[0])).is_some(),
     };
-    let own: Vec<_> =
-        project.settings.problems.iter().filter(|problem| problem.path == app.user_settings()).cloned().collect();
+    let own: Vec<_> = project
+        .settings
+        .problems
+        .iter()
+        .filter(|problem| problem.path == app.user_settings())
+        .cloned()
+        .collect();
     let setup = Setup {
         places: &app.places(project),
         journal: &app.journal(),
@@ -85,7 +113,11 @@ fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
 
 fn render(report: &Report) -> String {
     let mut out = String::new();
-    let findings: Vec<_> = report.results.iter().filter(|finding| finding.status != Status::Ok).collect();
+    let findings: Vec<_> = report
+        .results
+        .iter()
+        .filter(|finding| finding.status != Status::Ok)
+        .collect();
     for category in findings.chunk_by(|a, b| a.category == b.category) {
         let _ = writeln!(out, "## {}", category[0].category);
         for (n, finding) in category.iter().enumerate() {
@@ -96,13 +128,18 @@ fn render(report: &Report) -> String {
                 finding.message,
                 finding.name
             );
-            if let Some(fix) =
-                finding.fix.as_ref().filter(|_| category.get(n + 1).is_none_or(|next| next.fix != finding.fix))
-            {
+            if let Some(fix) = finding.fix.as_ref().filter(|_| {
+                category
+                    .get(n + 1)
+                    .is_none_or(|next| next.fix != finding.fix)
+            }) {
                 let _ = writeln!(out, "  Fix: {fix}");
             }
         }
         out.push('\n');
     }
-    format!("{out}Summary: {} warnings, {} errors\n", report.warnings, report.errors)
+    format!(
+        "{out}Summary: {} warnings, {} errors\n",
+        report.warnings, report.errors
+    )
 }

@@ -8,9 +8,14 @@ use anyhow::{Context, Result, bail};
 use crate::app::App;
 
 pub fn run(app: &App, words: &[OsString]) -> Result<ExitCode> {
-    let Some((name, arguments)) = words.split_first() else { bail!("no command was given") };
+    let Some((name, arguments)) = words.split_first() else {
+        bail!("no command was given")
+    };
     let name = name.to_string_lossy();
-    let Some(program) = app.find_program(&format!("ctx-{name}")).filter(|_| !name.contains(['/', '\\'])) else {
+    let Some(program) = app
+        .find_program(&format!("ctx-{name}"))
+        .filter(|_| !name.contains(['/', '\\']))
+    else {
         let cli = crate::command();
         let similar = cli
             .get_subcommands()
@@ -27,5 +32,8 @@ pub fn run(app: &App, words: &[OsString]) -> Result<ExitCode> {
         .args(arguments)
         .status()
         .with_context(|| format!("cannot run {}", program.display()))?;
-    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
+    Ok(status
+        .code()
+        .and_then(|code| u8::try_from(code).ok())
+        .map_or(ExitCode::FAILURE, ExitCode::from))
 }

@@ -33,12 +33,15 @@ pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         work(&|done, total| {
             if start.elapsed() > Duration::from_millis(300) {
-                bar.get_or_init(|| ProgressBar::new(total).with_style(style())).set_position(done);
+                bar.get_or_init(|| ProgressBar::new(total).with_style(style()))
+                    .set_position(done);
             }
         })
     }));
     std::panic::set_hook(usual);
-    bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
+    bar.get()
+        .into_iter()
+        .for_each(ProgressBar::finish_and_clear);
     result.unwrap_or_else(|_| {
         panic!("the search index failed even after it was rebuilt; `ctx search --exact` needs none")
     })
@@ -47,16 +50,27 @@ pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let access = app.access(&project);
-    let context = ctx_recover::Context { access: Some(&access), ..app.context(&project, &clock) };
+    let context = ctx_recover::Context {
+        access: Some(&access),
+        ..app.context(&project, &clock)
+    };
     let (corpus, warnings) = ctx_recover::corpus(context, true);
-    let summary = with_progress(|progress| ctx_search::update(&app.cache(), &corpus, args.rebuild, progress))
-        .with_context(|| app.cache().display().to_string())?;
-    warnings.iter().chain(&summary.warnings).for_each(|warning| app.ui.warn(warning));
+    let summary =
+        with_progress(|progress| ctx_search::update(&app.cache(), &corpus, args.rebuild, progress))
+            .with_context(|| app.cache().display().to_string())?;
+    warnings
+        .iter()
+        .chain(&summary.warnings)
+        .for_each(|warning| app.ui.warn(warning));
     app.ui.result(&summary, || match summary.busy {
         true => "Another ctx is updating the index. Searches are complete meanwhile.\n".to_owned(),
         false => format!(
             "{} {} from {}; read {} of {}, and dropped {}.\n",
-            if summary.rebuilt { "Built an index of" } else { "The index holds" },
+            if summary.rebuilt {
+                "Built an index of"
+            } else {
+                "The index holds"
+            },
             count(summary.passages as usize, "passage"),
             count(summary.sources, "source"),
             HumanBytes(summary.bytes_read),

@@ -53,7 +53,12 @@ pub struct Evidence {
     #[arg(long, value_name = "BAND", default_value = "low")]
     confidence: String,
     /// A tag; may be repeated
-    #[arg(long = "tag", alias = "tags", value_name = "TAG", value_delimiter = ',')]
+    #[arg(
+        long = "tag",
+        alias = "tags",
+        value_name = "TAG",
+        value_delimiter = ','
+    )]
     tags: Vec<String>,
     /// When it happened, if the source is dated
     #[arg(long, value_name = "DATE")]
@@ -69,27 +74,40 @@ pub fn run(app: &App, command: Command) -> Result<()> {
     let path = |name: &str| store.path(name).display().to_string();
     match command {
         Command::Topic(Topic::New { name }) => {
-            let slug = store.lock()?.new_topic(&name.join(" "), &app.origin(&project, None)?)?;
+            let slug = store
+                .lock()?
+                .new_topic(&name.join(" "), &app.origin(&project, None)?)?;
             let path = path(&topics::page_of(&slug));
-            app.ui.result(&json!({ "slug": slug, "path": path }), || format!("wrote {path}\n"))
+            app.ui.result(&json!({ "slug": slug, "path": path }), || {
+                format!("wrote {path}\n")
+            })
         }
         Command::Note { text } => {
             let mut text = text.join(" ");
             crate::args::fill_from_stdin([&mut text])?;
             store.lock()?.add_finding(&text, app.now()?)?;
             let path = path(kb::FINDINGS);
-            app.ui.result(&json!({ "path": path }), || format!("added to {path}\n"))
+            app.ui
+                .result(&json!({ "path": path }), || format!("added to {path}\n"))
         }
         Command::Evidence(args) => {
             let claim = args.claim()?;
             let id = store.lock()?.add_evidence(&claim, app.clock()?.today())?;
-            app.ui.result(&json!({ "id": id.to_string(), "path": path(evidence::FILE) }), || format!("{id}\n"))
+            app.ui.result(
+                &json!({ "id": id.to_string(), "path": path(evidence::FILE) }),
+                || format!("{id}\n"),
+            )
         }
         Command::Reindex => {
             let (changed, path) = (store.lock()?.reindex()?, path(topics::INDEX));
-            app.ui.result(&json!({ "path": path, "changed": changed }), || {
-                if changed { format!("updated {path}\n") } else { format!("{path} is up to date\n") }
-            })
+            app.ui
+                .result(&json!({ "path": path, "changed": changed }), || {
+                    if changed {
+                        format!("updated {path}\n")
+                    } else {
+                        format!("{path} is up to date\n")
+                    }
+                })
         }
     }
 }
@@ -98,7 +116,9 @@ impl Evidence {
     fn claim(mut self) -> Result<Claim> {
         crate::args::fill_from_stdin([&mut self.claim])?;
         let day = |text: String| {
-            kb::date(&text).with_context(|| format!("--occurred: `{text}` is not a date; write it like 2026-03-04"))
+            kb::date(&text).with_context(|| {
+                format!("--occurred: `{text}` is not a date; write it like 2026-03-04")
+            })
         };
         Ok(Claim {
             text: self.claim,

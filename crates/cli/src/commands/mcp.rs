@@ -11,9 +11,14 @@ use crate::app::App;
 use crate::args::ChannelArgs;
 
 pub fn run(app: &App) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     runtime.block_on(async {
-        match (Server { app: app.clone() }).serve(rmcp::transport::stdio()).await {
+        match (Server { app: app.clone() })
+            .serve(rmcp::transport::stdio())
+            .await
+        {
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => {}
             started => drop(started?.waiting().await?),
         }
@@ -82,11 +87,14 @@ struct Handover {
 
 /// A model does not see standard error.
 fn with_warnings(text: String, warnings: &[String]) -> String {
-    warnings.iter().fold(text, |text, warning| format!("{text}warning: {warning}\n"))
+    warnings
+        .iter()
+        .fold(text, |text, warning| format!("{text}warning: {warning}\n"))
 }
 
 fn since(text: Option<String>) -> Result<Option<ctx_text::time::Since>> {
-    text.map(|text| text.parse().map_err(|why| anyhow::anyhow!("since: {why}"))).transpose()
+    text.map(|text| text.parse().map_err(|why| anyhow::anyhow!("since: {why}")))
+        .transpose()
 }
 
 impl Server {
@@ -114,8 +122,13 @@ impl Server {
     async fn remember(&self, Parameters(input): Parameters<Remember>) -> CallToolResult {
         self.answer(move |app, project| {
             let (channel, budget) = (
-                ChannelArgs { channel: input.channel, thread: input.thread },
-                input.budget.map(|bytes| bytes.max(ctx_store::settings::MIN_BUDGET)),
+                ChannelArgs {
+                    channel: input.channel,
+                    thread: input.thread,
+                },
+                input
+                    .budget
+                    .map(|bytes| bytes.max(ctx_store::settings::MIN_BUDGET)),
             );
             let args = remember::Args {
                 session: input.session,
@@ -135,10 +148,15 @@ impl Server {
     async fn recall(&self, Parameters(input): Parameters<Recall>) -> CallToolResult {
         self.answer(move |app, project| {
             let args = recall::Args {
-                channel: ChannelArgs { channel: input.channel, thread: input.thread },
+                channel: ChannelArgs {
+                    channel: input.channel,
+                    thread: input.thread,
+                },
                 ..Default::default()
             };
-            Ok(args.recall(app, project, &input.message)?.render(ctx_recover::BUDGET))
+            Ok(args
+                .recall(app, project, &input.message)?
+                .render(ctx_recover::BUDGET))
         })
         .await
     }
@@ -158,7 +176,10 @@ impl Server {
             };
             let clock = app.clock()?;
             let results = args.search(app, project, &clock)?;
-            Ok(with_warnings(args.render(&results, project, &clock), &results.warnings))
+            Ok(with_warnings(
+                args.render(&results, project, &clock),
+                &results.warnings,
+            ))
         })
         .await
     }
@@ -167,7 +188,14 @@ impl Server {
     #[tool(annotations(read_only_hint = false, destructive_hint = false))]
     async fn handover(&self, Parameters(input): Parameters<Handover>) -> CallToolResult {
         self.answer(move |app, project| {
-            let Handover { title, summary, next, highlights, open_questions, no_fold } = input;
+            let Handover {
+                title,
+                summary,
+                next,
+                highlights,
+                open_questions,
+                no_fold,
+            } = input;
             let args = handover::write::Args {
                 title,
                 summary: Some(summary),

@@ -67,11 +67,19 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
     }
     if matches!(
         command,
-        Command::Add(_) | Command::Kb(_) | Command::KbIngest(_) | Command::Handover(_) | Command::State(_)
+        Command::Add(_)
+            | Command::Kb(_)
+            | Command::KbIngest(_)
+            | Command::Handover(_)
+            | Command::State(_)
     ) {
-        let secret = std::env::args_os().find_map(|word| ctx_text::secrets::find(&word.to_string_lossy()).pop());
+        let secret = std::env::args_os()
+            .find_map(|word| ctx_text::secrets::find(&word.to_string_lossy()).pop());
         secret.inspect(|secret| {
-            app.ui.warn(&format!("what looks like a secret ({}) is left out as [REDACTED]", secret.kind))
+            app.ui.warn(&format!(
+                "what looks like a secret ({}) is left out as [REDACTED]",
+                secret.kind
+            ))
         });
     }
     match command {

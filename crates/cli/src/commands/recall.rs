@@ -40,33 +40,64 @@ impl Args {
     pub fn recall(&self, app: &App, project: &Project, message: &str) -> Result<Recall> {
         ensure!(!message.trim().is_empty(), "the message is empty");
         let (clock, access) = (app.clock()?, app.access(project));
-        let context =
-            Context { allow_private: self.allow_private, access: Some(&access), ..app.context(project, &clock) };
-        let asked = self.channel.channel()?.map_or_else(|| Asked::InSession(app.own_session()), Asked::InChannel);
+        let context = Context {
+            allow_private: self.allow_private,
+            access: Some(&access),
+            ..app.context(project, &clock)
+        };
+        let asked = self
+            .channel
+            .channel()?
+            .map_or_else(|| Asked::InSession(app.own_session()), Asked::InChannel);
         let command = &project.settings.semantic_search;
-        let semantic: SemanticSearch =
-            &|message| semantic_search(command, message).map_err(|error| format!("semantic_search: {error:#}"));
-        Ok(ctx_recover::recall(context, message, &asked, (!command.is_empty()).then_some(semantic))?)
+        let semantic: SemanticSearch = &|message| {
+            semantic_search(command, message).map_err(|error| format!("semantic_search: {error:#}"))
+        };
+        Ok(ctx_recover::recall(
+            context,
+            message,
+            &asked,
+            (!command.is_empty()).then_some(semantic),
+        )?)
     }
 }
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
-    let message = if args.stdin { crate::args::stdin()? } else { args.message.join(" ") };
+    let message = if args.stdin {
+        crate::args::stdin()?
+    } else {
+        args.message.join(" ")
+    };
     if args.detect {
-        let trigger = ctx_intent::trigger(&message).map(|trigger| format!("{trigger:?}").to_lowercase());
-        let text = || trigger.as_ref().map_or("not triggered\n".to_owned(), |kind| format!("triggered: {kind}\n"));
-        return app.ui.result(&json!({ "triggered": trigger.is_some(), "trigger": trigger }), text);
+        let trigger =
+            ctx_intent::trigger(&message).map(|trigger| format!("{trigger:?}").to_lowercase());
+        let text = || {
+            trigger
+                .as_ref()
+                .map_or("not triggered\n".to_owned(), |kind| {
+                    format!("triggered: {kind}\n")
+                })
+        };
+        return app.ui.result(
+            &json!({ "triggered": trigger.is_some(), "trigger": trigger }),
+            text,
+        );
     }
     let project = app.project_with_warnings()?;
     let recall = args.recall(app, &project, message.trim())?;
-    recall.warnings.iter().for_each(|warning| app.ui.warn(warning));
+    recall
+        .warnings
+        .iter()
+        .for_each(|warning| app.ui.warn(warning));
     app.ui.result(&recall, || recall.render(BUDGET))
 }
 
 /// Runs the user's command with no shell. The message replaces `{}` in its arguments, and is also its standard input.
 fn semantic_search(words: &[String], message: &str) -> Result<String> {
     // A message that starts with a dash must not become a flag.
-    let message = ctx_text::brief(message, 2_000).trim_start_matches(['-', ' ']).to_owned();
+    let message = ctx_text::brief(message, 2_000)
+        .trim_start_matches(['-', ' '])
+        .to_owned();
     let arguments = words[1..].iter().map(|word| word.replace("{}", &message));
     let mut child = Command::new(&words[0])
         .args(arguments)
@@ -75,18 +106,31 @@ fn semantic_search(words: &[String], message: &str) -> Result<String> {
         .stderr(Stdio::null())
         .spawn()?;
     // A command that takes the message as an argument may not read it.
-    let _ = child.stdin.take().map(|mut input| input.write_all(message.as_bytes()));
+    let _ = child
+        .stdin
+        .take()
+        .map(|mut input| input.write_all(message.as_bytes()));
     let ((sender, receiver), output) = (std::sync::mpsc::channel(), child.stdout.take());
     std::thread::spawn(move || {
         let mut bytes = Vec::new();
-        sender.send(output.map(|output| output.take(1 << 20).read_to_end(&mut bytes)).map(|_| bytes))
+        sender.send(
+            output
+                .map(|output| output.take(1 << 20).read_to_end(&mut bytes))
+                .map(|_| bytes),
+        )
     });
     let Ok(Some(bytes)) = receiver.recv_timeout(SEMANTIC_TIME_LIMIT) else {
         child.kill().and_then(|()| child.wait())?;
-        anyhow::bail!("it gave no answer within {} seconds", SEMANTIC_TIME_LIMIT.as_secs());
+        anyhow::bail!(
+            "it gave no answer within {} seconds",
+            SEMANTIC_TIME_LIMIT.as_secs()
+        );
     };
     let status = child.wait()?;
     // As with grep, exit 1 and no output means that nothing was found.
-    ensure!(status.success() || (status.code() == Some(1) && bytes.is_empty()), "it failed ({status})");
+    ensure!(
+        status.success() || (status.code() == Some(1) && bytes.is_empty()),
+        "it failed ({status})"
+    );
     Ok(ctx_text::decode(&bytes))
 }

@@ -11,7 +11,9 @@ use crate::app::App;
 /// The readback has the last request and whether its turn finished, what is pending, the user's earlier words, the
 /// state of the repository and the latest handover. It needs no set-up, and changes nothing unless --save is given.
 #[derive(Default, clap::Args)]
-#[command(after_help = "Examples:\n  ctx remember\n  ctx remember --session 3f2a91c0 --budget 4000")]
+#[command(
+    after_help = "Examples:\n  ctx remember\n  ctx remember --session 3f2a91c0 --budget 4000"
+)]
 pub struct Args {
     /// Recover this session instead of the newest one with real work
     #[arg(long, value_name = "ID|PATH", conflicts_with = "channel")]
@@ -44,27 +46,47 @@ impl Args {
             allow_private: self.allow_private,
             ..app.context(project, &clock)
         };
-        let (channel, wanted) =
-            (self.channel.channel()?, self.session.clone().map_or_else(|| app.own_session(), Wanted::Named));
+        let (channel, wanted) = (
+            self.channel.channel()?,
+            self.session
+                .clone()
+                .map_or_else(|| app.own_session(), Wanted::Named),
+        );
         let readback = Readback::gather(context, || match &channel {
             Some(channel) => ctx_recover::choose_channel(context, channel),
             None => ctx_recover::choose(context, &wanted),
         })?;
-        Ok(if self.short && self.session.is_none() { readback.without_settled_session() } else { readback })
+        Ok(if self.short && self.session.is_none() {
+            readback.without_settled_session()
+        } else {
+            readback
+        })
     }
 
     pub fn render(&self, readback: &Readback, project: &Project) -> String {
         let budget = self.budget.or(project.settings.budget).unwrap_or(BUDGET);
-        if self.short { readback.render_short(budget) } else { readback.render(budget) }
+        if self.short {
+            readback.render_short(budget)
+        } else {
+            readback.render(budget)
+        }
     }
 }
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let project = app.project()?;
     let readback = args.gather(app, &project)?;
-    readback.warnings.iter().for_each(|warning| app.ui.warn(warning));
-    let saved = if args.save { save(app, &project, &readback, args.allow_private) } else { Ok(()) };
-    app.ui.result(&readback, || args.render(&readback, &project))?;
+    readback
+        .warnings
+        .iter()
+        .for_each(|warning| app.ui.warn(warning));
+    let saved = if args.save {
+        save(app, &project, &readback, args.allow_private)
+    } else {
+        Ok(())
+    };
+    app.ui
+        .result(&readback, || args.render(&readback, &project))?;
     saved
 }
 
@@ -75,7 +97,11 @@ fn save(app: &App, project: &Project, readback: &Readback, allow_private: bool) 
     };
     let today = app.clock()?.today();
     let workspaces = openclaw::workspaces(&app.homes);
-    let own = workspaces.iter().find(|workspace| workspace.canonicalize().is_ok_and(|real| real == project.root));
+    let own = workspaces.iter().find(|workspace| {
+        workspace
+            .canonicalize()
+            .is_ok_and(|real| real == project.root)
+    });
     let path = match own.or(workspaces.first().filter(|_| readback.is_of_chat())) {
         Some(workspace) => notes::save_in(workspace, today, &note)?,
         None => project.store.lock()?.save_note(today, &note)?,

@@ -9,7 +9,9 @@ use crate::app::App;
 ///
 /// The answer is auto_resume, ask_user (with the question to ask), out_of_scope or none. Each exits 0.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  echo \"carry on with the refunds\" | ctx resume-probe . --stdin --json")]
+#[command(
+    after_help = "Example:\n  echo \"carry on with the refunds\" | ctx resume-probe . --stdin --json"
+)]
 pub struct Args {
     /// A folder of the project
     #[arg(default_value = ".")]
@@ -23,14 +25,23 @@ pub struct Args {
 }
 
 pub fn run(app: &App, args: Args) -> Result<()> {
-    let message = args.utterance.filter(|_| !args.stdin).map_or_else(crate::args::stdin, Ok)?;
+    let message = args
+        .utterance
+        .filter(|_| !args.stdin)
+        .map_or_else(crate::args::stdin, Ok)?;
     let (project, clock) = (app.project_at(&args.dir)?, app.clock()?);
     let probe = ctx_workflow::probe(&project.changes(), &message, |change| {
         ctx_recover::recover_change(app.context(&project, &clock), change)
     });
     app.ui.result(&probe, || match probe.action {
-        Answer::AutoResume => format!("auto_resume: run `{}`\n", probe.next_command.as_deref().unwrap_or_default()),
-        Answer::AskUser => format!("ask_user: {}\n", probe.question.as_deref().unwrap_or_default()),
+        Answer::AutoResume => format!(
+            "auto_resume: run `{}`\n",
+            probe.next_command.as_deref().unwrap_or_default()
+        ),
+        Answer::AskUser => format!(
+            "ask_user: {}\n",
+            probe.question.as_deref().unwrap_or_default()
+        ),
         Answer::OutOfScope => format!("out_of_scope ({})\n", probe.reason),
         Answer::None => "none: there is no active change\n".to_owned(),
     })

@@ -50,7 +50,10 @@ pub struct Args {
 impl Args {
     pub fn search(&self, app: &App, project: &Project, clock: &Clock) -> Result<Results> {
         let access = app.access(project);
-        let context = ctx_recover::Context { access: Some(&access), ..app.context(project, clock) };
+        let context = ctx_recover::Context {
+            access: Some(&access),
+            ..app.context(project, clock)
+        };
         let (corpus, warnings) = ctx_recover::corpus(context, self.all);
         let filter = Filter {
             since: self.since.map(|since| since.start(clock.now)),
@@ -80,16 +83,29 @@ impl Args {
             let wider = [
                 (!self.all, "--all covers every project"),
                 (!self.exact, "--exact also reads tool output"),
-                (results.private_withheld, "private chats need the user's leave and --allow-private"),
+                (
+                    results.private_withheld,
+                    "private chats need the user's leave and --allow-private",
+                ),
             ];
             return wider
                 .iter()
                 .filter(|(applies, _)| *applies)
-                .fold("No hits".to_owned(), |text, (_, hint)| format!("{text}; {hint}"))
+                .fold("No hits".to_owned(), |text, (_, hint)| {
+                    format!("{text}; {hint}")
+                })
                 + ".\n";
         }
-        let hits: String = results.hits.iter().map(|hit| render(hit, project, clock)).collect();
-        let more = if results.more { "raise --limit for more hits, or " } else { "" };
+        let hits: String = results
+            .hits
+            .iter()
+            .map(|hit| render(hit, project, clock))
+            .collect();
+        let more = if results.more {
+            "raise --limit for more hits, or "
+        } else {
+            ""
+        };
         format!(
             "{}\n{}\n{hits}\n{} {more}see what surrounds a hit, with the command beside it or --context N.\n",
             marker::HEADING,
@@ -102,14 +118,29 @@ impl Args {
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let results = args.search(app, &project, &clock)?;
-    results.warnings.iter().for_each(|warning| app.ui.warn(warning));
-    let matches: Vec<_> = results.hits.iter().flat_map(|hit| hit.matches.clone()).collect();
-    app.ui.highlighted(&results, || args.render(&results, &project, &clock), &matches)
+    results
+        .warnings
+        .iter()
+        .for_each(|warning| app.ui.warn(warning));
+    let matches: Vec<_> = results
+        .hits
+        .iter()
+        .flat_map(|hit| hit.matches.clone())
+        .collect();
+    app.ui.highlighted(
+        &results,
+        || args.render(&results, &project, &clock),
+        &matches,
+    )
 }
 
 fn render(hit: &Hit, project: &Project, clock: &Clock) -> String {
     let place = match hit.session.as_deref().filter(|id| !id.is_empty()) {
-        Some(id) => format!("`ctx session show {} --line {}`", ctx_event::short_id(id), hit.line),
+        Some(id) => format!(
+            "`ctx session show {} --line {}`",
+            ctx_event::short_id(id),
+            hit.line
+        ),
         None if hit.channel.is_some() && !hit.path.contains(".json") => hit.path.clone(),
         None => format!(
             "{}:{}",
@@ -132,6 +163,14 @@ fn render(hit: &Hit, project: &Project, clock: &Clock) -> String {
             .map(|passage| format!("  {}: {}\n", passage.role.name(), brief(&passage.text, 300)))
             .collect::<String>()
     };
-    let heading = brief(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "), 500);
-    format!("\n{heading}\n{}> {}\n{}", around(&hit.before), hit.snippet, around(&hit.after))
+    let heading = brief(
+        &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+        500,
+    );
+    format!(
+        "\n{heading}\n{}> {}\n{}",
+        around(&hit.before),
+        hit.snippet,
+        around(&hit.after)
+    )
 }

@@ -46,21 +46,39 @@ impl std::fmt::Display for Channel {
 }
 
 fn start_of_period(context: Context) -> Timestamp {
-    context.since.unwrap_or_else(|| context.clock.now.checked_sub(DEFAULT_AGE).unwrap_or(Timestamp::MIN))
+    context.since.unwrap_or_else(|| {
+        context
+            .clock
+            .now
+            .checked_sub(DEFAULT_AGE)
+            .unwrap_or(Timestamp::MIN)
+    })
 }
 
 /// Of several bots in a chat, the agent is the one that most often answers a person.
 fn agent_in(messages: &[Message]) -> Option<&str> {
     let answers = |bot: &&str| {
-        messages.windows(2).filter(|pair| pair[0].speaker == Speaker::Person && pair[1].author == *bot).count()
+        messages
+            .windows(2)
+            .filter(|pair| pair[0].speaker == Speaker::Person && pair[1].author == *bot)
+            .count()
     };
-    let bots = messages.iter().filter(|message| message.speaker == Speaker::Agent);
-    bots.map(|message| message.author.as_str()).rev().max_by_key(answers)
+    let bots = messages
+        .iter()
+        .filter(|message| message.speaker == Speaker::Agent);
+    bots.map(|message| message.author.as_str())
+        .rev()
+        .max_by_key(answers)
 }
 
 /// In a thread, a message of the channel around it is context, and never the last request.
 fn event_of(message: &Message, reading: &Reading, agent: Option<&str>) -> Event {
-    let has_replies = || reading.messages.iter().any(|other| other.thread == reading.thread);
+    let has_replies = || {
+        reading
+            .messages
+            .iter()
+            .any(|other| other.thread == reading.thread)
+    };
     let place = match &reading.thread {
         Some(thread) if *thread == message.id => has_replies().then_some("thread starter"),
         Some(_) if message.thread.is_none() => Some("the channel"),
@@ -69,11 +87,18 @@ fn event_of(message: &Message, reading: &Reading, agent: Option<&str>) -> Event 
     match place {
         Some(place) => {
             let author = format!("{place}, {}", message.author);
-            Message { author, speaker: Speaker::Integration, ..message.clone() }.into_event()
+            Message {
+                author,
+                speaker: Speaker::Integration,
+                ..message.clone()
+            }
+            .into_event()
         }
-        None if message.speaker == Speaker::Agent && agent != Some(&message.author) => {
-            Message { speaker: Speaker::Integration, ..message.clone() }.into_event()
+        None if message.speaker == Speaker::Agent && agent != Some(&message.author) => Message {
+            speaker: Speaker::Integration,
+            ..message.clone()
         }
+        .into_event(),
         None => message.clone().into_event(),
     }
 }
@@ -90,7 +115,10 @@ impl Records {
             Channel::At(address) => {
                 let address = &chats.named(address);
                 let history = chats.history(address, depth.since, depth.allow_private);
-                Ok(Self { outside: Outside::at(context, address, depth), history })
+                Ok(Self {
+                    outside: Outside::at(context, address, depth),
+                    history,
+                })
             }
             Channel::Export { path, chat, thread } => {
                 let outside = Outside::of_export(
@@ -99,7 +127,10 @@ impl Records {
                     thread.as_deref(),
                     depth,
                 )?;
-                Ok(Self { history: History::empty(None), outside })
+                Ok(Self {
+                    history: History::empty(None),
+                    outside,
+                })
             }
         }
     }
@@ -107,9 +138,15 @@ impl Records {
     /// The agent's own sessions say best whether a chat is a group, and the platform what it is called.
     fn chat(&self) -> Chat {
         let own = &self.history.chat;
-        let Some(Reading { chat, .. }) = &self.outside.reading else { return own.clone() };
+        let Some(Reading { chat, .. }) = &self.outside.reading else {
+            return own.clone();
+        };
         Chat {
-            kind: if own.is_private() { chat.kind } else { own.kind },
+            kind: if own.is_private() {
+                chat.kind
+            } else {
+                own.kind
+            },
             name: chat.name.clone().or(own.name.clone()),
             ..chat.clone()
         }
@@ -118,15 +155,27 @@ impl Records {
     /// The transcripts' events, with the platform's messages that they lack.
     pub fn merge(&mut self, allow_private: bool) {
         self.history.chat = self.chat();
-        let Some(reading) = &self.outside.reading else { return };
+        let Some(reading) = &self.outside.reading else {
+            return;
+        };
         let events = &mut self.history.events;
-        let mut known = Copies::new(events.iter().filter_map(|(event, _)| event.at.zip(event.text())));
-        let new = reading.messages.iter().filter(|message| !known.holds(message));
+        let mut known = Copies::new(
+            events
+                .iter()
+                .filter_map(|(event, _)| event.at.zip(event.text())),
+        );
+        let new = reading
+            .messages
+            .iter()
+            .filter(|message| !known.holds(message));
         let agent = agent_in(&reading.messages);
-        events.extend(new.map(|message| (event_of(message, reading, agent), self.outside.path.clone())));
+        events.extend(
+            new.map(|message| (event_of(message, reading, agent), self.outside.path.clone())),
+        );
         events.sort_by_key(|(event, _)| event.at);
         if self.history.chat.is_private() && !allow_private {
-            self.history.coverage.cut = keep_latest(events, |(event, _)| event).or(self.history.coverage.cut.take());
+            self.history.coverage.cut =
+                keep_latest(events, |(event, _)| event).or(self.history.coverage.cut.take());
         }
     }
 }
@@ -141,22 +190,53 @@ pub struct Latest {
 
 /// Reads the platform if it can, and else everything on this machine that knows of the channel.
 pub fn read_channel(context: Context, channel: &Channel, limit: Option<usize>) -> Result<Latest> {
-    let depth = Depth { since: start_of_period(context), limit, allow_private: context.allow_private, replies: false };
+    let depth = Depth {
+        since: start_of_period(context),
+        limit,
+        allow_private: context.allow_private,
+        replies: false,
+    };
     let records = Records::read(context, &Chats::read(context), channel, depth)?;
     let (chat, Records { history, outside }) = (records.chat(), records);
-    let Outside { reading, mut sources, failure, is_enough, .. } = outside;
+    let Outside {
+        reading,
+        mut sources,
+        failure,
+        is_enough,
+        ..
+    } = outside;
     let known = match reading {
-        Some(reading) if is_enough => return Ok(Latest { reading, sources, failure }),
+        Some(reading) if is_enough => {
+            return Ok(Latest {
+                reading,
+                sources,
+                failure,
+            });
+        }
         reading => reading,
     };
-    let thread = chat.address.as_ref().and_then(|address| address.thread.clone());
+    let thread = chat
+        .address
+        .as_ref()
+        .and_then(|address| address.thread.clone());
     let messages = known.iter().flat_map(|known| &known.messages);
-    let mut copies = Copies::new(messages.clone().map(|message| (message.at, message.text.as_str())));
+    let mut copies = Copies::new(
+        messages
+            .clone()
+            .map(|message| (message.at, message.text.as_str())),
+    );
     let mut window = Window::new(depth, thread.clone());
     messages.for_each(|message| window.add(message.clone()));
-    for message in history.events.iter().filter_map(|(event, _)| Message::from_event(event)) {
+    for message in history
+        .events
+        .iter()
+        .filter_map(|(event, _)| Message::from_event(event))
+    {
         if !copies.holds(&message) {
-            window.add(Message { thread: thread.clone(), ..message });
+            window.add(Message {
+                thread: thread.clone(),
+                ..message
+            });
         }
     }
     sources.extend((!history.events.is_empty()).then(|| "the agent's transcripts".to_owned()));
@@ -168,33 +248,65 @@ pub fn read_channel(context: Context, channel: &Channel, limit: Option<usize>) -
         reading.has_older |= known.has_older;
     }
     reading.limits.truncate(1);
-    Ok(Latest { reading, sources, failure })
+    Ok(Latest {
+        reading,
+        sources,
+        failure,
+    })
 }
 
 /// The chats that a chat agent on this machine has sessions in, newest first.
 pub fn known_chats(context: Context) -> Vec<Chat> {
     let mut seen = std::collections::HashSet::new();
-    let chats = Chats::read(context).sessions.into_iter().filter_map(|source| source.about.chat);
+    let chats = Chats::read(context)
+        .sessions
+        .into_iter()
+        .filter_map(|source| source.about.chat);
     chats
-        .filter(|chat| chat.address.as_ref().is_some_and(|address| seen.insert(address.to_string().to_lowercase())))
+        .filter(|chat| {
+            chat.address
+                .as_ref()
+                .is_some_and(|address| seen.insert(address.to_string().to_lowercase()))
+        })
         .collect()
 }
 
 /// The conversation of a channel, as the session to recover.
 pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
     let (chats, since) = (Chats::read(context), start_of_period(context));
-    let depth = Depth { since, limit: None, allow_private: context.allow_private, replies: true };
+    let depth = Depth {
+        since,
+        limit: None,
+        allow_private: context.allow_private,
+        replies: true,
+    };
     let mut records = Records::read(context, &chats, channel, depth)?;
-    let transcribed =
-        records.history.events.iter().any(|(event, _)| event.text().is_some() && event.at.is_none_or(|at| at >= since));
-    keep_since(&mut records.history.events, |(event, _)| event, &mut records.history.coverage, since, context.clock);
+    let transcribed = records
+        .history
+        .events
+        .iter()
+        .any(|(event, _)| event.text().is_some() && event.at.is_none_or(|at| at >= since));
+    keep_since(
+        &mut records.history.events,
+        |(event, _)| event,
+        &mut records.history.coverage,
+        since,
+        context.clock,
+    );
     records.merge(context.allow_private);
     let Records { history, outside } = records;
     let conversation = history.into_conversation();
-    let folder = conversation.about.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
+    let folder = conversation
+        .about
+        .folder
+        .as_ref()
+        .and_then(|folder| folder.canonicalize().ok());
     let period = match since == Timestamp::MIN {
         true => String::new(),
-        false => format!(" since {}; --since reaches further back", context.clock.show(since)),
+        false => format!(
+            " since {}; --since reaches further back",
+            context.clock.show(since)
+        ),
     };
     let absence = match conversation.messages() {
         0 if outside.has_failed() => format!("no message of {channel} could be read"),
@@ -204,14 +316,19 @@ pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
     let mut warnings = chats.warnings;
     warnings.extend(outside.warnings());
     Ok(Choice {
-        absence: Some(absence).filter(|_| !transcribed && (!chats.looked.is_empty() || outside.reading.is_some())),
+        absence: Some(absence)
+            .filter(|_| !transcribed && (!chats.looked.is_empty() || outside.reading.is_some())),
         channel: Some(ChannelChoice {
             note: outside.note(),
             handle: (!transcribed).then(|| channel.to_string()),
             platform: outside.platform,
         }),
         conversation: Some(conversation).filter(|conversation| conversation.messages() > 0),
-        place: if folder.as_ref() == Some(&context.project.root) { Place::Here } else { Place::Elsewhere },
+        place: if folder.as_ref() == Some(&context.project.root) {
+            Place::Here
+        } else {
+            Place::Elsewhere
+        },
         warnings,
         ..Choice::default()
     })

@@ -28,7 +28,12 @@ pub(crate) struct Outside {
 }
 
 impl Outside {
-    pub(super) fn of_export(export: &Export, chat: Option<&str>, thread: Option<&str>, depth: Depth) -> Result<Self> {
+    pub(super) fn of_export(
+        export: &Export,
+        chat: Option<&str>,
+        thread: Option<&str>,
+        depth: Depth,
+    ) -> Result<Self> {
         let format = export.format()?;
         Ok(Self {
             reading: Some(export.read(chat, thread, depth)?),
@@ -41,10 +46,18 @@ impl Outside {
     }
 
     pub(super) fn at(context: Context, address: &Address, depth: Depth) -> Self {
-        let mut outside = Self { platform: address.platform.clone(), ..Self::default() };
-        match context.access.and_then(|access| access.read(address, depth)) {
+        let mut outside = Self {
+            platform: address.platform.clone(),
+            ..Self::default()
+        };
+        match context
+            .access
+            .and_then(|access| access.read(address, depth))
+        {
             Some(Ok(reading)) => {
-                outside.sources.push(format!("the {} API", platform_name(&address.platform)));
+                outside
+                    .sources
+                    .push(format!("the {} API", platform_name(&address.platform)));
                 outside.is_enough = reading.faults.is_empty();
                 outside.reading = Some(reading);
                 return outside;
@@ -63,12 +76,21 @@ impl Outside {
         let (mut window, mut faults) = (Window::new(depth, address.thread.clone()), Vec::new());
         let mut found: Vec<(Chat, PathBuf, String)> = Vec::new();
         for cache in openclaw::cached(context.homes, address) {
-            cache.messages.into_iter().for_each(|message| window.add(message));
-            found.push((cache.chat, cache.path, "OpenClaw's message cache".to_owned()));
+            cache
+                .messages
+                .into_iter()
+                .for_each(|message| window.add(message));
+            found.push((
+                cache.chat,
+                cache.path,
+                "OpenClaw's message cache".to_owned(),
+            ));
         }
         for path in context.access.iter().flat_map(|access| &access.exports) {
             let export = Export::at(path, &context.clock.zone);
-            match export.and_then(|export| export.messages_at(address, &mut |message| window.add(message))) {
+            match export
+                .and_then(|export| export.messages_at(address, &mut |message| window.add(message)))
+            {
                 Ok((Some(chat), unread)) => {
                     found.push((chat, path.clone(), format!("the export {}", path.display())));
                     faults.extend(unread);
@@ -77,9 +99,17 @@ impl Outside {
                 Err(error) => self.unread.push(error.to_string()),
             }
         }
-        self.sources.extend(found.iter().map(|(.., name)| name.clone()));
-        if let Some((chat, path, _)) = found.into_iter().max_by_key(|(chat, ..)| chat.is_private()) {
-            self.reading = Some(Reading { faults, ..window.finish(Chat { address: Some(address.clone()), ..chat }) });
+        self.sources
+            .extend(found.iter().map(|(.., name)| name.clone()));
+        if let Some((chat, path, _)) = found.into_iter().max_by_key(|(chat, ..)| chat.is_private())
+        {
+            self.reading = Some(Reading {
+                faults,
+                ..window.finish(Chat {
+                    address: Some(address.clone()),
+                    ..chat
+                })
+            });
             self.path = path;
         }
     }
@@ -87,7 +117,10 @@ impl Outside {
     /// Whether messages may be missing through a fault.
     pub fn has_failed(&self) -> bool {
         (self.failure.is_some() && !self.lacks_token)
-            || self.reading.as_ref().is_some_and(|reading| !reading.faults.is_empty())
+            || self
+                .reading
+                .as_ref()
+                .is_some_and(|reading| !reading.faults.is_empty())
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -96,22 +129,43 @@ impl Outside {
             .iter()
             .filter(|_| !self.lacks_token)
             .map(|why| format!("{why}; falling back to the transcripts"));
-        let own = self.reading.iter().flat_map(|reading| reading.faults.iter().chain(&reading.warnings));
+        let own = self
+            .reading
+            .iter()
+            .flat_map(|reading| reading.faults.iter().chain(&reading.warnings));
         failure.chain(own.chain(&self.unread).cloned()).collect()
     }
 
     pub(super) fn note(&self) -> Option<SourceNote> {
-        let gaps: Vec<_> = self.failure.iter().chain(self.reading.iter().flat_map(Reading::gaps)).cloned().collect();
+        let gaps: Vec<_> = self
+            .failure
+            .iter()
+            .chain(self.reading.iter().flat_map(Reading::gaps))
+            .cloned()
+            .collect();
         let sources = self.sources.join(", ");
         Some(match &self.reading {
-            None => SourceNote::new("channel", Extent::Missing, format!("not read: {}", self.failure.as_ref()?)),
+            None => SourceNote::new(
+                "channel",
+                Extent::Missing,
+                format!("not read: {}", self.failure.as_ref()?),
+            ),
             Some(_) if gaps.is_empty() => SourceNote::new("channel", Extent::Whole, sources),
-            Some(_) => SourceNote::new("channel", Extent::Partial, format!("{sources}; {}", gaps.join("; "))),
+            Some(_) => SourceNote::new(
+                "channel",
+                Extent::Partial,
+                format!("{sources}; {}", gaps.join("; ")),
+            ),
         })
     }
 }
 
 /// `Slack` for `slack`.
 pub(crate) fn platform_name(platform: &str) -> String {
-    platform.chars().take(1).flat_map(char::to_uppercase).chain(platform.chars().skip(1)).collect()
+    platform
+        .chars()
+        .take(1)
+        .flat_map(char::to_uppercase)
+        .chain(platform.chars().skip(1))
+        .collect()
 }

@@ -36,46 +36,85 @@ pub(crate) struct History {
 }
 
 fn is_at(source: &Source, place: impl Fn(&Address) -> bool) -> bool {
-    source.about.chat.as_ref().and_then(|chat| chat.address.as_ref()).is_some_and(place)
+    source
+        .about
+        .chat
+        .as_ref()
+        .and_then(|chat| chat.address.as_ref())
+        .is_some_and(place)
 }
 
 impl Chats {
     pub fn read(context: Context) -> Self {
         let found = openclaw::sessions(context.homes);
-        let sessions: Vec<_> = found.confirmed(&Scope { roots: Vec::new(), subagents: true }).collect();
+        let sessions: Vec<_> = found
+            .confirmed(&Scope {
+                roots: Vec::new(),
+                subagents: true,
+            })
+            .collect();
         let warnings = found.problems.iter().map(ToString::to_string).collect();
-        Self { posts: openclaw::posts(context.homes, &sessions), sessions, looked: found.looked, warnings }
+        Self {
+            posts: openclaw::posts(context.homes, &sessions),
+            sessions,
+            looked: found.looked,
+            warnings,
+        }
     }
 
     /// `address`, with the id that a session has for it if it was given by name, as in `slack:#dev`.
     pub fn named(&self, address: &Address) -> Address {
-        let chats = self.sessions.iter().filter_map(|source| source.about.chat.as_ref());
-        let named = chats.filter(|chat| chat.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&address.id)));
-        let own = named.filter_map(|chat| chat.address.as_ref()).find(|own| own.platform == address.platform);
-        Address { id: own.unwrap_or(address).id.clone(), ..address.clone() }
+        let chats = self
+            .sessions
+            .iter()
+            .filter_map(|source| source.about.chat.as_ref());
+        let named = chats.filter(|chat| {
+            chat.name
+                .as_ref()
+                .is_some_and(|name| name.eq_ignore_ascii_case(&address.id))
+        });
+        let own = named
+            .filter_map(|chat| chat.address.as_ref())
+            .find(|own| own.platform == address.platform);
+        Address {
+            id: own.unwrap_or(address).id.clone(),
+            ..address.clone()
+        }
     }
 
     /// Whether a session shows `address` to be a group or channel.
     pub fn is_group(&self, address: &Address) -> bool {
         self.sessions.iter().any(|source| {
-            !source.may_be_private() && is_at(source, |own| own.same_channel(address) || own.same_place(address))
+            !source.may_be_private()
+                && is_at(source, |own| {
+                    own.same_channel(address) || own.same_place(address)
+                })
         })
     }
 
     /// The sessions held at `address`. For a direct chat, that includes those that mix everyone's messages.
     pub fn sessions_at(&self, address: &Address) -> Vec<&Source> {
-        let mut own: Vec<_> =
-            self.sessions.iter().filter(|source| is_at(source, |own| own.same_place(address))).collect();
+        let mut own: Vec<_> = self
+            .sessions
+            .iter()
+            .filter(|source| is_at(source, |own| own.same_place(address)))
+            .collect();
         if own.is_empty() && address.thread.is_none() {
             // A forum has only topics.
-            own.extend(self.sessions.iter().filter(|source| is_at(source, |own| own.same_channel(address))));
-        }
-        if !self.is_group(address) {
             own.extend(
                 self.sessions
                     .iter()
-                    .filter(|source| source.about.chat.as_ref().is_some_and(|chat| chat.kind == ChatKind::AllDirect)),
+                    .filter(|source| is_at(source, |own| own.same_channel(address))),
             );
+        }
+        if !self.is_group(address) {
+            own.extend(self.sessions.iter().filter(|source| {
+                source
+                    .about
+                    .chat
+                    .as_ref()
+                    .is_some_and(|chat| chat.kind == ChatKind::AllDirect)
+            }));
         }
         own
     }
@@ -87,8 +126,16 @@ impl Chats {
             history.chat.kind = ChatKind::Group;
         }
         let mut seen = HashSet::new();
-        for source in self.sessions_at(address).into_iter().filter(|source| source.modified >= since).take(MAX_PARTS) {
-            let Ok(mut part) = source.read().map_err(|error| history.coverage.cut = Some(error.to_string())) else {
+        for source in self
+            .sessions_at(address)
+            .into_iter()
+            .filter(|source| source.modified >= since)
+            .take(MAX_PARTS)
+        {
+            let Ok(mut part) = source
+                .read()
+                .map_err(|error| history.coverage.cut = Some(error.to_string()))
+            else {
                 continue;
             };
             guard_private(&mut part, Some(&address.id), true);
@@ -97,7 +144,10 @@ impl Chats {
             if !part.events.iter().any(|event| event.text().is_some()) {
                 continue;
             }
-            history.chat.name = history.chat.name.or(part.about.chat.and_then(|chat| chat.name));
+            history.chat.name = history
+                .chat
+                .name
+                .or(part.about.chat.and_then(|chat| chat.name));
             if history.session.is_none()
                 || source.is_current() && !history.session.as_ref().is_some_and(Source::is_current)
             {
@@ -108,35 +158,60 @@ impl Chats {
                     && seen.insert((
                         event.at,
                         std::mem::discriminant(&event.kind),
-                        event
-                            .text()
-                            .map_or_else(|| event.call().map(|call| call.describe()), |text| Some(text.to_owned())),
+                        event.text().map_or_else(
+                            || event.call().map(|call| call.describe()),
+                            |text| Some(text.to_owned()),
+                        ),
                     ))
             };
             let was_reset = source.path.to_string_lossy().contains(".jsonl.reset.");
-            let reset =
-                part.events.last().filter(|_| was_reset).map(|last| Event::new(last.at, last.line, Kind::Reset));
-            history
+            let reset = part
                 .events
-                .extend(part.events.into_iter().chain(reset).filter(is_new).map(|event| (event, source.path.clone())));
+                .last()
+                .filter(|_| was_reset)
+                .map(|last| Event::new(last.at, last.line, Kind::Reset));
+            history.events.extend(
+                part.events
+                    .into_iter()
+                    .chain(reset)
+                    .filter(is_new)
+                    .map(|event| (event, source.path.clone())),
+            );
         }
         for post in self.posts.iter().filter(|post| post.to.same_place(address)) {
             let is_mirror = |(event, _): &&mut Located| {
-                let is_near = event.at.zip(post.at).is_none_or(|(a, b)| a.duration_since(b).as_mins().abs() < 5);
+                let is_near = event
+                    .at
+                    .zip(post.at)
+                    .is_none_or(|(a, b)| a.duration_since(b).as_mins().abs() < 5);
                 is_near && event.text() == Some(post.text.trim())
             };
             match history.events.iter_mut().find(is_mirror) {
-                Some((Event { kind: Kind::Post { from, .. }, .. }, _)) => from.clone_from(&post.from),
+                Some((
+                    Event {
+                        kind: Kind::Post { from, .. },
+                        ..
+                    },
+                    _,
+                )) => from.clone_from(&post.from),
                 Some(_) => {}
                 None => history.events.push((
-                    Event::new(post.at, 1, Kind::Post { text: post.text.clone(), from: post.from.clone() }),
+                    Event::new(
+                        post.at,
+                        1,
+                        Kind::Post {
+                            text: post.text.clone(),
+                            from: post.from.clone(),
+                        },
+                    ),
                     post.path.clone(),
                 )),
             }
         }
         history.events.sort_by_key(|(event, _)| event.at);
         if history.chat.is_private() && !allow_private {
-            history.coverage.cut = keep_latest(&mut history.events, |(event, _)| event).or(history.coverage.cut);
+            history.coverage.cut =
+                keep_latest(&mut history.events, |(event, _)| event).or(history.coverage.cut);
         }
         history
     }
@@ -144,11 +219,27 @@ impl Chats {
 
 impl History {
     pub fn empty(address: Option<Address>) -> Self {
-        let chat = Chat { kind: ChatKind::Private, address, name: None, key: None };
-        Self { chat, events: Vec::new(), session: None, coverage: Coverage::default() }
+        let chat = Chat {
+            kind: ChatKind::Private,
+            address,
+            name: None,
+            key: None,
+        };
+        Self {
+            chat,
+            events: Vec::new(),
+            session: None,
+            coverage: Coverage::default(),
+        }
     }
     pub fn into_conversation(self) -> Conversation {
-        let agent = self.session.as_ref().map_or(Agent { id: "channel", name: "Channel" }, Source::agent);
+        let agent = self.session.as_ref().map_or(
+            Agent {
+                id: "channel",
+                name: "Channel",
+            },
+            Source::agent,
+        );
         let path = self
             .session
             .as_ref()
@@ -156,7 +247,10 @@ impl History {
             .or(self.events.last().map(|(_, path)| path))
             .cloned()
             .unwrap_or_default();
-        let about = About { chat: Some(self.chat), ..self.session.map(|source| source.about).unwrap_or_default() };
+        let about = About {
+            chat: Some(self.chat),
+            ..self.session.map(|source| source.about).unwrap_or_default()
+        };
         Conversation {
             agent,
             path,

@@ -47,10 +47,16 @@ pub(super) struct Stretch {
 /// The part of a long `text` that has most of the terms.
 fn excerpt(text: &str, matcher: Option<&mut Matcher>) -> String {
     let text = ctx_text::clean(text);
-    let best = matcher.filter(|_| text.len() > MAX_MESSAGE).and_then(|matcher| {
-        ctx_text::sentences(&text).min_by_key(|sentence| Reverse(matcher.terms_in(sentence).count_ones()))
-    });
-    match best.and_then(|sentence| text.find(sentence)).filter(|start| *start > MAX_MESSAGE / 2) {
+    let best = matcher
+        .filter(|_| text.len() > MAX_MESSAGE)
+        .and_then(|matcher| {
+            ctx_text::sentences(&text)
+                .min_by_key(|sentence| Reverse(matcher.terms_in(sentence).count_ones()))
+        });
+    match best
+        .and_then(|sentence| text.find(sentence))
+        .filter(|start| *start > MAX_MESSAGE / 2)
+    {
         Some(start) => format!("…{}", ctx_text::brief(&text[start..], MAX_MESSAGE)),
         None => ctx_text::one_line(&ctx_text::head_and_tail(&text, MAX_MESSAGE)),
     }
@@ -62,19 +68,31 @@ impl Stretch {
         let part = |place: usize| self.messages.get(place).map(|message| message.part);
         match self.messages[place].part {
             Part::Request | Part::Post => {
-                let replies: Range<usize> =
-                    place + 1..(place + 1..).find(|next| part(*next) != Some(Part::Reply)).unwrap_or(place + 1);
+                let replies: Range<usize> = place + 1
+                    ..(place + 1..)
+                        .find(|next| part(*next) != Some(Part::Reply))
+                        .unwrap_or(place + 1);
                 // In a chat between people, the answer is the next message.
-                let answer = replies.clone().next_back().or(Some(place + 1).filter(|next| {
-                    part(*next) == Some(Part::Request) && self.messages[*next].author != self.messages[place].author
-                }));
-                let mut all: Vec<_> = [Some(place), replies.clone().next(), answer].into_iter().flatten().collect();
+                let answer = replies
+                    .clone()
+                    .next_back()
+                    .or(Some(place + 1).filter(|next| {
+                        part(*next) == Some(Part::Request)
+                            && self.messages[*next].author != self.messages[place].author
+                    }));
+                let mut all: Vec<_> = [Some(place), replies.clone().next(), answer]
+                    .into_iter()
+                    .flatten()
+                    .collect();
                 all.dedup();
                 all
             }
-            Part::Reply => {
-                (0..place).rev().find(|before| part(*before) != Some(Part::Reply)).into_iter().chain([place]).collect()
-            }
+            Part::Reply => (0..place)
+                .rev()
+                .find(|before| part(*before) != Some(Part::Reply))
+                .into_iter()
+                .chain([place])
+                .collect(),
             Part::Parent | Part::Note => vec![place],
         }
     }
@@ -82,11 +100,19 @@ impl Stretch {
     pub fn hit(&self, centre: usize, places: &[usize], mut matcher: Option<&mut Matcher>) -> Hit {
         let mut line = |message: &Message| {
             let text = excerpt(&message.text, matcher.as_deref_mut());
-            if message.part == Part::Note { text } else { format!("{}: {text}", ctx_text::brief(&message.author, 60)) }
+            if message.part == Part::Note {
+                text
+            } else {
+                format!("{}: {text}", ctx_text::brief(&message.author, 60))
+            }
         };
         let own = &self.messages[centre];
         Hit {
-            text: places.iter().map(|place| line(&self.messages[*place])).collect::<Vec<_>>().join("\n"),
+            text: places
+                .iter()
+                .map(|place| line(&self.messages[*place]))
+                .collect::<Vec<_>>()
+                .join("\n"),
             source: ctx_text::brief(&self.source, 200),
             at: own.at,
             path: own.path.display().to_string(),
@@ -106,7 +132,11 @@ pub(super) struct Judge {
 
 impl Judge {
     pub fn new(message: &str) -> Self {
-        Self { matcher: Matcher::new(&ctx_intent::key_terms(message)), counts: [0; 32], halves: Vec::new() }
+        Self {
+            matcher: Matcher::new(&ctx_intent::key_terms(message)),
+            counts: [0; 32],
+            halves: Vec::new(),
+        }
     }
 
     pub fn terms(&self) -> usize {
@@ -122,22 +152,44 @@ impl Judge {
         let enough = (self.terms() * 3).div_ceil(5).clamp(1, 6) as u32;
         let mut found = Vec::new();
         for stretch in stretches {
-            let held: Vec<_> = stretch.messages.iter().map(|message| self.matcher.terms_in(&message.text)).collect();
+            let held: Vec<_> = stretch
+                .messages
+                .iter()
+                .map(|message| self.matcher.terms_in(&message.text))
+                .collect();
             for (place, own) in held.iter().enumerate().filter(|(_, own)| **own != 0) {
-                self.counts.iter_mut().enumerate().for_each(|(term, count)| *count += (own >> term & 1) as usize);
+                self.counts
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(term, count)| *count += (own >> term & 1) as usize);
                 let places = stretch.exchange(place);
-                found.push((places.iter().fold(0, |all, place| all | held[*place]), *own, stretch, place, places));
+                found.push((
+                    places.iter().fold(0, |all, place| all | held[*place]),
+                    *own,
+                    stretch,
+                    place,
+                    places,
+                ));
             }
         }
         found.sort_by_key(|(all, own, stretch, place, _)| {
-            Reverse((all.count_ones(), own.count_ones(), stretch.messages[*place].at))
+            Reverse((
+                all.count_ones(),
+                own.count_ones(),
+                stretch.messages[*place].at,
+            ))
         });
         let (mut hits, mut shown) = (Vec::new(), Vec::new());
         for (all, _, stretch, place, places) in found.into_iter().take(20 * MAX_HITS) {
-            let is_shown = shown.iter().any(|(known, places): &(&Stretch, Vec<usize>)| {
-                std::ptr::eq(*known, stretch) && places.contains(&place)
-            });
-            if !is_shown && shown.len() < MAX_HITS && all.count_ones() * 2 >= (self.terms() as u32).min(2 * enough) {
+            let is_shown = shown
+                .iter()
+                .any(|(known, places): &(&Stretch, Vec<usize>)| {
+                    std::ptr::eq(*known, stretch) && places.contains(&place)
+                });
+            if !is_shown
+                && shown.len() < MAX_HITS
+                && all.count_ones() * 2 >= (self.terms() as u32).min(2 * enough)
+            {
                 let hit = stretch.hit(place, &places, Some(&mut self.matcher));
                 if all.count_ones() >= enough {
                     hits.push(hit)
@@ -152,7 +204,12 @@ impl Judge {
 
     /// The hits that had only half of the terms, if one of those is rare.
     pub fn half_answers(self) -> Vec<Hit> {
-        let has_rare_term = |terms: u32| (0..32).any(|term| terms >> term & 1 == 1 && self.counts[term] <= RARE);
-        self.halves.into_iter().filter(|(terms, _)| has_rare_term(*terms)).map(|(_, hit)| hit).collect()
+        let has_rare_term =
+            |terms: u32| (0..32).any(|term| terms >> term & 1 == 1 && self.counts[term] <= RARE);
+        self.halves
+            .into_iter()
+            .filter(|(terms, _)| has_rare_term(*terms))
+            .map(|(_, hit)| hit)
+            .collect()
     }
 }

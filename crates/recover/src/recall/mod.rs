@@ -65,7 +65,12 @@ impl Recall {
     }
 }
 
-pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<SemanticSearch>) -> Result<Recall> {
+pub fn recall(
+    context: Context,
+    message: &str,
+    asked: &Asked,
+    semantic: Option<SemanticSearch>,
+) -> Result<Recall> {
     let mut judge = Judge::new(message);
     let mut ladder = Ladder::new(context, asked, message)?;
     let mut searched = Vec::new();
@@ -76,7 +81,9 @@ pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<S
     {
         hits = judge.answers(&rung.stretches);
         // "ok, renew it" means the post that has just come, whatever else once spoke of renewing.
-        if searched.is_empty() && (judge.has_no_terms() || (points && judge.terms() == 1 && ladder.has_fresh_post())) {
+        if searched.is_empty()
+            && (judge.has_no_terms() || (points && judge.terms() == 1 && ladder.has_fresh_post()))
+        {
             hits.splice(..0, ladder.latest());
         }
         searched.push(rung.name);
@@ -86,8 +93,10 @@ pub fn recall(context: Context, message: &str, asked: &Asked, semantic: Option<S
     }
     if let Some(search) = semantic.filter(|_| hits.is_empty() && ladder.may_search_everything()) {
         searched.push("your semantic search command".to_owned());
-        let found =
-            search(message).map_err(|why| ladder.warnings.push(why)).ok().filter(|text| !text.trim().is_empty());
+        let found = search(message)
+            .map_err(|why| ladder.warnings.push(why))
+            .ok()
+            .filter(|text| !text.trim().is_empty());
         let hit = |text: String| Hit {
             text: ctx_text::shorten(ctx_text::clean(&text).trim(), 4_000).into_owned(),
             source: "semantic search".to_owned(),

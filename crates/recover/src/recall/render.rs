@@ -12,25 +12,42 @@ impl Recall {
         page.section(HEADING, "");
         page.line(Need::Essential, NOTICE);
         for hit in &self.hits {
-            let at = hit.at.map(|at| format!(", {}", self.clock.show(at))).unwrap_or_default();
+            let at = hit
+                .at
+                .map(|at| format!(", {}", self.clock.show(at)))
+                .unwrap_or_default();
             page.section(format!("### {}{at}", hit.source), "");
             page.line(Need::High, quote(&hit.text));
         }
         page.section("### Sources", "");
-        page.line(Need::Essential, format!("Searched: {}", self.searched.join("; ")));
+        page.line(
+            Need::Essential,
+            format!("Searched: {}", self.searched.join("; ")),
+        );
         for warning in &self.warnings {
-            page.line(Need::Urgent, format!("Not read: {}", ctx_text::brief(warning, 300)));
+            page.line(
+                Need::Urgent,
+                format!("Not read: {}", ctx_text::brief(warning, 300)),
+            );
         }
         if !self.withheld.is_empty() && (self.partial || !self.found) {
             page.line(
                 Need::Urgent,
-                format!("Not searched: {}. Ask the user before adding --allow-private.", self.withheld.join("; ")),
+                format!(
+                    "Not searched: {}. Ask the user before adding --allow-private.",
+                    self.withheld.join("; ")
+                ),
             );
         }
         let next = match &self.question {
             Some(question) => format!("ask the user: {question}"),
-            None if self.partial => "these match only in part; check with the user before relying on them.".to_owned(),
-            None => "read the message in the light of this, and ask the user only if it does not fit.".to_owned(),
+            None if self.partial => {
+                "these match only in part; check with the user before relying on them.".to_owned()
+            }
+            None => {
+                "read the message in the light of this, and ask the user only if it does not fit."
+                    .to_owned()
+            }
         };
         let closing = format!("\n{CLOSING} {next}\n");
         page.fit(budget.saturating_sub(closing.len())).0 + &closing

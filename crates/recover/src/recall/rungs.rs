@@ -52,13 +52,21 @@ fn identity(source: &Source) -> (PathBuf, String) {
 }
 
 /// `is_own` says that the asking agent can see what follows the last compaction or reset.
-fn stretch<'e>(source: String, events: impl Iterator<Item = (&'e Event, &'e Path)>, is_own: bool) -> Stretch {
+fn stretch<'e>(
+    source: String,
+    events: impl Iterator<Item = (&'e Event, &'e Path)>,
+    is_own: bool,
+) -> Stretch {
     let mut messages: Vec<Message> = Vec::new();
     for (event, path) in events.filter(|(event, _)| !event.rewound) {
         let part = match &event.kind {
             Kind::User { .. } => Part::Request,
             Kind::Assistant { .. } => Part::Reply,
-            Kind::Post { from, .. } if from.starts_with("thread") || from.starts_with("replied") => Part::Parent,
+            Kind::Post { from, .. }
+                if from.starts_with("thread") || from.starts_with("replied") =>
+            {
+                Part::Parent
+            }
             Kind::Post { .. } => Part::Post,
             Kind::Compaction { .. } | Kind::Reset => {
                 messages
@@ -70,7 +78,10 @@ fn stretch<'e>(source: String, events: impl Iterator<Item = (&'e Event, &'e Path
             }
             _ => continue,
         };
-        let (author, text) = (event.author().to_owned(), event.text().unwrap_or_default().to_owned());
+        let (author, text) = (
+            event.author().to_owned(),
+            event.text().unwrap_or_default().to_owned(),
+        );
         messages.push(Message {
             part,
             author,
@@ -86,10 +97,23 @@ fn stretch<'e>(source: String, events: impl Iterator<Item = (&'e Event, &'e Path
 
 fn of_conversation(conversation: &Conversation, is_own: bool) -> Stretch {
     let name = conversation.about.chat.as_ref().map_or_else(
-        || format!("{} session {}", conversation.agent.name, conversation.short_id()),
+        || {
+            format!(
+                "{} session {}",
+                conversation.agent.name,
+                conversation.short_id()
+            )
+        },
         ctx_event::Chat::label,
     );
-    stretch(name, conversation.events.iter().map(|event| (event, conversation.path.as_path())), is_own)
+    stretch(
+        name,
+        conversation
+            .events
+            .iter()
+            .map(|event| (event, conversation.path.as_path())),
+        is_own,
+    )
 }
 
 impl<'a> Ladder<'a> {
@@ -116,12 +140,18 @@ impl<'a> Ladder<'a> {
             Asked::InSession(wanted) => ladder.enter_session(wanted),
         }
         // A message is not its own answer, and neither is what the agent said when it could not place it.
-        let is_asked = |own: &Message| own.part == Part::Request && markdown::same_title(&own.text, message);
+        let is_asked =
+            |own: &Message| own.part == Part::Request && markdown::same_title(&own.text, message);
         let messages = &mut ladder.own.messages;
-        if let Some(last) =
-            messages.iter().rposition(|own| own.part == Part::Request).filter(|last| is_asked(&messages[*last]))
+        if let Some(last) = messages
+            .iter()
+            .rposition(|own| own.part == Part::Request)
+            .filter(|last| is_asked(&messages[*last]))
         {
-            let later = messages.split_off(last).into_iter().filter(|own| own.part == Part::Post);
+            let later = messages
+                .split_off(last)
+                .into_iter()
+                .filter(|own| own.part == Part::Post);
             messages.extend(later);
         }
         Ok(ladder)
@@ -129,13 +159,18 @@ impl<'a> Ladder<'a> {
 
     fn enter_session(&mut self, wanted: &crate::Wanted) {
         self.own.source = "this session".to_owned();
-        let Ok(choice) = crate::choose(self.context, wanted).map_err(|error| self.warnings.push(error.to_string()))
+        let Ok(choice) = crate::choose(self.context, wanted)
+            .map_err(|error| self.warnings.push(error.to_string()))
         else {
             return;
         };
         if let (Some(conversation), Some(source)) = (&choice.conversation, &choice.source) {
             self.own = of_conversation(conversation, choice.is_own);
-            self.in_group = conversation.about.chat.as_ref().is_some_and(|chat| !chat.is_private());
+            self.in_group = conversation
+                .about
+                .chat
+                .as_ref()
+                .is_some_and(|chat| !chat.is_private());
             self.own_sessions.push(identity(source));
         }
         self.warnings.extend(choice.warnings);
@@ -144,9 +179,21 @@ impl<'a> Ladder<'a> {
     fn enter_channel(&mut self, channel: &Channel) -> Result<()> {
         let (chats, allow_private) = (Chats::read(self.context), self.context.allow_private);
         let of_history = |history: &History, is_own| {
-            stretch(history.chat.label(), history.events.iter().map(|(event, path)| (event, path.as_path())), is_own)
+            stretch(
+                history.chat.label(),
+                history
+                    .events
+                    .iter()
+                    .map(|(event, path)| (event, path.as_path())),
+                is_own,
+            )
         };
-        let depth = Depth { since: Timestamp::MIN, limit: None, allow_private, replies: true };
+        let depth = Depth {
+            since: Timestamp::MIN,
+            limit: None,
+            allow_private,
+            replies: true,
+        };
         let mut records = Records::read(self.context, &chats, channel, depth)?;
         self.in_group = !records.history.chat.is_private() || records.history.session.is_none();
         self.address = records.history.chat.address.clone();
@@ -154,25 +201,55 @@ impl<'a> Ladder<'a> {
         let Records { history, outside } = records;
         self.own = of_history(&history, true);
         if let Some(address) = &self.address {
-            let parent = || of_history(&chats.history(&address.without_thread(), Timestamp::MIN, allow_private), false);
+            let parent = || {
+                of_history(
+                    &chats.history(&address.without_thread(), Timestamp::MIN, allow_private),
+                    false,
+                )
+            };
             self.parent = address.thread.is_some().then(parent);
-            let has_address = |source: &&Source| source.about.chat.as_ref().is_some_and(|chat| chat.address.is_some());
-            self.own_sessions = chats.sessions_at(address).into_iter().filter(has_address).map(identity).collect();
+            let has_address = |source: &&Source| {
+                source
+                    .about
+                    .chat
+                    .as_ref()
+                    .is_some_and(|chat| chat.address.is_some())
+            };
+            self.own_sessions = chats
+                .sessions_at(address)
+                .into_iter()
+                .filter(has_address)
+                .map(identity)
+                .collect();
         }
         if let Channel::Export { path, .. } = channel {
             self.own_export = Some(path.clone());
         }
-        if outside.reading.as_ref().is_some_and(|reading| reading.thread.is_some()) {
+        if outside
+            .reading
+            .as_ref()
+            .is_some_and(|reading| reading.thread.is_some())
+        {
             self.parent.get_or_insert_default();
         }
         if history.session.is_none() && self.own_export.is_none() {
             self.has_transcript = false;
-            self.warnings.extend(outside.reading.iter().flat_map(|reading| reading.limits.clone()));
-            self.warnings
-                .extend(outside.failure.clone().filter(|_| !outside.has_failed() && outside.reading.is_none()));
+            self.warnings.extend(
+                outside
+                    .reading
+                    .iter()
+                    .flat_map(|reading| reading.limits.clone()),
+            );
+            self.warnings.extend(
+                outside
+                    .failure
+                    .clone()
+                    .filter(|_| !outside.has_failed() && outside.reading.is_none()),
+            );
         }
         self.withheld.extend(history.coverage.cut);
-        self.warnings.extend(chats.warnings.iter().cloned().chain(outside.warnings()));
+        self.warnings
+            .extend(chats.warnings.iter().cloned().chain(outside.warnings()));
         (self.channel_name, self.chats) = (history.chat.name, Some(chats));
         Ok(())
     }
@@ -182,12 +259,17 @@ impl<'a> Ladder<'a> {
         let mut stretches = Vec::new();
         for path in paths.into_iter().filter(|_| !self.terms.is_empty()) {
             let export = Export::at(path, &self.context.clock.zone);
-            match export.and_then(|export| super::exports::sift(&export, &self.terms, self.context.allow_private)) {
+            match export.and_then(|export| {
+                super::exports::sift(&export, &self.terms, self.context.allow_private)
+            }) {
                 Ok(sifted) => {
                     stretches.extend(sifted.stretches);
                     self.warnings.extend(sifted.faults);
-                    self.withheld
-                        .extend(sifted.withheld_private.then(|| format!("private chats in {}", path.display())));
+                    self.withheld.extend(
+                        sifted
+                            .withheld_private
+                            .then(|| format!("private chats in {}", path.display())),
+                    );
                 }
                 Err(error) => self.warnings.push(error.to_string()),
             }
@@ -204,13 +286,24 @@ impl<'a> Ladder<'a> {
         loop {
             self.step += 1;
             let (name, stretches) = match self.step {
-                _ if self.step > 1 && self.context.deadline.is_some_and(|deadline| Instant::now() > deadline) => {
+                _ if self.step > 1
+                    && self
+                        .context
+                        .deadline
+                        .is_some_and(|deadline| Instant::now() > deadline) =>
+                {
                     return None;
                 }
-                1 => (format!("the latest messages of {}", self.own.source), self.recent()),
+                1 => (
+                    format!("the latest messages of {}", self.own.source),
+                    self.recent(),
+                ),
                 2 if self.has_transcript => ("its whole transcript".to_owned(), self.whole()),
                 2 => (
-                    format!("all that could be read of it ({})", count(self.own.messages.len(), "message")),
+                    format!(
+                        "all that could be read of it ({})",
+                        count(self.own.messages.len(), "message")
+                    ),
                     self.whole(),
                 ),
                 3 if self.address.is_some() => (
@@ -225,7 +318,9 @@ impl<'a> Ladder<'a> {
                 ),
                 6 => (
                     "other notes and .context/".to_owned(),
-                    self.read_notes(|ladder, note| !ladder.is_current_note(note) && !ladder.is_channel_note(note)),
+                    self.read_notes(|ladder, note| {
+                        !ladder.is_current_note(note) && !ladder.is_channel_note(note)
+                    }),
                 ),
                 _ => return None,
             };
@@ -235,46 +330,88 @@ impl<'a> Ladder<'a> {
 
     fn whole(&mut self) -> Vec<Stretch> {
         let exported = self.sift(&self.own_export.clone());
-        std::iter::once(self.own.clone()).chain(self.parent.clone()).chain(exported).collect()
+        std::iter::once(self.own.clone())
+            .chain(self.parent.clone())
+            .chain(exported)
+            .collect()
     }
 
     fn recent(&self) -> Vec<Stretch> {
-        let (older, latest) = self.own.messages.split_at(self.own.messages.len().saturating_sub(LATEST));
-        let messages =
-            older.iter().filter(|message| message.part == Part::Parent).take(1).chain(latest).cloned().collect();
-        vec![Stretch { source: self.own.source.clone(), messages }]
+        let (older, latest) = self
+            .own
+            .messages
+            .split_at(self.own.messages.len().saturating_sub(LATEST));
+        let messages = older
+            .iter()
+            .filter(|message| message.part == Part::Parent)
+            .take(1)
+            .chain(latest)
+            .cloned()
+            .collect();
+        vec![Stretch {
+            source: self.own.source.clone(),
+            messages,
+        }]
     }
 
     fn other_sessions(&mut self) -> (String, Vec<Stretch>) {
         let (context, may_read_coding) = (self.context, self.may_search_everything());
         let chats = self.chats.get_or_insert_with(|| Chats::read(context));
-        let others = chats.sessions.iter().filter(|source| !self.own_sessions.contains(&identity(source)));
-        let (mut sources, private): (Vec<_>, Vec<_>) =
-            others.cloned().partition(|source| context.allow_private || !source.may_be_private());
+        let others = chats
+            .sessions
+            .iter()
+            .filter(|source| !self.own_sessions.contains(&identity(source)));
+        let (mut sources, private): (Vec<_>, Vec<_>) = others
+            .cloned()
+            .partition(|source| context.allow_private || !source.may_be_private());
         self.withheld.extend(
             private
                 .iter()
-                .any(|source| source.about.chat.as_ref().is_none_or(ctx_event::Chat::is_private))
+                .any(|source| {
+                    source
+                        .about
+                        .chat
+                        .as_ref()
+                        .is_none_or(ctx_event::Chat::is_private)
+                })
                 .then(|| "private chats".to_owned()),
         );
         if may_read_coding {
             let scope = context.project.scope();
             let mut found = ctx_transcript::find(context.homes, scope);
-            found.sources.retain(|source| source.agent().id != "openclaw");
-            sources.extend(found.confirmed(scope).filter(|source| !self.own_sessions.contains(&identity(source))));
+            found
+                .sources
+                .retain(|source| source.agent().id != "openclaw");
+            sources.extend(
+                found
+                    .confirmed(scope)
+                    .filter(|source| !self.own_sessions.contains(&identity(source))),
+            );
         } else {
             self.withheld.push("coding agents' transcripts".to_owned());
         }
         sources.sort_by_key(|source| std::cmp::Reverse(source.modified));
-        let (total, mut room) = (sources.len(), if context.deadline.is_some() { MAX_BYTES_IN_HOOK } else { MAX_BYTES });
+        let (total, mut room) = (
+            sources.len(),
+            if context.deadline.is_some() {
+                MAX_BYTES_IN_HOOK
+            } else {
+                MAX_BYTES
+            },
+        );
         sources.retain(|source| {
             let fits = room > 0;
             room = room.saturating_sub(source.size.min(ctx_transcript::WINDOW));
             fits
         });
-        let mut stretches: Vec<_> =
-            sources.par_iter().filter_map(|source| Some(of_conversation(&source.read().ok()?, false))).collect();
-        let posts = chats.posts.iter().filter(|post| context.allow_private || chats.is_group(&post.to));
+        let mut stretches: Vec<_> = sources
+            .par_iter()
+            .filter_map(|source| Some(of_conversation(&source.read().ok()?, false)))
+            .collect();
+        let posts = chats
+            .posts
+            .iter()
+            .filter(|post| context.allow_private || chats.is_group(&post.to));
         stretches.extend(posts.map(|post| Stretch {
             source: post.to.to_string(),
             messages: vec![Message {
@@ -294,41 +431,65 @@ impl<'a> Ladder<'a> {
         };
         let exports = context.access.map_or(&[][..], |access| &access.exports);
         stretches.extend(self.sift(exports));
-        (if exports.is_empty() { name } else { format!("{name} and {}", count(exports.len(), "export")) }, stretches)
+        (
+            if exports.is_empty() {
+                name
+            } else {
+                format!("{name} and {}", count(exports.len(), "export"))
+            },
+            stretches,
+        )
     }
 
     fn is_channel_note(&self, note: &NoteFile) -> bool {
         let stem = note.path.file_stem().unwrap_or_default().to_string_lossy();
-        let names = self
-            .channel_name
-            .iter()
-            .cloned()
-            .chain(self.address.iter().flat_map(|address| [address.id.clone(), address.to_string()]));
-        note.path.parent().is_some_and(|folder| folder.ends_with("channel_context"))
-            && names.into_iter().any(|name| markdown::same_title(&name, &stem))
+        let names = self.channel_name.iter().cloned().chain(
+            self.address
+                .iter()
+                .flat_map(|address| [address.id.clone(), address.to_string()]),
+        );
+        note.path
+            .parent()
+            .is_some_and(|folder| folder.ends_with("channel_context"))
+            && names
+                .into_iter()
+                .any(|name| markdown::same_title(&name, &stem))
     }
 
     fn is_current_note(&self, note: &NoteFile) -> bool {
         ctx_store::notes::current_names(self.context.clock.today())
             .iter()
-            .any(|name| note.path.ends_with(Path::new(ctx_store::notes::FOLDER).join(name)))
+            .any(|name| {
+                note.path
+                    .ends_with(Path::new(ctx_store::notes::FOLDER).join(name))
+            })
     }
 
     fn read_notes(&mut self, wanted: impl Fn(&Self, &NoteFile) -> bool) -> Vec<Stretch> {
         let workspaces = openclaw::workspaces(self.context.homes);
         let mut files = notes::of_store(self.context.project);
-        files.extend(workspaces.iter().flat_map(|workspace| notes::of_workspace(workspace, self.in_group)));
+        files.extend(
+            workspaces
+                .iter()
+                .flat_map(|workspace| notes::of_workspace(workspace, self.in_group)),
+        );
         files.retain(|note| wanted(self, note));
         // A direct chat may see what was noted at a reset, unless that was of somebody else's.
         let direct = self.address.as_ref().filter(|_| !self.in_group);
         let is_allowed = |note: &NoteFile| {
-            !note.private || self.context.allow_private || direct.is_some_and(|own| !notes::is_of_others(note, own))
+            !note.private
+                || self.context.allow_private
+                || direct.is_some_and(|own| !notes::is_of_others(note, own))
         };
         let listed = files.len();
         files.retain(is_allowed);
-        self.withheld.extend((files.len() < listed).then(|| "personal and reset notes".to_owned()));
-        let roots: Vec<_> =
-            workspaces.iter().map(PathBuf::as_path).chain([self.context.project.store.project()]).collect();
+        self.withheld
+            .extend((files.len() < listed).then(|| "personal and reset notes".to_owned()));
+        let roots: Vec<_> = workspaces
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([self.context.project.store.project()])
+            .collect();
         let read = |note: &NoteFile| {
             let message = |passage: ctx_search::Passage| Message {
                 part: Part::Note,
@@ -339,7 +500,10 @@ impl<'a> Ladder<'a> {
                 line: passage.line,
                 in_context: false,
             };
-            let name = roots.iter().find_map(|root| note.path.strip_prefix(root).ok()).unwrap_or(&note.path);
+            let name = roots
+                .iter()
+                .find_map(|root| note.path.strip_prefix(root).ok())
+                .unwrap_or(&note.path);
             Some(Stretch {
                 source: name.display().to_string(),
                 messages: note.passages().ok()?.into_iter().map(message).collect(),

@@ -9,21 +9,47 @@ use crate::layout::Need;
 impl Renderer<'_> {
     pub(super) fn changes(&mut self) {
         let changes = &self.readback.changes;
-        self.page.section(if changes.len() > 1 { "### Active changes" } else { "### Active change" }, "change line");
+        self.page.section(
+            if changes.len() > 1 {
+                "### Active changes"
+            } else {
+                "### Active change"
+            },
+            "change line",
+        );
         for (n, recovery) in changes.iter().enumerate() {
-            let (first, second) = if n < 2 { (Need::Urgent, Need::High) } else { (Need::Medium, Need::Spare) };
+            let (first, second) = if n < 2 {
+                (Need::Urgent, Need::High)
+            } else {
+                (Need::Medium, Need::Spare)
+            };
             self.page.line(
                 first,
-                format!("- {} (`ctx state check {} --recover`)", recovery.headline(), brief(&recovery.change, 120)),
+                format!(
+                    "- {} (`ctx state check {} --recover`)",
+                    recovery.headline(),
+                    brief(&recovery.change, 120)
+                ),
             );
-            if let Some(task) = recovery.next_task.as_ref().filter(|_| recovery.phase == Phase::Build) {
-                self.page.line(second, format!("  Next task: {}", brief(task, 200)));
+            if let Some(task) = recovery
+                .next_task
+                .as_ref()
+                .filter(|_| recovery.phase == Phase::Build)
+            {
+                self.page
+                    .line(second, format!("  Next task: {}", brief(task, 200)));
             }
-            recovery.warnings.iter().for_each(|warning| self.page.line(second, format!("  {}", brief(warning, 240))));
+            recovery
+                .warnings
+                .iter()
+                .for_each(|warning| self.page.line(second, format!("  {}", brief(warning, 240))));
             let action = format!("  Recovery action ({})", recovery.action);
             self.page.forms([
                 (second, action.clone()),
-                (Need::Medium, format!("{action}: {}", brief(&recovery.instruction, 400))),
+                (
+                    Need::Medium,
+                    format!("{action}: {}", brief(&recovery.instruction, 400)),
+                ),
             ]);
         }
     }

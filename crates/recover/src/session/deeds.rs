@@ -75,7 +75,9 @@ const EDITING: [&str; 21] = [
     "补充",
 ];
 
-const OTHER_VERBS: [&str; 9] = ["commit", "push", "run", "rerun", "re-run", "open", "rebase", "merge", "then"];
+const OTHER_VERBS: [&str; 9] = [
+    "commit", "push", "run", "rerun", "re-run", "open", "rebase", "merge", "then",
+];
 
 fn lower(text: &str) -> String {
     text.to_lowercase().replace('’', "'").replace('\u{a0}', " ")
@@ -99,9 +101,14 @@ pub(super) fn clauses(reply: &str) -> Vec<&str> {
         let mut parts = Vec::new();
         for (at, _) in sentence.match_indices(' ') {
             let mut words = sentence[at + 1..].split([' ', '.', ',']);
-            let (word, next) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+            let (word, next) = (
+                words.next().unwrap_or_default(),
+                words.next().unwrap_or_default(),
+            );
             let is_verb = |word: &str| EDITING.contains(&word) || OTHER_VERBS.contains(&word);
-            if (word == "and" && is_verb(next)) || (sentence[..at].ends_with([',', ';']) && is_verb(word)) {
+            if (word == "and" && is_verb(next))
+                || (sentence[..at].ends_with([',', ';']) && is_verb(word))
+            {
                 parts.push(sentence[start..at].trim_end_matches([',', ';']));
                 start = at + 1;
             }
@@ -115,9 +122,14 @@ pub(super) fn clauses(reply: &str) -> Vec<&str> {
 /// The verb comes right after the opener; "check the commit" is no promise to commit.
 fn verb(said: &str) -> &str {
     const BEFORE_VERB: &str = "i ll will m am going to let me next now then and also first finally just still need have go ahead about plan quickly";
-    let words: Vec<_> =
-        said.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty()).collect();
-    let opener = words.iter().position(|word| ["i", "let"].contains(word)).unwrap_or(0);
+    let words: Vec<_> = said
+        .split(|c: char| !c.is_alphanumeric() && c != '-')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let opener = words
+        .iter()
+        .position(|word| ["i", "let"].contains(word))
+        .unwrap_or(0);
     words[opener..]
         .iter()
         .find(|word| !BEFORE_VERB.split(' ').any(|known| known == **word))
@@ -134,14 +146,28 @@ pub(super) fn is_about_the_reply(clause: &str) -> bool {
 
 pub(super) fn deed(clause: &str) -> Option<Deed> {
     let said = lower(clause);
-    let words: Vec<_> = said.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
-    let has = |any: &[&str]| any.iter().any(|word| words.contains(word) || (!word.is_ascii() && said.contains(word)));
+    let words: Vec<_> = said
+        .split(|c: char| !c.is_alphanumeric() && c != '-')
+        .collect();
+    let has = |any: &[&str]| {
+        any.iter()
+            .any(|word| words.contains(word) || (!word.is_ascii() && said.contains(word)))
+    };
 
     let verb = verb(&said);
     // "The bug described in README.md" is not in that file.
-    let is_only_cited = ["described", "mentioned", "listed", "specified", "reported", "according", "per", "based"]
-        .iter()
-        .any(|word| words.contains(word));
+    let is_only_cited = [
+        "described",
+        "mentioned",
+        "listed",
+        "specified",
+        "reported",
+        "according",
+        "per",
+        "based",
+    ]
+    .iter()
+    .any(|word| words.contains(word));
     match verb {
         _ if is_only_cited && EDITING.contains(&verb) => None,
         "commit" => Some(Deed::Commit),
@@ -156,9 +182,9 @@ pub(super) fn deed(clause: &str) -> Option<Deed> {
         "run" | "rerun" | "re-run" if has(&["build", "lint", "linter", "typecheck", "clippy"]) => {
             Some(Deed::Run(Purpose::Check))
         }
-        _ if EDITING.contains(&verb) || (!said.is_ascii() && has(&EDITING)) => {
-            file_names(clause).next().map(|name| Deed::Edit(name.to_owned()))
-        }
+        _ if EDITING.contains(&verb) || (!said.is_ascii() && has(&EDITING)) => file_names(clause)
+            .next()
+            .map(|name| Deed::Edit(name.to_owned())),
         _ => None,
     }
 }
@@ -172,17 +198,35 @@ mod tests {
         let found = clauses(
             "It builds. I’ll fix src/a.rs, run the tests and then push. If you like, I'll add more. Shall I commit?",
         );
-        assert_eq!(found, ["I’ll fix src/a.rs", "run the tests", "and then push."]);
+        assert_eq!(
+            found,
+            ["I’ll fix src/a.rs", "run the tests", "and then push."]
+        );
         let deeds: Vec<_> = found.into_iter().filter_map(deed).collect();
-        assert_eq!(deeds, [Deed::Edit("src/a.rs".into()), Deed::Run(Purpose::Test), Deed::Push]);
+        assert_eq!(
+            deeds,
+            [
+                Deed::Edit("src/a.rs".into()),
+                Deed::Run(Purpose::Test),
+                Deed::Push
+            ]
+        );
     }
 
     #[test]
     fn looking_at_a_thing_is_no_promise_to_change_it() {
         assert_eq!(
-            ["Let me check the last commit.", "I'll read a.md.", "I'll fix the bug described in a.md."].map(deed),
+            [
+                "Let me check the last commit.",
+                "I'll read a.md.",
+                "I'll fix the bug described in a.md."
+            ]
+            .map(deed),
             [None, None, None]
         );
-        assert!(is_about_the_reply("Let me explain it.") && !is_about_the_reply("I'll next reject refunds."));
+        assert!(
+            is_about_the_reply("Let me explain it.")
+                && !is_about_the_reply("I'll next reject refunds.")
+        );
     }
 }

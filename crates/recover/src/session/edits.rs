@@ -42,9 +42,23 @@ pub(crate) fn from_root(path: &str, folder: &Path, root: &Path) -> String {
         }
     }
     // The agent may have reached the project through a link.
-    let real = || Some(folder.canonicalize().ok()?.join(full.strip_prefix(folder).ok()?));
-    let full = if full.starts_with(root) { full.clone() } else { real().unwrap_or_else(|| full.clone()) };
-    full.strip_prefix(root).unwrap_or(&full).to_string_lossy().replace('\\', "/")
+    let real = || {
+        Some(
+            folder
+                .canonicalize()
+                .ok()?
+                .join(full.strip_prefix(folder).ok()?),
+        )
+    };
+    let full = if full.starts_with(root) {
+        full.clone()
+    } else {
+        real().unwrap_or_else(|| full.clone())
+    };
+    full.strip_prefix(root)
+        .unwrap_or(&full)
+        .to_string_lossy()
+        .replace('\\', "/")
 }
 
 /// The most recently edited first. Sub-agents' edits and those made by shell commands come last.
@@ -69,12 +83,22 @@ pub(super) fn edits<'a>(
     };
     let all: Vec<_> = events.iter().rev().copied().chain(delegated).collect();
     for event in &all {
-        let paths = event.call().map_or(&[][..], |call| call.edited()).iter().filter(|path| given.insert(*path));
+        let paths = event
+            .call()
+            .map_or(&[][..], |call| call.edited())
+            .iter()
+            .filter(|path| given.insert(*path));
         paths.for_each(|path| add(from_root(path, folder, root), event.at));
     }
     if let Some(git) = git.filter(|git| !git.dirty.is_empty()) {
         let commands = all.iter().filter_map(|event| {
-            Some((event.at, event.call().filter(|call| call.status() == Some(ctx_event::Status::Ok))?.command()?))
+            Some((
+                event.at,
+                event
+                    .call()
+                    .filter(|call| call.status() == Some(ctx_event::Status::Ok))?
+                    .command()?,
+            ))
         });
         for (at, command) in commands.take(MAX_COMMANDS) {
             let changed: Vec<_> = shell::steps(command)
@@ -83,9 +107,15 @@ pub(super) fn edits<'a>(
                 .map(|path| from_root(&path, folder, root))
                 .collect();
             let is_changed = |file: &&ctx_repo::DirtyFile| {
-                changed.iter().any(|path| !path.is_empty() && Path::new(&file.path).starts_with(path))
+                changed
+                    .iter()
+                    .any(|path| !path.is_empty() && Path::new(&file.path).starts_with(path))
             };
-            git.dirty.iter().take(MAX_DIRTY).filter(is_changed).for_each(|file| add(file.path.clone(), at));
+            git.dirty
+                .iter()
+                .take(MAX_DIRTY)
+                .filter(is_changed)
+                .for_each(|file| add(file.path.clone(), at));
         }
     }
     edits

@@ -48,7 +48,11 @@ pub(super) fn has_failed(call: &Call) -> bool {
     ];
     let counts_failures = |word: &str| {
         let mut counts = call.output().match_indices(word).filter_map(|(at, _)| {
-            call.output()[..at].rsplit(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok()
+            call.output()[..at]
+                .rsplit(|c: char| !c.is_ascii_digit())
+                .next()?
+                .parse::<u32>()
+                .ok()
         });
         counts.any(|count| count > 0)
     };
@@ -56,7 +60,10 @@ pub(super) fn has_failed(call: &Call) -> bool {
         MARKS.iter().any(|mark| call.output().contains(mark))
             || [" failed", " failing"].into_iter().any(counts_failures)
     };
-    let is_check = || call.command().is_some_and(|command| shell::steps(command).iter().any(Step::is_check));
+    let is_check = || {
+        call.command()
+            .is_some_and(|command| shell::steps(command).iter().any(Step::is_check))
+    };
     call.status() == Some(Status::Failed)
         || (call.status() == Some(Status::Ok) && call.hides_status() && says_so() && is_check())
 }
@@ -64,8 +71,15 @@ pub(super) fn has_failed(call: &Call) -> bool {
 /// The failures that still stand, newest first.
 pub(super) fn failures(events: &[&Event]) -> Vec<Failure> {
     let mut open: Vec<Open> = Vec::new();
-    for (place, event) in events.iter().enumerate().skip(turn_start(events, CHECK_TURNS)) {
-        let Some((call, command)) = event.call().and_then(|call| Some((call, call.command()?))) else { continue };
+    for (place, event) in events
+        .iter()
+        .enumerate()
+        .skip(turn_start(events, CHECK_TURNS))
+    {
+        let Some((call, command)) = event.call().and_then(|call| Some((call, call.command()?)))
+        else {
+            continue;
+        };
         let failed = has_failed(call);
         if !failed && (open.is_empty() || call.status() != Some(Status::Ok)) {
             continue;
@@ -74,9 +88,9 @@ pub(super) fn failures(events: &[&Event]) -> Vec<Failure> {
         steps.retain(|step| !step.filters);
         for earlier in &mut open {
             earlier.commands_since += 1;
-            earlier
-                .steps
-                .retain(|old| earlier.call.command() != Some(command) && !steps.iter().any(|new| new.repeats(old)));
+            earlier.steps.retain(|old| {
+                earlier.call.command() != Some(command) && !steps.iter().any(|new| new.repeats(old))
+            });
         }
         open.retain(|earlier| !earlier.steps.is_empty());
         if steps.iter().any(Step::is_check) {
@@ -89,10 +103,15 @@ pub(super) fn failures(events: &[&Event]) -> Vec<Failure> {
             steps = vec![steps.get(main).cloned().unwrap_or_default()];
         }
         // `grep` and `test` say "no" with their exit status.
-        let only_said_no =
-            steps[0].purpose() == Purpose::Lookup && call.error_line().is_none_or(|line| line == "(no output)");
+        let only_said_no = steps[0].purpose() == Purpose::Lookup
+            && call.error_line().is_none_or(|line| line == "(no output)");
         if failed && !only_said_no {
-            open.push(Open { place, call, steps, commands_since: 0 });
+            open.push(Open {
+                place,
+                call,
+                steps,
+                commands_since: 0,
+            });
         }
     }
     let recent = turn_start(events, OTHER_TURNS);
@@ -102,7 +121,10 @@ pub(super) fn failures(events: &[&Event]) -> Vec<Failure> {
         Purpose::Other => failure.place >= recent && failure.commands_since < OTHER_COMMANDS,
     };
     let describe = |failure: &Open| Failure {
-        command: ctx_text::brief(shell::without_cd(failure.call.command().unwrap_or_default()), 2_000),
+        command: ctx_text::brief(
+            shell::without_cd(failure.call.command().unwrap_or_default()),
+            2_000,
+        ),
         error: error_of(failure.call),
         at: events[failure.place].at,
         edited_since: events[failure.place..]
@@ -110,7 +132,12 @@ pub(super) fn failures(events: &[&Event]) -> Vec<Failure> {
             .filter_map(|event| event.call())
             .any(|call| !call.edited().is_empty()),
     };
-    open.iter().rev().filter(still_matters).take(5).map(describe).collect()
+    open.iter()
+        .rev()
+        .filter(still_matters)
+        .take(5)
+        .map(describe)
+        .collect()
 }
 
 fn error_of(call: &Call) -> Option<String> {

@@ -36,7 +36,10 @@ pub(crate) struct Quote {
 
 impl Quote {
     fn new(event: &Event, text: &str) -> Self {
-        Self { text: ctx_text::clean(text).into_owned(), at: event.at }
+        Self {
+            text: ctx_text::clean(text).into_owned(),
+            at: event.at,
+        }
     }
 }
 
@@ -97,10 +100,20 @@ pub(crate) struct Session {
 
 impl Session {
     /// `git` is consulted only if the session ran in this worktree.
-    pub fn new(context: Context, choice: &Choice, conversation: &Conversation, git: Option<&Git>) -> Self {
+    pub fn new(
+        context: Context,
+        choice: &Choice,
+        conversation: &Conversation,
+        git: Option<&Git>,
+    ) -> Self {
         let git = git.filter(|_| choice.place == Place::Here);
-        let events: Vec<&Event> =
-            choice.earlier.iter().rev().chain([conversation]).flat_map(|part| &part.events).collect();
+        let events: Vec<&Event> = choice
+            .earlier
+            .iter()
+            .rev()
+            .chain([conversation])
+            .flat_map(|part| &part.events)
+            .collect();
         let folder = conversation.about.folder.clone();
         let root: PathBuf = match &choice.place {
             Place::Here => context.project.root.clone(),
@@ -111,11 +124,20 @@ impl Session {
         let delegated = choice.subagents.iter().flat_map(|child| &child.events);
 
         let chat = conversation.about.chat.as_ref();
-        let untranscribed = choice.channel.as_ref().and_then(|channel| channel.handle.as_deref());
+        let untranscribed = choice
+            .channel
+            .as_ref()
+            .and_then(|channel| channel.handle.as_deref());
         let (earlier, (files_edited, mut promises)) = crate::beside(
             || words::excerpts(&events, &turn),
             || {
-                let edits = edits::edits(&events, delegated, folder.as_deref().unwrap_or(&root), &root, git);
+                let edits = edits::edits(
+                    &events,
+                    delegated,
+                    folder.as_deref().unwrap_or(&root),
+                    &root,
+                    git,
+                );
                 let promises = promises::promises(&events, &edits, git);
                 (edits, promises)
             },
@@ -125,11 +147,17 @@ impl Session {
             (promise.status, promise.evidence) = (Verdict::Unknown, None);
         }
         let post = |event: &&Event| match &event.kind {
-            Kind::Post { text, from } => Some(Post { from: from.clone(), quote: Quote::new(event, text) }),
+            Kind::Post { text, from } => Some(Post {
+                from: from.clone(),
+                quote: Quote::new(event, text),
+            }),
             _ => None,
         };
-        let rival =
-            |other: &Conversation| Rival { agent: other.agent.id, id: other.about.id.clone(), ended: other.ended() };
+        let rival = |other: &Conversation| Rival {
+            agent: other.agent.id,
+            id: other.about.id.clone(),
+            ended: other.ended(),
+        };
         Self {
             agent: conversation.agent.id,
             agent_name: conversation.agent.name,
@@ -138,13 +166,23 @@ impl Session {
                 Some(channel) => format!("ctx channel read {}", ctx_text::brief(channel, 300)),
                 None => format!(
                     "ctx session show {}",
-                    ctx_text::brief(choice.named_path.as_deref().unwrap_or(conversation.short_id()), 300)
+                    ctx_text::brief(
+                        choice
+                            .named_path
+                            .as_deref()
+                            .unwrap_or(conversation.short_id()),
+                        300
+                    )
                 ),
             },
-            platform: choice.channel.as_ref().map(|channel| channel.platform.clone()),
+            platform: choice
+                .channel
+                .as_ref()
+                .map(|channel| channel.platform.clone()),
             path: conversation.path.display().to_string(),
             folder: folder.map(|folder| folder.display().to_string()),
-            worktree: matches!(choice.place, Place::Worktree(_)).then(|| root.display().to_string()),
+            worktree: matches!(choice.place, Place::Worktree(_))
+                .then(|| root.display().to_string()),
             channel: chat.map(ctx_event::Chat::label),
             private: chat.is_some_and(ctx_event::Chat::is_private),
             branch: conversation.about.branch.clone(),
@@ -164,7 +202,10 @@ impl Session {
             timeline: timeline::timeline(&events, choice.channel.is_some()),
             references: References::new(&events, &files_edited),
             rivals: choice.rivals.iter().map(rival).collect(),
-            continues: choice.earlier.last().map(|earlier| earlier.about.id.clone()),
+            continues: choice
+                .earlier
+                .last()
+                .map(|earlier| earlier.about.id.clone()),
             place: choice.place.clone(),
             is_own: choice.is_own,
             files_edited,
@@ -181,13 +222,19 @@ impl Session {
         self.files_edited
             .iter()
             .map(|edit| edit.at)
-            .chain([self.turn.last_request.as_ref().and_then(|request| request.at)])
+            .chain([self
+                .turn
+                .last_request
+                .as_ref()
+                .and_then(|request| request.at)])
             .max()
             .flatten()
     }
 
     pub fn broken_promises(&self) -> impl DoubleEndedIterator<Item = &Promise> {
-        self.promises.iter().filter(|promise| promise.status == Verdict::NotDone)
+        self.promises
+            .iter()
+            .filter(|promise| promise.status == Verdict::NotDone)
     }
 }
 

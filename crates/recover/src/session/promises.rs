@@ -54,17 +54,23 @@ impl Evidence<'_> {
             .calls
             .iter()
             .copied()
-            .filter(|call| call.command().is_some_and(|command| shell::steps(command).iter().any(&wanted)))
+            .filter(|call| {
+                call.command()
+                    .is_some_and(|command| shell::steps(command).iter().any(&wanted))
+            })
             .collect();
-        runs.iter().rfind(|call| call.status() == Some(Status::Ok)).or(runs.last()).copied()
+        runs.iter()
+            .rfind(|call| call.status() == Some(Status::Ok))
+            .or(runs.last())
+            .copied()
     }
 
     /// Something happened that could have done it unseen: a command, a sub-agent or an unknown tool.
     fn is_opaque(&self) -> bool {
         self.calls.iter().any(|call| match &call.action {
-            Action::Shell(command) => shell::steps(command)
-                .iter()
-                .any(|step| step.purpose() == Purpose::Other && !["git", "gh"].contains(&step.program())),
+            Action::Shell(command) => shell::steps(command).iter().any(|step| {
+                step.purpose() == Purpose::Other && !["git", "gh"].contains(&step.program())
+            }),
             Action::Delegate(_) => true,
             Action::Other(_) => call.tool.contains("__"),
             _ => false,
@@ -72,7 +78,11 @@ impl Evidence<'_> {
     }
 
     fn absent(&self, why: &str) -> Finding {
-        if self.is_opaque() { (Verdict::Unknown, None) } else { because(Verdict::NotDone, why) }
+        if self.is_opaque() {
+            (Verdict::Unknown, None)
+        } else {
+            because(Verdict::NotDone, why)
+        }
     }
 
     fn of_run(&self, call: &Call, name: &str) -> Finding {
@@ -88,8 +98,14 @@ impl Evidence<'_> {
         let run = |words: &[&str]| {
             let call = self.last_run(|step| step.starts_with(words) && !step.is_rehearsal())?;
             let is_doubtful = call.hides_status()
-                && ["error:", "fatal:", "failed", "rejected"].iter().any(|mark| call.output().contains(mark));
-            Some(if is_doubtful { (Verdict::Unknown, None) } else { self.of_run(call, &words.join(" ")) })
+                && ["error:", "fatal:", "failed", "rejected"]
+                    .iter()
+                    .any(|mark| call.output().contains(mark));
+            Some(if is_doubtful {
+                (Verdict::Unknown, None)
+            } else {
+                self.of_run(call, &words.join(" "))
+            })
         };
         match deed {
             Deed::Edit(name) => self.edit(name),
@@ -97,11 +113,24 @@ impl Evidence<'_> {
                 (Some(done @ (Verdict::Done, _)), _) => done,
                 (ran, Some(git)) => {
                     let mut later = git.commits_after(self.at).filter(|commit| {
-                        self.edits.is_empty() || self.edits.iter().any(|edit| commit.files.contains(&edit.path))
+                        self.edits.is_empty()
+                            || self
+                                .edits
+                                .iter()
+                                .any(|edit| commit.files.contains(&edit.path))
                     });
-                    match (later.next(), self.edits.iter().find(|edit| edit.state == FileState::Uncommitted)) {
-                        (Some(commit), None) => because(Verdict::Done, format!("commit {}", commit.id)),
-                        (None, Some(edit)) => because(Verdict::NotDone, format!("{} is uncommitted", edit.path)),
+                    match (
+                        later.next(),
+                        self.edits
+                            .iter()
+                            .find(|edit| edit.state == FileState::Uncommitted),
+                    ) {
+                        (Some(commit), None) => {
+                            because(Verdict::Done, format!("commit {}", commit.id))
+                        }
+                        (None, Some(edit)) => {
+                            because(Verdict::NotDone, format!("{} is uncommitted", edit.path))
+                        }
                         (None, None) if git.commits_after(self.at).next().is_none() => {
                             ran.unwrap_or_else(|| because(Verdict::NotDone, "no commit since"))
                         }
@@ -112,17 +141,22 @@ impl Evidence<'_> {
             },
             Deed::Push => match (run(&["git", "push"]), self.git.and_then(|git| git.unpushed)) {
                 (Some(done @ (Verdict::Done, _)), _) => done,
-                (_, Some(0)) if self.edits.iter().all(|edit| edit.state != FileState::Uncommitted) => {
+                (_, Some(0))
+                    if self
+                        .edits
+                        .iter()
+                        .all(|edit| edit.state != FileState::Uncommitted) =>
+                {
                     because(Verdict::Done, "the upstream has every commit")
                 }
-                (_, Some(ahead @ 1..)) => {
-                    because(Verdict::NotDone, format!("{} not pushed", ctx_text::count(ahead, "commit")))
-                }
+                (_, Some(ahead @ 1..)) => because(
+                    Verdict::NotDone,
+                    format!("{} not pushed", ctx_text::count(ahead, "commit")),
+                ),
                 (ran, _) => ran.unwrap_or_else(|| self.absent("no push followed")),
             },
-            Deed::Command(words) => {
-                run(words).unwrap_or_else(|| self.absent(&format!("no {} followed", words.join(" "))))
-            }
+            Deed::Command(words) => run(words)
+                .unwrap_or_else(|| self.absent(&format!("no {} followed", words.join(" ")))),
             Deed::Run(purpose) => match self.last_run(|step| step.purpose() == *purpose) {
                 Some(call) if has_failed(call) => because(Verdict::Done, "it ran and failed"),
                 Some(call) => self.of_run(call, "it"),
@@ -136,25 +170,50 @@ impl Evidence<'_> {
         // "the README" names README.md.
         let is_it = |path: &str| {
             is_same_file(path, name)
-                || (!name.contains('.') && path.rsplit_once('.').is_some_and(|(stem, _)| is_same_file(stem, name)))
+                || (!name.contains('.')
+                    && path
+                        .rsplit_once('.')
+                        .is_some_and(|(stem, _)| is_same_file(stem, name)))
         };
         let by_command = || {
             self.last_run(|step| step.changed_paths().iter().any(|path| is_it(path)))
                 .is_some_and(|call| call.status() == Some(Status::Ok))
         };
-        if self.calls.iter().flat_map(|call| call.edited()).any(|path| is_it(path)) || by_command() {
+        if self
+            .calls
+            .iter()
+            .flat_map(|call| call.edited())
+            .any(|path| is_it(path))
+            || by_command()
+        {
             return because(Verdict::Done, format!("{name} was edited"));
         }
-        let Some(git) = self.git else { return self.absent(&format!("no edit of {name} followed")) };
-        if let Some(commit) = git.commits_after(self.at).find(|commit| commit.files.iter().any(|path| is_it(path))) {
+        let Some(git) = self.git else {
+            return self.absent(&format!("no edit of {name} followed"));
+        };
+        if let Some(commit) = git
+            .commits_after(self.at)
+            .find(|commit| commit.files.iter().any(|path| is_it(path)))
+        {
             // The commit may only hold what was edited before the promise.
-            let verdict =
-                if self.edits.iter().any(|edit| is_it(&edit.path)) { Verdict::Unknown } else { Verdict::Done };
+            let verdict = if self.edits.iter().any(|edit| is_it(&edit.path)) {
+                Verdict::Unknown
+            } else {
+                Verdict::Done
+            };
             return because(verdict, format!("{name} changed in commit {}", commit.id));
         }
         match git.dirty.iter().find(|file| is_it(&file.path)) {
-            Some(file) if git.modified(&file.path).zip(self.at).is_none_or(|(modified, at)| modified > at) => {
-                because(Verdict::Unknown, format!("{} has changed, but no edit of it followed here", file.path))
+            Some(file)
+                if git
+                    .modified(&file.path)
+                    .zip(self.at)
+                    .is_none_or(|(modified, at)| modified > at) =>
+            {
+                because(
+                    Verdict::Unknown,
+                    format!("{} has changed, but no edit of it followed here", file.path),
+                )
             }
             _ => because(Verdict::NotDone, format!("{name} is unchanged")),
         }
@@ -162,9 +221,14 @@ impl Evidence<'_> {
 
     /// A promise that names no file, commit or test.
     fn vague(&self) -> Finding {
-        let acted = self.calls.iter().any(|call| !matches!(call.action, Action::Plan(_) | Action::Task { .. }));
-        let changed_since =
-            self.git.is_some_and(|git| git.commits_after(self.at).any(|commit| !commit.files.is_empty()));
+        let acted = self
+            .calls
+            .iter()
+            .any(|call| !matches!(call.action, Action::Plan(_) | Action::Task { .. }));
+        let changed_since = self.git.is_some_and(|git| {
+            git.commits_after(self.at)
+                .any(|commit| !commit.files.is_empty())
+        });
         if acted || changed_since {
             (Verdict::Unknown, None)
         } else {
@@ -178,10 +242,28 @@ pub(super) fn promises(events: &[&Event], edits: &[Edit], git: Option<&Git>) -> 
     // In a chat between people, it is they who promise.
     let has_agent = events.iter().any(|event| event.reply().is_some());
     let is_own = |event: &Event| {
-        if has_agent { event.reply().is_some() } else { matches!(event.kind, Kind::User { sender: Some(_), .. }) }
+        if has_agent {
+            event.reply().is_some()
+        } else {
+            matches!(
+                event.kind,
+                Kind::User {
+                    sender: Some(_),
+                    ..
+                }
+            )
+        }
     };
-    let start = if has_agent { turn_start(events, TURNS) } else { 0 };
-    let replies = events.iter().enumerate().skip(start).filter(|(_, event)| is_own(event));
+    let start = if has_agent {
+        turn_start(events, TURNS)
+    } else {
+        0
+    };
+    let replies = events
+        .iter()
+        .enumerate()
+        .skip(start)
+        .filter(|(_, event)| is_own(event));
     let replies = replies.filter_map(|(place, event)| Some((place, event.text()?)));
     let (mut promises, mut deeds) = (Vec::new(), Vec::new());
     for (place, reply) in replies.rev().take(REPLIES) {

@@ -27,7 +27,11 @@ fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
 }
 
 fn leading_number(text: &str) -> Option<u32> {
-    text[..text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len())].parse().ok()
+    text[..text
+        .find(|c: char| !c.is_ascii_digit())
+        .unwrap_or(text.len())]
+        .parse()
+        .ok()
 }
 
 /// The words of `text` that look like file names.
@@ -50,21 +54,32 @@ impl References {
     pub fn new(events: &[&Event], edits: &[Edit]) -> Self {
         let mut found = Self::default();
         for event in events.iter().rev().take(MAX_EVENTS) {
-            let created = event.call().filter(|call| call.status() == Some(Status::Ok) && call.opens_link());
-            let Some(text) = event.text().or(created.map(ctx_event::Call::output)) else { continue };
+            let created = event
+                .call()
+                .filter(|call| call.status() == Some(Status::Ok) && call.opens_link());
+            let Some(text) = event.text().or(created.map(ctx_event::Call::output)) else {
+                continue;
+            };
             let text = &text[..text.floor_char_boundary(MAX_TEXT)];
             found.numbers(text);
             if event.request().is_some() && text.len() < MAX_TEXT / 2 {
                 let text = ctx_text::clean(text);
                 let urls = text
                     .split(|c: char| c.is_whitespace() || "<>\"'`()".contains(c))
-                    .filter(|word| word.starts_with("http") && word.contains("://") && word.len() < 200);
+                    .filter(|word| {
+                        word.starts_with("http") && word.contains("://") && word.len() < 200
+                    });
                 urls.for_each(|url| {
-                    add(&mut found.urls, url.trim_end_matches(['.', ',', ';', ':', '?', '!']).to_owned())
+                    add(
+                        &mut found.urls,
+                        url.trim_end_matches(['.', ',', ';', ':', '?', '!'])
+                            .to_owned(),
+                    )
                 });
                 // A pasted stack trace names many files that nobody meant.
                 let files = file_names(&text).filter(|name| {
-                    text.lines().count() <= 6 && !edits.iter().any(|edit| is_same_file(&edit.path, name))
+                    text.lines().count() <= 6
+                        && !edits.iter().any(|edit| is_same_file(&edit.path, name))
                 });
                 files.for_each(|name| add(&mut found.files, name.to_owned()));
             }
@@ -74,7 +89,9 @@ impl References {
 
     fn numbers(&mut self, text: &str) {
         for (at, _) in text.match_indices('#') {
-            let Some(number) = leading_number(&text[at + 1..]) else { continue };
+            let Some(number) = leading_number(&text[at + 1..]) else {
+                continue;
+            };
             let word = text[..at]
                 .trim_end()
                 .rsplit(|c: char| !c.is_ascii_alphabetic())
@@ -88,17 +105,27 @@ impl References {
             }
         }
         for (start, _) in text.match_indices("https://") {
-            let url =
-                text[start..].split(|c: char| c.is_whitespace() || "<>\"'`()*".contains(c)).next().unwrap_or_default();
+            let url = text[start..]
+                .split(|c: char| c.is_whitespace() || "<>\"'`()*".contains(c))
+                .next()
+                .unwrap_or_default();
             let number = |part: &str| leading_number(url.split_once(part)?.1);
             if let Some(number) = number("/pull/").or_else(|| number("/merge_requests/")) {
                 add(&mut self.pull_requests, number);
                 add(
                     &mut self.urls,
-                    ctx_text::brief(url.split('#').next().unwrap_or(url).trim_end_matches(['.', ',']), 200),
+                    ctx_text::brief(
+                        url.split('#')
+                            .next()
+                            .unwrap_or(url)
+                            .trim_end_matches(['.', ',']),
+                        200,
+                    ),
                 );
             }
-            number("/issues/").into_iter().for_each(|number| add(&mut self.issues, number));
+            number("/issues/")
+                .into_iter()
+                .for_each(|number| add(&mut self.issues, number));
         }
     }
 }

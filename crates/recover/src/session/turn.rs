@@ -48,11 +48,17 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
-    pub fn new(events: &[&Event], conversation: &Conversation, is_own: bool, clock: &Clock) -> Self {
+    pub fn new(
+        events: &[&Event],
+        conversation: &Conversation,
+        is_own: bool,
+        clock: &Clock,
+    ) -> Self {
         let last = events.iter().rposition(|event| event.request().is_some());
         let (before, turn) = events.split_at(last.unwrap_or(0));
         let request = last.and_then(|last| events[last].request());
-        let is_bare = request.is_some_and(|text| !ctx_intent::is_substantive(text) || refers_back(text));
+        let is_bare =
+            request.is_some_and(|text| !ctx_intent::is_substantive(text) || refers_back(text));
         let behind = before
             .iter()
             .rposition(|event| event.request().is_some_and(ctx_intent::is_substantive))
@@ -63,24 +69,38 @@ impl Turn {
             .take_while(|event| event.request().is_none())
             .find_map(|event| Some(Quote::new(event, event.reply()?)));
 
-        let end = turn
-            .iter()
-            .rev()
-            .map(|event| &event.kind)
-            .find(|kind| !matches!(kind, Kind::Compaction { .. } | Kind::Reset | Kind::Post { .. }));
-        let finished = matches!(end, Some(Kind::Assistant { closes: true, .. } | Kind::TurnEnd(Ending::Finished)));
+        let end = turn.iter().rev().map(|event| &event.kind).find(|kind| {
+            !matches!(
+                kind,
+                Kind::Compaction { .. } | Kind::Reset | Kind::Post { .. }
+            )
+        });
+        let finished = matches!(
+            end,
+            Some(Kind::Assistant { closes: true, .. } | Kind::TurnEnd(Ending::Finished))
+        );
         let stopped_by = match end {
             Some(Kind::TurnEnd(Ending::Interrupted)) => Some("the user".to_owned()),
-            Some(Kind::TurnEnd(Ending::Failed(error))) => Some(format!("an error: {}", ctx_text::brief(error, 160))),
+            Some(Kind::TurnEnd(Ending::Failed(error))) => {
+                Some(format!("an error: {}", ctx_text::brief(error, 160)))
+            }
             _ => None,
         };
-        let latest_calls =
-            turn.iter().rev().take_while(|event| event.reply().is_none()).filter_map(|event| event.call()).take(8);
-        let mut cut_off = latest_calls.enumerate().filter(|(n, call)| match call.status() {
-            None | Some(Status::Interrupted) => true,
-            Some(status) => *n == 0 && status == Status::Rejected,
-        });
-        let is_fresh = conversation.ended().is_some_and(|end| clock.age(end).abs() < RUNNING);
+        let latest_calls = turn
+            .iter()
+            .rev()
+            .take_while(|event| event.reply().is_none())
+            .filter_map(|event| event.call())
+            .take(8);
+        let mut cut_off = latest_calls
+            .enumerate()
+            .filter(|(n, call)| match call.status() {
+                None | Some(Status::Interrupted) => true,
+                Some(status) => *n == 0 && status == Status::Rejected,
+            });
+        let is_fresh = conversation
+            .ended()
+            .is_some_and(|end| clock.age(end).abs() < RUNNING);
         Self {
             state: if finished {
                 State::Finished
@@ -89,19 +109,34 @@ impl Turn {
             } else {
                 State::Interrupted
             },
-            stopped_in: cut_off.next().filter(|_| !finished).map(|(_, call)| describe(call, conversation)),
+            stopped_in: cut_off
+                .next()
+                .filter(|_| !finished)
+                .map(|(_, call)| describe(call, conversation)),
             stopped_by,
-            last_reply: turn.iter().rev().find_map(|event| Some(Quote::new(event, event.reply()?))),
-            answered: answered
-                .filter(|_| is_bare && request.is_some_and(|text| ctx_intent::is_bare(text) || refers_back(text))),
-            request_behind: behind.and_then(|place| Some(Quote::new(events[place], events[place].request()?))),
+            last_reply: turn
+                .iter()
+                .rev()
+                .find_map(|event| Some(Quote::new(event, event.reply()?))),
+            answered: answered.filter(|_| {
+                is_bare
+                    && request.is_some_and(|text| ctx_intent::is_bare(text) || refers_back(text))
+            }),
+            request_behind: behind
+                .and_then(|place| Some(Quote::new(events[place], events[place].request()?))),
             quoted: last.into_iter().chain(behind).collect(),
             last_request: last.zip(request).map(|(last, text)| Request {
                 text: ctx_text::head_and_tail(&ctx_text::clean(text), MAX_TEXT).into_owned(),
                 finished,
                 at: events[last].at,
-                from: matches!(events[last].kind, Kind::User { sender: Some(_), .. })
-                    .then(|| events[last].author().to_owned()),
+                from: matches!(
+                    events[last].kind,
+                    Kind::User {
+                        sender: Some(_),
+                        ..
+                    }
+                )
+                .then(|| events[last].author().to_owned()),
             }),
         }
     }
@@ -111,7 +146,9 @@ impl Turn {
 fn describe(call: &ctx_event::Call, conversation: &Conversation) -> String {
     let text = match (call.command(), &conversation.about.folder) {
         (Some(command), _) => crate::shell::without_cd(command).to_owned(),
-        (None, Some(folder)) => call.describe().replace(&format!(" {}/", folder.display()), " "),
+        (None, Some(folder)) => call
+            .describe()
+            .replace(&format!(" {}/", folder.display()), " "),
         (None, None) => call.describe(),
     };
     ctx_text::brief(&text, 2_000)
@@ -121,5 +158,7 @@ fn describe(call: &ctx_event::Call, conversation: &Conversation) -> String {
 fn refers_back(text: &str) -> bool {
     text.len() <= 60
         && (ctx_intent::trigger(text).is_some()
-            || text.split_once(',').is_some_and(|(start, _)| ctx_intent::is_bare(start)))
+            || text
+                .split_once(',')
+                .is_some_and(|(start, _)| ctx_intent::is_bare(start)))
 }

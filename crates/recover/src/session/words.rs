@@ -54,10 +54,16 @@ struct Candidate {
 
 /// Logs, code and tables have few letters, or start like no sentence.
 fn is_prose(sentence: &str) -> bool {
-    let letters: usize = sentence.chars().filter(|c| c.is_alphabetic() || *c == ' ').map(char::len_utf8).sum();
-    let is_log = ["Error", "error:", "warning:", "at ", "npm ", "//", "$ ", ">", "⎿", "|"]
-        .iter()
-        .any(|start| sentence.starts_with(start));
+    let letters: usize = sentence
+        .chars()
+        .filter(|c| c.is_alphabetic() || *c == ' ')
+        .map(char::len_utf8)
+        .sum();
+    let is_log = [
+        "Error", "error:", "warning:", "at ", "npm ", "//", "$ ", ">", "⎿", "|",
+    ]
+    .iter()
+    .any(|start| sentence.starts_with(start));
     letters * 10 >= sentence.len() * 7 && !is_log && !sentence.ends_with([';', '{'])
 }
 
@@ -84,41 +90,78 @@ fn with_sequel(sentences: &[&str]) -> String {
 fn core(sentence: &str) -> String {
     let commas = sentence.match_indices(", ").map(|(at, _)| at + 2);
     let has_force = |from: &usize| {
-        ctx_intent::force(&ctx_text::shorten(&sentence[*from..], WHOLE / 2)) >= ctx_intent::force(sentence)
+        ctx_intent::force(&ctx_text::shorten(&sentence[*from..], WHOLE / 2))
+            >= ctx_intent::force(sentence)
     };
-    let start = std::iter::once(0).chain(commas).find(has_force).filter(|_| sentence.len() > WHOLE).unwrap_or(0);
-    format!("{}{}", if start > 0 { "…" } else { "" }, ctx_text::brief(&sentence[start..], WHOLE))
+    let start = std::iter::once(0)
+        .chain(commas)
+        .find(has_force)
+        .filter(|_| sentence.len() > WHOLE)
+        .unwrap_or(0);
+    format!(
+        "{}{}",
+        if start > 0 { "…" } else { "" },
+        ctx_text::brief(&sentence[start..], WHOLE)
+    )
 }
 
 /// `bonus` is what the message is worth for its place in the session, whatever it says.
 fn candidates(place: usize, text: &str, bonus: i32, room: usize) -> Vec<Candidate> {
     let text = ctx_text::clean(text);
-    let sentences: Vec<_> = text.split("```").step_by(2).flat_map(ctx_text::sentences).collect();
+    let sentences: Vec<_> = text
+        .split("```")
+        .step_by(2)
+        .flat_map(ctx_text::sentences)
+        .collect();
     let is_edge = |n: usize| n < 3 || n + 2 >= sentences.len();
-    let weighed =
-        sentences.iter().enumerate().filter(|(n, sentence)| (*n < MAX_SENTENCES || is_edge(*n)) && is_prose(sentence));
+    let weighed = sentences
+        .iter()
+        .enumerate()
+        .filter(|(n, sentence)| (*n < MAX_SENTENCES || is_edge(*n)) && is_prose(sentence));
     let mut weighed: Vec<_> = weighed
         .filter_map(|(n, sentence)| {
             let (score, role) = weight(sentence)?;
-            Some((score - if text.len() > PASTED && !is_edge(n) && room < OPENING { 35 } else { 0 }, n, role))
+            Some((
+                score
+                    - if text.len() > PASTED && !is_edge(n) && room < OPENING {
+                        35
+                    } else {
+                        0
+                    },
+                n,
+                role,
+            ))
         })
         .collect();
     weighed.sort_by_key(|(score, n, _)| (-score, *n));
-    let room = if text.len() <= room + room / 4 { text.len().max(room) } else { room };
+    let room = if text.len() <= room + room / 4 {
+        text.len().max(room)
+    } else {
+        room
+    };
     let start = ctx_text::brief(&text, room);
-    let (inside, beyond): (Vec<_>, Vec<_>) = weighed
+    let (inside, beyond): (Vec<_>, Vec<_>) = weighed.into_iter().partition(|(_, n, _)| {
+        (bonus > 0 || text.len() <= room) && start.contains(&ctx_text::one_line(sentences[*n]))
+    });
+    let (score, role) = inside
+        .first()
+        .map_or((0, Role::Request), |(score, _, role)| (*score, *role));
+    let whole = Candidate {
+        score: score.max(bonus).max(10) + bonus / 10,
+        order: (place, 0),
+        text: start,
+        role,
+    };
+    let single = beyond
         .into_iter()
-        .partition(|(_, n, _)| (bonus > 0 || text.len() <= room) && start.contains(&ctx_text::one_line(sentences[*n])));
-    let (score, role) = inside.first().map_or((0, Role::Request), |(score, _, role)| (*score, *role));
-    let whole = Candidate { score: score.max(bonus).max(10) + bonus / 10, order: (place, 0), text: start, role };
-    let single =
-        beyond.into_iter().filter(|(score, ..)| *score >= 25).take(4).zip(0..).map(|((score, n, role), rank)| {
-            Candidate {
-                score: score - 4 * rank,
-                order: (place, n + 1),
-                text: core(&with_sequel(&sentences[n..])),
-                role,
-            }
+        .filter(|(score, ..)| *score >= 25)
+        .take(4)
+        .zip(0..)
+        .map(|((score, n, role), rank)| Candidate {
+            score: score - 4 * rank,
+            order: (place, n + 1),
+            text: core(&with_sequel(&sentences[n..])),
+            role,
         });
     let mut found: Vec<Candidate> = Vec::new();
     for candidate in single {
@@ -141,12 +184,21 @@ pub(super) fn excerpts(events: &[&Event], turn: &Turn) -> Vec<Excerpt> {
         .filter(|(place, _)| !turn.quoted.contains(place))
         .filter_map(|(place, event)| Some((place, event.request()?)));
     let mut said: Vec<_> = said.collect();
-    said.drain(said.len().min(MAX_MESSAGES)..said.len().saturating_sub(MAX_MESSAGES).max(said.len().min(MAX_MESSAGES)));
+    said.drain(
+        said.len().min(MAX_MESSAGES)
+            ..said
+                .len()
+                .saturating_sub(MAX_MESSAGES)
+                .max(said.len().min(MAX_MESSAGES)),
+    );
     // A lone word, such as a command's name, tells nothing later on.
     said.retain(|(_, text)| {
         (text.contains(char::is_whitespace) || !text.is_ascii()) && ctx_intent::is_substantive(text)
     });
-    let compacted = events.iter().rposition(|event| matches!(event.kind, Kind::Compaction { .. })).unwrap_or(0);
+    let compacted = events
+        .iter()
+        .rposition(|event| matches!(event.kind, Kind::Compaction { .. }))
+        .unwrap_or(0);
     let mut all = Vec::new();
     for (n, (place, text)) in said.iter().enumerate() {
         let (bonus, room) = match said.len() - n {
@@ -160,7 +212,10 @@ pub(super) fn excerpts(events: &[&Event], turn: &Turn) -> Vec<Excerpt> {
         all.extend(
             candidates(*place, text, bonus, room)
                 .into_iter()
-                .map(|found| Candidate { score: found.score + 3 * i32::from(*place < compacted), ..found }),
+                .map(|found| Candidate {
+                    score: found.score + 3 * i32::from(*place < compacted),
+                    ..found
+                }),
         );
     }
     for (place, event) in events.iter().enumerate() {
@@ -174,18 +229,31 @@ pub(super) fn excerpts(events: &[&Event], turn: &Turn) -> Vec<Excerpt> {
         }
     }
     all.sort_by_key(|found| std::cmp::Reverse((found.score, found.order.0)));
-    let mut seen: std::collections::HashSet<_> =
-        turn.last_request.iter().map(|request| ctx_text::one_line(&request.text)).collect();
+    let mut seen: std::collections::HashSet<_> = turn
+        .last_request
+        .iter()
+        .map(|request| ctx_text::one_line(&request.text))
+        .collect();
     // Plain requests from the middle of a session are kept only while there is little else.
     let kept = all
         .into_iter()
         .filter(|found| seen.insert(found.text.clone()))
         .enumerate()
-        .take_while(|(rank, found)| *rank < if found.score >= 25 { MAX_EXCERPTS } else { MAX_EXCERPTS / 2 });
+        .take_while(|(rank, found)| {
+            *rank
+                < if found.score >= 25 {
+                    MAX_EXCERPTS
+                } else {
+                    MAX_EXCERPTS / 2
+                }
+        });
     let mut kept: Vec<_> = kept.collect();
     kept.sort_by_key(|(_, found)| found.order);
     let excerpt = |(rank, found): (usize, Candidate)| Excerpt {
-        quote: Quote { text: found.text, at: events[found.order.0].at },
+        quote: Quote {
+            text: found.text,
+            at: events[found.order.0].at,
+        },
         kind: found.role,
         rank,
         message: found.order.0,

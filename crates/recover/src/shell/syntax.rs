@@ -18,11 +18,18 @@ pub(crate) fn steps(command: &str) -> Vec<Step> {
                 if let Some(end) = heredoc.take_if(|_| token == "\n") {
                     tokens.by_ref().find(|(word, _)| *word == end);
                 }
-                steps.push(Step { filters: token == "|", ..Step::default() });
+                steps.push(Step {
+                    filters: token == "|",
+                    ..Step::default()
+                });
             }
-            (false, Some(operator)) if operator == "<<" => heredoc = Some(token.trim_start_matches('-').to_owned()),
+            (false, Some(operator)) if operator == "<<" => {
+                heredoc = Some(token.trim_start_matches('-').to_owned())
+            }
             (false, Some(operator))
-                if operator.starts_with('>') && !operator.ends_with('&') && !token.starts_with("/dev/") =>
+                if operator.starts_with('>')
+                    && !operator.ends_with('&')
+                    && !token.starts_with("/dev/") =>
             {
                 step.writes.push(token)
             }
@@ -38,16 +45,25 @@ pub(crate) fn steps(command: &str) -> Vec<Step> {
         }
         step.folder.clone_from(&folder);
     }
-    const SCENERY: [&str; 14] =
-        ["cd", "pushd", "popd", "export", "set", "source", ".", "echo", "printf", "true", "sleep", "done", "fi", "for"];
+    const SCENERY: [&str; 14] = [
+        "cd", "pushd", "popd", "export", "set", "source", ".", "echo", "printf", "true", "sleep",
+        "done", "fi", "for",
+    ];
     steps.retain(|step| {
-        !step.writes.is_empty() || step.words.first().is_some_and(|program| !SCENERY.contains(&program.as_str()))
+        !step.writes.is_empty()
+            || step
+                .words
+                .first()
+                .is_some_and(|program| !SCENERY.contains(&program.as_str()))
     });
     steps
 }
 
 pub(super) fn join(folder: Option<&str>, path: &str) -> String {
-    std::path::Path::new(folder.unwrap_or_default()).join(path.trim_end_matches('/')).to_string_lossy().into_owned()
+    std::path::Path::new(folder.unwrap_or_default())
+        .join(path.trim_end_matches('/'))
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Words and operators, the latter marked true.
@@ -60,14 +76,19 @@ fn tokens(command: &str) -> Vec<(String, bool)> {
             (Some('"') | None, '\\') => word.extend(chars.next().filter(|next| *next != '\n')),
             (Some(_), _) => word.push(c),
             (None, '"' | '\'') => quote = Some(c),
-            (None, '#') if word.is_empty() => while chars.next_if(|next| *next != '\n').is_some() {},
+            (None, '#') if word.is_empty() => {
+                while chars.next_if(|next| *next != '\n').is_some() {}
+            }
             (None, ' ' | '\t' | '\n' | ';' | '&' | '|' | '<' | '>' | '(' | ')') => {
                 let is_descriptor = c == '>' && (word == "1" || word == "2");
                 tokens.extend(
-                    Some((std::mem::take(&mut word), false)).filter(|(word, _)| !word.is_empty() && !is_descriptor),
+                    Some((std::mem::take(&mut word), false))
+                        .filter(|(word, _)| !word.is_empty() && !is_descriptor),
                 );
                 if c != ' ' && c != '\t' {
-                    let second = chars.next_if(|next| "&|<>".contains(c) && (*next == c || (c == '>' && *next == '&')));
+                    let second = chars.next_if(|next| {
+                        "&|<>".contains(c) && (*next == c || (c == '>' && *next == '&'))
+                    });
                     tokens.push((std::iter::once(c).chain(second).collect(), true));
                 }
             }

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use jiff::Timestamp;
-use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions};
+use tantivy::schema::{
+    FAST, Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions,
+};
 use tantivy::store::{Compressor, ZstdCompressor};
 use tantivy::{Index, IndexSettings, TantivyDocument};
 
@@ -32,7 +34,10 @@ impl Fields {
             .set_tokenizer(TOKENIZER)
             .set_index_option(IndexRecordOption::WithFreqsAndPositions);
         let fields = Self {
-            text: schema.add_text_field("text", TextOptions::default().set_indexing_options(indexing) | STORED),
+            text: schema.add_text_field(
+                "text",
+                TextOptions::default().set_indexing_options(indexing) | STORED,
+            ),
             source: schema.add_u64_field("source", INDEXED | FAST),
             place: schema.add_u64_field("place", FAST),
             line: schema.add_u64_field("line", FAST),
@@ -46,7 +51,9 @@ impl Fields {
     pub fn document(&self, source: u64, place: u64, passage: &Passage) -> TantivyDocument {
         let mut document = TantivyDocument::with_capacity(passage.text.len() + 64);
         document.add_text(self.text, &passage.text);
-        let time = passage.at.map_or(0, |at| at.max(Timestamp::UNIX_EPOCH).as_second().unsigned_abs());
+        let time = passage.at.map_or(0, |at| {
+            at.max(Timestamp::UNIX_EPOCH).as_second().unsigned_abs()
+        });
         for (field, value) in [
             (self.source, source),
             (self.place, place),
@@ -68,7 +75,9 @@ pub(super) fn prepared(index: Index) -> Index {
 /// An empty index in `folder`, or in memory.
 pub(super) fn create(folder: Option<&Path>) -> Result<Index> {
     let settings = IndexSettings {
-        docstore_compression: Compressor::Zstd(ZstdCompressor { compression_level: Some(1) }),
+        docstore_compression: Compressor::Zstd(ZstdCompressor {
+            compression_level: Some(1),
+        }),
         docstore_blocksize: 32 << 10,
         ..IndexSettings::default()
     };

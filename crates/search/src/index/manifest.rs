@@ -74,7 +74,10 @@ pub(super) fn fingerprint(path: &Path, offset: u64) -> Option<u64> {
 
 impl Entry {
     pub(super) fn position(&self) -> Position {
-        Position { offset: self.offset, line: self.line }
+        Position {
+            offset: self.offset,
+            line: self.line,
+        }
     }
 
     fn is_start_of(&self, item: &Item) -> bool {
@@ -89,7 +92,9 @@ impl Manifest {
     /// Reads the manifest that a commit names.
     pub(super) fn load(folder: &Path, name: &str) -> Option<Self> {
         let bytes = ctx_text::file::read(&folder.join(name), 1 << 30).ok()?;
-        postcard::from_bytes::<Self>(&bytes).ok().filter(|manifest| manifest.version == VERSION)
+        postcard::from_bytes::<Self>(&bytes)
+            .ok()
+            .filter(|manifest| manifest.version == VERSION)
     }
 
     /// Writes it for the next commit, and returns the name for that to record. The last commit's stays for its readers.
@@ -101,41 +106,70 @@ impl Manifest {
             &folder.join(name(self.generation)),
             &postcard::to_stdvec(self).map_err(std::io::Error::other)?,
         )?;
-        ctx_text::file::optional(std::fs::remove_file(folder.join(name(self.generation.wrapping_sub(2)))))?;
+        ctx_text::file::optional(std::fs::remove_file(
+            folder.join(name(self.generation.wrapping_sub(2))),
+        ))?;
         Ok(name(self.generation))
     }
 
     /// What could not be read of the sources in `corpus`.
     pub fn faults(&self, corpus: &Corpus) -> Vec<String> {
-        let exports = corpus.items.iter().filter(|item| matches!(item, Item::Export { private: false, .. }));
-        exports.filter_map(|item| self.entries.get(&*item.key())).flat_map(|entry| entry.faults.clone()).collect()
+        let exports = corpus
+            .items
+            .iter()
+            .filter(|item| matches!(item, Item::Export { private: false, .. }));
+        exports
+            .filter_map(|item| self.entries.get(&*item.key()))
+            .flat_map(|entry| entry.faults.clone())
+            .collect()
     }
 
     fn needs_reading(&self, corpus: &Corpus, item: &Item) -> bool {
-        self.entries.get(&*item.key()).is_none_or(|entry| entry.state != state(item) && corpus.holds(&entry.label))
+        self.entries
+            .get(&*item.key())
+            .is_none_or(|entry| entry.state != state(item) && corpus.holds(&entry.label))
     }
 
     /// The keys of sources that no longer exist. Every export, and every session of a database, is listed whatever the
     /// scope.
     fn gone(&self, corpus: &Corpus) -> Vec<String> {
         let listed: HashSet<_> = corpus.items.iter().map(Item::key).collect();
-        let databases: HashSet<_> = listed.iter().filter_map(|key| Some(key.split_once('\n')?.0)).collect();
+        let databases: HashSet<_> = listed
+            .iter()
+            .filter_map(|key| Some(key.split_once('\n')?.0))
+            .collect();
         let is_gone = |key: &&String| match key.split_once('\n') {
             Some((_, name)) if name.ends_with(crate::corpus::EXPORT_KEY) => true,
             Some((path, _)) => databases.contains(path) || !Path::new(path).exists(),
-            None => Path::new(key).metadata().ok().is_none_or(|metadata| metadata.len() == 0),
+            None => Path::new(key)
+                .metadata()
+                .ok()
+                .is_none_or(|metadata| metadata.len() == 0),
         };
-        self.entries.keys().filter(|key| !listed.contains(key.as_str())).filter(is_gone).cloned().collect()
+        self.entries
+            .keys()
+            .filter(|key| !listed.contains(key.as_str()))
+            .filter(is_gone)
+            .cloned()
+            .collect()
     }
 
     pub(super) fn is_current(&self, corpus: &Corpus) -> bool {
-        !corpus.items.iter().any(|item| self.needs_reading(corpus, item)) && self.gone(corpus).is_empty()
+        !corpus
+            .items
+            .iter()
+            .any(|item| self.needs_reading(corpus, item))
+            && self.gone(corpus).is_empty()
     }
 
     /// Drops what is gone or rewritten, and says what to read.
     pub(super) fn plan(&mut self, corpus: &Corpus, summary: &mut Summary) -> Work {
         let mut work = Work::default();
-        work.orphans.extend(self.gone(corpus).iter().filter_map(|key| Some(self.entries.remove(key)?.id)));
+        work.orphans.extend(
+            self.gone(corpus)
+                .iter()
+                .filter_map(|key| Some(self.entries.remove(key)?.id)),
+        );
         summary.removed = work.orphans.len();
         let changed: Vec<_> = corpus
             .items
@@ -145,11 +179,25 @@ impl Manifest {
             .collect();
         for (key, identified) in changed {
             let old = self.entries.remove(&key);
-            let kept = old.clone().filter(|old| identified.as_ref().is_ok_and(|(item, _)| old.is_start_of(item)));
-            work.orphans.extend(old.filter(|_| kept.is_none()).map(|old| old.id));
-            let Ok((item, label)) = identified.map_err(|warning| summary.warnings.push(warning)) else { continue };
+            let kept = old.clone().filter(|old| {
+                identified
+                    .as_ref()
+                    .is_ok_and(|(item, _)| old.is_start_of(item))
+            });
+            work.orphans
+                .extend(old.filter(|_| kept.is_none()).map(|old| old.id));
+            let Ok((item, label)) = identified.map_err(|warning| summary.warnings.push(warning))
+            else {
+                continue;
+            };
             self.next_id += u64::from(kept.is_none());
-            let entry = Entry { label, ..kept.unwrap_or(Entry { id: self.next_id, ..Entry::default() }) };
+            let entry = Entry {
+                label,
+                ..kept.unwrap_or(Entry {
+                    id: self.next_id,
+                    ..Entry::default()
+                })
+            };
             if corpus.holds(&entry.label) {
                 work.reads.push((item, entry));
             } else if entry.label.folder.is_some() {

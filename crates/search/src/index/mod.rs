@@ -45,7 +45,10 @@ pub(crate) struct View {
 
 fn segments(index: &Index) -> Result<(Vec<SegmentReader>, Option<String>)> {
     let metas = index.load_metas()?;
-    let readers = metas.segments.into_iter().map(|meta| SegmentReader::open(&index.segment(meta)));
+    let readers = metas
+        .segments
+        .into_iter()
+        .map(|meta| SegmentReader::open(&index.segment(meta)));
     Ok((readers.collect::<tantivy::Result<_>>()?, metas.payload))
 }
 
@@ -60,8 +63,16 @@ fn open(folder: &Path) -> Option<(Index, View)> {
             .then_some(())?;
         let index = layout::prepared(Index::open_in_dir(folder).ok()?);
         let (segments, payload) = segments(&index).ok()?;
-        let manifest = Manifest::load(folder, &payload?).filter(|_| index.schema() == Fields::new().0)?;
-        Some((index, View { segments, manifest, summary: Summary::default() }))
+        let manifest =
+            Manifest::load(folder, &payload?).filter(|_| index.schema() == Fields::new().0)?;
+        Some((
+            index,
+            View {
+                segments,
+                manifest,
+                summary: Summary::default(),
+            },
+        ))
     };
     survive(opened).flatten()
 }
@@ -79,13 +90,19 @@ fn lock(cache: &Path) -> std::io::Result<Option<File>> {
     folder.recursive(true).create(cache)?;
     #[cfg(unix)]
     fs::set_permissions(cache, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-    let file = File::options().create(true).append(true).read(true).open(cache.join("index.lock"))?;
+    let file = File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(cache.join("index.lock"))?;
     Ok(file.try_lock().is_ok().then_some(file))
 }
 
 /// Brings the index in `cache` up to date with `corpus`, unless another process is doing so.
 fn write(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) -> Result<Option<View>> {
-    let Some(_lock) = lock(cache)? else { return Ok(None) };
+    let Some(_lock) = lock(cache)? else {
+        return Ok(None);
+    };
     let folder = cache.join("index");
     let commit = |index: &Index, mut view: View| -> Result<View> {
         let work = view.manifest.plan(corpus, &mut view.summary);
@@ -93,21 +110,34 @@ fn write(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) -> Re
         view.segments = segments(index)?.0;
         Ok(view)
     };
-    let kept =
-        open(&folder).filter(|_| !rebuild).and_then(|(index, view)| survive(|| commit(&index, view).ok()).flatten());
+    let kept = open(&folder)
+        .filter(|_| !rebuild)
+        .and_then(|(index, view)| survive(|| commit(&index, view).ok()).flatten());
     let view = match kept {
         Some(view) => view,
         None => {
-            ctx_text::file::optional(fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder)))?;
+            ctx_text::file::optional(
+                fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder)),
+            )?;
             fs::create_dir(&folder)?;
             commit(
                 &layout::create(Some(&folder))?,
-                View { summary: Summary { rebuilt: true, ..Summary::default() }, ..View::default() },
+                View {
+                    summary: Summary {
+                        rebuilt: true,
+                        ..Summary::default()
+                    },
+                    ..View::default()
+                },
             )?
         }
     };
     #[cfg(unix)]
-    for path in fs::read_dir(&folder)?.flatten().map(|entry| entry.path()).chain([folder, cache.join("index.lock")]) {
+    for path in fs::read_dir(&folder)?
+        .flatten()
+        .map(|entry| entry.path())
+        .chain([folder, cache.join("index.lock")])
+    {
         fs::set_permissions(
             &path,
             std::os::unix::fs::PermissionsExt::from_mode(if path.is_dir() { 0o700 } else { 0o600 }),
@@ -119,23 +149,42 @@ fn write(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) -> Re
 /// Whether there is an index whose checksums do not hold. This reads all of it.
 pub(crate) fn is_damaged(cache: &Path) -> bool {
     open(&cache.join("index")).is_some_and(|(index, _)| {
-        survive(|| index.validate_checksum().is_ok_and(|damaged| damaged.is_empty())) != Some(true)
+        survive(|| {
+            index
+                .validate_checksum()
+                .is_ok_and(|damaged| damaged.is_empty())
+        }) != Some(true)
     })
 }
 
 /// Brings the index up to date, checking every stored byte of it first.
 pub fn update(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) -> Result<Summary> {
     let Some(mut view) = write(cache, corpus, rebuild || is_damaged(cache), progress)? else {
-        return Ok(Summary { busy: true, ..Summary::default() });
+        return Ok(Summary {
+            busy: true,
+            ..Summary::default()
+        });
     };
     view.summary.warnings.extend(view.manifest.faults(corpus));
     let entries = view.manifest.entries.values();
-    Ok(Summary { sources: entries.len(), passages: entries.map(|entry| entry.passages).sum(), ..view.summary })
+    Ok(Summary {
+        sources: entries.len(),
+        passages: entries.map(|entry| entry.passages).sum(),
+        ..view.summary
+    })
 }
 
 /// A view that covers `corpus` as it is now. With `distrust`, nothing that is stored is used.
-pub(crate) fn view(cache: &Path, corpus: &Corpus, distrust: bool, progress: Progress) -> Result<View> {
-    let mut view = open(&cache.join("index")).filter(|_| !distrust).map(|(_, view)| view).unwrap_or_default();
+pub(crate) fn view(
+    cache: &Path,
+    corpus: &Corpus,
+    distrust: bool,
+    progress: Progress,
+) -> Result<View> {
+    let mut view = open(&cache.join("index"))
+        .filter(|_| !distrust)
+        .map(|(_, view)| view)
+        .unwrap_or_default();
     if view.manifest.is_current(corpus) {
         return Ok(view);
     }
@@ -143,11 +192,19 @@ pub(crate) fn view(cache: &Path, corpus: &Corpus, distrust: bool, progress: Prog
         Ok(Some(view)) => return Ok(view),
         Ok(None) => {}
         Err(error) => {
-            let cause = std::error::Error::source(&error).map(ToString::to_string).unwrap_or_default();
-            view.summary.warnings.push(format!("{error}: {cause}; searching without {}", cache.display()));
+            let cause = std::error::Error::source(&error)
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            view.summary.warnings.push(format!(
+                "{error}: {cause}; searching without {}",
+                cache.display()
+            ));
         }
     }
-    let (index, work) = (layout::create(None)?, view.manifest.plan(corpus, &mut view.summary));
+    let (index, work) = (
+        layout::create(None)?,
+        view.manifest.plan(corpus, &mut view.summary),
+    );
     writer::write(&index, None, work, &mut view, progress)?;
     view.segments.extend(segments(&index)?.0);
     Ok(view)

@@ -29,11 +29,13 @@ struct Merges;
 
 impl MergePolicy for Merges {
     fn compute_merge_candidates(&self, segments: &[SegmentMeta]) -> Vec<MergeCandidate> {
-        let is_due =
-            |segment: &&SegmentMeta| segment.max_doc() < LARGE || segment.num_deleted_docs() > segment.max_doc() / 10;
+        let is_due = |segment: &&SegmentMeta| {
+            segment.max_doc() < LARGE || segment.num_deleted_docs() > segment.max_doc() / 10
+        };
         let mut policy = LogMergePolicy::default();
         policy.set_del_docs_ratio_before_merge(0.1);
-        policy.compute_merge_candidates(&segments.iter().filter(is_due).cloned().collect::<Vec<_>>())
+        policy
+            .compute_merge_candidates(&segments.iter().filter(is_due).cloned().collect::<Vec<_>>())
     }
 }
 
@@ -48,7 +50,11 @@ pub(super) fn write(
     let fields = Fields::new().1;
     let unread = |(item, entry): &(Item, Entry)| item.size().saturating_sub(entry.offset);
     let total: u64 = work.reads.iter().map(unread).sum();
-    let threads = if total < SMALL { 1 } else { rayon::current_num_threads().min(3) };
+    let threads = if total < SMALL {
+        1
+    } else {
+        rayon::current_num_threads().min(3)
+    };
     let options = IndexWriterOptions::builder()
         .num_worker_threads(threads)
         .num_merge_threads(1)
@@ -56,7 +62,9 @@ pub(super) fn write(
         .build();
     let mut writer: IndexWriter = index.writer_with_options(options)?;
     writer.set_merge_policy(Box::new(Merges));
-    work.orphans.iter().for_each(|id| _ = writer.delete_term(Term::from_field_u64(fields.source, *id)));
+    work.orphans
+        .iter()
+        .for_each(|id| _ = writer.delete_term(Term::from_field_u64(fields.source, *id)));
 
     let done = AtomicU64::new(0);
     let read = |job: (Item, Entry)| {
@@ -65,23 +73,39 @@ pub(super) fn write(
         let end = item.scan(entry.position(), Detail::Brief, |passages| {
             for passage in passages {
                 let passage = Passage {
-                    text: ctx_text::head_and_tail(&ctx_text::clean(&passage.text), MAX_INDEXED).into_owned(),
+                    text: ctx_text::head_and_tail(&ctx_text::clean(&passage.text), MAX_INDEXED)
+                        .into_owned(),
                     ..passage
                 };
-                written = written
-                    .clone()
-                    .and_then(|()| writer.add_document(fields.document(entry.id, entry.passages, &passage)).map(drop));
-                (entry.passages, entry.bytes) = (entry.passages + 1, entry.bytes + passage.text.len() as u64);
+                written = written.clone().and_then(|()| {
+                    writer
+                        .add_document(fields.document(entry.id, entry.passages, &passage))
+                        .map(drop)
+                });
+                (entry.passages, entry.bytes) =
+                    (entry.passages + 1, entry.bytes + passage.text.len() as u64);
             }
         });
         progress(done.fetch_add(size, Ordering::Relaxed) + size, total);
         let entry = end.map(|Scanned { end, faults }| {
             let fingerprint = manifest::fingerprint(item.path(), end.offset).unwrap_or_default();
-            Entry { state: manifest::state(&item), offset: end.offset, line: end.line, fingerprint, faults, ..entry }
+            Entry {
+                state: manifest::state(&item),
+                offset: end.offset,
+                line: end.line,
+                fingerprint,
+                faults,
+                ..entry
+            }
         });
         written.map(|()| (item.key().into_owned(), entry))
     };
-    for (key, entry) in work.reads.into_par_iter().map(read).collect::<tantivy::Result<Vec<_>>>()? {
+    for (key, entry) in work
+        .reads
+        .into_par_iter()
+        .map(read)
+        .collect::<tantivy::Result<Vec<_>>>()?
+    {
         view.summary.updated += usize::from(entry.is_ok());
         entry.map_or_else(
             |warning| view.summary.warnings.push(warning),

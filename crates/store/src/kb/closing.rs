@@ -25,7 +25,9 @@ pub(super) struct Closing {
 
 impl Closing {
     pub fn is_committed(&self, store: &Store) -> bool {
-        [WAITING, ARCHIVE].iter().any(|folder| store.exists(&format!("{folder}/{}", self.closeout)))
+        [WAITING, ARCHIVE]
+            .iter()
+            .any(|folder| store.exists(&format!("{folder}/{}", self.closeout)))
     }
 }
 
@@ -42,29 +44,59 @@ pub struct Closed {
 impl Store {
     /// Whether a writer died between a closeout and its ledger updates.
     pub fn has_unfinished_closeout(&self) -> bool {
-        self.books().is_ok_and(|books| books.closing.is_some_and(|closing| closing.is_committed(self)))
+        self.books().is_ok_and(|books| {
+            books
+                .closing
+                .is_some_and(|closing| closing.is_committed(self))
+        })
     }
 }
 
 impl Writer<'_> {
     /// Completes or drops what a writer that died has left.
     pub fn finish_closeout(&self) -> Result<(), Problem> {
-        let Books { begun, closing: Some(closing) } = self.store.books()? else { return Ok(()) };
+        let Books {
+            begun,
+            closing: Some(closing),
+        } = self.store.books()?
+        else {
+            return Ok(());
+        };
         if !closing.is_committed(self.store) {
-            return self.save_books(&Books { begun, closing: None });
+            return self.save_books(&Books {
+                begun,
+                closing: None,
+            });
         }
         if !closing.updates.is_empty() {
-            self.edit(ledger::FILE, |old, newline| ledger::updated(self.store, old, &closing.updates, newline))?;
+            self.edit(ledger::FILE, |old, newline| {
+                ledger::updated(self.store, old, &closing.updates, newline)
+            })?;
         }
-        self.save_books(&Books { begun: closing.begun, closing: None })
+        self.save_books(&Books {
+            begun: closing.begun,
+            closing: None,
+        })
     }
 
-    pub fn close_pass(&self, report: &Report, origin: &Origin, placeholders: &[String]) -> Result<Closed> {
+    pub fn close_pass(
+        &self,
+        report: &Report,
+        origin: &Origin,
+        placeholders: &[String],
+    ) -> Result<Closed> {
         self.finish_closeout()?;
         let (store, begun) = (self.store, self.store.open_passes()?);
         let own = passes::own(&begun, report, origin.at);
         let report = &own.map_or_else(|| report.clone(), |own| begun[own].complete(report));
-        let mut plan = Plan { store, report, origin, updates: Vec::new(), lines: Vec::new(), warnings: Vec::new() };
+        let mut plan = Plan {
+            store,
+            report,
+            origin,
+            updates: Vec::new(),
+            lines: Vec::new(),
+            warnings: Vec::new(),
+        };
         plan.make()?;
         let (name, text) = report.render(store, origin, &plan.lines, placeholders)?;
         let path = format!("{WAITING}/{name}");
@@ -75,15 +107,26 @@ impl Writer<'_> {
             begun: passes::still_open(begun.clone(), own, report),
         };
         let updates = closing.updates.clone();
-        self.save_books(&Books { begun, closing: Some(closing) })?;
+        self.save_books(&Books {
+            begun,
+            closing: Some(closing),
+        })?;
         let written = self.create(&path, &text).and_then(|()| {
             let advance = |old: &str, newline: &str| ledger::updated(store, old, &updates, newline);
-            let advanced = if updates.is_empty() { Ok(()) } else { self.edit(ledger::FILE, advance) };
+            let advanced = if updates.is_empty() {
+                Ok(())
+            } else {
+                self.edit(ledger::FILE, advance)
+            };
             // If it cannot be taken back either, the next writer finishes it.
             advanced.inspect_err(|_| drop(self.remove(&path)))
         });
         written.and(self.finish_closeout())?;
-        Ok(Closed { name, coverage: plan.lines, warnings: plan.warnings })
+        Ok(Closed {
+            name,
+            coverage: plan.lines,
+            warnings: plan.warnings,
+        })
     }
 }
 
@@ -105,26 +148,32 @@ impl Plan<'_> {
     /// What the closeout says beside the ledger's updates.
     fn check_claims(&mut self) -> Result<()> {
         let report = self.report;
-        if let Some(topic) = report.page().filter(|topic| topic.split(['/', '\\']).any(|part| part == "..")) {
+        if let Some(topic) = report
+            .page()
+            .filter(|topic| topic.split(['/', '\\']).any(|part| part == ".."))
+        {
             return Err(refused(format!("`{topic}` is not the slug of a topic")));
         }
         for Journey { source, steps } in Journey::all_in(&report.body) {
             let mut pairs = steps.iter().zip(&steps[1..]);
-            if let Some((from, to)) =
-                pairs.find(|(from, to)| matches!(from, Step::To(state, _) if to.apply(Some(*state)).is_err()))
-            {
+            if let Some((from, to)) = pairs.find(
+                |(from, to)| matches!(from, Step::To(state, _) if to.apply(Some(*state)).is_err()),
+            ) {
                 return Err(refused(format!(
                     "--body moves {source} from {from} to {to}, which is not legal; use --coverage"
                 )));
             }
         }
-        let claimed =
-            report.result.as_deref().and_then(crate::Outcome::parse).is_some_and(|outcome| outcome.page().is_some());
+        let claimed = report
+            .result
+            .as_deref()
+            .and_then(crate::Outcome::parse)
+            .is_some_and(|outcome| outcome.page().is_some());
         if let Some(slug) = report.page().filter(|_| claimed) {
             match self.store.page(&slug)? {
-                Some(page) if evidence::citations(&page.text).next().is_none() => {
-                    self.warnings.push(format!("the page {} cites no evidence yet", page_of(&slug)))
-                }
+                Some(page) if evidence::citations(&page.text).next().is_none() => self
+                    .warnings
+                    .push(format!("the page {} cites no evidence yet", page_of(&slug))),
                 None if report.mode != Mode::Ingest => {
                     return Err(refused(format!(
                         "the result claims the page {}, which does not exist",
@@ -141,18 +190,22 @@ impl Plan<'_> {
         self.check_claims()?;
         let mut journeys: Vec<Journey> = Vec::new();
         for journey in &self.report.coverage {
-            match journeys.iter_mut().find(|known| known.source.eq_ignore_ascii_case(&journey.source)) {
+            match journeys
+                .iter_mut()
+                .find(|known| known.source.eq_ignore_ascii_case(&journey.source))
+            {
                 Some(known) => known.steps.extend(journey.steps.clone()),
                 None => journeys.push(journey.clone()),
             }
         }
-        if let Some((source, _)) = self
-            .report
-            .residue
-            .iter()
-            .find(|(source, _)| !journeys.iter().any(|journey| journey.source.eq_ignore_ascii_case(source)))
-        {
-            return Err(refused(format!("--residue names {source}, but --coverage does not")));
+        if let Some((source, _)) = self.report.residue.iter().find(|(source, _)| {
+            !journeys
+                .iter()
+                .any(|journey| journey.source.eq_ignore_ascii_case(source))
+        }) {
+            return Err(refused(format!(
+                "--residue names {source}, but --coverage does not"
+            )));
         } else if journeys.is_empty() {
             return Ok(());
         }
@@ -162,30 +215,62 @@ impl Plan<'_> {
             self.check_steps(journey, from)?;
             let row = self.advance(old, journey, &evidence);
             self.check_pages(&row, from, journey.end(), &evidence)?;
-            let steps = from.map(|state| Step::To(state, None)).into_iter().chain(journey.steps.iter().cloned());
+            let steps = from
+                .map(|state| Step::To(state, None))
+                .into_iter()
+                .chain(journey.steps.iter().cloned());
             let mut steps: Vec<_> = steps.map(|step| step.to_string()).collect();
             steps.dedup();
-            self.lines.push(format!("{}: {}", row.source, steps.join(" → ")));
+            self.lines
+                .push(format!("{}: {}", row.source, steps.join(" → ")));
             self.updates.push(Update { from, row });
         }
-        ledger::updated(self.store, &self.store.text(ledger::FILE)?.unwrap_or_default(), &self.updates, "\n")?;
+        ledger::updated(
+            self.store,
+            &self.store.text(ledger::FILE)?.unwrap_or_default(),
+            &self.updates,
+            "\n",
+        )?;
         Ok(())
     }
 
     /// The state and row of `source`, or a blank row for it.
     fn row_of(&self, rows: &[Row], source: &str) -> Result<(Option<State>, Row)> {
-        let problem =
-            |row: &Row, cause| Problem::at(self.store.path(ledger::FILE), ctx_text::Fault::new(row.line, cause)).into();
-        match rows.iter().filter(|row| row.is_of(source)).collect::<Vec<_>>()[..] {
-            [] => Ok((None, Row { source: source.to_owned(), ..Row::default() })),
+        let problem = |row: &Row, cause| {
+            Problem::at(
+                self.store.path(ledger::FILE),
+                ctx_text::Fault::new(row.line, cause),
+            )
+            .into()
+        };
+        match rows
+            .iter()
+            .filter(|row| row.is_of(source))
+            .collect::<Vec<_>>()[..]
+        {
+            [] => Ok((
+                None,
+                Row {
+                    source: source.to_owned(),
+                    ..Row::default()
+                },
+            )),
             [row] if row.state().is_some() => Ok((row.state(), row.clone())),
             [row] => Err(problem(
                 row,
-                format!("`{}` is not a state; correct it to one of {}", row.state, State::names(State::ALL)),
+                format!(
+                    "`{}` is not a state; correct it to one of {}",
+                    row.state,
+                    State::names(State::ALL)
+                ),
             )),
-            [first, second, ..] => {
-                Err(problem(second, format!("{source} already has a row on line {}; merge them", first.line)))
-            }
+            [first, second, ..] => Err(problem(
+                second,
+                format!(
+                    "{source} already has a row on line {}; merge them",
+                    first.line
+                ),
+            )),
         }
     }
 
@@ -194,11 +279,15 @@ impl Plan<'_> {
         for step in &journey.steps {
             let now = state.map_or("not in the ledger".to_owned(), |state| state.to_string());
             state = Some(step.apply(state).map_err(|legal| {
-                refused(format!("{source} is {now} and cannot become {step}; choose from {legal}"))
+                refused(format!(
+                    "{source} is {now} and cannot become {step}; choose from {legal}"
+                ))
             })?);
             match step {
                 Step::Reopen if self.report.reason.is_none() => {
-                    return Err(refused(format!("say with --reason what has changed about {source} or the scope")));
+                    return Err(refused(format!(
+                        "say with --reason what has changed about {source} or the scope"
+                    )));
                 }
                 Step::To(_, Some(successor)) if successor.eq_ignore_ascii_case(source) => {
                     return Err(refused(format!("{source} cannot supersede itself")));
@@ -215,29 +304,43 @@ impl Plan<'_> {
     fn advance(&self, mut row: Row, journey: &Journey, evidence: &[evidence::Row]) -> Row {
         let (report, state) = (self.report, journey.end());
         let line = |text: &str| ctx_text::brief(text, 500);
-        let own: Vec<_> =
-            evidence.iter().filter(|claim| row.is_of(&claim.source)).filter_map(|claim| claim.id).collect();
+        let own: Vec<_> = evidence
+            .iter()
+            .filter(|claim| row.is_of(&claim.source))
+            .filter_map(|claim| claim.id)
+            .collect();
         row.evidence = evidence::covering(&row.evidence, own);
         let has_page = row.topics().any(|slug| self.store.exists(&page_of(slug)));
-        if let Some(topic) = report
-            .page()
-            .filter(|_| state < State::Skipped && (row.topics().next().is_none() || (state.claims_page() && !has_page)))
-        {
+        if let Some(topic) = report.page().filter(|_| {
+            state < State::Skipped
+                && (row.topics().next().is_none() || (state.claims_page() && !has_page))
+        }) {
             row.topic = topic;
         }
         let kept = Some(&row.residue).filter(|residue| !is_nothing(residue));
-        row.residue = match (report.residue.iter().rfind(|(source, _)| row.is_of(source)), journey.steps.last()) {
+        row.residue = match (
+            report.residue.iter().rfind(|(source, _)| row.is_of(source)),
+            journey.steps.last(),
+        ) {
             (Some((_, residue)), _) => line(residue),
             (_, Some(step @ Step::To(_, Some(_)))) => {
                 kept.map_or_else(|| step.to_string(), |old| format!("{step}; {old}"))
             }
-            _ if journey.steps.contains(&Step::Reopen) => {
-                report.reason.as_deref().map(|why| format!("reopened: {}", line(why))).unwrap_or_default()
+            _ if journey.steps.contains(&Step::Reopen) => report
+                .reason
+                .as_deref()
+                .map(|why| format!("reopened: {}", line(why)))
+                .unwrap_or_default(),
+            _ if state == State::Skipped && kept.is_none() => {
+                report.reason.as_deref().map(line).unwrap_or_default()
             }
-            _ if state == State::Skipped && kept.is_none() => report.reason.as_deref().map(line).unwrap_or_default(),
             _ => row.residue.clone(),
         };
-        row.next_action = if state.is_finished() { String::new() } else { line(&report.next) };
+        row.next_action = if state.is_finished() {
+            String::new()
+        } else {
+            line(&report.next)
+        };
         row.state = state.to_string();
         row.updated = self.origin.at.strftime("%Y-%m-%d").to_string();
         for (cell, nothing) in [
@@ -253,21 +356,35 @@ impl Plan<'_> {
         row
     }
 
-    fn check_pages(&mut self, row: &Row, from: Option<State>, state: State, evidence: &[evidence::Row]) -> Result<()> {
+    fn check_pages(
+        &mut self,
+        row: &Row,
+        from: Option<State>,
+        state: State,
+        evidence: &[evidence::Row],
+    ) -> Result<()> {
         if !state.claims_page() || from == Some(state) {
             return Ok(());
         }
         let refuse = |why: String, below: State| {
-            let others = State::names(
-                State::ALL
-                    .into_iter()
-                    .filter(|other| *other < below && other.follows(from.filter(|from| !from.is_finished()))),
-            );
-            let instead = if others.is_empty() { String::new() } else { format!(", or choose from {others}") };
-            Err(refused(format!("{} cannot become {state}: {why}{instead}", row.source)))
+            let others = State::names(State::ALL.into_iter().filter(|other| {
+                *other < below && other.follows(from.filter(|from| !from.is_finished()))
+            }));
+            let instead = if others.is_empty() {
+                String::new()
+            } else {
+                format!(", or choose from {others}")
+            };
+            Err(refused(format!(
+                "{} cannot become {state}: {why}{instead}",
+                row.source
+            )))
         };
         if row.topics().next().is_none() {
-            return refuse("it has no topic page; name one with --topic".to_owned(), State::TopicPageDrafted);
+            return refuse(
+                "it has no topic page; name one with --topic".to_owned(),
+                State::TopicPageDrafted,
+            );
         }
         for slug in row.topics() {
             let Some(page) = self.store.page(slug)? else {
@@ -276,22 +393,35 @@ impl Plan<'_> {
                     State::TopicPageDrafted,
                 );
             };
-            if let Some(shortfall) = page.shortfall(evidence).filter(|_| state == State::Comprehensive) {
-                return refuse(format!("the page {} {shortfall}; mend it", page_of(slug)), state);
+            if let Some(shortfall) = page
+                .shortfall(evidence)
+                .filter(|_| state == State::Comprehensive)
+            {
+                return refuse(
+                    format!("the page {} {shortfall}; mend it", page_of(slug)),
+                    state,
+                );
             }
         }
         if is_nothing(&row.evidence) {
-            self.warnings.push(format!("{} is {state}, but the evidence index has no row from it", row.source));
+            self.warnings.push(format!(
+                "{} is {state}, but the evidence index has no row from it",
+                row.source
+            ));
         }
         match self.report.rubric() {
             _ if state != State::Comprehensive => {}
             Rubric::Passed => {}
             Rubric::Failed | Rubric::Contradictory => {
-                return refuse("its page failed the cold-reader rubric; mend it".to_owned(), state);
+                return refuse(
+                    "its page failed the cold-reader rubric; mend it".to_owned(),
+                    state,
+                );
             }
-            Rubric::Missing | Rubric::NotAssessed => self
-                .warnings
-                .push(format!("{} is comprehensive, but no cold-reader rubric was reported for its page", row.source)),
+            Rubric::Missing | Rubric::NotAssessed => self.warnings.push(format!(
+                "{} is comprehensive, but no cold-reader rubric was reported for its page",
+                row.source
+            )),
         }
         Ok(())
     }

@@ -47,7 +47,9 @@ impl State {
 
     /// Reads a state in any spelling, and ignores a remark after it.
     pub fn parse(text: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|state| after_word(text, state.name()).is_some())
+        Self::ALL
+            .into_iter()
+            .find(|state| after_word(text, state.name()).is_some())
     }
 
     pub fn is_finished(self) -> bool {
@@ -70,7 +72,11 @@ impl State {
     }
 
     pub fn names(states: impl IntoIterator<Item = Self>) -> String {
-        states.into_iter().map(Self::name).collect::<Vec<_>>().join(", ")
+        states
+            .into_iter()
+            .map(Self::name)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -82,7 +88,11 @@ impl std::fmt::Display for State {
 
 /// What follows `word` at the start of `text`, which may differ from it in case, spacing and markup.
 fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    let ends = text.char_indices().filter(|(_, c)| !c.is_alphanumeric()).map(|(at, _)| at).chain([text.len()]);
+    let ends = text
+        .char_indices()
+        .filter(|(_, c)| !c.is_alphanumeric())
+        .map(|(at, _)| at)
+        .chain([text.len()]);
     ends.take(8)
         .find(|end| same_title(&text[..*end], word))
         .map(|end| &text[end..])
@@ -100,18 +110,25 @@ pub enum Step {
 
 impl Step {
     fn parse(text: &str) -> Option<Self> {
-        if [REOPENED, "reopen"].iter().any(|word| after_word(text, word).is_some()) {
+        if [REOPENED, "reopen"]
+            .iter()
+            .any(|word| after_word(text, word).is_some())
+        {
             return Some(Self::Reopen);
         }
         let text = text.replacen("superseded-by", "superseded by", 1);
         let state = State::parse(&text)?;
-        let remark = after_word(&text, state.name())?.trim_matches([' ', ':', '=', '(', ')', '`', '*']);
+        let remark =
+            after_word(&text, state.name())?.trim_matches([' ', ':', '=', '(', ')', '`', '*']);
         let successor = remark
             .strip_prefix("by")
             .filter(|rest| rest.starts_with([' ', ':', '=']))
             .map_or(remark, |rest| &rest[1..])
             .trim();
-        Some(Self::To(state, (state == State::Superseded && !successor.is_empty()).then(|| successor.to_owned())))
+        Some(Self::To(
+            state,
+            (state == State::Superseded && !successor.is_empty()).then(|| successor.to_owned()),
+        ))
     }
 
     /// The state after this step, or the legal choices if there is none.
@@ -121,7 +138,8 @@ impl Step {
             Self::To(state, _) if state.follows(from) => Ok(*state),
             Self::Reopen if is_finished => Ok(State::Admitted),
             _ => {
-                let legal = State::names(State::ALL.into_iter().filter(|state| state.follows(from)));
+                let legal =
+                    State::names(State::ALL.into_iter().filter(|state| state.follows(from)));
                 Err(if is_finished {
                     format!("{legal}, or {REOPENED} if the source or the scope has changed")
                 } else {
@@ -165,7 +183,9 @@ impl std::str::FromStr for Journey {
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = ctx_text::brief(text, usize::MAX);
         // A source may be an address with `=` in it.
-        let at_state = text.match_indices('=').find(|(at, _)| Step::parse(&text[at + 1..]).is_some());
+        let at_state = text
+            .match_indices('=')
+            .find(|(at, _)| Step::parse(&text[at + 1..]).is_some());
         let Some((source, steps)) = at_state
             .map(|(at, _)| (&text[..at], &text[at + 1..]))
             .or(text.rsplit_once('='))
@@ -190,7 +210,10 @@ impl std::str::FromStr for Journey {
                 .map_or(source, |(label, _)| label)
                 .trim()
                 .to_owned(),
-            steps: split_steps(&steps.replace(',', "→")).iter().map(step).collect::<Result<_, _>>()?,
+            steps: split_steps(&steps.replace(',', "→"))
+                .iter()
+                .map(step)
+                .collect::<Result<_, _>>()?,
         })
     }
 }
@@ -200,12 +223,22 @@ impl Journey {
     pub fn all_in(text: &str) -> Vec<Self> {
         let journey = |part: &str| {
             let (at, _) = part.match_indices(':').rfind(|(at, _)| {
-                Step::parse(&part[at + 1..]).is_some() || part[at + 1..].trim_start().starts_with("no row")
+                Step::parse(&part[at + 1..]).is_some()
+                    || part[at + 1..].trim_start().starts_with("no row")
             })?;
-            let steps: Vec<_> = split_steps(&part[at + 1..]).iter().filter_map(|step| Step::parse(step)).collect();
-            (!steps.is_empty()).then(|| Self { source: part[..at].trim_matches([' ', '`', '*']).to_owned(), steps })
+            let steps: Vec<_> = split_steps(&part[at + 1..])
+                .iter()
+                .filter_map(|step| Step::parse(step))
+                .collect();
+            (!steps.is_empty()).then(|| Self {
+                source: part[..at].trim_matches([' ', '`', '*']).to_owned(),
+                steps,
+            })
         };
-        text.lines().flat_map(|line| list_item(line).unwrap_or(line).split("; ")).filter_map(journey).collect()
+        text.lines()
+            .flat_map(|line| list_item(line).unwrap_or(line).split("; "))
+            .filter_map(journey)
+            .collect()
     }
 
     /// The state that it ends in.
@@ -243,12 +276,23 @@ mod tests {
 
     #[test]
     fn journeys_are_read_in_any_spelling() {
-        let asked: Journey = "wiki?page=7=Partially Ingested,superseded:WIKI-2".parse().unwrap();
+        let asked: Journey = "wiki?page=7=Partially Ingested,superseded:WIKI-2"
+            .parse()
+            .unwrap();
         assert_eq!(asked.source, "wiki?page=7");
-        assert_eq!(asked.steps, [Step::To(PartiallyIngested, None), Step::To(Superseded, Some("WIKI-2".into()))]);
-        let told = Journey::all_in("- `A`: admitted -> **skipped** (spam); B: discovered\n* C: unchanged");
         assert_eq!(
-            told.iter().map(|journey| (&*journey.source, journey.end())).collect::<Vec<_>>(),
+            asked.steps,
+            [
+                Step::To(PartiallyIngested, None),
+                Step::To(Superseded, Some("WIKI-2".into()))
+            ]
+        );
+        let told =
+            Journey::all_in("- `A`: admitted -> **skipped** (spam); B: discovered\n* C: unchanged");
+        assert_eq!(
+            told.iter()
+                .map(|journey| (&*journey.source, journey.end()))
+                .collect::<Vec<_>>(),
             [("A", Skipped), ("B", Discovered)]
         );
     }

@@ -8,8 +8,23 @@ use super::Sheet;
 use crate::{Error, Problem, Result, Store, Writer, meaningful};
 
 pub const FILE: &str = "kb/evidence-index.md";
-const COLUMNS: [&str; 9] = ["ID", "Claim", "Source", "Locator", "sha", "Confidence", "Tags", "Occurred", "Extracted"];
-const SHEET: Sheet = Sheet { file: FILE, title: "Evidence index", columns: &COLUMNS, keys: &["ID", "Claim"] };
+const COLUMNS: [&str; 9] = [
+    "ID",
+    "Claim",
+    "Source",
+    "Locator",
+    "sha",
+    "Confidence",
+    "Tags",
+    "Occurred",
+    "Extracted",
+];
+const SHEET: Sheet = Sheet {
+    file: FILE,
+    title: "Evidence index",
+    columns: &COLUMNS,
+    keys: &["ID", "Claim"],
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u32);
@@ -23,18 +38,25 @@ impl std::fmt::Display for Id {
 /// Each id in `text`, and how it is spelled there.
 pub fn ids_in(text: &str) -> impl Iterator<Item = (Id, &str)> {
     text.match_indices('-').filter_map(move |(dash, _)| {
-        let start = dash
-            .checked_sub(2)
-            .filter(|start| text.get(*start..dash).is_some_and(|mark| mark.eq_ignore_ascii_case("ev")))?;
-        let end = text[dash + 1..].find(|c: char| !c.is_ascii_digit()).map_or(text.len(), |length| dash + 1 + length);
+        let start = dash.checked_sub(2).filter(|start| {
+            text.get(*start..dash)
+                .is_some_and(|mark| mark.eq_ignore_ascii_case("ev"))
+        })?;
+        let end = text[dash + 1..]
+            .find(|c: char| !c.is_ascii_digit())
+            .map_or(text.len(), |length| dash + 1 + length);
         let stands_alone = !text[..start].ends_with(char::is_alphanumeric);
-        Some((Id(text[dash + 1..end].parse().ok().filter(|_| stands_alone)?), &text[start..end]))
+        Some((
+            Id(text[dash + 1..end].parse().ok().filter(|_| stands_alone)?),
+            &text[start..end],
+        ))
     })
 }
 
 /// The ids that `text` cites outside code and comments, with their spelling and line.
 pub fn citations(text: &str) -> impl Iterator<Item = (Id, &str, usize)> {
-    live_lines(text).flat_map(|line| ids_in(line.text).map(move |(id, spelling)| (id, spelling, line.number)))
+    live_lines(text)
+        .flat_map(|line| ids_in(line.text).map(move |(id, spelling)| (id, spelling, line.number)))
 }
 
 /// `EV-001..EV-003, EV-007`.
@@ -45,7 +67,10 @@ fn ranges(mut ids: Vec<Id>) -> String {
         [first, .., last] => format!("{first}..{last}"),
         _ => run[0].to_string(),
     };
-    ids.chunk_by(|a, b| b.0 - a.0 == 1).map(run).collect::<Vec<_>>().join(", ")
+    ids.chunk_by(|a, b| b.0 - a.0 == 1)
+        .map(run)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// A ledger's `cell`, so that it covers `ids` too. Whatever else was typed into it stays.
@@ -54,14 +79,20 @@ pub(super) fn covering(cell: &str, mut ids: Vec<Id>) -> String {
     let mut listed = Vec::new();
     for part in cell.split([',', ';']) {
         match ids_in(part).map(|(id, _)| id.0).collect::<Vec<_>>()[..] {
-            [first, last] if part.contains("..") => listed.extend((first..=last).take(MAX_RANGE).map(Id)),
+            [first, last] if part.contains("..") => {
+                listed.extend((first..=last).take(MAX_RANGE).map(Id))
+            }
             ref each => listed.extend(each.iter().copied().map(Id)),
         }
     }
     ids.retain(|id| !listed.contains(id));
     if ids.is_empty() {
         cell.to_owned()
-    } else if super::is_nothing(cell) || cell.chars().all(|c| c.is_ascii_digit() || "EV-., ".contains(c)) {
+    } else if super::is_nothing(cell)
+        || cell
+            .chars()
+            .all(|c| c.is_ascii_digit() || "EV-., ".contains(c))
+    {
         ranges([listed, ids].concat())
     } else {
         format!("{cell}, {}", ranges(ids))
@@ -93,7 +124,12 @@ impl std::str::FromStr for Band {
         let band = [Self::Speculative, Self::Low, Self::Medium, Self::High]
             .into_iter()
             .find(|band| same_title(band.name(), word));
-        band.ok_or_else(|| Error::Refused(format!("`{text}` is not a confidence band; choose {}", Self::CHOICES)))
+        band.ok_or_else(|| {
+            Error::Refused(format!(
+                "`{text}` is not a confidence band; choose {}",
+                Self::CHOICES
+            ))
+        })
     }
 }
 
@@ -126,7 +162,11 @@ fn rows(table: &Table) -> Vec<Row> {
 
 impl Store {
     pub fn evidence(&self) -> Result<Vec<Row>, Problem> {
-        Ok(SHEET.tables(self, &self.text(FILE)?.unwrap_or_default())?.iter().flat_map(rows).collect())
+        Ok(SHEET
+            .tables(self, &self.text(FILE)?.unwrap_or_default())?
+            .iter()
+            .flat_map(rows)
+            .collect())
     }
 }
 
@@ -149,27 +189,45 @@ impl Writer<'_> {
         let mut tags = claim.tags.clone();
         let only = crate::pass::EVIDENCE_ONLY;
         let is_running = |pass: &super::passes::Begun| {
-            jiff::tz::TimeZone::UTC.to_datetime(pass.at).date().tomorrow().is_ok_and(|day| today <= day)
+            jiff::tz::TimeZone::UTC
+                .to_datetime(pass.at)
+                .date()
+                .tomorrow()
+                .is_ok_and(|day| today <= day)
         };
-        if self.store.open_passes()?.last().is_some_and(|pass| pass.pass_mode == only && is_running(pass))
+        if self
+            .store
+            .open_passes()?
+            .last()
+            .is_some_and(|pass| pass.pass_mode == only && is_running(pass))
             && !tags.iter().any(|tag| tag == only)
         {
             tags.push(only.to_owned());
         }
-        let (text, source) = (meaningful("the claim", &claim.text, &[])?, meaningful("--source", &claim.source, &[])?);
+        let (text, source) = (
+            meaningful("the claim", &claim.text, &[])?,
+            meaningful("--source", &claim.source, &[])?,
+        );
         let mut id = Id(0);
         self.edit(FILE, |old, newline| {
             let (old, table) = SHEET.for_editing(self.store, old, newline)?;
             // A row that is commented out, or in a second table, still owns its id.
             let first_cells = old.lines().filter_map(|line| {
-                line.split('|').find(|cell| cell.contains(char::is_alphanumeric)).filter(|_| line.contains('|'))
+                line.split('|')
+                    .find(|cell| cell.contains(char::is_alphanumeric))
+                    .filter(|_| line.contains('|'))
             });
             let taken = first_cells
                 .filter_map(|cell| Some(ids_in(cell).next()?.0))
                 .chain(rows(&table).into_iter().filter_map(|row| row.id));
             // So does a deleted row that the ledger still cites.
             let ledger = self.store.ledger().unwrap_or_default();
-            let taken = taken.chain(ledger.iter().flat_map(|row| ids_in(&row.evidence)).map(|(id, _)| id));
+            let taken = taken.chain(
+                ledger
+                    .iter()
+                    .flat_map(|row| ids_in(&row.evidence))
+                    .map(|(id, _)| id),
+            );
             id = Id(taken
                 .max()
                 .map_or(Some(1), |highest| highest.0.checked_add(1))
@@ -182,16 +240,26 @@ impl Writer<'_> {
                 claim.sha.clone(),
                 claim.confidence.name().to_owned(),
                 tags.join(", "),
-                claim.occurred.map(|day| day.to_string()).unwrap_or_default(),
+                claim
+                    .occurred
+                    .map(|day| day.to_string())
+                    .unwrap_or_default(),
                 today.to_string(),
             ];
-            let values: Vec<_> =
-                COLUMNS.into_iter().zip(cells.map(|cell| ctx_text::clean(&cell).into_owned())).collect();
-            if let Some((title, _)) =
-                values.iter().find(|(title, value)| !value.is_empty() && table.column(title).is_none())
+            let values: Vec<_> = COLUMNS
+                .into_iter()
+                .zip(cells.map(|cell| ctx_text::clean(&cell).into_owned()))
+                .collect();
+            if let Some((title, _)) = values
+                .iter()
+                .find(|(title, value)| !value.is_empty() && table.column(title).is_none())
             {
                 return Err(SHEET
-                    .problem(self.store, table.header.line, format!("the table has no `{title}` column; add it"))
+                    .problem(
+                        self.store,
+                        table.header.line,
+                        format!("the table has no `{title}` column; add it"),
+                    )
                     .into());
             }
             Ok::<_, Error>(table.set(&old, None, &values, newline))

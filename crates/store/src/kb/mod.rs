@@ -22,7 +22,11 @@ impl Writer<'_> {
     /// Parks a finding for a later pass.
     pub fn add_finding(&self, text: &str, at: jiff::Timestamp) -> crate::Result<()> {
         let text = crate::add::line("the note", text)?;
-        Ok(self.append(FINDINGS, "# Findings\n\n", &format!("- [{}] {text}\n", ctx_text::time::whole_second(at)))?)
+        Ok(self.append(
+            FINDINGS,
+            "# Findings\n\n",
+            &format!("- [{}] {text}\n", ctx_text::time::whole_second(at)),
+        )?)
     }
 }
 
@@ -43,14 +47,22 @@ impl Sheet {
             Some(line) => Err(self.problem(
                 store,
                 line.number,
-                format!("the table lacks the header `| {} |`", self.columns.join(" | ")),
+                format!(
+                    "the table lacks the header `| {} |`",
+                    self.columns.join(" | ")
+                ),
             )),
             None => Ok(tables),
         }
     }
 
     /// `text` with its first table, which is added if there is none. Refuses a file in the middle of a merge.
-    fn for_editing(&self, store: &Store, text: &str, newline: &str) -> Result<(String, Table), Problem> {
+    fn for_editing(
+        &self,
+        store: &Store,
+        text: &str,
+        newline: &str,
+    ) -> Result<(String, Table), Problem> {
         if let Some(line) = live_lines(text).find(|line| is_conflict_marker(line.text)) {
             return Err(self.problem(store, line.number, "has a merge conflict; resolve it first"));
         }
@@ -63,8 +75,8 @@ impl Sheet {
                 newline,
             ),
         };
-        let table =
-            Table::find(&text, self.keys).ok_or_else(|| self.problem(store, 1, "a table cannot be added to it"))?;
+        let table = Table::find(&text, self.keys)
+            .ok_or_else(|| self.problem(store, 1, "a table cannot be added to it"))?;
         Ok((text, table))
     }
 
@@ -77,10 +89,15 @@ impl Sheet {
 pub fn is_nothing(text: &str) -> bool {
     ["", "none", "n/a", "na", "-", "—", "–"]
         .iter()
-        .any(|nothing| text.trim_matches(['`', ' ', '.']).eq_ignore_ascii_case(nothing))
+        .any(|nothing| {
+            text.trim_matches(['`', ' ', '.'])
+                .eq_ignore_ascii_case(nothing)
+        })
 }
 
 /// The day of a date cell.
 pub fn date(text: &str) -> Option<jiff::civil::Date> {
-    ctx_text::time::parse(text).ok().map(|written| written.offset.to_datetime(written.at).date())
+    ctx_text::time::parse(text)
+        .ok()
+        .map(|written| written.offset.to_datetime(written.at).date())
 }

@@ -31,13 +31,24 @@ const LONGEST_PASS: jiff::SignedDuration = jiff::SignedDuration::from_hours(24);
 impl Begun {
     /// One sentence, with the time as `when`.
     pub fn describe(&self, when: &str) -> String {
-        let topic = self.topic.as_ref().map(|topic| format!(" on {topic}")).unwrap_or_default();
-        let inputs = if self.inputs.is_empty() { "whatever it read".to_owned() } else { self.inputs.join(", ") };
+        let topic = self
+            .topic
+            .as_ref()
+            .map(|topic| format!(" on {topic}"))
+            .unwrap_or_default();
+        let inputs = if self.inputs.is_empty() {
+            "whatever it read".to_owned()
+        } else {
+            self.inputs.join(", ")
+        };
         let fate = match self.closed {
             true => "has a closeout that leaves out some of its sources",
             false => "has no closeout. Unless it is still running, it died",
         };
-        format!("The {} pass{topic} that began {when} {fate}. Not ingested: {inputs}", self.pass_mode)
+        format!(
+            "The {} pass{topic} that began {when} {fate}. Not ingested: {inputs}",
+            self.pass_mode
+        )
     }
 
     /// `report`, with what this pass declared at its start and the report does not repeat.
@@ -46,12 +57,16 @@ impl Begun {
         if sources(&report).next().is_none() {
             report.inputs.clone_from(&self.inputs);
         }
-        if report.pass_mode.is_none() || report.pass_mode().is_ok_and(|mode| mode == self.pass_mode) {
+        if report.pass_mode.is_none() || report.pass_mode().is_ok_and(|mode| mode == self.pass_mode)
+        {
             report.pass_mode = Some(self.pass_mode.clone());
             report.reason = report.reason.or(self.reason.clone());
             report.done_when = report.done_when.or(self.done_when.clone());
         }
-        Report { topic: report.topic.or(self.topic.clone()), ..report }
+        Report {
+            topic: report.topic.or(self.topic.clone()),
+            ..report
+        }
     }
 }
 
@@ -64,7 +79,10 @@ pub(super) struct Books {
 }
 
 fn sources(report: &Report) -> impl Iterator<Item = &String> {
-    report.inputs.iter().chain(report.coverage.iter().map(|journey| &journey.source))
+    report
+        .inputs
+        .iter()
+        .chain(report.coverage.iter().map(|journey| &journey.source))
 }
 
 fn names(report: &Report, input: &str) -> bool {
@@ -74,10 +92,13 @@ fn names(report: &Report, input: &str) -> bool {
 /// The place of the newest pass that `report` could be the closeout of.
 pub(super) fn own(begun: &[Begun], report: &Report, now: Timestamp) -> Option<usize> {
     let newest = |fits: &dyn Fn(&Begun) -> bool| {
-        begun.iter().rposition(|pass| pass.mode == report.mode.name() && !pass.closed && fits(pass))
+        begun
+            .iter()
+            .rposition(|pass| pass.mode == report.mode.name() && !pass.closed && fits(pass))
     };
     let same_work = |pass: &Begun| {
-        pass.inputs.iter().any(|input| names(report, input)) || (pass.topic.is_some() && pass.topic == report.topic)
+        pass.inputs.iter().any(|input| names(report, input))
+            || (pass.topic.is_some() && pass.topic == report.topic)
     };
     let no_other_work = |pass: &Begun| {
         (sources(report).next().is_none() || pass.inputs.is_empty())
@@ -107,7 +128,10 @@ impl Store {
             let line = ctx_text::line_of(&text, error.span().map_or(0, |span| span.start));
             Problem::at(
                 self.path(FILE),
-                ctx_text::Fault::new(line, format!("{}; mend it, or move it aside", error.message())),
+                ctx_text::Fault::new(
+                    line,
+                    format!("{}; mend it, or move it aside", error.message()),
+                ),
             )
         })
     }
@@ -115,7 +139,10 @@ impl Store {
     /// Oldest first.
     pub fn open_passes(&self) -> Result<Vec<Begun>, Problem> {
         let books = self.books()?;
-        Ok(books.closing.filter(|closing| closing.is_committed(self)).map_or(books.begun, |closing| closing.begun))
+        Ok(books
+            .closing
+            .filter(|closing| closing.is_committed(self))
+            .map_or(books.begun, |closing| closing.begun))
     }
 }
 
@@ -124,7 +151,9 @@ impl Writer<'_> {
         if books.begun.is_empty() && books.closing.is_none() {
             return self.remove(FILE);
         }
-        self.edit(FILE, |_, _| toml::to_string(books).map_err(|error| Problem::new(self.store.path(FILE), error)))
+        self.edit(FILE, |_, _| {
+            toml::to_string(books).map_err(|error| Problem::new(self.store.path(FILE), error))
+        })
     }
 
     /// Records that the pass of `report` has begun. Beginning the same work again replaces the earlier record.
@@ -143,7 +172,9 @@ impl Writer<'_> {
         };
         self.finish_closeout()?;
         let mut books = self.store.books()?;
-        books.begun.retain(|old| old.mode != pass.mode || !old.inputs.iter().all(|input| pass.inputs.contains(input)));
+        books.begun.retain(|old| {
+            old.mode != pass.mode || !old.inputs.iter().all(|input| pass.inputs.contains(input))
+        });
         books.begun.push(pass.clone());
         self.save_books(&books)?;
         Ok(pass)

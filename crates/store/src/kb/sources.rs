@@ -25,14 +25,19 @@ impl Store {
         let Some(table) = Table::find(&self.text(MAP)?.unwrap_or_default(), &["locator"]) else {
             return Ok(Vec::new());
         };
-        let name = ["short-name", "name", "source"].iter().find_map(|title| table.column(title)).or(Some(0));
+        let name = ["short-name", "name", "source"]
+            .iter()
+            .find_map(|title| table.column(title))
+            .or(Some(0));
         let source = |row: &ctx_text::table::Row| {
             let dated = row.name(table.column("dated")).to_lowercase();
             Source {
                 name: row.name(name),
-                is_remote: ["url", "mcp", "web"]
-                    .iter()
-                    .any(|kind| row.name(table.column("kind")).to_lowercase().starts_with(kind)),
+                is_remote: ["url", "mcp", "web"].iter().any(|kind| {
+                    row.name(table.column("kind"))
+                        .to_lowercase()
+                        .starts_with(kind)
+                }),
                 locator: row.name(table.column("locator")),
                 is_dated: !super::is_nothing(&dated)
                     && !["no", "false", "undated", "unknown"].contains(&dated.as_str()),
@@ -44,14 +49,21 @@ impl Store {
     /// The id and line of each entry in one of the numbered files, whether it is a heading or a table row.
     pub fn numbered(&self, (file, prefix): (&str, &str)) -> Result<Vec<(String, usize)>, Problem> {
         let entry = |line: ctx_text::markdown::Line| {
-            let start = heading(line.text).map(|(_, title)| title).or(line.text.strip_prefix('|'))?;
+            let start = heading(line.text)
+                .map(|(_, title)| title)
+                .or(line.text.strip_prefix('|'))?;
             let digits = start
                 .trim_start_matches([' ', '`', '*'])
                 .strip_prefix(prefix)?
                 .split(|c: char| !c.is_ascii_digit())
                 .next()?;
-            Some((format!("{prefix}{:03}", digits.parse::<u32>().ok()?), line.number))
+            Some((
+                format!("{prefix}{:03}", digits.parse::<u32>().ok()?),
+                line.number,
+            ))
         };
-        Ok(live_lines(&self.text(file)?.unwrap_or_default()).filter_map(entry).collect())
+        Ok(live_lines(&self.text(file)?.unwrap_or_default())
+            .filter_map(entry)
+            .collect())
     }
 }

@@ -20,7 +20,8 @@ impl Summary {
     /// What could be read; the rest goes to `problems`.
     pub fn read(store: &Store, problems: &mut Vec<Problem>) -> Self {
         fn kept<T>(read: Result<Vec<T>, Problem>, problems: &mut Vec<Problem>) -> Vec<T> {
-            read.map_err(|problem| problems.push(problem)).unwrap_or_default()
+            read.map_err(|problem| problems.push(problem))
+                .unwrap_or_default()
         }
         Self {
             topics: store.topics().len(),
@@ -40,19 +41,33 @@ impl Summary {
             (self.questions, "question"),
             (self.contradictions, "contradiction"),
         ];
-        let mut parts: Vec<_> =
-            counts.into_iter().filter(|(n, _)| *n > 0).map(|(n, noun)| ctx_text::count(n, noun)).collect();
+        let mut parts: Vec<_> = counts
+            .into_iter()
+            .filter(|(n, _)| *n > 0)
+            .map(|(n, noun)| ctx_text::count(n, noun))
+            .collect();
         let in_state = |state: Option<State>| {
-            let n = self.sources.iter().filter(|row| row.state() == state).count();
+            let n = self
+                .sources
+                .iter()
+                .filter(|row| row.state() == state)
+                .count();
             (n > 0).then(|| format!("{n} {}", state.map_or("in an unknown state", State::name)))
         };
-        let states: Vec<_> = State::ALL.into_iter().map(Some).chain([None]).filter_map(in_state).collect();
+        let states: Vec<_> = State::ALL
+            .into_iter()
+            .map(Some)
+            .chain([None])
+            .filter_map(in_state)
+            .collect();
         parts.extend((!states.is_empty()).then(|| format!("sources: {}", states.join(", "))));
         parts.join(" · ")
     }
 
     /// The sources that still need work.
     pub fn unfinished(&self) -> impl Iterator<Item = &ledger::Row> {
-        self.sources.iter().filter(|row| !row.state().is_some_and(State::is_finished))
+        self.sources
+            .iter()
+            .filter(|row| !row.state().is_some_and(State::is_finished))
     }
 }

@@ -19,7 +19,11 @@ pub fn page_of(slug: &str) -> String {
 
 /// A name as a slug, in which `/` nests. It may be empty.
 pub fn slug(name: &str) -> String {
-    name.split('/').map(names::slug).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
+    name.split('/')
+        .map(names::slug)
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 pub struct Page {
@@ -30,13 +34,22 @@ pub struct Page {
 
 impl Page {
     pub fn new(text: String) -> Self {
-        Self { status: Document::parse(&text).map(|document| document.fields), text }
+        Self {
+            status: Document::parse(&text).map(|document| document.fields),
+            text,
+        }
     }
 
     /// The value and line of a status field, once it is filled in.
     pub fn field(&self, key: &str) -> Option<(String, usize)> {
         let status = self.status.as_ref().ok()?;
-        Some((status.text(key).ok()?.filter(|value| !value.starts_with("TBD"))?, status.line(key)))
+        Some((
+            status
+                .text(key)
+                .ok()?
+                .filter(|value| !value.starts_with("TBD"))?,
+            status.line(key),
+        ))
     }
 
     pub fn confidence(&self) -> Option<Band> {
@@ -45,12 +58,15 @@ impl Page {
 
     /// The line of its first unsupported claim.
     pub fn uncited(&self) -> Option<usize> {
-        live_lines(&self.text).find(|line| line.text.to_lowercase().contains("tbd-cite")).map(|line| line.number)
+        live_lines(&self.text)
+            .find(|line| line.text.to_lowercase().contains("tbd-cite"))
+            .map(|line| line.number)
     }
 
     /// The weakest of `rows` that it cites.
     pub fn weakest(&self, rows: &[evidence::Row]) -> Option<(Band, Id)> {
-        let cited: std::collections::HashSet<_> = evidence::citations(&self.text).map(|(id, ..)| id).collect();
+        let cited: std::collections::HashSet<_> =
+            evidence::citations(&self.text).map(|(id, ..)| id).collect();
         rows.iter()
             .filter_map(|row| Some((row.id.filter(|id| cited.contains(id))?, row)))
             .filter_map(|(id, row)| Some((row.confidence.parse().ok()?, id)))
@@ -62,7 +78,9 @@ impl Page {
         match (self.uncited(), self.confidence(), self.weakest(rows)) {
             (Some(line), ..) => Some(format!("has a {UNCITED} on line {line}")),
             (_, Some(Band::Speculative), _) => Some("is speculative".to_owned()),
-            (_, _, Some((band, id))) if band < Band::Medium => Some(format!("cites {id}, which is {}", band.name())),
+            (_, _, Some((band, id))) if band < Band::Medium => {
+                Some(format!("cites {id}, which is {}", band.name()))
+            }
             (_, _, None) => Some("cites no evidence".to_owned()),
             _ => None,
         }
@@ -79,7 +97,13 @@ impl Store {
         let names = self.walk(FOLDER);
         let mut slugs: Vec<_> = names
             .iter()
-            .filter_map(|name| Some(name[FOLDER.len() + 1..].strip_suffix("/index.md")?.to_owned()))
+            .filter_map(|name| {
+                Some(
+                    name[FOLDER.len() + 1..]
+                        .strip_suffix("/index.md")?
+                        .to_owned(),
+                )
+            })
             .collect();
         slugs.sort_unstable();
         slugs
@@ -92,7 +116,10 @@ impl Store {
             (Some(start), Some(end)) if start < end => (start + START.len(), end),
             (None, None) => {
                 let block = format!("\n## Topics\n\n{START}\n{END}\n");
-                return self.reindexed(&crate::notes::appended(text, "# Knowledge Base\n", &block, newline), newline);
+                return self.reindexed(
+                    &crate::notes::appended(text, "# Knowledge Base\n", &block, newline),
+                    newline,
+                );
             }
             (start, end) => {
                 let fault = ctx_text::Fault::new(
@@ -104,21 +131,47 @@ impl Store {
         };
         let all = self.topics();
         let leaves = all.iter().filter(|slug| {
-            !all.iter().any(|other| other.strip_prefix(*slug).is_some_and(|rest| rest.starts_with('/')))
+            !all.iter().any(|other| {
+                other
+                    .strip_prefix(*slug)
+                    .is_some_and(|rest| rest.starts_with('/'))
+            })
         });
-        let mut old: Vec<_> = text[start..end].lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-        let mut line = |slug: &String| match old.iter().position(|line| line.contains(&format!("(topics/{slug}/"))) {
+        let mut old: Vec<_> = text[start..end]
+            .lines()
+            .map(str::trim_end)
+            .filter(|line| !line.is_empty())
+            .collect();
+        let mut line = |slug: &String| match old
+            .iter()
+            .position(|line| line.contains(&format!("(topics/{slug}/")))
+        {
             Some(n) => old.remove(n).to_owned(),
             None => format!("- [`{slug}`](topics/{slug}/)"),
         };
         let mut lines: Vec<_> = leaves.map(&mut line).collect();
-        let is_ours = |line: &str| line.starts_with("- [`") && line.contains("`](topics/") && line.ends_with("/)");
-        lines.extend(old.into_iter().filter(|line| !is_ours(line)).map(str::to_owned));
-        if text[start..end].lines().map(str::trim_end).filter(|line| !line.is_empty()).eq(&lines) {
+        let is_ours = |line: &str| {
+            line.starts_with("- [`") && line.contains("`](topics/") && line.ends_with("/)")
+        };
+        lines.extend(
+            old.into_iter()
+                .filter(|line| !is_ours(line))
+                .map(str::to_owned),
+        );
+        if text[start..end]
+            .lines()
+            .map(str::trim_end)
+            .filter(|line| !line.is_empty())
+            .eq(&lines)
+        {
             return Ok(text.to_owned());
         }
         let block: String = lines.iter().flat_map(|line| [line, newline]).collect();
-        Ok(format!("{}{newline}{block}{}", &text[..start], &text[end..]))
+        Ok(format!(
+            "{}{newline}{block}{}",
+            &text[..start],
+            &text[end..]
+        ))
     }
 }
 
@@ -126,7 +179,11 @@ impl Writer<'_> {
     /// Refreshes the list of topics. Returns whether that changed it.
     pub fn reindex(&self) -> Result<bool, Problem> {
         let mut changed = false;
-        self.edit(INDEX, |old, newline| self.store.reindexed(old, newline).inspect(|new| changed = new != old))?;
+        self.edit(INDEX, |old, newline| {
+            self.store
+                .reindexed(old, newline)
+                .inspect(|new| changed = new != old)
+        })?;
         Ok(changed)
     }
 
@@ -144,7 +201,8 @@ impl Writer<'_> {
                 self.store.path(&page_of(&slug)).display()
             )));
         }
-        self.store.reindexed(&self.store.text(INDEX)?.unwrap_or_default(), "\n")?;
+        self.store
+            .reindexed(&self.store.text(INDEX)?.unwrap_or_default(), "\n")?;
         let text = format!(
             "---\nSubject: {}\nLast verified: TBD\nAuthor: agent-ingested\nConfidence: speculative\nsha: {}\nbranch: {}\n---\n\n# {name}\n\n\
              <!-- Start with one paragraph that stands alone. Cite evidence by its id in square brackets. -->\n\n\

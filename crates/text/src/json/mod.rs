@@ -30,39 +30,74 @@ impl<'a> Json<'a> {
     /// The same value with its top level parsed, for reading several of its fields.
     pub fn open(&self) -> Self {
         match self {
-            Self::Raw(raw) if raw.starts_with(['{', '[']) => Self::parse(raw, &[]).unwrap_or_default(),
+            Self::Raw(raw) if raw.starts_with(['{', '[']) => {
+                Self::parse(raw, &[]).unwrap_or_default()
+            }
             other => other.clone(),
         }
     }
 
     pub fn get(&self, key: &str) -> Self {
-        let Self::Object(fields) = self.open() else { return Self::Missing };
-        fields.iter().find(|(name, _)| *name == key).map(|(_, value)| value.clone()).unwrap_or_default()
+        let Self::Object(fields) = self.open() else {
+            return Self::Missing;
+        };
+        fields
+            .iter()
+            .find(|(name, _)| *name == key)
+            .map(|(_, value)| value.clone())
+            .unwrap_or_default()
     }
 
     /// The first of `keys` that is present.
     pub fn any(&self, keys: &[&str]) -> Self {
         let object = self.open();
-        keys.iter().map(|key| object.get(key)).find(Self::exists).unwrap_or_default()
+        keys.iter()
+            .map(|key| object.get(key))
+            .find(Self::exists)
+            .unwrap_or_default()
     }
 
     pub fn fields(&self) -> Vec<(Cow<'a, str>, Self)> {
-        let Self::Object(fields) = self.open() else { return Vec::new() };
-        let unescaped = |key: &'a str| {
-            if key.contains('\\') { Json::Raw(&format!("\"{key}\"")).word().into_owned().into() } else { key.into() }
+        let Self::Object(fields) = self.open() else {
+            return Vec::new();
         };
-        fields.iter().map(|(key, value)| (unescaped(key), value.clone())).collect()
+        let unescaped = |key: &'a str| {
+            if key.contains('\\') {
+                Json::Raw(&format!("\"{key}\"")).word().into_owned().into()
+            } else {
+                key.into()
+            }
+        };
+        fields
+            .iter()
+            .map(|(key, value)| (unescaped(key), value.clone()))
+            .collect()
     }
 
     /// The items of an array, each opened.
     pub fn items(&self) -> Vec<Self> {
-        if let Self::Array(items) = self.open() { items.iter().map(Self::open).collect() } else { Vec::new() }
+        if let Self::Array(items) = self.open() {
+            items.iter().map(Self::open).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The text of each item of an array that has not been opened further.
     pub fn raw_items(&self) -> Vec<&'a str> {
-        let Self::Array(items) = self.open() else { return Vec::new() };
-        items.iter().filter_map(|item| if let Self::Raw(raw) = item { Some(*raw) } else { None }).collect()
+        let Self::Array(items) = self.open() else {
+            return Vec::new();
+        };
+        items
+            .iter()
+            .filter_map(|item| {
+                if let Self::Raw(raw) = item {
+                    Some(*raw)
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     /// Whether it is present and not null.
@@ -100,8 +135,13 @@ impl<'a> Json<'a> {
     /// A string that is not empty, or a number as it is written.
     pub fn string(&self) -> Option<String> {
         match self {
-            Self::Raw(raw) if raw.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => Some((*raw).to_owned()),
-            _ => self.str().filter(|text| !text.is_empty()).map(Cow::into_owned),
+            Self::Raw(raw) if raw.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {
+                Some((*raw).to_owned())
+            }
+            _ => self
+                .str()
+                .filter(|text| !text.is_empty())
+                .map(Cow::into_owned),
         }
     }
 
@@ -112,30 +152,51 @@ impl<'a> Json<'a> {
     /// An RFC 3339 time, or a number of milliseconds.
     pub fn time(&self) -> Option<Timestamp> {
         match self.str() {
-            Some(text) => text.parse().ok().or_else(|| Some(crate::time::parse(&text).ok()?.at)),
+            Some(text) => text
+                .parse()
+                .ok()
+                .or_else(|| Some(crate::time::parse(&text).ok()?.at)),
             None => Timestamp::from_millisecond(self.int()?).ok(),
         }
     }
 
     /// A string, or the `text` of each part of a list. A model's thoughts are left out.
     pub fn parts(&self) -> Vec<Cow<'a, str>> {
-        let text =
-            |part: &Self| part.str().or_else(|| part.get("text").str().filter(|_| !part.get("thought").is_true()));
-        self.str().map_or_else(|| self.items().iter().filter_map(text).collect(), |text| vec![text])
+        let text = |part: &Self| {
+            part.str().or_else(|| {
+                part.get("text")
+                    .str()
+                    .filter(|_| !part.get("thought").is_true())
+            })
+        };
+        self.str().map_or_else(
+            || self.items().iter().filter_map(text).collect(),
+            |text| vec![text],
+        )
     }
 
     pub fn text(&self) -> String {
-        self.str().map_or_else(|| self.parts().join("\n"), Cow::into_owned)
+        self.str()
+            .map_or_else(|| self.parts().join("\n"), Cow::into_owned)
     }
 
     /// Every string in it, down to `depth` levels, a line each.
     pub fn strings(&self, depth: usize) -> String {
         let inner: Vec<_> = match self.open() {
-            Self::Object(fields) if depth > 0 => fields.iter().map(|(_, value)| value.strings(depth - 1)).collect(),
-            Self::Array(items) if depth > 0 => items.iter().map(|item| item.strings(depth - 1)).collect(),
+            Self::Object(fields) if depth > 0 => fields
+                .iter()
+                .map(|(_, value)| value.strings(depth - 1))
+                .collect(),
+            Self::Array(items) if depth > 0 => {
+                items.iter().map(|item| item.strings(depth - 1)).collect()
+            }
             other => return other.word().into_owned(),
         };
-        inner.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+        inner
+            .into_iter()
+            .filter(|text| !text.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 

@@ -44,12 +44,17 @@ impl<'a> Splitter<'a> {
         };
         if self.eat(b'{') {
             let field = |splitter: &mut Self| {
-                let key = splitter.value()?.strip_prefix('"')?.strip_suffix('"').filter(|_| splitter.eat(b':'))?;
+                let key = splitter
+                    .value()?
+                    .strip_prefix('"')?
+                    .strip_suffix('"')
+                    .filter(|_| splitter.eat(b':'))?;
                 Some((key, below(splitter, key)?))
             };
             self.list(b'}', field).map(Json::Object)
         } else if self.eat(b'[') {
-            self.list(b']', |splitter| below(splitter, "*")).map(Json::Array)
+            self.list(b']', |splitter| below(splitter, "*"))
+                .map(Json::Array)
         } else {
             self.value().map(Json::Raw)
         }
@@ -78,7 +83,10 @@ impl<'a> Splitter<'a> {
                 b'}' | b']' => depth = depth.checked_sub(1)?,
                 b',' | b':' if depth > 0 => {}
                 _ if is_scalar(&byte) => {
-                    self.at += self.text.as_bytes()[self.at..].iter().take_while(|byte| is_scalar(byte)).count()
+                    self.at += self.text.as_bytes()[self.at..]
+                        .iter()
+                        .take_while(|byte| is_scalar(byte))
+                        .count()
                 }
                 _ => return None,
             }
@@ -90,7 +98,15 @@ impl<'a> Splitter<'a> {
 
     fn skip_string(&mut self) -> Option<()> {
         let rest = &self.text.as_bytes()[self.at..];
-        let is_escaped = |quote: usize| rest[..quote].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1;
+        let is_escaped = |quote: usize| {
+            rest[..quote]
+                .iter()
+                .rev()
+                .take_while(|byte| **byte == b'\\')
+                .count()
+                % 2
+                == 1
+        };
         let mut quote = memchr::memchr(b'"', rest)?;
         while is_escaped(quote) {
             let next = past_escaped_quotes(rest, quote + 1);
@@ -106,7 +122,8 @@ impl<'a> Splitter<'a> {
 fn past_escaped_quotes(bytes: &[u8], mut at: usize) -> usize {
     const BLOCK: usize = 64;
     while let Some(block) = bytes[at - 2..].first_chunk::<{ BLOCK + 2 }>() {
-        let may_end = |n: usize| (block[n + 2] == b'"') & ((block[n + 1] != b'\\') | (block[n] == b'\\'));
+        let may_end =
+            |n: usize| (block[n + 2] == b'"') & ((block[n + 1] != b'\\') | (block[n] == b'\\'));
         if (0..BLOCK).fold(0, |any, n| any | u8::from(may_end(n))) != 0 {
             break;
         }
@@ -141,7 +158,11 @@ mod tests {
 
     fn rebuilt(json: &Json) -> Value {
         match json.open() {
-            Json::Object(_) => json.fields().iter().map(|(key, value)| (key.to_string(), rebuilt(value))).collect(),
+            Json::Object(_) => json
+                .fields()
+                .iter()
+                .map(|(key, value)| (key.to_string(), rebuilt(value)))
+                .collect(),
             Json::Array(items) => items.iter().map(rebuilt).collect(),
             Json::Raw(raw) => serde_json::from_str(raw).unwrap(),
             Json::Missing => panic!("a value went missing"),

@@ -12,7 +12,12 @@ pub(super) struct Kind {
 }
 
 const fn token(name: &'static str, clues: &'static [&'static str], pattern: &'static str) -> Kind {
-    Kind { name, clues, pattern, is_real: |_, value| !is_masked(value) }
+    Kind {
+        name,
+        clues,
+        pattern,
+        is_real: |_, value| !is_masked(value),
+    }
 }
 
 /// A name, a sign and a value, as code has them or as people type them in a chat. The groups are the sign, the two
@@ -42,26 +47,51 @@ pub(super) const KINDS: [Kind; 22] = [
         &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
         r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}",
     ),
-    token("GitLab token", &["glpat-", "glrt-", "gldt-"], r"gl(?:pat|rt|dt)-[\w-]{20,}"),
-    token("AWS access key", &["akia", "asia"], r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    token("Slack token", &["xox", "xapp-"], r"(?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,}"),
+    token(
+        "GitLab token",
+        &["glpat-", "glrt-", "gldt-"],
+        r"gl(?:pat|rt|dt)-[\w-]{20,}",
+    ),
+    token(
+        "AWS access key",
+        &["akia", "asia"],
+        r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+    ),
+    token(
+        "Slack token",
+        &["xox", "xapp-"],
+        r"(?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,}",
+    ),
     token(
         "webhook address",
         &["hooks.slack.com", "/api/webhooks/"],
         r"hooks\.slack\.com/\w+/([\w/-]{20,})|/api/webhooks/\d+/([\w-]{20,})",
     ),
     token("Telegram bot token", &[":aa"], r"\d{6,12}:AA[\w-]{30,}"),
-    token("Discord bot token", &[], r"\b[MNO][\w-]{23,27}\.[CDGXYZ][\w-]{5}\.[\w-]{27,}"),
+    token(
+        "Discord bot token",
+        &[],
+        r"\b[MNO][\w-]{23,27}\.[CDGXYZ][\w-]{5}\.[\w-]{27,}",
+    ),
     Kind {
         name: "model provider key",
         clues: &["sk-", "xai-", "gsk_", "pplx-", "hf_", "r8_"],
         pattern: r"\b(?:(?:sk|xai|pplx)-[\w-]{20,}|(?:gsk|hf|r8)_[A-Za-z0-9]{30,})",
         is_real: |_, value| {
-            !is_masked(value) && (value.starts_with("sk-ant-") || value.split('-').any(|part| part.len() >= 16))
+            !is_masked(value)
+                && (value.starts_with("sk-ant-") || value.split('-').any(|part| part.len() >= 16))
         },
     },
-    token("Stripe key", &["k_live_", "k_test_", "whsec_"], r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}"),
-    token("Google key", &["aiza", "ya29.", "gocspx-"], r"AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}"),
+    token(
+        "Stripe key",
+        &["k_live_", "k_test_", "whsec_"],
+        r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}",
+    ),
+    token(
+        "Google key",
+        &["aiza", "ya29.", "gocspx-"],
+        r"AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}",
+    ),
     token(
         "package registry token",
         &["npm_", "pypi-ag", "dckr_pat_", "rubygems_"],
@@ -69,15 +99,30 @@ pub(super) const KINDS: [Kind; 22] = [
     ),
     token(
         "service token",
-        &["sg.", "dop_v1_", "shpat_", "hvs.", "lin_api_", "tskey-", "sbp_", "age-secret-key-"],
+        &[
+            "sg.",
+            "dop_v1_",
+            "shpat_",
+            "hvs.",
+            "lin_api_",
+            "tskey-",
+            "sbp_",
+            "age-secret-key-",
+        ],
         r"SG\.[\w-]{16,}\.[\w-]{16,}|\b(?:dop_v1_|shpat_|hvs\.|lin_api_|tskey-|sbp_|AGE-SECRET-KEY-)[\w-]{24,}",
     ),
-    token("JSON web token", &["eyj"], r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
+    token(
+        "JSON web token",
+        &["eyj"],
+        r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
+    ),
     Kind {
         name: "authorization header",
         clues: &["authorization"],
         pattern: r#"(?i)authorization\\?["']?[:=] *\\?["']?(?:basic|bearer|bot|token) +([\w.~+/=-]{8,})"#,
-        is_real: |_, value| !is_placeholder(value) && !value.bytes().all(|byte| byte.is_ascii_lowercase()),
+        is_real: |_, value| {
+            !is_placeholder(value) && !value.bytes().all(|byte| byte.is_ascii_lowercase())
+        },
     },
     Kind {
         name: "bearer token",
@@ -90,12 +135,22 @@ pub(super) const KINDS: [Kind; 22] = [
         clues: &["://"],
         pattern: r#"://[^\s:/@"']*:([^\s"'?]+)@[\w\[]|https?://(\w{20,})@|[?&](?i:sig|signature|x-amz-signature)=([\w%+/=-]{20,})"#,
         is_real: |_, value| {
-            !is_placeholder(value) && value.split_once('/').is_none_or(|(port, _)| port.parse::<u16>().is_err())
+            !is_placeholder(value)
+                && value
+                    .split_once('/')
+                    .is_none_or(|(port, _)| port.parse::<u16>().is_err())
         },
     },
     Kind {
         name: "password in a command",
-        clues: &["curl ", "mysql", "sshpass", "mariadb", " login ", "redis-cli"],
+        clues: &[
+            "curl ",
+            "mysql",
+            "sshpass",
+            "mariadb",
+            " login ",
+            "redis-cli",
+        ],
         pattern: r#"curl [^\n|]*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|(?:mysql|mariadb)\w* (?:-\S+ (?:[^\s-]\S* )?)*?-p["']?([^\s"']+)|(?:sshpass +-p *|(?:docker|podman) login [^\n|]*?-p +|redis-cli [^\n|]*?-a +)["']?([^\s"']+)"#,
         is_real: |_, value| !is_placeholder(value),
     },
@@ -113,14 +168,25 @@ pub(super) const KINDS: [Kind; 22] = [
     },
     Kind {
         name: "password in an assignment",
-        clues: &["passw", "passphrase", "pwd", "_pass", "pass=", "密码", "密碼", "パスワード"],
+        clues: &[
+            "passw",
+            "passphrase",
+            "pwd",
+            "_pass",
+            "pass=",
+            "密码",
+            "密碼",
+            "パスワード",
+        ],
         pattern: assignment!(
             r"(?i:passw(?:or)?d|passphrase|pwd|(?:db|smtp|admin|user|mail)_pass)|_PASS|\bPASS\b|密码|密碼|パスワード",
             r#"\\?"([^"\\\n]+)|'([^'\n]+)'"#,
             r#"[^\s"'`,]*[^\s"'`,;]"#
         ),
         // Test runners print `PASS: name`.
-        is_real: |found, value| is_assigned_secret(found, value, 4) && !found[0].starts_with(b"PASS:"),
+        is_real: |found, value| {
+            is_assigned_secret(found, value, 4) && !found[0].starts_with(b"PASS:")
+        },
     },
     Kind {
         name: "secret in an assignment",
@@ -143,15 +209,19 @@ pub(super) const KINDS: [Kind; 22] = [
         ),
         is_real: |found, value| {
             // These names often hold something harmless: `credentials: "same-origin"`, `SORT_KEY=created_at`.
-            let is_loose = found[0].starts_with(b"_KEY") || found[0].to_ascii_lowercase().starts_with(b"cred");
-            is_assigned_secret(found, value, 8) && (!is_loose || (value.len() >= 16 && looks_random(value)))
+            let is_loose =
+                found[0].starts_with(b"_KEY") || found[0].to_ascii_lowercase().starts_with(b"cred");
+            is_assigned_secret(found, value, 8)
+                && (!is_loose || (value.len() >= 16 && looks_random(value)))
         },
     },
 ];
 
 fn is_masked(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
-    ["xxxxxxxx", "****", "redacted"].iter().any(|mask| lower.contains(mask))
+    ["xxxxxxxx", "****", "redacted"]
+        .iter()
+        .any(|mask| lower.contains(mask))
 }
 
 /// A variable, a path, a stand-in or a piece of code, rather than a value.
@@ -175,17 +245,26 @@ fn is_placeholder(value: &str) -> bool {
         "xxxx",
     ];
     let lower = value.trim_end_matches(['.', ')']).to_ascii_lowercase();
-    let is_name = |text: &str| text.chars().all(|c| c.is_ascii_alphabetic() || "._:".contains(c));
-    let is_call = value.split_once(['(', '[', '<']).is_some_and(|(name, rest)| {
-        let is_lower = !name.is_empty() && !name.contains(char::is_uppercase);
-        is_name(name)
-            && (!rest.starts_with(|c: char| c.is_ascii_digit()) || (is_lower && rest.trim_end_matches('.').len() <= 4))
-    });
+    let is_name = |text: &str| {
+        text.chars()
+            .all(|c| c.is_ascii_alphabetic() || "._:".contains(c))
+    };
+    let is_call = value
+        .split_once(['(', '[', '<'])
+        .is_some_and(|(name, rest)| {
+            let is_lower = !name.is_empty() && !name.contains(char::is_uppercase);
+            is_name(name)
+                && (!rest.starts_with(|c: char| c.is_ascii_digit())
+                    || (is_lower && rest.trim_end_matches('.').len() <= 4))
+        });
     let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        name.starts_with(['{', '(']) || name.chars().all(|c| c.is_ascii_alphanumeric() || "_:)}".contains(c))
+        name.starts_with(['{', '('])
+            || name
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "_:)}".contains(c))
     });
-    let is_path =
-        value.starts_with(['/', '~', '.']) && value.bytes().filter(u8::is_ascii_uppercase).count() * 5 < value.len();
+    let is_path = value.starts_with(['/', '~', '.'])
+        && value.bytes().filter(u8::is_ascii_uppercase).count() * 5 < value.len();
     is_masked(value)
         || is_call
         || is_technical(&lower)
@@ -193,24 +272,39 @@ fn is_placeholder(value: &str) -> bool {
         || is_path
         || [".md", ".txt", ".json", ".yaml", ".toml", ".pem"]
             .iter()
-            .any(|end| lower.split(':').next().is_some_and(|name| name.ends_with(end)))
+            .any(|end| {
+                lower
+                    .split(':')
+                    .next()
+                    .is_some_and(|name| name.ends_with(end))
+            })
         || STAND_INS.contains(&lower.as_str())
         || value.starts_with(['{', '%', '=', '…', '\\', '*'])
-        || ["your", "process.env", "os.env", "env.", "self.", "this."].iter().any(|start| lower.starts_with(start))
+        || ["your", "process.env", "os.env", "env.", "self.", "this."]
+            .iter()
+            .any(|start| lower.starts_with(start))
 }
 
 /// What is said about a secret rather than the secret: an algorithm, a lifetime, a version, a message or a YAML tag.
 fn is_technical(lower: &str) -> bool {
     const TERMS: &str = "aes argon bcrypt scrypt pbkdf sha md hmac rsa ecdsa ed chacha poly hs rs es base hex utf uuid jwt oauth gcm cbc \
         id string bit bits byte bytes char chars minute hour day week month year";
-    let words: Vec<_> =
-        lower.split(|c: char| c.is_ascii_digit() || "-_.".contains(c)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = lower
+        .split(|c: char| c.is_ascii_digit() || "-_.".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect();
     let is_version = words.is_empty() && lower.matches('.').count() == 2 && lower.len() < 10;
     let is_message = lower.contains("password")
-        && ["invalid ", "wrong ", "forgot ", "enter ", "confirm ", "reset ", "change "]
+        && [
+            "invalid ", "wrong ", "forgot ", "enter ", "confirm ", "reset ", "change ",
+        ]
+        .iter()
+        .any(|start| lower.starts_with(start));
+    (!words.is_empty()
+        && lower.len() <= 20
+        && words
             .iter()
-            .any(|start| lower.starts_with(start));
-    (!words.is_empty() && lower.len() <= 20 && words.iter().all(|word| TERMS.split(' ').any(|term| term == *word)))
+            .all(|word| TERMS.split(' ').any(|term| term == *word)))
         || is_version
         || is_message
         || ["!secret", "!env", "!vault", "1password"].contains(&lower)
@@ -218,19 +312,26 @@ fn is_technical(lower: &str) -> bool {
 
 /// "SHA256-hashed", "base64-encoded".
 fn is_prose(value: &str) -> bool {
-    value
-        .rsplit_once('-')
-        .is_some_and(|(_, word)| word.ends_with("ed") && word.bytes().all(|byte| byte.is_ascii_lowercase()))
+    value.rsplit_once('-').is_some_and(|(_, word)| {
+        word.ends_with("ed") && word.bytes().all(|byte| byte.is_ascii_lowercase())
+    })
 }
 
 fn looks_random(value: &str) -> bool {
     let has = |test: fn(&u8) -> bool| value.bytes().any(|byte| test(&byte));
-    let case_changes =
-        value.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()).count();
+    let case_changes = value
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+        .count();
     let mixed = has(u8::is_ascii_digit)
         || case_changes * 5 > value.len()
         || value.trim_end_matches('!').contains(['!', '@', '#', '^']);
-    value.len() >= 6 && value.is_ascii() && has(u8::is_ascii_alphabetic) && mixed && !is_placeholder(value)
+    value.len() >= 6
+        && value.is_ascii()
+        && has(u8::is_ascii_alphabetic)
+        && mixed
+        && !is_placeholder(value)
 }
 
 /// `KEY=value` and quoted values are secrets whatever they hold; after a colon or spaces, prose is too likely.
@@ -258,7 +359,12 @@ fn is_assigned_secret(found: &Captures, value: &str, shortest: usize) -> bool {
     .any(|end| name.ends_with(end));
     let is_code = is_bare
         && !found[0][1].is_ascii_uppercase()
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c))
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "._".contains(c))
         && ends_like_name;
-    value.len() >= shortest && !is_placeholder(value) && !is_code && (explicit || looks_random(value))
+    value.len() >= shortest
+        && !is_placeholder(value)
+        && !is_code
+        && (explicit || looks_random(value))
 }

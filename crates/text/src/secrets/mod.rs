@@ -28,20 +28,37 @@ const LONG_WORD: usize = 59;
 /// The kinds whose clue occurs in `text`, as a bit set.
 fn suspects(text: &str) -> u32 {
     static CLUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
-        let (clues, kinds): (Vec<&str>, _) =
-            KINDS.iter().enumerate().flat_map(|(n, kind)| kind.clues.iter().map(move |clue| (*clue, n))).unzip();
+        let (clues, kinds): (Vec<&str>, _) = KINDS
+            .iter()
+            .enumerate()
+            .flat_map(|(n, kind)| kind.clues.iter().map(move |clue| (*clue, n)))
+            .unzip();
         let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
-        (builder.build(clues).expect("the clues are few and fixed"), kinds)
+        builder
+            .ascii_case_insensitive(true)
+            .kind(Some(AhoCorasickKind::ContiguousNFA));
+        (
+            builder.build(clues).expect("the clues are few and fixed"),
+            kinds,
+        )
     });
-    let is_long = |word: &[u8]| word.len() >= LONG_WORD && word.iter().filter(|byte| **byte == b'.').count() >= 2;
-    let has_long_word =
-        text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"._-".contains(byte)).any(is_long);
-    let clueless = KINDS.iter().position(|kind| kind.clues.is_empty()).filter(|_| has_long_word);
+    let is_long = |word: &[u8]| {
+        word.len() >= LONG_WORD && word.iter().filter(|byte| **byte == b'.').count() >= 2
+    };
+    let has_long_word = text
+        .as_bytes()
+        .split(|byte| !byte.is_ascii_alphanumeric() && !b"._-".contains(byte))
+        .any(is_long);
+    let clueless = KINDS
+        .iter()
+        .position(|kind| kind.clues.is_empty())
+        .filter(|_| has_long_word);
     CLUES
         .0
         .find_overlapping_iter(text)
-        .fold(clueless.map_or(0, |n| 1 << n), |set, found| set | 1 << CLUES.1[found.pattern()])
+        .fold(clueless.map_or(0, |n| 1 << n), |set, found| {
+            set | 1 << CLUES.1[found.pattern()]
+        })
 }
 
 /// The secrets in `text`, in order and without overlaps.
@@ -49,13 +66,30 @@ pub fn find(text: &str) -> Vec<Secret> {
     static PATTERNS: [OnceLock<Regex>; KINDS.len()] = [const { OnceLock::new() }; KINDS.len()];
     let suspects = suspects(text);
     let mut secrets = Vec::new();
-    for (n, kind) in KINDS.iter().enumerate().filter(|(n, _)| suspects & 1 << n != 0) {
-        let compile = || RegexBuilder::new(kind.pattern).unicode(false).build().expect("a test compiles every pattern");
-        for found in PATTERNS[n].get_or_init(compile).captures_iter(text.as_bytes()) {
-            let Some(part) = found.iter().flatten().last() else { continue };
+    for (n, kind) in KINDS
+        .iter()
+        .enumerate()
+        .filter(|(n, _)| suspects & 1 << n != 0)
+    {
+        let compile = || {
+            RegexBuilder::new(kind.pattern)
+                .unicode(false)
+                .build()
+                .expect("a test compiles every pattern")
+        };
+        for found in PATTERNS[n]
+            .get_or_init(compile)
+            .captures_iter(text.as_bytes())
+        {
+            let Some(part) = found.iter().flatten().last() else {
+                continue;
+            };
             let range = text.floor_char_boundary(part.start())..text.ceil_char_boundary(part.end());
             if (kind.is_real)(&found, &text[range.clone()]) {
-                secrets.push(Secret { kind: kind.name, range });
+                secrets.push(Secret {
+                    kind: kind.name,
+                    range,
+                });
             }
         }
     }
@@ -86,11 +120,14 @@ pub(crate) fn redact(text: &str) -> Cow<'_, str> {
 
 /// Whether `new` is `old` with some parts replaced by `[REDACTED]`, and nothing else changed.
 pub fn is_redaction_of(old: &str, new: &str) -> bool {
-    let Some((start, _)) = new.split_once(REDACTED) else { return old == new };
+    let Some((start, _)) = new.split_once(REDACTED) else {
+        return old == new;
+    };
     let parts: Vec<_> = new.split(REDACTED).map(regex::escape).collect();
     let one_secret = r"(?:[^\n]+?|-----BEGIN (?s:.*?)-----END [A-Z0-9 ]*-----)";
     old.starts_with(start)
-        && regex::Regex::new(&format!(r"\A{}\z", parts.join(one_secret))).is_ok_and(|shape| shape.is_match(old))
+        && regex::Regex::new(&format!(r"\A{}\z", parts.join(one_secret)))
+            .is_ok_and(|shape| shape.is_match(old))
 }
 
 #[cfg(test)]
@@ -101,7 +138,11 @@ mod tests {
 
     /// Text before the secret, the secret, and text after it. `@` in the middle part stands for random letters.
     const SAMPLES: &[(&str, &str, &str)] = &[
-        ("", "-----BEGIN RSA PRIVATE KEY-----\n@\n-----END RSA PRIVATE KEY-----", ""),
+        (
+            "",
+            "-----BEGIN RSA PRIVATE KEY-----\n@\n-----END RSA PRIVATE KEY-----",
+            "",
+        ),
         ("", "-----BEGIN PRIVATE KEY-----\n@\n@", ""),
         ("", "ghp_@", ""),
         ("密钥", "glpat-@", "好"),
@@ -153,7 +194,10 @@ mod tests {
     fn every_kind_is_redacted_once_and_for_all() {
         let mut kinds = BTreeSet::new();
         for (before, secret, after) in SAMPLES {
-            let text = format!("see {before}{}{after} ok", secret.replace('@', &"q7Zk2mVb".repeat(5)));
+            let text = format!(
+                "see {before}{}{after} ok",
+                secret.replace('@', &"q7Zk2mVb".repeat(5))
+            );
             kinds.extend(find(&text).iter().map(|secret| secret.kind));
             let redacted = redact(&text);
             assert_eq!(redacted, format!("see {before}{REDACTED}{after} ok"));

@@ -25,7 +25,13 @@ impl Clock {
         let local = self.zone.to_datetime(at);
         let form = match local.date() {
             date if date == self.today() => "%H:%M",
-            date if self.today().yesterday().is_ok_and(|yesterday| yesterday == date) => "yesterday %H:%M",
+            date if self
+                .today()
+                .yesterday()
+                .is_ok_and(|yesterday| yesterday == date) =>
+            {
+                "yesterday %H:%M"
+            }
             _ => "%Y-%m-%d %H:%M",
         };
         local.strftime(form).to_string()
@@ -33,7 +39,12 @@ impl Clock {
 
     /// Like [`Clock::show`], but only the time of day if `at` is on the day of `known`.
     pub fn show_after(&self, known: Timestamp, at: Timestamp) -> String {
-        Self { now: known, zone: self.zone.clone() }.same_day(at).unwrap_or_else(|| self.show(at))
+        Self {
+            now: known,
+            zone: self.zone.clone(),
+        }
+        .same_day(at)
+        .unwrap_or_else(|| self.show(at))
     }
 
     fn same_day(&self, at: Timestamp) -> Option<String> {

@@ -41,8 +41,16 @@ pub fn parse(text: &str) -> Result<Written, TimeError> {
     let unreadable = || TimeError::Unreadable(crate::brief(text, 60));
     if let Ok(number) = text.split('.').next().unwrap_or(text).parse::<i64>() {
         match number.checked_ilog10() {
-            Some(8 | 9) => return Timestamp::from_second(number).map(utc).map_err(|_| unreadable()),
-            Some(11 | 12) => return Timestamp::from_millisecond(number).map(utc).map_err(|_| unreadable()),
+            Some(8 | 9) => {
+                return Timestamp::from_second(number)
+                    .map(utc)
+                    .map_err(|_| unreadable());
+            }
+            Some(11 | 12) => {
+                return Timestamp::from_millisecond(number)
+                    .map(utc)
+                    .map_err(|_| unreadable());
+            }
             _ => {}
         }
     }
@@ -50,12 +58,17 @@ pub fn parse(text: &str) -> Result<Written, TimeError> {
     let spaced = &year_first(without_weekday(&spaced));
     let mut readings = dates(spaced).filter_map(|(date, rest)| {
         let (time, offset) = time_of_day(rest)?;
-        Some(Written { at: offset.to_timestamp(DateTime::from_parts(date, time)).ok()?, offset })
+        Some(Written {
+            at: offset.to_timestamp(DateTime::from_parts(date, time)).ok()?,
+            offset,
+        })
     });
     let first = readings.next().ok_or_else(unreadable)?;
     // Only slashes and dashes are used in both orders.
     match readings.next() {
-        Some(second) if second != first && !spaced.starts_with(&first.at.strftime("%Y").to_string()) => {
+        Some(second)
+            if second != first && !spaced.starts_with(&first.at.strftime("%Y").to_string()) =>
+        {
             Err(TimeError::Ambiguous(text.to_owned()))
         }
         _ => Ok(first),
@@ -63,19 +76,30 @@ pub fn parse(text: &str) -> Result<Written, TimeError> {
 }
 
 fn utc(at: Timestamp) -> Written {
-    Written { at, offset: Offset::UTC }
+    Written {
+        at,
+        offset: Offset::UTC,
+    }
 }
 
 fn without_weekday(text: &str) -> &str {
-    let is_day = ["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"].iter().any(|day| text.starts_with(day));
-    text.split_once(' ').filter(|_| is_day).map_or(text, |(_, rest)| rest)
+    let is_day = ["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"]
+        .iter()
+        .any(|day| text.starts_with(day));
+    text.split_once(' ')
+        .filter(|_| is_day)
+        .map_or(text, |(_, rest)| rest)
 }
 
 /// `date` and git print the year after the time: `JAN 1 10:00:00 UTC 2026`.
 fn year_first(text: &str) -> String {
     let mut words: Vec<_> = text.split(' ').collect();
     let is_year = |word: &&str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_digit());
-    if let Some(year) = words.iter().position(is_year).filter(|year| *year > 2 && words[2].contains(':')) {
+    if let Some(year) = words
+        .iter()
+        .position(is_year)
+        .filter(|year| *year > 2 && words[2].contains(':'))
+    {
         words[2..=year].rotate_right(1);
     }
     words.join(" ")
@@ -103,7 +127,10 @@ fn dates(text: &str) -> impl Iterator<Item = (Date, &str)> {
     ];
     FORMS.into_iter().filter_map(move |form| {
         let (parts, used) = jiff::fmt::strtime::BrokenDownTime::parse_prefix(form, text).ok()?;
-        Some((parts.to_date().ok().filter(|date| date.year() >= 1970)?, text.get(used..)?))
+        Some((
+            parts.to_date().ok().filter(|date| date.year() >= 1970)?,
+            text.get(used..)?,
+        ))
     })
 }
 
@@ -112,9 +139,15 @@ fn time_of_day(text: &str) -> Option<(Time, Offset)> {
     let text = text.split(['[', '(']).next()?.trim_end();
     // File names spell 17:20:05 as 17-20-05.
     let dashed = text.len() >= 8 && text.as_bytes()[2] == b'-' && text.as_bytes()[5] == b'-';
-    let text = if dashed { text.replacen('-', ":", 2) } else { text.to_owned() };
-    let (digits, rest) =
-        text.split_at(text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len()));
+    let text = if dashed {
+        text.replacen('-', ":", 2)
+    } else {
+        text.to_owned()
+    };
+    let (digits, rest) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c))
+            .unwrap_or(text.len()),
+    );
     let mut time = match digits.find(':') {
         _ if digits.is_empty() => Time::midnight(),
         Some(1) => format!("0{digits}").parse().ok()?,
@@ -148,7 +181,10 @@ fn offset(zone: &str) -> Option<Offset> {
         ("PST", -8),
         ("PDT", -7),
     ];
-    let zone = zone.trim_start_matches("UTC").trim_start_matches("GMT").trim();
+    let zone = zone
+        .trim_start_matches("UTC")
+        .trim_start_matches("GMT")
+        .trim();
     if let Some((_, hours)) = NAMED.iter().find(|(name, _)| *name == zone) {
         return Offset::from_hours(*hours).ok();
     }
@@ -159,7 +195,11 @@ fn offset(zone: &str) -> Option<Offset> {
     };
     let digits = zone[1..].split(' ').next()?.replace(':', "");
     let number = i32::from(digits.parse::<u16>().ok()?);
-    let minutes = if digits.len() <= 2 { number * 60 } else { number / 100 * 60 + number % 100 };
+    let minutes = if digits.len() <= 2 {
+        number * 60
+    } else {
+        number / 100 * 60 + number % 100
+    };
     Offset::from_seconds(sign * minutes * 60).ok()
 }
 
@@ -240,19 +280,35 @@ mod tests {
                 "{text}"
             );
         }
-        assert_eq!(parse("2026-03-24T19:20:00.5+02:00").unwrap().to_string(), "2026-03-24T19:20:00+02:00");
+        assert_eq!(
+            parse("2026-03-24T19:20:00.5+02:00").unwrap().to_string(),
+            "2026-03-24T19:20:00+02:00"
+        );
     }
 
     #[test]
     fn a_compact_time_that_looks_like_a_month_is_a_time() {
-        assert_eq!(parse("20260324T041203Z").unwrap().to_string(), "2026-03-24T04:12:03Z");
+        assert_eq!(
+            parse("20260324T041203Z").unwrap().to_string(),
+            "2026-03-24T04:12:03Z"
+        );
     }
 
     #[test]
     fn doubtful_times_are_refused() {
         assert!(matches!(parse("03/04/2026"), Err(TimeError::Ambiguous(_))));
-        for text in ["", "yesterday", "2026-13-01", "2026-03-24T25:00", "2026-03-24 17:20 IST", "好好好"] {
-            assert!(matches!(parse(text), Err(TimeError::Unreadable(_))), "{text}");
+        for text in [
+            "",
+            "yesterday",
+            "2026-13-01",
+            "2026-03-24T25:00",
+            "2026-03-24 17:20 IST",
+            "好好好",
+        ] {
+            assert!(
+                matches!(parse(text), Err(TimeError::Unreadable(_))),
+                "{text}"
+            );
         }
     }
 
@@ -262,7 +318,11 @@ mod tests {
         let start = |text: &str| text.parse::<Since>().unwrap().start(now).to_string();
         assert_eq!(
             [start("3d"), start("1w"), start("2026-01-02")],
-            ["2026-03-21T00:00:00Z", "2026-03-17T00:00:00Z", "2026-01-02T00:00:00Z"]
+            [
+                "2026-03-21T00:00:00Z",
+                "2026-03-17T00:00:00Z",
+                "2026-01-02T00:00:00Z"
+            ]
         );
         assert!("soon".parse::<Since>().is_err());
     }

@@ -15,8 +15,14 @@ use rusqlite::Connection;
 use crate::builder::Builder;
 use crate::{Found, Homes, Scope, Source};
 
-pub(crate) static FORMATS: [&Format; 6] =
-    [&claude::FORMAT, &codex::FORMAT, &gemini::FORMAT, &opencode::FORMAT, &openclaw::FORMAT, &openclaw::PI];
+pub(crate) static FORMATS: [&Format; 6] = [
+    &claude::FORMAT,
+    &codex::FORMAT,
+    &gemini::FORMAT,
+    &opencode::FORMAT,
+    &openclaw::FORMAT,
+    &openclaw::PI,
+];
 
 /// The ids of the agents whose transcripts can be read.
 pub fn agent_ids() -> impl Iterator<Item = &'static str> {
@@ -77,10 +83,15 @@ impl Format {
 
     /// Adds the sessions of the database at `path`.
     fn find_rows(&self, path: &Path, found: &mut Found) {
-        let Some(rows) = self.database.as_ref().filter(|_| path.is_file()) else { return };
+        let Some(rows) = self.database.as_ref().filter(|_| path.is_file()) else {
+            return;
+        };
         match crate::database::open(path).and_then(|db| (rows.sessions)(&db, path)) {
             Ok(sessions) => found.sources.extend(sessions),
-            Err(error) => found.problems.push(crate::Error::new(path, format!("cannot list its sessions: {error}"))),
+            Err(error) => found.problems.push(crate::Error::new(
+                path,
+                format!("cannot list its sessions: {error}"),
+            )),
         }
     }
 }
@@ -103,5 +114,11 @@ fn without_tags(text: &str, tags: &[&str]) -> String {
 
 /// The text between the first `<tag>` and `</tag>`.
 fn tagged<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    Some(text.split_once(&format!("<{tag}>"))?.1.split_once(&format!("</{tag}>"))?.0.trim())
+    Some(
+        text.split_once(&format!("<{tag}>"))?
+            .1
+            .split_once(&format!("</{tag}>"))?
+            .0
+            .trim(),
+    )
 }

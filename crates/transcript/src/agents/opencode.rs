@@ -13,14 +13,19 @@ use crate::discover::entries;
 use crate::{Found, Homes, Scope, Source, tools};
 
 pub(super) static FORMAT: Format = Format {
-    agent: Agent { id: "opencode", name: "opencode" },
+    agent: Agent {
+        id: "opencode",
+        name: "opencode",
+    },
     find,
     database: Some(Database { sessions, read }),
     ..Format::PLAIN
 };
 
 fn find(homes: &Homes, _: &Scope, found: &mut Found) {
-    let folder = homes.folder("XDG_DATA_HOME", ".local/share").join("opencode");
+    let folder = homes
+        .folder("XDG_DATA_HOME", ".local/share")
+        .join("opencode");
     // Each release channel has a database of its own.
     let paths = match homes.variable("OPENCODE_DB") {
         Some(path) => vec![folder.join(homes.expand(path))],
@@ -44,7 +49,13 @@ fn sessions(db: &Connection, path: &Path) -> rusqlite::Result<Vec<Source>> {
             folder: database::text(row, 2).map(Into::into),
             ..About::default()
         };
-        Ok(Source::row(&FORMAT, path, about, database::time(row, 3), row.get::<_, i64>(4)?.unsigned_abs()))
+        Ok(Source::row(
+            &FORMAT,
+            path,
+            about,
+            database::time(row, 3),
+            row.get::<_, i64>(4)?.unsigned_abs(),
+        ))
     })?;
     rows.collect()
 }
@@ -55,11 +66,18 @@ fn read(db: &Connection, out: &mut Builder) -> rusqlite::Result<()> {
         "SELECT {} FROM session WHERE id = ?1",
         database::or_null(&database::columns(db, "session")?, "revert")
     );
-    let revert = db.query_row(&revert, [&id], |row| Ok(database::text(row, 0)))?.unwrap_or_default();
+    let revert = db
+        .query_row(&revert, [&id], |row| Ok(database::text(row, 0)))?
+        .unwrap_or_default();
     let reverted = Json::parse(&revert, &[]).and_then(|revert| revert.get("messageID").string());
-    let parts: i64 = db.query_row("SELECT count(*) FROM part WHERE session_id = ?1", [&id], |row| row.get(0))?;
+    let parts: i64 = db.query_row(
+        "SELECT count(*) FROM part WHERE session_id = ?1",
+        [&id],
+        |row| row.get(0),
+    )?;
     let skipped = (parts - MAX_ROWS).max(0);
-    out.coverage.cut = (skipped > 0).then(|| format!("only the last {MAX_ROWS} of {parts} rows were read"));
+    out.coverage.cut =
+        (skipped > 0).then(|| format!("only the last {MAX_ROWS} of {parts} rows were read"));
     out.line = skipped as usize;
     let mut query = db.prepare(
         "SELECT m.id, m.data, p.data, coalesce(p.time_created, m.time_created) FROM message m LEFT JOIN part p ON p.message_id = m.id
@@ -70,21 +88,29 @@ fn read(db: &Connection, out: &mut Builder) -> rusqlite::Result<()> {
     while let Some(row) = rows.next()? {
         let message_id = database::text(row, 0).unwrap_or_default();
         // An error ends its message, so it is added after the message's last part.
-        error.take_if(|(id, _)| *id != message_id).into_iter().for_each(|(_, ending)| out.push(Kind::TurnEnd(ending)));
+        error
+            .take_if(|(id, _)| *id != message_id)
+            .into_iter()
+            .for_each(|(_, ending)| out.push(Kind::TurnEnd(ending)));
         if reverted.as_ref() == Some(&message_id) {
             rewind.get_or_insert(out.events.len());
         }
         (out.line, out.at) = (out.line + 1, database::time(row, 3));
         out.coverage.records += 1;
-        let [message, part] = [1, 2].map(|column| database::text(row, column).unwrap_or_else(|| "{}".to_owned()));
-        let (Some(message), Some(part)) = (Json::parse(&message, &[]), Json::parse(&part, &["state"])) else {
+        let [message, part] =
+            [1, 2].map(|column| database::text(row, column).unwrap_or_else(|| "{}".to_owned()));
+        let (Some(message), Some(part)) =
+            (Json::parse(&message, &[]), Json::parse(&part, &["state"]))
+        else {
             out.coverage.damaged += 1;
             continue;
         };
         decode(&message, &part, out);
         error = ending(&message.get("error")).map(|ending| (message_id, ending));
     }
-    error.into_iter().for_each(|(_, ending)| out.push(Kind::TurnEnd(ending)));
+    error
+        .into_iter()
+        .for_each(|(_, ending)| out.push(Kind::TurnEnd(ending)));
     rewind.into_iter().for_each(|first| out.rewind(first));
     Ok(())
 }
@@ -94,7 +120,13 @@ fn ending(error: &Json) -> Option<Ending> {
     Some(if name.contains("Aborted") {
         Ending::Interrupted
     } else {
-        Ending::Failed(error.get("data").get("message").string().unwrap_or(name.into_owned()))
+        Ending::Failed(
+            error
+                .get("data")
+                .get("message")
+                .string()
+                .unwrap_or(name.into_owned()),
+        )
     })
 }
 
@@ -108,13 +140,19 @@ fn decode(message: &Json, part: &Json, out: &mut Builder) {
             }
         }
         "text" => _ = out.assistant(&part.get("text").word(), message.get("finish").is("stop")),
-        "compaction" => out.push(Kind::Compaction { summary: String::new() }),
+        "compaction" => out.push(Kind::Compaction {
+            summary: String::new(),
+        }),
         "tool" => {
             let (id, state) = (part.get("callID").word(), part.get("state"));
             out.call(&id, &part.get("tool").word(), &state.get("input"));
             let error = state.get("error").word();
             let status = match &*state.get("status").word() {
-                "completed" => state.get("metadata").get("exit").int().map_or(Status::Ok, tools::exit_status),
+                "completed" => state
+                    .get("metadata")
+                    .get("exit")
+                    .int()
+                    .map_or(Status::Ok, tools::exit_status),
                 "error" if error.contains("abort") => Status::Interrupted,
                 "error" if error.contains("rejected") => Status::Rejected,
                 "error" => Status::Failed,

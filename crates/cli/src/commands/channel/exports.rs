@@ -13,34 +13,61 @@ fn lock(app: &App) -> PathBuf {
 }
 
 fn real(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+    path.canonicalize()
+        .or_else(|_| std::path::absolute(path))
+        .unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn add(app: &App, path: &Path) -> Result<()> {
     let export = Export::at(path, &app.clock()?.zone)?;
     let (format, settings) = (export.format()?, app.user_settings());
-    let text = export.path.to_str().context("the settings can only hold a path that is valid Unicode")?;
-    let added = exports::add(&settings, &lock(app), text, |entry| real(&app.export_path(entry)) == export.path)
-        .with_context(|| format!("cannot change {}", settings.display()))?;
-    let verb = if added { "registered" } else { "already registered" };
+    let text = export
+        .path
+        .to_str()
+        .context("the settings can only hold a path that is valid Unicode")?;
+    let added = exports::add(&settings, &lock(app), text, |entry| {
+        real(&app.export_path(entry)) == export.path
+    })
+    .with_context(|| format!("cannot change {}", settings.display()))?;
+    let verb = if added {
+        "registered"
+    } else {
+        "already registered"
+    };
     let value = json!({ "path": text, "platform": format.platform(), "format": format.name(), "added": added });
-    app.ui.result(&value, || format!("{verb}: {} ({})\n", brief(text, 500), format.name()))
+    app.ui.result(&value, || {
+        format!("{verb}: {} ({})\n", brief(text, 500), format.name())
+    })
 }
 
 pub fn remove(app: &App, path: &Path) -> Result<()> {
     let (registered, settings) = (app.access(&app.project()?).exports, app.user_settings());
-    let mut matches: Vec<_> = registered.iter().filter(|entry| real(entry) == real(path)).collect();
+    let mut matches: Vec<_> = registered
+        .iter()
+        .filter(|entry| real(entry) == real(path))
+        .collect();
     if matches.is_empty() {
         matches.extend(registered.iter().filter(|entry| entry.ends_with(path)));
-        ensure!(matches.len() < 2, "several exports are called {}; give the whole path", path.display());
+        ensure!(
+            matches.len() < 2,
+            "several exports are called {}; give the whole path",
+            path.display()
+        );
     }
-    let found = matches
-        .pop()
-        .with_context(|| format!("{} is not registered; `ctx channel list` shows what is", path.display()))?;
-    exports::remove(&settings, &lock(app), |entry| app.export_path(entry) == *found)
-        .with_context(|| format!("cannot change {}", settings.display()))?;
+    let found = matches.pop().with_context(|| {
+        format!(
+            "{} is not registered; `ctx channel list` shows what is",
+            path.display()
+        )
+    })?;
+    exports::remove(&settings, &lock(app), |entry| {
+        app.export_path(entry) == *found
+    })
+    .with_context(|| format!("cannot change {}", settings.display()))?;
     let text = found.display().to_string();
-    app.ui.result(&json!({ "path": text }), || format!("removed from your settings: {}\n", brief(&text, 500)))
+    app.ui.result(&json!({ "path": text }), || {
+        format!("removed from your settings: {}\n", brief(&text, 500))
+    })
 }
 
 pub fn list(app: &App) -> Result<()> {
@@ -48,10 +75,18 @@ pub fn list(app: &App) -> Result<()> {
     let (mut exports, mut text) = (Vec::new(), String::new());
     for path in app.access(&project).exports {
         let format = Export::at(&path, &clock.zone).and_then(|export| export.format());
-        let line = format
-            .as_ref()
-            .map_or_else(ToString::to_string, |format| format!("{} ({})", path.display(), format.name()));
-        text += &format!("{}- {}\n", if exports.is_empty() { "### Exports\n" } else { "" }, brief(&line, 600));
+        let line = format.as_ref().map_or_else(ToString::to_string, |format| {
+            format!("{} ({})", path.display(), format.name())
+        });
+        text += &format!(
+            "{}- {}\n",
+            if exports.is_empty() {
+                "### Exports\n"
+            } else {
+                ""
+            },
+            brief(&line, 600)
+        );
         exports.push(json!({
             "path": path.display().to_string(),
             "platform": format.as_ref().ok().map(|format| format.platform()),
@@ -61,13 +96,21 @@ pub fn list(app: &App) -> Result<()> {
     }
     let mut chats = Vec::new();
     for chat in ctx_recover::known_chats(app.context(&project, &clock)) {
-        let heading = if chats.is_empty() { "### Chats with a transcript\n" } else { "" };
-        text +=
-            &format!("{heading}- {}{}\n", brief(&chat.label(), 200), if chat.is_private() { ", private" } else { "" });
+        let heading = if chats.is_empty() {
+            "### Chats with a transcript\n"
+        } else {
+            ""
+        };
+        text += &format!(
+            "{heading}- {}{}\n",
+            brief(&chat.label(), 200),
+            if chat.is_private() { ", private" } else { "" }
+        );
         chats.push(json!({ "channel": chat.address.as_ref().map(ToString::to_string), "name": chat.name, "private": chat.is_private() }));
     }
     if text.is_empty() {
         text += "No export is registered; `ctx channel add PATH` registers one.\n";
     }
-    app.ui.result(&json!({ "exports": exports, "chats": chats }), || text)
+    app.ui
+        .result(&json!({ "exports": exports, "chats": chats }), || text)
 }

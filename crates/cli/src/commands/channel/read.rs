@@ -45,8 +45,13 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         ..app.context(&project, &clock)
     };
     let channel = crate::args::channel(&args.channel, args.thread.clone())?;
-    let mut latest = ctx_recover::read_channel(context, &channel, args.limit.map(NonZeroUsize::get))?;
-    let Latest { reading, sources, failure } = &mut latest;
+    let mut latest =
+        ctx_recover::read_channel(context, &channel, args.limit.map(NonZeroUsize::get))?;
+    let Latest {
+        reading,
+        sources,
+        failure,
+    } = &mut latest;
     match (&failure, sources.is_empty()) {
         (Some(why), true) => bail!("{why}. No transcript or registered export holds {channel} either"),
         (Some(why), false) => reading.faults.insert(0, format!("{why}; fell back to {}", sources.join(", "))),
@@ -56,8 +61,15 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         )),
         (None, false) => {}
     }
-    reading.faults.iter().chain(&reading.warnings).for_each(|warning| app.ui.warn(warning));
-    reading.messages.iter_mut().for_each(|message| message.at = whole_second(message.at));
+    reading
+        .faults
+        .iter()
+        .chain(&reading.warnings)
+        .for_each(|warning| app.ui.warn(warning));
+    reading
+        .messages
+        .iter_mut()
+        .for_each(|message| message.at = whole_second(message.at));
     let gaps: Vec<_> = reading.gaps().collect();
     let value = json!({
         "channel": reading.chat.address.as_ref().map(ToString::to_string),
@@ -72,23 +84,49 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     app.ui.result(&value, || render(&latest, &clock))
 }
 
-fn render(Latest { reading, sources, .. }: &Latest, clock: &Clock) -> String {
+fn render(
+    Latest {
+        reading, sources, ..
+    }: &Latest,
+    clock: &Clock,
+) -> String {
     let entry = |message: &Message| {
         let place = match (&reading.thread, &message.thread) {
             (Some(thread), _) if *thread == message.id => Some("starts the thread".to_owned()),
-            _ if message.replies > 0 => Some(format!("{} more in thread {}", message.replies, message.id)),
+            _ if message.replies > 0 => {
+                Some(format!("{} more in thread {}", message.replies, message.id))
+            }
             (Some(_), None) => Some("in the channel".to_owned()),
             (None, Some(thread)) => Some(format!("thread {thread}")),
             _ => None,
         };
-        let parts = [Some(clock.show(message.at)), Some(message.author.clone()), message.chat.clone(), place];
-        let heading = brief(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "), 300);
-        format!("\n{heading}\n{}\n", markdown::quote(&ctx_text::clean(&message.text)))
+        let parts = [
+            Some(clock.show(message.at)),
+            Some(message.author.clone()),
+            message.chat.clone(),
+            place,
+        ];
+        let heading = brief(
+            &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            300,
+        );
+        format!(
+            "\n{heading}\n{}\n",
+            markdown::quote(&ctx_text::clean(&message.text))
+        )
     };
     let messages: String = reading.messages.iter().map(entry).collect();
-    let title = format!("{} · {}", brief(&reading.chat.label(), 200), count(reading.messages.len(), "message"));
+    let title = format!(
+        "{} · {}",
+        brief(&reading.chat.label(), 200),
+        count(reading.messages.len(), "message")
+    );
     let read = (!sources.is_empty()).then(|| format!("Read from {}", sources.join(", ")));
-    let notes: String = read.iter().chain(reading.gaps()).map(|note| format!("- {}\n", brief(note, 600))).collect();
+    let notes: String = read
+        .iter()
+        .chain(reading.gaps())
+        .map(|note| format!("- {}\n", brief(note, 600)))
+        .collect();
     let next = match reading.has_older || reading.messages.is_empty() {
         true => "--since reaches further back, and `--since all` to the start.",
         false => "`ctx remember --channel` says where it stands.",

@@ -19,7 +19,10 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     let history = project.store.history()?;
     let mut handovers = history.all();
     handovers.truncate(args.limit.unwrap_or(usize::MAX));
-    history.problems().iter().for_each(|problem| app.ui.warn(&problem.to_string()));
+    history
+        .problems()
+        .iter()
+        .for_each(|problem| app.ui.warn(&problem.to_string()));
     let line = |handover: &&Handover| {
         let folded = match handover.folded.len() {
             _ if !handover.fold => " (checkpoint)".to_owned(),

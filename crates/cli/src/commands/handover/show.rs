@@ -26,25 +26,38 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     let handover = match args.name.as_deref().filter(|name| *name != "latest") {
         None => project.latest_handover(&history, app.now()?),
         Some(name) => {
-            let (all, part) = (history.all(), name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase());
-            if let Some(problem) =
-                history.problems().into_iter().find(|problem| problem.file_name().to_lowercase() == part)
+            let (all, part) = (
+                history.all(),
+                name.rsplit(['/', '\\'])
+                    .next()
+                    .unwrap_or(name)
+                    .to_lowercase(),
+            );
+            if let Some(problem) = history
+                .problems()
+                .into_iter()
+                .find(|problem| problem.file_name().to_lowercase() == part)
             {
                 bail!(problem);
             }
-            let exact = all
-                .iter()
-                .find(|handover| handover.name.to_lowercase().trim_end_matches(".md") == part.trim_end_matches(".md"));
+            let exact = all.iter().find(|handover| {
+                handover.name.to_lowercase().trim_end_matches(".md") == part.trim_end_matches(".md")
+            });
             exact
                 .or_else(|| {
                     all.iter().find(|handover| {
-                        [&handover.name, &handover.texts.title].iter().any(|text| text.to_lowercase().contains(&part))
+                        [&handover.name, &handover.texts.title]
+                            .iter()
+                            .any(|text| text.to_lowercase().contains(&part))
                     })
                 })
                 .copied()
         }
     };
-    history.problems().iter().for_each(|problem| app.ui.warn(&problem.to_string()));
+    history
+        .problems()
+        .iter()
+        .for_each(|problem| app.ui.warn(&problem.to_string()));
     let handover = handover.context(if history.is_empty() {
         "there is no handover yet; `ctx handover write` makes one"
     } else {
@@ -52,7 +65,12 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     })?;
     let name = format!("{FOLDER}/{}", handover.name);
     let text = project.store.text(&name)?.unwrap_or_default();
-    app.ui.result(&Shown { handover, path: project.store.path(&name).display().to_string(), text: &text }, || {
-        text.clone()
-    })
+    app.ui.result(
+        &Shown {
+            handover,
+            path: project.store.path(&name).display().to_string(),
+            text: &text,
+        },
+        || text.clone(),
+    )
 }

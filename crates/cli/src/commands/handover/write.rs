@@ -71,20 +71,45 @@ pub struct Written {
 
 pub fn run(app: &App, mut args: Args) -> Result<()> {
     crate::args::fill_from_stdin(
-        [&mut args.summary, &mut args.next, &mut args.highlights, &mut args.open_questions].into_iter().flatten(),
+        [
+            &mut args.summary,
+            &mut args.next,
+            &mut args.highlights,
+            &mut args.open_questions,
+        ]
+        .into_iter()
+        .flatten(),
     )?;
     let written = write(app, &app.project_with_warnings()?, args)?;
-    written.warnings.iter().for_each(|warning| app.ui.warn(warning));
+    written
+        .warnings
+        .iter()
+        .for_each(|warning| app.ui.warn(warning));
     app.ui.result(&written, || written.render())
 }
 
 fn texts(app: &App, project: &Project, args: &Args) -> Result<Texts> {
     let draft = match &args.from_session {
         Some(session) => {
-            let (clock, own) = (app.clock()?, app.homes.own_session().map(|id| Wanted::ToClose { id: id.to_owned() }));
-            let context = ctx_recover::Context { allow_private: args.allow_private, ..app.context(project, &clock) };
+            let (clock, own) = (
+                app.clock()?,
+                app.homes
+                    .own_session()
+                    .map(|id| Wanted::ToClose { id: id.to_owned() }),
+            );
+            let context = ctx_recover::Context {
+                allow_private: args.allow_private,
+                ..app.context(project, &clock)
+            };
             let readback = Readback::gather(context, || {
-                ctx_recover::choose(context, &session.clone().map(Wanted::Named).or(own).unwrap_or_default())
+                ctx_recover::choose(
+                    context,
+                    &session
+                        .clone()
+                        .map(Wanted::Named)
+                        .or(own)
+                        .unwrap_or_default(),
+                )
             })?;
             readback.draft_handover(args.allow_private)?.context(
                 "no session was found to draft from; give --summary and --next, or pick one from `ctx session list`",
@@ -111,7 +136,10 @@ pub fn write(app: &App, project: &Project, args: Args) -> Result<Written> {
     };
     let writer = (!args.dry_run).then(|| store.lock()).transpose()?;
     let plan = store.plan_handover(&texts, &app.origin(project, args.commit)?, fold)?;
-    let path = store.path(&format!("{}/{}", handover::FOLDER, plan.name)).display().to_string();
+    let path = store
+        .path(&format!("{}/{}", handover::FOLDER, plan.name))
+        .display()
+        .to_string();
     let mut copies = Vec::new();
     if let Some(writer) = writer {
         writer.write_handover(&plan)?;
@@ -120,7 +148,12 @@ pub fn write(app: &App, project: &Project, args: Args) -> Result<Written> {
             format!("wrote {path}, but its closeouts are not all archived; the next handover will finish that")
         })?;
     }
-    let names = |closeouts: &[Closeout]| closeouts.iter().map(|closeout| closeout.name.clone()).collect();
+    let names = |closeouts: &[Closeout]| {
+        closeouts
+            .iter()
+            .map(|closeout| closeout.name.clone())
+            .collect()
+    };
     Ok(Written {
         warnings: warnings(store, &plan),
         path,
@@ -137,18 +170,32 @@ pub fn write(app: &App, project: &Project, args: Args) -> Result<Written> {
 
 fn warnings(store: &Store, plan: &Plan) -> Vec<String> {
     let explained = |problem: &Problem| {
-        let line = problem.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        let line = problem
+            .line
+            .map(|line| format!("line {line}: "))
+            .unwrap_or_default();
         format!("{}\n    {line}{}", problem.path.display(), problem.cause)
     };
-    let stranded =
-        plan.backlog.stranded.iter().map(|closeout| store.path(WAITING).join(&closeout.name).display().to_string());
+    let stranded = plan.backlog.stranded.iter().map(|closeout| {
+        store
+            .path(WAITING)
+            .join(&closeout.name)
+            .display()
+            .to_string()
+    });
     let lists: [(&str, Vec<_>); 3] = [
-        ("malformed closeout(s) skipped during fold", plan.backlog.malformed.iter().map(explained).collect()),
+        (
+            "malformed closeout(s) skipped during fold",
+            plan.backlog.malformed.iter().map(explained).collect(),
+        ),
         (
             "stranded closeout(s) older than the last handover were not folded; --fold-all adopts them",
             stranded.collect(),
         ),
-        ("malformed handover(s) ignored", plan.unreadable.iter().map(explained).collect()),
+        (
+            "malformed handover(s) ignored",
+            plan.unreadable.iter().map(explained).collect(),
+        ),
     ];
     lists
         .into_iter()
@@ -159,21 +206,40 @@ fn warnings(store: &Store, plan: &Plan) -> Vec<String> {
 
 impl Written {
     pub fn render(&self) -> String {
-        let [wrote, folded, finished] =
-            if self.dry_run { ["would write", "would fold", "would finish"] } else { ["wrote", "folded", "finished"] };
+        let [wrote, folded, finished] = if self.dry_run {
+            ["would write", "would fold", "would finish"]
+        } else {
+            ["wrote", "folded", "finished"]
+        };
         let lines = [
             (true, format!("{wrote} {}\n", self.path)),
             (
                 !self.folded.is_empty(),
-                format!("{folded} {} closeout(s); archived to {}\n", self.folded.len(), self.archive),
+                format!(
+                    "{folded} {} closeout(s); archived to {}\n",
+                    self.folded.len(),
+                    self.archive
+                ),
             ),
             (
                 !self.finished.is_empty(),
-                format!("{finished} an interrupted fold of {} closeout(s)\n", self.finished.len()),
+                format!(
+                    "{finished} an interrupted fold of {} closeout(s)\n",
+                    self.finished.len()
+                ),
             ),
-            (!self.copies.is_empty(), format!("removed copies of archived closeouts: {}\n", self.copies.join(", "))),
+            (
+                !self.copies.is_empty(),
+                format!(
+                    "removed copies of archived closeouts: {}\n",
+                    self.copies.join(", ")
+                ),
+            ),
             (self.dry_run, format!("\n{}", self.text)),
         ];
-        lines.into_iter().filter_map(|(shown, line)| shown.then_some(line)).collect()
+        lines
+            .into_iter()
+            .filter_map(|(shown, line)| shown.then_some(line))
+            .collect()
     }
 }

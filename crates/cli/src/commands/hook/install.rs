@@ -23,32 +23,57 @@ pub struct Args {
 
 pub fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
     let places = app.places(&app.project()?);
-    let level = if args.user { Level::User } else { Level::Project };
+    let level = if args.user {
+        Level::User
+    } else {
+        Level::Project
+    };
     ensure!(
         !args.user || !args.targets.contains(&Target::Git),
         "git's hook belongs to one repository; leave out --user"
     );
     // Without a target, nothing outside the chosen level is touched.
-    let found = Target::ALL.into_iter().filter(|target| args.targets.is_empty() && target.is_present(&places));
-    let (found, others): (Vec<_>, Vec<_>) = found.partition(|target| target.levels().contains(&level));
+    let found = Target::ALL
+        .into_iter()
+        .filter(|target| args.targets.is_empty() && target.is_present(&places));
+    let (found, others): (Vec<_>, Vec<_>) =
+        found.partition(|target| target.levels().contains(&level));
     let targets = [found, args.targets.clone()].concat();
     let others: Vec<_> = others.into_iter().map(Target::name).collect();
     if install && !others.is_empty() {
-        let scope = if args.user { "one repository" } else { "all of your projects" };
-        app.ui.aside(&format!("Also found, for {scope}: `ctx hook install {}`", others.join(" ")));
+        let scope = if args.user {
+            "one repository"
+        } else {
+            "all of your projects"
+        };
+        app.ui.aside(&format!(
+            "Also found, for {scope}: `ctx hook install {}`",
+            others.join(" ")
+        ));
     }
-    ensure!(!targets.is_empty(), "no agent was found on this machine; name a target, as in `ctx hook install claude`");
+    ensure!(
+        !targets.is_empty(),
+        "no agent was found on this machine; name a target, as in `ctx hook install claude`"
+    );
 
     let (mut text, mut results, mut code) = (String::new(), Vec::new(), ExitCode::SUCCESS);
     for target in targets {
-        let level = if target.levels().contains(&level) { level } else { target.levels()[0] };
+        let level = if target.levels().contains(&level) {
+            level
+        } else {
+            target.levels()[0]
+        };
         let plan = if install {
             target.install(level, &places, app.assets)
         } else {
             target.uninstall(level, &places, app.assets)
         };
         let applied = plan.and_then(|plan| {
-            plan.changes.iter().filter(|_| !args.dry_run).try_for_each(ctx_hook::Change::apply).map(|()| plan)
+            plan.changes
+                .iter()
+                .filter(|_| !args.dry_run)
+                .try_for_each(ctx_hook::Change::apply)
+                .map(|()| plan)
         });
         match applied {
             Ok(plan) => {
@@ -64,14 +89,25 @@ pub fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
             }
         }
     }
-    app.ui.result(&json!({ "dry_run": args.dry_run, "targets": results }), || text)?;
+    app.ui.result(
+        &json!({ "dry_run": args.dry_run, "targets": results }),
+        || text,
+    )?;
     Ok(code)
 }
 
 fn describe(target: Target, plan: &Plan, install: bool, dry_run: bool) -> String {
     let (name, mut out) = (target.name(), String::new());
     if plan.changes.is_empty() {
-        let _ = writeln!(out, "{name}: {}", if install { "already installed" } else { "not installed" });
+        let _ = writeln!(
+            out,
+            "{name}: {}",
+            if install {
+                "already installed"
+            } else {
+                "not installed"
+            }
+        );
     }
     for change in &plan.changes {
         let _ = if dry_run {
@@ -80,6 +116,8 @@ fn describe(target: Target, plan: &Plan, install: bool, dry_run: bool) -> String
             writeln!(out, "{name}: {} {}", change.verb(), change.path().display())
         };
     }
-    plan.notes.iter().for_each(|note| _ = writeln!(out, "{name}: {note}"));
+    plan.notes
+        .iter()
+        .for_each(|note| _ = writeln!(out, "{name}: {note}"));
     out
 }

@@ -13,8 +13,7 @@ use ctx_text::time::Clock;
 
 use crate::app::App;
 
-const OUT_OF_TIME: &str =
-    "The context was compacted, and recovering it took too long. `ctx remember` shows where the work stood.";
+const OUT_OF_TIME: &str = "The context was compacted, and recovering it took too long. `ctx remember` shows where the work stood.";
 /// The name in a session's marks for its whole readback.
 pub const READBACK: &str = "readback";
 const RECALL_BUDGET: usize = 4_000;
@@ -38,7 +37,10 @@ pub struct Scene {
 
 impl Scene {
     pub fn budget(&self) -> usize {
-        self.project.settings.budget.map_or(BUDGET, |budget| budget.min(BUDGET))
+        self.project
+            .settings
+            .budget
+            .map_or(BUDGET, |budget| budget.min(BUDGET))
     }
 }
 
@@ -47,7 +49,9 @@ impl<'a> Hook<'a> {
         // Gemini drops what a hook says on these two, so it is said with the next prompt.
         let drops_text = self.target == Some(Target::Gemini);
         match self.payload.moment() {
-            Moment::Prompt(prompt) if self.target == Some(Target::Openclaw) => super::chat::prompt(self, prompt),
+            Moment::Prompt(prompt) if self.target == Some(Target::Openclaw) => {
+                super::chat::prompt(self, prompt)
+            }
             moment @ (Moment::Resume | Moment::Start { cleared: true }) if drops_text => {
                 self.marks.deferred_resume = Some(moment == Moment::Resume);
                 Ok(None)
@@ -56,7 +60,8 @@ impl<'a> Hook<'a> {
             Moment::Resume => self.resume(),
             Moment::Compacted => {
                 // Claude Code calls before it writes the compaction down.
-                self.marks.announced = !self.has_new_compaction() && self.target != Some(Target::Codex);
+                self.marks.announced =
+                    !self.has_new_compaction() && self.target != Some(Target::Codex);
                 self.compacted()
             }
             Moment::Prompt(_) | Moment::AfterTool
@@ -64,25 +69,38 @@ impl<'a> Hook<'a> {
             {
                 self.compacted()
             }
-            Moment::Prompt(prompt) => match (self.prompt(prompt)?, self.marks.deferred_resume.take()) {
-                (None, Some(true)) => self.resume(),
-                (None, Some(false)) => self.start(),
-                (text, _) => Ok(text),
-            },
+            Moment::Prompt(prompt) => {
+                match (self.prompt(prompt)?, self.marks.deferred_resume.take()) {
+                    (None, Some(true)) => self.resume(),
+                    (None, Some(false)) => self.start(),
+                    (text, _) => Ok(text),
+                }
+            }
             Moment::AfterTool | Moment::Other => Ok(None),
         }
     }
 
     pub fn scene(&self) -> Result<Scene> {
-        let folder = self.payload.cwd.as_deref().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        Ok(Scene { project: self.app.project_at(folder)?, clock: self.app.clock()? })
+        let folder = self
+            .payload
+            .cwd
+            .as_deref()
+            .filter(|folder| folder.is_dir())
+            .unwrap_or(Path::new("."));
+        Ok(Scene {
+            project: self.app.project_at(folder)?,
+            clock: self.app.clock()?,
+        })
     }
 
     pub fn context<'s>(&self, scene: &'s Scene) -> Context<'s>
     where
         'a: 's,
     {
-        Context { deadline: Some(self.deadline), ..self.app.context(&scene.project, &scene.clock) }
+        Context {
+            deadline: Some(self.deadline),
+            ..self.app.context(&scene.project, &scene.clock)
+        }
     }
 
     fn own(&self) -> Wanted {
@@ -90,13 +108,18 @@ impl<'a> Hook<'a> {
         if id.is_none() && self.payload.transcript_path.is_none() {
             Wanted::Newest
         } else {
-            Wanted::Own { id: id.unwrap_or_default(), path: self.payload.transcript_path.clone() }
+            Wanted::Own {
+                id: id.unwrap_or_default(),
+                path: self.payload.transcript_path.clone(),
+            }
         }
     }
 
     fn gather(&self, scene: &Scene, wanted: &Wanted) -> Result<Readback> {
         let context = self.context(scene);
-        Ok(Readback::gather(context, || ctx_recover::choose(context, wanted))?)
+        Ok(Readback::gather(context, || {
+            ctx_recover::choose(context, wanted)
+        })?)
     }
 
     fn has_new_compaction(&mut self) -> bool {
@@ -131,15 +154,25 @@ impl<'a> Hook<'a> {
             }
         };
         let readback = self
-            .gather(&scene, &Wanted::Before { id: self.payload.session_id.clone().unwrap_or_default() })?
+            .gather(
+                &scene,
+                &Wanted::Before {
+                    id: self.payload.session_id.clone().unwrap_or_default(),
+                },
+            )?
             .without_settled_session();
-        Ok(readback.has_news().then(|| render(&readback, scene.budget())))
+        Ok(readback
+            .has_news()
+            .then(|| render(&readback, scene.budget())))
     }
 
     fn resume(&mut self) -> Result<Option<String>> {
         let scene = self.scene()?;
         let context = self.context(&scene);
-        Ok(ctx_recover::meanwhile(context, &ctx_recover::choose(context, &self.own())?))
+        Ok(ctx_recover::meanwhile(
+            context,
+            &ctx_recover::choose(context, &self.own())?,
+        ))
     }
 
     fn prompt(&mut self, prompt: &str) -> Result<Option<String>> {
@@ -149,16 +182,26 @@ impl<'a> Hook<'a> {
         }
         // Only a session's first prompt is held against the active changes: after that, its context has the work.
         let is_first = self.marks.tell("a first prompt");
-        let takes_up = || self.scene().is_ok_and(|scene| ctx_workflow::is_taken_up(&scene.project.changes(), &prompt));
-        let Some(trigger) =
-            ctx_intent::trigger(&prompt).or_else(|| (is_first && takes_up()).then_some(Trigger::Continuation))
+        let takes_up = || {
+            self.scene()
+                .is_ok_and(|scene| ctx_workflow::is_taken_up(&scene.project.changes(), &prompt))
+        };
+        let Some(trigger) = ctx_intent::trigger(&prompt)
+            .or_else(|| (is_first && takes_up()).then_some(Trigger::Continuation))
         else {
             return Ok(None);
         };
         let scene = self.scene()?;
         let choice = ctx_recover::choose(self.context(&scene), &self.own())?;
         let holds_work = choice.is_own();
-        self.triggered(&scene, trigger, &prompt, &Asked::InSession(self.own()), holds_work, || Ok(choice))
+        self.triggered(
+            &scene,
+            trigger,
+            &prompt,
+            &Asked::InSession(self.own()),
+            holds_work,
+            || Ok(choice),
+        )
     }
 
     /// Answers a prompt that implies missing context, with whatever the session has not seen or been told.
@@ -177,8 +220,11 @@ impl<'a> Hook<'a> {
             let mut recall = ctx_recover::recall(context, prompt, asked, None)?;
             if recall.is_about_its_terms() {
                 let is_known = recall.hits.iter().any(|hit| hit.in_context);
-                recall.hits.retain(|hit| !is_known && self.marks.tell(&hit.text));
-                return Ok((!recall.hits.is_empty()).then(|| recall.render(RECALL_BUDGET.min(scene.budget()))));
+                recall
+                    .hits
+                    .retain(|hit| !is_known && self.marks.tell(&hit.text));
+                return Ok((!recall.hits.is_empty())
+                    .then(|| recall.render(RECALL_BUDGET.min(scene.budget()))));
             }
         }
         if (holds_work && trigger != Trigger::Lost) || !self.marks.tell(READBACK) {

@@ -23,7 +23,11 @@ pub fn misused(app: &App, cause: &str) -> ExitCode {
 }
 
 fn fail(app: &App, host: &str, cause: &str) -> ExitCode {
-    app.journal().record_failure(host, app.now().unwrap_or_else(|_| jiff::Timestamp::now()), cause);
+    app.journal().record_failure(
+        host,
+        app.now().unwrap_or_else(|_| jiff::Timestamp::now()),
+        cause,
+    );
     ExitCode::SUCCESS
 }
 
@@ -43,12 +47,17 @@ pub fn run(app: &App, host: &str) -> ExitCode {
     }
     let (start, (sender, receiver)) = (Instant::now(), mpsc::channel());
     let panics = sender.clone();
-    std::panic::set_hook(Box::new(move |panic| drop(panics.send(Progress::Done(Err(anyhow!("{panic}")))))));
+    std::panic::set_hook(Box::new(move |panic| {
+        drop(panics.send(Progress::Done(Err(anyhow!("{panic}")))))
+    }));
     let (own_app, own_host) = (app.clone(), host.to_owned());
     let worker = std::thread::Builder::new().spawn(move || {
-        let answer = answer(&own_app, &own_host, start + TIME_LIMIT - TIME_TO_PRINT, &|text| {
-            drop(sender.send(Progress::SoFar(text)))
-        });
+        let answer = answer(
+            &own_app,
+            &own_host,
+            start + TIME_LIMIT - TIME_TO_PRINT,
+            &|text| drop(sender.send(Progress::SoFar(text))),
+        );
         sender.send(Progress::Done(answer))
     });
     let mut so_far = None;
@@ -68,14 +77,24 @@ pub fn run(app: &App, host: &str) -> ExitCode {
         so_far
     });
     // A host that has stopped listening needs no answer.
-    reply.iter().for_each(|reply| drop(app.ui.raw(&format!("{reply}\n"))));
+    reply
+        .iter()
+        .for_each(|reply| drop(app.ui.raw(&format!("{reply}\n"))));
     ExitCode::SUCCESS
 }
 
-fn answer(app: &App, host: &str, deadline: Instant, so_far: &dyn Fn(String)) -> Result<Option<String>> {
+fn answer(
+    app: &App,
+    host: &str,
+    deadline: Instant,
+    so_far: &dyn Fn(String),
+) -> Result<Option<String>> {
     app.enter_folder()?;
     let target = Target::named(host).filter(|target| *target != Target::Git);
-    anyhow::ensure!(target.is_some() || host == PLAIN, "`{host}` is not a host that ctx knows");
+    anyhow::ensure!(
+        target.is_some() || host == PLAIN,
+        "`{host}` is not a host that ctx knows"
+    );
     let journal = app.journal();
     if target.is_some_and(Target::is_shell) {
         journal.record_run(host, app.now()?);
@@ -84,25 +103,57 @@ fn answer(app: &App, host: &str, deadline: Instant, so_far: &dyn Fn(String)) -> 
     let input = crate::args::stdin()?;
     let payload = Payload::parse(&input).map_err(|cause| anyhow!(cause))?;
     journal.record_run(host, app.now()?);
-    let reply = |text: &str| if target.is_some() { payload.reply(text) } else { ctx_hook::wire::plain_reply(text) };
+    let reply = |text: &str| {
+        if target.is_some() {
+            payload.reply(text)
+        } else {
+            ctx_hook::wire::plain_reply(text)
+        }
+    };
     let session = payload
         .session_key
         .as_ref()
         .or(payload.session_id.as_ref())
-        .map(|id| format!("{host} {id} {}", payload.sender_id.as_deref().unwrap_or_default()));
-    let marks = session.as_ref().map(|session| journal.marks(session)).unwrap_or_default();
-    let mut hook =
-        Hook { app, target, payload: &payload, deadline, so_far: &|text| so_far(reply(text)), marks: marks.clone() };
+        .map(|id| {
+            format!(
+                "{host} {id} {}",
+                payload.sender_id.as_deref().unwrap_or_default()
+            )
+        });
+    let marks = session
+        .as_ref()
+        .map(|session| journal.marks(session))
+        .unwrap_or_default();
+    let mut hook = Hook {
+        app,
+        target,
+        payload: &payload,
+        deadline,
+        so_far: &|text| so_far(reply(text)),
+        marks: marks.clone(),
+    };
     let text = hook.answer()?;
-    session.iter().filter(|_| hook.marks != marks).for_each(|session| journal.save_marks(session, &hook.marks));
+    session
+        .iter()
+        .filter(|_| hook.marks != marks)
+        .for_each(|session| journal.save_marks(session, &hook.marks));
     let Some(text) = text else { return Ok(None) };
     // A hook that is installed for both the project and the user is called twice for one event.
-    let is_twice = target
-        .is_some_and(|target| hook.scene().is_ok_and(|scene| target.is_installed_twice(&app.places(&scene.project))));
+    let is_twice = target.is_some_and(|target| {
+        hook.scene()
+            .is_ok_and(|scene| target.is_installed_twice(&app.places(&scene.project)))
+    });
     let event = || {
-        let length =
-            payload.transcript_path.as_ref().and_then(|path| path.metadata().ok()).map(|metadata| metadata.len());
-        format!("{host} {:?} {:?} {length:?}", payload.session_id, payload.moment())
+        let length = payload
+            .transcript_path
+            .as_ref()
+            .and_then(|path| path.metadata().ok())
+            .map(|metadata| metadata.len());
+        format!(
+            "{host} {:?} {:?} {length:?}",
+            payload.session_id,
+            payload.moment()
+        )
     };
     Ok((!is_twice || journal.claim(&event())).then(|| reply(&text)))
 }

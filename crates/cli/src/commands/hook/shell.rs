@@ -19,21 +19,31 @@ pub enum Shell {
 
 pub fn print_script(app: &App, shell: Shell) -> Result<()> {
     let assets = app.assets;
-    app.ui.script([assets.bash, assets.zsh, assets.fish, assets.session_start][shell as usize])
+    app.ui
+        .script([assets.bash, assets.zsh, assets.fish, assets.session_start][shell as usize])
 }
 
 /// Shows unfinished work, unless this shell has seen the project. Returns the project's root if it did.
 pub fn enter(app: &App, deadline: Instant) -> Result<Option<String>> {
     let project = app.project()?;
     let root = project.root.display().to_string();
-    let is_seen = app.homes.variable("CTX_SHELL_SEEN").is_some_and(|seen| seen.lines().any(|line| line == root));
-    if is_seen || project.settings.start == Start::Off || (project.git().is_none() && !project.store.exists("")) {
+    let is_seen = app
+        .homes
+        .variable("CTX_SHELL_SEEN")
+        .is_some_and(|seen| seen.lines().any(|line| line == root));
+    if is_seen
+        || project.settings.start == Start::Off
+        || (project.git().is_none() && !project.store.exists(""))
+    {
         return Ok(None);
     }
     let clock = app.clock()?;
-    let context = Context { deadline: Some(deadline), ..app.context(&project, &clock) };
-    let readback =
-        Readback::gather(context, || ctx_recover::choose(context, &Wanted::Newest))?.without_settled_session();
+    let context = Context {
+        deadline: Some(deadline),
+        ..app.context(&project, &clock)
+    };
+    let readback = Readback::gather(context, || ctx_recover::choose(context, &Wanted::Newest))?
+        .without_settled_session();
     Ok(readback.has_unfinished_work().then(|| {
         app.ui.aside(&readback.render_short(SHORT_BUDGET));
         root

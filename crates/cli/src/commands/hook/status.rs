@@ -24,9 +24,17 @@ pub fn run(app: &App) -> Result<()> {
     let failures = journal.failures();
     let hook = |target: Target| {
         let is_installed = |level: &Level| {
-            target.is_installed(*level, &places).map_err(|error| app.ui.warn(&error.to_string())).unwrap_or(false)
+            target
+                .is_installed(*level, &places)
+                .map_err(|error| app.ui.warn(&error.to_string()))
+                .unwrap_or(false)
         };
-        let levels: Vec<_> = target.levels().iter().copied().filter(is_installed).collect();
+        let levels: Vec<_> = target
+            .levels()
+            .iter()
+            .copied()
+            .filter(is_installed)
+            .collect();
         Hook {
             target: target.name(),
             installed: !levels.is_empty(),
@@ -54,8 +62,18 @@ pub fn run(app: &App) -> Result<()> {
             .last_run
             .map(|at| format!("; last ran {}", clock.ago(at)))
             .or(hook.installed.then(|| "; has not run yet".to_owned()));
-        let failed = hook.last_failure.as_ref().map(|failure| format!("; last failed {failure}"));
-        format!("- {}: {state}{}{}\n", hook.target, ran.unwrap_or_default(), failed.unwrap_or_default())
+        let failed = hook
+            .last_failure
+            .as_ref()
+            .map(|failure| format!("; last failed {failure}"));
+        format!(
+            "- {}: {state}{}{}\n",
+            hook.target,
+            ran.unwrap_or_default(),
+            failed.unwrap_or_default()
+        )
     };
-    app.ui.result(&json!({ "hooks": hooks }), || hooks.iter().map(line).collect())
+    app.ui.result(&json!({ "hooks": hooks }), || {
+        hooks.iter().map(line).collect()
+    })
 }

@@ -12,8 +12,10 @@ use crate::app::App;
 /// Everything is checked before anything is written. One of --changed, --next and --body may be `-`, to read it from
 /// standard input. The next handover folds the closeout.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ctx kb-ingest closeout --pass-mode triage --reason \"unsorted sources\" \\\n    \
-    --coverage OUTAGE-NOTES=admitted --changed \"Admitted the notes.\" --next \"Extract their evidence.\"")]
+#[command(
+    after_help = "Example:\n  ctx kb-ingest closeout --pass-mode triage --reason \"unsorted sources\" \\\n    \
+    --coverage OUTAGE-NOTES=admitted --changed \"Admitted the notes.\" --next \"Extract their evidence.\""
+)]
 pub struct Args {
     /// What the pass changed or found
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose)]
@@ -47,22 +49,61 @@ fn residue(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(app: &App, args: Args) -> Result<()> {
-    let Args { changed, next, pass, result, coverage, residue, body } = args;
-    let coverage = coverage.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
-    let mut report =
-        Report { result, changed, next, coverage, residue, body: body.unwrap_or_default(), ..pass.report()? };
+    let Args {
+        changed,
+        next,
+        pass,
+        result,
+        coverage,
+        residue,
+        body,
+    } = args;
+    let coverage = coverage
+        .iter()
+        .map(|text| text.parse())
+        .collect::<Result<_, _>>()?;
+    let mut report = Report {
+        result,
+        changed,
+        next,
+        coverage,
+        residue,
+        body: body.unwrap_or_default(),
+        ..pass.report()?
+    };
     let file = Some(report.body.clone()).filter(|path| !path.is_empty() && path != "-");
     crate::args::fill_from_stdin([&mut report.changed, &mut report.next, &mut report.body])?;
     if let Some(path) = file {
-        report.body = ctx_text::file::read_text(Path::new(&path)).with_context(|| format!("cannot read {path}"))?;
+        report.body = ctx_text::file::read_text(Path::new(&path))
+            .with_context(|| format!("cannot read {path}"))?;
     }
 
     let project = app.project_with_warnings()?;
     let writer = project.store.lock()?;
-    let closed = writer.close_pass(&report, &app.origin(&project, None)?, &project.settings.placeholders)?;
-    closed.warnings.iter().for_each(|warning| app.ui.warn(warning));
-    let path = project.store.path(WAITING).join(&closed.name).display().to_string();
-    app.ui.result(&json!({ "path": path, "name": closed.name, "coverage": closed.coverage }), || {
-        closed.coverage.iter().fold(format!("wrote {path}\n"), |text, line| format!("{text}{line}\n"))
-    })
+    let closed = writer.close_pass(
+        &report,
+        &app.origin(&project, None)?,
+        &project.settings.placeholders,
+    )?;
+    closed
+        .warnings
+        .iter()
+        .for_each(|warning| app.ui.warn(warning));
+    let path = project
+        .store
+        .path(WAITING)
+        .join(&closed.name)
+        .display()
+        .to_string();
+    app.ui.result(
+        &json!({ "path": path, "name": closed.name, "coverage": closed.coverage }),
+        || {
+            closed
+                .coverage
+                .iter()
+                .fold(format!("wrote {path}\n"), |text, line| {
+                    format!("{text}{line}\n")
+                })
+        },
+    )
 }

@@ -50,7 +50,22 @@ struct PassArgs {
 
 impl PassArgs {
     fn report(self) -> Result<Report> {
-        let Self { mode, pass_mode, reason, inputs, topic, done_when } = self;
-        Ok(Report { mode: mode.parse()?, pass_mode, reason, inputs, topic, done_when, ..Report::default() })
+        let Self {
+            mode,
+            pass_mode,
+            reason,
+            inputs,
+            topic,
+            done_when,
+        } = self;
+        Ok(Report {
+            mode: mode.parse()?,
+            pass_mode,
+            reason,
+            inputs,
+            topic,
+            done_when,
+            ..Report::default()
+        })
     }
 }

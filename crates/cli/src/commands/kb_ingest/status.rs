@@ -12,10 +12,16 @@ pub fn run(app: &App) -> Result<()> {
     let mut problems = Vec::new();
     let summary = Summary::read(&store, &mut problems);
     let backlog = Backlog::read(&store.history()?, clock.now)?;
-    problems.iter().chain(&backlog.malformed).for_each(|problem| app.ui.warn(&problem.to_string()));
+    problems
+        .iter()
+        .chain(&backlog.malformed)
+        .for_each(|problem| app.ui.warn(&problem.to_string()));
 
     let listed = |closeouts: &[Closeout]| {
-        closeouts.iter().map(|closeout| json!({ "name": closeout.name, "next": closeout.hint() })).collect::<Vec<_>>()
+        closeouts
+            .iter()
+            .map(|closeout| json!({ "name": closeout.name, "next": closeout.hint() }))
+            .collect::<Vec<_>>()
     };
     let mut value = serde_json::to_value(&summary)?;
     value["unfolded"] = listed(&backlog.unfolded).into();
@@ -23,10 +29,18 @@ pub fn run(app: &App) -> Result<()> {
     value["malformed"] = json!(backlog.malformed);
     app.ui.result(&value, || {
         let detail = |label: &str, text: &str| {
-            if is_nothing(text) { String::new() } else { format!("\n  {label}: {}", brief(text, 300)) }
+            if is_nothing(text) {
+                String::new()
+            } else {
+                format!("\n  {label}: {}", brief(text, 300))
+            }
         };
         let sources = summary.sources.iter().map(|row| {
-            let topic = row.topics().next().map(|_| format!(" ({})", row.topic)).unwrap_or_default();
+            let topic = row
+                .topics()
+                .next()
+                .map(|_| format!(" ({})", row.topic))
+                .unwrap_or_default();
             format!(
                 "{}{topic}: {}{}{}",
                 row.source,
@@ -36,22 +50,40 @@ pub fn run(app: &App) -> Result<()> {
             )
         });
         let closeout = |closeout: &Closeout| {
-            format!("{}{}", closeout.name, detail("Next pass hint", closeout.hint().unwrap_or_default()))
+            format!(
+                "{}{}",
+                closeout.name,
+                detail("Next pass hint", closeout.hint().unwrap_or_default())
+            )
         };
         let sections: [(_, Vec<_>); 4] = [
             (
                 "Passes without a closeout",
-                summary.open_passes.iter().map(|pass| pass.describe(&clock.ago(pass.at))).collect(),
+                summary
+                    .open_passes
+                    .iter()
+                    .map(|pass| pass.describe(&clock.ago(pass.at)))
+                    .collect(),
             ),
             ("Coverage", sources.collect()),
-            ("Unfolded closeouts", backlog.unfolded.iter().map(closeout).collect()),
-            ("Stranded closeouts", backlog.stranded.iter().map(closeout).collect()),
+            (
+                "Unfolded closeouts",
+                backlog.unfolded.iter().map(closeout).collect(),
+            ),
+            (
+                "Stranded closeouts",
+                backlog.stranded.iter().map(closeout).collect(),
+            ),
         ];
         let counts = Some(summary.counts()).filter(|counts| !counts.is_empty());
         let sections = sections
             .iter()
             .filter(|(_, items)| !items.is_empty())
             .map(|(title, items)| format!("\n## {title}\n- {}\n", items.join("\n- ")));
-        format!("{}\n{}", counts.as_deref().unwrap_or("The knowledge base is empty."), sections.collect::<String>())
+        format!(
+            "{}\n{}",
+            counts.as_deref().unwrap_or("The knowledge base is empty."),
+            sections.collect::<String>()
+        )
     })
 }

@@ -8,7 +8,9 @@ use crate::app::App;
 
 /// List this project's sessions from every agent, newest first
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ctx session list\n  ctx session list --all --agent codex --since 3d")]
+#[command(
+    after_help = "Examples:\n  ctx session list\n  ctx session list --all --agent codex --since 3d"
+)]
 pub struct Args {
     /// List the sessions of every project and chat
     #[arg(long)]
@@ -35,26 +37,61 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         ..app.context(&project, &clock)
     };
     let listing = ctx_recover::list(context, args.all, args.agent.as_deref(), args.limit);
-    listing.warnings.iter().for_each(|warning| app.ui.warn(warning));
-    app.ui.result(&json!({ "sessions": listing.sessions, "more": listing.more }), || {
-        match (listing.sessions.as_slice(), listing.more) {
+    listing
+        .warnings
+        .iter()
+        .for_each(|warning| app.ui.warn(warning));
+    app.ui.result(
+        &json!({ "sessions": listing.sessions, "more": listing.more }),
+        || match (listing.sessions.as_slice(), listing.more) {
             ([], _) if args.all => "No sessions were found.\n".to_owned(),
-            ([], _) => "No sessions of this project were found; --all lists every project's.\n".to_owned(),
+            ([], _) => {
+                "No sessions of this project were found; --all lists every project's.\n".to_owned()
+            }
             (sessions, more) => {
                 let rest = (more > 0).then(|| format!("{more} more; raise --limit to see them.\n"));
-                sessions.iter().map(|session| line(session, &clock)).chain(rest).collect()
+                sessions
+                    .iter()
+                    .map(|session| line(session, &clock))
+                    .chain(rest)
+                    .collect()
             }
-        }
-    })
+        },
+    )
 }
 
 fn line(session: &Listed, clock: &Clock) -> String {
-    let mut parts =
-        vec![format!("`{}` {}", ctx_event::short_id(&session.id), session.agent), clock.show(session.ended)];
-    parts.extend(session.state.map(|state| format!("{state:?}").to_lowercase()));
-    parts.extend(session.worktree.iter().map(|root| format!("worktree {root}")));
-    parts.extend(session.channel.clone().or(session.folder.clone().filter(|_| !session.in_project)));
-    parts.extend((!session.subagents.is_empty()).then(|| count(session.subagents.len(), "sub-agent")));
-    let request = session.last_request.as_ref().map(|text| format!("  \"{}\"\n", brief(text, 120)));
-    format!("- {}\n{}", brief(&parts.join(" · "), 400), request.unwrap_or_default())
+    let mut parts = vec![
+        format!("`{}` {}", ctx_event::short_id(&session.id), session.agent),
+        clock.show(session.ended),
+    ];
+    parts.extend(
+        session
+            .state
+            .map(|state| format!("{state:?}").to_lowercase()),
+    );
+    parts.extend(
+        session
+            .worktree
+            .iter()
+            .map(|root| format!("worktree {root}")),
+    );
+    parts.extend(
+        session
+            .channel
+            .clone()
+            .or(session.folder.clone().filter(|_| !session.in_project)),
+    );
+    parts.extend(
+        (!session.subagents.is_empty()).then(|| count(session.subagents.len(), "sub-agent")),
+    );
+    let request = session
+        .last_request
+        .as_ref()
+        .map(|text| format!("  \"{}\"\n", brief(text, 120)));
+    format!(
+        "- {}\n{}",
+        brief(&parts.join(" · "), 400),
+        request.unwrap_or_default()
+    )
 }

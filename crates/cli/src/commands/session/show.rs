@@ -67,7 +67,10 @@ fn pages(entries: &[Entry]) -> Vec<&[Entry]> {
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
-    let context = ctx_recover::Context { allow_private: args.allow_private, ..app.context(&project, &clock) };
+    let context = ctx_recover::Context {
+        allow_private: args.allow_private,
+        ..app.context(&project, &clock)
+    };
     let transcript = Transcript::read(context, args.session.as_deref())?;
     transcript.gaps.iter().for_each(|gap| app.ui.warn(gap));
     let (all, pages) = (transcript.entries.as_slice(), pages(&transcript.entries));
@@ -78,10 +81,17 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         (_, Some(Page::Last)) => Some(total),
         (_, None) => (!app.ui.is_terminal()).then_some(1),
     };
-    ensure!(number.is_none_or(|number| number <= total), "this session has only {}", count(total, "page"));
+    ensure!(
+        number.is_none_or(|number| number <= total),
+        "this session has only {}",
+        count(total, "page")
+    );
     let entries = match (args.line, number) {
         (Some(line), _) => {
-            let place = all.iter().rposition(|entry| entry.line <= line).unwrap_or(0);
+            let place = all
+                .iter()
+                .rposition(|entry| entry.line <= line)
+                .unwrap_or(0);
             &all[place.saturating_sub(AROUND)..all.len().min(place + AROUND + 1)]
         }
         (_, Some(number)) => pages.get(number - 1).copied().unwrap_or_default(),
@@ -92,7 +102,10 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     app.ui.result(&value, || {
         let footer = match number.filter(|_| total > 1) {
             Some(number) if number < total => {
-                format!("\nPage {number} of {total}. Next: `ctx session show {id} --page {}`\n", number + 1)
+                format!(
+                    "\nPage {number} of {total}. Next: `ctx session show {id} --page {}`\n",
+                    number + 1
+                )
             }
             Some(_) => format!("\nPage {total} of {total}.\n"),
             None => String::new(),
@@ -109,16 +122,31 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
 }
 
 fn render(entry: &Entry, clock: &Clock) -> String {
-    let time = entry.at.map(|at| format!(" · {}", clock.show(at))).unwrap_or_default();
+    let time = entry
+        .at
+        .map(|at| format!(" · {}", clock.show(at)))
+        .unwrap_or_default();
     let rewound = if entry.rewound { " · rewound" } else { "" };
-    let detail = entry.detail.as_ref().map(|detail| format!(" → {detail}")).unwrap_or_default();
+    let detail = entry
+        .detail
+        .as_ref()
+        .map(|detail| format!(" → {detail}"))
+        .unwrap_or_default();
     match entry.kind {
         ctx_recover::EntryKind::Message => {
-            format!("\n### {}{time} · line {}{rewound}\n{}\n", brief(&entry.author, 60), entry.line, quote(&entry.text))
+            format!(
+                "\n### {}{time} · line {}{rewound}\n{}\n",
+                brief(&entry.author, 60),
+                entry.line,
+                quote(&entry.text)
+            )
         }
         ctx_recover::EntryKind::Call => format!("- {}{detail}{rewound}\n", code(&entry.text)),
         ctx_recover::EntryKind::Subagent => {
-            format!("- Sub-agent (`ctx session show {}`): \"{}\"{detail}\n", entry.author, entry.text)
+            format!(
+                "- Sub-agent (`ctx session show {}`): \"{}\"{detail}\n",
+                entry.author, entry.text
+            )
         }
         ctx_recover::EntryKind::Marker => format!("\n({}{time})\n", entry.text),
     }

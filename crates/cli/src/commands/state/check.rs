@@ -10,7 +10,9 @@ use crate::app::App;
 ///
 /// It exits 1 if PHASE is given and the change is in another.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ctx state check --recover\n  ctx state check add-refunds build")]
+#[command(
+    after_help = "Examples:\n  ctx state check --recover\n  ctx state check add-refunds build"
+)]
 pub struct Args {
     /// The change's name [default: the active one]
     change: Option<String>,
@@ -25,14 +27,19 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
     let expected: Option<Phase> = args.phase.as_deref().map(str::parse).transpose()?;
     let (project, clock) = (app.project()?, app.clock()?);
     let workspace = project.changes();
-    workspace.problems.iter().for_each(|problem| app.ui.warn(&problem.to_string()));
+    workspace
+        .problems
+        .iter()
+        .for_each(|problem| app.ui.warn(&problem.to_string()));
     let change = match &args.change {
         Some(name) => Some(workspace.find(name)?),
         None => workspace.current(project.head().branch.as_deref())?,
     };
     let Some(change) = change else {
         let nothing = json!({ "change": null, "phase": null, "action": null, "next_task": null, "dirty": [] });
-        app.ui.result(&nothing, || "No active change; `ctx state init` starts one.\n".to_owned())?;
+        app.ui.result(&nothing, || {
+            "No active change; `ctx state init` starts one.\n".to_owned()
+        })?;
         return Ok(ExitCode::SUCCESS);
     };
     let recovery = ctx_recover::recover_change(app.context(&project, &clock), &change);

@@ -14,10 +14,15 @@ pub struct Args {
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let workspace = app.project()?.changes();
-    workspace.problems.iter().for_each(|problem| app.ui.warn(&problem.to_string()));
+    workspace
+        .problems
+        .iter()
+        .for_each(|problem| app.ui.warn(&problem.to_string()));
     let (mut values, mut text) = (Vec::new(), String::new());
-    for (entry, change) in
-        workspace.active().into_iter().chain(args.all.then(|| workspace.archived()).into_iter().flatten())
+    for (entry, change) in workspace
+        .active()
+        .into_iter()
+        .chain(args.all.then(|| workspace.archived()).into_iter().flatten())
     {
         let (state, is_done) = (
             change.as_ref().ok().map(|change| &change.state),
@@ -34,12 +39,25 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         }));
         let stands = match &change {
             Ok(_) if is_done => "archived".to_owned(),
-            Ok(change) => format!("{} ({} workflow)", change.state.phase, change.state.workflow),
+            Ok(change) => format!(
+                "{} ({} workflow)",
+                change.state.phase, change.state.workflow
+            ),
             Err(problem) => problem.to_string(),
         };
-        text += &format!("- {}\n", ctx_text::brief(&format!("{}: {stands} · {}", entry.name, entry.folder), 1_000));
+        text += &format!(
+            "- {}\n",
+            ctx_text::brief(
+                &format!("{}: {stands} · {}", entry.name, entry.folder),
+                1_000
+            )
+        );
     }
     app.ui.result(&json!({ "changes": values }), || {
-        if text.is_empty() { "No active change; `ctx state init` starts one.\n".to_owned() } else { text }
+        if text.is_empty() {
+            "No active change; `ctx state init` starts one.\n".to_owned()
+        } else {
+            text
+        }
     })
 }

@@ -6,7 +6,9 @@ use crate::app::App;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Start a change in the open phase
-    #[command(after_help = "Examples:\n  ctx state init add-refunds\n  ctx state init fix-rounding hotfix")]
+    #[command(
+        after_help = "Examples:\n  ctx state init add-refunds\n  ctx state init fix-rounding hotfix"
+    )]
     Init {
         /// Lower-case words joined by dashes
         change: String,
@@ -86,7 +88,12 @@ fn pairs(words: Vec<String>) -> Result<Vec<(String, String)>> {
     while let Some(word) = words.next() {
         pairs.push(match word.split_once('=') {
             Some((field, value)) => (field.to_owned(), value.to_owned()),
-            None => (word.clone(), words.next().with_context(|| format!("{word} has no value"))?),
+            None => (
+                word.clone(),
+                words
+                    .next()
+                    .with_context(|| format!("{word} has no value"))?,
+            ),
         });
     }
     Ok(pairs)
@@ -102,19 +109,43 @@ pub fn run(app: &App, command: Command) -> Result<()> {
         workspace.find_own(&args.change)?;
     }
     let writer = project.store.lock()?;
-    let editor = Editor { writer: &writer, workspace: &workspace, origin: &app.origin(&project, None)? };
+    let editor = Editor {
+        writer: &writer,
+        workspace: &workspace,
+        origin: &app.origin(&project, None)?,
+    };
     let change = match command {
-        Command::Init { change, kind, workflow } => {
-            editor.init(&change, kind.or(workflow).as_deref().unwrap_or("full").parse()?)?
-        }
+        Command::Init {
+            change,
+            kind,
+            workflow,
+        } => editor.init(
+            &change,
+            kind.or(workflow).as_deref().unwrap_or("full").parse()?,
+        )?,
         Command::Set { change, values } => editor.set(&change, &pairs(values)?)?,
         Command::Transition { change, event } => {
             let (change, moved) = editor.transition(&change, event.parse()?)?;
-            note = if moved { "" } else { "It was archived already; nothing changed.\n" };
+            note = if moved {
+                ""
+            } else {
+                "It was archived already; nothing changed.\n"
+            };
             change
         }
         Command::Checkpoint(args) => {
-            let Checkpoint { change, task, stage, commit, files, red, green, passed, feedback, round } = *args;
+            let Checkpoint {
+                change,
+                task,
+                stage,
+                commit,
+                files,
+                red,
+                green,
+                passed,
+                feedback,
+                round,
+            } = *args;
             let stage = stage.as_deref().map(str::parse).transpose()?;
             editor.checkpoint(
                 &change,
@@ -134,5 +165,11 @@ pub fn run(app: &App, command: Command) -> Result<()> {
     };
     drop(writer);
     let recovery = ctx_recover::recover_change(app.context(&project, &clock), &change);
-    app.ui.result(&recovery, || format!("{note}{}\nNext: {}\n", recovery.headline(), recovery.instruction))
+    app.ui.result(&recovery, || {
+        format!(
+            "{note}{}\nNext: {}\n",
+            recovery.headline(),
+            recovery.instruction
+        )
+    })
 }

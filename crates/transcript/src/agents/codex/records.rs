@@ -38,7 +38,9 @@ impl Decoder for Records {
             "session_meta" => self.header(&payload, out),
             "" if record.get("id").exists() => self.header(record, out),
             "turn_context" => out.set_folder(&payload.get("cwd")),
-            "compacted" => out.push(Kind::Compaction { summary: payload.get("message").text() }),
+            "compacted" => out.push(Kind::Compaction {
+                summary: payload.get("message").text(),
+            }),
             "event_msg" => self.event(&payload, out),
             "response_item" if record.get("metadata").get("compaction_output").is_true() => {}
             "response_item" => self.model_item(&payload, out),
@@ -49,7 +51,8 @@ impl Decoder for Records {
 
 /// The request in a user message, without what an editor puts before it.
 fn request(text: &str) -> &str {
-    text.rsplit_once("## My request for Codex:").map_or(text, |(_, request)| request)
+    text.rsplit_once("## My request for Codex:")
+        .map_or(text, |(_, request)| request)
 }
 
 fn is_injected(text: &str) -> bool {
@@ -60,14 +63,18 @@ fn is_injected(text: &str) -> bool {
         "Warning: ",
     ];
     let text = text.trim();
-    (text.starts_with('<') && text.ends_with('>')) || STARTS.iter().any(|start| text.starts_with(start))
+    (text.starts_with('<') && text.ends_with('>'))
+        || STARTS.iter().any(|start| text.starts_with(start))
 }
 
 impl Records {
     /// A fork repeats its parent's header after its own.
     fn header(&mut self, header: &Json, out: &mut Builder) {
         if !std::mem::replace(&mut self.has_header, true) {
-            out.about.id = header.get("id").string().unwrap_or(std::mem::take(&mut out.about.id));
+            out.about.id = header
+                .get("id")
+                .string()
+                .unwrap_or(std::mem::take(&mut out.about.id));
             out.about.branch = header.get("git").get("branch").string();
             let spawn = header.get("source").get("subagent");
             let is_subagent = spawn.exists() || header.get("thread_source").is("subagent");
@@ -87,24 +94,35 @@ impl Records {
             }
             "agent_message" => self.reply(&event.get("message").text(), event, out),
             "task_started" | "turn_started" => (self.has_turns, self.has_work) = (true, false),
-            "task_complete" | "turn_complete" if event.get("error").exists() => {
-                out.push(Kind::TurnEnd(Ending::Failed(event.get("error").get("message").text())))
+            "task_complete" | "turn_complete" if event.get("error").exists() => out.push(
+                Kind::TurnEnd(Ending::Failed(event.get("error").get("message").text())),
+            ),
+            "task_complete" | "turn_complete" if self.has_work => {
+                out.push(Kind::TurnEnd(Ending::Finished))
             }
-            "task_complete" | "turn_complete" if self.has_work => out.push(Kind::TurnEnd(Ending::Finished)),
             "turn_aborted" => out.push(Kind::TurnEnd(Ending::Interrupted)),
             "error" => {
                 self.has_work = false;
                 out.push(Kind::TurnEnd(Ending::Failed(event.get("message").text())));
             }
             "thread_rolled_back" => {
-                let turns = event.get("num_turns").int().and_then(|turns| usize::try_from(turns).ok()).unwrap_or(0);
+                let turns = event
+                    .get("num_turns")
+                    .int()
+                    .and_then(|turns| usize::try_from(turns).ok())
+                    .unwrap_or(0);
                 let requests = out
                     .events
                     .iter()
                     .enumerate()
                     .rev()
                     .filter(|(_, event)| event.request().is_some() && !event.rewound);
-                requests.take(turns).last().map(|(place, _)| place).into_iter().for_each(|place| out.rewind(place));
+                requests
+                    .take(turns)
+                    .last()
+                    .map(|(place, _)| place)
+                    .into_iter()
+                    .for_each(|place| out.rewind(place));
             }
             "item_completed" => self.item(&event.get("item"), out),
             _ => {}
@@ -128,7 +146,10 @@ impl Records {
         self.has_work = true;
         if out.events.last().and_then(ctx_event::Event::reply) != Some(text.trim()) {
             let phase = message.get("phase");
-            out.assistant(text, phase.is("final_answer") || (!self.has_turns && !phase.is("commentary")));
+            out.assistant(
+                text,
+                phase.is("final_answer") || (!self.has_turns && !phase.is("commentary")),
+            );
         }
     }
 
@@ -149,25 +170,46 @@ impl Records {
                 )
             }
             "FileChange" => {
-                let paths = item.get("changes").fields().into_iter().map(|(path, _)| path.into_owned()).collect();
+                let paths = item
+                    .get("changes")
+                    .fields()
+                    .into_iter()
+                    .map(|(path, _)| path.into_owned())
+                    .collect();
                 (
                     Action::Edit(paths),
-                    if item.get("status").is("completed") { Status::Ok } else { Status::Failed },
+                    if item.get("status").is("completed") {
+                        Status::Ok
+                    } else {
+                        Status::Failed
+                    },
                     item.get("stderr"),
                 )
             }
             _ => return,
         };
-        let is_same = |own: &Action| *own == action || matches!((own, &action), (Action::Edit(_), Action::Edit(_)));
-        let id = match self.open.iter().rposition(|id| out.find_call(id).is_some_and(|call| is_same(&call.action))) {
+        let is_same = |own: &Action| {
+            *own == action || matches!((own, &action), (Action::Edit(_), Action::Edit(_)))
+        };
+        let id = match self
+            .open
+            .iter()
+            .rposition(|id| out.find_call(id).is_some_and(|call| is_same(&call.action)))
+        {
             Some(place) => self.open.remove(place),
             None => item.get("id").word().into_owned(),
         };
         match out.find_call(&id) {
             Some(call) => call.action = action,
-            None => {
-                out.action(&id, if matches!(action, Action::Edit(_)) { "apply_patch" } else { "exec_command" }, action)
-            }
+            None => out.action(
+                &id,
+                if matches!(action, Action::Edit(_)) {
+                    "apply_patch"
+                } else {
+                    "exec_command"
+                },
+                action,
+            ),
         }
         out.result(&id, status, || output.text());
     }
@@ -175,11 +217,18 @@ impl Records {
     fn model_item(&mut self, item: &Json, out: &mut Builder) {
         let (id, name) = (item.get("call_id").word(), item.get("name").word());
         match &*item.get("type").word() {
-            "message" if item.get("role").is("assistant") => return self.reply(&item.get("content").text(), item, out),
+            "message" if item.get("role").is("assistant") => {
+                return self.reply(&item.get("content").text(), item, out);
+            }
             "message" if item.get("role").is("user") => return self.model_user(item, out),
-            "function_call_output" | "custom_tool_call_output" => return self.output(&id, &item.get("output"), out),
+            "function_call_output" | "custom_tool_call_output" => {
+                return self.output(&id, &item.get("output"), out);
+            }
             "custom_tool_call" if name == "exec" => {
-                for (n, (tool, action)) in script::actions(&item.get("input").word()).into_iter().enumerate() {
+                for (n, (tool, action)) in script::actions(&item.get("input").word())
+                    .into_iter()
+                    .enumerate()
+                {
                     self.open.push(format!("{id}/{n}"));
                     out.action(&format!("{id}/{n}"), tool, action);
                 }
@@ -191,7 +240,11 @@ impl Records {
             "function_call" => {
                 let text = item.get("arguments").word();
                 let arguments = Json::parse(&text, &[]).unwrap_or_else(|| item.get("arguments"));
-                if let Some(call) = arguments.get("session_id").int().and_then(|process| self.processes.get(&process)) {
+                if let Some(call) = arguments
+                    .get("session_id")
+                    .int()
+                    .and_then(|process| self.processes.get(&process))
+                {
                     self.polls.insert(id.into_owned(), call.clone());
                     return;
                 }
@@ -211,18 +264,29 @@ impl Records {
         }
         let parts = item.get("content").parts();
         if out.about.folder.is_none() {
-            out.about.folder =
-                parts.iter().find_map(|part| tagged(tagged(part, "environment_context")?, "cwd")).map(Into::into);
+            out.about.folder = parts
+                .iter()
+                .find_map(|part| tagged(tagged(part, "environment_context")?, "cwd"))
+                .map(Into::into);
         }
-        let kinds = item.get("internal_chat_message_metadata_passthrough").get("content_item_kinds");
+        let kinds = item
+            .get("internal_chat_message_metadata_passthrough")
+            .get("content_item_kinds");
         if !kinds.exists() || kinds.parts().iter().any(|kind| kind == "user.text") {
-            let typed: Vec<_> = parts.iter().filter(|part| !is_injected(part)).map(|part| request(part)).collect();
+            let typed: Vec<_> = parts
+                .iter()
+                .filter(|part| !is_injected(part))
+                .map(|part| request(part))
+                .collect();
             self.unconfirmed = out.user(&typed.join("\n"), None);
         }
     }
 
     fn output(&mut self, id: &str, output: &Json, out: &mut Builder) {
-        let text = output.get("content").string().unwrap_or_else(|| output.text());
+        let text = output
+            .get("content")
+            .string()
+            .unwrap_or_else(|| output.text());
         let wrapped = Json::parse(&text, &[]).unwrap_or_default();
         let head = &text[..text.floor_char_boundary(300)];
         let head = head.split("\nOutput:").next().unwrap_or(head);
@@ -240,14 +304,30 @@ impl Records {
             None if process.is_some() || head.starts_with("Script running") => Status::Unknown,
             None => Status::Ok,
         };
-        let text = wrapped.get("output").string().unwrap_or_else(|| text.clone());
+        let text = wrapped
+            .get("output")
+            .string()
+            .unwrap_or_else(|| text.clone());
         let id = self.polls.remove(id).unwrap_or_else(|| id.to_owned());
-        self.processes.extend(process.map(|process| (process, id.clone())));
+        self.processes
+            .extend(process.map(|process| (process, id.clone())));
         let in_script = format!("{id}/");
-        for open in self.open.clone().into_iter().filter(|open| *open == id || open.starts_with(&in_script)) {
+        for open in self
+            .open
+            .clone()
+            .into_iter()
+            .filter(|open| *open == id || open.starts_with(&in_script))
+        {
             // A script that ends well says nothing of its commands; their own items do, perhaps later.
-            let awaits_item = open != id && out.find_call(&open).is_some_and(|call| call.command().is_some());
-            let status = if awaits_item && status != Status::Interrupted { Status::Unknown } else { status };
+            let awaits_item = open != id
+                && out
+                    .find_call(&open)
+                    .is_some_and(|call| call.command().is_some());
+            let status = if awaits_item && status != Status::Interrupted {
+                Status::Unknown
+            } else {
+                status
+            };
             out.result(&open, status, || text.clone());
             if !matches!(status, Status::Unknown | Status::Interrupted) {
                 self.open.retain(|other| *other != open);

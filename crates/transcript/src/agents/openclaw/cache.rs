@@ -19,7 +19,9 @@ pub struct Cached {
 
 /// The newest messages of `address` in each cache that has any. The table is internal, so one that differs gives none.
 pub fn cached(homes: &Homes, address: &Address) -> Vec<Cached> {
-    let paths = state_folders(homes).into_iter().map(|state| state.join("state/openclaw.sqlite"));
+    let paths = state_folders(homes)
+        .into_iter()
+        .map(|state| state.join("state/openclaw.sqlite"));
     paths
         .filter(|path| address.platform == "telegram" && path.is_file())
         .filter_map(|path| read(&path, address).ok()?)
@@ -40,10 +42,25 @@ fn read(path: &Path, address: &Address) -> rusqlite::Result<Option<Cached>> {
         let entry = Json::parse(&text, &["sourceMessage"]).unwrap_or_default();
         let chat = entry.get("sourceMessage").get("chat").open();
         if chat.get("id").string().as_ref() == Some(&address.id) {
-            let is_group = ["group", "supergroup", "channel"].iter().any(|kind| chat.get("type").is(kind));
-            let kind = if is_group { ChatKind::Group } else { ChatKind::Private };
-            let chat = Chat { kind, address: Some(address.clone()), name: chat.get("title").string(), key: None };
-            let cached = cached.get_or_insert_with(|| Cached { chat, messages: Vec::new(), path: path.to_owned() });
+            let is_group = ["group", "supergroup", "channel"]
+                .iter()
+                .any(|kind| chat.get("type").is(kind));
+            let kind = if is_group {
+                ChatKind::Group
+            } else {
+                ChatKind::Private
+            };
+            let chat = Chat {
+                kind,
+                address: Some(address.clone()),
+                name: chat.get("title").string(),
+                key: None,
+            };
+            let cached = cached.get_or_insert_with(|| Cached {
+                chat,
+                messages: Vec::new(),
+                path: path.to_owned(),
+            });
             cached.messages.extend(message(&entry));
         }
     }
@@ -66,24 +83,37 @@ fn without_html(html: &str) -> String {
         }
         text.push_str(after);
     }
-    [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")]
-        .iter()
-        .fold(text, |text, (entity, plain)| text.replace(entity, plain))
+    [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&#39;", "'"),
+        ("&amp;", "&"),
+    ]
+    .iter()
+    .fold(text, |text, (entity, plain)| text.replace(entity, plain))
 }
 
 fn message(entry: &Json) -> Option<Message> {
     let source = entry.get("sourceMessage");
     let from = source.any(&["from", "sender_chat"]).open();
-    let is_own = from
-        .get("id")
-        .string()
-        .is_some_and(|id| entry.get("botUserId").string().map_or(from.get("is_bot").is_true(), |bot| bot == id));
+    let is_own = from.get("id").string().is_some_and(|id| {
+        entry
+            .get("botUserId")
+            .string()
+            .map_or(from.get("is_bot").is_true(), |bot| bot == id)
+    });
     let text = source.any(&["text", "caption"]).string()?;
-    let names: Vec<_> = ["first_name", "last_name", "title"].iter().filter_map(|key| from.get(key).string()).collect();
-    let topic = Some(source.get("message_thread_id")).filter(|_| source.get("is_topic_message").is_true());
+    let names: Vec<_> = ["first_name", "last_name", "title"]
+        .iter()
+        .filter_map(|key| from.get(key).string())
+        .collect();
+    let topic =
+        Some(source.get("message_thread_id")).filter(|_| source.get("is_topic_message").is_true());
     Some(Message {
         author: names.join(" ").trim_end_matches(" (you)").to_owned(),
-        text: ctx_text::marker::strip(&if is_own { without_html(&text) } else { text }).into_owned(),
+        text: ctx_text::marker::strip(&if is_own { without_html(&text) } else { text })
+            .into_owned(),
         at: Timestamp::from_second(source.get("date").int()?).ok()?,
         speaker: match from.get("is_bot").is_true() {
             _ if is_own => Speaker::Agent,

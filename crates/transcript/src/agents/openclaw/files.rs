@@ -23,12 +23,26 @@ impl Index {
             .unwrap_or_default();
         for (key, entry) in Json::parse(&text, &[]).unwrap_or_default().fields() {
             let entry = entry.open();
-            let file =
-                entry.get("sessionFile").string().and_then(|path| path.rsplit(['/', '\\']).next().map(str::to_owned));
-            for name in [file, entry.get("sessionId").string().map(|id| format!("{id}.jsonl"))].into_iter().flatten() {
-                known
-                    .entry(name)
-                    .or_insert_with(|| (keys::chat_of_entry(&key, &entry), entry.get("spawnedBy").string()));
+            let file = entry
+                .get("sessionFile")
+                .string()
+                .and_then(|path| path.rsplit(['/', '\\']).next().map(str::to_owned));
+            for name in [
+                file,
+                entry
+                    .get("sessionId")
+                    .string()
+                    .map(|id| format!("{id}.jsonl")),
+            ]
+            .into_iter()
+            .flatten()
+            {
+                known.entry(name).or_insert_with(|| {
+                    (
+                        keys::chat_of_entry(&key, &entry),
+                        entry.get("spawnedBy").string(),
+                    )
+                });
             }
         }
         let path = agent.join("agent/openclaw-agent.sqlite");
@@ -38,7 +52,12 @@ impl Index {
                 .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
                 .collect()
         };
-        for (id, key) in path.is_file().then(archives).and_then(Result::ok).unwrap_or_default() {
+        for (id, key) in path
+            .is_file()
+            .then(archives)
+            .and_then(Result::ok)
+            .unwrap_or_default()
+        {
             known.insert(format!("{id}.jsonl"), (keys::chat_of(&key), None));
         }
         Self(known)
@@ -46,8 +65,16 @@ impl Index {
 
     /// An archive or checkpoint belongs to the chat of the file that it was made from.
     fn describe(&self, source: &mut Source) {
-        let name = source.path.file_name().unwrap_or_default().to_string_lossy();
-        let stem = name.split(".jsonl").next().and_then(|stem| stem.split(".checkpoint.").next()).unwrap_or_default();
+        let name = source
+            .path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let stem = name
+            .split(".jsonl")
+            .next()
+            .and_then(|stem| stem.split(".checkpoint.").next())
+            .unwrap_or_default();
         if let Some((chat, parent)) = self.0.get(&format!("{stem}.jsonl")) {
             source.about.parent = parent.clone().filter(|_| chat.kind == ChatKind::Subagent);
             source.about.chat = Some(chat.clone());
@@ -57,7 +84,10 @@ impl Index {
 
 pub(super) fn find(agent: &Path, found: &mut Found) {
     let is_transcript = |name: &str| {
-        name.contains(".jsonl") && !name.contains(".trajectory.") && !name.ends_with(".lock") && !name.ends_with(".tmp")
+        name.contains(".jsonl")
+            && !name.contains(".trajectory.")
+            && !name.ends_with(".lock")
+            && !name.ends_with(".tmp")
     };
     let paths = ["sessions", "session-sqlite-import-archive"]
         .iter()
@@ -72,13 +102,11 @@ pub(super) fn find(agent: &Path, found: &mut Found) {
 
 /// A file that lies in no OpenClaw state folder and names no chat is pi's.
 pub(super) fn complete(source: &mut Source) {
-    match source
-        .path
-        .ancestors()
-        .skip(2)
-        .take(2)
-        .find(|agent| agent.parent().is_some_and(|agents| agents.ends_with("agents")))
-    {
+    match source.path.ancestors().skip(2).take(2).find(|agent| {
+        agent
+            .parent()
+            .is_some_and(|agents| agents.ends_with("agents"))
+    }) {
         Some(agent) => Index::read(agent).describe(source),
         None if source.about.chat.is_none() => source.format = &PI,
         None => {}

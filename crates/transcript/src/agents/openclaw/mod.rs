@@ -24,24 +24,35 @@ use crate::discover::{self, entries};
 use crate::{Found, Homes, Scope, Source};
 
 pub(super) static FORMAT: Format = Format {
-    agent: Agent { id: "openclaw", name: "OpenClaw" },
+    agent: Agent {
+        id: "openclaw",
+        name: "OpenClaw",
+    },
     find,
     recognises: |record| {
-        record.get("type").is("session") || (record.get("type").is("message") && record.get("message").exists())
+        record.get("type").is("session")
+            || (record.get("type").is("message") && record.get("message").exists())
     },
     decoder: || Box::new(records::Records),
     eager: &["message", "content", "*"],
     // An archive names its channel only in the envelope of a message.
     is_identified: |builder| {
-        builder.about.folder.is_some() && (builder.about.chat.is_some() || builder.events.len() >= 6)
+        builder.about.folder.is_some()
+            && (builder.about.chat.is_some() || builder.events.len() >= 6)
     },
     complete: files::complete,
-    database: Some(Database { sessions: rows::sessions, read: rows::read }),
+    database: Some(Database {
+        sessions: rows::sessions,
+        read: rows::read,
+    }),
     ..Format::PLAIN
 };
 
 pub(super) static PI: Format = Format {
-    agent: Agent { id: "pi", name: "pi" },
+    agent: Agent {
+        id: "pi",
+        name: "pi",
+    },
     find: find_pi,
     recognises: FORMAT.recognises,
     decoder: FORMAT.decoder,
@@ -51,7 +62,10 @@ pub(super) static PI: Format = Format {
 
 /// The state folders that exist: the one that a variable names, else the default one and those of profiles.
 pub fn state_folders(homes: &Homes) -> Vec<PathBuf> {
-    if let Some(folder) = homes.variable("OPENCLAW_STATE_DIR").or(homes.variable("CLAWDBOT_STATE_DIR")) {
+    if let Some(folder) = homes
+        .variable("OPENCLAW_STATE_DIR")
+        .or(homes.variable("CLAWDBOT_STATE_DIR"))
+    {
         return vec![homes.expand(folder)];
     }
     let profile = homes
@@ -59,14 +73,24 @@ pub fn state_folders(homes: &Homes) -> Vec<PathBuf> {
         .or(homes.variable("CLAWDBOT_PROFILE"))
         .filter(|profile| *profile != "default");
     let is_state = |name: &str| {
-        let rest = name.strip_prefix(".openclaw").or_else(|| name.strip_prefix(".clawdbot"));
+        let rest = name
+            .strip_prefix(".openclaw")
+            .or_else(|| name.strip_prefix(".clawdbot"));
         rest.is_some_and(|rest| {
-            profile.map_or(rest.is_empty() || rest.starts_with('-'), |profile| rest.strip_prefix('-') == Some(profile))
+            profile.map_or(rest.is_empty() || rest.starts_with('-'), |profile| {
+                rest.strip_prefix('-') == Some(profile)
+            })
         })
     };
-    let found = entries(&homes.folder("OPENCLAW_HOME", "")).filter(|(name, path)| is_state(name) && path.is_dir());
+    let found = entries(&homes.folder("OPENCLAW_HOME", ""))
+        .filter(|(name, path)| is_state(name) && path.is_dir());
     let mut folders: Vec<_> = found.map(|(_, path)| path).collect();
-    folders.sort_by_key(|folder| (!folder.to_string_lossy().contains(".openclaw"), folder.clone()));
+    folders.sort_by_key(|folder| {
+        (
+            !folder.to_string_lossy().contains(".openclaw"),
+            folder.clone(),
+        )
+    });
     // An upgrade leaves the old name as a link to the new folder.
     let mut seen = std::collections::HashSet::new();
     folders.retain(|folder| seen.insert(folder.canonicalize().ok()));
@@ -75,15 +99,24 @@ pub fn state_folders(homes: &Homes) -> Vec<PathBuf> {
 
 /// The agents' workspaces that exist, the main one first.
 pub fn workspaces(homes: &Homes) -> Vec<PathBuf> {
-    let mut all: Vec<_> =
-        homes.variable("OPENCLAW_WORKSPACE_DIR").map(|folder| homes.expand(folder)).into_iter().collect();
+    let mut all: Vec<_> = homes
+        .variable("OPENCLAW_WORKSPACE_DIR")
+        .map(|folder| homes.expand(folder))
+        .into_iter()
+        .collect();
     for state in state_folders(homes) {
-        let name = state.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = state
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         let profile = name.find('-').map_or("", |dash| &name[dash..]);
         all.extend(configured_workspace(homes, &state));
         all.extend([
             state.join("workspace"),
-            state.with_file_name(".openclaw").join(format!("workspace{profile}")),
+            state
+                .with_file_name(".openclaw")
+                .join(format!("workspace{profile}")),
             state.with_file_name(format!("clawd{profile}")),
         ]);
     }
@@ -95,22 +128,40 @@ pub fn workspaces(homes: &Homes) -> Vec<PathBuf> {
 /// The path of the settings of a state folder.
 pub fn settings_path(homes: &Homes, state: &Path) -> PathBuf {
     let old = state.join("clawdbot.json");
-    let own = Some(state.join("openclaw.json")).filter(|new| new.exists() || !old.exists()).unwrap_or(old);
-    homes.variable("OPENCLAW_CONFIG_PATH").map_or(own, |path| homes.expand(path))
+    let own = Some(state.join("openclaw.json"))
+        .filter(|new| new.exists() || !old.exists())
+        .unwrap_or(old);
+    homes
+        .variable("OPENCLAW_CONFIG_PATH")
+        .map_or(own, |path| homes.expand(path))
 }
 
 fn configured_workspace(homes: &Homes, state: &Path) -> Option<PathBuf> {
     let text = ctx_text::file::read_text(&settings_path(homes, state)).ok()?;
-    let settings = jsonc_parser::cst::CstRootNode::parse(&text, &Default::default()).ok()?.object_value()?;
+    let settings = jsonc_parser::cst::CstRootNode::parse(&text, &Default::default())
+        .ok()?
+        .object_value()?;
     let agent = settings
         .object_value("agents")
         .and_then(|agents| agents.object_value("defaults"))
         .or_else(|| settings.object_value("agent"))?;
-    Some(homes.expand(&agent.get("workspace")?.value()?.as_string_lit()?.decoded_value().ok()?))
+    Some(
+        homes.expand(
+            &agent
+                .get("workspace")?
+                .value()?
+                .as_string_lit()?
+                .decoded_value()
+                .ok()?,
+        ),
+    )
 }
 
 fn find(homes: &Homes, _: &Scope, found: &mut Found) {
-    for agents in state_folders(homes).iter().map(|state| state.join("agents")) {
+    for agents in state_folders(homes)
+        .iter()
+        .map(|state| state.join("agents"))
+    {
         for (_, agent) in entries(&agents).filter(|_| agents.exists()) {
             found.look(&agent);
             FORMAT.find_rows(&agent.join("agent/openclaw-agent.sqlite"), found);
@@ -123,14 +174,25 @@ fn find(homes: &Homes, _: &Scope, found: &mut Found) {
 pub fn sessions(homes: &Homes) -> Found {
     let mut found = Found::default();
     find(homes, &Scope::default(), &mut found);
-    found.sources.sort_by_key(|source| std::cmp::Reverse(source.modified));
+    found
+        .sources
+        .sort_by_key(|source| std::cmp::Reverse(source.modified));
     found
 }
 
 fn find_pi(homes: &Homes, _: &Scope, found: &mut Found) {
-    let default = || homes.folder("PI_CODING_AGENT_DIR", ".pi/agent").join("sessions");
-    let sessions = homes.variable("PI_CODING_AGENT_SESSION_DIR").map_or_else(default, |folder| homes.expand(folder));
+    let default = || {
+        homes
+            .folder("PI_CODING_AGENT_DIR", ".pi/agent")
+            .join("sessions")
+    };
+    let sessions = homes
+        .variable("PI_CODING_AGENT_SESSION_DIR")
+        .map_or_else(default, |folder| homes.expand(folder));
     if found.look(&sessions) {
-        found.sources.extend(Source::files(&PI, discover::files(&sessions, 2, |name| name.ends_with(".jsonl"))));
+        found.sources.extend(Source::files(
+            &PI,
+            discover::files(&sessions, 2, |name| name.ends_with(".jsonl")),
+        ));
     }
 }

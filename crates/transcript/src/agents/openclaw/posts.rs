@@ -32,32 +32,49 @@ pub fn posts(homes: &Homes, sessions: &[Source]) -> Vec<Post> {
         // A release without this table has the logs above.
         let _ = stored_runs(&state.join("state/openclaw.sqlite"), &mut posts);
     }
-    sessions.iter().take(MAX_SESSIONS).for_each(|session| sent(session, &mut posts));
+    sessions
+        .iter()
+        .take(MAX_SESSIONS)
+        .for_each(|session| sent(session, &mut posts));
     posts.retain(|post| !post.text.is_empty() && !SILENCE.contains(&post.text.as_str()));
     posts.sort_by_key(|post| post.at);
     posts
 }
 
 fn target(delivery: &Json) -> Option<Address> {
-    let mut address = Address::new(&delivery.get("channel").str()?, &delivery.get("to").string()?);
+    let mut address = Address::new(
+        &delivery.get("channel").str()?,
+        &delivery.get("to").string()?,
+    );
     address.thread = address.thread.or(delivery.get("threadId").string());
     Some(address)
 }
 
 fn logged_runs(state: &Path, posts: &mut Vec<Post>) {
     let jobs = ctx_text::file::read_text(&state.join("cron/jobs.json")).unwrap_or_default();
-    for job in Json::parse(&jobs, &[]).unwrap_or_default().get("jobs").items() {
+    for job in Json::parse(&jobs, &[])
+        .unwrap_or_default()
+        .get("jobs")
+        .items()
+    {
         // Clawdbot kept the target in the payload.
-        let Some(to) = target(&job.get("delivery")).or_else(|| target(&job.get("payload"))) else { continue };
-        let path = state.join("cron/runs").join(format!("{}.jsonl", job.get("id").word().replace(['/', '\\'], "")));
-        let Ok(mut runs) =
-            lines::length(&path).and_then(|length| Lines::open(&path, length.saturating_sub(TAIL), 32 << 10))
+        let Some(to) = target(&job.get("delivery")).or_else(|| target(&job.get("payload"))) else {
+            continue;
+        };
+        let path = state.join("cron/runs").join(format!(
+            "{}.jsonl",
+            job.get("id").word().replace(['/', '\\'], "")
+        ));
+        let Ok(mut runs) = lines::length(&path)
+            .and_then(|length| Lines::open(&path, length.saturating_sub(TAIL), 32 << 10))
         else {
             continue;
         };
         while let Ok(Some(line)) = runs.next() {
             lines::records(line.bytes, &[], &mut |run| {
-                if run.get("delivered").is_true() || (!run.get("delivered").exists() && run.get("status").is("ok")) {
+                if run.get("delivered").is_true()
+                    || (!run.get("delivered").exists() && run.get("status").is("ok"))
+                {
                     let from = format!("cron job {}", job.get("name").word());
                     posts.push(Post {
                         to: to.clone(),
@@ -80,9 +97,11 @@ fn stored_runs(path: &Path, posts: &mut Vec<Post>) -> rusqlite::Result<()> {
     let mut query = db.prepare("SELECT label, terminal_summary, detail_json, ended_at FROM task_runs WHERE runtime = 'cron' ORDER BY ended_at DESC LIMIT 500")?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
-        let [label, text, detail] = [0, 1, 2].map(|column| database::text(row, column).unwrap_or_default());
+        let [label, text, detail] =
+            [0, 1, 2].map(|column| database::text(row, column).unwrap_or_default());
         let detail = Json::parse(&detail, &[]).unwrap_or_default();
-        if let Some(to) = target(&detail.get("delivery").get("resolved")).filter(|_| detail.get("delivered").is_true())
+        if let Some(to) = target(&detail.get("delivery").get("resolved"))
+            .filter(|_| detail.get("delivered").is_true())
         {
             posts.push(Post {
                 to,
@@ -98,16 +117,27 @@ fn stored_runs(path: &Path, posts: &mut Vec<Post>) -> rusqlite::Result<()> {
 
 /// What a session sent with the `message` tool. What it hands to another session is in that one's transcript.
 fn sent(session: &Source, posts: &mut Vec<Post>) {
-    let Ok(conversation) = session.read_last(TAIL) else { return };
+    let Ok(conversation) = session.read_last(TAIL) else {
+        return;
+    };
     let chat = conversation.about.chat.as_ref();
     let own = chat.and_then(|chat| chat.address.as_ref());
     let from = match chat.filter(|chat| chat.kind == ChatKind::Cron) {
         Some(chat) => {
-            format!("cron job {}", chat.name.as_deref().map_or("", |name| name.rsplit(": ").next().unwrap_or(name)))
+            format!(
+                "cron job {}",
+                chat.name
+                    .as_deref()
+                    .map_or("", |name| name.rsplit(": ").next().unwrap_or(name))
+            )
         }
         None => "another session".to_owned(),
     };
-    for (event, call) in conversation.events.iter().filter_map(|event| Some((event, event.call()?))) {
+    for (event, call) in conversation
+        .events
+        .iter()
+        .filter_map(|event| Some((event, event.call()?)))
+    {
         if let (Action::Send { platform, to, text }, "message", Some(Status::Ok)) =
             (&call.action, call.tool.as_str(), call.status())
             && let Some(to) = platform

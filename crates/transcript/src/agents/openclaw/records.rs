@@ -28,7 +28,9 @@ impl Decoder for Records {
                 }
                 out.set_folder(&record.get("cwd"));
             }
-            ("compaction", _) => out.push(Kind::Compaction { summary: record.get("summary").text() }),
+            ("compaction", _) => out.push(Kind::Compaction {
+                summary: record.get("summary").text(),
+            }),
             ("reset", _) => out.push(Kind::Reset),
             ("message", "user") => user(&message, out),
             ("message", "assistant") => assistant(&message, out),
@@ -40,23 +42,36 @@ impl Decoder for Records {
 }
 
 fn user(message: &Json, out: &mut Builder) {
-    let (text, provenance) = (message.get("content").text(), message.get("provenance").open());
+    let (text, provenance) = (
+        message.get("content").text(),
+        message.get("provenance").open(),
+    );
     let opened = envelope::open(&text);
     if out.about.chat.is_none() {
         out.about.chat = opened.chat();
     }
-    opened.context.iter().for_each(|(from, text)| out.post(from, text));
+    opened
+        .context
+        .iter()
+        .for_each(|(from, text)| out.post(from, text));
     if let Some(from) = opened.machine.as_deref() {
         return out.post(from, &opened.text);
     }
-    if provenance.get("kind").str().is_some_and(|kind| kind != "external_user") {
+    if provenance
+        .get("kind")
+        .str()
+        .is_some_and(|kind| kind != "external_user")
+    {
         return out.post("another session", &opened.text);
     }
     let meta = message.get("__openclaw").open();
-    let sender = meta
-        .get("senderId")
-        .string()
-        .map(|id| Sender { name: meta.get("senderName").string().unwrap_or_else(|| id.clone()), id });
+    let sender = meta.get("senderId").string().map(|id| Sender {
+        name: meta
+            .get("senderName")
+            .string()
+            .unwrap_or_else(|| id.clone()),
+        id,
+    });
     out.user(&opened.text, sender.or(opened.sender));
 }
 
@@ -74,20 +89,36 @@ impl envelope::Envelope {
         };
         let mut address = Address::new(platform, target);
         address.thread = address.thread.or(self.thread.clone());
-        let kind = if self.is_group { ChatKind::Group } else { ChatKind::AllDirect };
-        Some(Chat { kind, address: self.is_group.then_some(address), name: self.name.clone(), key: None })
+        let kind = if self.is_group {
+            ChatKind::Group
+        } else {
+            ChatKind::AllDirect
+        };
+        Some(Chat {
+            kind,
+            address: self.is_group.then_some(address),
+            name: self.name.clone(),
+            key: None,
+        })
     }
 }
 
 fn assistant(message: &Json, out: &mut Builder) {
     let (content, stop) = (message.get("content"), message.get("stopReason").word());
     let text = content.text();
-    let text = text.trim().trim_start_matches("[[reply_to_current]]").trim();
+    let text = text
+        .trim()
+        .trim_start_matches("[[reply_to_current]]")
+        .trim();
     if message.get("model").is("delivery-mirror") {
         // A mirror records what was posted to the channel, which is often just the reply before it.
         if out.events.iter().rev().find_map(ctx_event::Event::text) != Some(text) {
             out.post(
-                if message.get("idempotencyKey").word().contains("cron") { "cron job" } else { "another session" },
+                if message.get("idempotencyKey").word().contains("cron") {
+                    "cron job"
+                } else {
+                    "another session"
+                },
                 text,
             );
         }
@@ -98,15 +129,24 @@ fn assistant(message: &Json, out: &mut Builder) {
     } else {
         out.assistant(text, matches!(&*stop, "stop" | ""));
     }
-    for call in content.items().iter().filter(|part| part.get("type").is("toolCall")) {
+    for call in content
+        .items()
+        .iter()
+        .filter(|part| part.get("type").is("toolCall"))
+    {
         let (name, arguments) = (call.get("name"), call.get("arguments"));
-        let (name, arguments) =
-            if name.is("tool_call") { (arguments.get("id"), arguments.get("args")) } else { (name, arguments) };
+        let (name, arguments) = if name.is("tool_call") {
+            (arguments.get("id"), arguments.get("args"))
+        } else {
+            (name, arguments)
+        };
         out.call(&call.get("id").word(), &name.word(), &arguments);
     }
     match &*stop {
         "aborted" => out.push(Kind::TurnEnd(Ending::Interrupted)),
-        "error" => out.push(Kind::TurnEnd(Ending::Failed(message.get("errorMessage").text()))),
+        "error" => out.push(Kind::TurnEnd(Ending::Failed(
+            message.get("errorMessage").text(),
+        ))),
         _ => {}
     }
 }
@@ -114,8 +154,13 @@ fn assistant(message: &Json, out: &mut Builder) {
 fn result(message: &Json, out: &mut Builder) {
     let (content, details) = (message.get("content"), message.get("details").open());
     // A wrapped tool's own result lies one level down.
-    let details = Some(details.get("result").get("details").open()).filter(Json::exists).unwrap_or(details);
-    let status = match (&*details.get("status").word(), details.get("exitCode").int()) {
+    let details = Some(details.get("result").get("details").open())
+        .filter(Json::exists)
+        .unwrap_or(details);
+    let status = match (
+        &*details.get("status").word(),
+        details.get("exitCode").int(),
+    ) {
         _ if message.get("isError").is_true() => match content.text() {
             text if text.trim_end().ends_with("aborted") => Status::Interrupted,
             text if text.starts_with("Skipped due to") => Status::Rejected,

@@ -18,7 +18,10 @@ use crate::{Source, lines};
 const MAX_RECORD: u64 = 32 << 20;
 
 fn record_columns(db: &Connection) -> rusqlite::Result<String> {
-    Ok(format!("event_json, {}", database::or_null(&database::columns(db, "transcript_events")?, "event_zstd")))
+    Ok(format!(
+        "event_json, {}",
+        database::or_null(&database::columns(db, "transcript_events")?, "event_zstd")
+    ))
 }
 
 fn record(row: &Row, first_column: usize) -> Vec<u8> {
@@ -38,9 +41,14 @@ pub(super) fn sessions(db: &Connection, path: &Path) -> rusqlite::Result<Vec<Sou
     if database::columns(db, "transcript_events")?.is_empty() {
         return Ok(Vec::new());
     }
-    let has_nodes = database::columns(db, "session_nodes")?.iter().any(|column| column == "entry_json");
-    let entry =
-        if has_nodes { "(SELECT entry_json FROM session_nodes n WHERE n.session_key = w.session_key)" } else { "NULL" };
+    let has_nodes = database::columns(db, "session_nodes")?
+        .iter()
+        .any(|column| column == "entry_json");
+    let entry = if has_nodes {
+        "(SELECT entry_json FROM session_nodes n WHERE n.session_key = w.session_key)"
+    } else {
+        "NULL"
+    };
     let mut query = db.prepare(&format!(
         "SELECT w.session_id, w.session_key, {entry}, max(e.created_at), count(*) FROM session_windows w
          JOIN transcript_events e ON e.session_id = w.session_id GROUP BY w.session_id"
@@ -62,7 +70,13 @@ pub(super) fn sessions(db: &Connection, path: &Path) -> rusqlite::Result<Vec<Sou
         Ok(Source::row(
             &FORMAT,
             path,
-            About { id, folder, branch: None, parent, chat: Some(chat) },
+            About {
+                id,
+                folder,
+                branch: None,
+                parent,
+                chat: Some(chat),
+            },
             database::time(row, 3),
             row.get::<_, i64>(4)?.unsigned_abs(),
         ))
@@ -72,10 +86,14 @@ pub(super) fn sessions(db: &Connection, path: &Path) -> rusqlite::Result<Vec<Sou
 
 pub(super) fn read(db: &Connection, out: &mut Builder) -> rusqlite::Result<()> {
     let id = out.about.id.clone();
-    let total: i64 =
-        db.query_row("SELECT count(*) FROM transcript_events WHERE session_id = ?1", [&id], |row| row.get(0))?;
+    let total: i64 = db.query_row(
+        "SELECT count(*) FROM transcript_events WHERE session_id = ?1",
+        [&id],
+        |row| row.get(0),
+    )?;
     let skipped = (total - MAX_ROWS).max(0);
-    out.coverage.cut = (skipped > 0).then(|| format!("only the last {MAX_ROWS} of {total} rows were read"));
+    out.coverage.cut =
+        (skipped > 0).then(|| format!("only the last {MAX_ROWS} of {total} rows were read"));
     out.line = skipped as usize;
     let mut query = db.prepare(&format!(
         "SELECT {} FROM transcript_events WHERE session_id = ?1 ORDER BY seq LIMIT -1 OFFSET ?2",
@@ -85,7 +103,9 @@ pub(super) fn read(db: &Connection, out: &mut Builder) -> rusqlite::Result<()> {
     while let Some(row) = rows.next()? {
         out.line += 1;
         out.coverage.records += 1;
-        let whole = lines::records(&record(row, 0), FORMAT.eager, &mut |record| Records.record(record, out));
+        let whole = lines::records(&record(row, 0), FORMAT.eager, &mut |record| {
+            Records.record(record, out)
+        });
         out.coverage.damaged += usize::from(!whole);
     }
     Ok(())
