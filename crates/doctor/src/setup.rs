@@ -17,18 +17,25 @@ const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// How many of the project's newest transcripts are tried.
 const TRIED: usize = 20;
 
+/// Everything outside the store that [`check_setup`] looks at.
 pub struct Setup<'a> {
+    /// The folders in which hooks may be installed.
     pub places: &'a Places,
+    /// The record of recent hook runs and their failures.
     pub journal: &'a Journal,
+    /// The folders in which agents keep their transcripts.
     pub homes: &'a Homes,
+    /// The folders that make a transcript this project's.
     pub scope: &'a Scope,
     /// Those of the user's own settings.
     pub settings_problems: &'a [Problem],
     /// Whether the words after `ctx` start with a command that can be run.
     pub is_command: &'a (dyn Fn(&[&str]) -> bool + Sync),
+    /// The time against which the age of a hook's failure is measured.
     pub now: Timestamp,
 }
 
+/// Checks the installed hooks, the user's settings, `PATH` and the project's newest transcripts.
 pub fn check_setup(setup: &Setup) -> Vec<Finding> {
     let settings = setup
         .settings_problems

@@ -10,19 +10,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::NoteFile;
 
+/// Who or what a passage came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
+    /// A person's message, or their answer to the agent's question.
     User,
+    /// An agent's reply.
     Assistant,
     /// A command, an error line or, in an exact search, any tool's arguments and output.
     Tool,
     /// Text from a cron job or another session, or a compaction's summary.
     Other,
+    /// A paragraph of a note or of a record in the store.
     Note,
 }
 
 impl Role {
+    /// Every role, in the order of declaration.
     pub const ALL: [Self; 5] = [
         Self::User,
         Self::Assistant,
@@ -31,6 +36,7 @@ impl Role {
         Self::Note,
     ];
 
+    /// The lowercase word that stands for the role in flags and JSON.
     pub fn name(self) -> &'static str {
         ["user", "assistant", "tool", "other", "note"][self as usize]
     }
@@ -39,20 +45,29 @@ impl Role {
 /// One message, command or paragraph. Its text has not passed the redaction gate yet.
 #[derive(Clone, Debug, Serialize)]
 pub struct Passage {
+    /// Who or what wrote the text.
     pub role: Role,
+    /// Where the passage starts in its source, counted from 1.
     pub line: usize,
+    /// When it was written, if the source says.
     pub at: Option<Timestamp>,
+    /// The words as the source holds them, secrets included.
     pub text: String,
 }
 
+/// One source that a search reads.
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly every item is a session")]
 pub enum Item {
+    /// An agent's transcript, in a file or a database.
     Session(Source),
+    /// A Markdown note or record.
     Note(NoteFile),
     /// The private chats of an export, or the others.
     Export {
+        /// The file, folder or archive that holds the chats.
         export: Export,
+        /// Whether this item stands for the private chats rather than the open ones.
         private: bool,
     },
 }
@@ -71,6 +86,7 @@ pub(crate) struct Label {
 }
 
 impl Item {
+    /// Where the source is on disk. Sessions in one database share a path.
     pub fn path(&self) -> &Path {
         match self {
             Self::Session(source) => &source.path,
@@ -197,7 +213,7 @@ impl Item {
                             .flat_map(|event| passages(event, detail))
                             .flatten()
                             .collect(),
-                    )
+                    );
                 });
                 Ok(Scanned {
                     end: end.map_err(|error| error.to_string())?,
@@ -314,22 +330,30 @@ fn passages(event: Event, detail: Detail) -> [Option<Passage>; 2] {
     }
 }
 
+/// The sources that one search covers.
 #[derive(Debug, Default)]
 pub struct Corpus {
     /// Sessions that may be in `scope`, and notes that are.
     pub items: Vec<Item>,
+    /// The project folders that a session must have worked in. With none, every session counts.
     pub scope: Scope,
 }
 
+/// Limits on which passages may be hits.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
+    /// Leaves out passages written before this time. Undated ones stay.
     pub since: Option<Timestamp>,
+    /// Keeps only the sessions of the agent with this id.
     pub agent: Option<String>,
+    /// Keeps only the passages with this role.
     pub role: Option<Role>,
+    /// Whether direct and private chats, and private notes, are searched too.
     pub allow_private: bool,
 }
 
 impl Corpus {
+    /// Whether [`Filter::allow_private`] could change what a search finds.
     pub fn may_hold_private_chats(&self) -> bool {
         self.items.iter().any(|item| match item {
             Item::Session(source) => source.may_be_private(),

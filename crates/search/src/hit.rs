@@ -13,33 +13,47 @@ use crate::corpus::{Corpus, Item, Label, Passage, Role};
 pub(crate) const MAX_TEXT: usize = 16_000;
 const SNIPPET: usize = 280;
 
+/// A passage that matched, with where it came from. Its text is already redacted.
 #[derive(Debug, Serialize)]
 pub struct Hit {
+    /// The file that holds the passage.
     pub path: String,
     /// From 1; in a database, the row within its session.
     pub line: usize,
+    /// The whole passage, or about 16 KB around the match if it is longer.
     pub text: String,
+    /// One short line around the densest group of matches.
     pub snippet: String,
     /// The words of the snippet that matched.
     pub matches: Vec<String>,
+    /// Who or what wrote the passage.
     pub role: Role,
+    /// When the passage was written, if its source says.
     pub at: Option<Timestamp>,
+    /// The id of the agent, for a hit in a transcript.
     pub agent: Option<String>,
+    /// The id of the session, for a hit in a transcript.
     pub session: Option<String>,
+    /// The chat that the session served, or the platform of an export.
     pub channel: Option<String>,
+    /// The passages just before this one. Empty until [`add_context`] fills it.
     pub before: Vec<Passage>,
+    /// The passages just after this one. Empty until [`add_context`] fills it.
     pub after: Vec<Passage>,
     #[serde(skip)]
     key: String,
 }
 
+/// The hits of one search, and what the search could not cover.
 #[derive(Debug, Default, Serialize)]
 pub struct Results {
+    /// The best first in a ranked search, and the newest first in an exact one.
     pub hits: Vec<Hit>,
     /// There may be more than the limit allowed.
     pub more: bool,
     /// There may be private chats, and they were not searched.
     pub private_withheld: bool,
+    /// One message for each source, or part of one, that could not be read.
     pub warnings: Vec<String>,
 }
 
@@ -144,16 +158,15 @@ pub fn add_context(corpus: &Corpus, hits: &mut [Hit], count: usize) {
                 match passage.line.cmp(&hit.line) {
                     std::cmp::Ordering::Less => hit.before.push(passage),
                     std::cmp::Ordering::Greater if hit.after.len() < count => {
-                        hit.after.push(passage)
+                        hit.after.push(passage);
                     }
                     _ => {}
                 }
             }
             hit.before.drain(..hit.before.len().saturating_sub(count));
         });
-        hit.before
-            .iter_mut()
-            .chain(&mut hit.after)
-            .for_each(|passage| passage.text = ctx_text::brief(&passage.text, 2_000));
+        for passage in hit.before.iter_mut().chain(&mut hit.after) {
+            passage.text = ctx_text::brief(&passage.text, 2_000);
+        }
     });
 }

@@ -21,17 +21,24 @@ use crate::corpus::Corpus;
 /// Takes the bytes read so far, and their total.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
+/// What the index holds after an update, and what the update did.
 #[derive(Debug, Default, Serialize)]
 pub struct Summary {
+    /// How many sessions, notes and exports the index covers.
     pub sources: usize,
+    /// How many messages, commands and paragraphs the index holds.
     pub passages: u64,
     /// The sources that were new, longer or rewritten.
     pub updated: usize,
+    /// How many sources were dropped from the index because they are gone.
     pub removed: usize,
+    /// How much of the sources this update had to read.
     pub bytes_read: u64,
+    /// Whether the index was built from nothing, on request or because no usable one was found.
     pub rebuilt: bool,
     /// Another process is writing the index, so this one left it alone.
     pub busy: bool,
+    /// One message for each source, or part of one, that could not be read.
     pub warnings: Vec<String>,
 }
 

@@ -62,9 +62,9 @@ pub(super) fn write(
         .build();
     let mut writer: IndexWriter = index.writer_with_options(options)?;
     writer.set_merge_policy(Box::new(Merges));
-    work.orphans
-        .iter()
-        .for_each(|id| _ = writer.delete_term(Term::from_field_u64(fields.source, *id)));
+    for id in &work.orphans {
+        writer.delete_term(Term::from_field_u64(fields.source, *id));
+    }
 
     let done = AtomicU64::new(0);
     let read = |job: (Item, Entry)| {

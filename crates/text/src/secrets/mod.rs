@@ -14,12 +14,15 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use self::kinds::KINDS;
 
+/// The text that takes the place of a secret.
 pub const REDACTED: &str = "[REDACTED]";
 
 /// A secret in a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
+    /// The name of the pattern that matched, which is safe to show.
     pub kind: &'static str,
+    /// The bytes of the text that must be hidden.
     pub range: Range<usize>,
 }
 
