@@ -2,10 +2,12 @@
 
 use jiff::Timestamp;
 
+/// A tool call with its result.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     /// The agent's name for the tool.
     pub tool: String,
+    /// What it does.
     pub action: Action,
     /// Every text in its arguments. Only a full read keeps it.
     pub input: String,
@@ -13,76 +15,102 @@ pub struct Call {
     pub outcome: Option<Outcome>,
 }
 
+/// What a call does.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
+    /// Runs this command line.
     Shell(String),
     /// The paths as the agent gave them.
     Edit(Vec<String>),
+    /// Reads this file.
     Read(String),
     /// Replaces the whole todo list.
     Plan(Vec<Todo>),
     /// Adds a todo, or changes the one with this id.
     Task {
+        /// The agent's id for the todo. It is empty until the agent has given one.
         id: String,
+        /// The new wording, if it is given.
         text: Option<String>,
+        /// The new status, if it is given.
         status: Option<TodoStatus>,
     },
     /// Starts a sub-agent with this description.
     Delegate(String),
     /// Posts to a channel or session.
     Send {
+        /// The chat platform, if the call names one.
         platform: Option<String>,
+        /// The channel, person or session.
         to: String,
+        /// The message.
         text: String,
     },
     /// Anything else, with its main argument.
     Other(String),
 }
 
+/// The result of a call.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
+    /// How the call ended.
     pub status: Status,
     /// Unless the read was full, only its two ends, and only if it says more than the status does.
     pub output: String,
+    /// When the result was recorded.
     pub at: Option<Timestamp>,
+    /// The line or row that holds the result.
     pub line: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a call ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Status {
+    /// It succeeded.
     Ok,
+    /// It ran and failed.
     Failed,
     /// It never ran: the user, a hook or the agent's own checks refused it.
     Rejected,
+    /// It was stopped before its end.
     Interrupted,
     /// It went on in the background, or its result does not say.
     Unknown,
 }
 
+/// One item of an agent's todo list.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Todo {
+    /// What is to be done.
     pub text: String,
+    /// How far it has got.
     pub status: TodoStatus,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+/// How far a todo has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TodoStatus {
+    /// It has not been started.
     Pending,
+    /// It has been started.
     InProgress,
     /// Completed, cancelled or deleted.
     Closed,
 }
 
 impl Call {
+    /// How it ended, if a result was recorded.
     pub fn status(&self) -> Option<Status> {
         self.outcome.as_ref().map(|outcome| outcome.status)
     }
 
+    /// As much of its output as was kept.
     pub fn output(&self) -> &str {
         self.outcome.as_ref().map_or("", |outcome| &outcome.output)
     }
 
+    /// The command line, if it runs one.
     pub fn command(&self) -> Option<&str> {
         match &self.action {
             Action::Shell(command) => Some(command),

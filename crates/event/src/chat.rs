@@ -1,11 +1,13 @@
 //! Where a chat conversation takes place.
 
 /// A channel on a chat platform, or a thread in it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Address {
     /// In lower case: `slack`.
     pub platform: String,
+    /// The platform's id for the channel.
     pub id: String,
+    /// The platform's id for the thread or topic.
     pub thread: Option<String>,
 }
 
@@ -84,6 +86,7 @@ impl Address {
         self.same_channel(other) && self.thread == other.thread
     }
 
+    /// The channel that a thread is in.
     pub fn without_thread(&self) -> Self {
         Self {
             thread: None,
@@ -121,20 +124,27 @@ impl std::fmt::Display for Address {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Who can read a chat, or what else its session is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ChatKind {
+    /// A channel or group that several people read.
     Group,
     /// A direct message or private channel. A chat of unknown kind counts as one.
     Private,
     /// One session that holds everyone's direct messages.
     AllDirect,
+    /// The session of a scheduled job.
     Cron,
+    /// The session of a sub-agent.
     Subagent,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The chat that a session serves.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Chat {
+    /// Who can read it.
     pub kind: ChatKind,
+    /// Where it is, if that is known.
     pub address: Option<Address>,
     /// `#dev`, or the name of a cron job.
     pub name: Option<String>,
@@ -143,6 +153,7 @@ pub struct Chat {
 }
 
 impl Chat {
+    /// Whether only the people in it may see what it holds.
     pub fn is_private(&self) -> bool {
         matches!(self.kind, ChatKind::Private | ChatKind::AllDirect)
     }

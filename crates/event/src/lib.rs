@@ -3,6 +3,7 @@
 mod call;
 mod chat;
 mod message;
+pub mod step;
 
 use std::path::PathBuf;
 
@@ -21,20 +22,24 @@ pub struct Agent {
 }
 
 /// What a source says about a conversation as a whole.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct About {
+    /// The session's id, as its agent gives it.
     pub id: String,
     /// Where the agent was started.
     pub folder: Option<PathBuf>,
+    /// The git branch that it was last on.
     pub branch: Option<String>,
     /// For a sub-agent, the id or chat key of the session that started it.
     pub parent: Option<String>,
+    /// The chat that it serves, for a chat agent.
     pub chat: Option<Chat>,
 }
 
 /// How much of a source was read.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Coverage {
+    /// How many records were read.
     pub records: usize,
     /// Records that could not be read, or were past the size limit.
     pub damaged: usize,
@@ -42,12 +47,18 @@ pub struct Coverage {
     pub cut: Option<String>,
 }
 
+/// A session as a list of events, for browsing and search.
 #[derive(Clone, Debug)]
 pub struct Conversation {
+    /// The program that it was held in.
     pub agent: Agent,
+    /// The file that it was read from.
     pub path: PathBuf,
+    /// Whose and where it is.
     pub about: About,
+    /// What happened, oldest first.
     pub events: Vec<Event>,
+    /// How much of the source was read.
     pub coverage: Coverage,
 }
 
@@ -62,6 +73,7 @@ impl Conversation {
         self.events.iter().filter_map(|event| event.at).min()
     }
 
+    /// The time of the last event or result.
     pub fn ended(&self) -> Option<Timestamp> {
         self.events.iter().rev().find_map(|event| {
             event
@@ -71,6 +83,7 @@ impl Conversation {
         })
     }
 
+    /// How many messages it holds, whoever wrote them.
     pub fn messages(&self) -> usize {
         self.events
             .iter()
@@ -93,53 +106,71 @@ pub fn short_id(id: &str) -> &str {
     &id[..id.floor_char_boundary(length)]
 }
 
+/// One message, call or marker of a conversation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
+    /// When it happened, if the format says.
     pub at: Option<Timestamp>,
     /// The line or row that holds it, from 1. It counts from where reading began.
     pub line: usize,
     /// The user went back to before this event.
     pub rewound: bool,
+    /// What happened.
     pub kind: Kind,
 }
 
+/// The kinds of event.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// A person's own words: never a summary, a sub-agent's prompt or injected text.
     User {
+        /// The words.
         text: String,
+        /// Who wrote them, where several people can.
         sender: Option<Sender>,
     },
     /// `closes` says that the turn ends with this reply, unless something follows it.
     Assistant {
+        /// The words.
         text: String,
+        /// The turn ends here, unless something follows.
         closes: bool,
     },
     /// Text from elsewhere: a cron job, another session, a parent agent, a thread's starter.
     Post {
+        /// The words.
         text: String,
+        /// Who they are from.
         from: String,
     },
     /// The options that the user picked when the agent asked.
     Choice(String),
+    /// A tool call, with its result if it has one.
     Call(Call),
     /// The summary is model-written, and may be empty.
     Compaction {
+        /// What the model kept of the earlier conversation.
         summary: String,
     },
     /// The conversation was cleared.
     Reset,
+    /// A record of the host's that ends the turn.
     TurnEnd(Ending),
 }
 
+/// A person in a chat.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sender {
+    /// The platform's id for them.
     pub id: String,
+    /// The name that the chat shows.
     pub name: String,
 }
 
+/// How a turn ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// The agent had said all that it meant to.
     Finished,
     /// By the user.
     Interrupted,
@@ -148,6 +179,7 @@ pub enum Ending {
 }
 
 impl Event {
+    /// An event that has not been rewound.
     pub fn new(at: Option<Timestamp>, line: usize, kind: Kind) -> Self {
         Self {
             at,
@@ -167,16 +199,19 @@ impl Event {
         }
     }
 
+    /// The text, if a person wrote it.
     pub fn request(&self) -> Option<&str> {
         self.text()
             .filter(|_| matches!(self.kind, Kind::User { .. }))
     }
 
+    /// The text, if the agent wrote it.
     pub fn reply(&self) -> Option<&str> {
         self.text()
             .filter(|_| matches!(self.kind, Kind::Assistant { .. }))
     }
 
+    /// The call, if it is one.
     pub fn call(&self) -> Option<&Call> {
         match &self.kind {
             Kind::Call(call) => Some(call),

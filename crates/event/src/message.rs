@@ -4,9 +4,11 @@ use jiff::Timestamp;
 
 use crate::{Event, Kind, Sender};
 
+/// What kind of author a message has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Speaker {
+    /// A human being.
     #[default]
     Person,
     /// A bot user, or the account that the history was saved from.
@@ -15,11 +17,16 @@ pub enum Speaker {
     Integration,
 }
 
+/// One message of a chat.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Message {
+    /// The name that the chat shows for its author.
     pub author: String,
+    /// The words, as plain text.
     pub text: String,
+    /// When it was sent.
     pub at: Timestamp,
+    /// What kind of author it has.
     pub speaker: Speaker,
     /// The platform's id for it; empty if there is none.
     pub id: String,
@@ -53,6 +60,7 @@ impl Message {
         })
     }
 
+    /// The same message as an event of a conversation.
     pub fn into_event(self) -> Event {
         let Self { author, text, .. } = self;
         let kind = match self.speaker {

@@ -51,6 +51,14 @@ pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+/// Makes `folder` and those above it, if they are missing, so that only their owner can enter them.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
 /// The start of the name of a file that is still being written.
 pub const TEMPORARY_PREFIX: &str = ".ctx-tmp-";
 

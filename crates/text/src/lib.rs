@@ -3,6 +3,7 @@
 //! [`clean`] is the one gate that text passes before it is printed, stored or indexed. It must run before
 //! anything cuts the text, because half a token no longer looks like a secret; [`brief`] does both in order.
 
+mod clean;
 mod encoding;
 mod escapes;
 pub mod fields;
@@ -17,6 +18,7 @@ pub mod time;
 
 use std::borrow::Cow;
 
+pub use clean::Clean;
 pub use encoding::{Encoding, decode};
 pub use shorten::{count, head_and_tail, one_line, sentences, shorten};
 

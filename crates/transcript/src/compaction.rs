@@ -3,61 +3,54 @@
 use std::io::Read;
 use std::path::Path;
 
-use ctx_event::Kind;
+use ctx_event::step::What;
 
-use crate::agents::FORMATS;
-use crate::{Detail, Position, Source, lines};
+use crate::reader::Reader;
+use crate::spec::SPECS;
+use crate::{Position, Source, lines};
 
 /// At most this much of the end is searched.
 const MAX_BYTES: u64 = 8 << 20;
 /// So is this much, for a transcript that has not been searched before.
 const FIRST_BYTES: u64 = 512 << 10;
 
-/// Whether the transcript at `path` records a compaction after byte `searched`, and its length now. If it has not
-/// been searched before, a compaction that the conversation has moved on from does not count.
+/// Whether the transcript at `path` records a compaction after byte `searched`, and how far it has
+/// now been searched. If it has not been searched before, a compaction that the conversation has
+/// moved on from does not count.
 pub fn compacted_since(path: &Path, searched: Option<u64>) -> Option<(bool, u64)> {
     let length = path.metadata().ok()?.len();
-    let start = searched
-        .filter(|offset| *offset <= length)
-        .map_or(length.saturating_sub(FIRST_BYTES), |offset| {
-            offset.max(length.saturating_sub(MAX_BYTES))
-        });
+    let start = match searched {
+        Some(offset) if offset <= length => offset.max(length.saturating_sub(MAX_BYTES)),
+        _ => length.saturating_sub(FIRST_BYTES),
+    };
     let mut bytes = Vec::with_capacity((length - start) as usize + 1);
-    lines::unpacked(path, start)
-        .ok()?
-        .0
-        .take(length - start)
-        .read_to_end(&mut bytes)
-        .ok()?;
+    let (input, _) = lines::unpacked(path, start).ok()?;
+    input.take(length - start).read_to_end(&mut bytes).ok()?;
+
     // A line that is still being written is searched again next time.
     let whole = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
-    let mut marks = FORMATS.iter().flat_map(|format| format.compaction_marks);
-    // How many requests follow the last compaction, if there is one.
+    let mut marks = SPECS.iter().flat_map(|spec| spec.format.compaction_marks);
+    let is_marked =
+        marks.any(|mark| memchr::memmem::find(&bytes[..whole], mark.as_bytes()).is_some());
+    let is_compacted = is_marked
+        && requests_after_compaction(path, start)
+            .is_some_and(|requests| searched.is_some() || requests <= 1);
+    Some((is_compacted, start + whole as u64))
+}
+
+/// How many requests follow the last compaction after byte `offset`, if there is one.
+fn requests_after_compaction(path: &Path, offset: u64) -> Option<usize> {
+    let source = Source::open(path).ok()?.into_iter().next()?;
+    let mut reader = Reader::new(&source).ok()?;
+    reader.seek(Position { offset, line: 0 }).ok()?;
+
     let mut requests = None;
-    if marks.any(|mark| memchr::memmem::find(&bytes[..whole], mark.as_bytes()).is_some()) {
-        Source::open(path)
-            .ok()?
-            .first()?
-            .scan(
-                Position {
-                    offset: start,
-                    line: 0,
-                },
-                Detail::Brief,
-                |part| {
-                    for event in part.events {
-                        requests = match event.kind {
-                            Kind::Compaction { .. } => Some(0),
-                            Kind::User { .. } => requests.map(|count| count + 1),
-                            _ => requests,
-                        }
-                    }
-                },
-            )
-            .ok()?;
-    }
-    Some((
-        requests.is_some_and(|count| searched.is_some() || count <= 1),
-        start + whole as u64,
-    ))
+    let mut count = |step: ctx_event::step::Step| match step.what {
+        What::Compaction => requests = Some(0),
+        What::Request { .. } => requests = requests.map(|count| count + 1),
+        _ => {}
+    };
+    while reader.advance(u64::MAX, &mut count).ok()? {}
+    reader.finish(&mut count);
+    requests
 }

@@ -6,9 +6,6 @@ use std::time::Duration;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
 
-/// The most rows that are read from the end of one session.
-pub(crate) const MAX_ROWS: i64 = 50_000;
-
 pub(crate) fn is_database(path: &Path) -> bool {
     let mut magic = [0; 16];
     ctx_text::file::open(path)

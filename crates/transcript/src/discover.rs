@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::agents::FORMATS;
+use crate::spec::SPECS;
 use crate::{Error, Homes, Source};
 
 /// Which sessions are wanted.
@@ -13,6 +13,7 @@ use crate::{Error, Homes, Source};
 pub struct Scope {
     /// The roots of a project's worktrees, its own first. Empty for every project.
     pub roots: Vec<PathBuf>,
+    /// The sessions of sub-agents are wanted too.
     pub subagents: bool,
 }
 
@@ -44,12 +45,14 @@ impl Scope {
     }
 }
 
+/// The outcome of looking for sessions.
 #[derive(Debug, Default)]
 pub struct Found {
     /// The most recently written first. Folder names only suggest a project; [`Found::confirmed`] checks.
     pub sources: Vec<Source>,
     /// The places that exist and were looked in.
     pub looked: Vec<PathBuf>,
+    /// The places that exist and could not be read.
     pub problems: Vec<Error>,
     /// How many of one project folder's newest files are enough, if not all.
     pub(crate) enough: Option<usize>,
@@ -114,9 +117,9 @@ pub fn find_recent(homes: &Homes, scope: &Scope) -> Found {
 }
 
 fn fill(mut found: Found, homes: &Homes, scope: &Scope) -> Found {
-    FORMATS
-        .iter()
-        .for_each(|format| (format.find)(homes, scope, &mut found));
+    for spec in SPECS {
+        (spec.find)(homes, scope, &mut found);
+    }
     found.sources.retain(|source| source.size > 0);
     found
         .sources

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::spec::SPECS;
+
 /// The user's home folder and the variables with which agents move their data.
 #[derive(Clone, Debug)]
 pub struct Homes {
@@ -22,10 +24,12 @@ impl Homes {
         }
     }
 
+    /// The user's home folder.
     pub fn home(&self) -> &Path {
         &self.home
     }
 
+    /// The value of a variable, unless it is unset or empty.
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str)
     }
@@ -43,26 +47,34 @@ impl Homes {
             .map_or_else(|| self.home.join(default), |path| self.expand(path))
     }
 
+    /// The folder of Claude Code.
     pub fn claude(&self) -> PathBuf {
         self.folder("CLAUDE_CONFIG_DIR", ".claude")
     }
 
+    /// The folder of Codex.
     pub fn codex(&self) -> PathBuf {
         self.folder("CODEX_HOME", ".codex")
     }
 
+    /// The folder of Gemini CLI.
     pub fn gemini(&self) -> PathBuf {
         self.folder("GEMINI_CLI_HOME", "").join(".gemini")
     }
 
+    /// One of the XDG base folders. Their specification says to ignore a relative path.
+    pub fn xdg_folder(&self, variable: &str, default: &str) -> PathBuf {
+        let folder = self.folder(variable, default);
+        if folder.is_absolute() {
+            folder
+        } else {
+            self.home.join(default)
+        }
+    }
+
     /// The session that an agent's shell says it belongs to.
     pub fn own_session(&self) -> Option<&str> {
-        [
-            "CLAUDE_CODE_SESSION_ID",
-            "CODEX_THREAD_ID",
-            "CODEX_SESSION_ID",
-        ]
-        .iter()
-        .find_map(|name| self.variable(name))
+        let mut names = SPECS.iter().flat_map(|spec| spec.session_variables);
+        names.find_map(|name| self.variable(name))
     }
 }

@@ -1,35 +1,43 @@
 //! Finds and reads agents' transcripts, one module per agent.
 //!
-//! [`find`] lists sessions without opening them, [`Source::identified`] reads the head of one, and [`Source::read`] its
-//! end. Readers never fail on what a file holds: damage is skipped and counted.
+//! [`find`] lists sessions without opening them, and [`Source::identified`] reads the head of one.
+//! A [`reader::Reader`] yields a session's steps; [`Source::read_whole`] and [`Source::scan`] fold
+//! those steps into a conversation. What a file holds never makes a read fail: damage is skipped
+//! and counted.
 
 mod agents;
 mod ahead;
-mod builder;
 mod compaction;
+mod compat;
+mod conversation;
 mod database;
+mod decode;
 mod discover;
 mod homes;
 mod lines;
 mod listing;
-mod read;
+pub mod reader;
 mod source;
+pub mod spec;
+mod tags;
 mod tools;
 
 use std::path::PathBuf;
 
 pub use agents::{agent_ids, openclaw};
-pub use builder::Detail;
 pub use compaction::compacted_since;
+pub use conversation::{Detail, Position, WINDOW};
 pub use discover::{Found, Scope, find, find_recent};
 pub use homes::Homes;
-pub use read::{Position, WINDOW};
-pub use source::Source;
+pub use source::{Head, Source};
 
+/// A transcript or a folder of them that cannot be opened.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct Error {
+    /// The file or folder.
     pub path: PathBuf,
+    /// Why it cannot be opened.
     pub cause: String,
 }
 
@@ -42,4 +50,5 @@ impl Error {
     }
 }
 
+/// The result of opening a transcript.
 pub type Result<T> = std::result::Result<T, Error>;

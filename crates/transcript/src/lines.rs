@@ -178,6 +178,11 @@ pub(crate) fn records(line: &[u8], eager: &[&str], each: &mut dyn FnMut(&Json)) 
     whole
 }
 
+/// Whether `line` is one whole JSON object.
+pub(crate) fn is_whole(line: &[u8]) -> bool {
+    record(String::from_utf8_lossy(line).trim(), &[], &mut |_| {})
+}
+
 fn record(text: &str, eager: &[&str], each: &mut dyn FnMut(&Json)) -> bool {
     text.starts_with('{')
         && Json::parse(text, eager)

@@ -1,6 +1,7 @@
 //! The sizes and times of files, of which one project may have thousands.
 
 use std::fs::{DirEntry, Metadata};
+use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -14,6 +15,32 @@ pub(crate) struct Listed {
     pub path: PathBuf,
     pub modified: Timestamp,
     pub size: u64,
+    pub stamp: Stamp,
+}
+
+/// Changes whenever a file is written or replaced, even if its old time is put back.
+#[derive(Clone, Copy, Debug, Hash)]
+pub(crate) struct Stamp(u64);
+
+impl Stamp {
+    pub fn of(facts: impl Hash) -> Self {
+        Self(foldhash::quality::FixedState::default().hash_one(facts))
+    }
+
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
+#[cfg(unix)]
+fn identity(metadata: &Metadata) -> impl Hash {
+    use std::os::unix::fs::MetadataExt;
+    (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+}
+
+#[cfg(not(unix))]
+fn identity(metadata: &Metadata) -> impl Hash {
+    metadata.created().ok()
 }
 
 impl Listed {
@@ -23,6 +50,7 @@ impl Listed {
             path,
             modified,
             size: metadata.len(),
+            stamp: Stamp::of((metadata.len(), modified, identity(metadata))),
         })
     }
 

@@ -1,79 +1,82 @@
 //! One session on disk, and whose it is.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ctx_event::{About, Agent, Conversation};
+use ctx_event::{About, Agent, Chat, ChatKind, Conversation, Coverage};
 use jiff::Timestamp;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::agents::{FORMATS, Format};
-use crate::builder::{Builder, Detail};
+use crate::decode::{Memory, Out, Resumable};
 use crate::lines::{self, Lines};
-use crate::listing::Listed;
+use crate::listing::{Listed, Stamp};
+use crate::spec::{self, SPECS, Spec};
 use crate::{Error, Result, database};
 
 /// A file says whose and where it is within this many bytes.
 const HEAD: u64 = 4 << 20;
+/// A session that was only opened and closed holds no more records than this.
+const BOOKKEEPING: usize = 40;
 
+/// A transcript file, or one session in a database.
 #[derive(Clone, Debug)]
 pub struct Source {
+    /// The file that holds it.
     pub path: PathBuf,
+    /// When it was last written.
     pub modified: Timestamp,
     /// Bytes of a file, or rows of a session in a database.
     pub size: u64,
     /// What its name or index tells; complete once it is identified.
     pub about: About,
-    pub(crate) format: &'static Format,
-    pub(crate) in_database: bool,
+    pub(crate) spec: &'static Spec,
+    stamp: Option<Stamp>,
     identified: bool,
     recognised: bool,
 }
 
+/// What the start of a file says of it. This type is internal and offers no stable interface.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Head {
+    agent: String,
+    about: About,
+    recognised: bool,
+}
+
 impl Source {
-    pub(crate) fn file(
-        format: &'static Format,
-        Listed {
-            path,
-            modified,
-            size,
-        }: Listed,
-    ) -> Self {
-        let name = path
-            .file_name()
-            .unwrap_or_default()
-            .to_str()
-            .unwrap_or_default();
-        let about = About {
-            id: name.split('.').next().unwrap_or(name).to_owned(),
-            ..About::default()
-        };
+    pub(crate) fn file(spec: &'static Spec, file: Listed) -> Self {
+        let name = file.path.file_name().and_then(|name| name.to_str());
+        let stem = name.and_then(|name| name.split('.').next());
         Self {
-            path,
-            modified,
-            size,
-            about,
-            format,
-            in_database: false,
+            about: About {
+                id: stem.unwrap_or_default().to_owned(),
+                ..About::default()
+            },
+            path: file.path,
+            modified: file.modified,
+            size: file.size,
+            spec,
+            stamp: Some(file.stamp),
             identified: false,
             recognised: false,
         }
     }
 
-    pub(crate) fn files(format: &'static Format, paths: Vec<PathBuf>) -> Vec<Self> {
-        let listed: Vec<_> = paths
-            .into_par_iter()
-            .with_min_len(256)
-            .map(Listed::at)
-            .collect();
+    pub(crate) fn files(spec: &'static Spec, paths: Vec<PathBuf>) -> Vec<Self> {
+        let listed: Vec<_> = if paths.len() < 512 {
+            paths.into_iter().filter_map(Listed::at).collect()
+        } else {
+            paths.into_par_iter().filter_map(Listed::at).collect()
+        };
         listed
             .into_iter()
-            .flatten()
-            .map(|listed| Self::file(format, listed))
+            .map(|file| Self::file(spec, file))
             .collect()
     }
 
     pub(crate) fn row(
-        format: &'static Format,
+        spec: &'static Spec,
         path: &Path,
         about: About,
         modified: Option<Timestamp>,
@@ -84,8 +87,8 @@ impl Source {
             modified: modified.unwrap_or_default(),
             size,
             about,
-            format,
-            in_database: true,
+            spec,
+            stamp: None,
             identified: true,
             recognised: true,
         }
@@ -95,35 +98,57 @@ impl Source {
     pub fn open(path: &Path) -> Result<Vec<Self>> {
         ctx_text::file::open(path).map_err(|error| Error::new(path, error))?;
         let path = std::path::absolute(path).map_err(|error| Error::new(path, error))?;
-        if !database::is_database(&path) {
-            let listed =
-                Listed::at(path.clone()).ok_or_else(|| Error::new(&path, "cannot be read"))?;
-            let mut source = Self::file(FORMATS[0], listed).identified()?;
-            (source.format.complete)(&mut source);
-            return Ok(vec![source]);
+        if database::is_database(&path) {
+            return Self::open_database(&path);
         }
-        let db = database::open(&path).map_err(|error| Error::new(&path, error))?;
-        let listed = FORMATS
-            .iter()
-            .filter_map(|format| (format.database.as_ref()?.sessions)(&db, &path).ok())
-            .find(|sessions| !sessions.is_empty());
-        let mut sessions = listed.ok_or_else(|| {
-            Error::new(
-                &path,
-                "this database holds no sessions in a layout that ctx knows",
-            )
-        })?;
-        sessions.sort_by_key(|source| std::cmp::Reverse(source.modified));
-        Ok(sessions)
+        let file = Listed::at(path.clone()).ok_or_else(|| Error::new(&path, "cannot be read"))?;
+        let mut source = Self::file(SPECS[0], file).identified()?;
+        (source.spec.format.complete)(&mut source);
+        Ok(vec![source])
     }
 
+    fn open_database(path: &Path) -> Result<Vec<Self>> {
+        let db = database::open(path).map_err(|error| Error::new(path, error))?;
+        for rows in SPECS
+            .iter()
+            .filter_map(|spec| spec.format.database.as_ref())
+        {
+            if let Ok(mut sessions) = (rows.sessions)(&db, path)
+                && !sessions.is_empty()
+            {
+                sessions.sort_by_key(|source| std::cmp::Reverse(source.modified));
+                return Ok(sessions);
+            }
+        }
+        let cause = "this database holds no sessions in a layout that ctx knows";
+        Err(Error::new(path, cause))
+    }
+
+    /// The agent whose session it is.
     pub fn agent(&self) -> Agent {
-        self.format.agent
+        self.spec.agent
+    }
+
+    /// All that is known of that agent.
+    pub fn spec(&self) -> &'static Spec {
+        self.spec
     }
 
     /// Whether it is one of many sessions in a database, rather than a file of its own.
     pub fn in_database(&self) -> bool {
-        self.in_database
+        self.stamp.is_none()
+    }
+
+    /// A number that changes whenever the session may have changed.
+    pub fn stamp(&self) -> u64 {
+        if let Some(stamp) = self.stamp {
+            return stamp.number();
+        }
+        // A row can change in place, with no trace but in the database's own files.
+        let mut log = self.path.clone().into_os_string();
+        log.push("-wal");
+        let files = [self.path.clone(), log.into()].map(|path| Some(Listed::at(path)?.stamp));
+        Stamp::of((files, self.modified, self.size)).number()
     }
 
     /// Whether an identified source has a record in a known format.
@@ -131,48 +156,66 @@ impl Source {
         self.recognised
     }
 
-    /// Whether what was `read` of it suggests damage or an unknown format. A session that was opened and closed holds
-    /// only bookkeeping; a long or broken one should hold messages.
+    /// Whether it only stands in for a session that is kept in another file.
+    pub fn is_stub(&self) -> bool {
+        (self.spec.format.is_stub)(self)
+    }
+
+    /// Whether what was `read` of it suggests damage or an unknown format.
     pub fn is_unreadable(&self, read: &Conversation) -> bool {
-        let is_unknown = self.size > 0 && read.about.folder.is_none() && !self.recognised;
-        read.events.is_empty()
-            && (read.coverage.damaged > 0 || read.coverage.records > 40 || is_unknown)
+        read.events.is_empty() && self.should_hold_messages(&read.coverage)
+    }
+
+    /// Whether a read with this coverage ought to have found a message. A session that was opened
+    /// and closed holds only bookkeeping; a long, broken or unknown one should hold more.
+    pub fn should_hold_messages(&self, coverage: &Coverage) -> bool {
+        let is_unknown = self.size > 0 && self.about.folder.is_none() && !self.recognised;
+        coverage.damaged > 0 || coverage.records > BOOKKEEPING || is_unknown
     }
 
     /// Whether it only ever grows at its end, so that reading can go on from a byte offset.
     pub fn is_appended_to(&self) -> bool {
-        !self.in_database
-            && self
-                .path
-                .extension()
-                .is_some_and(|extension| extension == "jsonl")
+        !self.in_database() && self.has_extension("jsonl")
+    }
+
+    pub(crate) fn is_one_document(&self) -> bool {
+        self.has_extension("json")
+    }
+
+    fn has_extension(&self, extension: &str) -> bool {
+        self.path.extension().is_some_and(|own| own == extension)
     }
 
     /// Whether it is a session's own transcript, rather than an archive or checkpoint of one.
     pub fn is_current(&self) -> bool {
-        self.in_database
-            || (self.is_appended_to() && !self.path.to_string_lossy().contains(".checkpoint."))
+        let is_checkpoint = || self.path.to_string_lossy().contains(".checkpoint.");
+        self.in_database() || (self.is_appended_to() && !is_checkpoint())
     }
 
-    /// Whether an identified source is a chat agent's and not known to be a group's. A cron job or a sub-agent may
-    /// have worked for a direct chat.
+    /// Whether an identified source is a chat agent's and not known to be a group's. A cron job or
+    /// a sub-agent may have worked for a direct chat.
     pub fn may_be_private(&self) -> bool {
-        let is_group = |chat: &ctx_event::Chat| chat.kind == ctx_event::ChatKind::Group;
-        let serves_group = self
-            .about
-            .parent
-            .as_deref()
-            .is_some_and(|key| is_group(&crate::openclaw::chat_of(key)));
-        self.about
-            .chat
-            .as_ref()
-            .map_or(self.agent().id == "openclaw", |chat| {
-                !is_group(chat) && !serves_group
-            })
+        let Some(chat) = &self.about.chat else {
+            return self.spec.serves_chats;
+        };
+        let is_group = |chat: &Chat| chat.kind == ChatKind::Group;
+        let parent = self.about.parent.as_deref().map(crate::openclaw::chat_of);
+        !is_group(chat) && !parent.as_ref().is_some_and(is_group)
     }
 
     pub(crate) fn failed(&self, cause: impl ToString) -> Error {
         Error::new(&self.path, cause)
+    }
+
+    /// The raw bytes of a file, unpacked.
+    pub fn raw(&self) -> Result<Box<dyn Read>> {
+        let (input, _) = lines::unpacked(&self.path, 0).map_err(|error| self.failed(error))?;
+        Ok(input)
+    }
+
+    /// Whether its start has been read.
+    pub fn is_identified(&self) -> bool {
+        self.identified
     }
 
     /// Reads just enough of the start to know its format, id, folder and parent.
@@ -181,37 +224,59 @@ impl Source {
             return Ok(self);
         }
         let mut lines = Lines::open(&self.path, 0, 8 << 10).map_err(|error| self.failed(error))?;
-        let mut builder = Builder::new(self.about.clone(), Detail::Brief);
-        let mut decoder = None;
-        while lines.offset < HEAD && !(decoder.is_some() && (self.format.is_identified)(&builder)) {
+        let mut memory = Memory::default();
+        memory.about = std::mem::take(&mut self.about);
+
+        let mut decoder: Option<Box<dyn Resumable>> = None;
+        let mut is_known = false;
+        while lines.offset < HEAD && !is_known {
             let Ok(Some(line)) = lines.next() else { break };
             lines::records(line.bytes, &[], &mut |record| {
-                let mut formats = std::iter::once(self.format).chain(FORMATS);
-                if let Some(format) =
-                    formats.find(|format| decoder.is_none() && (format.recognises)(record))
+                let mut specs = std::iter::once(self.spec).chain(SPECS.iter().copied());
+                if decoder.is_none()
+                    && let Some(spec) = specs.find(|spec| (spec.format.recognises)(record))
                 {
-                    (self.format, decoder) = (format, Some((format.decoder)()));
+                    (self.spec, decoder) = (spec, (spec.format.decoder)(None));
                 }
-                decoder
-                    .iter_mut()
-                    .for_each(|decoder| decoder.record(record, &mut builder));
+                if let Some(decoder) = &mut decoder {
+                    let mut ignore = |_: ctx_event::step::Step| {};
+                    let mut out = Out::new(self.spec, &mut memory, &mut ignore);
+                    decoder.record(record, &mut out);
+                    is_known = (self.spec.format.is_identified)(&out);
+                }
             });
         }
-        Ok(Self {
-            about: builder.about,
-            identified: true,
-            recognised: decoder.is_some(),
-            ..self
-        })
+        (self.about, self.identified, self.recognised) = (memory.about, true, decoder.is_some());
+        Ok(self)
+    }
+
+    /// What identifying it has found, for a cache.
+    pub fn head(&self) -> Head {
+        Head {
+            agent: self.agent().id.to_owned(),
+            about: self.about.clone(),
+            recognised: self.recognised,
+        }
+    }
+
+    /// Identifies it from a cached `head` of the same file. What its listing says comes first,
+    /// since that can change while the file does not.
+    pub fn set_head(&mut self, head: Head) {
+        let Some(spec) = spec::named(&head.agent) else {
+            return;
+        };
+        let listed = std::mem::replace(&mut self.about, head.about);
+        self.about.folder = listed.folder.or(self.about.folder.take());
+        self.about.chat = listed.chat.or(self.about.chat.take());
+        (self.spec, self.identified, self.recognised) = (spec, true, head.recognised);
     }
 
     /// Whether `other` is a sub-agent that this session started.
     pub fn is_parent_of(&self, other: &Self) -> bool {
+        let Some(parent) = &other.about.parent else {
+            return false;
+        };
         let key = self.about.chat.as_ref().and_then(|chat| chat.key.as_ref());
-        other
-            .about
-            .parent
-            .as_ref()
-            .is_some_and(|parent| *parent == self.about.id || Some(parent) == key)
+        *parent == self.about.id || Some(parent) == key
     }
 }

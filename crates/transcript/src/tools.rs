@@ -1,66 +1,141 @@
-//! What a tool call does. Agents name the same few tools in much the same way, so one table serves them all.
+//! What a tool call does. Agents name the same few tools in much the same way, so one table serves
+//! them all, and a spec adds the names that are its agent's own.
 
 use ctx_event::{Action, Status, Todo, TodoStatus};
 use ctx_text::json::Json;
 
-const PATH_KEYS: [&str; 6] = [
+use crate::spec::Spec;
+
+/// The kinds of tool that recovery tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Tool {
+    Shell,
+    Edit,
+    Patch,
+    Read,
+    /// Replaces the whole todo list.
+    Todos,
+    /// Adds one todo.
+    AddTodo,
+    ChangeTodo,
+    Delegate,
+    Send,
+    /// Asks the user a question.
+    Ask,
+    /// Asks the user to approve a plan.
+    ProposePlan,
+    /// Reads the output of a background job.
+    PollJob,
+    StopJob,
+    Other,
+}
+
+const SHARED: &[(&str, Tool)] = &[
+    ("bash", Tool::Shell),
+    ("shell", Tool::Shell),
+    ("exec", Tool::Shell),
+    ("powershell", Tool::Shell),
+    ("edit", Tool::Edit),
+    ("editfile", Tool::Edit),
+    ("multiedit", Tool::Edit),
+    ("write", Tool::Edit),
+    ("writefile", Tool::Edit),
+    ("createfile", Tool::Edit),
+    ("applypatch", Tool::Patch),
+    ("patch", Tool::Patch),
+    ("read", Tool::Read),
+    ("readfile", Tool::Read),
+    ("todowrite", Tool::Todos),
+    ("updateplan", Tool::Todos),
+    ("task", Tool::Delegate),
+    ("agent", Tool::Delegate),
+];
+
+const PATH_KEYS: &[&str] = &[
     "file_path",
     "filePath",
     "path",
     "notebook_path",
     "absolute_path",
+    "relative_path",
     "target_file",
+    "pathInProject",
 ];
 
-pub(crate) fn action(tool: &str, input: &Json) -> Action {
-    let input = input.open();
+/// The tables hold names in lower case and without underscores.
+fn is_spelled(name: &str, listed: &str) -> bool {
+    let letters = name.bytes().filter(|byte| *byte != b'_');
+    letters
+        .map(|byte| byte.to_ascii_lowercase())
+        .eq(listed.bytes())
+}
+
+/// The kind of the tool that the agent of `spec` calls `name`.
+pub(crate) fn named(spec: &Spec, name: &str) -> Tool {
+    let mut known = spec.tools.iter().chain(SHARED);
+    match known.find(|(listed, _)| is_spelled(name, listed)) {
+        Some((_, tool)) => *tool,
+        None if is_server_edit(name) => Tool::Edit,
+        None => Tool::Other,
+    }
+}
+
+/// Whether a tool of an MCP server changes a file, as in `mcp__morph__edit_file`. The name must say
+/// both that it changes something, and that this is a file or a part of one.
+fn is_server_edit(name: &str) -> bool {
+    const CHANGES: &[&str] = &[
+        "edit", "write", "replace", "insert", "patch", "create", "append", "apply",
+    ];
+    const OF_FILES: &[&str] = &[
+        "file", "files", "symbol", "regex", "block", "lines", "content", "diff",
+    ];
+    // These change a file on a server, which is not the one on disk.
+    const REMOTE: &[&str] = &["github", "gitlab", "drive", "notion", "slack", "dropbox"];
+
+    let name = name.to_ascii_lowercase();
+    let own = name.rsplit("__").next().unwrap_or(&name);
+    let has = |words: &[&str]| own.split(['_', '-']).any(|word| words.contains(&word));
+    let is_plain = ["edit", "write", "multiedit"].contains(&own);
+    (is_plain || (has(CHANGES) && has(OF_FILES))) && !REMOTE.iter().any(|host| name.contains(host))
+}
+
+/// What a call of `tool` with the arguments `input` does.
+pub(crate) fn action(tool: Tool, input: &Json) -> Action {
     let text = |keys: &[&str]| input.any(keys).string().unwrap_or_default();
-    match tool.to_ascii_lowercase().replace('_', "").as_str() {
-        "bash" | "shell" | "shellcommand" | "exec" | "execcommand" | "runshellcommand"
-        | "localshell" | "container.exec" | "powershell" => {
-            shell(command(&input.any(&["command", "cmd"])))
+    match tool {
+        Tool::Shell => shell(command(&input.any(&["command", "cmd"]))),
+        Tool::Edit => Action::Edit(input.any(PATH_KEYS).string().into_iter().collect()),
+        Tool::Patch => {
+            let whole = input.string();
+            let patch = whole.unwrap_or_else(|| text(&["input", "patch", "patchText"]));
+            Action::Edit(patched_files(&patch))
         }
-        "edit" | "multiedit" | "write" | "notebookedit" | "replace" | "writefile" => {
-            Action::Edit(input.any(&PATH_KEYS).string().into_iter().collect())
+        Tool::Read => Action::Read(text(PATH_KEYS)),
+        Tool::Todos => {
+            let items = input.any(&["todos", "plan"]).items();
+            Action::Plan(items.iter().filter_map(todo).collect())
         }
-        "applypatch" | "patch" => Action::Edit(patched_files(
-            &input
-                .string()
-                .unwrap_or_else(|| text(&["input", "patch", "patchText"])),
-        )),
-        "read" | "readfile" => Action::Read(text(&PATH_KEYS)),
-        "todowrite" | "writetodos" | "updateplan" => Action::Plan(
-            input
-                .any(&["todos", "plan"])
-                .items()
-                .iter()
-                .filter_map(todo)
-                .collect(),
-        ),
-        "taskcreate" | "taskupdate" | "trackercreatetask" | "trackerupdatetask" => Action::Task {
+        Tool::AddTodo | Tool::ChangeTodo => Action::Task {
             id: text(&["taskId", "id"]),
             text: input.any(&["subject", "title"]).string(),
-            status: input.get("status").str().map(|status| todo_status(&status)),
+            status: input.get("status").str().map(|word| todo_status(&word)),
         },
-        "task" | "agent" | "invokeagent" | "spawnagent" | "sessionsspawn" => {
-            Action::Delegate(text(&[
-                "description",
-                "label",
-                "task_name",
-                "task",
-                "prompt",
-                "message",
-            ]))
-        }
-        "message" | "sessionssend" if input.get("message").exists() => {
-            let thread = input
-                .get("threadId")
-                .string()
-                .map(|thread| format!(":thread:{thread}"))
-                .unwrap_or_default();
+        Tool::Delegate => Action::Delegate(text(&[
+            "description",
+            "label",
+            "task_name",
+            "task",
+            "prompt",
+            "message",
+        ])),
+        Tool::Send if input.get("message").exists() => {
+            let mut to = text(&["target", "to", "sessionKey"]);
+            if let Some(thread) = input.get("threadId").string() {
+                to = format!("{to}:thread:{thread}");
+            }
             Action::Send {
                 platform: input.get("channel").string(),
-                to: text(&["target", "to", "sessionKey"]) + &thread,
+                to,
                 text: text(&["message"]),
             }
         }
@@ -77,16 +152,13 @@ pub(crate) fn action(tool: &str, input: &Json) -> Action {
 
 /// A command line, which may be a patch in disguise.
 pub(crate) fn shell(command: String) -> Action {
-    let files = if command.contains("apply_patch") {
-        patched_files(&command)
-    } else {
-        Vec::new()
-    };
-    if files.is_empty() {
-        Action::Shell(command)
-    } else {
-        Action::Edit(files)
+    if command.contains("apply_patch") {
+        let files = patched_files(&command);
+        if !files.is_empty() {
+            return Action::Edit(files);
+        }
     }
+    Action::Shell(command)
 }
 
 /// A command given as a string or as an argument list, without the shell that runs it.
@@ -100,13 +172,13 @@ pub(crate) fn command(json: &Json) -> String {
 }
 
 pub(crate) fn patched_files(patch: &str) -> Vec<String> {
-    let file = |line: &str| {
-        let (verb, path) = line.trim_start().strip_prefix("*** ")?.split_once(": ")?;
-        ["Add File", "Update File", "Delete File", "Move to"]
-            .contains(&verb)
-            .then(|| path.trim().to_owned())
-    };
-    patch.lines().filter_map(file).collect()
+    patch.lines().filter_map(patched_file).collect()
+}
+
+fn patched_file(line: &str) -> Option<String> {
+    let (verb, path) = line.trim_start().strip_prefix("*** ")?.split_once(": ")?;
+    let names_file = ["Add File", "Update File", "Delete File", "Move to"].contains(&verb);
+    names_file.then(|| path.trim().to_owned())
 }
 
 fn todo(item: &Json) -> Option<Todo> {
@@ -129,17 +201,35 @@ pub(crate) fn todo_status(status: &str) -> TodoStatus {
 /// The number that follows the first `label` in `text`.
 pub(crate) fn number_after(text: &str, label: &str) -> Option<i64> {
     let rest = text.split_once(label)?.1.trim_start();
-    rest[..rest
-        .find(|c: char| !c.is_ascii_digit() && c != '-')
-        .unwrap_or(rest.len())]
-        .parse()
-        .ok()
+    let end = rest.find(|c: char| !c.is_ascii_digit() && c != '-');
+    rest[..end.unwrap_or(rest.len())].parse().ok()
 }
 
+/// A run that was aborted, or ended by SIGINT, SIGKILL or SIGTERM, did not fail by itself.
 pub(crate) fn exit_status(code: i64) -> Status {
     match code {
         0 => Status::Ok,
-        -1 | 130 => Status::Interrupted,
+        -1 | 130 | 137 | 143 => Status::Interrupted,
         _ => Status::Failed,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_servers_tool_is_an_edit_only_if_it_changes_a_local_file() {
+        for (name, is_edit) in [
+            ("mcp__morph__edit_file", true),
+            ("mcp__serena__replace_symbol_body", true),
+            ("mcp__filesystem__write_file", true),
+            ("mcp__acp__Edit", true),
+            ("mcp__filesystem__read_file", false),
+            ("mcp__linear__create_issue", false),
+            ("mcp__github__create_or_update_file", false),
+        ] {
+            assert_eq!(is_server_edit(name), is_edit, "{name}");
+        }
     }
 }

@@ -1,46 +1,103 @@
-//! Gemini CLI: `tmp/<project>/chats/session-*.jsonl`, a log of edits to a message list, or one JSON document before 0.39.
+//! Gemini CLI: `tmp/<project>/chats/session-*.jsonl`, a log of edits to a list of messages, or one
+//! JSON document before 0.39.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ctx_event::{Agent, Ending, Kind, Status};
+use ctx_event::step::{IMAGE_ONLY, What};
+use ctx_event::{Agent, Ending, Status};
 use ctx_text::json::Json;
+use serde::{Deserialize, Serialize};
 
-use super::{Decoder, Format, without_tags};
-use crate::builder::Builder;
+use crate::decode::{self, Decoder, Key, Out, Recent};
 use crate::discover::{entries, files};
-use crate::{Found, Homes, Scope, Source, tools};
+use crate::spec::{Dialect, Format, Launch, Mechanism, Spec, Wiring};
+use crate::tools::{self, Tool};
+use crate::{Found, Homes, Scope, Source, tags};
 
-pub(super) static FORMAT: Format = Format {
+pub(super) static SPEC: Spec = Spec {
     agent: Agent {
         id: "gemini",
         name: "Gemini CLI",
     },
+    session_variables: &[],
+    launch: Some(Launch {
+        program: "gemini",
+        resume: &["--resume"],
+        prompt: &["--prompt-interactive"],
+    }),
+    wiring: Some(Wiring {
+        project_folder: Some(".gemini"),
+        user_folder: Homes::gemini,
+        file: "settings.json",
+        // Gemini announces no compaction, and one can happen between two tool calls.
+        mechanism: Mechanism::Settings {
+            events: &["SessionStart", "BeforeAgent", "AfterTool"],
+            timeout: 10_000,
+        },
+        after_project_install: "Gemini CLI runs a project's hooks only in a trusted folder, from \
+            its next start.",
+        after_user_install: "It takes effect from the agent's next start.",
+        dialect: Dialect {
+            drops_text_on_restart: true,
+            ..Dialect::USUAL
+        },
+    }),
+    serves_chats: false,
     find,
-    recognises: |record| {
-        record.any(&["projectHash", "$set", "$patch"]).exists() || record.get("type").is("gemini")
+    format: Format {
+        recognises: |record| {
+            record.any(&["projectHash", "$set", "$patch"]).exists()
+                || record.get("type").is("gemini")
+        },
+        decoder: decode::resume::<Log>,
+        compaction_marks: &[SUMMARY, SUMMARY_REPLY],
+        is_identified: |_| true,
+        complete: |source| {
+            source.about.folder = source
+                .path
+                .ancestors()
+                .skip(2)
+                .take(2)
+                .find_map(marked_root);
+        },
+        // On a resume, Gemini writes a header with the same id to a file of its own.
+        is_stub: |source| source.size < 1_000,
+        ..Format::PLAIN
     },
-    decoder: || Box::<Log>::default(),
-    compaction_marks: &[SUMMARY, SUMMARY_REPLY],
-    is_identified: |_| true,
-    complete: |source| {
-        source.about.folder = source
-            .path
-            .ancestors()
-            .skip(2)
-            .take(2)
-            .find_map(marked_root)
-    },
-    ..Format::PLAIN
+    tools: &[
+        ("runshellcommand", Tool::Shell),
+        ("replace", Tool::Edit),
+        ("writetodos", Tool::Todos),
+        ("trackercreatetask", Tool::AddTodo),
+        ("trackerupdatetask", Tool::ChangeTodo),
+        ("invokeagent", Tool::Delegate),
+        ("askuser", Tool::Ask),
+    ],
 };
 
 fn marked_root(project: &Path) -> Option<PathBuf> {
-    Some(
-        ctx_text::file::read_text(&project.join(".project_root"))
-            .ok()?
-            .trim()
-            .into(),
-    )
+    let marker = ctx_text::file::read_text(&project.join(".project_root")).ok()?;
+    Some(marker.trim().into())
+}
+
+/// The project of each folder name. Transcripts do not name their project: newer releases register
+/// it, and older ones name the folder by its hash.
+fn known_roots(homes: &Homes, scope: &Scope) -> HashMap<String, PathBuf> {
+    let registry = ctx_text::file::read_text(&homes.gemini().join("projects.json"));
+    let registry = registry.unwrap_or_default();
+    let registered = Json::parse(&registry, &[])
+        .unwrap_or_default()
+        .get("projects");
+
+    let mut roots = HashMap::new();
+    for (root, slug) in registered.fields() {
+        roots.insert(slug.text(), PathBuf::from(&*root));
+    }
+    for root in &scope.roots {
+        roots.insert(ctx_text::sha256(&root.to_string_lossy()), root.clone());
+    }
+    roots
 }
 
 fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
@@ -48,256 +105,254 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     if !found.look(&tmp) {
         return;
     }
-    // Transcripts do not name their folder. Newer releases register it; older ones name the project by its hash.
-    let registry =
-        ctx_text::file::read_text(&homes.gemini().join("projects.json")).unwrap_or_default();
-    let registered = Json::parse(&registry, &[])
-        .unwrap_or_default()
-        .get("projects")
-        .fields();
-    let mut roots: HashMap<String, PathBuf> = registered
-        .iter()
-        .map(|(root, slug)| (slug.text(), root.as_ref().into()))
-        .collect();
-    let hash = |root: &Path| ctx_text::sha256(&root.to_string_lossy());
-    roots.extend(scope.roots.iter().map(|root| (hash(root), root.clone())));
+    let roots = known_roots(homes, scope);
     for (name, project) in entries(&tmp) {
         let root = marked_root(&project).or_else(|| roots.get(&name).cloned());
-        if scope.roots.is_empty()
-            || root
-                .as_deref()
-                .and_then(|root| scope.root_of(root))
-                .is_some()
-        {
-            let chats = project.join("chats");
-            let paths = files(&chats, if scope.subagents { 2 } else { 1 }, |name| {
-                name.ends_with(".jsonl") || name.ends_with(".json")
-            });
-            found
-                .sources
-                .extend(Source::files(&FORMAT, paths).into_iter().map(|mut source| {
-                    let parent = source
-                        .path
-                        .parent()
-                        .filter(|folder| *folder != chats)
-                        .and_then(Path::file_name);
-                    source.about.parent = parent.map(|id| id.to_string_lossy().into_owned());
-                    source.about.folder = root.clone();
-                    source
-                }));
+        let is_wanted = root
+            .as_deref()
+            .and_then(|root| scope.root_of(root))
+            .is_some();
+        if !is_wanted && !scope.roots.is_empty() {
+            continue;
+        }
+
+        let chats = project.join("chats");
+        let depth = if scope.subagents { 2 } else { 1 };
+        let is_session = |name: &str| name.ends_with(".jsonl") || name.ends_with(".json");
+        for mut source in Source::files(&SPEC, files(&chats, depth, is_session)) {
+            let parent = source.path.parent().filter(|folder| *folder != chats);
+            let parent = parent.and_then(Path::file_name);
+            source.about.parent = parent.map(|id| id.to_string_lossy().into_owned());
+            source.about.folder.clone_from(&root);
+            found.sources.push(source);
         }
     }
 }
 
-const NOT_TYPED: [&str; 4] = [
+/// The starts of what Gemini records as a user's message by itself.
+const NOT_TYPED: &[&str] = &[
     "<session_context>",
     "I ran the following shell command:",
     "This is the Gemini CLI.",
     "System: Please continue.",
+    "Here is the user's editor context",
+    "Here is a summary of changes in the user's editor context",
 ];
 const SUMMARY: &str = "<state_snapshot>";
 const SUMMARY_REPLY: &str = "Got it. Thanks for the additional context!";
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Log {
-    /// Where the events of each message start, and the event of its text.
-    messages: HashMap<String, (usize, Option<usize>)>,
+    /// The line at which each message was first written. It is written again with every change.
+    messages: Recent<(Key, usize), 4096>,
+    /// The replies, calls and results that have been yielded.
+    told: Recent<Key, 512>,
+    requests: Recent<Key, 256>,
     /// After a compaction the kept messages are written again, under new ids.
-    replaying: bool,
-    /// Whether typed prompts are marked with `displayContent`.
+    is_replaying: bool,
+    /// Typed prompts are marked with `displayContent`.
     marks_prompts: bool,
 }
 
 impl Decoder for Log {
-    fn record(&mut self, record: &Json, out: &mut Builder) {
+    fn record(&mut self, record: &Json, out: &mut Out) {
         if let Some(id) = record.get("sessionId").string() {
-            out.about.id = id;
+            out.memory.about.id = id;
             if record.get("kind").is("subagent") {
-                out.about.parent.get_or_insert_default();
+                out.memory.about.parent.get_or_insert_default();
             }
         }
-        if let Some((first, _)) = self
-            .messages
-            .get(&*record.get("$rewindTo").word())
-            .filter(|_| record.get("$rewindTo").exists())
+        if let Some(line) = record
+            .get("$rewindTo")
+            .str()
+            .and_then(|id| self.line_of(&id))
         {
-            out.rewind(*first);
+            out.rewind(line);
         }
-        // `removeIds` only says what the model no longer sees, which is what recovery is for.
-        self.replaying &= !record.get("$patch").exists();
-        if let (Json::Raw(list), Json::Array(messages)) =
-            (record.get("messages"), record.get("messages").open())
-        {
-            self.document(record, list, &messages, out);
+        // A patch only says what the model no longer sees, which is what recovery is for.
+        self.is_replaying &= !record.get("$patch").exists();
+
+        let messages = record.get("messages");
+        if let Json::Raw(list) = messages {
+            self.document(record, list, &messages.raw_items(), out);
         }
-        record
-            .get("$set")
-            .get("messages")
-            .items()
-            .iter()
-            .for_each(|message| self.message(message, out));
+        for message in record.get("$set").get("messages").items() {
+            self.message(&message, out);
+        }
         self.message(record, out);
     }
 }
 
 impl Log {
+    fn line_of(&self, id: &str) -> Option<usize> {
+        let id = Key::of(id);
+        let message = self.messages.find(|(key, _)| *key == id);
+        message.map(|(_, line)| *line)
+    }
+
     /// Reads the messages of a JSON document, keeping count of its lines.
-    fn document(&mut self, record: &Json, list: &str, messages: &[Json], out: &mut Builder) {
+    fn document(&mut self, record: &Json, list: &str, messages: &[&str], out: &mut Out) {
         if list.contains('\n') {
-            out.line += 1 + record
-                .fields()
-                .iter()
-                .take_while(|(key, _)| key != "messages")
-                .count();
+            let fields = record.fields();
+            let before = fields.iter().take_while(|(key, _)| key != "messages");
+            out.memory.cite.line += 1 + before.count();
         }
         let mut counted = 0;
-        for message in messages {
-            if let Json::Raw(raw) = message {
-                let offset = raw.as_ptr().addr() - list.as_ptr().addr();
-                out.line += list[counted..offset].matches('\n').count();
-                counted = offset;
-            }
-            self.message(&message.open(), out);
+        for raw in messages {
+            let offset = raw.as_ptr().addr() - list.as_ptr().addr();
+            out.memory.cite.line += list[counted..offset].matches('\n').count();
+            counted = offset;
+            self.message(&Json::Raw(raw).open(), out);
         }
     }
 
-    fn message(&mut self, message: &Json, out: &mut Builder) {
+    fn message(&mut self, message: &Json, out: &mut Out) {
         let Some(kind) = message.get("type").str() else {
             return;
         };
         out.set_time(&message.get("timestamp"));
-        let id = message.get("id").word().into_owned();
-        let known = self.messages.get(&id).copied().filter(|_| !id.is_empty());
-        let (first, mut text) = known.unwrap_or((out.events.len(), None));
+        let id = message.get("id").word();
+        let is_new = id.is_empty() || self.line_of(&id).is_none();
+        if is_new {
+            self.messages.add((Key::of(&*id), out.memory.cite.line));
+        }
+
         let content = message.get("content");
+        let text = content.text();
         match &*kind {
-            "user" if known.is_none() => self.user(message, out),
-            "gemini" if content.text() == SUMMARY_REPLY => self.summary_reply(out),
-            "gemini" if self.replaying && content.str().is_none() => {}
+            "user" if is_new => self.user(message, out),
+            "gemini" if text == SUMMARY_REPLY => self.summary_reply(out),
+            "gemini" if self.is_replaying && content.str().is_none() => {}
             "gemini" => {
-                self.replaying = false;
-                text = reply(&content.text(), text, out);
-                message
-                    .get("toolCalls")
-                    .items()
-                    .iter()
-                    .for_each(|call| tool_call(call, out));
+                self.is_replaying = false;
+                let is_filler = text.starts_with("[The previous response was interrupted");
+                if !is_filler && (self.told.insert(Key::of((&id, &text))) || id.is_empty()) {
+                    out.reply(&text, true);
+                }
+                for call in message.get("toolCalls").items() {
+                    self.tool_call(&call, out);
+                }
             }
-            "info" if content.text().starts_with("Request cancelled") => {
-                out.push(Kind::TurnEnd(Ending::Interrupted))
-            }
-            "error" if known.is_none() && content.text().contains("API Error") => {
-                out.push(Kind::TurnEnd(Ending::Failed(content.text())))
-            }
+            "info" if text.starts_with("Request cancelled") => out.end_turn(Ending::Interrupted),
+            "error" if is_new && text.contains("API Error") => out.end_turn(Ending::Failed(text)),
             _ => {}
         }
-        self.messages.insert(id, (first, text));
     }
 
-    fn user(&mut self, message: &Json, out: &mut Builder) {
-        let (shown, parts) = (
-            message.get("displayContent"),
-            message.get("content").parts(),
-        );
-        let raw = if shown.exists() {
-            shown.text()
-        } else {
-            parts.first().map(ToString::to_string).unwrap_or_default()
+    fn user(&mut self, message: &Json, out: &mut Out) {
+        let (shown, content) = (message.get("displayContent"), message.get("content"));
+        let parts = content.parts();
+        let raw = match parts.first() {
+            Some(first) if !shown.exists() => first.to_string(),
+            _ => shown.text(),
         };
-        let text = without_tags(
-            raw.split("\n--- Content from referenced files")
-                .next()
-                .unwrap_or(&raw),
-            &["hook_context"],
-        );
-        self.marks_prompts |= shown.exists();
-        let is_hook_feedback = self.marks_prompts
-            && !shown.exists()
-            && parts
-                .iter()
-                .skip(1)
-                .any(|part| part.starts_with("<hook_context>"));
-        let is_replayed = self.replaying
-            && !shown.exists()
-            && out
-                .events
-                .iter()
-                .any(|event| event.request() == Some(&text));
-        if text.contains(SUMMARY) && !shown.exists() && text.starts_with('<') {
-            self.replaying = true;
-            out.push(Kind::Compaction { summary: text });
-        } else if !is_hook_feedback
-            && !is_replayed
-            && !NOT_TYPED.iter().any(|start| text.starts_with(start))
-        {
-            out.user(&text, None);
+        let typed = raw.split("\n--- Content from referenced files").next();
+        let mut text = tags::without_blocks(typed.unwrap_or(&raw), &["hook_context"]);
+        let items = content.items();
+        let has = |key: &str| items.iter().any(|part| part.get(key).exists());
+        if text.is_empty() && has("inlineData") && !has("functionResponse") {
+            IMAGE_ONLY.clone_into(&mut text);
+        }
+
+        let is_new = self.requests.insert(Key::of(&text));
+        if shown.exists() {
+            self.marks_prompts = true;
+            return out.user(&text, None);
+        }
+        if text.starts_with('<') && text.contains(SUMMARY) {
+            self.is_replaying = true;
+            out.tell(What::Compaction);
+            return out.summary(&text);
+        }
+        let has_hook_text = parts
+            .iter()
+            .skip(1)
+            .any(|part| part.starts_with("<hook_context>"));
+        let is_hook_feedback = self.marks_prompts && has_hook_text;
+        let is_replayed = self.is_replaying && !is_new;
+        let is_added = NOT_TYPED.iter().any(|start| text.starts_with(start));
+        if !is_hook_feedback && !is_replayed && !is_added {
+            out.hold(&text);
         }
     }
 
-    /// The tag of a summary comes from the model and may be missing; the canned reply to it is always there.
-    fn summary_reply(&mut self, out: &mut Builder) {
-        self.replaying = true;
-        if let Some(last) = out.last()
-            && let Kind::User { text, .. } = last
-        {
-            *last = Kind::Compaction {
-                summary: std::mem::take(text),
-            };
+    /// The tag of a summary comes from the model and may be missing. The canned reply to it is
+    /// always there.
+    fn summary_reply(&mut self, out: &mut Out) {
+        self.is_replaying = true;
+        if let Some(summary) = out.take_held() {
+            out.tell(What::Compaction);
+            out.summary(&summary.text);
+        }
+    }
+
+    fn tool_call(&mut self, call: &Json, out: &mut Out) {
+        let id = call.get("id").word();
+        if self.told.insert(Key::of(&id)) || id.is_empty() {
+            out.call(&id, &call.get("name").word(), &call.get("args"));
+        }
+        let state = call.get("status").word();
+        let has_ended = matches!(&*state, "success" | "error" | "cancelled");
+        if !has_ended || !(self.told.insert(Key::of((&id, &state))) || id.is_empty()) {
+            return;
+        }
+
+        let responses = call.get("result").items();
+        let response = |part: &Json| {
+            let response = part.get("functionResponse").get("response");
+            response.any(&["error", "output"]).text()
+        };
+        let output = responses
+            .iter()
+            .map(response)
+            .collect::<Vec<_>>()
+            .join("\n");
+        let status = match (&*state, out.tool_of(&id)) {
+            ("success", Some(Tool::Shell)) => command_status(&id, &output, out),
+            ("success", _) => Status::Ok,
+            ("error", _) => Status::Failed,
+            _ => Status::Interrupted,
+        };
+        out.result(&id, status, || output.replacen("Output: ", "", 1));
+        if status == Status::Ok && out.tool_of(&id) == Some(Tool::Ask) {
+            answers(&call.get("args"), &output, out);
         }
     }
 }
 
-/// Adds the text of a reply, or updates the event at `place` that holds it. Returns where it is.
-fn reply(new: &str, place: Option<usize>, out: &mut Builder) -> Option<usize> {
-    match place
-        .and_then(|place| out.events.get_mut(place))
-        .map(|event| &mut event.kind)
-    {
-        Some(Kind::Assistant { text, .. }) if !new.is_empty() => {
-            ctx_text::marker::strip(new).trim().clone_into(text)
+/// The result of `ask_user` has each answer under the number of its question.
+fn answers(arguments: &Json, output: &str, out: &mut Out) {
+    let given = Json::parse(output, &[]).unwrap_or_default().get("answers");
+    for (n, asked) in arguments.get("questions").items().iter().enumerate() {
+        if let Some(answer) = given.get(&n.to_string()).str() {
+            out.tell(What::Answer {
+                question: &asked.get("question").word(),
+                answer: &answer,
+            });
         }
-        None if !new.starts_with("[The previous response was interrupted") => {
-            return out.assistant(new, true);
-        }
-        _ => {}
     }
-    place
 }
 
-fn tool_call(call: &Json, out: &mut Builder) {
-    let id = call.get("id").word();
-    out.call(&id, &call.get("name").word(), &call.get("args"));
-    let responses = call.get("result").items();
-    let output = responses
-        .iter()
-        .map(|part| {
-            part.get("functionResponse")
-                .get("response")
-                .any(&["error", "output"])
-                .text()
-        })
-        .collect::<Vec<_>>()
-        .join("\n");
-    // A command that fails is still a successful call.
-    let code = || {
-        output
-            .lines()
-            .rev()
-            .take(8)
-            .find_map(|line| tools::number_after(line.strip_prefix("Exit Code")?, ":"))
+/// A command that fails, times out, is killed or goes to the background is still a successful
+/// call. Only the lines around its output tell, and a zero exit code is not written.
+fn command_status(id: &str, output: &str, out: &mut Out) -> Status {
+    let trailer = |label: &str| {
+        let mut last_lines = output.lines().rev().take(8);
+        last_lines.find_map(|line| line.strip_prefix(label))
     };
-    let status = match &*call.get("status").word() {
-        "success"
-            if out
-                .find_call(&id)
-                .is_some_and(|call| call.command().is_some()) =>
-        {
-            code().map_or(Status::Ok, tools::exit_status)
-        }
-        "success" => Status::Ok,
-        "error" => Status::Failed,
-        "cancelled" => Status::Interrupted,
-        _ => return,
-    };
-    out.result(&id, status, || output.replacen("Output: ", "", 1));
+    let first = output.lines().find(|line| !line.starts_with('<'));
+    let first = first.unwrap_or_default();
+    if first.starts_with("Command") && first.contains("background") {
+        let process = tools::number_after(first, "PID:").map(|pid| format!("PID {pid}"));
+        let job = process.unwrap_or_else(|| id.to_owned());
+        out.background(id, &job, &job);
+        return Status::Unknown;
+    }
+    let was_cancelled = first.starts_with("Command was") && first.contains("cancelled");
+    let was_killed = trailer("Signal: ").is_some_and(|signal| !["(none)", "0"].contains(&signal));
+    if was_cancelled || was_killed {
+        return Status::Interrupted;
+    }
+    let code = trailer("Exit Code").and_then(|rest| tools::number_after(rest, ":"));
+    code.map_or(Status::Ok, tools::exit_status)
 }

@@ -1,35 +1,80 @@
-//! Codex: `sessions/YYYY/MM/DD/rollout-<time>-<thread>.jsonl`, possibly compressed or continued in a second file.
+//! Codex: `sessions/YYYY/MM/DD/rollout-<time>-<thread>.jsonl`, possibly compressed, or continued in
+//! a second file.
 
+mod calls;
+mod prompts;
 mod records;
 mod script;
 
 use std::path::{Path, PathBuf};
 
 use ctx_event::Agent;
+use ctx_text::json::Json;
 
-use super::Format;
 use crate::discover::files;
 use crate::lines::{self, Lines};
-use crate::{Found, Homes, Scope, Source};
+use crate::spec::{Dialect, Format, Launch, Mechanism, Part, Spec, Wiring};
+use crate::tools::Tool;
+use crate::{Found, Homes, Scope, Source, decode};
 
-pub(super) static FORMAT: Format = Format {
+pub(super) static SPEC: Spec = Spec {
     agent: Agent {
         id: "codex",
         name: "Codex",
     },
+    session_variables: &["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
+    launch: Some(Launch {
+        program: "codex",
+        resume: &["resume"],
+        prompt: &[],
+    }),
+    wiring: Some(Wiring {
+        project_folder: Some(".codex"),
+        user_folder: Homes::codex,
+        file: "hooks.json",
+        mechanism: Mechanism::Settings {
+            events: &["SessionStart", "UserPromptSubmit"],
+            timeout: 10,
+        },
+        after_project_install: "Codex runs a hook only once you trust it and the project: start \
+            `codex` here and accept both. Until then `codex exec` skips it silently.",
+        after_user_install: "Codex runs a hook only once you trust it: start `codex` and accept \
+            it. Until then `codex exec` skips it silently.",
+        dialect: Dialect {
+            announces_compaction_early: false,
+            ..Dialect::USUAL
+        },
+    }),
+    serves_chats: false,
     find,
-    recognises: |record| {
-        record.any(&["payload", "record_type"]).exists()
-            || (record.get("id").exists() && record.any(&["instructions", "git"]).exists())
+    format: Format {
+        recognises,
+        decoder: decode::resume::<records::Records>,
+        eager: &["payload", "item"],
+        compaction_marks: &["\"compacted\""],
+        earlier_part,
+        ..Format::PLAIN
     },
-    decoder: || Box::<records::Records>::default(),
-    eager: &["payload", "item"],
-    compaction_marks: &["\"compacted\""],
-    earlier_part,
-    ..Format::PLAIN
+    tools: &[
+        ("execcommand", Tool::Shell),
+        ("shellcommand", Tool::Shell),
+        ("localshell", Tool::Shell),
+        ("container.exec", Tool::Shell),
+        ("spawnagent", Tool::Delegate),
+        ("wait", Tool::PollJob),
+        ("waitagent", Tool::PollJob),
+        ("closeagent", Tool::StopJob),
+        ("requestuserinput", Tool::Ask),
+    ],
 };
 
 const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
+
+fn recognises(record: &Json) -> bool {
+    let is_oldest_header =
+        record.get("id").exists() && record.any(&["instructions", "git"]).exists();
+    record.any(&["payload", "record_type"]).exists() || is_oldest_header
+}
 
 fn rollouts(folder: &Path) -> Vec<PathBuf> {
     files(folder, 4, |name| {
@@ -37,24 +82,21 @@ fn rollouts(folder: &Path) -> Vec<PathBuf> {
     })
 }
 
+/// The ids in a rollout's name: the thread's, then after a rewind the rollout's own.
+fn ids_in(stem: &str) -> Option<&str> {
+    stem.get("rollout-2026-01-01T00-00-00-".len()..)
+}
+
 fn find(homes: &Homes, _: &Scope, found: &mut Found) {
     for folder in FOLDERS.map(|name| homes.codex().join(name)) {
-        if found.look(&folder) {
-            found
-                .sources
-                .extend(
-                    Source::files(&FORMAT, rollouts(&folder))
-                        .into_iter()
-                        .map(|mut source| {
-                            let thread = source
-                                .about
-                                .id
-                                .get("rollout-2026-01-01T00-00-00-".len()..)
-                                .and_then(|ids| ids.split('_').next());
-                            source.about.id = thread.unwrap_or(&source.about.id).to_owned();
-                            source
-                        }),
-                );
+        if !found.look(&folder) {
+            continue;
+        }
+        for mut source in Source::files(&SPEC, rollouts(&folder)) {
+            if let Some(thread) = ids_in(&source.about.id).and_then(|ids| ids.split('_').next()) {
+                source.about.id = thread.to_owned();
+            }
+            found.sources.push(source);
         }
     }
 }
@@ -62,61 +104,63 @@ fn find(homes: &Homes, _: &Scope, found: &mut Found) {
 /// What the first line of a file says about the history before it.
 struct Start {
     ordinal: i64,
-    /// The thread, and the ordinal and byte offset at which its part ends.
-    base: Option<(String, i64, u64)>,
+    base: Option<Base>,
+}
+
+/// The rollout that another one continues, and where the part of it that still counts ends.
+struct Base {
+    id: String,
+    end_ordinal: i64,
+    end_offset: u64,
+}
+
+fn base_of(header: &Json) -> Option<Base> {
+    let base = header.get("payload").get("history_base").open();
+    Some(Base {
+        id: base.get("thread_id").string()?,
+        end_ordinal: base.get("end_ordinal_exclusive").int()?,
+        end_offset: base.get("end_byte_offset").int()?.try_into().ok()?,
+    })
 }
 
 fn start(path: &Path) -> Option<Start> {
+    let mut lines = Lines::open(path, 0, 32 << 10).ok()?;
     let mut start = None;
-    lines::records(
-        Lines::open(path, 0, 32 << 10).ok()?.next().ok()??.bytes,
-        &["payload"],
-        &mut |record| {
-            let base = record.get("payload").get("history_base").open();
-            let base = || {
-                Some((
-                    base.get("thread_id").string()?,
-                    base.get("end_ordinal_exclusive").int()?,
-                    base.get("end_byte_offset").int()?.try_into().ok()?,
-                ))
-            };
-            start = Some(Start {
-                ordinal: record.get("ordinal").int().unwrap_or(0),
-                base: base(),
-            });
-        },
-    );
+    lines::records(lines.next().ok()??.bytes, &["payload"], &mut |header| {
+        start = Some(Start {
+            ordinal: header.get("ordinal").int().unwrap_or(0),
+            base: base_of(header),
+        });
+    });
     start
 }
 
-/// A rewind starts a new file, which names the part of an older one that still counts.
-fn earlier_part(path: &Path) -> Result<Option<(PathBuf, u64)>, String> {
-    let Some((thread, end_ordinal, end_offset)) = start(path).and_then(|start| start.base) else {
+/// A rewind or a fork starts a new file, which names the part of an older one that still counts.
+fn earlier_part(path: &Path) -> Result<Option<Part>, String> {
+    let Some(base) = start(path).and_then(|start| start.base) else {
         return Ok(None);
     };
-    let home = path
-        .ancestors()
-        .find(|folder| FOLDERS.iter().any(|name| folder.ends_with(name)))
-        .and_then(Path::parent);
-    let folders = home.map_or_else(
-        || vec![path.with_file_name("")],
-        |home| FOLDERS.map(|name| home.join(name)).to_vec(),
-    );
-    let is_of_thread = |other: &PathBuf| {
-        other != path
-            && other
-                .file_name()
-                .is_some_and(|name| name.to_string_lossy().contains(&thread))
+    let is_top = |folder: &&Path| FOLDERS.iter().any(|name| folder.ends_with(name));
+    let folders = match path.ancestors().find(is_top).and_then(Path::parent) {
+        Some(home) => FOLDERS.map(|name| home.join(name)).to_vec(),
+        None => vec![path.with_file_name("")],
     };
-    let candidates = folders
-        .iter()
-        .flat_map(|folder| rollouts(folder))
-        .filter(is_of_thread);
-    let earlier = candidates
-        .filter_map(|other| Some((start(&other)?.ordinal, other)))
-        .filter(|(ordinal, _)| *ordinal < end_ordinal)
-        .max();
-    earlier
-        .map(|(_, other)| Some((other, end_offset)))
-        .ok_or_else(|| "the file from before a rewind is missing".to_owned())
+
+    let mut candidates = Vec::new();
+    for other in folders.iter().flat_map(|folder| rollouts(folder)) {
+        let name = other.file_name().unwrap_or_default().to_string_lossy();
+        if other != path
+            && name.contains(&base.id)
+            && let Some(start) = start(&other)
+            && start.ordinal < base.end_ordinal
+        {
+            // The id names one rollout; later ones of the same thread only begin with it.
+            let is_named = name.contains(&format!("{}.", base.id));
+            candidates.push((is_named, start.ordinal, other));
+        }
+    }
+    match candidates.into_iter().max() {
+        Some((.., earlier)) => Ok(Some((earlier, base.end_offset))),
+        None => Err("the file from before a rewind is missing".to_owned()),
+    }
 }

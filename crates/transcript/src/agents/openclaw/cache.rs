@@ -9,11 +9,16 @@ use jiff::Timestamp;
 use super::state_folders;
 use crate::{Homes, database};
 
+/// The most messages of one chat that are read from a cache, newest first.
+const MAX_MESSAGES: i64 = 50_000;
+
 /// What one state folder holds of a chat.
 pub struct Cached {
+    /// The chat, as the cached messages describe it.
     pub chat: Chat,
     /// In every topic.
     pub messages: Vec<Message>,
+    /// The database that holds the cache.
     pub path: PathBuf,
 }
 
@@ -35,7 +40,7 @@ fn read(path: &Path, address: &Address) -> rusqlite::Result<Option<Cached>> {
          AND namespace IN ('@retained.telegram.message-cache', 'telegram.message-cache') \
          AND instr(value_json, ?1) ORDER BY created_at DESC LIMIT ?2",
     )?;
-    let mut rows = query.query((&address.id, database::MAX_ROWS))?;
+    let mut rows = query.query((&address.id, MAX_MESSAGES))?;
     let mut cached: Option<Cached> = None;
     while let Some(row) = rows.next()? {
         let text = database::text(row, 0).unwrap_or_default();

@@ -6,7 +6,8 @@ use std::path::Path;
 use ctx_event::{Chat, ChatKind};
 use ctx_text::json::Json;
 
-use super::{FORMAT, PI, keys};
+use super::{SPEC, keys};
+use crate::agents::pi;
 use crate::{Found, Source, database, discover};
 
 /// The index grows with every session's prompt snapshot.
@@ -92,10 +93,12 @@ pub(super) fn find(agent: &Path, found: &mut Found) {
     let paths = ["sessions", "session-sqlite-import-archive"]
         .iter()
         .flat_map(|folder| discover::files(&agent.join(folder), 2, is_transcript));
-    let mut sources = Source::files(&FORMAT, paths.collect());
+    let mut sources = Source::files(&SPEC, paths.collect());
     if !sources.is_empty() {
         let index = Index::read(agent);
-        sources.iter_mut().for_each(|source| index.describe(source));
+        for source in &mut sources {
+            index.describe(source);
+        }
         found.sources.append(&mut sources);
     }
 }
@@ -108,7 +111,7 @@ pub(super) fn complete(source: &mut Source) {
             .is_some_and(|agents| agents.ends_with("agents"))
     }) {
         Some(agent) => Index::read(agent).describe(source),
-        None if source.about.chat.is_none() => source.format = &PI,
+        None if source.about.chat.is_none() => source.spec = &pi::SPEC,
         None => {}
     }
 }

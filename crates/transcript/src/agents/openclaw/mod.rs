@@ -1,4 +1,4 @@
-//! OpenClaw, its forerunner Clawdbot, and pi, whose record format both use.
+//! OpenClaw and its forerunner Clawdbot, which both write the records of pi.
 //!
 //! Sessions are JSON Lines beside a `sessions.json` index, or rows in SQLite. The same database holds credentials and
 //! the settings hold bot tokens: only the session tables and the workspace path are ever read.
@@ -8,7 +8,7 @@ mod envelope;
 mod files;
 mod keys;
 mod posts;
-mod records;
+pub(super) mod records;
 mod rows;
 
 use std::path::{Path, PathBuf};
@@ -19,46 +19,59 @@ pub use envelope::{Envelope, open as open_envelope};
 pub use keys::chat_of;
 pub use posts::{Post, posts};
 
-use super::{Database, Format};
-use crate::discover::{self, entries};
-use crate::{Found, Homes, Scope, Source};
+use crate::discover::entries;
+use crate::spec::{Database, Dialect, Format, Mechanism, Spec, Wiring};
+use crate::tools::Tool;
+use crate::{Found, Homes, Scope};
 
-pub(super) static FORMAT: Format = Format {
+pub(super) static SPEC: Spec = Spec {
     agent: Agent {
         id: "openclaw",
         name: "OpenClaw",
     },
-    find,
-    recognises: |record| {
-        record.get("type").is("session")
-            || (record.get("type").is("message") && record.get("message").exists())
-    },
-    decoder: || Box::new(records::Records),
-    eager: &["message", "content", "*"],
-    // An archive names its channel only in the envelope of a message.
-    is_identified: |builder| {
-        builder.about.folder.is_some()
-            && (builder.about.chat.is_some() || builder.events.len() >= 6)
-    },
-    complete: files::complete,
-    database: Some(Database {
-        sessions: rows::sessions,
-        read: rows::read,
+    session_variables: &[],
+    launch: None,
+    wiring: Some(Wiring {
+        project_folder: None,
+        user_folder: main_state_folder,
+        file: "ctx-plugin/index.js",
+        mechanism: Mechanism::Gateway {
+            settings: settings_path,
+        },
+        after_project_install: AFTER_INSTALL,
+        after_user_install: AFTER_INSTALL,
+        dialect: Dialect::USUAL,
     }),
-    ..Format::PLAIN
+    serves_chats: true,
+    find,
+    format: Format {
+        // An archive names its channel only in the envelope of a message.
+        is_identified: |out| {
+            let about = out.about();
+            about.folder.is_some() && (about.chat.is_some() || out.memory.told >= 8)
+        },
+        complete: files::complete,
+        database: Some(Database {
+            sessions: rows::sessions,
+            read: rows::read,
+        }),
+        ..records::FORMAT
+    },
+    tools: &[
+        ("sessionsspawn", Tool::Delegate),
+        ("message", Tool::Send),
+        ("sessionssend", Tool::Send),
+    ],
 };
 
-pub(super) static PI: Format = Format {
-    agent: Agent {
-        id: "pi",
-        name: "pi",
-    },
-    find: find_pi,
-    recognises: FORMAT.recognises,
-    decoder: FORMAT.decoder,
-    eager: FORMAT.eager,
-    ..Format::PLAIN
-};
+const AFTER_INSTALL: &str = "Restart the gateway. After an upgrade of OpenClaw, install again: \
+    newer releases need one more permission.";
+
+/// The first state folder that exists, else where a new one would be.
+fn main_state_folder(homes: &Homes) -> PathBuf {
+    let existing = state_folders(homes).into_iter().next();
+    existing.unwrap_or_else(|| homes.folder("OPENCLAW_HOME", "").join(".openclaw"))
+}
 
 /// The state folders that exist: the one that a variable names, else the default one and those of profiles.
 pub fn state_folders(homes: &Homes) -> Vec<PathBuf> {
@@ -164,7 +177,7 @@ fn find(homes: &Homes, _: &Scope, found: &mut Found) {
     {
         for (_, agent) in entries(&agents).filter(|_| agents.exists()) {
             found.look(&agent);
-            FORMAT.find_rows(&agent.join("agent/openclaw-agent.sqlite"), found);
+            SPEC.find_rows(&agent.join("agent/openclaw-agent.sqlite"), found);
             files::find(&agent, found);
         }
     }
@@ -178,21 +191,4 @@ pub fn sessions(homes: &Homes) -> Found {
         .sources
         .sort_by_key(|source| std::cmp::Reverse(source.modified));
     found
-}
-
-fn find_pi(homes: &Homes, _: &Scope, found: &mut Found) {
-    let default = || {
-        homes
-            .folder("PI_CODING_AGENT_DIR", ".pi/agent")
-            .join("sessions")
-    };
-    let sessions = homes
-        .variable("PI_CODING_AGENT_SESSION_DIR")
-        .map_or_else(default, |folder| homes.expand(folder));
-    if found.look(&sessions) {
-        found.sources.extend(Source::files(
-            &PI,
-            discover::files(&sessions, 2, |name| name.ends_with(".jsonl")),
-        ));
-    }
 }

@@ -15,12 +15,18 @@ use crate::{Homes, Source, database};
 const TAIL: u64 = 256 << 10;
 const MAX_SESSIONS: usize = 40;
 
+/// A message that a scheduled job or another session delivered to a channel.
 #[derive(Clone, Debug)]
 pub struct Post {
+    /// The channel.
     pub to: Address,
+    /// The job or session, in words.
     pub from: String,
+    /// The message.
     pub text: String,
+    /// When it was delivered.
     pub at: Option<Timestamp>,
+    /// The file that records it.
     pub path: PathBuf,
 }
 

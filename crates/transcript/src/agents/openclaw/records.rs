@@ -1,109 +1,103 @@
 //! The records that OpenClaw, Clawdbot and pi write.
 
-use ctx_event::{Address, Chat, ChatKind, Ending, Kind, Sender, Status};
+use ctx_event::step::{IMAGE_ONLY, What};
+use ctx_event::{Ending, Sender, Status};
 use ctx_text::json::Json;
+use serde::{Deserialize, Serialize};
 
 use super::envelope;
-use crate::agents::Decoder;
-use crate::builder::Builder;
-use crate::tools;
+use crate::decode::{self, Decoder, Out};
+use crate::spec::Format;
+use crate::{tags, tools};
 
 /// Replies that mean "say nothing".
 pub(super) const SILENCE: [&str; 4] = ["NO_REPLY", "ANNOUNCE_SKIP", "REPLY_SKIP", "HEARTBEAT_OK"];
 
+pub(in crate::agents) const FORMAT: Format = Format {
+    recognises: |record| {
+        let kind = record.get("type");
+        kind.is("session") || (kind.is("message") && record.get("message").exists())
+    },
+    decoder: decode::resume::<Records>,
+    eager: &["message", "content", "*"],
+    ..Format::PLAIN
+};
+
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Records;
 
 impl Decoder for Records {
-    fn record(&mut self, record: &Json, out: &mut Builder) {
+    fn record(&mut self, record: &Json, out: &mut Out) {
         out.set_time(&record.get("timestamp"));
-        let (id, first) = (record.get("id").word(), out.events.len());
+        let (id, parent) = (record.get("id").word(), record.get("parentId").str());
         if !out.is_new(&id) {
             return;
         }
         let message = record.get("message");
-        match (&*record.get("type").word(), &*message.get("role").word()) {
+        let (kind, role) = (record.get("type").word(), message.get("role").word());
+        out.node(&id, parent.as_deref(), |out| match (&*kind, &*role) {
             ("session", _) => {
                 if !id.is_empty() {
-                    out.about.id = id.to_string();
+                    out.memory.about.id = id.to_string();
                 }
-                out.set_folder(&record.get("cwd"));
+                out.set_folder(&record.get("cwd").word());
             }
-            ("compaction", _) => out.push(Kind::Compaction {
-                summary: record.get("summary").text(),
-            }),
-            ("reset", _) => out.push(Kind::Reset),
+            ("compaction", _) => {
+                out.tell(What::Compaction);
+                out.summary(&record.get("summary").text());
+            }
+            // The user left a branch through `/tree`, and had it summed up.
+            ("branch_summary", _) => out.rewind_to_node(parent.as_deref().unwrap_or_default()),
+            ("reset", _) => out.tell(What::Reset),
             ("message", "user") => user(&message, out),
             ("message", "assistant") => assistant(&message, out),
             ("message", "toolResult") => result(&message, out),
             _ => {}
-        }
-        out.link(&id, &record.get("parentId").word(), first);
+        });
     }
 }
 
-fn user(message: &Json, out: &mut Builder) {
-    let (text, provenance) = (
-        message.get("content").text(),
-        message.get("provenance").open(),
-    );
-    let opened = envelope::open(&text);
-    if out.about.chat.is_none() {
-        out.about.chat = opened.chat();
+/// `/skill:name words` is recorded with the skill's whole text in place of the command.
+fn without_skill_body(text: &str) -> Option<String> {
+    let words = tags::after_leading(text, "skill")?;
+    Some(format!("/skill:{} {words}", tags::attribute(text, "name")?))
+}
+
+fn user(message: &Json, out: &mut Out) {
+    let content = message.get("content");
+    let opened = envelope::open(&content.text());
+    if out.about().chat.is_none() {
+        out.memory.about.chat = opened.chat();
     }
-    opened
-        .context
-        .iter()
-        .for_each(|(from, text)| out.post(from, text));
+    for (from, text) in &opened.context {
+        out.post(from, text);
+    }
     if let Some(from) = opened.machine.as_deref() {
         return out.post(from, &opened.text);
     }
-    if provenance
-        .get("kind")
-        .str()
-        .is_some_and(|kind| kind != "external_user")
-    {
+    let provenance = message.get("provenance").get("kind");
+    if provenance.exists() && !provenance.is("external_user") {
         return out.post("another session", &opened.text);
     }
+
     let meta = message.get("__openclaw").open();
     let sender = meta.get("senderId").string().map(|id| Sender {
-        name: meta
-            .get("senderName")
-            .string()
-            .unwrap_or_else(|| id.clone()),
+        name: meta.get("senderName").string().unwrap_or(id.clone()),
         id,
     });
-    out.user(&opened.text, sender.or(opened.sender));
-}
-
-impl envelope::Envelope {
-    /// The chat that the envelope names. Most do not name their platform, which the shape of the id then tells.
-    pub fn chat(&self) -> Option<Chat> {
-        let target = self.target.as_deref()?;
-        let id = target.rsplit(':').next().unwrap_or(target);
-        let platform = match target.split_once(':').map(|(prefix, _)| prefix) {
-            _ if self.platform.is_some() => self.platform.as_deref()?,
-            Some("channel" | "user") if id.bytes().all(|byte| byte.is_ascii_digit()) => "discord",
-            Some("channel" | "user") => "slack",
-            Some("group") | None => "signal",
-            Some(platform) => platform,
-        };
-        let mut address = Address::new(platform, target);
-        address.thread = address.thread.or(self.thread.clone());
-        let kind = if self.is_group {
-            ChatKind::Group
-        } else {
-            ChatKind::AllDirect
-        };
-        Some(Chat {
-            kind,
-            address: self.is_group.then_some(address),
-            name: self.name.clone(),
-            key: None,
-        })
+    let mut text = without_skill_body(&opened.text).unwrap_or(opened.text);
+    if text.is_empty()
+        && content
+            .items()
+            .iter()
+            .any(|part| part.get("type").is("image"))
+    {
+        IMAGE_ONLY.clone_into(&mut text);
     }
+    out.user(&text, sender.or(opened.sender).as_ref());
 }
 
-fn assistant(message: &Json, out: &mut Builder) {
+fn assistant(message: &Json, out: &mut Out) {
     let (content, stop) = (message.get("content"), message.get("stopReason").word());
     let text = content.text();
     let text = text
@@ -111,65 +105,76 @@ fn assistant(message: &Json, out: &mut Builder) {
         .trim_start_matches("[[reply_to_current]]")
         .trim();
     if message.get("model").is("delivery-mirror") {
-        // A mirror records what was posted to the channel, which is often just the reply before it.
-        if out.events.iter().rev().find_map(ctx_event::Event::text) != Some(text) {
-            out.post(
-                if message.get("idempotencyKey").word().contains("cron") {
-                    "cron job"
-                } else {
-                    "another session"
-                },
-                text,
-            );
-        }
-        return;
+        return mirror(message, text, out);
     }
+
     if SILENCE.contains(&text) {
-        out.push(Kind::TurnEnd(Ending::Finished));
+        out.end_turn(Ending::Finished);
     } else {
-        out.assistant(text, matches!(&*stop, "stop" | ""));
+        out.reply(text, matches!(&*stop, "stop" | ""));
     }
-    for call in content
-        .items()
-        .iter()
-        .filter(|part| part.get("type").is("toolCall"))
-    {
-        let (name, arguments) = (call.get("name"), call.get("arguments"));
-        let (name, arguments) = if name.is("tool_call") {
-            (arguments.get("id"), arguments.get("args"))
-        } else {
-            (name, arguments)
-        };
-        out.call(&call.get("id").word(), &name.word(), &arguments);
+    for part in content.items() {
+        if part.get("type").is("toolCall") {
+            call(&part, out);
+        }
     }
     match &*stop {
-        "aborted" => out.push(Kind::TurnEnd(Ending::Interrupted)),
-        "error" => out.push(Kind::TurnEnd(Ending::Failed(
-            message.get("errorMessage").text(),
-        ))),
+        "aborted" => out.end_turn(Ending::Interrupted),
+        "error" => out.end_turn(Ending::Failed(message.get("errorMessage").text())),
         _ => {}
     }
 }
 
-fn result(message: &Json, out: &mut Builder) {
+/// A mirror records what was posted to the channel, which is often just the reply before it.
+fn mirror(message: &Json, text: &str, out: &mut Out) {
+    if out.has_just_said(text) {
+        return;
+    }
+    let is_scheduled = message.get("idempotencyKey").word().contains("cron");
+    out.post(
+        if is_scheduled {
+            "cron job"
+        } else {
+            "another session"
+        },
+        text,
+    );
+}
+
+/// `tool_call` is a tool that calls the one that its arguments name.
+fn call(call: &Json, out: &mut Out) {
+    let (mut name, mut arguments) = (call.get("name"), call.get("arguments"));
+    if name.is("tool_call") {
+        (name, arguments) = (arguments.get("id"), arguments.get("args"));
+    }
+    out.call(&call.get("id").word(), &name.word(), &arguments);
+}
+
+fn result(message: &Json, out: &mut Out) {
     let (content, details) = (message.get("content"), message.get("details").open());
     // A wrapped tool's own result lies one level down.
-    let details = Some(details.get("result").get("details").open())
-        .filter(Json::exists)
-        .unwrap_or(details);
+    let inner = details.get("result").get("details").open();
+    let details = if inner.exists() { inner } else { details };
+
     let status = match (
         &*details.get("status").word(),
         details.get("exitCode").int(),
     ) {
-        _ if message.get("isError").is_true() => match content.text() {
-            text if text.trim_end().ends_with("aborted") => Status::Interrupted,
-            text if text.starts_with("Skipped due to") => Status::Rejected,
-            _ => Status::Failed,
-        },
+        _ if message.get("isError").is_true() => error_status(&content.text()),
         (_, Some(code)) => tools::exit_status(code),
         ("error" | "failed" | "timeout" | "forbidden", _) => Status::Failed,
-        ("running", _) => Status::Unknown,
+        ("running" | "accepted", _) => Status::Unknown,
         _ => Status::Ok,
     };
     out.result(&message.get("toolCallId").word(), status, || content.text());
+}
+
+fn error_status(text: &str) -> Status {
+    if text.trim_end().ends_with("aborted") {
+        Status::Interrupted
+    } else if text.starts_with("Skipped due to") {
+        Status::Rejected
+    } else {
+        Status::Failed
+    }
 }

@@ -8,11 +8,9 @@ use ctx_text::json::Json;
 use rusqlite::{Connection, Row};
 
 use super::records::Records;
-use super::{FORMAT, keys};
-use crate::agents::Decoder;
-use crate::builder::Builder;
-use crate::database::{self, MAX_ROWS};
-use crate::{Source, lines};
+use super::{SPEC, keys};
+use crate::decode::{Decoder, Out};
+use crate::{Source, database, lines};
 
 /// OpenClaw compresses records of up to 4 MiB.
 const MAX_RECORD: u64 = 32 << 20;
@@ -68,7 +66,7 @@ pub(super) fn sessions(db: &Connection, path: &Path) -> rusqlite::Result<Vec<Sou
             .map(Into::into);
         let parent = (chat.kind == ChatKind::Subagent).then(|| entry.get("spawnedBy").text());
         Ok(Source::row(
-            &FORMAT,
+            &SPEC,
             path,
             About {
                 id,
@@ -84,29 +82,19 @@ pub(super) fn sessions(db: &Connection, path: &Path) -> rusqlite::Result<Vec<Sou
     rows.collect()
 }
 
-pub(super) fn read(db: &Connection, out: &mut Builder) -> rusqlite::Result<()> {
-    let id = out.about.id.clone();
-    let total: i64 = db.query_row(
-        "SELECT count(*) FROM transcript_events WHERE session_id = ?1",
-        [&id],
-        |row| row.get(0),
-    )?;
-    let skipped = (total - MAX_ROWS).max(0);
-    out.coverage.cut =
-        (skipped > 0).then(|| format!("only the last {MAX_ROWS} of {total} rows were read"));
-    out.line = skipped as usize;
+pub(super) fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
     let mut query = db.prepare(&format!(
-        "SELECT {} FROM transcript_events WHERE session_id = ?1 ORDER BY seq LIMIT -1 OFFSET ?2",
+        "SELECT {} FROM transcript_events WHERE session_id = ?1 ORDER BY seq",
         record_columns(db)?
     ))?;
-    let mut rows = query.query((&id, skipped))?;
+    let mut rows = query.query([out.about().id.clone()])?;
     while let Some(row) = rows.next()? {
-        out.line += 1;
-        out.coverage.records += 1;
-        let whole = lines::records(&record(row, 0), FORMAT.eager, &mut |record| {
-            Records.record(record, out)
+        out.memory.cite.line += 1;
+        out.memory.coverage.records += 1;
+        let is_whole = lines::records(&record(row, 0), SPEC.format.eager, &mut |record| {
+            Records.record(record, out);
         });
-        out.coverage.damaged += usize::from(!whole);
+        out.memory.coverage.damaged += usize::from(!is_whole);
     }
     Ok(())
 }

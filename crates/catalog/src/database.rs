@@ -1,0 +1,280 @@
+//! The SQLite file behind the catalog. Any failure of it reads as "not cached".
+
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const FILE: &str = "catalog.sqlite";
+
+/// Entries are read by the thousand, so the large values are kept apart from them.
+const SCHEMA: &str = "
+    CREATE TABLE IF NOT EXISTS sources (key TEXT PRIMARY KEY, folder TEXT NOT NULL, entry BLOB);
+    CREATE INDEX IF NOT EXISTS sources_by_folder ON sources (folder, key);
+    CREATE TABLE IF NOT EXISTS folds (key TEXT PRIMARY KEY, digest BLOB, progress BLOB);";
+
+/// The values that a source can have.
+#[derive(Clone, Copy)]
+pub(crate) enum Column {
+    Entry,
+    Digest,
+    Progress,
+}
+
+impl Column {
+    fn query(self) -> &'static str {
+        match self {
+            Self::Entry => "SELECT entry FROM sources WHERE key = ?1",
+            Self::Digest => "SELECT digest FROM folds WHERE key = ?1",
+            Self::Progress => "SELECT progress FROM folds WHERE key = ?1",
+        }
+    }
+}
+
+/// What is to be stored for one source.
+pub(crate) struct Row {
+    key: String,
+    folder: String,
+    values: [Option<Vec<u8>>; 3],
+}
+
+impl Row {
+    pub fn new(key: String, folder: String) -> Self {
+        let values = Default::default();
+        Self {
+            key,
+            folder,
+            values,
+        }
+    }
+
+    pub fn with(mut self, column: Column, value: &impl Serialize) -> Self {
+        self.values[column as usize] = seal(&self.key, value);
+        self
+    }
+}
+
+fn checksum(key: &str, bytes: &[u8]) -> [u8; 8] {
+    let hasher = foldhash::quality::FixedState::default();
+    hasher.hash_one((key, bytes)).to_le_bytes()
+}
+
+/// SQLite does not notice damage inside a value, so each has a checksum.
+fn seal(key: &str, value: &impl Serialize) -> Option<Vec<u8>> {
+    let mut bytes = postcard::to_stdvec(value).ok()?;
+    bytes.extend(checksum(key, &bytes));
+    Some(bytes)
+}
+
+fn unseal<T: DeserializeOwned>(key: &str, sealed: &[u8]) -> Option<T> {
+    let (bytes, sum) = sealed.split_last_chunk()?;
+    if *sum != checksum(key, bytes) {
+        tracing::debug!(key, "a value in the catalog is damaged");
+        return None;
+    }
+    postcard::from_bytes(bytes).ok()
+}
+
+#[derive(Default)]
+pub(crate) struct Database {
+    /// `None` if nothing is to be cached.
+    path: Option<PathBuf>,
+    version: i32,
+    connection: Mutex<Option<Connection>>,
+}
+
+impl Database {
+    pub fn at(folder: PathBuf, build: u64) -> Self {
+        Self {
+            path: Some(folder.join(FILE)),
+            // A new file has version 0.
+            version: build as i32 | 1,
+            connection: Mutex::new(None),
+        }
+    }
+
+    /// Runs `work` on the database. Only a writer creates one.
+    fn with<T>(
+        &self,
+        writes: bool,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Option<T> {
+        let path = self.path.as_deref()?;
+        let mut slot = self.connection.lock().ok()?;
+        if slot.is_none() {
+            *slot = self.open(path, writes);
+        }
+        match work(slot.as_mut()?) {
+            Ok(value) => Some(value),
+            Err(error) => {
+                tracing::debug!(%error, "the catalog is passed over");
+                if is_damage(&error) {
+                    *slot = None;
+                    remove(path);
+                }
+                None
+            }
+        }
+    }
+
+    fn open(&self, path: &Path, creates: bool) -> Option<Connection> {
+        for _ in 0..2 {
+            if creates {
+                create_private(path).ok()?;
+            }
+            if !path.is_file() {
+                return None;
+            }
+            match self.connect(path, creates) {
+                Ok(Some(connection)) => return Some(connection),
+                Err(error) if !is_damage(&error) => {
+                    tracing::debug!(%error, "the catalog cannot be opened");
+                    return None;
+                }
+                _ if creates => remove(path),
+                _ => return None,
+            }
+        }
+        None
+    }
+
+    /// `None` if the file is another build's.
+    fn connect(&self, path: &Path, creates: bool) -> rusqlite::Result<Option<Connection>> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(path, flags)?;
+        connection.busy_timeout(Duration::ZERO)?;
+        let version: i32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+        if version != self.version && !(version == 0 && creates) {
+            return Ok(None);
+        }
+        // A cache need not survive a power cut, but must not keep the text of a deleted row.
+        connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON")?;
+        if version == 0 {
+            let version = self.version;
+            connection.execute_batch(&format!(
+                "BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {version}; COMMIT"
+            ))?;
+        }
+        Ok(Some(connection))
+    }
+
+    /// The value of each key.
+    pub fn read<T: DeserializeOwned>(&self, column: Column, keys: &[String]) -> Vec<Option<T>> {
+        let read = |connection: &mut Connection| {
+            let snapshot = connection.transaction()?;
+            let mut query = snapshot.prepare(column.query())?;
+            let mut values = Vec::with_capacity(keys.len());
+            for key in keys {
+                let value = query.query_row([key], |row| {
+                    Ok(row
+                        .get_ref(0)?
+                        .as_blob()
+                        .ok()
+                        .and_then(|blob| unseal(key, blob)))
+                });
+                values.push(value.optional()?.flatten());
+            }
+            Ok(values)
+        };
+        let values = if keys.is_empty() {
+            None
+        } else {
+            self.with(false, read)
+        };
+        values.unwrap_or_else(|| keys.iter().map(|_| None).collect())
+    }
+
+    pub fn read_one<T: DeserializeOwned>(&self, column: Column, key: &str) -> Option<T> {
+        self.read(column, &[key.to_owned()]).pop()?
+    }
+
+    pub fn write(&self, rows: Vec<Row>) {
+        if rows.is_empty() {
+            return;
+        }
+        self.with(true, |connection| {
+            let change = connection.transaction()?;
+            {
+                let mut source = change.prepare("REPLACE INTO sources VALUES (?1, ?2, ?3)")?;
+                let mut fold = change.prepare("REPLACE INTO folds VALUES (?1, ?2, ?3)")?;
+                for row in rows {
+                    let [entry, digest, progress] = row.values;
+                    source.execute((&row.key, &row.folder, entry))?;
+                    if digest.is_some() || progress.is_some() {
+                        fold.execute((&row.key, digest, progress))?;
+                    }
+                }
+            }
+            change.commit()
+        });
+    }
+
+    /// The keys of the sources whose folder starts with one of `roots`; of all, if there are none.
+    pub fn keys_below(&self, roots: &[PathBuf]) -> Vec<String> {
+        let mut starts: Vec<_> = roots.iter().map(|root| root.to_string_lossy()).collect();
+        if starts.is_empty() {
+            starts.push("".into());
+        }
+        let read = |connection: &mut Connection| {
+            let mut query = connection.prepare(
+                "SELECT key FROM sources WHERE folder >= ?1 AND folder < ?1 || char(1114111)",
+            )?;
+            let mut keys = Vec::new();
+            for start in &starts {
+                keys.extend(query.query_map([start], |row| row.get(0))?.flatten());
+            }
+            Ok(keys)
+        };
+        self.with(false, read).unwrap_or_default()
+    }
+
+    pub fn remove(&self, keys: &[String]) {
+        if keys.is_empty() {
+            return;
+        }
+        self.with(true, |connection| {
+            let change = connection.transaction()?;
+            for key in keys {
+                tracing::debug!(key, "forgetting a deleted session");
+                change.execute("DELETE FROM sources WHERE key = ?1", [key])?;
+                change.execute("DELETE FROM folds WHERE key = ?1", [key])?;
+            }
+            change.commit()
+        });
+    }
+}
+
+/// Whether the file is to blame, rather than another process or the folder that it is in.
+fn is_damage(error: &rusqlite::Error) -> bool {
+    use ErrorCode::*;
+    !matches!(
+        error.sqlite_error_code(),
+        Some(DatabaseBusy | DatabaseLocked | ReadOnly | CannotOpen | DiskFull | SystemIoFailure)
+    )
+}
+
+fn remove(path: &Path) {
+    tracing::debug!(
+        ?path,
+        "removing a catalog that is damaged or of another build"
+    );
+    // Whoever cannot remove it works without it.
+    let _ = std::fs::remove_file(path.with_extension("sqlite-journal"));
+    let _ = std::fs::remove_file(path);
+}
+
+/// Makes the file, if it is missing, so that only its owner can read it.
+fn create_private(path: &Path) -> std::io::Result<()> {
+    ctx_text::file::create_private_folder(&path.with_file_name(""))?;
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}

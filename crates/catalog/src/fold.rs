@@ -1,0 +1,246 @@
+//! Runs a session's steps into its digest, leaving out what was rewound or is too old.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use ctx_digest::{Digest, Outline};
+use ctx_event::step::{Step, What};
+use ctx_transcript::reader::{Cursor, Reader, Summary};
+use ctx_transcript::{Result, Source};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+/// The clock is looked at after every this many bytes.
+const CHUNK: u64 = 2 << 20;
+/// A fold that runs out of time reads this much of the end.
+const END: u64 = 4 << 20;
+
+/// The digest of a session, and how it was read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Folded {
+    /// Its facts.
+    pub digest: Digest,
+    /// Whose it is, and how much of it could be read.
+    pub summary: Summary,
+    /// Time ran out, so its middle is missing.
+    pub is_partial: bool,
+    /// Steps were left out for their age.
+    pub has_older: bool,
+}
+
+impl Folded {
+    /// What choosing among sessions needs of it.
+    pub fn outline(&self, source: &Source) -> Outline {
+        Outline {
+            is_scripted: self.summary.is_scripted,
+            is_unreadable: self.is_unreadable(source),
+            ..self.digest.outline()
+        }
+    }
+
+    /// Whether it gave no message, although it ought to have.
+    pub fn is_unreadable(&self, source: &Source) -> bool {
+        self.digest.is_empty()
+            && !self.has_older
+            && source.should_hold_messages(&self.summary.coverage)
+    }
+}
+
+/// A fold that can be saved, and taken up once more is written.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Progress {
+    cursor: Cursor,
+    pass: Pass,
+}
+
+impl Progress {
+    pub(crate) fn offset(&self) -> u64 {
+        self.cursor.offset()
+    }
+}
+
+/// The lines that rewinds have abandoned, in order and without overlaps.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Abandoned(Vec<Range<usize>>);
+
+impl Abandoned {
+    fn around(&self, line: usize) -> Option<&Range<usize>> {
+        let next = self.0.partition_point(|range| range.end <= line);
+        self.0.get(next).filter(|range| range.contains(&line))
+    }
+
+    /// Returns whether any of `lines` was not abandoned before.
+    fn add(&mut self, mut lines: Range<usize>) -> bool {
+        if self
+            .around(lines.start)
+            .is_some_and(|known| known.end >= lines.end)
+        {
+            return false;
+        }
+        let first = self.0.partition_point(|range| range.end < lines.start);
+        let last = self.0.partition_point(|range| range.start <= lines.end);
+        for touching in &self.0[first..last] {
+            lines = lines.start.min(touching.start)..lines.end.max(touching.end);
+        }
+        self.0.splice(first..last, [lines]);
+        true
+    }
+}
+
+/// One go through the steps. After a new rewind it only collects further ones, for the next go.
+#[derive(Clone, Serialize, Deserialize)]
+struct Pass {
+    digest: Digest,
+    abandoned: Abandoned,
+    is_stale: bool,
+    since: Option<Timestamp>,
+    has_older: bool,
+}
+
+impl Pass {
+    fn add(&mut self, step: Step) {
+        let is_too_old = || {
+            step.at
+                .zip(self.since)
+                .is_some_and(|(at, since)| at < since)
+        };
+        match step.what {
+            What::Rewind { to } => self.is_stale |= self.abandoned.add(to..step.cite.line),
+            _ if self.is_stale => {}
+            // A rewind takes back words, and leaves the agent where it is.
+            What::Moved(_) | What::Branch(_) => self.digest.add(step),
+            _ if self.abandoned.around(step.cite.line).is_some() => {}
+            _ if is_too_old() => self.has_older = true,
+            _ => self.digest.add(step),
+        }
+    }
+
+    fn finish(mut self, reader: Reader) -> (Self, Summary) {
+        let (summary, _) = reader.finish(&mut |step| self.add(step));
+        (self, summary)
+    }
+
+    fn into_folded(self, summary: Summary, is_partial: bool) -> Folded {
+        Folded {
+            digest: self.digest,
+            summary,
+            is_partial,
+            has_older: self.has_older,
+        }
+    }
+}
+
+/// How a session is to be folded.
+pub struct Fold<'a> {
+    /// The session, identified.
+    pub source: &'a Source,
+    /// The digest that its steps are added to.
+    pub start: Digest,
+    /// Older steps are left out.
+    pub since: Option<Timestamp>,
+    /// When to stop, and read only the end of what is left.
+    pub deadline: Option<Instant>,
+}
+
+impl<'a> Fold<'a> {
+    /// A fold of all of `source`.
+    pub fn of(source: &'a Source) -> Self {
+        let folder = source
+            .about
+            .folder
+            .as_ref()
+            .map(|folder| folder.to_string_lossy());
+        Self {
+            source,
+            start: Digest::new(&folder.unwrap_or_default()),
+            since: None,
+            deadline: None,
+        }
+    }
+
+    fn pass(&self, abandoned: Abandoned) -> Pass {
+        Pass {
+            digest: self.start.clone(),
+            abandoned,
+            is_stale: false,
+            since: self.since,
+            has_older: false,
+        }
+    }
+
+    /// Folds the session, from `saved` if that is given. Also returns how far it got.
+    pub fn run(&self, saved: Option<Progress>) -> Result<(Folded, Option<Progress>)> {
+        let resumed = saved.and_then(|Progress { cursor, pass }| {
+            Some((Reader::resume(self.source, cursor)?, pass))
+        });
+        let (mut reader, mut pass) = match resumed {
+            Some(resumed) => resumed,
+            None => (Reader::new(self.source)?, self.pass(Abandoned::default())),
+        };
+        loop {
+            let mut has_more = true;
+            while has_more {
+                has_more = reader.advance(CHUNK, &mut |step| pass.add(step))?;
+                if self
+                    .deadline
+                    .is_some_and(|deadline| Instant::now() >= deadline)
+                {
+                    break;
+                }
+            }
+            let progress = reader.cursor().map(|cursor| Progress {
+                cursor,
+                pass: pass.clone(),
+            });
+            if has_more && let Some(progress) = progress {
+                return Ok((self.start_and_end(&progress)?, Some(progress)));
+            }
+
+            let (ended, summary) = pass.finish(reader);
+            if !ended.is_stale {
+                return Ok((ended.into_folded(summary, false), progress));
+            }
+            tracing::debug!(path = ?self.source.path, "folding again without what was rewound");
+            (reader, pass) = (Reader::new(self.source)?, self.pass(ended.abandoned));
+        }
+    }
+
+    /// What has been folded so far, and then the end of the session.
+    fn start_and_end(&self, so_far: &Progress) -> Result<Folded> {
+        let mut start = so_far.clone();
+        if start.pass.is_stale {
+            let mut reader = Reader::new(self.source)?;
+            start.pass = self.pass(start.pass.abandoned);
+            reader.advance(CHUNK, &mut |step| start.pass.add(step))?;
+            start.cursor = reader.cursor().unwrap_or(start.cursor);
+        }
+
+        // The end's lines are not counted from the start, so it has rewinds of its own.
+        let mut abandoned = Abandoned::default();
+        loop {
+            let resumed = Reader::resume(self.source, start.cursor.clone());
+            let mut reader = resumed.map_or_else(|| Reader::new(self.source), Ok)?;
+            let mut pass = Pass {
+                abandoned,
+                ..start.pass.clone()
+            };
+            let skipped = reader.skip_to_last(END)?;
+            if skipped > 0 {
+                pass.digest.skip_ahead();
+            }
+            while reader.advance(u64::MAX, &mut |step| pass.add(step))? {}
+
+            let (ended, mut summary) = pass.finish(reader);
+            if !ended.is_stale {
+                let missing = skipped.div_ceil(1 << 20);
+                let why = format!(
+                    "time ran out, so only its start and end were read, and not {missing} MiB \
+                    between them; `ctx remember` reads it all"
+                );
+                summary.coverage.cut = (skipped > 0).then_some(why).or(summary.coverage.cut);
+                return Ok(ended.into_folded(summary, true));
+            }
+            abandoned = ended.abandoned;
+        }
+    }
+}

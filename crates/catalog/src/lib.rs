@@ -1,0 +1,252 @@
+//! The cache of what is known of each session. This crate is internal and offers no stable
+//! interface.
+//!
+//! The catalog only ever saves time. When its database is missing, damaged, of another build, not
+//! writable or being written by another process, the same answer is worked out in memory. It never
+//! waits for a lock, and it holds only redacted text.
+
+mod database;
+mod fingerprint;
+mod fold;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use ctx_digest::Outline;
+use ctx_transcript::{Head, Result, Source};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::database::{Column, Database, Row};
+use crate::fingerprint::Fingerprint;
+pub use crate::fold::{Fold, Folded, Progress};
+
+/// Of the sessions that are outlined together, only the first few keep their digest. The others
+/// are seldom asked for, and a digest is a hundred times the size of an outline.
+const KEPT_DIGESTS: usize = 8;
+/// So does every session from this size on, since folding it again would be felt.
+const LARGE: u64 = 16 << 20;
+/// This many sessions are folded between two writes.
+const BATCH: usize = 128;
+
+/// A cache folder, or the lack of one.
+#[derive(Default)]
+pub struct Catalog {
+    database: Database,
+}
+
+/// What choosing among sessions needs to know of one, without opening it.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    stamp: u64,
+    head: Head,
+    outline: Option<Outline>,
+}
+
+/// How far a session has been folded, and what its file was like then.
+#[derive(Serialize, Deserialize)]
+struct Resumption {
+    stamp: u64,
+    fingerprint: Option<Fingerprint>,
+    progress: Progress,
+}
+
+/// A session that may have an outline.
+pub struct Listed {
+    /// The session, identified.
+    pub source: Source,
+    /// `None` until it has been folded.
+    pub outline: Option<Outline>,
+}
+
+fn key(source: &Source) -> String {
+    let path = source.path.to_string_lossy();
+    if source.in_database() {
+        format!("{path}\n{}", source.about.id)
+    } else {
+        path.into_owned()
+    }
+}
+
+fn folder_of(source: &Source) -> String {
+    let folder = source.about.folder.as_deref().unwrap_or(Path::new(""));
+    folder.to_string_lossy().into_owned()
+}
+
+fn entry_row(source: &Source, outline: Option<&Outline>) -> Row {
+    let entry = Entry {
+        stamp: source.stamp(),
+        head: source.head(),
+        outline: outline.cloned(),
+    };
+    Row::new(key(source), folder_of(source)).with(Column::Entry, &entry)
+}
+
+impl Catalog {
+    /// The catalog in `folder`, which is opened on first use. `build` tells this program from other
+    /// builds of it, whose digests may differ.
+    pub fn at(folder: PathBuf, build: u64) -> Self {
+        Self {
+            database: Database::at(folder, build),
+        }
+    }
+
+    /// Identifies `sources`, opening only those that have changed. One that cannot be opened is
+    /// left out, and its error is added to `problems`.
+    pub fn identify(&self, sources: Vec<Source>, problems: &mut Vec<String>) -> Vec<Listed> {
+        let keys: Vec<_> = sources.iter().map(key).collect();
+        let entries = self.database.read::<Entry>(Column::Entry, &keys);
+        let mut listed: Vec<_> = sources.into_iter().zip(entries).map(known).collect();
+
+        let mut unknown: Vec<_> = listed
+            .iter_mut()
+            .filter(|it| !it.source.is_identified())
+            .collect();
+        let identify = |listed: &mut &mut Listed| -> Result<Row> {
+            listed.source = listed.source.clone().identified()?;
+            Ok(entry_row(&listed.source, None))
+        };
+        let rows: Vec<_> = if unknown.len() < 64 {
+            unknown.iter_mut().map(identify).collect()
+        } else {
+            unknown.par_iter_mut().map(identify).collect()
+        };
+        let mut new = Vec::new();
+        for row in rows {
+            match row {
+                Ok(row) => new.push(row),
+                Err(error) => problems.push(error.to_string()),
+            }
+        }
+        self.database.write(new);
+        listed.retain(|listed| listed.source.is_identified());
+        listed
+    }
+
+    /// Gives an outline to each of `sessions` that lacks one, in their order and until `deadline`.
+    /// `progress` is told how many bytes of how many are done.
+    pub fn outline(
+        &self,
+        sessions: &mut [Listed],
+        deadline: Option<Instant>,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) {
+        let lacking = sessions.iter_mut().enumerate();
+        let mut lacking: Vec<_> = lacking.filter(|(_, it)| it.outline.is_none()).collect();
+        let total = lacking.iter().map(|(_, it)| it.source.size).sum();
+        let mut done = 0;
+        for batch in lacking.chunks_mut(BATCH) {
+            let outline = |(place, listed): &mut (usize, &mut Listed)| {
+                let keeps_digest = *place < KEPT_DIGESTS || listed.source.size >= LARGE;
+                self.outline_one(listed, keeps_digest, deadline)
+            };
+            let rows: Vec<_> = match batch {
+                [only] => outline(only).into_iter().collect(),
+                _ => batch.iter_mut().par_bridge().filter_map(outline).collect(),
+            };
+            self.database.write(rows);
+            done += batch.iter().map(|(_, it)| it.source.size).sum::<u64>();
+            progress(done, total);
+        }
+    }
+
+    fn outline_one(
+        &self,
+        listed: &mut Listed,
+        keeps_digest: bool,
+        deadline: Option<Instant>,
+    ) -> Option<Row> {
+        let source = &listed.source;
+        if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            tracing::debug!(path = ?source.path, "no time is left to outline a session");
+            return None;
+        }
+        let (folded, row) = match self.fold(source, deadline) {
+            Ok(outcome) => outcome,
+            Err(error) => {
+                tracing::debug!(%error, "cannot outline a session");
+                return None;
+            }
+        };
+        let outline = listed.outline.insert(folded.outline(source));
+        match row {
+            Some(row) if keeps_digest => Some(row),
+            _ if folded.is_partial => None,
+            _ => Some(entry_row(source, Some(outline))),
+        }
+    }
+
+    /// The digest of a whole session. If `deadline` comes first, it is that of the start and the
+    /// end, and the next call goes on from where this one stopped.
+    pub fn digest(&self, source: &Source, deadline: Option<Instant>) -> Result<Folded> {
+        let (folded, row) = self.fold(source, deadline)?;
+        self.database.write(row.into_iter().collect());
+        Ok(folded)
+    }
+
+    /// Also returns what to store, unless the catalog has it all.
+    fn fold(&self, source: &Source, deadline: Option<Instant>) -> Result<(Folded, Option<Row>)> {
+        let (key, stamp) = (key(source), source.stamp());
+        if let Some((known, folded)) = self
+            .database
+            .read_one::<(u64, Folded)>(Column::Digest, &key)
+            && known == stamp
+        {
+            tracing::debug!(path = ?source.path, "took a digest from the catalog");
+            return Ok((folded, None));
+        }
+
+        let saved = self.database.read_one::<Resumption>(Column::Progress, &key);
+        let saved = saved.filter(|saved| {
+            saved.stamp == stamp
+                || saved
+                    .fingerprint
+                    .is_some_and(|print| print.still_fits(source))
+        });
+        tracing::debug!(path = ?source.path, resumes = saved.is_some(), "folding a session");
+        let fold = Fold {
+            deadline,
+            ..Fold::of(source)
+        };
+        let (folded, progress) = fold.run(saved.map(|saved| saved.progress))?;
+
+        let outline = (!folded.is_partial).then(|| folded.outline(source));
+        let mut row = entry_row(source, outline.as_ref());
+        if !folded.is_partial {
+            row = row.with(Column::Digest, &(stamp, &folded));
+        }
+        if let Some(progress) = progress {
+            let resumption = Resumption {
+                stamp,
+                fingerprint: Fingerprint::of(source, progress.offset()),
+                progress,
+            };
+            row = row.with(Column::Progress, &resumption);
+        }
+        Ok((folded, Some(row)))
+    }
+
+    /// Removes what deleted sessions have left, among those that ran below `roots`, or with no
+    /// roots anywhere. `listed` are sessions that are known to exist.
+    pub fn forget_deleted(&self, roots: &[PathBuf], listed: &[Listed]) {
+        let listed: HashSet<_> = listed.iter().map(|listed| key(&listed.source)).collect();
+        let mut keys = self.database.keys_below(roots);
+        // A session in a database has no file of its own, and every listing names all of them.
+        keys.retain(|key| {
+            !listed.contains(key) && (key.contains('\n') || !Path::new(key).exists())
+        });
+        self.database.remove(&keys);
+    }
+}
+
+fn known((mut source, entry): (Source, Option<Entry>)) -> Listed {
+    let mut outline = None;
+    if let Some(entry) = entry.filter(|entry| entry.stamp == source.stamp()) {
+        if !source.is_identified() {
+            source.set_head(entry.head);
+        }
+        outline = entry.outline;
+    }
+    Listed { source, outline }
+}

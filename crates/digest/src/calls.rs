@@ -1,0 +1,265 @@
+//! The calls that wait for a result, among them background jobs, and what sub-agents reported.
+
+use ctx_event::step::{Call, Lazy};
+use ctx_event::{Action, Status};
+use ctx_shell::Effect;
+use ctx_text::Clean;
+use serde::{Deserialize, Serialize};
+
+use crate::{Mark, Said, Todos, push_within};
+
+const MAX_OPEN: usize = 64;
+const MAX_REPORTS: usize = 6;
+const MAX_REPORT: usize = 3_000;
+const MAX_DESCRIPTION: usize = 2_000;
+/// A longer command line is not parsed, so no more of it is kept.
+const MAX_LINE: usize = 65 << 10;
+/// This much is kept of what a job prints before it ends.
+const MAX_PRINTED: usize = 8_000;
+
+/// What a call will have done once it succeeds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Work {
+    Command {
+        line: Clean,
+        folder: Clean,
+    },
+    Edit(Vec<Clean>),
+    Read(Clean),
+    /// It changes the todo list, which was this before.
+    Todos(Todos),
+    Delegate(Clean),
+    /// A tool of an MCP server, which may do anything.
+    Server {
+        opens_pull_request: bool,
+    },
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Open {
+    id: String,
+    pub description: Clean,
+    pub work: Work,
+    pub mark: Mark,
+    /// The host's name for it, once it has gone to the background.
+    pub job: Option<Clean>,
+    /// What it has printed in results that did not end it.
+    pub printed: Clean,
+    /// A result came that did not say how it ended.
+    is_unsettled: bool,
+}
+
+/// A command or sub-agent that went to the background and has not reported its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Job {
+    /// The host's name for it.
+    pub id: Clean,
+    /// The command line, or the sub-agent's task.
+    pub said: Said,
+    /// It is a sub-agent rather than a command.
+    pub is_agent: bool,
+}
+
+/// What a sub-agent reported.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    /// What it had been asked.
+    pub task: Clean,
+    /// Its report, which nobody has checked.
+    pub said: Said,
+}
+
+/// The calls of a session that still matter.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Calls {
+    open: Vec<Open>,
+    /// The latest reports of sub-agents, oldest first.
+    pub reports: Vec<Report>,
+    /// A sub-agent was started.
+    pub has_delegated: bool,
+    has_edited: bool,
+}
+
+impl Calls {
+    /// The background jobs that have not reported, oldest first.
+    pub fn jobs(&self) -> Vec<Job> {
+        let job = |call: &Open| {
+            let (text, is_agent) = match &call.work {
+                Work::Delegate(task) => (task.clone(), true),
+                _ => (call.description.clone(), false),
+            };
+            let mark = call.mark;
+            Some(Job {
+                id: call.job.clone()?,
+                said: Said { text, mark },
+                is_agent,
+            })
+        };
+        self.open.iter().filter_map(job).collect()
+    }
+
+    /// The last call after the step `order` that has no result at all.
+    pub fn unanswered_after(&self, order: u64) -> Option<Said> {
+        let is_unanswered = |call: &&Open| call.job.is_none() && !call.is_unsettled;
+        let call = self.open.iter().rfind(is_unanswered)?;
+        (call.mark.order > order).then(|| Said {
+            text: call.description.clone(),
+            mark: call.mark,
+        })
+    }
+
+    /// Whether the last turn waits for a sub-agent that runs in the foreground.
+    pub fn awaits_subagent(&self, turn: usize) -> bool {
+        let waits = |call: &Open| call.job.is_none() && call.mark.turn == turn;
+        let is_subagent = |call: &&Open| matches!(call.work, Work::Delegate(_));
+        self.open.iter().filter(is_subagent).any(waits)
+    }
+
+    /// The commands of the lines that have no final result.
+    pub(crate) fn open_commands(&self) -> impl Iterator<Item = (ctx_shell::Command, Mark)> {
+        self.open.iter().flat_map(|call| {
+            let commands = match &call.work {
+                Work::Command { line, folder } => ctx_shell::parse(line, folder),
+                _ => Vec::new(),
+            };
+            commands.into_iter().map(|command| (command, call.mark))
+        })
+    }
+
+    pub(crate) fn has_changes(&self) -> bool {
+        let mut commands = self.open_commands();
+        self.has_edited
+            || commands
+                .any(|(command, _)| !matches!(command.effect, Effect::Look | Effect::Scenery))
+    }
+
+    pub(crate) fn is_running_ctx(&self) -> bool {
+        self.open_commands()
+            .any(|(command, _)| command.word(0) == "ctx")
+    }
+
+    pub(crate) fn forget_open(&mut self) {
+        self.open.clear();
+    }
+
+    pub(crate) fn is_open(&self, id: &str) -> bool {
+        !id.is_empty() && self.place_of(id).is_some()
+    }
+
+    fn place_of(&self, id: &str) -> Option<usize> {
+        self.open.iter().rposition(|call| call.id == id)
+    }
+
+    /// `todos` is the list from before the call, if the call changes it.
+    pub(crate) fn open(&mut self, call: &Call, folder: &Clean, todos: Option<Todos>, mark: Mark) {
+        let folder = match call.folder {
+            Some(own) => &Clean::new(&ctx_shell::resolve(folder, own)),
+            None => folder,
+        };
+        let work = todos.map_or_else(|| work_of(call, folder), Work::Todos);
+        self.has_edited |= matches!(work, Work::Edit(_) | Work::Todos(_));
+        self.has_delegated |= matches!(work, Work::Delegate(_));
+        let description = describe(call, &work, folder);
+
+        if self.is_open(call.id) {
+            if let Some(known) = self.open.iter_mut().rfind(|known| known.id == call.id)
+                && !matches!(work, Work::Todos(_))
+            {
+                (known.work, known.description) = (work, description);
+            }
+            return;
+        }
+        if self.open.len() == MAX_OPEN {
+            let oldest = self.open.iter().position(|call| call.job.is_none());
+            self.open.remove(oldest.unwrap_or(0));
+        }
+        self.open.push(Open {
+            id: call.id.to_owned(),
+            description,
+            work,
+            mark,
+            job: None,
+            printed: Clean::default(),
+            is_unsettled: false,
+        });
+    }
+
+    pub(crate) fn send_to_background(&mut self, id: &str, job: &str) {
+        if let Some(place) = self.place_of(id) {
+            self.open[place].job = Some(Clean::new(job).brief(100));
+        }
+    }
+
+    /// The call that a result is for. A job, and a command whose end is unknown, stay open for a
+    /// later result.
+    pub(crate) fn close(&mut self, id: &str, status: Status, output: Lazy) -> Option<Open> {
+        let place = self.place_of(id)?;
+        let call = &mut self.open[place];
+        let is_command = matches!(call.work, Work::Command { .. });
+        if status != Status::Unknown || (call.job.is_none() && !is_command) {
+            return Some(self.open.remove(place));
+        }
+        if is_command && call.job.is_some() {
+            let printed = format!("{}{}\n", call.printed, output.read());
+            call.printed = Clean::new(&printed).ends(MAX_PRINTED);
+        }
+        let is_first = !std::mem::replace(&mut call.is_unsettled, true);
+        is_first.then(|| call.clone())
+    }
+
+    pub(crate) fn report(&mut self, task: &Clean, output: Lazy, mark: Mark) {
+        let text = Clean::new(output.read().trim()).ends(MAX_REPORT);
+        if !text.is_empty() {
+            let (task, said) = (task.clone(), Said { text, mark });
+            push_within(&mut self.reports, Report { task, said }, MAX_REPORTS);
+        }
+    }
+}
+
+fn work_of(call: &Call, folder: &Clean) -> Work {
+    let resolved = |path: &String| Clean::new(&ctx_shell::resolve(folder, path));
+    match call.action {
+        Action::Shell(line) => Work::Command {
+            line: Clean::new(line).start(MAX_LINE),
+            folder: folder.clone(),
+        },
+        Action::Edit(paths) => Work::Edit(paths.iter().map(resolved).collect()),
+        Action::Read(path) if !path.is_empty() => Work::Read(resolved(path)),
+        Action::Delegate(task) => Work::Delegate(Clean::new(task).brief(200)),
+        Action::Other(_) if call.tool.contains("__") || call.tool.starts_with('_') => {
+            Work::Server {
+                opens_pull_request: call.tool.ends_with("create_pull_request"),
+            }
+        }
+        _ => Work::Other,
+    }
+}
+
+/// The command, or the tool with its main argument. Paths are given from the session's folder.
+fn describe(call: &Call, work: &Work, folder: &str) -> Clean {
+    let relative = |path: &Clean| {
+        let inside = path
+            .strip_prefix(folder)
+            .and_then(|rest| rest.strip_prefix('/'));
+        inside
+            .filter(|_| !folder.is_empty())
+            .unwrap_or(path)
+            .to_owned()
+    };
+    let subject = match (work, call.action) {
+        (Work::Command { line, .. }, _) => {
+            return line
+                .part(ctx_shell::without_cd(line))
+                .brief(MAX_DESCRIPTION);
+        }
+        (Work::Edit(paths), _) => paths.iter().map(relative).collect::<Vec<_>>().join(", "),
+        (Work::Read(path), _) => relative(path),
+        (_, Action::Delegate(text) | Action::Other(text) | Action::Send { to: text, .. }) => {
+            text.clone()
+        }
+        (_, Action::Task { text, .. }) => text.clone().unwrap_or_default(),
+        _ => String::new(),
+    };
+    Clean::new(&format!("{} {subject}", call.tool)).brief(MAX_DESCRIPTION)
+}

@@ -1,0 +1,214 @@
+//! The commits, pushes and pull requests that a session's results report.
+
+use ctx_shell::{Command, Effect, Git, Verdict};
+use ctx_text::Clean;
+use serde::{Deserialize, Serialize};
+
+use crate::runs::Run;
+use crate::{Mark, Said, push_within};
+
+const MAX_COMMITS: usize = 100;
+const MAX_MILESTONES: usize = 12;
+const MAX_CREATED: usize = 32;
+const MAX_SUBJECT: usize = 200;
+
+/// A commit that the session made and did not undo. Only git can say whether it still stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commit {
+    /// Its short id, unless git was told to be quiet.
+    pub id: Option<Clean>,
+    /// The branch that git said it was made on.
+    pub branch: Option<Clean>,
+    /// The first line of its message, and where its result is.
+    pub subject: Said,
+    /// The folder that it was made in.
+    pub folder: Clean,
+}
+
+/// What a session did to its repositories.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commits {
+    /// The latest commits, oldest first.
+    pub made: Vec<Commit>,
+    /// The last push that went through.
+    pub pushed: Option<Mark>,
+    /// The latest branches started and pull requests opened or merged, in words and oldest first.
+    pub milestones: Vec<Said>,
+    /// The folders in which the session made a new repository.
+    pub created: Vec<Clean>,
+}
+
+impl Commits {
+    pub(crate) fn add(&mut self, run: &Run) {
+        let makes_commit = |command: &Command| {
+            matches!(
+                command.effect,
+                Effect::Git(Git::Commit { .. } | Git::Conclude)
+            )
+        };
+        let has_commit = run.commands().any(|(command, _)| makes_commit(command));
+        let reports = has_commit.then(|| ctx_shell::committed(run.output()));
+        let mut reports = reports.into_iter().flatten();
+
+        for (command, verdict) in run.commands() {
+            let has_passed = verdict == Verdict::Passed;
+            match &command.effect {
+                Effect::Git(Git::Commit { subject, amends }) => {
+                    let commit = match (reports.next(), subject) {
+                        (Some(report), _) => reported(&report, command, run),
+                        (None, Some(subject)) if has_passed => quiet(subject, command, run.mark),
+                        _ => continue,
+                    };
+                    self.undo(usize::from(*amends), command);
+                    push_within(&mut self.made, commit, MAX_COMMITS);
+                }
+                Effect::Git(git) if has_passed || verdict == Verdict::Unclear => {
+                    self.git(git, command, has_passed, run.mark);
+                }
+                Effect::OpenPullRequest(title) if verdict != Verdict::Failed => {
+                    self.open_pull_request(title.as_deref(), run.output(), run.mark);
+                }
+                Effect::MergePullRequest if has_passed && !command.text.contains("--auto") => {
+                    self.milestone("merged a pull request", run.mark);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn git(&mut self, git: &Git, command: &Command, has_passed: bool, mark: Mark) {
+        match git {
+            Git::Push if has_passed && !self.is_in_new_repository(&command.folder) => {
+                self.pushed = Some(mark);
+            }
+            Git::ResetBy(count) => self.undo(*count, command),
+            Git::ResetTo(revision) => {
+                let is_it = |commit: &Commit| {
+                    let id = commit.id.as_deref();
+                    id.is_some_and(|id| id.starts_with(revision) || revision.starts_with(id))
+                };
+                if let Some(place) = self.made.iter().rposition(is_it) {
+                    self.undo(self.made.len() - place - 1, command);
+                }
+            }
+            Git::Create(folder) => {
+                let folder = Clean::new(&ctx_shell::resolve(&command.folder, folder));
+                push_within(&mut self.created, folder, MAX_CREATED);
+            }
+            Git::StartBranch(name) if has_passed => {
+                self.milestone(&format!("started branch {name}"), mark);
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether `folder` lies in a repository that the session itself made.
+    pub fn is_in_new_repository(&self, folder: &str) -> bool {
+        self.created
+            .iter()
+            .any(|created| ctx_shell::is_within(folder, created))
+    }
+
+    /// Drops the last `count` commits that were made where `command` runs.
+    fn undo(&mut self, count: usize, command: &Command) {
+        let is_here = |commit: &Commit| {
+            ctx_shell::is_within(&commit.folder, &command.folder)
+                || ctx_shell::is_within(&command.folder, &commit.folder)
+        };
+        for _ in 0..count {
+            let Some(place) = self.made.iter().rposition(is_here) else {
+                return;
+            };
+            self.made.remove(place);
+        }
+    }
+
+    /// A pull request counts as opened only if the result gives its address.
+    pub(crate) fn open_pull_request(&mut self, title: Option<&str>, output: &Clean, mark: Mark) {
+        let Some(number) = crate::mentions::pull_request_in(output) else {
+            return;
+        };
+        if !output.contains("already exists") {
+            let title = title
+                .map(|title| format!(" \"{title}\""))
+                .unwrap_or_default();
+            self.milestone(&format!("opened PR #{number}{title}"), mark);
+        }
+    }
+
+    fn milestone(&mut self, text: &str, mark: Mark) {
+        let text = Clean::new(text).brief(MAX_SUBJECT);
+        self.milestones.retain(|known| known.text != text);
+        push_within(&mut self.milestones, Said { text, mark }, MAX_MILESTONES);
+    }
+}
+
+fn reported(report: &ctx_shell::Committed, command: &Command, run: &Run) -> Commit {
+    Commit {
+        id: Some(run.output().part(report.id)),
+        branch: Some(run.output().part(report.branch)),
+        ..quiet(report.subject, command, run.mark)
+    }
+}
+
+fn quiet(subject: &str, command: &Command, mark: Mark) -> Commit {
+    let text = Clean::new(subject).brief(MAX_SUBJECT);
+    Commit {
+        id: None,
+        branch: None,
+        subject: Said { text, mark },
+        folder: Clean::new(&command.folder),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::story::Story;
+
+    fn subjects(story: Story) -> Vec<String> {
+        let made = story.digest.commits.made.into_iter();
+        made.map(|commit| commit.subject.text.into()).collect()
+    }
+
+    fn committed() -> Story {
+        Story::new().runs("git commit -m A", "[main 1a2b3c4] A")
+    }
+
+    #[test]
+    fn a_commit_counts_only_if_it_happened_and_was_not_undone() {
+        assert_eq!(
+            subjects(committed().runs("git commit -qm B", "")),
+            ["A", "B"]
+        );
+        assert_eq!(
+            subjects(committed().runs("git commit --dry-run -m B", "")),
+            ["A"]
+        );
+        assert_eq!(
+            subjects(committed().fails("git commit -m B", "hook failed")),
+            ["A"]
+        );
+        assert_eq!(
+            subjects(committed().runs("git commit -m B | tail", "hook failed")),
+            ["A"]
+        );
+        assert_eq!(
+            subjects(committed().runs("git commit --amend", "[main 2a2b3c4] B")),
+            ["B"]
+        );
+        assert!(subjects(committed().runs("git reset --soft HEAD~1", "")).is_empty());
+    }
+
+    #[test]
+    fn a_push_counts_only_if_it_went_through() {
+        let pushed = |output| {
+            committed()
+                .runs("git push | tail", output)
+                .digest
+                .commits
+                .pushed
+        };
+        assert!(pushed("! [rejected] main -> main").is_none() && pushed("").is_none());
+        assert!(pushed("   1a2b3c4..5d6e7f8  main -> main").is_some());
+    }
+}

@@ -1,0 +1,193 @@
+//! Hands each step to the facts that it bears on.
+
+use ctx_event::step::{Lazy, Step, What};
+use ctx_event::{Action, Sender, Status};
+use ctx_intent::Trigger;
+use ctx_text::Clean;
+use jiff::SignedDuration;
+
+use crate::calls::{Open, Work};
+use crate::runs::Run;
+use crate::{Digest, Mark, Message, Plan, Said, push_within};
+
+/// The most of one request, of one reply and of a summary that is kept.
+const MAX_REQUEST: usize = 64 << 10;
+const MAX_REPLY: usize = 12 << 10;
+const MAX_SUMMARY: usize = 24 << 10;
+const MAX_POSTS: usize = 5;
+const MAX_TIMELINE: usize = 6;
+/// In a chat, a pause this long starts a new exchange.
+const PAUSE: SignedDuration = SignedDuration::from_mins(30);
+
+impl Digest {
+    /// Folds one more step in.
+    pub fn add(&mut self, step: Step) {
+        match step.what {
+            What::Moved(folder) => self.folder = Clean::new(&ctx_shell::resolve("", folder)),
+            What::Branch(branch) => self.branch = Some(Clean::new(branch)),
+            What::Rewind { .. } => {}
+            _ => self.add_told(step),
+        }
+    }
+
+    fn add_told(&mut self, step: Step) {
+        self.steps += 1;
+        self.requests += usize::from(matches!(step.what, What::Request { .. }));
+        self.ended = step.at.or(self.ended);
+        self.started = self.started.into_iter().chain(step.at).min();
+        let mark = Mark {
+            order: self.steps,
+            turn: self.requests,
+            at: step.at,
+            line: step.cite.line,
+        };
+        let said = |text: &str, max: usize| Said {
+            text: Clean::new(text).ends(max),
+            mark,
+        };
+
+        match step.what {
+            What::Request { text, sender } => self.request(said(text, MAX_REQUEST), sender),
+            What::Reply { text, closes } => self.reply(said(text, MAX_REPLY), closes),
+            What::Post { text, from } => {
+                let post = Message {
+                    from: Clean::new(from),
+                    said: said(text, MAX_REPLY),
+                };
+                self.count_message(from, &post.said);
+                push_within(&mut self.posts, post, MAX_POSTS);
+            }
+            What::Call(call) => self.call(&call, mark),
+            What::Background { call, job } => self.calls.send_to_background(call, job),
+            What::Result {
+                call,
+                status,
+                output,
+            } => self.result(call, status, output, mark),
+            What::Plan { text, path } => self.plan = Some(Plan::new(text, path, mark)),
+            What::Answer { question, answer } => self.words.answer(question, answer, mark),
+            What::Goal(goal) => self.goal = goal.map(|goal| said(goal, MAX_REPLY)),
+            What::Compaction => {
+                (self.compactions, self.summary) = (self.compactions + 1, None);
+                push_within(
+                    &mut self.breaks,
+                    said("context compacted", 40),
+                    MAX_TIMELINE,
+                );
+            }
+            What::Summary(text) if !text.trim().is_empty() => {
+                self.summary = Some(said(text, MAX_SUMMARY));
+            }
+            What::Reset => push_within(&mut self.breaks, said("context cleared", 40), MAX_TIMELINE),
+            What::TurnEnd(ending) => self.turn.end_with(ending),
+            What::Summary(_) | What::Moved(_) | What::Branch(_) | What::Rewind { .. } => {}
+        }
+    }
+
+    fn count_message(&mut self, from: &str, said: &Said) {
+        let before = std::mem::replace(&mut self.last_message_at, said.mark.at);
+        let pause = before.zip(said.mark.at).map(|(a, b)| b.duration_since(a));
+        if self.messages == 0 || pause.is_some_and(|pause| pause >= PAUSE) {
+            let start = Message {
+                from: Clean::new(from),
+                said: Said {
+                    text: said.text.brief(80),
+                    mark: said.mark,
+                },
+            };
+            push_within(&mut self.exchanges, start, MAX_TIMELINE);
+        }
+        self.messages += 1;
+    }
+
+    fn request(&mut self, said: Said, sender: Option<&Sender>) {
+        let from = sender.map(|sender| Clean::new(&sender.name));
+        self.count_message(from.as_deref().unwrap_or("user"), &said);
+        let is_substantive = ctx_intent::is_substantive(&said.text);
+        if is_substantive {
+            self.words.request(&said);
+        }
+        if self.requests == 1 {
+            self.is_sequel = ctx_intent::trigger(&said.text) == Some(Trigger::Continuation);
+        }
+        self.mentions.in_request(&said);
+        self.promises.request(&said, from.is_some());
+        self.runs.forget_stale(said.mark);
+        self.turn.start(said, from, is_substantive);
+    }
+
+    fn reply(&mut self, said: Said, closes: bool) {
+        self.count_message("assistant", &said);
+        self.mentions.in_reply(&said.text);
+        self.promises.reply(&said);
+        self.turn.reply(said, closes);
+    }
+
+    fn call(&mut self, call: &ctx_event::step::Call, mark: Mark) {
+        let is_restated = self.calls.is_open(call.id);
+        let todos_before = self.todos.apply(call, is_restated, mark);
+        self.calls.open(call, &self.folder, todos_before, mark);
+        if !is_restated {
+            self.turn.call();
+            if !matches!(call.action, Action::Plan(_) | Action::Task { .. }) {
+                self.promises.call(mark);
+            }
+        }
+    }
+
+    fn result(&mut self, id: &str, status: Status, output: Lazy, mark: Mark) {
+        let Some(call) = self.calls.close(id, status, output) else {
+            return;
+        };
+        if call.job.is_none() {
+            self.turn.result(&call.description, status, call.mark);
+        }
+        let has_effect = matches!(status, Status::Ok | Status::Unknown);
+        match call.work {
+            Work::Command { .. } => self.command(&call, status, output, mark),
+            Work::Edit(ref paths) if has_effect => {
+                for path in paths {
+                    self.files.edit(path, mark);
+                    self.promises.edit(path);
+                }
+            }
+            Work::Read(path) if has_effect => self.files.read(&path, mark),
+            Work::Todos(before) if matches!(status, Status::Failed | Status::Rejected) => {
+                self.todos = before;
+            }
+            Work::Delegate(ref task) if status != Status::Rejected => {
+                self.promises.unseen_work();
+                if status == Status::Ok {
+                    self.calls.report(task, output, mark);
+                }
+            }
+            Work::Server { opens_pull_request } if has_effect => {
+                self.promises.unseen_work();
+                if opens_pull_request {
+                    let output = Clean::new(&output.read());
+                    self.commits.open_pull_request(None, &output, mark);
+                    self.mentions.in_reply(&output.start(400));
+                    self.promises.pull_request_opened();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn command(&mut self, call: &Open, status: Status, output: Lazy, mark: Mark) {
+        let Some(run) = Run::new(call, status, output, mark) else {
+            return;
+        };
+        for (command, _) in run.commands_that_ran() {
+            for path in &command.writes {
+                self.files.write_by_command(path, mark);
+            }
+            if matches!(command.effect, ctx_shell::Effect::OpenPullRequest(_)) {
+                self.mentions.in_reply(run.output());
+            }
+        }
+        self.runs.add(&run);
+        self.commits.add(&run);
+        self.promises.run(&run);
+    }
+}

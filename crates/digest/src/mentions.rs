@@ -1,0 +1,130 @@
+//! The pull requests, issues, addresses and files that a session spoke of.
+
+use ctx_text::Clean;
+use serde::{Deserialize, Serialize};
+
+use crate::Said;
+
+const MAX_OF_A_KIND: usize = 4;
+/// Only this much of a message is searched. The rest of a longer one is pasted.
+const MAX_TEXT: usize = 4_000;
+/// "Issue #2" is usually a point in a list. A tracker's numbers soon pass this.
+const LONGEST_LIST: u32 = 15;
+
+/// What was spoken of. Each list has the latest first.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mentions {
+    /// The numbers of pull requests.
+    pub pull_requests: Vec<u32>,
+    /// The numbers of a tracker's issues.
+    pub issues: Vec<u32>,
+    /// The addresses that the user gave, and those of pull requests.
+    pub urls: Vec<Clean>,
+    /// The files that the user named.
+    pub files: Vec<Clean>,
+}
+
+fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    list.retain(|known| *known != item);
+    list.insert(0, item);
+    list.truncate(MAX_OF_A_KIND);
+}
+
+fn leading_number(text: &str) -> Option<u32> {
+    let end = text.find(|c: char| !c.is_ascii_digit());
+    text[..end.unwrap_or(text.len())].parse().ok()
+}
+
+fn urls(text: &str) -> impl Iterator<Item = &str> {
+    let starts = text.match_indices("http").map(|(at, _)| &text[at..]);
+    let url = |rest| {
+        let ends = |c: char| c.is_whitespace() || "<>\"'`()*\\".contains(c);
+        let url = str::split(rest, ends).next()?;
+        let url = url.trim_end_matches(['.', ',', ';', ':', '?', '!']);
+        (url.contains("://") && url.len() < 200).then_some(url)
+    };
+    starts.filter_map(url)
+}
+
+fn number_after(url: &str, part: &str) -> Option<u32> {
+    leading_number(url.split_once(part)?.1)
+}
+
+fn pull_request_of(url: &str) -> Option<u32> {
+    number_after(url, "/pull/").or_else(|| number_after(url, "/merge_requests/"))
+}
+
+/// The number of the first pull request whose address is in `text`.
+pub(crate) fn pull_request_in(text: &str) -> Option<u32> {
+    urls(&text[..text.floor_char_boundary(16 * MAX_TEXT)]).find_map(pull_request_of)
+}
+
+/// The words of `text` that look like file names.
+pub(crate) fn file_names(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-/~".contains(c));
+    words
+        .map(|word| word.trim_end_matches('.'))
+        .filter(|word| is_file_name(word))
+}
+
+fn is_file_name(word: &str) -> bool {
+    const EXTENSIONS: &str = "c cc cfg conf cpp cs css csv dart env ex exs go gradle h hpp html \
+        ini ipynb java js json jsonl jsx kt lock lua md mdx mjs php proto py rb rs rst scala scss \
+        sh sql svelte swift tf toml ts tsx txt vue xml yaml yml zig";
+    let Some((stem, extension)) = word.rsplit_once('.') else {
+        return ["README", "CHANGELOG", "Makefile", "Dockerfile", "LICENSE"].contains(&word);
+    };
+    !stem.is_empty()
+        && !word.contains("//")
+        && EXTENSIONS.split(' ').any(|known| known == extension)
+        && !["Node.js", "Next.js", "Vue.js"].contains(&word)
+}
+
+impl Mentions {
+    pub(crate) fn in_request(&mut self, request: &Said) {
+        let text = &request.text;
+        self.in_reply(text);
+        if text.len() >= MAX_TEXT / 2 {
+            return;
+        }
+        for url in urls(text) {
+            add(&mut self.urls, text.part(url));
+        }
+        // A pasted stack trace names many files that nobody meant.
+        if text.lines().count() <= 6 {
+            for name in file_names(text) {
+                add(&mut self.files, text.part(name));
+            }
+        }
+    }
+
+    pub(crate) fn in_reply(&mut self, whole: &Clean) {
+        let text = &whole[..whole.floor_char_boundary(MAX_TEXT)];
+        for (at, _) in text.match_indices('#') {
+            let Some(number) = leading_number(&text[at + 1..]) else {
+                continue;
+            };
+            let mut before = text[..at]
+                .trim_end()
+                .rsplit(|c: char| !c.is_ascii_alphabetic());
+            match before.next().unwrap_or_default().to_lowercase().as_str() {
+                "pr" | "mr" | "request" => add(&mut self.pull_requests, number),
+                "closes" => add(&mut self.issues, number),
+                "issue" | "fixes" if number > LONGEST_LIST => add(&mut self.issues, number),
+                _ => {}
+            }
+        }
+        for url in urls(text) {
+            if let Some(number) = pull_request_of(url) {
+                add(&mut self.pull_requests, number);
+                add(
+                    &mut self.urls,
+                    whole.part(url.split('#').next().unwrap_or(url)),
+                );
+            }
+            if let Some(number) = number_after(url, "/issues/") {
+                add(&mut self.issues, number);
+            }
+        }
+    }
+}

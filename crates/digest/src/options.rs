@@ -1,0 +1,166 @@
+//! Finds the option of the agent's that a request such as "let's try 2" picks.
+
+use crate::Said;
+
+/// A longer request says by itself what it wants.
+const LONGEST_PICK: usize = 160;
+const MAX_PICKS: usize = 4;
+
+const ORDINALS: &[&str] = &["first", "second", "third", "fourth", "fifth", "sixth"];
+/// Words that make the number or letter after them a label.
+const LABELS: &[&str] = &[
+    "option",
+    "approach",
+    "number",
+    "item",
+    "point",
+    "suggestion",
+    "alternative",
+    "variant",
+    "issue",
+    "step",
+    "fix",
+    "idea",
+    "no",
+];
+/// A number before any other word counts something, as in "add 2 tests".
+const AFTER_A_PICK: &[&str] = &[
+    "and", "or", "then", "please", "pls", "first", "too", "as", "for", "is", "sounds", "looks",
+    "seems", "makes", "would", "but", "now", "also", "only", "next", "yes", "yeah", "i", "it",
+    "in", "with", "if", "so",
+];
+
+/// The options in `reply` that `request` names by number, letter or place.
+pub(crate) fn picked(request: &str, reply: &Said) -> Vec<Said> {
+    if request.len() > LONGEST_PICK || request.starts_with('/') {
+        return Vec::new();
+    }
+    let offered = |label: &String| {
+        Some(Said {
+            text: reply.text.part(option(&reply.text, label)?).brief(300),
+            mark: reply.mark,
+        })
+    };
+    labels(request)
+        .iter()
+        .filter_map(offered)
+        .take(MAX_PICKS)
+        .collect()
+}
+
+/// The labels that `request` picks, such as `2` or `b`.
+fn labels(request: &str) -> Vec<String> {
+    let request = request.to_lowercase();
+    let tokens: Vec<_> = request.split_whitespace().collect();
+    let bare = |place: usize| {
+        let token = tokens.get(place).copied().unwrap_or_default();
+        token.trim_matches(|c: char| !c.is_alphanumeric())
+    };
+
+    let mut labels = Vec::new();
+    for (place, token) in tokens.iter().enumerate() {
+        let (word, next) = (bare(place), bare(place + 1));
+        let before = place.checked_sub(1).map_or("", bare);
+        let is_labelled = LABELS.contains(&before) || token.starts_with(['#', '(']);
+        let ends_phrase = next.is_empty() || token.ends_with([',', '.', ':', ')', '?', '!']);
+        let stands_alone = ends_phrase || AFTER_A_PICK.contains(&next);
+
+        if let Some(rank) = ORDINALS.iter().position(|ordinal| *ordinal == word) {
+            if before == "the" && (stands_alone || ["one", "option", "approach"].contains(&next)) {
+                labels.push((rank + 1).to_string());
+            }
+        } else if word
+            .parse::<u8>()
+            .is_ok_and(|number| (1..=20).contains(&number))
+        {
+            if is_labelled || (stands_alone && !["to", "of", "than", "line"].contains(&before)) {
+                labels.push(word.to_owned());
+            }
+        } else if ["a", "b", "c", "d", "e"].contains(&word) {
+            let is_whole_answer = ends_phrase && (place == 0 || ["with", "do"].contains(&before));
+            if before == "option" || before == "approach" || is_whole_answer {
+                labels.push(word.to_owned());
+            }
+        }
+    }
+    labels.dedup();
+    labels
+}
+
+/// The text after `label` on a line such as `2. …`, `**Option B:** …` or `### 2) …`.
+fn labelled<'a>(line: &'a str, label: &str) -> Option<&'a str> {
+    let mut line = line.trim_start_matches(['#', '*', ' ', '-', '(']);
+    if let Some((word, rest)) = line.split_once(' ')
+        && LABELS.iter().any(|known| word.eq_ignore_ascii_case(known))
+    {
+        line = rest.trim_start_matches('#');
+    }
+    let (own, rest) = line.split_at_checked(label.len())?;
+    let rest = rest.trim_start_matches('*');
+    let text = [".", ":", ")", " -", " —", " ("]
+        .iter()
+        .find_map(|mark| rest.strip_prefix(mark))?;
+    let is_number = text.starts_with(|c: char| c.is_ascii_digit());
+    let text = text.trim_start_matches(['*', ' ']);
+    (own.eq_ignore_ascii_case(label) && !is_number && !text.is_empty()).then_some(text)
+}
+
+/// The one option with this label. Among several lists, only a single one that is called options
+/// can be the one that was meant.
+fn option<'a>(reply: &'a str, label: &str) -> Option<&'a str> {
+    let lines = reply.split("```").step_by(2).flat_map(str::lines);
+    let mut found: Vec<_> = lines
+        .filter_map(|line| Some((line, labelled(line, label)?)))
+        .collect();
+    if found.len() > 1 {
+        found.retain(|(line, _)| {
+            line.trim_start_matches(['#', '*', ' '])
+                .starts_with("Option")
+        });
+    }
+    match found[..] {
+        [(_, text)] => Some(text),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ctx_text::Clean;
+
+    use super::*;
+
+    fn pick(request: &str, reply: &str) -> Vec<String> {
+        let reply = Said {
+            text: Clean::new(reply),
+            ..Said::default()
+        };
+        picked(request, &reply)
+            .into_iter()
+            .map(|said| said.text.into())
+            .collect()
+    }
+
+    #[test]
+    fn a_pick_is_told_from_a_count() {
+        let reply = "Two ways:\n1. Rotate the file.\n2. Keep a ring buffer.";
+        for request in [
+            "2",
+            "let's try 2",
+            "option 2 sounds good",
+            "the second one, please",
+        ] {
+            assert_eq!(pick(request, reply), ["Keep a ring buffer."], "{request}");
+        }
+        assert_eq!(pick("do 1 and 2", reply).len(), 2);
+        for request in ["add 2 tests", "raise it to 2", "first add a test", "3"] {
+            assert!(pick(request, reply).is_empty(), "{request}");
+        }
+    }
+
+    #[test]
+    fn two_lists_leave_it_open_unless_one_is_of_options() {
+        assert!(pick("1", "1. Read\n\n1. Write").is_empty());
+        assert_eq!(pick("option a", "A. Read\n**Option A:** Write"), ["Write"]);
+    }
+}

@@ -1,0 +1,96 @@
+//! The little that choosing among sessions, and listing them, needs of each.
+
+use ctx_text::Clean;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Digest, End};
+
+const MAX_REQUEST: usize = 300;
+const MAX_PENDING: usize = 6;
+const MAX_FILES: usize = 6;
+
+/// A session in a few hundred bytes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outline {
+    /// The time of its first step.
+    pub started: Option<Timestamp>,
+    /// The time of its last step.
+    pub ended: Option<Timestamp>,
+    /// When it last took a request or edited a file.
+    pub last_worked: Option<Timestamp>,
+    /// The folder that the agent was last in.
+    pub folder: Clean,
+    /// The branch that it was last on.
+    pub branch: Option<Clean>,
+    /// The start of the last request.
+    pub request: Option<Clean>,
+    /// How its last turn stands.
+    pub end: End,
+    /// The first few failures, background jobs and todos, each in a short line.
+    pub pending: Vec<Clean>,
+    /// The files that it edited last.
+    pub edited: Vec<Clean>,
+    /// See [`Digest::has_work`].
+    pub has_work: bool,
+    /// See [`Digest::has_changes`].
+    pub has_changes: bool,
+    /// Its first request asked to go on with earlier work.
+    pub is_sequel: bool,
+    /// Its last call is to `ctx` and has no result, so it may be the one that is asking.
+    pub is_running_ctx: bool,
+    /// A script started it. The digest does not know this, and leaves it to the caller.
+    pub is_scripted: bool,
+    /// It gave no message although it ought to have. This too is left to the caller.
+    pub is_unreadable: bool,
+}
+
+impl Outline {
+    /// Whether its last turn did not end, or left something to do.
+    pub fn has_open_work(&self) -> bool {
+        self.has_work && (self.end != End::Finished || !self.pending.is_empty())
+    }
+}
+
+impl Digest {
+    /// The outline of the session.
+    pub fn outline(&self) -> Outline {
+        let failing = self.runs.failures().map(|failure| {
+            format!(
+                "Failing: {}",
+                failure.step.as_ref().unwrap_or(&failure.line).brief(100)
+            )
+        });
+        let jobs = self.calls.jobs().into_iter();
+        let jobs = jobs.map(|job| format!("In the background: {}", job.said.text.brief(100)));
+        let todos = self
+            .todos
+            .open()
+            .map(|todo| format!("To do: {}", todo.said.text.brief(100)));
+        let pending = failing.chain(jobs).chain(todos).take(MAX_PENDING);
+
+        let (request, edited) = (self.turn.request.as_ref(), self.files.edited());
+        let last_edit = edited.first().and_then(|(_, mark)| mark.at);
+        Outline {
+            started: self.started,
+            ended: self.ended,
+            last_worked: request.and_then(|request| request.mark.at).max(last_edit),
+            folder: self.folder.clone(),
+            branch: self.branch.clone(),
+            request: request.map(|request| request.text.brief(MAX_REQUEST)),
+            end: self.turn.end.clone(),
+            pending: pending.map(|line| Clean::new(&line)).collect(),
+            edited: edited
+                .iter()
+                .take(MAX_FILES)
+                .map(|(path, _)| (*path).clone())
+                .collect(),
+            has_work: self.has_work(),
+            has_changes: self.has_changes(),
+            is_sequel: self.is_sequel,
+            is_running_ctx: self.calls.is_running_ctx(),
+            is_scripted: false,
+            is_unreadable: false,
+        }
+    }
+}

@@ -1,0 +1,289 @@
+//! The commands whose failure still stands, without the false starts that every session is full of.
+
+use ctx_shell::{Check, CheckKind, Command, Effect, Git, Verdict};
+use ctx_text::Clean;
+use serde::{Deserialize, Serialize};
+
+use super::Run;
+use crate::{Mark, push_within};
+
+const MAX_FAILURES: usize = 16;
+/// A failed check, push or merge counts for this many turns, and any other command for this many.
+const LASTING_TURNS: usize = 12;
+const OTHER_TURNS: usize = 2;
+/// After this many further lines have run, the agent has found another way than a failed command.
+const OTHER_LINES: usize = 3;
+
+/// What has to succeed for a failure to be settled.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Subject {
+    /// One of these checks failed, in these tests and packages if the output named them.
+    Checks {
+        suspects: Vec<Check>,
+        tests: Vec<Clean>,
+        groups: Vec<Clean>,
+    },
+    Push,
+    /// A merge or rebase stopped at a conflict.
+    Conflict,
+    /// Any other command, by its name.
+    Command(String),
+}
+
+/// A command that failed, and that nothing has settled since.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    /// The whole command line.
+    pub line: Clean,
+    /// The command in it that failed, if that is known.
+    pub step: Option<Clean>,
+    /// The line of its output that best says why.
+    pub error: Option<Clean>,
+    /// Where its result is.
+    pub mark: Mark,
+    subject: Subject,
+    lines_since: usize,
+}
+
+impl Failure {
+    /// Whether it is a merge or rebase that stopped at a conflict.
+    pub fn is_conflict(&self) -> bool {
+        self.subject == Subject::Conflict
+    }
+
+    /// Whether it is a push.
+    pub fn is_push(&self) -> bool {
+        self.subject == Subject::Push
+    }
+
+    fn is_lasting(&self) -> bool {
+        !matches!(self.subject, Subject::Command(_))
+    }
+
+    /// Whether `command` has settled the failure, or failed again and so replaces it.
+    fn is_superseded_by(&self, command: &Command, verdict: Verdict, run: &Run) -> bool {
+        let has_worked = matches!(verdict, Verdict::Passed | Verdict::Unclear);
+        let has_failed = verdict == Verdict::Failed && !run.is_false_start();
+        match (&self.subject, &command.effect) {
+            (Subject::Checks { .. }, Effect::Check(_))
+                if run.was_job && verdict == Verdict::Unclear =>
+            {
+                false
+            }
+            (Subject::Checks { suspects, .. }, Effect::Check(check)) if has_failed => {
+                suspects.iter().any(|suspect| check.covers(suspect))
+            }
+            (Subject::Checks { .. }, Effect::Check(check)) if has_worked => {
+                self.is_cleared_by(check, verdict, run)
+            }
+            (Subject::Push, Effect::Git(Git::Push)) => has_worked || has_failed,
+            (Subject::Conflict, Effect::Git(git)) => match git {
+                Git::Conclude | Git::Integrate { .. } => has_worked || run.has_conflict,
+                Git::Commit { .. } | Git::ResetBy(_) | Git::ResetTo(_) => has_worked,
+                _ => false,
+            },
+            (Subject::Command(name), _) => verdict != Verdict::NotRun && command.name() == *name,
+            _ => false,
+        }
+    }
+
+    /// A run clears a failed check if it covers it, or if all that failed in it has now passed.
+    fn is_cleared_by(&self, check: &Check, verdict: Verdict, run: &Run) -> bool {
+        let Subject::Checks {
+            suspects,
+            tests,
+            groups,
+        } = &self.subject
+        else {
+            return false;
+        };
+        if suspects.iter().any(|suspect| check.covers(suspect)) {
+            return true;
+        }
+        let is_named = !tests.is_empty() || !groups.is_empty();
+        if verdict != Verdict::Passed || check.kind != CheckKind::Test || !is_named {
+            return false;
+        }
+
+        let passed = run.passed_names();
+        let is_comparable = suspects.iter().any(|suspect| check.is_comparable(suspect));
+        let has_passed = |test: &Clean| {
+            passed.contains(&test.as_str()) || (is_comparable && check.selects(test))
+        };
+        let tests_passed = !tests.is_empty() && tests.iter().all(has_passed);
+        let groups_passed = !groups.is_empty()
+            && !check.is_filtered()
+            && groups.iter().all(|group| passed.contains(&group.as_str()));
+        tests_passed || groups_passed
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Failures(Vec<Failure>);
+
+impl Failures {
+    pub fn standing(&self) -> impl Iterator<Item = &Failure> {
+        self.0.iter().rev()
+    }
+
+    pub fn add(&mut self, run: &Run) {
+        if !run.has_ended {
+            return;
+        }
+        for failure in &mut self.0 {
+            failure.lines_since += 1;
+        }
+        self.0.retain(|failure| {
+            let mut commands = run.commands();
+            let is_left_behind = !failure.is_lasting() && failure.lines_since > OTHER_LINES;
+            !is_left_behind
+                && !commands
+                    .any(|(command, verdict)| failure.is_superseded_by(command, verdict, run))
+        });
+        if !run.is_false_start()
+            && let Some(failure) = failure_of(run)
+        {
+            push_within(&mut self.0, failure, MAX_FAILURES);
+        }
+    }
+
+    pub fn forget_stale(&mut self, now: Mark) {
+        self.0.retain(|failure| {
+            let turns = if failure.is_lasting() {
+                LASTING_TURNS
+            } else {
+                OTHER_TURNS
+            };
+            now.turn - failure.mark.turn < turns
+        });
+    }
+}
+
+fn failure_of(run: &Run) -> Option<Failure> {
+    let failed = run
+        .commands()
+        .filter(|(_, verdict)| *verdict == Verdict::Failed);
+    let mut failed: Vec<_> = failed.map(|(command, _)| command).collect();
+    let kind = |command: &Command| match &command.effect {
+        Effect::Check(check) => Some(check.kind),
+        _ => None,
+    };
+    // Among several suspects a check is the likeliest, and a formatter hardly ever fails.
+    if failed
+        .iter()
+        .any(|command| kind(command).is_some_and(|kind| kind != CheckKind::Format))
+    {
+        failed.retain(|command| kind(command).is_some_and(|kind| kind != CheckKind::Format));
+    }
+
+    let main = failed.iter().rfind(|command| is_work(command))?;
+    let subject = match &main.effect {
+        Effect::Check(_) => Subject::Checks {
+            suspects: failed
+                .iter()
+                .filter_map(|command| check_of(command))
+                .collect(),
+            tests: run.failed_tests.clone(),
+            groups: run.failed_groups.clone(),
+        },
+        Effect::Git(_) if run.has_conflict => Subject::Conflict,
+        Effect::Git(Git::Push) if failed.len() == 1 => Subject::Push,
+        _ => Subject::Command(main.name()),
+    };
+    Some(Failure {
+        line: run.line.clone(),
+        step: (failed.len() == 1).then(|| Clean::new(&main.text).brief(500)),
+        error: ctx_shell::error_line(run.output()),
+        mark: run.mark,
+        subject,
+        lines_since: 0,
+    })
+}
+
+fn check_of(command: &Command) -> Option<Check> {
+    match &command.effect {
+        Effect::Check(check) => Some(check.clone()),
+        _ => None,
+    }
+}
+
+/// A look that says "no", and a file that could not be moved, are no open work.
+fn is_work(command: &Command) -> bool {
+    !matches!(
+        command.effect,
+        Effect::Look | Effect::Scenery | Effect::Housekeeping | Effect::Git(Git::Other)
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use ctx_event::Status;
+
+    use crate::story::Story;
+
+    fn failed_test() -> Story {
+        let output = "--- FAIL: TestRate (0s)\nFAIL\tshop/tax\t0.1s";
+        Story::new().user("Fix it.").fails("make test", output)
+    }
+
+    #[test]
+    fn a_failure_is_settled_by_any_run_that_covers_it() {
+        for (line, output) in [
+            ("make lint && make test", ""),
+            ("go test ./... | tail", "ok  \tshop/tax\t0.1s"),
+            ("go test ./tax", "ok  \tshop/tax\t0.1s"),
+            ("go test ./tax -run TestRate", "ok  \tshop/tax\t0.1s"),
+        ] {
+            assert!(
+                failed_test().runs(line, output).failing().is_empty(),
+                "{line}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_failure_outlives_runs_that_do_not_cover_it() {
+        for (line, status, output) in [
+            ("make lint", Status::Ok, ""),
+            (
+                "go test ./tax -run TestOther",
+                Status::Ok,
+                "ok  \tshop/tax\t0.1s",
+            ),
+            (
+                "go test ./tax -run TestRate",
+                Status::Ok,
+                "ok  \tshop/tax\t[no tests to run]",
+            ),
+            ("make test", Status::Interrupted, ""),
+            ("make test", Status::Unknown, "moved to the background"),
+            (
+                "make test --wrong",
+                Status::Failed,
+                "make: unrecognized option",
+            ),
+            ("make test && echo 'open", Status::Ok, ""),
+        ] {
+            let story = failed_test().command(line, status, output);
+            assert_eq!(story.failing(), ["make test"], "{line}");
+        }
+    }
+
+    #[test]
+    fn probes_and_false_starts_are_no_open_work() {
+        let story = Story::new().fails("grep x y", "").fails("test -f a", "");
+        let story = story.fails(
+            "pytest nowhere/",
+            "ERROR: file or directory not found: nowhere/",
+        );
+        assert!(story.failing().is_empty());
+    }
+
+    #[test]
+    fn a_conflict_stands_until_the_merge_is_concluded() {
+        let story = Story::new().fails("git merge main", "CONFLICT (content): in a.py");
+        let story = story.runs("git add a.py", "");
+        assert_eq!(story.failing(), ["git merge main"]);
+        assert!(story.runs("git commit --no-edit", "").failing().is_empty());
+    }
+}

@@ -1,0 +1,133 @@
+//! One command line with its result, taken apart once for every fact that it bears on.
+
+use std::cell::OnceCell;
+
+use ctx_event::Status;
+use ctx_event::step::Lazy;
+use ctx_shell::{Command, Effect, Signs, Verdict};
+use ctx_text::Clean;
+
+use crate::Mark;
+use crate::calls::{Open, Work};
+
+/// No more names of tests than this are kept from one output.
+const MAX_NAMES: usize = 40;
+
+pub(crate) struct Run {
+    /// The line as it is shown.
+    pub line: Clean,
+    pub mark: Mark,
+    /// It came to its end, rather than being stopped or left running.
+    pub has_ended: bool,
+    /// It ran in the background, where the host may have recorded none of its output.
+    pub was_job: bool,
+    pub has_conflict: bool,
+    pub failed_tests: Vec<Clean>,
+    pub failed_groups: Vec<Clean>,
+    commands: Vec<Command>,
+    verdicts: Vec<Verdict>,
+    is_false_start: bool,
+    /// The output has not passed the redaction gate. Most is only looked at, and never kept.
+    raw_output: String,
+    output: OnceCell<Clean>,
+}
+
+impl Run {
+    /// `None` if the call was refused, and so never ran.
+    pub fn new(call: &Open, status: Status, output: Lazy, mark: Mark) -> Option<Self> {
+        let Work::Command { line, folder } = &call.work else {
+            return None;
+        };
+        if status == Status::Rejected {
+            return None;
+        }
+        let commands = ctx_shell::parse(line, folder);
+        let has_ended = matches!(status, Status::Ok | Status::Failed);
+        let mut run = Self {
+            line: call.description.clone(),
+            mark,
+            has_ended,
+            was_job: call.job.is_some(),
+            has_conflict: false,
+            failed_tests: Vec::new(),
+            failed_groups: Vec::new(),
+            verdicts: vec![Verdict::NotRun; commands.len()],
+            commands,
+            is_false_start: false,
+            raw_output: String::new(),
+            output: OnceCell::new(),
+        };
+        if run.needs_output(status) {
+            run.raw_output = format!("{}{}", call.printed, output.read());
+            if run.raw_output.contains('\x1b') {
+                run.raw_output = run.output().to_string();
+            }
+        }
+        if has_ended {
+            run.judge(status == Status::Ok);
+        }
+        Some(run)
+    }
+
+    /// Most output is that of a look at a file, which says nothing of how the work stands.
+    fn needs_output(&self, status: Status) -> bool {
+        self.commands.iter().any(|command| match command.effect {
+            Effect::Scenery | Effect::Look | Effect::Housekeeping => false,
+            Effect::Other => status == Status::Failed,
+            _ => true,
+        })
+    }
+
+    fn judge(&mut self, succeeded: bool) {
+        let signs = Signs::of(&self.raw_output);
+        self.verdicts = ctx_shell::verdicts(&self.commands, succeeded, &signs);
+        (self.is_false_start, self.has_conflict) = (signs.false_start, signs.conflict);
+        if self.verdicts.contains(&Verdict::Failed) {
+            let (output, names) = (self.output(), |names: &[&str], output: &Clean| {
+                names
+                    .iter()
+                    .take(MAX_NAMES)
+                    .map(|name| output.part(name))
+                    .collect()
+            });
+            let signs = Signs::of(output);
+            (self.failed_tests, self.failed_groups) = (
+                names(&signs.failed_tests, output),
+                names(&signs.failed_groups, output),
+            );
+        }
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = (&Command, Verdict)> {
+        self.commands.iter().zip(self.verdicts.iter().copied())
+    }
+
+    /// The commands that ran to their end without failing.
+    pub fn commands_that_ran(&self) -> impl Iterator<Item = (&Command, Verdict)> {
+        let ran = |(_, verdict): &(&Command, Verdict)| {
+            matches!(verdict, Verdict::Passed | Verdict::Unclear)
+        };
+        self.commands().filter(ran)
+    }
+
+    pub fn output(&self) -> &Clean {
+        self.output.get_or_init(|| Clean::new(&self.raw_output))
+    }
+
+    /// The tests and packages that the output reports as passed.
+    pub fn passed_names(&self) -> Vec<&str> {
+        Signs::of(&self.raw_output).passed
+    }
+
+    /// Whether it never got to its work, through a wrong option, path or program.
+    pub fn is_false_start(&self) -> bool {
+        self.is_false_start
+    }
+
+    pub fn has_one_suspect(&self) -> bool {
+        let is_suspect = |(command, verdict): &(&Command, Verdict)| {
+            *verdict == Verdict::Failed && !command.is_filter
+        };
+        self.commands().filter(is_suspect).count() == 1
+    }
+}

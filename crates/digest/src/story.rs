@@ -1,0 +1,61 @@
+//! Tells a session step by step, for the tests of this crate.
+
+use ctx_event::step::{Call, Cite, Lazy, Step, What};
+use ctx_event::{Action, Status};
+
+use crate::Digest;
+
+pub(crate) struct Story {
+    pub digest: Digest,
+}
+
+impl Story {
+    pub fn new() -> Self {
+        Self {
+            digest: Digest::new("/shop"),
+        }
+    }
+
+    fn step(mut self, what: What) -> Self {
+        let (cite, at) = (Cite::default(), None);
+        self.digest.add(Step { cite, at, what });
+        self
+    }
+
+    pub fn user(self, text: &str) -> Self {
+        self.step(What::Request { text, sender: None })
+    }
+
+    pub fn says(self, text: &str) -> Self {
+        let closes = false;
+        self.step(What::Reply { text, closes })
+    }
+
+    pub fn command(self, line: &str, status: Status, output: &str) -> Self {
+        let call = Call {
+            id: "",
+            tool: "Bash",
+            action: &Action::Shell(line.to_owned()),
+            folder: None,
+            input: Lazy(&String::new),
+        };
+        self.step(What::Call(call)).step(What::Result {
+            call: "",
+            status,
+            output: Lazy(&|| output.to_owned()),
+        })
+    }
+
+    pub fn runs(self, line: &str, output: &str) -> Self {
+        self.command(line, Status::Ok, output)
+    }
+
+    pub fn fails(self, line: &str, output: &str) -> Self {
+        self.command(line, Status::Failed, output)
+    }
+
+    pub fn failing(&self) -> Vec<&str> {
+        let failures = self.digest.runs.failures();
+        failures.map(|failure| failure.line.as_str()).collect()
+    }
+}

@@ -1,0 +1,94 @@
+//! Replays the todo tools.
+
+use ctx_event::step::Call;
+use ctx_event::{Action, TodoStatus};
+use ctx_text::Clean;
+use serde::{Deserialize, Serialize};
+
+use crate::{Mark, Said, push_within};
+
+const MAX_TODOS: usize = 200;
+const MAX_TEXT: usize = 500;
+
+/// An item of the agent's todo list that is still open.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Todo {
+    /// What is to be done, and where it was last written down.
+    pub said: Said,
+    /// Whether it has been started.
+    pub status: TodoStatus,
+    /// The agent's id for it, or until it has one, the id of the call that added it.
+    id: String,
+}
+
+/// The agent's todo list.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Todos(Vec<Todo>);
+
+impl Todos {
+    /// The open items, in the agent's order.
+    pub fn open(&self) -> impl Iterator<Item = &Todo> {
+        self.0
+            .iter()
+            .filter(|todo| todo.status != TodoStatus::Closed)
+    }
+
+    /// Applies `call` if it changes the list, and then returns the list as it was, in case the call
+    /// fails.
+    pub(crate) fn apply(&mut self, call: &Call, is_restated: bool, mark: Mark) -> Option<Self> {
+        if !matches!(call.action, Action::Plan(_) | Action::Task { .. }) {
+            return None;
+        }
+        let before = self.clone();
+        let new = |text: &str, status: TodoStatus, id: &str| Todo {
+            said: Said {
+                text: Clean::new(text).brief(MAX_TEXT),
+                mark,
+            },
+            status,
+            id: id.to_owned(),
+        };
+        match call.action {
+            Action::Plan(list) => {
+                let open = list.iter().filter(|todo| todo.status != TodoStatus::Closed);
+                let open = open.take(MAX_TODOS);
+                self.0 = open.map(|todo| new(&todo.text, todo.status, "")).collect();
+            }
+            Action::Task { id, .. } if is_restated => {
+                if let Some(todo) = self.find(call.id) {
+                    todo.id.clone_from(id);
+                }
+            }
+            Action::Task { id, text, status } => {
+                // Ids start again once a list is finished, so a new item never changes an old one.
+                let creates = call.tool.to_lowercase().contains("create");
+                match (self.find(id), text) {
+                    (Some(todo), _) if !creates => {
+                        let text = text.as_deref().unwrap_or(&todo.said.text);
+                        *todo = new(text, status.unwrap_or(todo.status), id);
+                    }
+                    (_, Some(text)) => {
+                        let id = if id.is_empty() { call.id } else { id };
+                        self.add(new(text, status.unwrap_or(TodoStatus::Pending), id));
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        Some(before)
+    }
+
+    fn add(&mut self, todo: Todo) {
+        if self.0.len() == MAX_TODOS {
+            self.0.retain(|todo| todo.status != TodoStatus::Closed);
+        }
+        push_within(&mut self.0, todo, MAX_TODOS);
+    }
+
+    fn find(&mut self, id: &str) -> Option<&mut Todo> {
+        self.0
+            .iter_mut()
+            .rfind(|todo| !id.is_empty() && todo.id == id)
+    }
+}

@@ -1,0 +1,129 @@
+//! The last request, and what became of its turn.
+
+use ctx_event::{Ending, Status};
+use ctx_text::Clean;
+use serde::{Deserialize, Serialize};
+
+use crate::{Mark, Said, options};
+
+/// The most of an earlier request that is kept.
+const MAX_BEHIND: usize = 4_000;
+
+/// How the last turn stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    /// Nothing has ended it. The session is still running, or was killed.
+    #[default]
+    Open,
+    /// It ended normally, which does not say that the work is done.
+    Finished,
+    /// The user stopped it.
+    Interrupted,
+    /// This error stopped it, such as a usage limit.
+    Failed(Clean),
+}
+
+/// The last turn of a session.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    /// The last request.
+    pub request: Option<Said>,
+    /// Who made it, where several people can.
+    pub from: Option<Clean>,
+    /// What the agent had said last, if the request means nothing without that.
+    pub answered: Option<Said>,
+    /// The agent's options that the request picks.
+    pub picked: Vec<Said>,
+    /// The last request with content, if this one has none.
+    pub behind: Option<Said>,
+    /// The agent's last words in this turn.
+    pub reply: Option<Said>,
+    /// How the turn stands.
+    pub end: End,
+    /// The call that was interrupted or refused, if the agent has said nothing since.
+    pub cut_off: Option<Said>,
+    last_substantive: Option<Said>,
+    last_request_was_substantive: bool,
+}
+
+impl Turn {
+    pub(crate) fn start(&mut self, request: Said, from: Option<Clean>, is_substantive: bool) {
+        let before = std::mem::take(self);
+        let mut last_substantive = before.last_substantive;
+        if before.last_request_was_substantive {
+            last_substantive = before.request.map(|said| Said {
+                text: said.text.ends(MAX_BEHIND),
+                mark: said.mark,
+            });
+        }
+
+        let text = request.text.as_str();
+        let offered = before.reply.as_ref();
+        let picked = offered.map_or(Vec::new(), |reply| options::picked(text, reply));
+        let is_answer = ctx_intent::is_bare(text) || refers_back(text) || !picked.is_empty();
+        let stands_alone = is_substantive && !is_answer;
+        *self = Self {
+            answered: before.reply.filter(|_| is_answer),
+            behind: last_substantive.clone().filter(|_| !stands_alone),
+            request: Some(request),
+            from,
+            picked,
+            last_substantive,
+            last_request_was_substantive: stands_alone,
+            ..Self::default()
+        };
+    }
+
+    pub(crate) fn reply(&mut self, reply: Said, closes: bool) {
+        self.end = if closes { End::Finished } else { End::Open };
+        (self.reply, self.cut_off) = (Some(reply), None);
+    }
+
+    pub(crate) fn call(&mut self) {
+        self.end = End::Open;
+    }
+
+    pub(crate) fn result(&mut self, call: &Clean, status: Status, mark: Mark) {
+        self.cut_off = match status {
+            Status::Interrupted | Status::Rejected => Some(Said {
+                text: call.clone(),
+                mark,
+            }),
+            _ => None,
+        };
+    }
+
+    pub(crate) fn end_with(&mut self, ending: Ending) {
+        self.end = match ending {
+            Ending::Finished => End::Finished,
+            Ending::Interrupted => End::Interrupted,
+            Ending::Failed(error) => End::Failed(Clean::new(&error).brief(160)),
+        };
+    }
+
+    /// The question that the agent's last words put to the user, if the turn ended on one.
+    pub fn open_question(&self) -> Option<Said> {
+        let reply = self.reply.as_ref().filter(|_| self.end == End::Finished)?;
+        let paragraph = reply.text.trim_end().rsplit("\n\n").next()?;
+        let is_question = |sentence: &&str| {
+            let sentence = sentence.trim_end_matches(['*', ' ', ')']);
+            sentence.ends_with(['?', '？'])
+        };
+        let question = ctx_text::sentences(paragraph).filter(is_question).last()?;
+        Some(Said {
+            text: reply.text.part(question).brief(400),
+            mark: reply.mark,
+        })
+    }
+}
+
+/// Whether `text` is short, and opens with an answer or points at something that it does not name:
+/// "yes, the second", "did this happen?".
+fn refers_back(text: &str) -> bool {
+    const SHORT: usize = 60;
+    let opens_with_answer = || {
+        let start = text.split_once(',').map(|(start, _)| start);
+        start.is_some_and(ctx_intent::is_bare)
+    };
+    text.len() <= SHORT && (ctx_intent::trigger(text).is_some() || opens_with_answer())
+}

@@ -1,0 +1,301 @@
+//! The user's earlier words that still matter: the opening request, rules, answers and the latest
+//! requests.
+
+use ctx_event::step::IMAGE_ONLY;
+use ctx_intent::Force;
+use ctx_text::Clean;
+use serde::{Deserialize, Serialize};
+
+use crate::{Mark, Said, push_within};
+
+/// A sentence or a recent request is quoted up to this length, and the opening request further.
+const QUOTE: usize = 260;
+const OPENING: usize = 1_200;
+/// Past this length most of a message is pasted, and only its two ends are surely the user's.
+const PASTED: usize = 1_500;
+const MAX_RULES: usize = 32;
+const MAX_RULES_OF_A_MESSAGE: usize = 5;
+const MAX_RECENT: usize = 6;
+const MAX_ANSWERS: usize = 12;
+
+/// A sentence of the user's that binds later work.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rule {
+    /// The sentence, with the list that it leads into.
+    pub said: Said,
+    /// It corrects the agent or states a want, rather than laying down a rule.
+    pub is_correction: bool,
+    /// The higher, the surer it is that the sentence still binds.
+    pub weight: i32,
+}
+
+/// What the user answered when the agent asked through a tool.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    /// The agent's question.
+    pub question: Clean,
+    /// What the user picked or typed.
+    pub answer: Said,
+}
+
+/// What the user has said in a session. Every list has the oldest first.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Words {
+    /// The first request with content, which may be a slash command.
+    pub opening: Option<Said>,
+    /// The latest requests with content.
+    pub recent: Vec<Said>,
+    /// The weightiest rules that have not been taken back.
+    pub rules: Vec<Rule>,
+    /// The latest answers.
+    pub answers: Vec<Answer>,
+}
+
+impl Words {
+    pub(crate) fn request(&mut self, request: &Said) {
+        if request.text.as_str() == IMAGE_ONLY {
+            return;
+        }
+        let quote = |max: usize| Said {
+            text: request.text.ends(max),
+            mark: request.mark,
+        };
+        let is_opening = self.opening.is_none();
+        self.opening.get_or_insert_with(|| quote(OPENING));
+        push_within(&mut self.recent, quote(2 * QUOTE), MAX_RECENT);
+
+        let prose = request.text.split("```").step_by(2);
+        let sentences: Vec<_> = prose.flat_map(ctx_text::sentences).collect();
+        for sentence in sentences.iter().filter(|sentence| takes_back(sentence)) {
+            self.take_back(sentence, request.mark);
+        }
+        for rule in rules_in(request, &sentences, is_opening) {
+            self.keep(rule);
+        }
+    }
+
+    /// A sentence that names no subject takes back what the request before it laid down.
+    fn take_back(&mut self, sentence: &str, mark: Mark) {
+        let mut terms = ctx_intent::key_terms(sentence);
+        terms.retain(|term| !OF_TAKING_BACK.contains(&term.as_str()));
+        self.rules.retain(|rule| {
+            let own = ctx_intent::key_terms(&rule.said.text);
+            let shared = terms.iter().filter(|term| own.contains(term)).count();
+            let is_named = shared > 0 && 2 * shared >= terms.len().min(own.len());
+            let is_just_before = terms.is_empty() && rule.said.mark.turn + 1 == mark.turn;
+            !is_named && !is_just_before
+        });
+    }
+
+    fn keep(&mut self, rule: Rule) {
+        self.rules.retain(|known| known.said.text != rule.said.text);
+        self.rules.push(rule);
+        if self.rules.len() > MAX_RULES {
+            let weights = self.rules.iter().map(|rule| rule.weight).enumerate();
+            let lightest = weights.min_by_key(|(_, weight)| *weight);
+            self.rules.remove(lightest.map_or(0, |(place, _)| place));
+        }
+    }
+
+    pub(crate) fn answer(&mut self, question: &str, answer: &str, mark: Mark) {
+        let question = Clean::new(question).brief(500);
+        self.answers.retain(|known| known.question != question);
+        let text = Clean::new(answer).brief(1_000);
+        let answer = Said { text, mark };
+        push_within(&mut self.answers, Answer { question, answer }, MAX_ANSWERS);
+    }
+}
+
+fn rules_in(request: &Said, sentences: &[&str], is_opening: bool) -> Vec<Rule> {
+    let mut rules: Vec<Rule> = Vec::new();
+    for (place, sentence) in sentences.iter().enumerate() {
+        let is_edge = place < 3 || place + 2 >= sentences.len();
+        let may_be_pasted = request.text.len() > PASTED && !is_edge;
+        if (may_be_pasted && !is_opening) || !is_prose(sentence) {
+            continue;
+        }
+        let Some((weight, is_correction)) = weigh(sentence) else {
+            continue;
+        };
+        let start = &sentence[..sentence.floor_char_boundary(40)];
+        if rules.iter().any(|rule| rule.said.text.contains(start)) {
+            continue;
+        }
+        rules.push(Rule {
+            said: Said {
+                text: quote(&request.text, &sentences[place..]),
+                mark: request.mark,
+            },
+            is_correction,
+            weight: weight - if may_be_pasted { 15 } else { 0 },
+        });
+        if rules.len() == MAX_RULES_OF_A_MESSAGE {
+            break;
+        }
+    }
+    rules
+}
+
+/// Logs, code and tables have few letters, or start like no sentence.
+fn is_prose(sentence: &str) -> bool {
+    const LOG_STARTS: &[&str] = &[
+        "Error", "error:", "warning:", "hint:", "note:", "fatal:", "remote:", "at ", "npm ", "//",
+        "$ ", ">", "⎿", "|", "[",
+    ];
+    let letters = sentence.chars().filter(|c| c.is_alphabetic() || *c == ' ');
+    let letters: usize = letters.map(char::len_utf8).sum();
+    let is_log = LOG_STARTS.iter().any(|start| sentence.starts_with(start));
+    letters * 10 >= sentence.len() * 7 && !is_log && !sentence.ends_with([';', '{'])
+}
+
+fn has_any(sentence: &str, phrases: &[&str]) -> bool {
+    let words = sentence.to_lowercase().replace('’', "'");
+    let is_whole = |(at, phrase): (usize, &str)| {
+        !words[..at].ends_with(char::is_alphanumeric)
+            && !words[at + phrase.len()..].starts_with(char::is_alphanumeric)
+    };
+    phrases
+        .iter()
+        .any(|phrase| words.match_indices(phrase).any(is_whole))
+}
+
+/// The weight of a sentence that binds later work, and whether it is only a correction.
+fn weigh(sentence: &str) -> Option<(i32, bool)> {
+    const LASTING: &[&str] = &[
+        "never",
+        "always",
+        "from now on",
+        "going forward",
+        "whenever",
+    ];
+    const FOR_ONE_TURN: &[&str] = &[
+        "yet",
+        "for now",
+        "this time",
+        "right now",
+        "for the moment",
+        "just tell",
+        "just check",
+        "just explain",
+        "just answer",
+        "any changes",
+        "change anything",
+        "do anything",
+    ];
+    let force = ctx_intent::force(sentence).filter(|force| *force != Force::Wish)?;
+    let is_lasting = has_any(sentence, LASTING);
+    if (!is_lasting && has_any(sentence, FOR_ONE_TURN)) || takes_back(sentence) {
+        return None;
+    }
+    let asks = sentence.ends_with(['?', '？']);
+    match force {
+        Force::Rule if asks => Some((30, false)),
+        Force::Rule if is_lasting => Some((70, false)),
+        Force::Rule => Some((60, false)),
+        _ if asks => None,
+        _ => Some((40, true)),
+    }
+}
+
+/// The words of a retraction that do not say what is retracted.
+const OF_TAKING_BACK: &[&str] = &[
+    "actually",
+    "forget",
+    "ignore",
+    "scratch",
+    "disregard",
+    "said",
+    "rule",
+    "mind",
+    "never",
+    "earlier",
+    "fine",
+    "okay",
+    "longer",
+    "applies",
+    "take",
+    "back",
+    "changed",
+    "all",
+    "may",
+];
+
+fn takes_back(sentence: &str) -> bool {
+    const RETRACTIONS: &[&str] = &[
+        "scratch that",
+        "forget that",
+        "forget what i said",
+        "ignore what i said",
+        "ignore that",
+        "disregard",
+        "i take that back",
+        "changed my mind",
+        "no longer applies",
+        "after all",
+        "you can now",
+        "you may now",
+        "actually you can",
+        "actually, you can",
+        "is fine now",
+        "never mind",
+    ];
+    sentence.len() < 400 && has_any(sentence, RETRACTIONS)
+}
+
+/// The first of `sentences`, which are parts of `text`. If it only leads in, as in "I want you
+/// to:", then also what it leads to. A long one is cut to the clauses that carry its rule.
+fn quote(text: &Clean, sentences: &[&str]) -> Clean {
+    let sentence = sentences[0];
+    let leads_in = sentence.ends_with(':') || (sentence.len() < 20 && sentences.len() > 1);
+    if leads_in {
+        let joined = sentences[..sentences.len().min(8)].join(" ");
+        return text.part(&joined).brief(QUOTE);
+    }
+    if sentence.len() <= QUOTE {
+        return text.part(sentence).brief(QUOTE);
+    }
+
+    let force = ctx_intent::force(sentence);
+    let has_force = |from: &usize| {
+        ctx_intent::force(&ctx_text::shorten(&sentence[*from..], QUOTE / 2)) >= force
+    };
+    let commas = sentence.match_indices(", ").map(|(at, _)| at + 2).take(20);
+    match std::iter::once(0).chain(commas).find(has_force) {
+        None | Some(0) => text.part(sentence).brief(QUOTE),
+        Some(start) => text.part(&format!("…{}", &sentence[start..])).brief(QUOTE),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::story::Story;
+
+    fn rules(requests: &[&str]) -> Vec<String> {
+        let story = requests
+            .iter()
+            .fold(Story::new(), |story, text| story.user(text));
+        let rules = story.digest.words.rules.into_iter();
+        rules.map(|rule| rule.said.text.into()).collect()
+    }
+
+    #[test]
+    fn a_rule_for_one_turn_is_not_kept() {
+        let found = rules(&["Don't commit yet. Never round a fare up.", "Add refunds."]);
+        assert_eq!(found, ["Never round a fare up."]);
+    }
+
+    #[test]
+    fn a_rule_that_is_taken_back_is_gone() {
+        let said = "Never touch the lock file. Always run the linter.";
+        let found = rules(&[said, "Actually, you can touch the lock file."]);
+        assert_eq!(found, ["Always run the linter."]);
+        assert!(rules(&[said, "Scratch that."]).is_empty());
+    }
+
+    #[test]
+    fn no_rule_comes_from_pasted_output() {
+        assert!(
+            rules(&["Why?\nerror: you must never call this\n```\nAlways lock.\n```"]).is_empty()
+        );
+    }
+}

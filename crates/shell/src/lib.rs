@@ -1,0 +1,20 @@
+//! What a shell command line did. This crate is internal and offers no stable interface.
+//!
+//! [`parse`] splits a line into its [`Command`]s, each with its [`Effect`]. [`verdicts`] then says
+//! how each of them ended, from the line's exit status and output. A line that does not parse has no
+//! commands, so it supports no claim. Nothing here runs a command or touches a file.
+
+mod check;
+mod command;
+mod effect;
+mod output;
+mod path;
+mod syntax;
+mod verdict;
+
+pub use check::{Check, CheckKind};
+pub use command::{Command, parse, without_cd};
+pub use effect::{Effect, Git};
+pub use output::{Committed, Signs, committed, error_line};
+pub use path::{is_same_file, is_within, resolve};
+pub use verdict::{Verdict, verdicts};

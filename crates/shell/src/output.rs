@@ -1,0 +1,421 @@
+//! What the output of a command line says about how it went.
+
+use ctx_text::Clean;
+
+use crate::CheckKind;
+
+/// No more names of tests than this are collected from one output.
+const MAX_NAMES: usize = 2_000;
+
+/// What an output shows, whatever the exit status was.
+#[derive(Debug, Default)]
+pub struct Signs<'a> {
+    /// The tests that it reports as failed.
+    pub failed_tests: Vec<&'a str>,
+    /// The packages or files in which tests failed.
+    pub failed_groups: Vec<&'a str>,
+    /// The tests and packages that it reports as passed.
+    pub passed: Vec<&'a str>,
+    /// The command never got to its work: a wrong option, path or program.
+    pub false_start: bool,
+    /// A merge, rebase or similar stopped at a conflict.
+    pub conflict: bool,
+    pub(crate) tests_failed: bool,
+    pub(crate) tests_passed: bool,
+    /// A runner found no test to run in at least one place.
+    pub(crate) no_tests: bool,
+    /// A compiler or linter complained.
+    pub(crate) diagnostics: bool,
+    /// A compiler or linter said that all is well.
+    pub(crate) all_clear: bool,
+    /// A task runner reported a failure, with the kind of the task if it named one.
+    pub(crate) failed_task: Option<Option<CheckKind>>,
+    pub(crate) push_refused: bool,
+    pub(crate) pushed: bool,
+    pub(crate) git_error: bool,
+    pub(crate) committed: bool,
+    pub(crate) nothing_to_commit: bool,
+}
+
+const FALSE_STARTS: &[&str] = &[
+    "command not found",
+    ": not found",
+    "unknown flag",
+    "unknown option",
+    "unknown shorthand",
+    "unknown command",
+    "unrecognized option",
+    "unrecognized arguments",
+    "unexpected argument",
+    "illegal option",
+    "invalid option",
+    "flag provided but not defined",
+    "no such file or directory",
+    "no matches found",
+    "directory not found",
+    "missing script",
+    "script not found",
+    "no rule to make target",
+    "no task ",
+    "does not contain main module",
+    "cannot find main module",
+    "matched no packages",
+    "build constraints exclude all",
+    "no non-test go files",
+    "did not match any",
+];
+/// A false start says so at once. Further down, the same words are a real failure's cause.
+const FALSE_START_LINES: usize = 4;
+
+impl<'a> Signs<'a> {
+    /// Reads `output`.
+    pub fn of(output: &'a str) -> Self {
+        let mut signs = Self::default();
+        let lines = output.split(['\n', '\r']).map(str::trim);
+        for (number, line) in lines.filter(|line| !line.is_empty()).enumerate() {
+            let (task, line) = split_task_prefix(line);
+            if number < FALSE_START_LINES {
+                signs.false_start |= is_false_start(line);
+            }
+            signs.read_test_line(line);
+            signs.read_counts(line);
+            signs.read_tool_line(task, line);
+            signs.read_git_line(line);
+        }
+        signs.committed = committed(output).next().is_some();
+        signs.false_start &= signs.failed_tests.is_empty() && !signs.diagnostics;
+        signs
+    }
+
+    fn read_test_line(&mut self, line: &'a str) {
+        let mut words = line.split_whitespace();
+        let first = words.next().unwrap_or_default();
+        if !matches!(
+            first,
+            "---"
+                | "FAIL"
+                | "FAILED"
+                | "FAIL:"
+                | "(fail)"
+                | "ok"
+                | "PASS"
+                | "OK"
+                | "test"
+                | "panic:"
+        ) {
+            return;
+        }
+        match (first, words.next(), words.next()) {
+            ("---", Some("FAIL:"), Some(name)) => self.test_failed(name),
+            ("---", Some("PASS:"), Some(name)) => self.test_passed(name),
+            ("test", Some(name), Some("...")) if line.ends_with("FAILED") => self.test_failed(name),
+            ("test", Some(name), Some("...")) if line.ends_with("ok") => self.test_passed(name),
+            ("FAILED" | "FAIL:", Some(name), _) if !name.starts_with('(') => self.test_failed(name),
+            ("FAIL", Some(group), _) => {
+                self.tests_failed = true;
+                add(&mut self.failed_groups, group);
+            }
+            ("FAIL" | "FAILED" | "(fail)" | "panic:", ..) => self.tests_failed = true,
+            ("ok", ..) if line.contains("[no tests to run]") => self.no_tests = true,
+            ("ok" | "PASS", Some(group), _) => self.test_passed(group),
+            ("OK", ..) => self.tests_passed = true,
+            _ => {}
+        }
+    }
+
+    fn test_failed(&mut self, name: &'a str) {
+        self.tests_failed = true;
+        add(&mut self.failed_tests, name);
+    }
+
+    fn test_passed(&mut self, name: &'a str) {
+        self.tests_passed = true;
+        add(&mut self.passed, name);
+    }
+
+    /// Reads a tally such as `3 passed, 1 failed` or `Found 2 errors`.
+    fn read_counts(&mut self, line: &str) {
+        const LONGEST_TALLY: usize = 160;
+        if line.len() > LONGEST_TALLY || is_log_line(line) {
+            return;
+        }
+        let mut words = line.split([' ', ',', ';', '(', ')', '.', ':']).peekable();
+        while let Some(word) = words.next() {
+            let Ok(count) = word.parse::<u32>() else {
+                continue;
+            };
+            match (words.peek().copied().unwrap_or_default(), count) {
+                ("failed" | "failing" | "fail" | "failures" | "failure", 1..) => {
+                    self.tests_failed = true;
+                }
+                ("passed" | "passing" | "pass", 1..) => self.tests_passed = true,
+                ("passed" | "passing" | "pass", 0) => self.no_tests = true,
+                ("issues" | "issue" | "errors" | "error", 1..) => self.diagnostics = true,
+                ("issues" | "errors" | "problems", 0) => self.all_clear = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn read_tool_line(&mut self, task: &str, line: &str) {
+        const ALL_CLEAR: &[&str] = &["All checks passed", "Success: no issues", "Finished `"];
+        const NO_TESTS: &[&str] = &["No tests found", "Ran 0 tests", "no tests ran"];
+        let starts = |marks: &[&str]| marks.iter().any(|mark| line.starts_with(mark));
+
+        if let Some(name) = failed_task(task, line) {
+            let named_before = self.failed_task.flatten();
+            self.failed_task = Some(named_before.or(CheckKind::of_name(name)));
+        }
+        self.diagnostics |= is_diagnostic(line);
+        self.all_clear |= starts(ALL_CLEAR);
+        self.no_tests |= starts(NO_TESTS);
+    }
+
+    fn read_git_line(&mut self, line: &str) {
+        self.conflict |=
+            line.starts_with("CONFLICT (") || line.starts_with("error: could not apply");
+        self.push_refused |= line.starts_with("! [") || line.starts_with("error: failed to push");
+        self.git_error |= line.starts_with("fatal:") || line.starts_with("error:");
+        self.nothing_to_commit |= ["nothing to commit", "no changes added", "nothing added to"]
+            .iter()
+            .any(|start| line.starts_with(start));
+        let first = line
+            .trim_start_matches(['+', ' '])
+            .split(' ')
+            .next()
+            .unwrap_or_default();
+        let moves_branch = first.contains("..") || line.starts_with("* [new ");
+        self.pushed |= (moves_branch && line.contains(" -> ") && !line.contains("-> origin/"))
+            || line == "Everything up-to-date";
+    }
+
+    /// Whether a check of this kind shows as failed.
+    pub(crate) fn shows_failure(&self, kind: CheckKind) -> bool {
+        match (self.failed_task, kind) {
+            (Some(Some(named)), _) => named == kind || kind == CheckKind::Several,
+            (_, CheckKind::Test) => self.tests_failed,
+            (_, CheckKind::Several) => self.tests_failed || self.diagnostics,
+            (_, CheckKind::Build | CheckKind::Lint) => self.diagnostics && !self.tests_failed,
+            (_, CheckKind::Format) => false,
+        }
+    }
+
+    /// Whether a check of this kind shows as passed.
+    pub(crate) fn shows_pass(&self, kind: CheckKind) -> bool {
+        match kind {
+            CheckKind::Test => self.tests_passed && !self.tests_failed,
+            _ => self.all_clear && !self.diagnostics,
+        }
+    }
+}
+
+fn add<'a>(names: &mut Vec<&'a str>, name: &'a str) {
+    if names.len() < MAX_NAMES {
+        names.push(name);
+    }
+}
+
+/// Task runners put `[task] ` before each line of a task.
+fn split_task_prefix(line: &str) -> (&str, &str) {
+    match line
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once("] "))
+    {
+        Some((task, rest)) if !task.contains(' ') => (task, rest.trim_start()),
+        _ => ("", line),
+    }
+}
+
+fn is_false_start(line: &str) -> bool {
+    let line = line[..line.floor_char_boundary(400)].to_lowercase();
+    line.starts_with("usage:") || FALSE_STARTS.iter().any(|mark| line.contains(mark))
+}
+
+/// What the program under test logs may speak of errors while its test passes.
+fn is_log_line(line: &str) -> bool {
+    let first = line.split(' ').next().unwrap_or_default();
+    let is_located = first.ends_with(':') && first.matches(':').count() >= 2;
+    let is_dated = first.len() >= 10 && first.starts_with("20");
+    is_located || is_dated || line.starts_with(['{', '"', '/']) || first == "==="
+}
+
+/// The name of the task that a runner's line reports as failed. It may be empty.
+fn failed_task<'a>(task: &'a str, line: &'a str) -> Option<&'a str> {
+    const UNNAMED: &[&str] = &[
+        "npm ERR!",
+        "npm error",
+        "ELIFECYCLE",
+        "BUILD FAILED",
+        "BUILD FAILURE",
+    ];
+    if line.starts_with("ERROR task failed") {
+        return Some(task);
+    }
+    if let Some(rest) = line.strip_prefix("error: script \"") {
+        return rest.split('"').next();
+    }
+    if line.starts_with("make") && line.contains(": *** [") {
+        return line.split(']').next()?.rsplit([' ', '[']).next();
+    }
+    UNNAMED
+        .iter()
+        .any(|start| line.starts_with(start))
+        .then_some("")
+}
+
+/// `path:line:column: message`, unless it is only a warning or a note.
+fn is_located_error(line: &str) -> bool {
+    let mut parts = line.splitn(4, ':');
+    let (Some(path), Some(row), Some(column), Some(message)) =
+        (parts.next(), parts.next(), parts.next(), parts.next())
+    else {
+        return false;
+    };
+    let is_place = path.contains('.') && !path.contains(' ');
+    let is_mild = [" warning", " note"]
+        .iter()
+        .any(|start| message.starts_with(start));
+    is_place && row.parse::<u32>().is_ok() && column.parse::<u32>().is_ok() && !is_mild
+}
+
+fn is_diagnostic(line: &str) -> bool {
+    line.starts_with("error[E")
+        || line.starts_with("error: could not compile")
+        || (line.contains(':') && (is_located_error(line) || line.contains(" error TS")))
+}
+
+/// A commit, as `git commit` reports it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Committed<'a> {
+    /// The branch that it was made on.
+    pub branch: &'a str,
+    /// Its short id.
+    pub id: &'a str,
+    /// The first line of its message.
+    pub subject: &'a str,
+}
+
+/// The commits that `output` reports, in lines such as `[main 1a2b3c4] Add fares`.
+pub fn committed(output: &str) -> impl Iterator<Item = Committed<'_>> {
+    output.lines().filter_map(|line| {
+        let (place, subject) = line.strip_prefix('[')?.split_once("] ")?;
+        let (branch, id) = place.rsplit_once(' ')?;
+        let is_id = id.len() >= 7 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_id.then_some(Committed {
+            branch: branch.trim_end_matches(" (root-commit)"),
+            id,
+            subject: subject.trim(),
+        })
+    })
+}
+
+/// How well a line of output explains a failure. Framing and lines with no words are `None`.
+fn explanatory_weight(line: &str) -> Option<u8> {
+    const FRAMING: &[&str] = &[
+        "node.js v",
+        "exit code",
+        "wall time",
+        "chunk id",
+        "process ",
+        "original token",
+        "command exited",
+        "output:",
+        "<untrusted",
+        "</untrusted",
+        "(no output)",
+    ];
+    const NAMED: &[&str] = &[
+        "error:",
+        "error[",
+        "error ts",
+        "exception:",
+        "panicked",
+        "panic:",
+        "fatal:",
+    ];
+    const VAGUE: &[&str] = &[
+        "fail",
+        "error",
+        "not found",
+        "no such",
+        "denied",
+        "cannot",
+        "timed out",
+        "refused",
+    ];
+    const HEADS: &[&str] = &["--- FAIL", "FAILED ", "(fail) ", "CONFLICT (", "! ["];
+
+    let lower = line[..line.floor_char_boundary(400)].to_lowercase();
+    let has = |marks: &[&str]| marks.iter().any(|mark| lower.contains(mark));
+    let is_framing = line.len() < 40 && FRAMING.iter().any(|start| lower.starts_with(start));
+    if is_framing || !line.contains(char::is_alphabetic) {
+        return None;
+    }
+    let is_success = ["--- PASS", "=== ", "ok ", "(pass)", "$ "]
+        .iter()
+        .any(|s| line.starts_with(s));
+    Some(match line {
+        _ if is_success => 0,
+        _ if failed_task("", line).is_some() => 2,
+        // Python's unittest heads each report so, and gives the cause below it.
+        _ if line.starts_with("ERROR: test") || line.starts_with("FAIL: test") => 3,
+        _ if HEADS.iter().any(|head| line.starts_with(head)) && !line.starts_with("FAILED (") => 6,
+        _ if is_diagnostic(line) => 5,
+        _ if has(NAMED) && !is_log_line(line) => 4,
+        _ if has(VAGUE) => 2,
+        _ => 1,
+    })
+}
+
+/// The line of `output` that best says why a command failed.
+pub fn error_line(output: &Clean) -> Option<Clean> {
+    let mut best: Option<(u8, &str)> = None;
+    for line in output.split(['\n', '\r']) {
+        let (_, line) = split_task_prefix(line.trim());
+        let Some(weight) = explanatory_weight(line) else {
+            continue;
+        };
+        // The first error causes those after it. With no error in sight, the last line says most.
+        if best.is_none_or(|(known, _)| weight > known || (weight == known && weight <= 1)) {
+            best = Some((weight, line));
+        }
+    }
+    best.map(|(_, line)| output.part(line).brief(300))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_real_error_explains_a_failure() {
+        for (output, expected) in [
+            (
+                "Exit code 1\n[lint] $ x\na.go:1:2: unused\n[lint] ERROR task failed",
+                "a.go:1:2: unused",
+            ),
+            (
+                "FAIL: test_a\nAssertionError: 1 != 2\nFAILED (failures=1)",
+                "AssertionError: 1 != 2",
+            ),
+            (
+                "--- PASS: TestError\n--- FAIL: TestB (0s)\nFAIL",
+                "--- FAIL: TestB (0s)",
+            ),
+            ("starting\nit broke", "it broke"),
+        ] {
+            assert_eq!(error_line(&Clean::new(output)).unwrap().as_str(), expected);
+        }
+    }
+
+    #[test]
+    fn a_commit_is_read_from_gits_own_report() {
+        let output = "hook ran\n[fix/a (root-commit) 1a2b3c4] Add fares\n[lint] done";
+        let expected = Committed {
+            branch: "fix/a",
+            id: "1a2b3c4",
+            subject: "Add fares",
+        };
+        assert_eq!(committed(output).collect::<Vec<_>>(), [expected]);
+    }
+}

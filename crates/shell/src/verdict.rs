@@ -1,0 +1,189 @@
+//! How each command of a line ended.
+//!
+//! A line has one exit status and one output. The status speaks only for the commands that can
+//! decide it, and the output has to speak for those behind a pipe or before a `;`.
+
+use crate::{CheckKind, Command, Effect, Git, Signs};
+
+/// How one command of a line ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Its exit status or its output says that it succeeded.
+    Passed,
+    /// It failed, or is one of a chain that failed with no sign of where.
+    Failed,
+    /// It ran to its end with no sign of failure, and none of success.
+    Unclear,
+    /// It did not run, may not have run, or found nothing to check.
+    NotRun,
+}
+
+/// The verdict on each of `commands`, given whether their line exited with 0 and what it printed.
+pub fn verdicts(commands: &[Command], succeeded: bool, signs: &Signs) -> Vec<Verdict> {
+    let checks = commands.iter().filter(|command| kind_of(command).is_some());
+    let is_only_check = checks.count() == 1;
+    let by_output = |command| by_output(command, signs, is_only_check);
+    let mut verdicts: Vec<_> = commands.iter().map(by_output).collect();
+
+    let exposed: Vec<_> = (0..commands.len())
+        .filter(|n| commands[*n].is_exposed)
+        .collect();
+    let suspects = if succeeded {
+        Vec::new()
+    } else {
+        suspects(commands, &exposed, &verdicts)
+    };
+    let first_suspect = suspects.first().copied().unwrap_or(commands.len());
+    for place in exposed {
+        if place < first_suspect && (succeeded || !suspects.is_empty()) {
+            let ran_nothing = verdicts[place] == Verdict::NotRun;
+            verdicts[place] = if ran_nothing {
+                Verdict::NotRun
+            } else {
+                Verdict::Passed
+            };
+        }
+    }
+
+    // A probe among the suspects may be all that failed.
+    let has_probe = suspects.iter().any(|n| commands[*n].effect == Effect::Look);
+    for place in first_suspect..commands.len() {
+        verdicts[place] = match suspects.contains(&place) {
+            true if has_probe && suspects.len() > 1 => Verdict::Unclear,
+            true => Verdict::Failed,
+            false if verdicts[place] == Verdict::Failed && !commands[place].is_exposed => {
+                Verdict::Failed
+            }
+            false => Verdict::NotRun,
+        };
+    }
+    verdicts
+}
+
+fn kind_of(command: &Command) -> Option<CheckKind> {
+    match &command.effect {
+        Effect::Check(check) => Some(check.kind),
+        _ => None,
+    }
+}
+
+/// The commands that can have given a line its failing status, in order.
+fn suspects(commands: &[Command], exposed: &[usize], by_output: &[Verdict]) -> Vec<usize> {
+    let places = || exposed.iter().copied();
+    if let Some(shown) = places().find(|n| by_output[*n] == Verdict::Failed) {
+        return vec![shown];
+    }
+
+    // A chain stops at its first failure, so whatever shows a success clears all before it.
+    let cleared = by_output
+        .iter()
+        .rposition(|verdict| *verdict == Verdict::Passed);
+    let mut suspects: Vec<_> = places()
+        .filter(|n| cleared.is_none_or(|cleared| *n > cleared))
+        .filter(|n| commands[*n].effect != Effect::Scenery)
+        .collect();
+    // A run can report passing tests and still fail, as on a coverage limit.
+    if suspects.is_empty() {
+        suspects.extend(cleared.filter(|cleared| commands[*cleared].is_exposed));
+    }
+    suspects
+}
+
+/// What the output alone says of a command.
+fn by_output(command: &Command, signs: &Signs, is_only_check: bool) -> Verdict {
+    let (failed, passed) = match &command.effect {
+        Effect::Check(check) => {
+            let is_test = check.kind == CheckKind::Test;
+            let found_nothing = is_test && signs.no_tests && !signs.tests_passed;
+            let any_failure = signs.failed_task.is_some()
+                || signs.tests_failed
+                || (signs.diagnostics && !signs.tests_passed && check.kind != CheckKind::Format);
+            let failed = signs.shows_failure(check.kind) || (is_only_check && any_failure);
+            if !failed && (found_nothing || (signs.false_start && !command.is_exposed)) {
+                return Verdict::NotRun;
+            }
+            (failed, signs.shows_pass(check.kind))
+        }
+        Effect::Git(Git::Push) => {
+            let has_hidden_error = signs.git_error && !signs.pushed && !command.is_exposed;
+            (signs.push_refused || has_hidden_error, signs.pushed)
+        }
+        Effect::Git(Git::Integrate { .. } | Git::Conclude) => (signs.conflict, false),
+        Effect::Git(Git::Commit { .. }) => {
+            (signs.nothing_to_commit && !signs.committed, signs.committed)
+        }
+        _ => (false, false),
+    };
+    if failed {
+        Verdict::Failed
+    } else if passed {
+        Verdict::Passed
+    } else if command.is_uncertain {
+        Verdict::NotRun
+    } else {
+        Verdict::Unclear
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ctx_text::Clean;
+
+    use super::Verdict::*;
+    use super::*;
+
+    #[test]
+    fn each_command_gets_only_what_the_evidence_shows() {
+        let lint_error = "a.go:1:2: unused\n[lint] ERROR task failed";
+        for (line, succeeded, output, expected) in [
+            ("make lint && make test", true, "", &[Passed, Passed][..]),
+            (
+                "make fmt && make lint && make test",
+                false,
+                lint_error,
+                &[Passed, Failed, NotRun],
+            ),
+            (
+                "make lint && make test",
+                false,
+                "--- FAIL: TestA",
+                &[Passed, Failed],
+            ),
+            ("make lint && make test", false, "?", &[Failed, Failed]),
+            ("make lint | tail", true, lint_error, &[Failed, Passed]),
+            (
+                "pytest\necho done",
+                true,
+                "1 failed in 1s",
+                &[Failed, Passed],
+            ),
+            ("pytest | tail", true, "3 passed in 1s", &[Passed, Passed]),
+            ("pytest | tail", true, "collecting", &[Unclear, Passed]),
+            ("go test | grep FAIL", false, "", &[Unclear, Failed]),
+            (
+                "go test -run X",
+                true,
+                "ok  \ta\t[no tests to run]",
+                &[NotRun],
+            ),
+            ("go build && grep x y", false, "", &[Unclear, Unclear]),
+            (
+                "git push | tail",
+                true,
+                "! [rejected] a -> a",
+                &[Failed, Passed],
+            ),
+            (
+                "git commit && git push",
+                false,
+                "[a 1a2b3c4] X\nfatal: no",
+                &[Passed, Failed],
+            ),
+            ("npm test &", true, "", &[NotRun]),
+        ] {
+            let commands = crate::parse(&Clean::new(line), "");
+            let found = verdicts(&commands, succeeded, &Signs::of(output));
+            assert_eq!(found, expected, "{line} printing {output:?}");
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Decodes the results of Claude Code's tools, and the notices of its background jobs.
+
+use ctx_event::step::What;
+use ctx_event::{Action, Status};
+use ctx_text::json::Json;
+
+use super::prompts::{self, INTERRUPTED};
+use crate::decode::{Key, Last, Out};
+use crate::tags;
+use crate::tools::{self, Tool};
+
+/// The starts of results that say that the call never ran.
+const REFUSED: &[&str] = &[
+    "The user doesn't want",
+    "<tool_use_error>",
+    "Permission ",
+    "Claude requested permissions",
+    "PreToolUse:",
+    "This command requires approval",
+    "Tool use rejected",
+];
+
+pub(super) fn result(row: &Json, block: &Json, out: &mut Out) {
+    let (id, content) = (block.get("tool_use_id").word(), block.get("content"));
+    if block.get("is_error").is_true() {
+        return error(&id, &content.text(), &row.get("toolDenialKind").word(), out);
+    }
+
+    let details = row.get("toolUseResult");
+    match out.tool_of(&id) {
+        Some(Tool::Shell) => return command(&id, &content, &details, out),
+        Some(Tool::Delegate) => return delegate(&id, &content, &details.open(), out),
+        Some(Tool::AddTodo) => number_todo(&id, &content, &details, out),
+        _ => {}
+    }
+    out.result(&id, Status::Ok, || content.text());
+    match out.tool_of(&id) {
+        Some(Tool::Ask) => answers(&details, out),
+        Some(Tool::ProposePlan) => approved_plan(&content.text(), &details, out),
+        Some(Tool::PollJob) => polled_job(&details, out),
+        Some(Tool::StopJob) => {
+            let job = details.any(&["task_id", "shell_id"]).word();
+            out.end_job(&job, Status::Interrupted, String::new);
+        }
+        _ => {}
+    }
+}
+
+fn command(id: &str, content: &Json, details: &Json, out: &mut Out) {
+    let details = details.open();
+    let job = details.get("backgroundTaskId").string().or_else(|| {
+        let Json::Raw(raw) = content else { return None };
+        let rest = raw.strip_prefix("\"Command running in background with ID: ")?;
+        Some(rest.split(['.', '"']).next()?.to_owned())
+    });
+    let status = match &job {
+        Some(job) => {
+            out.background(id, job, job);
+            Status::Unknown
+        }
+        None if details.get("interrupted").is_true() => Status::Interrupted,
+        None => Status::Ok,
+    };
+    out.result(id, status, || content.text());
+}
+
+fn delegate(id: &str, content: &Json, details: &Json, out: &mut Out) {
+    let status = details.get("status");
+    if details.get("isAsync").is_true() || status.is("teammate_spawned") {
+        let job = details.any(&["agentId", "agent_id", "name"]).word();
+        out.background(id, &job, &job);
+        return out.result(id, Status::Unknown, || content.text());
+    }
+    // The host adds the agent's id and usage as a part of its own.
+    let report = || {
+        let mut parts = content.parts();
+        parts.retain(|part| !part.starts_with("agentId: "));
+        parts.join("\n")
+    };
+    out.result(id, Status::Ok, report);
+}
+
+/// A new todo gets its id only in the result, so the call is stated again with it.
+fn number_todo(call: &str, content: &Json, details: &Json, out: &mut Out) {
+    let in_words = || tools::number_after(&content.text(), "#").map(|number| number.to_string());
+    if let Some(id) = details.get("task").get("id").string().or_else(in_words) {
+        let (text, status) = (None, None);
+        out.action(call, "TaskCreate", &Action::Task { id, text, status }, None);
+    }
+}
+
+fn answers(details: &Json, out: &mut Out) {
+    for (question, answer) in details.get("answers").fields() {
+        out.tell(What::Answer {
+            question: &question,
+            answer: &answer.text(),
+        });
+    }
+}
+
+fn approved_plan(result: &str, details: &Json, out: &mut Out) {
+    let quoted = || {
+        Some(
+            result
+                .split_once("## Approved Plan")?
+                .1
+                .split_once('\n')?
+                .1
+                .to_owned(),
+        )
+    };
+    if let Some(plan) = details.get("plan").string().or_else(quoted) {
+        out.tell(What::Plan {
+            text: &plan,
+            path: details.get("filePath").str().as_deref(),
+        });
+    }
+}
+
+fn job_status(word: &str, exit_code: Option<i64>) -> Option<Status> {
+    Some(match word {
+        "completed" => exit_code.map_or(Status::Ok, tools::exit_status),
+        "failed" => Status::Failed,
+        "killed" | "stopped" => Status::Interrupted,
+        _ => return None,
+    })
+}
+
+fn polled_job(details: &Json, out: &mut Out) {
+    let task = details.get("task");
+    let task = if task.exists() { task } else { details.clone() }.open();
+    let job = task.any(&["task_id", "shellId"]).word();
+    if let Some(status) = job_status(&task.get("status").word(), task.get("exitCode").int()) {
+        out.end_job(&job, status, || {
+            task.any(&["result", "output", "stdout"]).text()
+        });
+    }
+}
+
+pub(super) fn job_notice(text: &str, out: &mut Out) {
+    let field = |tag: &str| tags::content(text, tag);
+    let summary = field("summary").unwrap_or_default();
+    let exit_code = tools::number_after(summary, "exit code");
+    let Some(status) = field("status").and_then(|word| job_status(word, exit_code)) else {
+        return;
+    };
+    let report = || field("result").unwrap_or(summary).to_owned();
+    match (field("task-id"), field("tool-use-id")) {
+        (Some(job), _) => out.end_job(job, status, report),
+        (None, Some(call)) => out.result(call, status, report),
+        (None, None) => {}
+    }
+}
+
+fn error(id: &str, text: &str, denial: &str, out: &mut Out) {
+    let was_interrupted = denial == "interrupted"
+        || text.contains(INTERRUPTED)
+        || text.starts_with("[Tool call interrupted");
+    let status = if was_interrupted {
+        Status::Interrupted
+    } else if !denial.is_empty() || REFUSED.iter().any(|start| text.starts_with(start)) {
+        Status::Rejected
+    } else {
+        Status::Failed
+    };
+    out.result(id, status, || text.to_owned());
+
+    // One answer refuses every call of a parallel batch.
+    if status == Status::Rejected
+        && let Some(said) = reason_for_refusal(text)
+        && out.last() != Last::Request(Key::of(said.as_str()))
+    {
+        out.user(&said, None);
+    }
+}
+
+/// What the user typed when they refused a call. For "chat about this", the host writes the words.
+fn reason_for_refusal(text: &str) -> Option<String> {
+    let leads = ["the user said:", "reason for the rejection:"];
+    let (_, said) = leads.iter().find_map(|lead| text.split_once(lead))?;
+    let said = said.split("\n\nNote: The user's next message").next()?;
+    let said = prompts::without_additions(said);
+    (!said.starts_with("The user wants to clarify these questions")).then_some(said)
+}

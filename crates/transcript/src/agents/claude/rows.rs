@@ -1,0 +1,302 @@
+//! Decodes the rows of a Claude Code transcript.
+
+use ctx_event::Ending;
+use ctx_event::step::{IMAGE_ONLY, What};
+use ctx_text::Clean;
+use ctx_text::json::Json;
+use serde::{Deserialize, Serialize};
+
+use super::prompts::{self, Origin, Prompt};
+use super::results;
+use crate::decode::{Decoder, Held, Key, Last, Out, Recent};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Rows {
+    /// What waits to be handed to the model, oldest first. An entry that is no request is `None`.
+    queue: Recent<Option<Held>, 32>,
+    /// Requests that left the queue in mid turn, which newer releases then record again.
+    handed_over: Recent<Key, 8>,
+    /// A reply has been marked as ending its turn, so one with no such mark does not.
+    has_stop_reasons: bool,
+    /// A row has named its parent, so one that names none starts the conversation anew.
+    is_tree: bool,
+    has_root: bool,
+    has_compacted: bool,
+}
+
+impl Decoder for Rows {
+    fn record(&mut self, row: &Json, out: &mut Out) {
+        let kind = row.get("type").word();
+        match &*kind {
+            "user" | "assistant" | "attachment" | "system" | "progress" | "queue-operation" => {}
+            "relocated" => return out.set_folder(&row.get("relocatedCwd").word()),
+            "last-prompt" if row.get("rewound").is_true() => {
+                return out.rewind_to_node(&row.get("leafUuid").word());
+            }
+            _ => return,
+        }
+        out.set_time(&row.get("timestamp"));
+        if out.about().folder.is_none() {
+            identify(row, out);
+        }
+        let id = row.get("uuid").word();
+        let is_anothers = row.get("isSidechain").is_true() && out.about().parent.is_none();
+        if is_anothers || !out.is_new(&id) {
+            return;
+        }
+
+        let parent = self.parent(row, &kind);
+        out.node(&id, parent.as_deref(), |out| {
+            out.set_folder(&row.get("cwd").word());
+            match &*kind {
+                "user" => self.user(row, out),
+                "assistant" => self.assistant(row, out),
+                "attachment" => self.attachment(&row.get("attachment").open(), out),
+                "queue-operation" => self.queue(row, out),
+                "system" => self.system(row, out),
+                _ => {}
+            }
+        });
+    }
+
+    fn finish(&mut self, out: &mut Out) {
+        self.empty_queue(out);
+    }
+}
+
+fn identify(row: &Json, out: &mut Out) {
+    let is_subagent = row.get("isSidechain").is_true() && row.get("agentId").exists();
+    let about = &mut out.memory.about;
+    match row.get("sessionId").string() {
+        Some(parent) if is_subagent => about.parent = Some(parent),
+        // A resumed session may start with rows of the old one, so a file named by an id keeps it.
+        Some(id) if about.id.len() != id.len() => about.id = id,
+        _ => {}
+    }
+    if is_subagent {
+        out.set_folder(&row.get("cwd").word());
+    }
+}
+
+impl Rows {
+    /// The row's parent. The root of the tree is the empty id, so that a rewind to the very first
+    /// prompt is found like any other.
+    fn parent<'a>(&mut self, row: &Json<'a>, kind: &str) -> Option<std::borrow::Cow<'a, str>> {
+        let parent = row.get("parentUuid");
+        if let Some(id) = parent.str() {
+            self.is_tree = true;
+            return Some(id);
+        }
+        let is_root = matches!(parent, Json::Raw("null")) && kind == "user";
+        let is_prompt = is_root && !row.get("isMeta").is_true();
+        let is_first = is_prompt && !std::mem::replace(&mut self.has_root, true);
+        let may_restart = self.is_tree && !self.has_compacted;
+        (is_prompt && (is_first || may_restart)).then_some("".into())
+    }
+
+    fn user(&mut self, row: &Json, out: &mut Out) {
+        out.set_branch(&row.get("gitBranch").word());
+        let content = row.get("message").get("content");
+        let blocks = content.items();
+        let mut has_results = false;
+        for block in &blocks {
+            if block.get("type").is("tool_result") {
+                has_results = true;
+                results::result(row, block, out);
+            }
+        }
+        if has_results && blocks.len() == 1 {
+            return;
+        }
+
+        let origin = origin_of(row);
+        let is_meta = row.get("isMeta").is_true() && origin != Origin::Channel;
+        let mut typed = Vec::new();
+        let mut is_request = !is_meta && !has_results && origin != Origin::Machine;
+        for text in content.parts() {
+            let prompt = if row.get("isCompactSummary").is_true() {
+                Prompt::Summary
+            } else {
+                prompts::classify(&text, origin)
+            };
+            match prompt {
+                Prompt::Typed(words) if !is_meta => typed.push(words),
+                Prompt::ApprovedPlan(_) if is_meta => {}
+                other => {
+                    is_request = false;
+                    self.other_prompt(other, &text, out);
+                }
+            }
+        }
+
+        let mut text = typed.join("\n");
+        let has_image = || blocks.iter().any(|block| block.get("type").is("image"));
+        if text.trim().is_empty() && is_request && has_image() {
+            IMAGE_ONLY.clone_into(&mut text);
+        }
+        if !text.trim().is_empty() {
+            out.memory.is_scripted = row.get("entrypoint").is(super::SCRIPTED)
+                && (out.memory.is_scripted || out.memory.told == 0);
+            self.unqueue(&text);
+            self.empty_queue(out);
+            out.user(&text, None);
+        }
+    }
+
+    fn other_prompt(&mut self, prompt: Prompt, raw: &str, out: &mut Out) {
+        match prompt {
+            Prompt::FromChannel(text, sender) => {
+                self.unqueue(&text);
+                out.user(&text, sender.as_ref());
+            }
+            Prompt::ApprovedPlan(plan) => {
+                out.user(&prompts::plan_request(&plan), None);
+                out.tell(What::Plan {
+                    text: &plan,
+                    path: None,
+                });
+            }
+            Prompt::FromAgent { name, text } => out.post(&name, &text),
+            Prompt::JobNotice => results::job_notice(raw, out),
+            Prompt::Summary => {
+                self.has_compacted = true;
+                out.summary(raw);
+            }
+            Prompt::Interruption => out.end_turn(Ending::Interrupted),
+            Prompt::Clear => {
+                self.has_compacted = true;
+                out.tell(What::Reset);
+            }
+            Prompt::Typed(_) | Prompt::Nothing => {}
+        }
+    }
+
+    fn attachment(&mut self, attachment: &Json, out: &mut Out) {
+        let (mode, text) = (attachment.get("commandMode"), attachment.get("prompt"));
+        if mode.is("task-notification") {
+            return results::job_notice(&text.text(), out);
+        }
+        if !attachment.get("type").is("queued_command") || (mode.exists() && !mode.is("prompt")) {
+            return;
+        }
+        let text = text.text();
+        match prompts::classify(&text, origin_of(attachment)) {
+            Prompt::Typed(words) => {
+                let key = Key::of(Clean::new(words.trim()));
+                if self.handed_over.take(|known| *known == key).is_none() {
+                    self.unqueue(&words);
+                    out.user(&words, None);
+                }
+            }
+            other => self.other_prompt(other, &text, out),
+        }
+    }
+
+    /// Older releases record text that is typed in mid turn only here.
+    fn queue(&mut self, row: &Json, out: &mut Out) {
+        let text = row.get("content").text();
+        match &*row.get("operation").word() {
+            "enqueue" => match prompts::classify(&text, Origin::Unstated) {
+                Prompt::Typed(words) if !words.starts_with(['/', '!', '<', '{']) => {
+                    self.queue.add(out.deferred(&words));
+                }
+                prompt => {
+                    if prompt == Prompt::JobNotice {
+                        results::job_notice(&text, out);
+                    }
+                    self.queue.add(None);
+                }
+            },
+            // The model got it in mid turn.
+            "remove" => {
+                if let Some(Some(request)) = self.queue.take_oldest() {
+                    self.handed_over.add(Key::of(&request.text));
+                    out.deliver(&request);
+                }
+            }
+            // A row of its own follows, which takes a request off the queue.
+            "dequeue" => self.queue.retain(Option::is_some),
+            // The user took it back to edit it.
+            "popAll" | "popOne" => self.unqueue(&text),
+            _ => {}
+        }
+    }
+
+    /// Forgets the queued requests that `text` repeats. Several may be joined in one prompt.
+    fn unqueue(&mut self, text: &str) {
+        if self.queue.newest_first().next().is_none() {
+            return;
+        }
+        let text = Clean::new(text);
+        let is_repeated = |request: &Held| {
+            let first = request.text.lines().next().map(str::trim);
+            text.lines().any(|line| Some(line.trim()) == first)
+        };
+        self.queue
+            .retain(|entry| !entry.as_ref().is_some_and(is_repeated));
+    }
+
+    fn empty_queue(&mut self, out: &mut Out) {
+        while let Some(entry) = self.queue.take_oldest() {
+            if let Some(request) = entry {
+                out.deliver(&request);
+            }
+        }
+    }
+
+    fn system(&mut self, row: &Json, out: &mut Out) {
+        match &*row.get("subtype").word() {
+            "compact_boundary" => {
+                self.has_compacted = true;
+                out.tell(What::Compaction);
+            }
+            "turn_duration" if matches!(out.last(), Last::Reply { closes: false, .. }) => {
+                out.end_turn(Ending::Finished);
+            }
+            _ => {}
+        }
+    }
+
+    fn assistant(&mut self, row: &Json, out: &mut Out) {
+        let message = row.get("message");
+        let content = message.get("content");
+        if row.get("isApiErrorMessage").is_true() {
+            return out.end_turn(Ending::Failed(content.text()));
+        }
+        if message.get("model").is("<synthetic>") {
+            return;
+        }
+
+        let text = content.text();
+        let closes = match message.get("stop_reason").str().as_deref() {
+            Some("tool_use" | "max_tokens" | "pause_turn") => false,
+            Some(reason) => {
+                self.has_stop_reasons |= reason == "end_turn";
+                true
+            }
+            None => !self.has_stop_reasons && !announces_a_call(&text),
+        };
+        out.reply(&text, closes);
+
+        for block in content.items() {
+            if block.get("type").is("tool_use") {
+                let (id, name) = (block.get("id").word(), block.get("name").word());
+                out.call(&id, &name, &block.get("input"));
+            }
+        }
+    }
+}
+
+fn origin_of(row: &Json) -> Origin {
+    Origin::of(row.get("origin").get("kind").str().as_deref())
+}
+
+/// Older releases write no stop reason, so the wording has to tell whether a reply ends its turn.
+fn announces_a_call(text: &str) -> bool {
+    const OPENERS: &[&str] = &["let me ", "now let me ", "now let's "];
+    let last_line = text.lines().rfind(|line| !line.trim().is_empty());
+    let last = ctx_text::sentences(last_line.unwrap_or_default()).last();
+    let last = last.unwrap_or_default().to_lowercase();
+    let opens_work = OPENERS.iter().any(|start| last.starts_with(start));
+    last.ends_with(':') || (opens_work && !last.starts_with("let me know"))
+}

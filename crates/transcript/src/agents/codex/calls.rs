@@ -1,0 +1,289 @@
+//! Pairs Codex's tool calls with their results.
+//!
+//! A result comes as the call's output, as a later item, or as the output of a call that polls a
+//! process which has gone on in the background.
+
+use ctx_event::step::What;
+use ctx_event::{Action, Status};
+use ctx_text::Clean;
+use ctx_text::json::Json;
+use serde::{Deserialize, Serialize};
+
+use super::script;
+use crate::decode::{Key, Out, Recent};
+use crate::tools::{self, Tool};
+
+/// What an item must match to be the result of an open call.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Shape {
+    Command(Key),
+    Edit,
+    Other,
+}
+
+impl Shape {
+    fn of(action: &Action) -> Self {
+        match action {
+            Action::Shell(command) => Self::Command(Key::of(command)),
+            Action::Edit(_) => Self::Edit,
+            _ => Self::Other,
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Calls {
+    /// The calls that have no exit status yet.
+    open: Recent<(String, Shape), 256>,
+    /// Each call that polls a process or closes a sub-agent, with the job that it means.
+    polls: Recent<(Key, String), 64>,
+    /// The questions that wait for an answer, by their ids.
+    questions: Recent<(Key, Clean), 16>,
+}
+
+impl Calls {
+    /// Decodes a call or its output, as the model saw it. Returns whether it was a call.
+    pub fn model_item(&mut self, item: &Json, out: &mut Out) -> bool {
+        let (id, name) = (item.get("call_id").word(), item.get("name").word());
+        match &*item.get("type").word() {
+            "function_call_output" | "custom_tool_call_output" => {
+                self.output(&id, &item.get("output"), out);
+                return false;
+            }
+            "custom_tool_call" if name == "exec" => {
+                let actions = script::actions(&item.get("input").word());
+                for (n, (tool, action)) in actions.iter().enumerate() {
+                    let id = format!("{id}/{n}");
+                    out.action(&id, tool, action, None);
+                    self.open.add((id, Shape::of(action)));
+                }
+            }
+            "custom_tool_call" => self.call(&id, &name, &item.get("input"), out),
+            "local_shell_call" => self.call(&id, "shell", &item.get("action"), out),
+            "function_call" => {
+                let text = item.get("arguments").word();
+                let arguments = Json::parse(&text, &[]).unwrap_or_else(|| item.get("arguments"));
+                self.function_call(&id, &name, &arguments, out);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn function_call(&mut self, id: &str, name: &str, arguments: &Json, out: &mut Out) {
+        if let Some(process) = arguments.get("session_id").string()
+            && out.call_of_job(&process).is_some()
+        {
+            return self.polls.add((Key::of(id), process));
+        }
+        self.call(id, name, arguments, out);
+        match out.tool_of(id) {
+            Some(Tool::Ask) => {
+                for asked in arguments.get("questions").items() {
+                    let question = Clean::new(&asked.get("question").word()).start(1_000);
+                    self.questions
+                        .add((Key::of(&*asked.get("id").word()), question));
+                }
+            }
+            Some(Tool::StopJob) => {
+                let agent = arguments.any(&["target", "id"]).word();
+                out.end_job(&agent, Status::Interrupted, String::new);
+            }
+            _ => {}
+        }
+    }
+
+    fn call(&mut self, id: &str, name: &str, input: &Json, out: &mut Out) {
+        out.call(id, name, input);
+        let shape = match out.tool_of(id) {
+            Some(Tool::Shell) => Shape::of(&tools::action(Tool::Shell, &input.open())),
+            Some(Tool::Patch | Tool::Edit) => Shape::Edit,
+            _ => Shape::Other,
+        };
+        self.open.add((id.to_owned(), shape));
+    }
+
+    /// Decodes a command or a change of files that has ended.
+    pub fn completed_item(&mut self, item: &Json, out: &mut Out) {
+        let state = item.get("status");
+        let (tool, action, status, output) = match &*item.get("type").word() {
+            "CommandExecution" if !item.get("source").is("user_shell") => {
+                let status = match item.get("exit_code").int() {
+                    _ if state.is("declined") => Status::Rejected,
+                    Some(code) => tools::exit_status(code),
+                    None => Status::Unknown,
+                };
+                let action = tools::shell(tools::command(&item.get("command")));
+                (
+                    "exec_command",
+                    action,
+                    status,
+                    item.get("aggregated_output"),
+                )
+            }
+            "FileChange" => {
+                let changes = item.get("changes").fields();
+                let paths = changes.into_iter().map(|(path, _)| path.into_owned());
+                let status = if state.is("completed") {
+                    Status::Ok
+                } else {
+                    Status::Failed
+                };
+                (
+                    "apply_patch",
+                    Action::Edit(paths.collect()),
+                    status,
+                    item.get("stderr"),
+                )
+            }
+            _ => return,
+        };
+
+        let shape = Shape::of(&action);
+        let id = match self.open.take(|(_, own)| *own == shape) {
+            Some((id, _)) => id,
+            None => item.get("id").word().into_owned(),
+        };
+        let folder = item.get("cwd").str();
+        let folder = folder
+            .as_deref()
+            .map(|path| path.trim_start_matches("file://"));
+        out.action(&id, tool, &action, folder);
+        out.result(&id, status, || output.text());
+    }
+
+    fn output(&mut self, id: &str, output: &Json, out: &mut Out) {
+        let text = output.get("content").string();
+        let text = text.unwrap_or_else(|| output.text());
+        let wrapped = Json::parse(&text, &[]).unwrap_or_default();
+        if self.structured_output(id, &wrapped, out) {
+            return;
+        }
+        let head = &text[..text.floor_char_boundary(300)];
+        let head = head.split("\nOutput:").next().unwrap_or(head);
+        let status = status_of(head, &wrapped);
+        let printed = || match wrapped.get("output").string() {
+            Some(printed) => printed,
+            None => text[head.len()..]
+                .strip_prefix("\nOutput:\n")
+                .unwrap_or(&text)
+                .to_owned(),
+        };
+
+        let key = Key::of(id);
+        let polled = self.polls.take(|(poll, _)| *poll == key);
+        let call = polled
+            .as_ref()
+            .and_then(|(_, process)| out.call_of_job(process));
+        let id = call.as_deref().unwrap_or(id);
+        if let Some(process) = tools::number_after(head, "Process running with session ID") {
+            out.background(id, &process.to_string(), &process.to_string());
+        }
+        // A poll that fails says that the process is gone, and not how it ended.
+        let is_lost = polled.is_some() && head.starts_with("write_stdin failed");
+        let status = if is_lost { Status::Interrupted } else { status };
+        self.settle(id, status, &printed, out);
+    }
+
+    /// Gives a result to the call `id`, or to each call of the script `id`.
+    fn settle(&mut self, id: &str, status: Status, printed: &dyn Fn() -> String, out: &mut Out) {
+        let is_meant = |open: &str| {
+            let rest = open.strip_prefix(id);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let meant = self.open.newest_first().filter(|(open, _)| is_meant(open));
+        let meant: Vec<_> = meant.cloned().collect();
+        for (open, shape) in meant.into_iter().rev() {
+            // A script that ends well says nothing of its commands. Their own items do.
+            let awaits_item = open != id && matches!(shape, Shape::Command(_));
+            let status = match status {
+                Status::Interrupted => status,
+                _ if awaits_item => Status::Unknown,
+                _ => status,
+            };
+            out.result(&open, status, printed);
+            if !matches!(status, Status::Unknown | Status::Interrupted) {
+                self.open.retain(|(other, _)| *other != open);
+            }
+        }
+    }
+
+    /// Decodes the JSON with which questions and sub-agents are answered. Returns whether that
+    /// was all there is to the result.
+    fn structured_output(&mut self, id: &str, output: &Json, out: &mut Out) -> bool {
+        match out.tool_of(id) {
+            Some(Tool::Ask) => {
+                for (name, given) in output.get("answers").fields() {
+                    let key = Key::of(&*name);
+                    let asked = self.questions.take(|(own, _)| *own == key);
+                    out.tell(What::Answer {
+                        question: asked.as_ref().map_or(&name, |(_, question)| question),
+                        answer: &given.get("answers").parts().join(", "),
+                    });
+                }
+            }
+            Some(Tool::Delegate) => {
+                if let Some(agent) = output.any(&["agent_id", "task_name"]).string() {
+                    let label = match output.get("nickname").string() {
+                        Some(nickname) => format!("{nickname}, {agent}"),
+                        None => agent.clone(),
+                    };
+                    out.background(id, &agent, &label);
+                    out.result(id, Status::Unknown, String::new);
+                    return true;
+                }
+            }
+            Some(Tool::PollJob) => {
+                for (agent, state) in output.get("status").fields() {
+                    end_subagent(&agent, &state, out);
+                }
+            }
+            _ => {}
+        }
+        false
+    }
+}
+
+/// How a call ended, by the lines before its output.
+fn status_of(head: &str, wrapped: &Json) -> Status {
+    const EXIT_LABELS: &[&str] = &["Process exited with code", "Exit code:", "exit code:"];
+    let stated = || {
+        EXIT_LABELS
+            .iter()
+            .find_map(|label| tools::number_after(head, label))
+    };
+    if let Some(code) = wrapped
+        .get("metadata")
+        .get("exit_code")
+        .int()
+        .or_else(stated)
+    {
+        return tools::exit_status(code);
+    }
+    if head.contains("aborted") {
+        Status::Interrupted
+    } else if head.contains("rejected") {
+        Status::Rejected
+    } else if head.contains("failed") {
+        Status::Failed
+    } else if head.contains("Process running") || head.starts_with("Script running") {
+        Status::Unknown
+    } else {
+        Status::Ok
+    }
+}
+
+/// Decodes the JSON with which Codex tells the model that a sub-agent has ended.
+pub(super) fn subagent_notice(notice: &str, out: &mut Out) {
+    let notice = Json::parse(notice, &[]).unwrap_or_default();
+    let agent = notice.any(&["agent_id", "agent_path"]).word();
+    end_subagent(&agent, &notice.get("status"), out);
+}
+
+fn end_subagent(agent: &str, state: &Json, out: &mut Out) {
+    for (key, status) in [("completed", Status::Ok), ("errored", Status::Failed)] {
+        if let Some(report) = state.get(key).str() {
+            out.end_job(agent, status, || report.to_string());
+        }
+    }
+}

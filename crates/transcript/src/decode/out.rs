@@ -1,0 +1,360 @@
+//! Yields a decoder's steps, and keeps the state that all formats need.
+
+use std::borrow::Cow;
+
+use ctx_event::step::{self, Cite, Lazy, Step, What};
+use ctx_event::{About, Action, Coverage, Ending, Sender, Status};
+use ctx_text::json::Json;
+use ctx_text::{Clean, marker};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::tree::{Tree, Yield};
+use super::{Key, Recent};
+use crate::spec::Spec;
+use crate::tools::{self, Tool};
+
+/// The kind of the last step that told part of the conversation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Last {
+    #[default]
+    Nothing,
+    Request(Key),
+    Reply {
+        text: Key,
+        closes: bool,
+    },
+    Compaction,
+    Other,
+}
+
+/// A request that is not yielded yet, because the next record may say what it really is.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Held {
+    pub text: Clean,
+    cite: Cite,
+    at: Option<Timestamp>,
+}
+
+/// The part of a decoder's state that does not depend on the format.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    pub about: About,
+    /// `about` is known from the head of the session's own file.
+    pub is_identified: bool,
+    /// A script started the session, with nobody at the terminal.
+    pub is_scripted: bool,
+    pub coverage: Coverage,
+    /// The place and time of the record being decoded.
+    pub cite: Cite,
+    pub at: Option<Timestamp>,
+    /// How many steps have told part of the conversation.
+    pub told: usize,
+    newest: Option<Timestamp>,
+    seen: Recent<Key, 8192>,
+    tree: Tree,
+    /// The id and parent of the record being decoded, and what it has yielded so far.
+    #[serde(skip)]
+    node: Option<(Key, Option<Key>, Yield)>,
+    folder: Key,
+    branch: Key,
+    last: Last,
+    last_text: Key,
+    held: Option<Held>,
+    tools: Recent<(Key, Tool), 256>,
+    /// Each background job with the id of its call.
+    jobs: Recent<(Key, String), 128>,
+}
+
+pub(crate) struct Out<'a> {
+    pub memory: &'a mut Memory,
+    spec: &'static Spec,
+    sink: &'a mut dyn FnMut(Step),
+}
+
+impl<'a> Out<'a> {
+    pub fn new(spec: &'static Spec, memory: &'a mut Memory, sink: &'a mut dyn FnMut(Step)) -> Self {
+        Self { memory, spec, sink }
+    }
+
+    pub fn about(&self) -> &About {
+        &self.memory.about
+    }
+
+    pub fn last(&self) -> Last {
+        self.memory.last
+    }
+
+    /// Whether the last message, whoever wrote it, had this text.
+    pub fn has_just_said(&self, text: &str) -> bool {
+        self.memory.last_text == Key::of(text.trim())
+    }
+
+    pub fn set_time(&mut self, time: &Json) {
+        self.memory.at = time.time().or(self.memory.at);
+    }
+
+    /// The first folder is where the session started.
+    pub fn set_folder(&mut self, folder: &str) {
+        let key = Key::of(folder);
+        if folder.is_empty() || std::mem::replace(&mut self.memory.folder, key) == key {
+            return;
+        }
+        self.memory.about.folder.get_or_insert(folder.into());
+        self.send(What::Moved(folder));
+    }
+
+    pub fn set_branch(&mut self, branch: &str) {
+        let key = Key::of(branch);
+        if branch.is_empty() || std::mem::replace(&mut self.memory.branch, key) == key {
+            return;
+        }
+        self.memory.about.branch = Some(Clean::new(branch).into());
+        self.send(What::Branch(branch));
+    }
+
+    fn send(&mut self, what: What) {
+        let (cite, at) = (self.memory.cite, self.memory.at);
+        (self.sink)(Step { cite, at, what });
+    }
+
+    /// Yields a step of the conversation, after any request that was held back.
+    pub fn tell(&mut self, what: What) {
+        self.release();
+        if let Some((_, parent, yielded @ Yield::Nothing)) = &mut self.memory.node {
+            let is_request = matches!(what, What::Request { .. });
+            *yielded = if is_request {
+                Yield::Request
+            } else {
+                Yield::Other
+            };
+            if is_request
+                && let Some(parent) = *parent
+                && let Some(line) = self.memory.tree.replaced_by_child_of(parent)
+            {
+                self.rewind(line);
+            }
+        }
+
+        self.memory.told += 1;
+        self.memory.last = match what {
+            What::Request { text, .. } => Last::Request(Key::of(text)),
+            What::Reply { text, closes } => Last::Reply {
+                text: Key::of(text),
+                closes,
+            },
+            What::Compaction => Last::Compaction,
+            What::Result { .. } | What::Background { .. } => self.memory.last,
+            _ => Last::Other,
+        };
+        if let What::Request { text, .. } | What::Reply { text, .. } | What::Post { text, .. } =
+            what
+        {
+            self.memory.last_text = Key::of(text);
+        }
+        self.send(what);
+    }
+
+    /// Yields what a person typed. In a sub-agent's transcript it is the parent agent that speaks.
+    pub fn user(&mut self, text: &str, sender: Option<&Sender>) {
+        if self.about().parent.is_some() {
+            return self.post("parent agent", text);
+        }
+        if let Some(text) = own_words(text) {
+            self.tell(What::Request {
+                text: &text,
+                sender,
+            });
+        }
+    }
+
+    pub fn reply(&mut self, text: &str, closes: bool) {
+        if let Some(text) = own_words(text) {
+            self.tell(What::Reply {
+                text: &text,
+                closes,
+            });
+        }
+    }
+
+    pub fn post(&mut self, from: &str, text: &str) {
+        if let Some(text) = own_words(text) {
+            self.tell(What::Post { text: &text, from });
+        }
+    }
+
+    pub fn end_turn(&mut self, ending: Ending) {
+        self.tell(What::TurnEnd(ending));
+    }
+
+    /// Yields the summary of a compaction, and the compaction too unless that was the last step.
+    pub fn summary(&mut self, text: &str) {
+        if self.last() != Last::Compaction {
+            self.tell(What::Compaction);
+        }
+        self.tell(What::Summary(text));
+    }
+
+    /// A request with the place of the current record, to be yielded later.
+    pub fn deferred(&self, text: &str) -> Option<Held> {
+        Some(Held {
+            text: Clean::new(&own_words(text)?),
+            cite: self.memory.cite,
+            at: self.memory.at,
+        })
+    }
+
+    /// Yields a deferred request under its own place and time.
+    pub fn deliver(&mut self, request: &Held) {
+        let memory = &mut *self.memory;
+        let current = (memory.cite, memory.at, memory.node.take());
+        (memory.cite, memory.at) = (request.cite, request.at);
+        self.user(&request.text, None);
+        (self.memory.cite, self.memory.at, self.memory.node) = current;
+    }
+
+    /// Holds a request back until the next step, or until [`Out::take_held`] claims it.
+    pub fn hold(&mut self, text: &str) {
+        self.release();
+        self.memory.held = self.deferred(text);
+    }
+
+    pub fn take_held(&mut self) -> Option<Held> {
+        self.memory.held.take()
+    }
+
+    pub fn release(&mut self) {
+        if let Some(request) = self.take_held() {
+            self.deliver(&request);
+        }
+    }
+
+    /// Yields a call of the tool that the agent names `name`.
+    pub fn call(&mut self, id: &str, name: &str, input: &Json) {
+        let (input, tool) = (input.open(), tools::named(self.spec, name));
+        self.memory.tools.add((Key::of(id), tool));
+        let folder = input.any(&["workdir", "dir_path", "cwd"]).str();
+        self.tell(What::Call(step::Call {
+            id,
+            tool: name,
+            action: &tools::action(tool, &input),
+            folder: folder.as_deref(),
+            input: Lazy(&|| input.strings(6)),
+        }));
+    }
+
+    /// Yields a call whose meaning the decoder has worked out by itself.
+    pub fn action(&mut self, id: &str, name: &str, action: &Action, folder: Option<&str>) {
+        self.tell(What::Call(step::Call {
+            id,
+            tool: name,
+            action,
+            folder,
+            input: Lazy(&String::new),
+        }));
+    }
+
+    /// The tool of the recent call `id`.
+    pub fn tool_of(&self, id: &str) -> Option<Tool> {
+        let id = Key::of(id);
+        let call = self.memory.tools.find(|(key, _)| *key == id);
+        call.map(|(_, tool)| *tool)
+    }
+
+    /// Yields how the call `id` ended. `output` is decoded only if somebody reads it.
+    pub fn result(&mut self, id: &str, status: Status, output: impl Fn() -> String) {
+        let without_our_own = || {
+            let output = output();
+            match marker::strip(&output) {
+                Cow::Owned(stripped) => stripped,
+                Cow::Borrowed(_) => output,
+            }
+        };
+        self.tell(What::Result {
+            call: id,
+            status,
+            output: Lazy(&without_our_own),
+        });
+    }
+
+    /// Yields that the call `id` goes on as the background job that the host knows as `job`.
+    /// `label` is what the user is told it is called.
+    pub fn background(&mut self, id: &str, job: &str, label: &str) {
+        if self.call_of_job(job).as_deref() != Some(id) {
+            self.memory.jobs.add((Key::of(job), id.to_owned()));
+            self.tell(What::Background {
+                call: id,
+                job: label,
+            });
+        }
+    }
+
+    /// The id of the call that started `job`, unless that job has ended.
+    pub fn call_of_job(&self, job: &str) -> Option<String> {
+        let job = Key::of(job);
+        let found = self.memory.jobs.find(|(key, _)| *key == job);
+        found.map(|(_, call)| call.clone())
+    }
+
+    /// Yields the end of a background job, the first time that it is reported.
+    pub fn end_job(&mut self, job: &str, status: Status, report: impl Fn() -> String) {
+        let job = Key::of(job);
+        if let Some((_, call)) = self.memory.jobs.take(|(key, _)| *key == job) {
+            self.result(&call, status, report);
+        }
+    }
+
+    /// Whether the record `id` is new. Resumed, compacted and forked sessions write old records
+    /// again, with their old times.
+    pub fn is_new(&mut self, id: &str) -> bool {
+        if id.is_empty() {
+            return true;
+        }
+        let memory = &mut *self.memory;
+        let key = Key::of((id, memory.at));
+        if memory.at <= memory.newest {
+            return memory.seen.insert(key);
+        }
+        memory.newest = memory.at;
+        memory.seen.add(key);
+        true
+    }
+
+    /// Decodes a record of a tree with `decode`, and yields a rewind first if the record is one.
+    pub fn node(&mut self, id: &str, parent: Option<&str>, decode: impl FnOnce(&mut Self)) {
+        if id.is_empty() {
+            return decode(self);
+        }
+        self.memory.node = Some((Key::of(id), parent.map(Key::of), Yield::Nothing));
+        decode(self);
+        if let Some((id, parent, yielded)) = self.memory.node.take() {
+            let line = self.memory.cite.line;
+            self.memory.tree.add(id, parent, line, yielded);
+        }
+    }
+
+    /// Abandons whatever follows the record `id` of a tree.
+    pub fn rewind_to_node(&mut self, id: &str) {
+        if let Some(line) = self.memory.tree.line_after(Key::of(id)) {
+            self.rewind(line);
+        }
+    }
+
+    /// Abandons everything from `line` up to the current record.
+    pub fn rewind(&mut self, line: usize) {
+        self.release();
+        if line < self.memory.cite.line {
+            self.memory.tree.leave_branch();
+            self.send(What::Rewind { to: line });
+        }
+    }
+}
+
+/// `text` without our own readbacks, unless nothing else is in it.
+fn own_words(text: &str) -> Option<Cow<'_, str>> {
+    let words = match marker::strip(text) {
+        Cow::Borrowed(text) => Cow::Borrowed(text.trim()),
+        Cow::Owned(text) => Cow::Owned(text.trim().to_owned()),
+    };
+    (!words.is_empty()).then_some(words)
+}

@@ -1,0 +1,296 @@
+//! Reads a session as steps. This module is internal and offers no stable interface.
+//!
+//! A [`Reader`] goes through a session once, from its start or from a saved [`Cursor`]. It never
+//! fails on what a file holds: damage is skipped and counted.
+
+use ctx_event::step::Step;
+use ctx_event::{About, Coverage};
+use serde::{Deserialize, Serialize};
+
+use crate::decode::{Memory, Out, Resumable};
+use crate::lines::{self, Lines};
+use crate::spec::Part;
+use crate::{Error, Position, Result, Source, database};
+
+/// How many rewinds, each in a file of its own, are followed back.
+const MAX_PARTS: usize = 256;
+/// A read of more bytes than this is worth a second thread.
+const LONG: u64 = 2 << 20;
+
+/// A place between two records, with all that is needed to go on from there.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Cursor {
+    part: usize,
+    offset: u64,
+    line: usize,
+    memory: Memory,
+    decoder: Vec<u8>,
+}
+
+impl Cursor {
+    /// How many bytes of the session's own file lie before it.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+}
+
+/// What a read found out about the session as a whole.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Summary {
+    /// Whose and where the session is.
+    pub about: About,
+    /// A script started it, with nobody at the terminal.
+    pub is_scripted: bool,
+    /// How much of it could be read.
+    pub coverage: Coverage,
+}
+
+/// Yields the steps of one session.
+pub struct Reader<'a> {
+    source: &'a Source,
+    /// The session's files, oldest first. The last is the source's own.
+    parts: Vec<Part>,
+    part: usize,
+    /// The end of the last whole line that was read.
+    position: Position,
+    lines: Option<Lines>,
+    /// A last line that may still be being written. A cursor never passes it.
+    unended: Option<Vec<u8>>,
+    is_at_end: bool,
+    memory: Memory,
+    decoder: Box<dyn Resumable>,
+}
+
+impl<'a> Reader<'a> {
+    /// A reader at the start of the session.
+    pub fn new(source: &'a Source) -> Result<Self> {
+        let decoder = (source.spec.format.decoder)(None);
+        let mut reader = Self {
+            source,
+            parts: vec![(source.path.clone(), u64::MAX)],
+            part: 0,
+            position: Position::default(),
+            lines: None,
+            unended: None,
+            is_at_end: false,
+            memory: Memory::default(),
+            decoder: decoder.ok_or_else(|| source.failed("it has no decoder"))?,
+        };
+        reader.memory.about = source.about.clone();
+        if !source.in_database() {
+            reader.find_earlier_parts();
+        }
+        Ok(reader)
+    }
+
+    /// A reader that goes on from `cursor`. `None` if the cursor is not one of this session.
+    pub fn resume(source: &'a Source, cursor: Cursor) -> Option<Self> {
+        let reader = Self::new(source).ok()?;
+        if cursor.part >= reader.parts.len() {
+            return None;
+        }
+        Some(Self {
+            part: cursor.part,
+            position: Position {
+                offset: cursor.offset,
+                line: cursor.line,
+            },
+            decoder: (source.spec.format.decoder)(Some(&cursor.decoder))?,
+            memory: cursor.memory,
+            ..reader
+        })
+    }
+
+    fn find_earlier_parts(&mut self) {
+        loop {
+            let gap = match (self.source.spec.format.earlier_part)(&self.parts[0].0) {
+                Ok(None) => return,
+                Ok(Some(part)) if self.parts.len() < MAX_PARTS => {
+                    self.parts.insert(0, part);
+                    self.memory.is_identified = true;
+                    continue;
+                }
+                Ok(Some(_)) => format!("only its last {MAX_PARTS} files were read"),
+                Err(why) => why,
+            };
+            self.memory.coverage.cut = Some(gap);
+            return;
+        }
+    }
+
+    /// Where the reader stands. `None` for a session in a database, whose rows change in place.
+    pub fn cursor(&self) -> Option<Cursor> {
+        if self.source.in_database() {
+            return None;
+        }
+        Some(Cursor {
+            part: self.part,
+            offset: self.position.offset,
+            line: self.position.line,
+            memory: self.memory.clone(),
+            decoder: self.decoder.save()?,
+        })
+    }
+
+    /// Whether the reader has come to the session's own file, rather than one that it continues.
+    pub fn is_in_own_file(&self) -> bool {
+        self.part + 1 == self.parts.len()
+    }
+
+    /// Goes to `position` in the session's own file. The lines of earlier files are only counted.
+    pub(crate) fn seek(&mut self, position: Position) -> Result<()> {
+        if position == Position::default() {
+            while !self.is_in_own_file() {
+                self.advance(u64::MAX, &mut |_| {})?;
+            }
+            self.memory.coverage = Coverage::default();
+        } else {
+            (self.part, self.position) = (self.parts.len() - 1, position);
+        }
+        Ok(())
+    }
+
+    /// Passes over all but the last `bytes` of the session, and returns how many bytes that was.
+    /// From then on, lines are no longer counted from the start.
+    pub fn skip_to_last(&mut self, bytes: u64) -> Result<u64> {
+        if self.source.in_database() || self.source.is_one_document() {
+            return Ok(0);
+        }
+        let own = &self.source.path;
+        let length = lines::length(own).map_err(|error| self.source.failed(error))?;
+        let ends = self.parts[self.part..].iter();
+        let ends: Vec<u64> = ends
+            .map(|(path, end)| if path == own { length } else { *end })
+            .collect();
+        let total = ends.iter().fold(0, |sum, end| end.saturating_add(sum));
+        let mut start = total.saturating_sub(bytes);
+        let skipped = start.saturating_sub(self.position.offset);
+        if skipped == 0 {
+            return Ok(0);
+        }
+
+        for end in &ends[..ends.len() - 1] {
+            if start <= *end {
+                break;
+            }
+            start -= end;
+            self.part += 1;
+        }
+        // Starting a byte early and dropping that line keeps a record that starts exactly there.
+        self.position.offset = start - 1;
+        let mut lines = self.open()?;
+        lines.skip().map_err(|error| self.source.failed(error))?;
+        self.position.offset = lines.offset;
+        self.lines = Some(lines);
+        Ok(skipped)
+    }
+
+    fn open(&self) -> Result<Lines> {
+        let ((path, _), offset) = (&self.parts[self.part], self.position.offset);
+        let is_long = self.source.size.saturating_sub(offset) > LONG;
+        let lines = if is_long && rayon::current_thread_index().is_none() {
+            Lines::ahead(path, offset)
+        } else {
+            Lines::open(path, offset, 128 << 10)
+        };
+        lines.map_err(|error| Error::new(path, error))
+    }
+
+    /// Yields the steps of about `bytes` more bytes. Returns whether there may be more to read.
+    pub fn advance(&mut self, bytes: u64, sink: &mut dyn FnMut(Step)) -> Result<bool> {
+        if self.is_at_end {
+            return Ok(false);
+        }
+        if self.source.in_database() {
+            self.is_at_end = true;
+            return self.read_rows(sink).map(|()| false);
+        }
+
+        let mut lines = match self.lines.take() {
+            Some(lines) => lines,
+            None => self.open()?,
+        };
+        let end = self.parts[self.part].1;
+        let pause = self.position.offset.saturating_add(bytes);
+        while self.position.offset < end {
+            if self.position.offset >= pause {
+                self.lines = Some(lines);
+                return Ok(true);
+            }
+            match lines.next() {
+                Ok(Some(line)) if line.ended => self.decode(line.bytes, sink),
+                Ok(Some(line)) => {
+                    self.unended = Some(line.bytes.to_vec());
+                    break;
+                }
+                Ok(None) => break,
+                Err(error) => {
+                    tracing::debug!(path = ?self.source.path, %error, "stopped reading");
+                    self.memory.coverage.damaged += 1;
+                    break;
+                }
+            }
+            self.position.line += 1;
+            self.position.offset = lines.offset;
+        }
+
+        if self.is_in_own_file() {
+            self.is_at_end = true;
+        } else {
+            (self.part, self.position.offset, self.unended) = (self.part + 1, 0, None);
+        }
+        Ok(!self.is_at_end)
+    }
+
+    fn decode(&mut self, line: &[u8], sink: &mut dyn FnMut(Step)) {
+        let (spec, cite) = (self.source.spec, &mut self.memory.cite);
+        cite.source = self.part;
+        (cite.line, cite.offset) = (self.position.line + 1, self.position.offset);
+
+        let mut out = Out::new(spec, &mut self.memory, sink);
+        let is_whole = lines::records(line, spec.format.eager, &mut |record| {
+            out.memory.coverage.records += 1;
+            self.decoder.record(record, &mut out);
+        });
+        if !is_whole {
+            let (path, line) = (&self.source.path, self.position.line + 1);
+            tracing::debug!(?path, line, "skipped a line that is damaged or too long");
+            self.memory.coverage.damaged += 1;
+        }
+    }
+
+    fn read_rows(&mut self, sink: &mut dyn FnMut(Step)) -> Result<()> {
+        let Some(rows) = &self.source.spec.format.database else {
+            return Ok(());
+        };
+        let mut out = Out::new(self.source.spec, &mut self.memory, sink);
+        database::open(&self.source.path)
+            .and_then(|db| (rows.read)(&db, &mut out))
+            .map_err(|error| self.source.failed(error))
+    }
+
+    /// Yields what stands only for as long as nothing more is written: a last line with no line
+    /// end, and requests that wait for a later record. Also returns where reading ended.
+    pub fn finish(mut self, sink: &mut dyn FnMut(Step)) -> (Summary, Position) {
+        if let Some(line) = self.unended.take() {
+            // Half a line is no damage, unless it is all that the file holds.
+            if self.position.offset == 0 || lines::is_whole(&line) {
+                self.decode(&line, sink);
+                self.position.offset += line.len() as u64;
+            }
+        }
+        let mut out = Out::new(self.source.spec, &mut self.memory, sink);
+        self.decoder.finish(&mut out);
+        out.release();
+        (self.summary(), self.position)
+    }
+
+    /// What the reader has found out so far.
+    pub fn summary(&self) -> Summary {
+        Summary {
+            about: self.memory.about.clone(),
+            is_scripted: self.memory.is_scripted,
+            coverage: self.memory.coverage.clone(),
+        }
+    }
+}
