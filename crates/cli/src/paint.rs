@@ -1,6 +1,13 @@
 //! Colours our Markdown for a terminal. It runs after the redaction gate, which strips every escape.
+//!
+//! pulldown-cmark finds the code spans and aho-corasick the matched words. Lines are painted one by
+//! one and never reflowed, so a quotation's text is shown as it was typed.
 
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, MatchKind};
 use owo_colors::{OwoColorize, Style};
+use pulldown_cmark::{Event, Parser};
 
 /// The starts of lines that call for attention.
 const LABELS: [(&str, Style); 10] = [
@@ -16,60 +23,94 @@ const LABELS: [(&str, Style); 10] = [
     ("Summary:", Style::new().bold()),
 ];
 
+/// `text` in colour, with each of `words` highlighted where it occurs in a quotation.
 pub fn markdown(text: &str, words: &[String]) -> String {
-    let paint = |line: &str| {
-        let (line, end) = line
-            .strip_suffix('\n')
-            .map_or((line, ""), |line| (line, "\n"));
-        let painted = if let Some((_, title)) = ctx_text::markdown::heading(line) {
-            title.bold().blue().to_string()
-        } else if let Some(quote) = line.strip_prefix("> ") {
-            format!("{} {}", "│".dimmed(), highlight(quote, words))
-        } else if let Some((label, style)) =
-            LABELS.iter().find(|(label, _)| line.starts_with(label))
-        {
+    let words = AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostLongest)
+        .build(words.iter().filter(|word| !word.is_empty()))
+        .ok();
+    let lines: Vec<_> = text
+        .split('\n')
+        .map(|line| paint_line(line, words.as_ref()))
+        .collect();
+    lines.join("\n")
+}
+
+fn paint_line(line: &str, words: Option<&AhoCorasick>) -> String {
+    if let Some((_, title)) = ctx_text::markdown::heading(line) {
+        return title.bold().blue().to_string();
+    }
+    if let Some(quote) = line.strip_prefix("> ") {
+        return format!("{} {}", "│".dimmed(), highlight(quote, words));
+    }
+    match LABELS.iter().find(|(label, _)| line.starts_with(label)) {
+        Some((label, style)) => {
             format!(
                 "{}{}",
                 label.style(*style),
                 code_spans(&line[label.len()..])
             )
-        } else {
-            code_spans(line)
-        };
-        painted + end
-    };
-    text.split_inclusive('\n').map(paint).collect()
+        }
+        None => code_spans(line),
+    }
 }
 
 fn code_spans(line: &str) -> String {
-    if line.contains("``") || line.matches('`').count() % 2 == 1 {
-        return line.to_owned();
-    }
-    line.split('`')
-        .enumerate()
-        .map(|(n, part)| {
-            if n % 2 == 1 {
-                part.cyan().to_string()
-            } else {
-                part.to_owned()
-            }
-        })
-        .collect()
+    // An indented line is a list's continuation here, not a code block.
+    let (indent, text) = line.split_at(line.len() - line.trim_start().len());
+    let spans = Parser::new(text)
+        .into_offset_iter()
+        .filter_map(|(event, range)| match event {
+            Event::Code(code) => Some((range, code.as_ref().cyan().to_string())),
+            _ => None,
+        });
+    format!("{indent}{}", replace_ranges(text, spans))
 }
 
-fn highlight(line: &str, words: &[String]) -> String {
-    let (mut out, mut rest) = (String::new(), line);
-    while let Some((at, length)) = words
-        .iter()
-        .filter(|word| !word.is_empty())
-        .filter_map(|word| Some((rest.find(word.as_str())?, word.len())))
-        .min_by_key(|(at, length)| (*at, usize::MAX - length))
-    {
-        out.extend([
-            &rest[..at],
-            &(&rest[at..at + length]).bold().yellow().to_string(),
-        ]);
-        rest = &rest[at + length..];
+fn highlight(line: &str, words: Option<&AhoCorasick>) -> String {
+    let Some(words) = words else {
+        return line.to_owned();
+    };
+    let matches = words.find_iter(line).map(|found| {
+        let word = &line[found.range()];
+        (found.range(), word.bold().yellow().to_string())
+    });
+    replace_ranges(line, matches)
+}
+
+/// `text` with each range replaced. The ranges come in order and do not overlap.
+fn replace_ranges(text: &str, parts: impl Iterator<Item = (Range<usize>, String)>) -> String {
+    let (mut out, mut copied) = (String::new(), 0);
+    for (range, replacement) in parts {
+        out.push_str(&text[copied..range.start]);
+        out.push_str(&replacement);
+        copied = range.end;
     }
-    out + rest
+    out + &text[copied..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_spans_are_painted_whatever_backticks_they_hold() {
+        for (text, painted) in [
+            ("- run `a` now\n", format!("- run {} now\n", "a".cyan())),
+            ("    `` a`b ``", format!("    {}", "a`b".cyan())),
+            ("a lone ` stays", "a lone ` stays".to_owned()),
+            ("```sh", "```sh".to_owned()),
+        ] {
+            assert_eq!(markdown(text, &[]), painted);
+        }
+    }
+
+    #[test]
+    fn the_longest_word_is_highlighted_in_quotations_only() {
+        let words = ["", "cart", "carts"].map(str::to_owned);
+        assert_eq!(
+            markdown("cart\n> two carts", &words),
+            format!("cart\n{} two {}", "│".dimmed(), "carts".bold().yellow())
+        );
+    }
 }

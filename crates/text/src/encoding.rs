@@ -1,54 +1,57 @@
 //! Bytes as editors save them, to text and back.
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 /// How a file was saved, so that an edit can be saved the same way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding {
-    charset: Charset,
+    charset: &'static encoding_rs::Encoding,
+    has_byte_order_mark: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Charset {
-    #[default]
-    Utf8,
-    Marked(&'static encoding_rs::Encoding),
-    Windows1252,
+impl Default for Encoding {
+    fn default() -> Self {
+        Self {
+            charset: UTF_8,
+            has_byte_order_mark: false,
+        }
+    }
 }
 
 impl Encoding {
     /// Decodes UTF-8, UTF-16 with a byte-order mark, or else Windows-1252. Line ends are left as they are.
     pub fn read(bytes: &[u8]) -> (String, Self) {
-        let (text, charset) = match (
-            encoding_rs::Encoding::for_bom(bytes),
-            std::str::from_utf8(bytes),
-        ) {
-            (Some((marked, _)), _) => {
-                (marked.decode(bytes).0.into_owned(), Charset::Marked(marked))
-            }
-            (None, Ok(text)) => (text.to_owned(), Charset::Utf8),
-            (None, Err(_)) => (
-                encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned(),
-                Charset::Windows1252,
-            ),
+        let unless_marked = match std::str::from_utf8(bytes) {
+            Ok(_) => UTF_8,
+            Err(_) => WINDOWS_1252,
         };
-        (text, Self { charset })
+        let (text, charset, _) = unless_marked.decode(bytes);
+        let encoding = Self {
+            charset,
+            has_byte_order_mark: encoding_rs::Encoding::for_bom(bytes).is_some(),
+        };
+        (text.into_owned(), encoding)
     }
 
     /// The reverse of [`Encoding::read`]. Text that Windows-1252 cannot hold is written as UTF-8.
     pub fn write(self, text: &str) -> Vec<u8> {
-        let units = || std::iter::once(0xfeff).chain(text.encode_utf16());
-        match self.charset {
-            Charset::Utf8 => text.into(),
-            Charset::Marked(marked) if marked == encoding_rs::UTF_16LE => {
-                units().flat_map(u16::to_le_bytes).collect()
-            }
-            Charset::Marked(marked) if marked == encoding_rs::UTF_16BE => {
-                units().flat_map(u16::to_be_bytes).collect()
-            }
-            Charset::Marked(_) => format!("\u{feff}{text}").into(),
-            Charset::Windows1252 => match encoding_rs::WINDOWS_1252.encode(text) {
-                (bytes, _, false) => bytes.into_owned(),
-                _ => text.into(),
-            },
+        let mark = if self.has_byte_order_mark {
+            "\u{feff}"
+        } else {
+            ""
+        };
+        let text = format!("{mark}{text}");
+
+        // encoding_rs follows the web's standard, which has no encoder for UTF-16.
+        if self.charset == UTF_16LE {
+            return text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        }
+        if self.charset == UTF_16BE {
+            return text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        }
+        match self.charset.encode(&text) {
+            (bytes, _, false) => bytes.into_owned(),
+            (_, _, true) => text.into_bytes(),
         }
     }
 }
@@ -81,5 +84,11 @@ mod tests {
             let (text, encoding) = Encoding::read(bytes);
             assert_eq!(encoding.write(&text), bytes);
         }
+    }
+
+    #[test]
+    fn text_that_the_old_charset_cannot_hold_is_saved_as_utf8() {
+        let (_, windows) = Encoding::read(b"\xe9");
+        assert_eq!(windows.write("é好"), "é好".as_bytes());
     }
 }

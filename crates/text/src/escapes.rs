@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use anstyle_parse::state::{State, state_change};
+
 fn is_unsafe(c: char) -> bool {
     (c.is_control() && c != '\n' && c != '\t')
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
@@ -13,32 +15,56 @@ pub(crate) fn strip(text: &str) -> Cow<'_, str> {
     if text.bytes().fold(true, |all, byte| all & plain(byte)) || !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
-    let mut out = String::with_capacity(text.len());
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        let introducer = match c {
-            '\x1b' => chars.next_if(|next| (' '..='~').contains(next)),
-            '\u{9b}' => Some('['),
-            '\u{9d}' => Some(']'),
-            _ => None,
-        };
-        match introducer {
-            Some('[') => {
-                while chars.next_if(|next| (' '..='?').contains(next)).is_some() {}
-                chars.next_if(|next| ('@'..='~').contains(next));
-            }
-            // An unterminated string ends with its line, so that it cannot hide the rest of the text.
-            Some(']' | 'P' | 'X' | '^' | '_') => {
-                while chars.next_if(|next| !next.is_control()).is_some() {}
-            }
-            Some(' '..='/') => drop(chars.next_if(char::is_ascii_graphic)),
-            Some(_) => {}
-            None if c == '\r' && chars.peek() != Some(&'\n') => out.push('\n'),
-            None if is_unsafe(c) => {}
-            None => out.push(c),
+
+    let (mut out, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some((at, control)) = rest.char_indices().find(|(_, c)| is_unsafe(*c)) {
+        out.push_str(&rest[..at]);
+        rest = &rest[at + control.len_utf8()..];
+        match control {
+            '\x1b' => rest = after_sequence(State::Escape, rest),
+            '\u{9b}' => rest = after_sequence(State::CsiEntry, rest),
+            '\u{9d}' => rest = after_sequence(State::OscString, rest),
+            '\r' if !rest.starts_with('\n') => out.push('\n'),
+            _ => {}
         }
     }
-    Cow::Owned(out)
+    Cow::Owned(out + rest)
+}
+
+/// What follows the sequence that `text` is in the middle of, by the state table of a terminal.
+///
+/// A terminal waits for the end of a broken sequence, and so does `anstream::adapter::strip_str`,
+/// which hides all the text after a title that was cut short. Here a sequence also ends at the
+/// first character that cannot belong to it, such as a line end.
+fn after_sequence(mut state: State, text: &str) -> &str {
+    for (at, c) in text.char_indices() {
+        if c.is_control() || (!c.is_ascii() && !holds_free_text(state)) {
+            return &text[at..];
+        }
+        if !c.is_ascii() {
+            continue;
+        }
+        match state_change(state, c as u8).0 {
+            State::Ground => return &text[at + 1..],
+            // The table's word for no change of state.
+            State::Anywhere => {}
+            next => state = next,
+        }
+    }
+    ""
+}
+
+/// Whether the sequence is a string, such as a window's title or a link, which may be in any script.
+fn holds_free_text(state: State) -> bool {
+    !matches!(
+        state,
+        State::Escape
+            | State::EscapeIntermediate
+            | State::CsiEntry
+            | State::CsiParam
+            | State::CsiIntermediate
+            | State::CsiIgnore
+    )
 }
 
 #[cfg(test)]
@@ -52,5 +78,20 @@ mod tests {
             "red éx"
         );
         assert_eq!(strip("a\r\nb\rc\x1b]never closed\nd"), "a\nb\nc\nd");
+    }
+
+    #[test]
+    fn a_broken_sequence_hides_no_later_text() {
+        for (text, kept) in [
+            ("\x1b好 a", "好 a"),
+            ("\x1b[1;好 a", "好 a"),
+            ("\x1b[31\nnext", "\nnext"),
+            ("\x1b]0;标题\x07a", "a"),
+            ("\x1bPq好\n\x1b_open\nb", "\n\nb"),
+            ("\u{9b}31ma\u{9d}title\u{9c}b", "ab"),
+            ("a\x1b", "a"),
+        ] {
+            assert_eq!(strip(text), kept, "{text:?}");
+        }
     }
 }

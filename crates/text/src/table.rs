@@ -1,17 +1,26 @@
 //! Markdown tables, read as people type them and edited a cell at a time.
+//!
+//! pulldown-cmark reads only strict GitHub tables, and would lose rows of a ledger that was edited by
+//! hand. Given such tables, version 0.13 finds none without a rule below the header or with a rule
+//! of long dashes, stops at a blank line between rows, and takes a merge conflict's markers for rows.
+//! It also pads short rows and drops extra cells, which the checks and the editor must see.
 
 use std::ops::Range;
 
 use crate::markdown::{Line, live_lines, same_title};
 
+/// A table in a document, with the place of each row so that one can be edited alone.
 #[derive(Clone, Debug)]
 pub struct Table {
+    /// The row that names the columns.
     pub header: Row,
+    /// The rows of data, without the rule below the header or any conflict markers.
     pub rows: Vec<Row>,
     /// The byte offset at which another row would go.
     pub end: usize,
 }
 
+/// One line of a table, split into cells.
 #[derive(Clone, Debug)]
 pub struct Row {
     /// Counts from 1.
@@ -47,6 +56,7 @@ impl Row {
         })
     }
 
+    /// How many cells were typed, which may be more or fewer than the header has.
     pub fn width(&self) -> usize {
         self.cells.len()
     }
@@ -127,11 +137,34 @@ impl Table {
         Some(table)
     }
 
+    /// The place of the first column with this title, ignoring case and punctuation.
     pub fn column(&self, title: &str) -> Option<usize> {
         self.header
             .cells
             .iter()
             .position(|cell| same_title(cell, title))
+    }
+
+    /// The line, without its end, of `row` or else of a new row, with `values` (column, text) set.
+    pub fn row_text(&self, row: Option<&Row>, values: &[(&str, String)]) -> String {
+        let mut cells = row.map(|row| row.cells.clone()).unwrap_or_default();
+        cells.resize(cells.len().max(self.header.width()), "  ".to_owned());
+        for (title, value) in values {
+            let Some(n) = self.column(title) else {
+                continue;
+            };
+            if row.is_some_and(|row| row.text(Some(n)) == *value) {
+                continue;
+            }
+            let is_padded = cells[n].ends_with("  ");
+            let width = if is_padded {
+                cells[n].chars().count() - 2
+            } else {
+                0
+            };
+            cells[n] = format!(" {:width$} ", escape(value));
+        }
+        format!("|{}|", cells.join("|"))
     }
 
     /// `text` with `values` (column, text) set in `row`, or else in a new last row. All other bytes are kept.
@@ -142,24 +175,7 @@ impl Table {
         values: &[(&str, String)],
         newline: &str,
     ) -> String {
-        let mut cells = row.map(|row| row.cells.clone()).unwrap_or_default();
-        cells.resize(cells.len().max(self.header.width()), "  ".to_owned());
-        for (title, value) in values {
-            let Some(n) = self
-                .column(title)
-                .filter(|n| row.is_none_or(|row| row.text(Some(*n)) != *value))
-            else {
-                continue;
-            };
-            let is_padded = cells[n].ends_with("  ");
-            let width = if is_padded {
-                cells[n].chars().count() - 2
-            } else {
-                0
-            };
-            cells[n] = format!(" {:width$} ", escape(value));
-        }
-        let line = format!("|{}|", cells.join("|"));
+        let line = self.row_text(row, values);
         match row {
             Some(row) => format!(
                 "{}{line}{}",
@@ -178,16 +194,14 @@ impl Table {
 }
 
 fn escape(text: &str) -> String {
-    let mut out = String::new();
+    let (mut out, mut is_escaped) = (String::new(), false);
     for c in crate::one_line(text).chars() {
         // A backslash of the text's own would pair with ours and leave the pipe bare.
-        let backslashes = out.len() - out.trim_end_matches('\\').len();
-        out.push_str(match c {
-            '|' if backslashes % 2 == 1 => "\\\\",
-            '|' => "\\",
-            _ => "",
-        });
+        if c == '|' {
+            out.push_str(if is_escaped { "\\\\" } else { "\\" });
+        }
         out.push(c);
+        is_escaped = c == '\\' && !is_escaped;
     }
     out
 }
@@ -220,6 +234,7 @@ mod tests {
             "| Name | State |\n|---|---|\n| a | x |\n| b | y |\n",
             "name|STATE\n:--|--:\n`a`|x\n**b**|y",
             "<!--\n| Name | State |\n| c | z |\n-->\nA | in prose.\n\n| State | Name |\r\n| x | [a](a.md) |\r\n\r\n  | y | b\r\n",
+            "| Name | State |\n|—|—|\n<<<<<<< HEAD\n| a | x |\n=======\n| b | y |\n>>>>>>> other\n",
             "| Name | State |\n|-|-|\n| a | x |\n| b | y |\n\n| Other | Table |\n|-|-|\n| c | z |\n",
         ] {
             assert_eq!(

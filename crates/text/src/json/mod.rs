@@ -12,12 +12,17 @@ use jiff::Timestamp;
 
 use self::split::Splitter;
 
+/// A JSON value that borrows from its text and is parsed only as far as it is read.
 #[derive(Clone, Debug, Default)]
 pub enum Json<'a> {
+    /// What a look-up gives for an absent key, or for a value of another type.
     #[default]
     Missing,
+    /// The text of a value of any type, not yet parsed.
     Raw(&'a str),
+    /// An object's fields in their order. The keys still have their escapes.
     Object(Rc<Vec<(&'a str, Json<'a>)>>),
+    /// An array's items in their order.
     Array(Rc<Vec<Json<'a>>>),
 }
 
@@ -37,6 +42,7 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// The first field called `key`, or [`Json::Missing`] if there is none or this is no object.
     pub fn get(&self, key: &str) -> Self {
         let Self::Object(fields) = self.open() else {
             return Self::Missing;
@@ -57,6 +63,7 @@ impl<'a> Json<'a> {
             .unwrap_or_default()
     }
 
+    /// An object's keys, unescaped, with their values. Any other value has none.
     pub fn fields(&self) -> Vec<(Cow<'a, str>, Self)> {
         let Self::Object(fields) = self.open() else {
             return Vec::new();
@@ -105,6 +112,7 @@ impl<'a> Json<'a> {
         !matches!(self, Self::Missing | Self::Raw("null"))
     }
 
+    /// Whether it is the literal `true`. The string `"true"` is not.
     pub fn is_true(&self) -> bool {
         matches!(self, Self::Raw("true"))
     }
@@ -114,6 +122,7 @@ impl<'a> Json<'a> {
         matches!(self, Self::Raw(raw) if raw.strip_prefix('"').and_then(|raw| raw.strip_suffix('"')) == Some(text))
     }
 
+    /// The decoded text, if it is a string. Half of a surrogate pair becomes U+FFFD.
     pub fn str(&self) -> Option<Cow<'a, str>> {
         match self {
             Self::Raw(raw) if raw.starts_with('"') && !raw.contains('\\') => {
@@ -145,6 +154,7 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// A whole number, whether it is written as a number or as a string.
     pub fn int(&self) -> Option<i64> {
         self.string()?.parse().ok()
     }
@@ -175,6 +185,7 @@ impl<'a> Json<'a> {
         )
     }
 
+    /// A string, or the [`Json::parts`] of a list with a line end between them.
     pub fn text(&self) -> String {
         self.str()
             .map_or_else(|| self.parts().join("\n"), Cow::into_owned)

@@ -1,7 +1,10 @@
 //! Finds where the values of a JSON text start and end, without decoding them.
 //!
-//! serde_json can do this too, but it stops at every escape, and tool output has one every few bytes: that was a third
-//! of a readback's time. This only looks for quotes and brackets. Strings are still decoded by serde_json.
+//! This only looks for quotes and brackets, and strings are still decoded by serde_json. The libraries
+//! that can split also check every escape, and tool output has one every few bytes. Splitting the top
+//! level of each line of 140 real transcripts (78 MB, release build, best of seven runs for each 100
+//! lines) took 2.7 times as long with serde_json's `RawValue`, and 1.8 times as long with sonic-rs's
+//! `to_object_iter`. Its unchecked variant needs `unsafe`, which the workspace forbids.
 
 use std::rc::Rc;
 
@@ -86,7 +89,7 @@ impl<'a> Splitter<'a> {
                     self.at += self.text.as_bytes()[self.at..]
                         .iter()
                         .take_while(|byte| is_scalar(byte))
-                        .count()
+                        .count();
                 }
                 _ => return None,
             }

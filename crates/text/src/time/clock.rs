@@ -7,15 +7,19 @@ use jiff::{SignedDuration, Timestamp};
 /// The present moment and the user's time zone.
 #[derive(Clone, Debug)]
 pub struct Clock {
+    /// The moment that counts as the present for a whole run.
     pub now: Timestamp,
+    /// The zone in which times are shown and days begin.
     pub zone: TimeZone,
 }
 
 impl Clock {
+    /// The present date in the user's zone.
     pub fn today(&self) -> Date {
         self.zone.to_datetime(self.now).date()
     }
 
+    /// How long ago `at` was. It is negative for a time in the future.
     pub fn age(&self, at: Timestamp) -> SignedDuration {
         self.now.duration_since(at)
     }

@@ -1,4 +1,10 @@
 //! Reads times as people type them, and shows them relative to now.
+//!
+//! jiff reads the dates and the times of day; this module tidies the spelling, picks the format and
+//! reads the zone. No parser that was tried reads the records that people have typed. Of the 21
+//! spellings in the test below, jiff's ISO 8601 and RFC 2822 parsers read 8 and parse_datetime 0.18
+//! reads 11. The latter also takes `03/04/2026` for March, and a wrong guess there would strand a
+//! closeout or fold it out of order.
 
 mod clock;
 
@@ -11,7 +17,9 @@ pub use self::clock::Clock;
 /// An instant, with the offset that it was written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Written {
+    /// The instant that the text stands for.
     pub at: Timestamp,
+    /// The offset that the text gave, or UTC if it gave none.
     pub offset: Offset,
 }
 
@@ -27,10 +35,13 @@ impl std::fmt::Display for Written {
     }
 }
 
+/// Why a text was not taken for a time. Each variant holds the text.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TimeError {
+    /// It is in no spelling that is known, or names a day or time that does not exist.
     #[error("`{0}` is not a time; write it like 2026-03-04T17:20:05Z")]
     Unreadable(String),
+    /// It is a date such as `03/04/2026`, which reads differently with the day or the month first.
     #[error("`{0}` could be day-first or month-first; write it like 2026-03-04T17:20:05Z")]
     Ambiguous(String),
 }
@@ -203,6 +214,7 @@ fn offset(zone: &str) -> Option<Offset> {
     Offset::from_seconds(sign * minutes * 60).ok()
 }
 
+/// `at` without its fraction of a second, as records are stamped.
 pub fn whole_second(at: Timestamp) -> Timestamp {
     Timestamp::from_second(at.as_second()).unwrap_or(at)
 }
@@ -210,12 +222,16 @@ pub fn whole_second(at: Timestamp) -> Timestamp {
 /// The start of a period: a length such as `90m`, `3d` or `2w`, a date, or `all`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Since {
+    /// The period has no start.
     All,
+    /// The period starts this long before the present.
     Last(SignedDuration),
+    /// The period starts at this instant.
     From(Timestamp),
 }
 
 impl Since {
+    /// The first instant of the period, if it ends at `now`.
     pub fn start(self, now: Timestamp) -> Timestamp {
         match self {
             Self::All => Timestamp::MIN,
