@@ -20,6 +20,11 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
     }
     let (mut out, mut seen) = (subject.on(FILE), HashMap::new());
     let map = subject.store.source_map().unwrap_or_default();
+    let dated: HashSet<_> = map
+        .iter()
+        .filter(|known| known.is_dated)
+        .map(|known| known.name.to_ascii_lowercase())
+        .collect();
     for row @ evidence::Row {
         spelling,
         line,
@@ -63,11 +68,7 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
                 format!("choose {}", Band::CHOICES),
             );
         }
-        if is_nothing(&row.occurred)
-            && map
-                .iter()
-                .any(|known| known.is_dated && known.name.eq_ignore_ascii_case(source))
-        {
+        if is_nothing(&row.occurred) && dated.contains(&source.to_ascii_lowercase()) {
             out.warn(
                 "evidence-undated",
                 *line,

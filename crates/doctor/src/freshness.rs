@@ -1,7 +1,9 @@
 //! Whether the ledger is up to date with the files that it describes.
 
+use std::collections::HashMap;
+
 use ctx_store::kb::coverage::State;
-use ctx_store::kb::ledger::FILE;
+use ctx_store::kb::ledger::{self, FILE, Row};
 use ctx_store::kb::topics::page_of;
 use ctx_store::kb::{self, sources};
 use jiff::Timestamp;
@@ -17,7 +19,12 @@ const MAX_COMMITS: usize = 1_000;
 pub(crate) fn against_files(subject: &Subject) -> Vec<Finding> {
     let (rows, mut out) = (subject.ledger_rows(), subject.on(FILE));
     let map = subject.store.source_map().unwrap_or_default();
+    let mut sources = HashMap::new();
+    for source in &map {
+        sources.entry(ledger::key(&source.name)).or_insert(source);
+    }
     let changes = Changes::new(subject);
+    let (last_updates, mut page_days) = (last_updates(rows), HashMap::new());
     let fix = "see what changed in a ground or ingest pass, whose closeout updates the row";
     for row in rows
         .iter()
@@ -28,22 +35,13 @@ pub(crate) fn against_files(subject: &Subject) -> Vec<Finding> {
         };
         for slug in row.topics() {
             // A page that several sources feed is described by the newest of their rows.
-            let fed = rows
-                .iter()
-                .filter(|other| other.topics().any(|own| own == slug));
-            let is_newest = fed
-                .filter_map(|other| kb::date(&other.updated))
-                .all(|other| other <= updated);
-            let verified = subject
-                .store
-                .page(slug)
-                .ok()
-                .flatten()
-                .and_then(|page| kb::date(&page.field("Last verified")?.0));
-            let changed = changes
-                .day(&subject.store.path(&page_of(slug)))
-                .max(verified);
-            if let Some(day) = changed.filter(|day| is_newest && *day > updated) {
+            if last_updates.get(slug) != Some(&updated) {
+                continue;
+            }
+            let changed = *page_days
+                .entry(slug)
+                .or_insert_with(|| changes.page_day(slug));
+            if let Some(day) = changed.filter(|day| *day > updated) {
                 out.warn(
                     "ledger-stale",
                     row.line,
@@ -55,10 +53,9 @@ pub(crate) fn against_files(subject: &Subject) -> Vec<Finding> {
                 );
             }
         }
-        let Some(file) = map
-            .iter()
-            .find(|source| row.is_of(&source.name))
-            .and_then(local_file)
+        let Some(file) = sources
+            .get(&row.source.to_lowercase())
+            .and_then(|source| local_file(source))
             .filter(|_| !subject.store.is_snapshot())
         else {
             continue;
@@ -84,6 +81,21 @@ pub(crate) fn against_files(subject: &Subject) -> Vec<Finding> {
         }
     }
     out.findings
+}
+
+/// For each topic, the day of the newest row that feeds it.
+fn last_updates(rows: &[Row]) -> HashMap<&str, Date> {
+    let mut days = HashMap::new();
+    for row in rows {
+        let Some(updated) = kb::date(&row.updated) else {
+            continue;
+        };
+        for slug in row.topics() {
+            let newest = days.entry(slug).or_insert(updated);
+            *newest = updated.max(*newest);
+        }
+    }
+    days
 }
 
 /// The path in a locator, if it is one within the project.
@@ -114,8 +126,14 @@ fn local_file(source: &sources::Source) -> Option<&str> {
 /// When files changed. A checkout resets their times, so for a file that is as it was committed, git is asked.
 struct Changes<'a> {
     subject: &'a Subject<'a>,
-    commits: Vec<ctx_repo::Commit>,
-    is_ledger_committed: bool,
+    /// The newest commit of each file, by its path from the repository's root.
+    commits: HashMap<String, LastCommit>,
+}
+
+struct LastCommit {
+    at: Timestamp,
+    /// Whether it changed the ledger too, and the ledger has no uncommitted edit.
+    is_with_ledger: bool,
 }
 
 impl<'a> Changes<'a> {
@@ -131,11 +149,30 @@ impl<'a> Changes<'a> {
             .zip(oldest)
             .and_then(|(repo, oldest)| repo.commits_after(oldest, MAX_COMMITS).ok())
             .unwrap_or_default();
+        let is_ledger_committed = subject.committed_text(FILE) == Some(subject.text(FILE));
+        let ledger = subject.git_path(FILE);
+        let mut newest = HashMap::new();
+        for ctx_repo::Commit { at, files, .. } in commits {
+            let is_with_ledger =
+                is_ledger_committed && ledger.as_ref().is_some_and(|ledger| files.contains(ledger));
+            for file in files {
+                newest
+                    .entry(file)
+                    .or_insert(LastCommit { at, is_with_ledger });
+            }
+        }
         Self {
             subject,
-            commits,
-            is_ledger_committed: subject.committed_text(FILE) == Some(subject.text(FILE)),
+            commits: newest,
         }
+    }
+
+    /// The day on which the page of `slug` last changed, or was last verified if that is later.
+    fn page_day(&self, slug: &str) -> Option<Date> {
+        let store = self.subject.store;
+        let page = store.page(slug).ok().flatten();
+        let verified = page.and_then(|page| kb::date(&page.field("Last verified")?.0));
+        self.day(&store.path(&page_of(slug))).max(verified)
     }
 
     fn day(&self, path: &std::path::Path) -> Option<Date> {
@@ -150,20 +187,42 @@ impl<'a> Changes<'a> {
             .and_then(|repo| repo.committed_file(&name))
             .and_then(|file| subject.blob_text(file));
         let at = if committed.is_some() && committed == ctx_text::file::read_text(path).ok() {
-            let commit = self
-                .commits
-                .iter()
-                .find(|commit| commit.files.contains(&name))?;
+            let commit = self.commits.get(&name)?;
             // Work is often committed days after it was done, together with its row.
-            let with_ledger = self.is_ledger_committed
-                && subject
-                    .git_path(FILE)
-                    .is_some_and(|ledger| commit.files.contains(&ledger));
-            Some(commit.at.min(modified)).filter(|_| !with_ledger)?
+            if commit.is_with_ledger {
+                return None;
+            }
+            commit.at.min(modified)
         } else {
             modified
         };
         (at <= subject.now && !subject.store.is_snapshot())
             .then(|| TimeZone::UTC.to_datetime(at).date())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+
+    #[test]
+    fn a_page_is_described_by_the_newest_row_that_feeds_it() {
+        let cells = [
+            ("a, b", "2026-03-02"),
+            ("a", "2026-03-04"),
+            ("a", "2026-03-01"),
+            ("b, c", "soon"),
+        ];
+        let rows = cells.map(|(topic, updated)| Row {
+            topic: topic.to_owned(),
+            updated: updated.to_owned(),
+            ..Row::default()
+        });
+        assert_eq!(
+            last_updates(&rows),
+            HashMap::from([("a", date(2026, 3, 4)), ("b", date(2026, 3, 2))])
+        );
     }
 }

@@ -1,9 +1,11 @@
 //! The coverage ledger: in itself, and against the closeouts.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
 
+use aho_corasick::AhoCorasick;
 use ctx_store::kb::coverage::{Journey, State};
-use ctx_store::kb::ledger::{self, FILE, Row};
+use ctx_store::kb::ledger::{self, BySource, FILE, Row};
 use ctx_store::kb::topics::page_of;
 use ctx_store::kb::{self};
 use jiff::Timestamp;
@@ -23,6 +25,8 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
         )];
     }
     let (mut out, mut seen) = (subject.on(FILE), HashMap::new());
+    let sources = LazyCell::new(|| Sources::new(subject.ledger_rows()));
+    let mut verdicts = HashMap::new();
     for row @ Row { source, line, .. } in subject.ledger_rows() {
         if let Some(first) = seen.insert(source.to_lowercase(), line) {
             out.warn(
@@ -59,7 +63,7 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
                 format!("{source} is in the unknown state `{}`", row.state),
                 format!("choose from {}", State::names(State::ALL)),
             ),
-            Some(State::Superseded) if !names_successor(row, subject.ledger_rows()) => {
+            Some(State::Superseded) if !sources.has_successor(row) => {
                 out.warn(
                     "successor-missing",
                     *line,
@@ -67,24 +71,68 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
                     "write `superseded by NAME` in its Residue cell",
                 );
             }
-            Some(state) if state.claims_page() => pages(subject, row, state, &mut out),
+            Some(state) if state.claims_page() => {
+                pages(subject, row, state, &mut verdicts, &mut out);
+            }
             Some(_) => {}
         }
     }
     out.findings
 }
 
-fn names_successor(row: &Row, rows: &[Row]) -> bool {
-    let text = format!("{} {} {}", row.state, row.residue, row.next_action).to_lowercase();
-    ["by ", "successor", "→"]
-        .iter()
-        .any(|mark| text.contains(mark))
-        || rows
-            .iter()
-            .any(|other| other.line != row.line && text.contains(&other.source.to_lowercase()))
+/// Finds the names of the ledger's sources in a text, all in one scan.
+struct Sources<'a> {
+    rows: &'a [Row],
+    names: Option<AhoCorasick>,
 }
 
-fn pages(subject: &Subject, row: &Row, state: State, out: &mut OnFile) {
+impl<'a> Sources<'a> {
+    fn new(rows: &'a [Row]) -> Self {
+        let names = AhoCorasick::new(rows.iter().map(|row| row.source.to_lowercase())).ok();
+        Self { rows, names }
+    }
+
+    /// Whether `row` says what took its place, in so many words or by naming another row's source.
+    fn has_successor(&self, row: &Row) -> bool {
+        let text = format!("{} {} {}", row.state, row.residue, row.next_action).to_lowercase();
+        if ["by ", "successor", "→"]
+            .iter()
+            .any(|mark| text.contains(mark))
+        {
+            return true;
+        }
+        self.names
+            .iter()
+            .flat_map(|names| names.find_overlapping_iter(&text))
+            .any(|found| self.rows[found.pattern().as_usize()].line != row.line)
+    }
+}
+
+/// What a topic's page can support. Many sources feed one page, so it is worked out once.
+enum Verdict {
+    Missing,
+    /// Why the page cannot make a source comprehensive.
+    FallsShort(String),
+    Sound,
+}
+
+impl Verdict {
+    fn of(subject: &Subject, slug: &str) -> Self {
+        let Ok(Some(page)) = subject.store.page(slug) else {
+            return Self::Missing;
+        };
+        page.shortfall_against(&subject.bands)
+            .map_or(Self::Sound, Self::FallsShort)
+    }
+}
+
+fn pages<'a>(
+    subject: &Subject,
+    row: &'a Row,
+    state: State,
+    verdicts: &mut HashMap<&'a str, Verdict>,
+    out: &mut OnFile,
+) {
     let source = &row.source;
     if row.topics().next().is_none() {
         out.warn(
@@ -95,14 +143,11 @@ fn pages(subject: &Subject, row: &Row, state: State, out: &mut OnFile) {
         );
     }
     for slug in row.topics() {
-        match subject
-            .store
-            .page(slug)
-            .ok()
-            .flatten()
-            .map(|page| page.shortfall(subject.evidence_rows()))
+        match verdicts
+            .entry(slug)
+            .or_insert_with(|| Verdict::of(subject, slug))
         {
-            None => out.warn(
+            Verdict::Missing => out.warn(
                 "page-missing",
                 row.line,
                 format!(
@@ -111,7 +156,7 @@ fn pages(subject: &Subject, row: &Row, state: State, out: &mut OnFile) {
                 ),
                 "restore the page, or correct the Topic cell",
             ),
-            Some(Some(shortfall)) if state == State::Comprehensive => {
+            Verdict::FallsShort(shortfall) if state == State::Comprehensive => {
                 let fix = format!(
                     "mend the page, or reopen the source with `--coverage {source}=reopened`"
                 );
@@ -122,7 +167,7 @@ fn pages(subject: &Subject, row: &Row, state: State, out: &mut OnFile) {
                     fix,
                 );
             }
-            Some(_) => {}
+            Verdict::FallsShort(_) | Verdict::Sound => {}
         }
     }
 }
@@ -131,6 +176,7 @@ pub(crate) fn against_closeouts(subject: &Subject) -> Vec<Finding> {
     let Ok(rows) = &subject.ledger else {
         return Vec::new();
     };
+    let rows = BySource::new(rows);
     let mut told: BTreeMap<String, Vec<(Timestamp, &str, Journey)>> = BTreeMap::new();
     for (_, closeout) in subject.readable_closeouts() {
         for journey in Journey::all_in(closeout.coverage().unwrap_or_default()) {
@@ -152,8 +198,8 @@ pub(crate) fn against_closeouts(subject: &Subject) -> Vec<Finding> {
         };
         let (source, end) = (&journey.source, journey.end());
         match rows
-            .iter()
-            .find(|row| row.is_of(source))
+            .rows_of(source)
+            .first()
             .map(|row| (row.line, row.state()))
         {
             None if !source.contains([' ', ',']) => out.warn(
@@ -188,13 +234,12 @@ pub(crate) fn against_closeouts(subject: &Subject) -> Vec<Finding> {
         .and_then(|text| ledger::parse(subject.store, &text).ok())
         .unwrap_or_default()
     {
-        let new = rows
-            .iter()
-            .find(|row| row.is_of(&old.source))
-            .filter(|_| !told.contains_key(&old.source.to_lowercase()));
-        if let Some((row, (from, to))) = new
-            .and_then(|row| Some((row, old.state().zip(row.state())?)))
-            .filter(|(_, (from, to))| !to.follows(Some(*from)))
+        if told.contains_key(&old.source.to_lowercase()) {
+            continue;
+        }
+        if let Some(row) = rows.rows_of(&old.source).first()
+            && let (Some(from), Some(to)) = (old.state(), row.state())
+            && !to.follows(Some(from))
         {
             out.warn(
                 "illegal-transition",
@@ -208,4 +253,30 @@ pub(crate) fn against_closeouts(subject: &Subject) -> Vec<Finding> {
         }
     }
     out.findings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_successor_is_another_rows_source_or_is_called_one() {
+        let row = |line, source: &str, residue: &str| Row {
+            line,
+            source: source.to_owned(),
+            residue: residue.to_owned(),
+            ..Row::default()
+        };
+        let rows = [
+            row(1, "Wiki", "see WIKI-2"),
+            row(2, "Wiki-2", "gone"),
+            row(3, "Manual", "the manual is old"),
+            row(4, "Notes", "replaced by a book"),
+        ];
+        let sources = Sources::new(&rows);
+        assert_eq!(
+            rows.each_ref().map(|row| sources.has_successor(row)),
+            [true, false, false, true]
+        );
+    }
 }

@@ -1,5 +1,7 @@
 //! Topic pages and their list.
 
+use std::collections::HashSet;
+
 use ctx_store::kb::evidence::Band;
 use ctx_store::kb::topics::{FOLDER, INDEX, Page, UNCITED, page_of};
 use ctx_text::markdown::same_title;
@@ -34,7 +36,7 @@ fn status_block(page: &Page, out: &mut OnFile) {
             fault.line,
             format!("its status block cannot be read: {}", fault.cause),
             &fix,
-        )
+        );
     }) else {
         return;
     };
@@ -75,7 +77,7 @@ fn confidence(subject: &Subject, page: &Page, out: &mut OnFile) {
             format!("choose {}", Band::CHOICES),
         );
     };
-    match (page.uncited(), page.weakest(subject.evidence_rows())) {
+    match (page.uncited(), subject.bands.weakest_cited_by(&page.text)) {
         _ if band == Band::Speculative => {}
         (Some(line), _) => out.warn(
             "confidence-too-high",
@@ -118,14 +120,7 @@ pub(crate) fn index(subject: &Subject) -> Vec<Finding> {
             "put both lines back, then run `ctx kb reindex`",
         ),
         Ok(fresh) if fresh != text && (!topics.is_empty() || text.contains("](topics/")) => {
-            let differing = |a: &str, b: &str| {
-                a.lines()
-                    .filter(|line| !b.contains(line))
-                    .filter_map(|line| line.split('`').nth(1))
-                    .map(str::to_owned)
-                    .collect::<Vec<_>>()
-            };
-            let slugs = [differing(&fresh, &text), differing(&text, &fresh)]
+            let slugs = [slugs_only_in(&fresh, &text), slugs_only_in(&text, &fresh)]
                 .concat()
                 .join(", ");
             let line = text
@@ -160,6 +155,16 @@ pub(crate) fn index(subject: &Subject) -> Vec<Finding> {
         );
     }
     out.findings
+}
+
+/// The slugs on those lines of `index` that `other` lacks.
+fn slugs_only_in<'a>(index: &'a str, other: &str) -> Vec<&'a str> {
+    let shared: HashSet<_> = other.lines().map(str::trim).collect();
+    index
+        .lines()
+        .filter(|line| !shared.contains(line.trim()))
+        .filter_map(|line| line.split('`').nth(1))
+        .collect()
 }
 
 pub(crate) fn sub_pages(subject: &Subject) -> Vec<Finding> {

@@ -1,5 +1,7 @@
 //! Handovers, and the closeouts that wait for one.
 
+use std::collections::HashSet;
+
 use ctx_store::closeout::{Closeout, SUFFIX, WAITING};
 use ctx_store::{Backlog, Problem, handover};
 
@@ -173,15 +175,10 @@ pub(crate) fn ignored(subject: &Subject) -> Vec<Finding> {
 
 /// Files among the waiting closeouts that the fold does not see.
 pub(crate) fn misnamed(subject: &Subject) -> Vec<Finding> {
+    let known: HashSet<_> = subject.closeouts.iter().map(|(name, _)| name).collect();
     let is_misnamed = |name: &String| {
         let file = name[WAITING.len() + 1..].to_lowercase();
-        !file.starts_with('.')
-            && file != "readme.md"
-            && !subject
-                .closeouts
-                .iter()
-                .rev()
-                .any(|(known, _)| known == name)
+        !file.starts_with('.') && file != "readme.md" && !known.contains(name)
     };
     let fix = format!(
         "if it is a closeout, put it directly in {WAITING}/ under a name that ends in {SUFFIX}"
@@ -209,15 +206,17 @@ pub(crate) fn passes(subject: &Subject) -> Vec<Finding> {
     let mut out = subject.on(ctx_store::kb::passes::FILE);
     match subject.store.open_passes() {
         Err(problem) => return vec![unreadable(problem)],
-        Ok(passes) => passes.iter().for_each(|pass| {
-            out.add(
-                Info,
-                "pass-open",
-                1,
-                pass.describe(&format!("at {}", pass.at)),
-                "run it again, or record that with `ctx handover write`",
-            );
-        }),
+        Ok(passes) => {
+            for pass in passes {
+                out.add(
+                    Info,
+                    "pass-open",
+                    1,
+                    pass.describe(&format!("at {}", pass.at)),
+                    "run it again, or record that with `ctx handover write`",
+                );
+            }
+        }
     }
     if subject.store.has_unfinished_closeout() {
         out.warn(

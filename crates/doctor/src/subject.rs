@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::{Finding, Status};
 
+/// A store to check, with the files that several checks need already read.
 pub struct Subject<'a> {
     pub(crate) store: &'a Store,
     pub(crate) repo: Option<&'a Repo>,
@@ -17,9 +18,12 @@ pub struct Subject<'a> {
     pub(crate) closeouts: Vec<(String, Result<Closeout, Problem>)>,
     pub(crate) ledger: Result<Vec<ledger::Row>, Problem>,
     pub(crate) evidence: Result<Vec<evidence::Row>, Problem>,
+    pub(crate) bands: evidence::Bands,
 }
 
 impl<'a> Subject<'a> {
+    /// Reads the closeouts, the ledger and the evidence index. Without `repo`, nothing is compared
+    /// with git.
     pub fn new(store: &'a Store, repo: Option<&'a Repo>, now: Timestamp) -> Self {
         let read = |folder: &'static str| {
             let names = store
@@ -33,13 +37,15 @@ impl<'a> Subject<'a> {
                 )
             })
         };
+        let evidence = store.evidence();
         Self {
             store,
             repo,
             now,
             closeouts: read(ARCHIVE).chain(read(WAITING)).collect(),
             ledger: store.ledger(),
-            evidence: store.evidence(),
+            bands: evidence::Bands::new(evidence.as_deref().unwrap_or_default()),
+            evidence,
         }
     }
 

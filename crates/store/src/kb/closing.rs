@@ -3,10 +3,13 @@
 //! The closeout is the commit point. The ledger's updates are noted before it is written, so if the writer dies after
 //! that, readers see them as made and the next writer makes them; if it dies before, they are dropped.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::coverage::{Journey, State, Step};
-use super::ledger::{self, Row, Update};
+use super::evidence::{Bands, Id};
+use super::ledger::{self, BySource, Row, Update};
 use super::passes::{self, Begun, Books};
 use super::topics::page_of;
 use super::{evidence, is_nothing};
@@ -38,6 +41,7 @@ pub struct Closed {
     pub name: String,
     /// A line for each source, such as `MANUAL: admitted → comprehensive`.
     pub coverage: Vec<String>,
+    /// Doubts about the pass that were no reason to refuse it.
     pub warnings: Vec<String>,
 }
 
@@ -79,6 +83,8 @@ impl Writer<'_> {
         })
     }
 
+    /// Checks `report`, writes its closeout and advances the ledger. A report that is refused
+    /// leaves no closeout.
     pub fn close_pass(
         &self,
         report: &Report,
@@ -188,33 +194,44 @@ impl Plan<'_> {
 
     fn make(&mut self) -> Result<()> {
         self.check_claims()?;
-        let mut journeys: Vec<Journey> = Vec::new();
+        let (mut journeys, mut places) = (Vec::<Journey>::new(), HashMap::new());
         for journey in &self.report.coverage {
-            match journeys
-                .iter_mut()
-                .find(|known| known.source.eq_ignore_ascii_case(&journey.source))
-            {
+            let place = *places
+                .entry(journey.source.to_ascii_lowercase())
+                .or_insert(journeys.len());
+            match journeys.get_mut(place) {
                 Some(known) => known.steps.extend(journey.steps.clone()),
                 None => journeys.push(journey.clone()),
             }
         }
-        if let Some((source, _)) = self.report.residue.iter().find(|(source, _)| {
-            !journeys
-                .iter()
-                .any(|journey| journey.source.eq_ignore_ascii_case(source))
-        }) {
-            return Err(refused(format!(
-                "--residue names {source}, but --coverage does not"
-            )));
-        } else if journeys.is_empty() {
+        let mut residues = HashMap::new();
+        for (source, residue) in &self.report.residue {
+            if !places.contains_key(&source.to_ascii_lowercase()) {
+                return Err(refused(format!(
+                    "--residue names {source}, but --coverage does not"
+                )));
+            }
+            residues.insert(ledger::key(source), residue.as_str());
+        }
+        if journeys.is_empty() {
             return Ok(());
         }
+
         let (rows, evidence) = (self.store.ledger()?, self.store.evidence()?);
+        let (rows, bands) = (BySource::new(&rows), Bands::new(&evidence));
+        let mut ids: HashMap<_, Vec<_>> = HashMap::new();
+        for claim in &evidence {
+            ids.entry(ledger::key(&claim.source))
+                .or_default()
+                .extend(claim.id);
+        }
         for journey in &journeys {
             let (from, old) = self.row_of(&rows, &journey.source)?;
             self.check_steps(journey, from)?;
-            let row = self.advance(old, journey, &evidence);
-            self.check_pages(&row, from, journey.end(), &evidence)?;
+            let source = old.source.to_lowercase();
+            let own_ids = ids.get(&source).cloned().unwrap_or_default();
+            let row = self.advance(old, journey, own_ids, residues.get(&source).copied());
+            self.check_pages(&row, from, journey.end(), &bands)?;
             let steps = from
                 .map(|state| Step::To(state, None))
                 .into_iter()
@@ -235,7 +252,7 @@ impl Plan<'_> {
     }
 
     /// The state and row of `source`, or a blank row for it.
-    fn row_of(&self, rows: &[Row], source: &str) -> Result<(Option<State>, Row)> {
+    fn row_of(&self, rows: &BySource, source: &str) -> Result<(Option<State>, Row)> {
         let problem = |row: &Row, cause| {
             Problem::at(
                 self.store.path(ledger::FILE),
@@ -243,11 +260,7 @@ impl Plan<'_> {
             )
             .into()
         };
-        match rows
-            .iter()
-            .filter(|row| row.is_of(source))
-            .collect::<Vec<_>>()[..]
-        {
+        match *rows.rows_of(source) {
             [] => Ok((
                 None,
                 Row {
@@ -301,15 +314,11 @@ impl Plan<'_> {
         Ok(())
     }
 
-    fn advance(&self, mut row: Row, journey: &Journey, evidence: &[evidence::Row]) -> Row {
+    /// `row` after `journey`, with the `ids` of its evidence and the `residue` that the pass reports.
+    fn advance(&self, mut row: Row, journey: &Journey, ids: Vec<Id>, residue: Option<&str>) -> Row {
         let (report, state) = (self.report, journey.end());
         let line = |text: &str| ctx_text::brief(text, 500);
-        let own: Vec<_> = evidence
-            .iter()
-            .filter(|claim| row.is_of(&claim.source))
-            .filter_map(|claim| claim.id)
-            .collect();
-        row.evidence = evidence::covering(&row.evidence, own);
+        row.evidence = evidence::covering(&row.evidence, ids);
         let has_page = row.topics().any(|slug| self.store.exists(&page_of(slug)));
         if let Some(topic) = report.page().filter(|_| {
             state < State::Skipped
@@ -318,11 +327,8 @@ impl Plan<'_> {
             row.topic = topic;
         }
         let kept = Some(&row.residue).filter(|residue| !is_nothing(residue));
-        row.residue = match (
-            report.residue.iter().rfind(|(source, _)| row.is_of(source)),
-            journey.steps.last(),
-        ) {
-            (Some((_, residue)), _) => line(residue),
+        row.residue = match (residue, journey.steps.last()) {
+            (Some(residue), _) => line(residue),
             (_, Some(step @ Step::To(_, Some(_)))) => {
                 kept.map_or_else(|| step.to_string(), |old| format!("{step}; {old}"))
             }
@@ -361,7 +367,7 @@ impl Plan<'_> {
         row: &Row,
         from: Option<State>,
         state: State,
-        evidence: &[evidence::Row],
+        bands: &Bands,
     ) -> Result<()> {
         if !state.claims_page() || from == Some(state) {
             return Ok(());
@@ -394,7 +400,7 @@ impl Plan<'_> {
                 );
             };
             if let Some(shortfall) = page
-                .shortfall(evidence)
+                .shortfall_against(bands)
                 .filter(|_| state == State::Comprehensive)
             {
                 return refuse(

@@ -5,22 +5,33 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
+/// How far a source has been ingested. The states are declared in the order in which a source
+/// passes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
+    /// The source is known, and nobody has judged it yet.
     Discovered,
+    /// The source is in scope and waits to be read.
     Admitted,
+    /// Its main claims are in the evidence index.
     HighlightsExtracted,
+    /// Part of it has been worked in, and the rest is noted as residue.
     PartiallyIngested,
+    /// A topic page draws on it, but is not finished.
     TopicPageDrafted,
+    /// Its topic pages cover it, with evidence of at least medium confidence.
     Comprehensive,
+    /// It was left out on purpose.
     Skipped,
+    /// Another source has taken its place.
     Superseded,
 }
 
 const REOPENED: &str = "reopened";
 
 impl State {
+    /// Every state, in the order of declaration.
     pub const ALL: [Self; 8] = [
         Self::Discovered,
         Self::Admitted,
@@ -32,6 +43,7 @@ impl State {
         Self::Superseded,
     ];
 
+    /// How the state is spelled in the ledger and on the command line.
     pub fn name(self) -> &'static str {
         [
             "discovered",
@@ -52,6 +64,7 @@ impl State {
             .find(|state| after_word(text, state.name()).is_some())
     }
 
+    /// Whether no work is left: the source is comprehensive, skipped or superseded.
     pub fn is_finished(self) -> bool {
         self >= Self::Comprehensive
     }
@@ -71,6 +84,7 @@ impl State {
         }
     }
 
+    /// `states` as a list with commas, for a message that offers them as choices.
     pub fn names(states: impl IntoIterator<Item = Self>) -> String {
         states
             .into_iter()
@@ -163,7 +177,9 @@ impl std::fmt::Display for Step {
 /// The steps of one source, as `--coverage` asks for them or a closeout tells of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Journey {
+    /// The name of the source, as in the ledger's first column.
     pub source: String,
+    /// The steps in the order in which they are taken.
     pub steps: Vec<Step>,
 }
 

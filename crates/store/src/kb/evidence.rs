@@ -1,5 +1,7 @@
 //! The evidence index: numbered claims, each with its source and confidence.
 
+use std::collections::{HashMap, HashSet};
+
 use ctx_text::markdown::{live_lines, same_title};
 use ctx_text::table::Table;
 use jiff::civil::Date;
@@ -7,6 +9,7 @@ use jiff::civil::Date;
 use super::Sheet;
 use crate::{Error, Problem, Result, Store, Writer, meaningful};
 
+/// The file, from `.context/`, that holds the evidence index.
 pub const FILE: &str = "kb/evidence-index.md";
 const COLUMNS: [&str; 9] = [
     "ID",
@@ -26,6 +29,7 @@ const SHEET: Sheet = Sheet {
     keys: &["ID", "Claim"],
 };
 
+/// The number by which pages cite a claim. It is shown as `EV-007`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u32);
 
@@ -76,11 +80,11 @@ fn ranges(mut ids: Vec<Id>) -> String {
 /// A ledger's `cell`, so that it covers `ids` too. Whatever else was typed into it stays.
 pub(super) fn covering(cell: &str, mut ids: Vec<Id>) -> String {
     const MAX_RANGE: usize = 100_000;
-    let mut listed = Vec::new();
+    let mut listed = HashSet::new();
     for part in cell.split([',', ';']) {
         match ids_in(part).map(|(id, _)| id.0).collect::<Vec<_>>()[..] {
             [first, last] if part.contains("..") => {
-                listed.extend((first..=last).take(MAX_RANGE).map(Id))
+                listed.extend((first..=last).take(MAX_RANGE).map(Id));
             }
             ref each => listed.extend(each.iter().copied().map(Id)),
         }
@@ -93,7 +97,7 @@ pub(super) fn covering(cell: &str, mut ids: Vec<Id>) -> String {
             .chars()
             .all(|c| c.is_ascii_digit() || "EV-., ".contains(c))
     {
-        ranges([listed, ids].concat())
+        ranges(listed.into_iter().chain(ids).collect())
     } else {
         format!("{cell}, {}", ranges(ids))
     }
@@ -102,15 +106,21 @@ pub(super) fn covering(cell: &str, mut ids: Vec<Id>) -> String {
 /// How well a claim is supported, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Band {
+    /// A guess, which no source states.
     Speculative,
+    /// Too weakly supported for a page that makes a source comprehensive.
     Low,
+    /// The weakest band that a comprehensive source's page may cite.
     Medium,
+    /// The best supported, which a page of any confidence may cite.
     High,
 }
 
 impl Band {
+    /// The bands in words, for a message that offers them as choices.
     pub const CHOICES: &str = "high, medium, low or speculative";
 
+    /// How the band is spelled in the index and on a page.
     pub fn name(self) -> &'static str {
         ["speculative", "low", "medium", "high"][self as usize]
     }
@@ -133,16 +143,47 @@ impl std::str::FromStr for Band {
     }
 }
 
+/// The cells of one row of the evidence index that checks need.
 #[derive(Clone, Debug)]
 pub struct Row {
+    /// The id in its first cell, if that holds one.
     pub id: Option<Id>,
-    /// The id and the band as they are written.
+    /// The id as it is written, which may be no id.
     pub spelling: String,
+    /// The band as it is written, which may be no known band.
     pub confidence: String,
+    /// The name of the source that the claim comes from.
     pub source: String,
+    /// When the thing claimed happened, as it is written.
     pub occurred: String,
+    /// The row's line in the file, counted from 1.
     pub line: usize,
+    /// Whether it has fewer cells than the header.
     pub is_short: bool,
+}
+
+/// The confidence of each id, for checking many pages against one evidence index.
+pub struct Bands(HashMap<Id, Band>);
+
+impl Bands {
+    /// Leaves out rows with no readable id or band. An id that is used twice gets its weaker band.
+    pub fn new(rows: &[Row]) -> Self {
+        let mut bands = HashMap::new();
+        for row in rows {
+            if let (Some(id), Ok(band)) = (row.id, row.confidence.parse::<Band>()) {
+                let weakest = bands.entry(id).or_insert(band);
+                *weakest = band.min(*weakest);
+            }
+        }
+        Self(bands)
+    }
+
+    /// The weakest evidence that `text` cites, with the lowest id among equals.
+    pub fn weakest_cited_by(&self, text: &str) -> Option<(Band, Id)> {
+        citations(text)
+            .filter_map(|(id, ..)| Some((*self.0.get(&id)?, id)))
+            .min()
+    }
 }
 
 fn rows(table: &Table) -> Vec<Row> {
@@ -161,6 +202,7 @@ fn rows(table: &Table) -> Vec<Row> {
 }
 
 impl Store {
+    /// The rows of every table in the evidence index. A missing file has none.
     pub fn evidence(&self) -> Result<Vec<Row>, Problem> {
         Ok(SHEET
             .tables(self, &self.text(FILE)?.unwrap_or_default())?
@@ -173,13 +215,19 @@ impl Store {
 /// A row about to be added.
 #[derive(Clone, Debug)]
 pub struct Claim {
+    /// What is claimed.
     pub text: String,
+    /// The name of the source that says so.
     pub source: String,
+    /// Where in the source it says so, such as a page or a range of lines.
     pub locator: String,
     /// The commit, for a source in the repository.
     pub sha: String,
+    /// How well the source supports the claim.
     pub confidence: Band,
+    /// Free labels for finding the row again.
     pub tags: Vec<String>,
+    /// When the thing claimed happened, for a source that is dated.
     pub occurred: Option<Date>,
 }
 
@@ -265,5 +313,32 @@ impl Writer<'_> {
             Ok::<_, Error>(table.set(&old, None, &values, newline))
         })?;
         Ok(id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_gains_only_the_ids_that_it_lacks() {
+        let ids = || (1..=5_001).map(Id).collect();
+        assert_eq!(covering("EV-001..EV-5000", ids()), "EV-001..EV-5001");
+        assert_eq!(
+            covering("see EV-001..EV-5000", ids()),
+            "see EV-001..EV-5000, EV-5001"
+        );
+    }
+
+    #[test]
+    fn an_id_that_is_used_twice_has_its_weaker_band() {
+        let text = "| ID | Claim | Confidence |\n| EV-001 | a | high |\n| EV-002 | b | low |\n\
+                    | EV-002 | c | high |\n| EV-003 | d | speculative |\n";
+        let bands = Bands::new(&rows(&Table::find(text, SHEET.keys).unwrap()));
+        assert_eq!(
+            bands.weakest_cited_by("EV-001, EV-002, EV-009"),
+            Some((Band::Low, Id(2)))
+        );
+        assert_eq!(bands.weakest_cited_by("EV-009"), None);
     }
 }

@@ -1,5 +1,8 @@
 //! The source-coverage ledger: one row per source.
 
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
 use ctx_text::table::Table;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +10,7 @@ use super::Sheet;
 use super::coverage::State;
 use crate::{Problem, Store};
 
+/// The file, from `.context/`, that holds the ledger.
 pub const FILE: &str = "kb/source-coverage.md";
 const COLUMNS: [&str; 7] = [
     "Source",
@@ -24,16 +28,24 @@ const SHEET: Sheet = Sheet {
     keys: &["Source", "State"],
 };
 
+/// What the ledger says of one source.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
+    /// The source's name, without the markup or link around it.
     pub source: String,
+    /// The slugs of the pages that it feeds, with commas between them.
     pub topic: String,
     /// As it is written, which may be no known state.
     pub state: String,
+    /// The ids of its evidence, such as `EV-001..EV-003`.
     pub evidence: String,
+    /// What was left out of it, or why it was skipped or superseded.
     pub residue: String,
+    /// What the next pass should do with it.
     pub next_action: String,
+    /// The day of the last pass on it, as it is written.
     pub updated: String,
+    /// The row's line in the file, counted from 1.
     pub line: usize,
     /// It has fewer cells than the header.
     #[serde(skip)]
@@ -41,12 +53,36 @@ pub struct Row {
 }
 
 impl Row {
+    /// The state in its State cell, if that is a known one.
     pub fn state(&self) -> Option<State> {
         State::parse(&self.state)
     }
 
+    /// Whether it is the row of `source`, ignoring letter case and markup around that name.
     pub fn is_of(&self, source: &str) -> bool {
-        self.source.to_lowercase() == source.trim_matches(['`', '*', ' ']).to_lowercase()
+        self.source.to_lowercase() == key(source)
+    }
+
+    fn cells(&self) -> [&String; 7] {
+        [
+            &self.source,
+            &self.topic,
+            &self.state,
+            &self.evidence,
+            &self.residue,
+            &self.next_action,
+            &self.updated,
+        ]
+    }
+
+    /// The column and text of each cell that differs from that of `old`.
+    fn changes_from(&self, old: &Self) -> Vec<(&'static str, String)> {
+        COLUMNS
+            .into_iter()
+            .zip(self.cells().into_iter().zip(old.cells()))
+            .filter(|(_, (new, old))| new != old)
+            .map(|(column, (new, _))| (column, new.clone()))
+            .collect()
     }
 
     /// The topics that it feeds.
@@ -55,6 +91,33 @@ impl Row {
             .split(',')
             .map(|slug| slug.trim_matches(['`', ' ', '/']))
             .filter(|slug| !super::is_nothing(slug))
+    }
+}
+
+/// The name of a source without the letter case and markup in which its mentions differ.
+pub fn key(source: &str) -> String {
+    source.trim_matches(['`', '*', ' ']).to_lowercase()
+}
+
+/// Finds the rows of a source without a pass over the ledger for each.
+pub struct BySource<'a>(HashMap<String, Vec<&'a Row>>);
+
+impl<'a> BySource<'a> {
+    /// Groups `rows` by their source, in any letter case.
+    pub fn new(rows: &'a [Row]) -> Self {
+        let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+        for row in rows {
+            groups
+                .entry(row.source.to_lowercase())
+                .or_default()
+                .push(row);
+        }
+        Self(groups)
+    }
+
+    /// The rows for which [`Row::is_of`] holds, in the ledger's order. A sound ledger has at most one.
+    pub fn rows_of(&self, source: &str) -> &[&'a Row] {
+        self.0.get(&key(source)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -102,55 +165,77 @@ pub(super) fn updated(
     updates: &[Update],
     newline: &str,
 ) -> Result<String, Problem> {
-    updates
-        .iter()
-        .try_fold(text.to_owned(), |text, Update { from, row }| {
-            let (text, first) = SHEET.for_editing(store, &text, newline)?;
-            let holds_it = |table: &Table| rows(table).iter().any(|old| old.is_of(&row.source));
-            let table = SHEET
-                .tables(store, &text)?
-                .into_iter()
-                .find(holds_it)
-                .unwrap_or(first);
-            let old = rows(&table)
-                .into_iter()
-                .zip(&table.rows)
-                .find(|(old, _)| old.is_of(&row.source));
-            if old.as_ref().and_then(|(old, _)| old.state()) != *from {
-                return Ok(text);
-            }
-            if let Some((_, place)) = old
-                .as_ref()
-                .filter(|(_, place)| place.width() > table.header.width())
-            {
-                return Err(SHEET.problem(
-                    store,
-                    place.line,
-                    "this row has more cells than the header; write a `|` within a cell as `\\|`",
-                ));
-            }
-            let cells = |row: &Row| {
-                [
-                    &row.source,
-                    &row.topic,
-                    &row.state,
-                    &row.evidence,
-                    &row.residue,
-                    &row.next_action,
-                    &row.updated,
-                ]
-                .map(String::clone)
-            };
-            let before = old.as_ref().map(|(old, _)| cells(old)).unwrap_or_default();
-            let values: Vec<_> = COLUMNS
-                .into_iter()
-                .zip(cells(row))
-                .zip(before)
-                .filter(|((_, new), old)| new != old)
-                .map(|(value, _)| value)
-                .collect();
-            Ok(table.set(&text, old.map(|(_, place)| place), &values, newline))
-        })
+    let (mut text, mut rest) = (text.to_owned(), updates);
+    while !rest.is_empty() {
+        // A second update of one source must see what the first one wrote.
+        let mut sources = HashSet::new();
+        let distinct = rest
+            .iter()
+            .take_while(|update| sources.insert(key(&update.row.source)));
+        let (batch, later) = rest.split_at(distinct.count());
+        text = updated_at_once(store, &text, batch, newline)?;
+        rest = later;
+    }
+    Ok(text)
+}
+
+/// Makes `updates`, which are each of another source, in one pass over the ledger.
+fn updated_at_once(
+    store: &Store,
+    text: &str,
+    updates: &[Update],
+    newline: &str,
+) -> Result<String, Problem> {
+    let (text, first) = SHEET.for_editing(store, text, newline)?;
+    let tables = SHEET.tables(store, &text)?;
+    let mut known = HashMap::new();
+    for table in &tables {
+        for (row, place) in rows(table).into_iter().zip(&table.rows) {
+            known
+                .entry(row.source.to_lowercase())
+                .or_insert((table, place, row));
+        }
+    }
+
+    let (mut edits, mut added) = (Vec::new(), String::new());
+    for Update { from, row } in updates {
+        let found = known.get(&key(&row.source));
+        if found.and_then(|(.., old)| old.state()) != *from {
+            continue;
+        }
+        let Some((table, place, old)) = found else {
+            added.push_str(&first.row_text(None, &row.changes_from(&Row::default())));
+            added.push_str(newline);
+            continue;
+        };
+        if place.width() > table.header.width() {
+            return Err(SHEET.problem(
+                store,
+                place.line,
+                "this row has more cells than the header; write a `|` within a cell as `\\|`",
+            ));
+        }
+        let line = table.row_text(Some(place), &row.changes_from(old));
+        edits.push((place.range.clone(), line));
+    }
+
+    if !added.is_empty() && !text[..first.end].ends_with('\n') {
+        added.insert_str(0, newline);
+    }
+    edits.push((first.end..first.end, added));
+    Ok(spliced(&text, edits))
+}
+
+/// `text` with each range replaced. The ranges do not overlap.
+fn spliced(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut out, mut copied) = (String::new(), 0);
+    for (range, replacement) in edits {
+        out.push_str(&text[copied..range.start]);
+        out.push_str(&replacement);
+        copied = range.end;
+    }
+    out + &text[copied..]
 }
 
 impl Store {
@@ -168,5 +253,50 @@ impl Store {
                 .and_then(|closing| updated(self, &text, &closing.updates, "\n").ok())
                 .unwrap_or(text),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn update(source: &str, from: Option<State>, to: State) -> Update {
+        let row = Row {
+            source: source.to_owned(),
+            state: to.to_string(),
+            ..Row::default()
+        };
+        Update { from, row }
+    }
+
+    #[test]
+    fn many_updates_land_in_their_own_rows() {
+        let store = Store::snapshot(std::path::Path::new("project"), Default::default());
+        let head = "| Source | State |\n|---|---|\n";
+        let text = format!("{head}| A | admitted |\n| B | admitted |\n\n{head}| C | admitted |");
+        let admitted = Some(State::Admitted);
+        let updates = [
+            update("C", admitted, State::Skipped),
+            update("N", None, State::Admitted),
+            update("A", admitted, State::Skipped),
+            update("B", Some(State::Discovered), State::Skipped),
+            update("M", None, State::Discovered),
+            update("N", admitted, State::Skipped),
+        ];
+        assert_eq!(
+            updated(&store, &text, &updates, "\n").unwrap(),
+            format!(
+                "{head}| A | skipped |\n| B | admitted |\n| N | skipped |\n| M | discovered |\n\n\
+                 {head}| C | skipped |"
+            )
+        );
+    }
+
+    #[test]
+    fn a_source_is_found_in_any_case_and_markup() {
+        let rows = ["Wiki", "Other", "WIKI"].map(|name| update(name, None, State::Admitted).row);
+        let by_source = BySource::new(&rows);
+        assert_eq!(by_source.rows_of("`wiki`"), [&rows[0], &rows[2]]);
+        assert!(by_source.rows_of("wik").is_empty());
     }
 }

@@ -16,6 +16,7 @@ pub use summary::Summary;
 
 use crate::{Problem, Store, Writer};
 
+/// The file, from `.context/`, in which findings are parked for a later pass.
 pub const FINDINGS: &str = "ingest/findings.md";
 
 impl Writer<'_> {

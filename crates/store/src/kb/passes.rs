@@ -7,18 +7,27 @@ use super::closing::Closing;
 use crate::pass::Report;
 use crate::{Origin, Problem, Result, Store, Writer};
 
+/// The file, from `.context/`, that records the open passes.
 pub const FILE: &str = "state/passes.toml";
 
+/// A pass that has begun, with what it declared at its start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Begun {
+    /// When the pass began.
     pub at: Timestamp,
+    /// The branch on which it began.
     pub branch: String,
+    /// The name of its mode, such as `ingest`.
     pub mode: String,
+    /// The kind of pass within that mode, such as `triage`.
     pub pass_mode: String,
+    /// The slug of the page that it set out to work on.
     pub topic: Option<String>,
     /// The sources that count as not ingested if it never closes.
     pub inputs: Vec<String>,
+    /// Why it is not of the default kind.
     pub reason: Option<String>,
+    /// Its own definition of done, if it gave one.
     pub done_when: Option<String>,
     /// It has a closeout, which left out the sources that are still in `inputs`.
     #[serde(default)]

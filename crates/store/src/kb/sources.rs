@@ -5,22 +5,30 @@ use ctx_text::table::Table;
 
 use crate::{Problem, Store};
 
+/// The file, from `.context/`, that says where each source is.
 pub const MAP: &str = "kb/source-map.md";
+/// The file of open questions and the prefix of their ids, for [`Store::numbered`].
 pub const QUESTIONS: (&str, &str) = ("kb/outstanding-questions.md", "Q-");
+/// The file of contradictions and the prefix of their ids, for [`Store::numbered`].
 pub const CONTRADICTIONS: (&str, &str) = ("kb/contradictions.md", "C-");
+/// The file of domain decisions and the prefix of their ids, for [`Store::numbered`].
 pub const DECISIONS: (&str, &str) = ("kb/domain-decisions.md", "DD-");
 
+/// One row of the source map.
 #[derive(Clone, Debug)]
 pub struct Source {
+    /// The short name by which the ledger and the evidence index refer to it.
     pub name: String,
     /// A path or an address.
     pub locator: String,
+    /// Whether its claims have dates, so that its evidence rows need one.
     pub is_dated: bool,
     /// Its kind says that it is no file.
     pub is_remote: bool,
 }
 
 impl Store {
+    /// The rows of the source map's first table with a locator column. Without one, there are none.
     pub fn source_map(&self) -> Result<Vec<Source>, Problem> {
         let Some(table) = Table::find(&self.text(MAP)?.unwrap_or_default(), &["locator"]) else {
             return Ok(Vec::new());

@@ -5,12 +5,18 @@ use super::passes::Begun;
 use super::{ledger, sources};
 use crate::{Problem, Store};
 
+/// The size of the knowledge base, and the work that is open in it.
 #[derive(Debug, Default, serde::Serialize)]
 pub struct Summary {
+    /// How many topic pages there are.
     pub topics: usize,
+    /// How many rows the evidence index has.
     pub evidence: usize,
+    /// How many numbered questions there are.
     pub questions: usize,
+    /// How many numbered contradictions there are.
     pub contradictions: usize,
+    /// Every row of the ledger.
     pub sources: Vec<ledger::Row>,
     /// The passes that began and have no closeout.
     pub open_passes: Vec<Begun>,

@@ -1,18 +1,23 @@
 //! Topic pages, and their list in `kb/index.md`.
 
+use std::collections::{HashMap, HashSet};
+
 use ctx_text::fields::{Fields, quote};
 use ctx_text::markdown::{Document, live_lines};
 
-use super::evidence::{self, Band, Id};
+use super::evidence::{self, Band, Bands, Id};
 use crate::{Error, Origin, Problem, Result, Store, Writer, names};
 
+/// The folder, from `.context/`, that holds a folder for each topic.
 pub const FOLDER: &str = "kb/topics";
+/// The knowledge base's front page, from `.context/`, which lists the topics.
 pub const INDEX: &str = "kb/index.md";
 const START: &str = "<!-- CTX:KB:TOPICS START -->";
 const END: &str = "<!-- CTX:KB:TOPICS END -->";
 /// Marks a claim that has no evidence yet.
 pub const UNCITED: &str = "TBD-cite";
 
+/// The name in the store of the page of the topic `slug`.
 pub fn page_of(slug: &str) -> String {
     format!("{FOLDER}/{slug}/index.md")
 }
@@ -26,13 +31,16 @@ pub fn slug(name: &str) -> String {
         .join("/")
 }
 
+/// The `index.md` of a topic.
 pub struct Page {
+    /// The whole page, with its status block.
     pub text: String,
     /// The status block.
     pub status: Result<Fields, ctx_text::Fault>,
 }
 
 impl Page {
+    /// Reads the status block of `text`. A page whose block is missing or broken is still a page.
     pub fn new(text: String) -> Self {
         Self {
             status: Document::parse(&text).map(|document| document.fields),
@@ -52,6 +60,7 @@ impl Page {
         ))
     }
 
+    /// The band in its status block, if that is a known one.
     pub fn confidence(&self) -> Option<Band> {
         self.field("Confidence")?.0.parse().ok()
     }
@@ -65,17 +74,21 @@ impl Page {
 
     /// The weakest of `rows` that it cites.
     pub fn weakest(&self, rows: &[evidence::Row]) -> Option<(Band, Id)> {
-        let cited: std::collections::HashSet<_> =
-            evidence::citations(&self.text).map(|(id, ..)| id).collect();
-        rows.iter()
-            .filter_map(|row| Some((row.id.filter(|id| cited.contains(id))?, row)))
-            .filter_map(|(id, row)| Some((row.confidence.parse().ok()?, id)))
-            .min()
+        Bands::new(rows).weakest_cited_by(&self.text)
     }
 
     /// Why it cannot make a source `comprehensive`, if it cannot.
     pub fn shortfall(&self, rows: &[evidence::Row]) -> Option<String> {
-        match (self.uncited(), self.confidence(), self.weakest(rows)) {
+        self.shortfall_against(&Bands::new(rows))
+    }
+
+    /// Like [`Page::shortfall`], for a caller that checks many pages against the same evidence.
+    pub fn shortfall_against(&self, bands: &Bands) -> Option<String> {
+        match (
+            self.uncited(),
+            self.confidence(),
+            bands.weakest_cited_by(&self.text),
+        ) {
             (Some(line), ..) => Some(format!("has a {UNCITED} on line {line}")),
             (_, Some(Band::Speculative), _) => Some("is speculative".to_owned()),
             (_, _, Some((band, id))) if band < Band::Medium => {
@@ -88,6 +101,7 @@ impl Page {
 }
 
 impl Store {
+    /// The page of the topic `slug`, or `None` if there is none.
     pub fn page(&self, slug: &str) -> Result<Option<Page>, Problem> {
         Ok(self.text(&page_of(slug))?.map(Page::new))
     }
@@ -129,41 +143,13 @@ impl Store {
                 return Err(Problem::at(self.path(INDEX), fault));
             }
         };
-        let all = self.topics();
-        let leaves = all.iter().filter(|slug| {
-            !all.iter().any(|other| {
-                other
-                    .strip_prefix(*slug)
-                    .is_some_and(|rest| rest.starts_with('/'))
-            })
-        });
-        let mut old: Vec<_> = text[start..end]
+        let old: Vec<_> = text[start..end]
             .lines()
             .map(str::trim_end)
             .filter(|line| !line.is_empty())
             .collect();
-        let mut line = |slug: &String| match old
-            .iter()
-            .position(|line| line.contains(&format!("(topics/{slug}/")))
-        {
-            Some(n) => old.remove(n).to_owned(),
-            None => format!("- [`{slug}`](topics/{slug}/)"),
-        };
-        let mut lines: Vec<_> = leaves.map(&mut line).collect();
-        let is_ours = |line: &str| {
-            line.starts_with("- [`") && line.contains("`](topics/") && line.ends_with("/)")
-        };
-        lines.extend(
-            old.into_iter()
-                .filter(|line| !is_ours(line))
-                .map(str::to_owned),
-        );
-        if text[start..end]
-            .lines()
-            .map(str::trim_end)
-            .filter(|line| !line.is_empty())
-            .eq(&lines)
-        {
+        let lines = listing(&self.topics(), &old);
+        if lines == old {
             return Ok(text.to_owned());
         }
         let block: String = lines.iter().flat_map(|line| [line, newline]).collect();
@@ -173,6 +159,47 @@ impl Store {
             &text[end..]
         ))
     }
+}
+
+/// The folders that `path` leads through: `a` and `a/b` for `a/b/c`.
+fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..slash])
+}
+
+/// Whether `line` is a link as we write it, with no remark of the user's.
+fn is_generated(line: &str) -> bool {
+    line.starts_with("- [`") && line.contains("`](topics/") && line.ends_with("/)")
+}
+
+/// A line for each of `topics` that has none below it, from `old` if one there links to it, and then
+/// the other lines that people typed.
+fn listing(topics: &[String], old: &[&str]) -> Vec<String> {
+    let parents: HashSet<_> = topics.iter().flat_map(|slug| folders_of(slug)).collect();
+    let mut linking: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (n, line) in old.iter().enumerate() {
+        for slug in line.split("(topics/").skip(1).flat_map(folders_of) {
+            linking.entry(slug).or_default().push(n);
+        }
+    }
+
+    let mut unused: Vec<_> = old.iter().copied().map(Some).collect();
+    let mut lines = Vec::new();
+    for slug in topics
+        .iter()
+        .filter(|slug| !parents.contains(slug.as_str()))
+    {
+        let mut candidates = linking.get(slug.as_str()).into_iter().flatten();
+        lines.push(match candidates.find_map(|n| unused[*n].take()) {
+            Some(line) => line.to_owned(),
+            None => format!("- [`{slug}`](topics/{slug}/)"),
+        });
+    }
+    let typed = unused
+        .into_iter()
+        .flatten()
+        .filter(|line| !is_generated(line));
+    lines.extend(typed.map(str::to_owned));
+    lines
 }
 
 impl Writer<'_> {
@@ -214,5 +241,29 @@ impl Writer<'_> {
         self.create(&page_of(&slug), &text)?;
         self.reindex()?;
         Ok(slug)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_list_holds_the_leaves_and_what_was_typed() {
+        let topics = ["a", "a-b", "a/c", "d"].map(str::to_owned);
+        let old = [
+            "A note",
+            "- [D](topics/d/index.md): ours",
+            "- [`a`](topics/a/)",
+        ];
+        assert_eq!(
+            listing(&topics, &old),
+            [
+                "- [`a-b`](topics/a-b/)",
+                "- [`a/c`](topics/a/c/)",
+                old[1],
+                old[0]
+            ]
+        );
     }
 }
