@@ -307,9 +307,9 @@ fn uncommitted_files_are_attributed_on_evidence() {
         ("tests/test_cabin.rs", "this-change"),
         ("x1.txt", "unknown"),
     ];
-    files
-        .iter()
-        .for_each(|(path, _)| drop(sandbox.write(path, "")));
+    for (path, _) in &files {
+        sandbox.write(path, "");
+    }
     let found = check(&sandbox);
     let read: Vec<_> = found["dirty"]
         .as_array()
@@ -323,6 +323,30 @@ fn uncommitted_files_are_attributed_on_evidence() {
         })
         .collect();
     assert_eq!(read, files);
+}
+
+#[test]
+fn each_of_many_files_goes_with_the_newest_request_that_edited_it() {
+    let sandbox = comet("build_mode: direct");
+    let mut talk = Claude::new("work", "09:00").user("Go on with night-ferry.");
+    for n in 0..40 {
+        let path = format!("web/page{n}.html");
+        sandbox.write(&path, "");
+        talk = talk.edits(&path);
+    }
+    talk.ends("Done.")
+        .user("Now a look at the logging.")
+        .edits("web/page7.html")
+        .save(&sandbox);
+
+    let found = check(&sandbox);
+    let files = found["dirty"].as_array().unwrap();
+    assert_eq!(files.len(), 40);
+    for file in files {
+        let is_logging = file["path"] == "web/page7.html";
+        let expected = if is_logging { "unknown" } else { "this-change" };
+        assert_eq!(file["attribution"], expected, "{file}");
+    }
 }
 
 fn probe(sandbox: &Sandbox, message: &str) -> Value {
