@@ -61,9 +61,9 @@ fn workspace() -> Sandbox {
     ]
     .map(|(name, value)| (name, format!("{value:#}").into_bytes()));
     let sandbox = Sandbox::bare();
-    files
-        .iter()
-        .for_each(|(name, bytes)| drop(sandbox.write(name, bytes)));
+    for (name, bytes) in &files {
+        sandbox.write(name, bytes);
+    }
     sandbox.write("slack.zip", zipped(&files));
     let names = files.clone().map(|(name, _)| name.replace('/', "\\"));
     let windows: Vec<_> = names
@@ -98,9 +98,9 @@ fn a_slack_workspace_reads_the_same_zipped_or_not_and_keeps_private_chats_back()
     ] {
         assert_eq!(said(&sandbox, place), dev, "{place}");
     }
-    ["slack.zip", "slack/dev/2026-03-04.json"]
-        .iter()
-        .for_each(|name| crate::properties::hold_for_export(&sandbox.path(name)));
+    for name in ["slack.zip", "slack/dev/2026-03-04.json"] {
+        crate::properties::hold_for_export(&sandbox.path(name));
+    }
     assert_has(
         &sandbox.line("channel read slack.zip").ok(),
         &["1 private chat left out"],
@@ -309,9 +309,9 @@ fn what_cannot_be_read_says_why_and_damage_costs_only_itself() {
         ("sigtop.json", "sigtop"),
         ("bomb.zip", "past the limit for a ZIP"),
     ] {
-        ["read", "add"].iter().for_each(|verb| {
-            assert_has(&sandbox.ctx(&["channel", verb, name]).fails(1), &[wanted])
-        });
+        for verb in ["read", "add"] {
+            assert_has(&sandbox.ctx(&["channel", verb, name]).fails(1), &[wanted]);
+        }
     }
     assert!(!sandbox.path("~/.config/ctx/config.toml").exists());
     let text = telegram_chat(

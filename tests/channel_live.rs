@@ -74,9 +74,9 @@ fn slack(request: &Request, gap: u64, private: bool) -> Option<Reply> {
                 .map(|n| said(NOW - 4_000 + n, format!("r{n}")))
                 .collect();
             replies.insert(0, said(NOW - 5_000, "root".to_owned()));
-            replies
-                .iter_mut()
-                .for_each(|reply| reply["thread_ts"] = json!(root));
+            for reply in &mut replies {
+                reply["thread_ts"] = json!(root);
+            }
             replies
         }
     };
@@ -253,7 +253,7 @@ fn discords_silent_failures_are_named() {
         page.as_array_mut()
             .unwrap()
             .iter_mut()
-            .for_each(|message| message["content"] = json!(""))
+            .for_each(|message| message["content"] = json!(""));
     };
     for (change, wanted) in [
         (blank, "Message Content intent"),

@@ -14,7 +14,7 @@ fn two_equal_passes_in_one_second_are_two_closeouts() {
                     "{PASS} --pass-mode triage --reason unsorted --input TIDES"
                 ))
                 .ok(),
-        )
+        );
     });
     let text = sandbox.read(".context/ingest/closeouts/20260304T120000Z-ingest-closeout.md");
     assert_has(

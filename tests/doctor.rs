@@ -65,7 +65,7 @@ fn problems(sandbox: &Sandbox) -> Vec<String> {
                     .iter()
                     .all(|key| !result[key].is_null()),
                 "{result}"
-            )
+            );
         })
         .map(|result| result["name"].as_str().unwrap().to_owned())
         .collect()

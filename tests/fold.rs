@@ -71,9 +71,9 @@ fn a_stranded_closeout_is_named_until_it_is_adopted() {
     );
     assert_has(&sandbox.handover(&[]).stderr, &["1 stranded", &late]);
     assert_eq!(sandbox.names("archive/closeouts"), [same_second]);
-    [sandbox.remember(), sandbox.line("doctor").ok()]
-        .iter()
-        .for_each(|text| assert_has(text, &[&late, "--fold-all"]));
+    for text in [sandbox.remember(), sandbox.line("doctor").ok()] {
+        assert_has(&text, &[&late, "--fold-all"]);
+    }
     sandbox.write(".context/config.toml", "\u{feff}Fold = \"ALL\"\r\n");
     assert_eq!(folded(&sandbox, &[]), json!([late]));
 }

@@ -106,9 +106,9 @@ fn with_no_target_what_is_found_is_hooked_and_uninstall_leaves_no_file() {
 #[test]
 fn a_missing_or_foreign_ctx_blocks_nothing() {
     let mut sandbox = Sandbox::new();
-    ["hook install gemini", "hook install git"]
-        .iter()
-        .for_each(|command| drop(sandbox.line(command).ok()));
+    for command in ["hook install gemini", "hook install git"] {
+        sandbox.line(command).ok();
+    }
     let settings: serde_json::Value =
         serde_json::from_str(&sandbox.read(".gemini/settings.json")).unwrap();
     let command = settings["hooks"]["BeforeAgent"][0]["hooks"][0]["command"]

@@ -223,9 +223,9 @@ fn a_resume_is_told_only_what_changed_in_the_repository() {
 fn a_hook_that_is_installed_twice_speaks_once() {
     let sandbox = Sandbox::new();
     let path = crashed().save(&sandbox);
-    ["hook install claude", "hook install claude --user"]
-        .iter()
-        .for_each(|command| drop(sandbox.line(command).ok()));
+    for command in ["hook install claude", "hook install claude --user"] {
+        sandbox.line(command).ok();
+    }
     let told = [0, 1].map(|_| {
         sandbox
             .hook(

@@ -25,13 +25,13 @@ fn files(folder: &Path) -> BTreeMap<String, String> {
 fn assert_fresh(folder: &str, fresh: BTreeMap<String, String>) {
     let path = repository(folder);
     if std::env::var_os("CTX_REGENERATE").is_some() {
-        files(&path)
-            .keys()
-            .for_each(|name| fs::remove_file(path.join(name)).unwrap());
+        for name in files(&path).keys() {
+            fs::remove_file(path.join(name)).unwrap();
+        }
         fs::create_dir_all(&path).unwrap();
-        fresh
-            .iter()
-            .for_each(|(name, text)| fs::write(path.join(name), text).unwrap());
+        for (name, text) in &fresh {
+            fs::write(path.join(name), text).unwrap();
+        }
     }
     assert!(
         files(&path) == fresh,
@@ -137,7 +137,7 @@ fn every_command_has_examples_that_parse_and_every_argument_has_help() {
             assert!(
                 argument.get_help().is_some(),
                 "{command} {argument:?} has no help"
-            )
+            );
         });
         commands.extend(command.get_subcommands().cloned());
     }
@@ -204,7 +204,7 @@ fn the_examples_in_the_docs_print_what_they_show() {
                 assert!(
                     lines.any(|line| fits(line, pattern)),
                     "`{command}` does not print {pattern:?}:\n{printed}"
-                )
+                );
             });
             count += 1;
         }

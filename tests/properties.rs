@@ -87,7 +87,7 @@ fn messages_from_start(source: &Source) -> Vec<String> {
             part.events
                 .iter()
                 .filter_map(|event| event.text().map(str::to_owned)),
-        )
+        );
     });
     texts
 }
@@ -305,11 +305,11 @@ fn a_planted_secret_reaches_no_output_index_or_log_and_ids_survive() {
                 assert_lacks(
                     output,
                     &[&random[..15], &random.to_lowercase()[..15], &upper],
-                )
+                );
             });
-            [&outputs[1], &outputs[2], &outputs[4], &stored]
-                .iter()
-                .for_each(|output| assert_has(output, &[&commit, &uuid]));
+            for output in [&outputs[1], &outputs[2], &outputs[4], &stored] {
+                assert_has(output, &[&commit, &uuid]);
+            }
             assert_has(
                 &sandbox.ctx(&["search", &format!("\"{random}\"")]).ok(),
                 &["No hits"],

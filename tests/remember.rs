@@ -175,9 +175,9 @@ fn uncommitted_files_are_attributed_and_commits_counted() {
     sandbox.write("done.py", "x");
     sandbox.git(&["checkout", "-qb", "fares"]);
     sandbox.commit();
-    ["open.py", "README.md", "theirs.txt"]
-        .iter()
-        .for_each(|name| drop(sandbox.write(name, "y")));
+    for name in ["open.py", "README.md", "theirs.txt"] {
+        sandbox.write(name, "y");
+    }
     assert_has(
         &sandbox.remember(),
         &[

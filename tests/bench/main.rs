@@ -124,7 +124,7 @@ fn scale(maker: &mut Maker) {
         drop(large.write(
             &format!("src/{}/{}/{n}.rs", n % 50, n / 50 % 20),
             "fn main() {}\n",
-        ))
+        ));
     });
     corpus::records(large, 1);
     settle(large);
@@ -162,17 +162,17 @@ fn store(_: &mut Maker) {
             &format!("{name}, 10,000 / 10 handovers"),
         );
     };
-    sandboxes
-        .iter()
-        .for_each(|sandbox| drop(sandbox.git(&["checkout", "-qb", "new"])));
+    for sandbox in &sandboxes {
+        sandbox.git(&["checkout", "-qb", "new"]);
+    }
     compare(
         &[CTX, "remember"],
         "Refund.",
         "remember on a branch with none",
     );
-    sandboxes
-        .iter()
-        .for_each(|sandbox| drop(sandbox.git(&["checkout", "-q", "main"])));
+    for sandbox in &sandboxes {
+        sandbox.git(&["checkout", "-q", "main"]);
+    }
     compare(&[CTX, "remember"], "Refund.", "remember");
     compare(
         &[

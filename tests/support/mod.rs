@@ -52,16 +52,16 @@ pub fn lines(records: impl IntoIterator<Item = Value>) -> String {
 
 #[track_caller]
 pub fn assert_has(text: &str, pieces: &[&str]) {
-    pieces
-        .iter()
-        .for_each(|piece| assert!(text.contains(piece), "{piece:?} is missing from:\n{text}"));
+    for piece in pieces {
+        assert!(text.contains(piece), "{piece:?} is missing from:\n{text}");
+    }
 }
 
 #[track_caller]
 pub fn assert_lacks(text: &str, pieces: &[&str]) {
-    pieces
-        .iter()
-        .for_each(|piece| assert!(!text.contains(piece), "{piece:?} is in:\n{text}"));
+    for piece in pieces {
+        assert!(!text.contains(piece), "{piece:?} is in:\n{text}");
+    }
 }
 
 #[derive(Debug)]
@@ -99,9 +99,9 @@ impl Sandbox {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
         let (home, project) = (root.join("home"), root.join("my café"));
-        [&home, &project]
-            .iter()
-            .for_each(|folder| fs::create_dir(folder).unwrap());
+        for folder in [&home, &project] {
+            fs::create_dir(folder).unwrap();
+        }
         let folders = std::iter::once(Path::new(CTX).parent().unwrap().to_owned())
             .chain(std::env::split_paths(&std::env::var("PATH").unwrap()).collect::<Vec<_>>());
         let mut env = BTreeMap::from([

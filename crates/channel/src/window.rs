@@ -20,11 +20,14 @@ pub fn private_limit() -> String {
     format!("messages before the last {PRIVATE_DEPTH} of a private chat need --allow-private")
 }
 
+/// How much of a chat to read.
 #[derive(Clone, Copy, Debug)]
 pub struct Depth {
+    /// Older messages are left out, except the one that a thread hangs from.
     pub since: Timestamp,
     /// A number of messages in place of the adaptive one.
     pub limit: Option<usize>,
+    /// Whether a private chat may be read past its newest [`PRIVATE_DEPTH`] messages.
     pub allow_private: bool,
     /// In a channel, also fetch the replies of its latest threads, where those take requests of their own.
     pub replies: bool,
@@ -33,6 +36,7 @@ pub struct Depth {
 /// What was read of a chat.
 #[derive(Clone, Debug)]
 pub struct Reading {
+    /// The chat that the messages are from.
     pub chat: Chat,
     /// The thread that was read, if it was one.
     pub thread: Option<String>,
@@ -100,6 +104,7 @@ pub struct Window {
 }
 
 impl Window {
+    /// An empty window on a whole chat, or on the thread with the id `thread`.
     pub fn new(depth: Depth, thread: Option<String>) -> Self {
         Self {
             depth,
@@ -111,6 +116,8 @@ impl Window {
         }
     }
 
+    /// Offers a message, in any order. It is kept only while it is among the newest that are
+    /// wanted.
     pub fn add(&mut self, mut message: Message) {
         if message.text.len() > MAX_TEXT {
             message.text =
@@ -172,6 +179,7 @@ impl Window {
         self.root.is_some()
     }
 
+    /// Applies the depth rules for `chat`, and says in the reading what they left out.
     pub fn finish(self, chat: Chat) -> Reading {
         let allowed = self.allowed(&chat) - usize::from(self.root.is_some());
         let (count, parent_room) = (self.wanted().min(allowed), self.parent_room(&chat));

@@ -39,12 +39,13 @@ pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
         };
         if !out.findings.is_empty() && read.as_ref().is_ok_and(is_settled) {
             out.findings.retain(|finding| finding.status > Status::Info);
-            out.findings
-                .iter_mut()
-                .for_each(|finding| finding.status = Status::Info);
+            for finding in &mut out.findings {
+                finding.status = Status::Info;
+            }
         }
-        read.iter()
-            .for_each(|closeout| claimed_page(subject, closeout, &mut out));
+        if let Ok(closeout) = read {
+            claimed_page(subject, closeout, &mut out);
+        }
         findings.extend(out.findings);
     }
     findings

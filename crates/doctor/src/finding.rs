@@ -5,25 +5,34 @@ use std::path::{Path, PathBuf};
 use ctx_store::Problem;
 use serde::Serialize;
 
+/// How serious a finding is, the mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
+    /// The checks of a category found nothing.
     Ok,
+    /// Something worth knowing, which never fails a run.
     Info,
+    /// Something to mend, which fails a run only with `--strict`.
     Warning,
+    /// Something that fails the run.
     Error,
 }
 
+/// One result of a check.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     /// Stable, for scripts.
     pub name: &'static str,
+    /// The group of checks that it comes from, such as `ledger`.
     pub category: &'static str,
+    /// How serious it is.
     pub status: Status,
     /// It starts with the file and line, if there are any.
     pub message: String,
     /// From the project's root, if it is within it.
     pub file: Option<PathBuf>,
+    /// The line of `file` that is at fault, counted from 1.
     pub line: Option<usize>,
     /// A safe next step.
     pub fix: Option<String>,
@@ -96,10 +105,14 @@ pub(crate) fn categorised(
     findings
 }
 
+/// The findings of one run with their counts. Serialised, it is the JSON of `ctx doctor`.
 #[derive(Debug, Serialize)]
 pub struct Report {
+    /// Every finding, in the order of the checks.
     pub results: Vec<Finding>,
+    /// How many of the findings are warnings.
     pub warnings: usize,
+    /// How many of the findings are errors.
     pub errors: usize,
 }
 

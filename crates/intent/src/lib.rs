@@ -112,6 +112,7 @@ pub enum Force {
     Rule,
 }
 
+/// How strongly `sentence` binds later work, or `None` if it sets no rule, correction or wish.
 pub fn force(sentence: &str) -> Option<Force> {
     let message = Message::as_typed(sentence);
     let says = |list| {

@@ -46,12 +46,12 @@ pub(crate) fn words(text: &str, mut each: impl FnMut(&str)) {
             'ß' => word.push_str("ss"),
             'ё' => word.push('е'),
             '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}' => {
-                decompose_canonical(c, |part| word.extend(part.is_alphabetic().then_some(part)))
+                decompose_canonical(c, |part| word.extend(part.is_alphabetic().then_some(part)));
             }
             _ if !is_unspaced(c)
                 && (c.is_alphanumeric() || ('\u{900}'..='\u{963}').contains(&c)) =>
             {
-                word.push(c)
+                word.push(c);
             }
             _ => {
                 if !word.is_empty() {

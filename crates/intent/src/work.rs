@@ -3,6 +3,7 @@
 use crate::message::{Message, SEPARATORS, unquoted};
 use crate::phrases::{self, List};
 
+/// What a clause wants done about the work that is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
     /// "Don't resume", "leave it for later".
@@ -20,6 +21,7 @@ pub enum Stance {
 /// One clause of a message.
 #[derive(Clone, Debug)]
 pub struct Clause {
+    /// Whether it declines the work, goes on with it, or does neither.
     pub stance: Stance,
     /// In lower case, without quotations.
     pub text: String,
@@ -98,6 +100,7 @@ fn clause(text: &str) -> Option<Clause> {
 /// What a line of notes says of an approach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Agreement {
+    /// It says that the user has agreed.
     Confirmed,
     /// It says that the user has not confirmed it.
     Unconfirmed,

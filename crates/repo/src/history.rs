@@ -11,11 +11,14 @@ use crate::{Repo, Result, failed, short};
 /// The most files that are listed for one commit.
 const MAX_FILES: usize = 2_000;
 
+/// What a readback tells of one commit.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Commit {
     /// The short id.
     pub id: String,
+    /// The first paragraph of its message, on one line.
     pub subject: String,
+    /// When it was committed, which a rebase changes.
     pub at: Timestamp,
     /// What it changed. Empty for a first commit or a merge, which are no evidence of an edit.
     #[serde(skip)]

@@ -1,4 +1,7 @@
 //! Facts from git, through gix. Nothing here writes to a repository or runs the `git` program.
+//!
+//! gix reads git's own settings and environment variables. Like `git status`, [`Repo::dirty_files`] runs
+//! a clean filter that those settings define, such as Git LFS's, which may itself do either.
 
 mod history;
 mod staged;
@@ -11,10 +14,12 @@ pub use history::Commit;
 pub use staged::{Staged, StagedFile, Versions};
 pub use status::DirtyFile;
 
+/// Why a repository could not be read, in words for the user.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read the git repository: {0}")]
 pub struct Error(String);
 
+/// The result of reading from a repository.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// gix has an error type per operation; callers only ever show them.
@@ -75,10 +80,12 @@ impl Repo {
         self.git.to_thread_local()
     }
 
+    /// The top folder of this worktree.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
+    /// What is checked out. During a rebase, the branch is the one being rebased.
     pub fn head(&self) -> Result<Head> {
         let git = self.git();
         let head =

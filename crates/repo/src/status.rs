@@ -14,10 +14,12 @@ use crate::{Repo, Result, failed};
 /// Folders deeper than this are not compared with the last commit.
 const MAX_DEPTH: usize = 256;
 
+/// A file that differs from the last commit, in the index or in the worktree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DirtyFile {
     /// From the root, with forward slashes.
     pub path: String,
+    /// Whether git does not track the file yet.
     pub untracked: bool,
 }
 
@@ -96,9 +98,9 @@ impl Staging<'_> {
         for (name, (id, _)) in committed {
             let path = BString::from([prefix.as_bytes(), &name].concat());
             if name.ends_with(b"/") {
-                self.compare(Some(id), None, &[], path.as_ref())?
+                self.compare(Some(id), None, &[], path.as_ref())?;
             } else {
-                self.changed.push(path.to_string())
+                self.changed.push(path.to_string());
             }
         }
         Ok(())

@@ -50,7 +50,7 @@ pub(crate) fn periods(text: &str, clock: &Clock) -> Vec<Range<Timestamp>> {
             ("this", "week") => days.push((ago(7), 8.days())),
             ("last", "week") => days.push((ago(14), 12.days())),
             ("last", "month") => {
-                days.push((today.first_of_month().saturating_sub(1.month()), 1.month()))
+                days.push((today.first_of_month().saturating_sub(1.month()), 1.month()));
             }
             _ if let Some(weekday) = WEEKDAYS.iter().position(|name| name == own) => {
                 days.push((

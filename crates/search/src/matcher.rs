@@ -5,6 +5,7 @@ use tantivy::tokenizer::TextAnalyzer;
 
 use crate::tokens;
 
+/// A few terms to look for by stem, in texts that are not indexed.
 #[derive(Clone)]
 pub struct Matcher {
     stems: Vec<String>,
@@ -44,10 +45,12 @@ impl Matcher {
         }
     }
 
+    /// How many distinct stems it looks for.
     pub fn len(&self) -> usize {
         self.stems.len()
     }
 
+    /// Whether it has no stem to look for, so that no text matches.
     pub fn is_empty(&self) -> bool {
         self.stems.is_empty()
     }
@@ -61,7 +64,7 @@ impl Matcher {
                     .stems
                     .iter()
                     .position(|stem| *stem == token.text)
-                    .map_or(0, |n| 1 << n)
+                    .map_or(0, |n| 1 << n);
             });
         }
         found

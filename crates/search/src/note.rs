@@ -7,10 +7,14 @@ use jiff::Timestamp;
 
 use crate::{Passage, Role};
 
+/// A Markdown file to search, which has not been read yet.
 #[derive(Clone, Debug)]
 pub struct NoteFile {
+    /// Where the note is on disk.
     pub path: PathBuf,
+    /// When the file was last written. It dates the passages unless the file's name does.
     pub modified: Timestamp,
+    /// The file's length in bytes, which helps the index notice an edit.
     pub size: u64,
     /// It may quote a private chat.
     pub private: bool,

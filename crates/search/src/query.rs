@@ -10,6 +10,7 @@ use crate::{Error, Result, dates, tokens};
 /// Terms past this many are ignored.
 const MAX_TERMS: usize = 48;
 
+/// The terms, quoted phrases and dates of a ranked search.
 #[derive(Debug)]
 pub struct Query {
     /// Distinct; a hit has at least one of them.
@@ -70,7 +71,7 @@ impl Query {
                 self.terms
                     .contains(&token.text)
                     .then_some(token.offset_from..token.offset_to),
-            )
+            );
         });
         found
     }

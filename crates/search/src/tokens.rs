@@ -186,7 +186,7 @@ impl TokenStream for Stream<'_> {
                     decompose_compatible(c, |part| {
                         token
                             .text
-                            .extend(part.to_lowercase().filter(|part| part.is_alphanumeric()))
+                            .extend(part.to_lowercase().filter(|part| part.is_alphanumeric()));
                     });
                 }
                 _ => token.text.extend(c.to_lowercase()),
@@ -213,7 +213,7 @@ mod tests {
                 "{}{}",
                 token.text,
                 if super::is_extra(token) { "+" } else { "" }
-            ))
+            ));
         });
         terms
     }

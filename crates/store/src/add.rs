@@ -5,6 +5,7 @@ use ctx_text::markdown::{Line, heading, live_lines, same_title};
 use crate::entries::Kind;
 use crate::{Origin, Result, Writer, meaningful, tasks};
 
+/// The file, from `.context/`, that lists how things are done in the project.
 pub const CONVENTIONS: &str = "CONVENTIONS.md";
 
 /// A text that says something, on one line.
@@ -88,6 +89,8 @@ impl Writer<'_> {
         })
     }
 
+    /// Adds an open task at the top of `section`, or of the first list, tagged with where and when
+    /// it was added.
     pub fn add_task(
         &self,
         text: &str,
@@ -118,6 +121,8 @@ impl Writer<'_> {
         })
     }
 
+    /// Adds a list item at the top of `section`, or of the first list. A missing section is
+    /// created.
     pub fn add_convention(&self, text: &str, section: Option<&str>) -> Result<()> {
         let item = format!("- {}", line("the convention", text)?);
         let section = section.map(|name| line("--section", name)).transpose()?;

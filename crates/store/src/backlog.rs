@@ -22,12 +22,14 @@ pub struct Backlog {
     pub interrupted: Vec<Closeout>,
     /// The same text as a closeout that is archived, or in one of the lists above.
     pub copies: Vec<Closeout>,
+    /// Files that are named as closeouts but cannot be read as one. A handover skips them.
     pub malformed: Vec<Problem>,
     /// The digests found in the archive.
     pub(crate) archived: HashSet<Digest>,
 }
 
 impl Backlog {
+    /// Reads the waiting closeouts and sorts them by what the handovers in `history` say of them.
     pub fn read(history: &History, now: Timestamp) -> Result<Self, Problem> {
         let store = history.store;
         let mut backlog = Self::default();

@@ -6,8 +6,11 @@ use ctx_text::time::{self, Written};
 
 use crate::{Problem, Store};
 
+/// The folder, from `.context/`, in which closeouts wait for a handover to fold them.
 pub const WAITING: &str = "ingest/closeouts";
+/// The folder, from `.context/`, to which folded closeouts are moved.
 pub const ARCHIVE: &str = "archive/closeouts";
+/// How a file's name must end for it to count as a closeout.
 pub const SUFFIX: &str = "-closeout.md";
 
 /// The identity of a closeout: the first 128 bits of the SHA-256 of its text, with LF line ends and none at the end.
@@ -37,15 +40,22 @@ impl std::str::FromStr for Digest {
     }
 }
 
+/// The record of one editorial pass, as read from its file.
 #[derive(Clone, Debug)]
 pub struct Closeout {
+    /// The name of its file, without the folder.
     pub name: String,
+    /// The branch on which the pass ran.
     pub branch: String,
     /// Kept as text: any mode is accepted on reading.
     pub mode: String,
+    /// The kind of pass within its mode, such as `triage`, in lower case.
     pub pass_mode: Option<String>,
+    /// When it was written, by its `generated-at` field.
     pub written: Written,
+    /// Identifies its text, so that a copy is known under any name.
     pub digest: Digest,
+    /// Its body, split at the headings, in the file's order.
     pub sections: Vec<Section>,
 }
 
@@ -76,6 +86,8 @@ pub(crate) fn is_section(level: usize, title: &str) -> bool {
 }
 
 impl Closeout {
+    /// Reads `text` as the file `name`. The front matter needs `sha`, `branch`, `mode` and
+    /// `generated-at`.
     pub fn parse(name: &str, text: &str) -> Result<Self, Fault> {
         let Document {
             fields,
@@ -106,6 +118,7 @@ impl Closeout {
         store.parse(&format!("{folder}/{name}"), |text| Self::parse(name, text))
     }
 
+    /// The first section with this title, ignoring case and punctuation.
     pub fn section(&self, title: &str) -> Option<&Section> {
         self.sections
             .iter()
@@ -131,10 +144,12 @@ impl Closeout {
         self.text(&["What changed", "Answer", "Refresh outcomes", "Summary"])
     }
 
+    /// The text that tells how the pass moved its sources in the ledger, if it moved any.
     pub fn coverage(&self) -> Option<&str> {
         self.text(&["Source-coverage updates", "Ledger updates"])
     }
 
+    /// What the pass advises the next one to do, unless that is nothing.
     pub fn hint(&self) -> Option<&str> {
         self.text(&["Next pass hint"])
     }

@@ -7,14 +7,18 @@ use jiff::Timestamp;
 
 use crate::{Problem, Store};
 
+/// Which of the two logs of project knowledge an entry belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    /// A choice that was made, with its rationale.
     Decision,
+    /// Something that was found out, with its lesson.
     Learning,
 }
 
 impl Kind {
+    /// The root file, from `.context/`, to which new entries of this kind are added.
     pub fn file(self) -> &'static str {
         match self {
             Self::Decision => "DECISIONS.md",
@@ -31,16 +35,22 @@ impl Kind {
     }
 }
 
+/// A decision or learning that has not been superseded.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Entry {
+    /// Whether it is a decision or a learning.
     pub kind: Kind,
+    /// Its heading, without the date.
     pub title: String,
     /// The rationale of a decision, or the lesson of a learning.
     pub gist: Option<String>,
+    /// The date in its heading, if there is one.
     pub at: Option<Timestamp>,
     /// From `.context/`.
     pub file: String,
+    /// The line of its heading, counted from 1.
     pub line: usize,
+    /// Everything below its heading.
     #[serde(skip)]
     pub text: String,
 }

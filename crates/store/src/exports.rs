@@ -7,6 +7,7 @@ use std::path::Path;
 use ctx_text::{Encoding, file};
 use toml_edit::{Array, DocumentMut, Item};
 
+/// The key under which the user's settings list the paths of chat exports.
 pub const KEY: &str = "exports";
 
 /// Lets `change` edit the list, and saves it if that says so. `lock` keeps two edits apart.

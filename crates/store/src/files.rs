@@ -1,4 +1,5 @@
-//! Access to the files of one `.context/` folder. No link is followed out of the project.
+//! Access to the files of one `.context/` folder. No file is read or written through a link that
+//! leads out of the project.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -8,6 +9,7 @@ use ctx_text::file::{self, MAX_DOCUMENT};
 
 use crate::Problem;
 
+/// The name of the store's folder in a project's root.
 pub const FOLDER: &str = ".context";
 
 /// How deep [`Store::walk`] goes.
@@ -40,14 +42,17 @@ impl Store {
         }
     }
 
+    /// Whether this store reads a fixed set of files, so that the disk says nothing about them.
     pub fn is_snapshot(&self) -> bool {
         self.snapshot.is_some()
     }
 
+    /// The root of the project, which holds `.context/`.
     pub fn project(&self) -> &Path {
         &self.project
     }
 
+    /// Where `name` is on disk. Links are not checked, so read through [`Store::bytes`] instead.
     pub fn path(&self, name: &str) -> PathBuf {
         if name.is_empty() {
             self.folder.clone()

@@ -13,6 +13,7 @@ use crate::{Backlog, Origin, Problem, Store, Writer, names};
 pub enum Fold {
     /// None: the handover is a checkpoint.
     Nothing,
+    /// Those that no handover has listed or passed over yet.
     #[default]
     Unfolded,
     /// Stranded ones too.
@@ -24,6 +25,7 @@ pub enum Fold {
 pub struct Plan {
     /// The file name in `handovers/`.
     pub name: String,
+    /// The whole Markdown file, as it will be written.
     pub text: String,
     /// `unfolded` is what this handover folds.
     pub backlog: Backlog,

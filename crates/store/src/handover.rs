@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use crate::closeout::{Closeout, Digest};
 use crate::{Error, Origin, Result, meaningful};
 
+/// The folder, from `.context/`, that holds the handovers.
 pub const FOLDER: &str = "handovers";
 
 const SUMMARY: &str = "Summary";
@@ -28,10 +29,15 @@ fn is_section(_level: usize, title: &str) -> bool {
 /// What one session tells the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Texts {
+    /// A few words that name the work. The file's name is made from them.
     pub title: String,
+    /// What the session did.
     pub summary: String,
+    /// What the next session should do first.
     pub next: String,
+    /// Findings worth keeping. It may be empty.
     pub highlights: String,
+    /// What is still undecided. It may be empty.
     pub open_questions: String,
 }
 
@@ -50,11 +56,16 @@ impl Texts {
     }
 }
 
+/// What a session left for the next one, as read from its file.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Handover {
+    /// The name of its file in `handovers/`.
     pub name: String,
+    /// The commit that was checked out when it was written.
     pub sha: Option<String>,
+    /// The branch that it was written on. A handover without one counts on every branch.
     pub branch: Option<String>,
+    /// When it was written, by its `generated-at` field.
     #[serde(rename = "generated_at")]
     pub at: Timestamp,
     /// Its place among the handovers of the same second, from 1.
@@ -62,8 +73,10 @@ pub struct Handover {
     pub sequence: u32,
     /// False for a checkpoint written with `--no-fold`, which is no cursor.
     pub fold: bool,
+    /// Its title and the sections that its author wrote.
     #[serde(flatten)]
     pub texts: Texts,
+    /// The closeouts that it folded.
     pub folded: Vec<Listing>,
     /// Closeouts that it passed over as malformed.
     pub skipped: Vec<String>,
@@ -72,6 +85,7 @@ pub struct Handover {
 /// A closeout as a handover lists it.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Listing {
+    /// The name that the closeout's file had when it was folded.
     pub name: String,
     #[serde(skip)]
     pub(crate) at: Option<Timestamp>,
@@ -81,6 +95,7 @@ pub struct Listing {
 }
 
 impl Handover {
+    /// Reads `text` as the file `name`. Of the front matter, only `generated-at` is required.
     pub fn parse(name: &str, text: &str) -> Result<Self, Fault> {
         let Document {
             fields,

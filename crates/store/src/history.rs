@@ -15,6 +15,7 @@ const BEFORE_BRANCH: usize = 200;
 
 type Parsed = OnceCell<Box<Result<Handover, Problem>>>;
 
+/// The handovers of a store. Each file is parsed when it is first needed, and only once.
 pub struct History<'a> {
     pub(crate) store: &'a Store,
     /// Names with no stamp first, since they could be of any time; then newest first.
@@ -23,6 +24,7 @@ pub struct History<'a> {
 }
 
 impl Store {
+    /// Lists the handovers without reading any of them.
     pub fn history(&self) -> Result<History<'_>, Problem> {
         let listed = self
             .list(FOLDER, ".md")?
@@ -45,10 +47,12 @@ impl Store {
 }
 
 impl History<'_> {
+    /// How many files there are, including any that cannot be read.
     pub fn len(&self) -> usize {
         self.files.len()
     }
 
+    /// Whether the store has no handover file at all.
     pub fn is_empty(&self) -> bool {
         self.files.is_empty()
     }

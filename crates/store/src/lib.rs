@@ -1,7 +1,12 @@
 //! Reads and writes `.context/`: handovers, closeouts, the fold, tasks, decisions and notes.
 //!
 //! Reading goes through a [`Store`] and yields what could be read together with a [`Problem`] for each file that could
-//! not. Writing goes through a [`Writer`], which holds the lock and never replaces a record.
+//! not. Writing goes through a [`Writer`], which holds the lock. Handovers and closeouts are created
+//! under a free name and then only moved to the archive; a waiting copy of an archived closeout is
+//! removed. [`Writer::edit`] is for the other files, and trusts its caller to name no record.
+//!
+//! Two writes lie outside `.context/` and take a lock of their own: [`exports`] edits the user's
+//! settings, and [`notes::save_in`] appends to a note in an agent's workspace.
 
 pub mod add;
 mod backlog;
@@ -36,12 +41,16 @@ pub use writer::Writer;
 /// Something wrong with a file, or with reaching it.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Problem {
+    /// The file or folder at fault.
     pub path: PathBuf,
+    /// The line at fault, counted from 1, if the problem is in the file's text.
     pub line: Option<usize>,
+    /// What is wrong, in words for the user.
     pub cause: String,
 }
 
 impl Problem {
+    /// A problem with a file as a whole, such as one that cannot be opened.
     pub fn new(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self {
             path: path.into(),
@@ -50,6 +59,7 @@ impl Problem {
         }
     }
 
+    /// A problem at the line of `path` that `fault` names.
     pub fn at(path: impl Into<PathBuf>, fault: ctx_text::Fault) -> Self {
         Self {
             path: path.into(),
@@ -58,6 +68,7 @@ impl Problem {
         }
     }
 
+    /// The last part of the path, which is how a handover lists a closeout that it skipped.
     pub fn file_name(&self) -> String {
         self.path
             .file_name()
@@ -88,8 +99,10 @@ impl std::fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
+/// Why a write to the store did not happen.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// A file could not be read, understood or written.
     #[error(transparent)]
     File(#[from] Problem),
     /// The request was not valid, and nothing was written.
@@ -97,13 +110,17 @@ pub enum Error {
     Refused(String),
 }
 
+/// The result of a write to the store.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Where and when a record is written.
 #[derive(Clone, Debug)]
 pub struct Origin {
+    /// The commit that is checked out, or `none` if there is none.
     pub sha: String,
+    /// The branch that is checked out, or `detached`.
     pub branch: String,
+    /// The time that the record is stamped with.
     pub at: jiff::Timestamp,
 }
 

@@ -4,18 +4,25 @@ use ctx_text::markdown::same_title;
 
 use crate::{Error, Result};
 
+/// The purpose of an editorial pass, which decides the sections of its closeout.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
+    /// Takes sources into the knowledge base.
     #[default]
     Ingest,
+    /// Answers a question from the knowledge base, without changing it.
     Ask,
+    /// Checks the knowledge base against its sources again.
     Ground,
+    /// Reviews the pages for mechanical faults.
     SiteReview,
 }
 
 impl Mode {
+    /// Every mode, the default first.
     pub const ALL: [Self; 4] = [Self::Ingest, Self::Ask, Self::Ground, Self::SiteReview];
 
+    /// How the mode is spelled in front matter, in file names and on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Ingest => "ingest",
@@ -90,8 +97,10 @@ impl std::str::FromStr for Mode {
     }
 }
 
+/// The default pass-mode of an ingest, and the only one that writes a topic page.
 pub const TOPIC_PAGE: &str = "topic-page";
 
+/// The pass-mode that only adds evidence rows, and the tag that those rows get.
 pub const EVIDENCE_ONLY: &str = "evidence-only";
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,11 +7,15 @@ use jiff::civil::Date;
 
 use crate::{Problem, Store, Writer};
 
+/// The folder of notes, both in `.context/` and in an agent's workspace.
 pub const FOLDER: &str = "memory";
 
+/// A memory note that has been read.
 #[derive(Clone, Debug)]
 pub struct Note {
+    /// Where the note is on disk.
     pub path: PathBuf,
+    /// The whole note, not yet redacted.
     pub text: String,
 }
 
@@ -56,7 +60,9 @@ pub fn save_in(workspace: &Path, day: Date, text: &str) -> Result<PathBuf, Probl
     let save = || {
         // A workspace has no lock file of ours, so the folder itself is locked where the platform allows it.
         let lock = std::fs::File::open(workspace).ok();
-        lock.iter().for_each(|folder| drop(folder.lock()));
+        if let Some(folder) = &lock {
+            let _ = folder.lock();
+        }
         let (old, encoding) = Encoding::read(
             &file::optional(file::read(&path, file::MAX_DOCUMENT))?.unwrap_or_default(),
         );

@@ -7,9 +7,13 @@ use crate::pass::TOPIC_PAGE;
 /// What became of the topic page of an ingest pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
+    /// The pass wrote a new page with this slug.
     Produced(String),
+    /// The pass added to the page with this slug.
     Extended(String),
+    /// The page was put off, for this reason.
     Deferred(String),
+    /// The pass was of a kind that writes no page.
     NotApplicable,
 }
 

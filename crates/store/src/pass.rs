@@ -16,17 +16,28 @@ use crate::{Error, Origin, Outcome, Result, Store, meaningful, names};
 /// What an agent reports of a pass.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
+    /// The purpose of the pass.
     pub mode: Mode,
+    /// One of [`Mode::pass_modes`]. Without it, the mode's default applies.
     pub pass_mode: Option<String>,
+    /// Why the pass is not of the default kind, or why it reopens or skips a source.
     pub reason: Option<String>,
+    /// The sources that the pass read or, in an ask pass, the question.
     pub inputs: Vec<String>,
+    /// The slug of the topic page that the pass worked on.
     pub topic: Option<String>,
+    /// The definition of done, in place of the usual one for the pass-mode.
     pub done_when: Option<String>,
+    /// What became of the page, as [`Outcome::parse`] reads it. Without it, an ingest works that
+    /// out.
     pub result: Option<String>,
+    /// What the pass changed or, in an ask pass, the answer.
     pub changed: String,
+    /// A hint for the next pass, or `none`.
     pub next: String,
     /// Markdown with more sections, or more text for those that the other fields fill.
     pub body: String,
+    /// The moves that the pass makes in the ledger.
     pub coverage: Vec<Journey>,
     /// What was left out of a source, by its name.
     pub residue: Vec<(String, String)>,

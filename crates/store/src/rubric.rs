@@ -6,11 +6,16 @@ const TITLE: &str = "Cold-reader orientation";
 /// What a closeout says when the pass wrote a page and reported no rubric.
 pub(crate) const NOT_ASSESSED: &str = "Cold-reader orientation: not assessed";
 
+/// What a closeout says of whether its page makes sense to a reader with no context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rubric {
+    /// The text does not mention the rubric.
     Missing,
+    /// The text says that the page was not assessed.
     NotAssessed,
+    /// All four answers are `yes`, and the result is `pass`.
     Passed,
+    /// The result is `fail`.
     Failed,
     /// It says `pass` without four times `yes`, or has no result.
     Contradictory,

@@ -10,6 +10,7 @@ use toml::{Spanned, Value};
 use crate::fold::Fold;
 use crate::{Problem, Store};
 
+/// The name of the settings file in `.context/`.
 pub const FILE: &str = "config.toml";
 
 /// The smallest budget that still holds a request and the sources.
@@ -18,22 +19,31 @@ pub const MIN_BUDGET: usize = 500;
 /// What a hook tells a new session.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Start {
+    /// A new session is told nothing.
     Off,
+    /// A new session is told that there is work to take up, and how to get the rest.
     #[default]
     Short,
+    /// A new session gets the whole readback.
     Full,
 }
 
+/// The settings in force in one project.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
+    /// Which closeouts a handover folds when no flag says otherwise.
     pub fold: Fold,
+    /// How much a hook tells a new session.
     pub start: Start,
+    /// The most bytes that a readback may take, in place of the default.
     pub budget: Option<usize>,
+    /// More texts to refuse as a summary or next step.
     pub placeholders: Vec<String>,
     /// A program and its arguments; empty if there is none.
     pub semantic_search: Vec<String>,
     /// The paths of chat exports, as they are written.
     pub exports: Vec<String>,
+    /// The files and keys that could not be used.
     pub problems: Vec<Problem>,
 }
 
@@ -45,6 +55,7 @@ enum Owner {
 }
 
 impl Settings {
+    /// Reads the user's file, then the project's, then the placeholders in the Go `ctx`'s `.ctxrc`.
     pub fn load(user_file: Option<&Path>, store: &Store) -> Self {
         let mut settings = Self::default();
         if let Some(path) = user_file {
@@ -83,7 +94,7 @@ impl Settings {
     fn set(&mut self, key: &str, value: &Value, owner: Owner) -> Result<(), String> {
         match key {
             "fold" => {
-                self.fold = choice(value, &[("unfolded", Fold::Unfolded), ("all", Fold::All)])?
+                self.fold = choice(value, &[("unfolded", Fold::Unfolded), ("all", Fold::All)])?;
             }
             "start" => {
                 self.start = choice(
@@ -93,7 +104,7 @@ impl Settings {
                         ("short", Start::Short),
                         ("full", Start::Full),
                     ],
-                )?
+                )?;
             }
             "budget" => {
                 let number = value
@@ -118,7 +129,7 @@ impl Settings {
                 self.semantic_search = value.as_str().map_or_else(
                     || texts(value),
                     |line| Ok(line.split_whitespace().map(str::to_owned).collect()),
-                )?
+                )?;
             }
             _ => {
                 return Err(

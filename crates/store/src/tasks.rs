@@ -4,15 +4,21 @@ use ctx_text::markdown;
 
 use crate::{Problem, Store};
 
+/// The file, from `.context/`, that holds the project's tasks as check boxes.
 pub const FILE: &str = "TASKS.md";
 
+/// A task that is neither done nor skipped.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Task {
     /// Without its tags.
     pub text: String,
+    /// The line of its check box, counted from 1.
     pub line: usize,
+    /// The value of its `#priority` tag, in lower case.
     pub priority: Option<String>,
+    /// Whether its box or one of its tags says that it has been started.
     pub in_progress: bool,
+    /// Whether it has a `#blocked` tag.
     pub blocked: bool,
 }
 

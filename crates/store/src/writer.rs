@@ -44,7 +44,7 @@ impl Store {
                 }
                 Err(TryLockError::Error(error)) => return Err(failed(error)),
                 Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => {
-                    std::thread::sleep(Duration::from_millis(2))
+                    std::thread::sleep(Duration::from_millis(2));
                 }
                 Err(TryLockError::WouldBlock) => {
                     return Err(Problem::new(
@@ -74,6 +74,7 @@ fn cannot_write(store: &Store, name: &str, error: &std::io::Error) -> Problem {
 }
 
 impl Writer<'_> {
+    /// The locked store, for reading what is about to be changed.
     pub fn store(&self) -> &Store {
         self.store
     }
@@ -136,6 +137,7 @@ impl Writer<'_> {
         Ok(name)
     }
 
+    /// Deletes a file. One that is already gone is no error.
     pub fn remove(&self, name: &str) -> Result<(), Problem> {
         file::optional(fs::remove_file(self.store.checked(name)?))
             .map(drop)

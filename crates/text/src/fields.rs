@@ -14,6 +14,7 @@ pub const MAX_BYTES: usize = 1 << 20;
 const MAX_ALIASES: usize = 15;
 const MAX_DEPTH: usize = 16;
 
+/// The top-level fields of a YAML text. A value is only parsed when it is asked for.
 #[derive(Clone, Debug, Default)]
 pub struct Fields {
     entries: Vec<Entry>,
@@ -98,6 +99,7 @@ impl Fields {
         self.entries.iter().find(|entry| entry.key == key)
     }
 
+    /// Whether `key` is present, even with an empty or null value.
     pub fn has(&self, key: &str) -> bool {
         self.entry(key).is_some()
     }
@@ -132,6 +134,7 @@ impl Fields {
         Ok(Some(text).filter(|text| !text.is_empty()))
     }
 
+    /// Like [`Fields::text`], but a key that is absent, empty or null is a fault.
     pub fn required(&self, key: &str) -> Result<String, Fault> {
         self.text(key)?
             .ok_or_else(|| Fault::new(self.line(key), format!("`{key}` is missing")))
@@ -151,6 +154,7 @@ impl Fields {
             .transpose()
     }
 
+    /// The value of `key` as true or false, in any spelling that [`flag`] reads.
     pub fn flag(&self, key: &str) -> Result<Option<bool>, Fault> {
         self.value(key, flag)
     }

@@ -2,6 +2,7 @@
 //!
 //! [`clean`] is the one gate that text passes before it is printed, stored or indexed. It must run before
 //! anything cuts the text, because half a token no longer looks like a secret; [`brief`] does both in order.
+//! [`shorten()`] and [`head_and_tail`] only cut, so their callers must clean first.
 
 mod encoding;
 mod escapes;
@@ -52,10 +53,12 @@ pub fn sha256(text: &str) -> String {
 pub struct Fault {
     /// Counts from 1.
     pub line: usize,
+    /// What is wrong, in words for the user.
     pub cause: String,
 }
 
 impl Fault {
+    /// A fault on `line`, which counts from 1.
     pub fn new(line: usize, cause: impl Into<String>) -> Self {
         Self {
             line,

@@ -16,6 +16,7 @@ pub struct Line<'a> {
     pub start: usize,
     /// The byte offset of the next line.
     pub end: usize,
+    /// The line without its line end or trailing white space.
     pub text: &'a str,
 }
 
@@ -141,7 +142,9 @@ pub fn label_value<'a>(text: &'a str, labels: &[&str]) -> Option<&'a str> {
 
 /// Front matter and what follows it.
 pub struct Document<'a> {
+    /// The fields between the two `---` lines.
     pub fields: Fields,
+    /// Everything after the front matter.
     pub body: &'a str,
     /// The line on which `body` starts.
     pub body_line: usize,
@@ -189,8 +192,11 @@ impl<'a> Document<'a> {
 /// A heading and the text below it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Section {
+    /// The heading's text, without its `#` marks.
     pub title: String,
+    /// The heading's line in the file, counted from 1.
     pub line: usize,
+    /// What stands between this heading and the next that splits, trimmed.
     pub text: String,
 }
 

@@ -4,34 +4,63 @@ use crate::state::SUBAGENTS;
 use crate::{Change, Checkpoint, Field, Kind, Phase, Stage, approach, named, tasks};
 
 named! {
+    /// The one thing that an agent should do next to take a change further.
     Action, "an action" {
+        /// Nothing is written yet, so clarify the goal and write the artifacts.
         OpenStart "open-start",
+        /// Write the artifacts that are missing, and keep the others.
         OpenFinishArtifacts "open-finish-artifacts",
+        /// Have the user confirm the proposal and the tasks.
         OpenConfirm "open-confirm",
+        /// Sum up the artifacts as context for the design.
         DesignHandoff "design-handoff",
+        /// Go on brainstorming, since the user has not confirmed an approach.
         DesignBrainstorm "design-brainstorm",
+        /// Write the design document for the approach that the user confirmed.
         DesignWriteDoc "design-write-doc",
+        /// Check the design document, and move on to the build.
         DesignAdvance "design-advance",
+        /// Bring back `tasks.md`, which is missing or has no task.
         BuildRestoreTasks "build-restore-tasks",
+        /// Bring back the plan that the build is paused for.
         BuildRestorePlan "build-restore-plan",
+        /// Ask whether to go on with the paused plan, and for the choices still open.
         BuildAskResumePlan "build-ask-resume-plan",
+        /// End the pause, since every choice is made.
         BuildClearPause "build-clear-pause",
+        /// Ask whether to build on the current branch, on a new one or in a worktree.
         BuildChooseIsolation "build-choose-isolation",
+        /// Ask how the tasks are to be carried out.
         BuildChooseMode "build-choose-mode",
+        /// Ask whether tests are to be written first.
         BuildChooseTdd "build-choose-tdd",
+        /// Ask how thoroughly the tasks are to be reviewed.
         BuildChooseReview "build-choose-review",
+        /// Fix what the failed verification found.
         BuildFixVerify "build-fix-verify",
+        /// Check that sub-agents can be dispatched here.
         BuildConfirmDispatch "build-confirm-dispatch",
+        /// Take up the checkpoint's task at its recorded stage.
         BuildResumeCheckpoint "build-resume-checkpoint",
+        /// Dispatch a sub-agent for the next task.
         BuildDispatch "build-dispatch",
+        /// Do the first unticked task of `tasks.md`.
         BuildNextTask "build-next-task",
+        /// Do the plan's first unticked task, since `tasks.md` has none left.
         BuildNextPlanTask "build-next-plan-task",
+        /// See that the build passes, and move on to verification.
         BuildAdvance "build-advance",
+        /// Verify the change and write a report.
         VerifyRun "verify-run",
+        /// Settle the branch and move on to archiving, since verification passed.
         VerifyAdvance "verify-advance",
+        /// Show the user why verification failed, and go back to the build.
         VerifyBackToBuild "verify-back-to-build",
+        /// Ask the user to confirm archiving.
         ArchiveConfirm "archive-confirm",
+        /// Finish the archiving that was confirmed or begun.
         ArchiveRun "archive-run",
+        /// Nothing is left to do.
         ArchiveDone "archive-done",
     }
 }

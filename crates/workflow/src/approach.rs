@@ -63,7 +63,7 @@ pub(crate) fn is_confirmed(summary: &str) -> bool {
             Some(Agreement::Confirmed)
                 if is_on_topic && !is_placeholder && !line.ends_with(['?', '？']) =>
             {
-                confirmed = true
+                confirmed = true;
             }
             Some(Agreement::Unconfirmed) if is_on_topic => confirmed = false,
             Some(Agreement::Tentative)
@@ -72,7 +72,7 @@ pub(crate) fn is_confirmed(summary: &str) -> bool {
                         is_approach(label) && !names(label, &["option"])
                     }) =>
             {
-                confirmed = false
+                confirmed = false;
             }
             _ => confirmed |= promised && !is_placeholder,
         }

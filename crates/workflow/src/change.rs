@@ -13,16 +13,21 @@ const COMET_STATES: [&str; 2] = [".comet.yaml", "comet-state.yaml"];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    /// One of ours, in `.context/changes/`. Only these are written.
     Ctx,
+    /// One of Comet's, in a project that has Comet's settings.
     Comet,
     /// In one of Comet's folders, in a project without its settings. Plain OpenSpec uses the same folders.
     #[serde(rename = "comet")]
     Unconfigured,
 }
 
+/// A change whose state could be read.
 #[derive(Clone, Debug)]
 pub struct Change {
+    /// Its name and folder, and which tool it belongs to.
     pub entry: Entry,
+    /// Its phase and the choices that were recorded for it.
     pub state: State,
     /// From the root.
     pub state_file: String,
@@ -145,10 +150,12 @@ impl Change {
         })
     }
 
+    /// The name by which commands refer to it, without an archive folder's date.
     pub fn name(&self) -> &str {
         &self.entry.name
     }
 
+    /// Where its state file is on disk.
     pub fn state_path(&self) -> std::path::PathBuf {
         self.entry.root.0.join(&self.state_file)
     }

@@ -8,33 +8,53 @@ use crate::labels::{Label, Labels};
 use crate::{Change, Field, Kind, State, named, native, tasks};
 
 named! {
+    /// The step that one task of a sub-agent build has reached.
     Stage, "a stage" {
+        /// A sub-agent is writing the tests and the code.
         Implementing "implementing",
+        /// The implementation is being reviewed.
         TaskReview "task-review",
+        /// The task has passed review and waits to be ticked.
         Checkoff "checkoff",
+        /// The work on the task is complete.
         Done "done",
+        /// The task cannot go on until the user decides something.
         Blocked "blocked",
+        /// In older files, the task is being reviewed against its specification.
         SpecReview "spec-review",
+        /// In older files, the task is being reviewed for the quality of its code.
         QualityReview "quality-review",
+        /// In older files, the whole change is being reviewed.
         FinalReview "final-review",
+        /// In older files, what the final review found is being fixed.
         FinalFix "final-fix",
     }
 }
 
+/// How far a sub-agent build has got with one task, whichever file recorded that.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Checkpoint {
     /// From the root.
     pub file: String,
     /// As the task list or the plan words it, or by id.
     pub task: Option<String>,
+    /// The step that the task has reached, if the file names one that is known.
     pub stage: Option<Stage>,
+    /// The id of the commit that implements the task.
     pub commit: Option<String>,
+    /// The files that the task has changed.
     pub files: Vec<String>,
+    /// The evidence that the test failed before the task was implemented.
     pub red: Option<String>,
+    /// The evidence that the test passed afterwards.
     pub green: Option<String>,
+    /// The lines of evidence in Comet's `coordination.json`.
     pub evidence: Vec<String>,
+    /// The reviews that need not be repeated.
     pub reviews_passed: Vec<String>,
+    /// Reviewers' feedback that is still open.
     pub unresolved: Vec<String>,
+    /// How many rounds of review and repair the task has had.
     pub round: u32,
     /// It is of the first unticked task.
     pub matches: bool,

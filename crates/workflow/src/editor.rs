@@ -16,21 +16,31 @@ use crate::{
 pub struct Progress {
     /// By number or words; by default, the first unticked one.
     pub task: Option<String>,
+    /// The step that the task has reached.
     pub stage: Option<Stage>,
+    /// The id of the commit that implements the task, or `HEAD`.
     pub commit: Option<String>,
+    /// Changed files to add to those already recorded.
     pub files: Vec<String>,
+    /// The evidence that the test failed before the task was implemented.
     pub red: Option<String>,
+    /// The evidence that the test passed afterwards.
     pub green: Option<String>,
+    /// Passed reviews to add to those already recorded.
     pub reviews_passed: Vec<String>,
     /// Replaces the open feedback; `none` clears it.
     pub unresolved: Vec<String>,
+    /// The round of review and repair. It may not be lower than the recorded one.
     pub round: Option<u32>,
 }
 
 /// Writes changes under the store's lock.
 pub struct Editor<'a> {
+    /// Holds the lock for as long as the editor lives.
     pub writer: &'a Writer<'a>,
+    /// Where changes are looked up by name.
     pub workspace: &'a Workspace,
+    /// The commit, branch and time that are recorded with an edit.
     pub origin: &'a Origin,
 }
 
@@ -73,6 +83,8 @@ impl Editor<'_> {
             })
     }
 
+    /// Starts a change in the open phase. Refuses a name that is taken, or is not lower-case words
+    /// joined by dashes.
     pub fn init(&self, name: &str, workflow: Workflow) -> Result<Change> {
         let is_word = |word: &str| {
             !word.is_empty()
@@ -167,7 +179,7 @@ impl Editor<'_> {
             }
         }
         self.edit(&change, |document| {
-            put_state(document, Some(&change.state), &state)
+            put_state(document, Some(&change.state), &state);
         })?;
         self.workspace.find_own(name)
     }
@@ -196,7 +208,7 @@ impl Editor<'_> {
         }
         event.apply(&mut state, self.today());
         self.edit(&change, |document| {
-            put_state(document, Some(&change.state), &state)
+            put_state(document, Some(&change.state), &state);
         })?;
         // The flag goes first, so a writer that dies here leaves a change that says what is left to do.
         if event == Event::Archived && !change.entry.in_archive {
@@ -211,6 +223,7 @@ impl Editor<'_> {
         Ok((self.workspace.find_own(name)?, true))
     }
 
+    /// Records progress on one task. Refuses a change that is not in the build phase.
     pub fn checkpoint(&self, name: &str, progress: &Progress) -> Result<Change> {
         let change = self.unarchived(name)?;
         if change.state.phase != crate::Phase::Build {
@@ -320,11 +333,11 @@ impl Editor<'_> {
                 .entry(CHECKPOINT)
                 .or_insert_with(toml_edit::table)
                 .as_table_like_mut();
-            table.into_iter().for_each(|table| {
-                values
-                    .iter()
-                    .for_each(|(key, value)| put(table, key, value.clone()))
-            });
+            if let Some(table) = table {
+                for (key, value) in values {
+                    put(table, key, value);
+                }
+            }
         })?;
         self.workspace.find_own(name)
     }

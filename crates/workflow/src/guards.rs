@@ -6,15 +6,25 @@ use crate::state::SUBAGENTS;
 use crate::{Change, Field, Phase, State, Workflow, named, tasks};
 
 named! {
+    /// A transition that is asked of a change. Each belongs to one phase.
     Event, "a transition" {
+        /// Leaves the open phase, for design in a full workflow and otherwise for the build.
         OpenComplete "open-complete",
+        /// Moves from design to the build, once there is a design document.
         DesignComplete "design-complete",
+        /// Moves from the build to verification, once every task is ticked.
         BuildComplete "build-complete",
+        /// Records a passed verification and moves on to the archive phase.
         VerifyPass "verify-pass",
+        /// Records a failed verification and goes back to the build.
         VerifyFail "verify-fail",
+        /// Records that the user has agreed to archive the change.
         ArchiveConfirm "archive-confirm",
+        /// Marks the change as archived and moves its folder.
         Archived "archived",
+        /// Goes back to verification from the archive phase, before the change is archived.
         ArchiveReopen "archive-reopen",
+        /// Turns a hotfix or tweak into a full workflow, starting again at design.
         PresetEscalate "preset-escalate",
     }
 }

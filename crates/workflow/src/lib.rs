@@ -35,15 +35,18 @@ pub use workspace::{Entry, Workspace};
 
 /// An enum whose variants have fixed names in files and on the command line.
 macro_rules! named {
-    ($(#[$doc:meta])* $type:ident, $noun:literal { $($variant:ident $name:literal,)* }) => {
+    ($(#[$doc:meta])* $type:ident, $noun:literal { $($(#[$variant_doc:meta])* $variant:ident $name:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-        pub enum $type { $(#[serde(rename = $name)] $variant,)* }
+        pub enum $type { $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)* }
 
         impl $type {
+            /// Every value, in the order of declaration.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
+            /// The spelling of each value, in the same order.
             pub const NAMES: &[&str] = &[$($name,)*];
 
+            /// How the value is spelled in files, in JSON and on the command line.
             pub fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }

@@ -6,32 +6,46 @@ use serde::Serialize;
 use crate::relevance::{self, Subject, Wish};
 use crate::{Attribution, Change, Entry, Field, Phase, Recovery, Workspace};
 
+/// What an agent should do about active changes when it gets a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
+    /// Resume the change without asking.
     AutoResume,
+    /// Put [`Probe::question`] to the user first.
     AskUser,
+    /// Leave the changes alone: the message is about something else, or resuming is declined or
+    /// turned off.
     OutOfScope,
+    /// There is no active change to resume.
     None,
 }
 
+/// An active change that a message may mean.
 #[derive(Debug, Serialize)]
 pub struct Candidate {
+    /// The name by which commands refer to the change.
     pub name: String,
     /// `None` if its state cannot be read.
     pub phase: Option<Phase>,
+    /// Whether Comet has it as the current change.
     pub selected: bool,
 }
 
+/// The verdict on one message. Serialised, it is the JSON of `ctx resume-probe`.
 #[derive(Debug, Serialize)]
 pub struct Probe {
+    /// What the agent should do.
     pub action: Answer,
+    /// The name of the change that is meant, if exactly one may be.
     pub change: Option<String>,
+    /// The phase of that change, if its state can be read.
     pub phase: Option<Phase>,
     /// A stable name for why.
     pub reason: &'static str,
     /// For `ask_user`, the one question to ask.
     pub question: Option<String>,
+    /// Every change that the message may mean.
     pub candidates: Vec<Candidate>,
     /// For `auto_resume`, the command that recovers the change.
     pub next_command: Option<String>,

@@ -12,9 +12,11 @@ use crate::{
 
 /// What git and the transcripts say.
 pub struct Git<'a> {
+    /// The root of the worktree, from which the other paths are given.
     pub root: &'a Path,
     /// `None` outside git; `Some(None)` off a branch.
     pub branch: Option<Option<&'a str>>,
+    /// The paths of the files that have uncommitted changes.
     pub dirty: &'a [String],
     /// Newest first.
     pub edits: &'a [Edits],
@@ -22,29 +24,45 @@ pub struct Git<'a> {
     pub contains: &'a dyn Fn(&str) -> Option<bool>,
 }
 
+/// The artifacts and state fields that matter up to a change's phase, by how they stand.
 #[derive(Debug, Default, Serialize)]
 pub struct Fields {
+    /// Those that exist or have their final value.
     pub completed: Vec<String>,
+    /// Those that are still to be written or decided.
     pub pending: Vec<String>,
     /// Paths that lead to no file.
     pub broken: Vec<String>,
 }
 
+/// Where a change stands and what to do next, from its files and git.
 #[derive(Debug, Serialize)]
 pub struct Recovery {
+    /// The name of the change.
     pub change: String,
+    /// Which tool the change belongs to.
     pub source: Kind,
+    /// The folder of the change, from its root.
     pub folder: String,
+    /// Which phases the change goes through.
     pub workflow: Workflow,
+    /// The phase that its state records.
     pub phase: Phase,
+    /// The one thing to do next.
     pub action: Action,
     /// The action in words.
     pub instruction: String,
+    /// The first unticked task of `tasks.md` or, during the build, of the plan.
     pub next_task: Option<String>,
+    /// How many tasks of `tasks.md` are ticked or skipped.
     pub tasks_done: usize,
+    /// How many tasks `tasks.md` has.
     pub tasks_total: usize,
+    /// What is complete, pending and broken so far.
     pub fields: Fields,
+    /// How verification ended: `pending`, `pass` or `fail`.
     pub verify_result: Option<String>,
+    /// Whether the branch has been settled with the user: `pending` or `handled`.
     pub branch_status: Option<String>,
     /// The branch that it is bound to, if another is checked out.
     pub expected_branch: Option<String>,
@@ -52,11 +70,13 @@ pub struct Recovery {
     pub reload: Vec<String>,
     /// In a sub-agent build, the instructions to load again.
     pub dispatch_instructions: Option<String>,
+    /// In a sub-agent build, how far the current task has got.
     pub checkpoint: Option<Checkpoint>,
     /// Why the checkpoint cannot be read, if it cannot.
     pub broken_checkpoint: Option<String>,
     /// Whether this branch holds the checkpoint's commit.
     pub commit_in_branch: Option<bool>,
+    /// The uncommitted files, each with whose it is.
     pub dirty: Vec<Dirty>,
     /// What to settle before the action.
     pub warnings: Vec<String>,
@@ -66,6 +86,8 @@ pub struct Recovery {
 }
 
 impl Recovery {
+    /// Works out where `change` stands. `others` are the other active changes, which may own some
+    /// of the uncommitted files.
     pub fn new(change: &Change, others: &[&Change], git: &Git) -> Self {
         let state = &change.state;
         let dispatches = state.phase == Phase::Build && state.is(Field::BuildMode, SUBAGENTS);
@@ -209,7 +231,7 @@ fn fields(change: &Change) -> Fields {
                 .broken
                 .push(format!("{field} ({path} is missing or empty)")),
             Some(value @ ("pending" | "fail" | "false")) => {
-                fields.pending.push(format!("{field} ({value})"))
+                fields.pending.push(format!("{field} ({value})"));
             }
             Some(_) if field.shape() == Shape::Path => fields.completed.push(field.to_string()),
             Some(value) => fields.completed.push(format!("{field} ({value})")),

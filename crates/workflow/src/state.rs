@@ -7,32 +7,78 @@ use ctx_text::markdown::same_title;
 
 use crate::named;
 
-named! { Phase, "a phase" { Open "open", Design "design", Build "build", Verify "verify", Archive "archive", } }
-named! { Workflow, "a workflow" { Full "full", Hotfix "hotfix", Tweak "tweak", } }
 named! {
-    /// Everything else that a state may hold.
+    /// Where a change is in its life. The phases are declared in their order.
+    Phase, "a phase" {
+        /// The proposal and the tasks are being written.
+        Open "open",
+        /// An approach is being agreed with the user and written down.
+        Design "design",
+        /// The tasks are being carried out.
+        Build "build",
+        /// The result is being checked against the artifacts.
+        Verify "verify",
+        /// The change has passed verification, and is archived or about to be.
+        Archive "archive",
+    }
+}
+named! {
+    /// How much process a change goes through.
+    Workflow, "a workflow" {
+        /// Every phase, with a design document and each build choice put to the user.
+        Full "full",
+        /// A bug fix, which skips design and is built directly.
+        Hotfix "hotfix",
+        /// A small adjustment, which skips design and is built directly.
+        Tweak "tweak",
+    }
+}
+named! {
+    /// A key of a change's state, other than its phase and its workflow.
     Field, "a field" {
+        /// Whether the user has confirmed the approach: `pending` or `confirmed`.
         Approach "approach",
+        /// The path of the file that hands the design phase its context.
         HandoffContext "handoff_context",
+        /// The path of the design document.
         DesignDoc "design_doc",
+        /// The path of the implementation plan.
         Plan "plan",
+        /// Set to `plan-ready` while the build waits for the user's word on the plan.
         BuildPause "build_pause",
+        /// Where the change is built: `current`, `branch` or `worktree`.
         Isolation "isolation",
+        /// The branch that was checked out when the isolation was chosen.
         BoundBranch "bound_branch",
+        /// How the tasks are carried out, such as `direct` or by sub-agents.
         BuildMode "build_mode",
+        /// Whether a full workflow may be built directly.
         DirectOverride "direct_override",
+        /// Set to `confirmed` once it is known that sub-agents can be dispatched.
         SubagentDispatch "subagent_dispatch",
+        /// Whether tests are written first: `tdd` or `direct`.
         TddMode "tdd_mode",
+        /// How closely tasks are reviewed: `off`, `standard` or `thorough`.
         ReviewMode "review_mode",
+        /// How much is verified: `light` or `full`.
         VerifyMode "verify_mode",
+        /// How verification ended: `pending`, `pass` or `fail`.
         VerifyResult "verify_result",
+        /// How many times in a row verification has failed.
         VerifyFailures "verify_failures",
+        /// The path of the verification's report.
         VerificationReport "verification_report",
+        /// The day on which verification passed.
         VerifiedAt "verified_at",
+        /// Whether the branch has been settled with the user: `pending` or `handled`.
         BranchStatus "branch_status",
+        /// Whether the user has agreed to archiving: `pending` or `confirmed`.
         ArchiveConfirmation "archive_confirmation",
+        /// Whether the change has been marked as archived.
         Archived "archived",
+        /// The commit that was checked out when the change was started.
         BaseRef "base_ref",
+        /// The day on which the change was started.
         CreatedAt "created_at",
     }
 }
@@ -115,9 +161,12 @@ impl Field {
     }
 }
 
+/// What a change's state file records, with every value checked and in its usual spelling.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct State {
+    /// Which phases the change goes through.
     pub workflow: Workflow,
+    /// The phase that the change is in.
     pub phase: Phase,
     /// Each value has passed [`Field::normal`].
     values: BTreeMap<Field, String>,
@@ -177,6 +226,7 @@ impl State {
         Ok(state)
     }
 
+    /// The value of `field`, unless it is absent or null.
     pub fn get(&self, field: Field) -> Option<&str> {
         self.values.get(&field).map(String::as_str)
     }

@@ -13,7 +13,8 @@ pub(crate) const CHANGES: &str = "changes";
 pub(crate) const ARCHIVE: &str = "archive";
 const COMET_SETTINGS: &str = ".comet/config.yaml";
 
-/// The folder that changes' paths start from. Nothing outside it is read.
+/// The folder that changes' paths start from. No file outside it is read, though a folder that a
+/// link leads to may be listed.
 #[derive(Clone, Debug)]
 pub(crate) struct Root(pub PathBuf);
 
@@ -54,7 +55,9 @@ impl Root {
 /// A change's folder, whether or not its state can be read.
 #[derive(Clone, Debug)]
 pub struct Entry {
+    /// The name of the folder, without the date that it gets in the archive.
     pub name: String,
+    /// Which tool the change belongs to.
     pub kind: Kind,
     /// From the root.
     pub folder: String,
@@ -63,6 +66,7 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Where the change's folder is on disk.
     pub fn path(&self) -> PathBuf {
         self.root.0.join(&self.folder)
     }
@@ -92,12 +96,14 @@ fn undated(name: &str) -> &str {
     })
 }
 
+/// The places in one project where changes are kept.
 pub struct Workspace {
     /// Each folder of changes.
     places: Vec<(Kind, Root, String)>,
     comet: Root,
     /// False if Comet's settings turn off resuming from plain messages.
     pub(crate) resumes: bool,
+    /// Why Comet's settings could not be read, if they could not.
     pub problems: Vec<Problem>,
 }
 
@@ -208,6 +214,7 @@ impl Workspace {
             .collect()
     }
 
+    /// The changes in the archive folders, each with its state or why that cannot be read.
     pub fn archived(&self) -> Vec<(Entry, Result<Change, Problem>)> {
         self.entries(true)
             .map(|entry| (entry.clone(), Change::read(entry)))

@@ -10,17 +10,25 @@ pub(super) const EXPORT_AS: &str = "export it as JSON instead: \"Machine-readabl
     Json` in DiscordChatExporter, a workspace export in Slack, or for Signal the export of Signal Desktop, \
     signal-export or `signal-cli --output=json`";
 
+/// The program that wrote an export, which decides how it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
+    /// Slack's workspace export, with a file for each channel and day.
     Slack,
+    /// The JSON of DiscordChatExporter.
     Discord,
+    /// The machine-readable JSON of Telegram Desktop, for one chat or a whole account.
     Telegram,
+    /// The saved output of `signal-cli --output=json`.
     SignalCli,
+    /// The export of Signal Desktop.
     SignalDesktop,
+    /// A folder written by signal-export.
     SignalExport,
 }
 
 impl Format {
+    /// The platform's name as it is spelled in a chat's address.
     pub fn platform(self) -> &'static str {
         match self {
             Self::Slack => "slack",
@@ -30,6 +38,7 @@ impl Format {
         }
     }
 
+    /// What the format is called in messages to the user.
     pub fn name(self) -> &'static str {
         match self {
             Self::Slack => "Slack export",

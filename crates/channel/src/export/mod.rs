@@ -24,9 +24,11 @@ use crate::{Error, Result};
 /// A file, folder or ZIP of chats.
 #[derive(Clone, Debug)]
 pub struct Export {
+    /// Where the export is on disk, with links resolved.
     pub path: PathBuf,
     /// Of its newest file.
     pub modified: Timestamp,
+    /// The bytes that its files take on disk.
     pub size: u64,
     /// For the times that it writes without one.
     zone: TimeZone,
@@ -150,7 +152,7 @@ impl Export {
             match tree.text(&path).and_then(format::identify) {
                 Ok(Content::Chat(format)) => return Ok(format),
                 Ok(Content::Unsupported(what)) => {
-                    cause = format!("it is {what}; {}", format::EXPORT_AS)
+                    cause = format!("it is {what}; {}", format::EXPORT_AS);
                 }
                 Ok(Content::Other) => {}
                 Err(error) => cause = error.to_string(),

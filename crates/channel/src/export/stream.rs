@@ -84,9 +84,9 @@ impl<'a> Stream<'a> {
     pub fn enter(&mut self, bracket: u8) -> io::Result<bool> {
         let is_there = self.peek()? == Some(bracket);
         if is_there {
-            self.input.consume(1)
+            self.input.consume(1);
         } else {
-            self.skip()?
+            self.skip()?;
         }
         Ok(is_there)
     }

@@ -30,7 +30,7 @@ impl Workspace {
         };
         for name in ["users.json", "org_users.json"] {
             list(name, &mut |user| {
-                users.extend(user.get("id").string().zip(slack::User::read(user)))
+                users.extend(user.get("id").string().zip(slack::User::read(user)));
             });
         }
         for file in ["channels.json", "groups.json", "mpims.json", "dms.json"] {

@@ -154,7 +154,7 @@ impl Reader<'_> {
                     Some(message) => self.window.add(message),
                     None => {
                         is_blanked |= discord::is_written(record)
-                            && record.get("components").items().is_empty()
+                            && record.get("components").items().is_empty();
                     }
                 }
             }
@@ -200,7 +200,9 @@ impl Reader<'_> {
         let root = reply
             .and_then(|reply| discord::message(&reply.json(), None))
             .filter(|root| root.id == thread.id);
-        root.into_iter().for_each(|root| self.window.add(root));
+        if let Some(root) = root {
+            self.window.add(root);
+        }
     }
 
     fn thread(&mut self, thread: &Channel, parent: Result<Channel>) -> Result<()> {

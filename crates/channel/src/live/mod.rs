@@ -26,8 +26,10 @@ impl Token {
     }
 }
 
+/// How to reach one platform's API.
 #[derive(Clone, Default)]
 pub struct Api {
+    /// The bot's token. Without one, a read fails with [`Error::NoToken`](crate::Error::NoToken).
     pub token: Option<Token>,
     /// In place of the platform's own base address.
     pub url: Option<String>,
@@ -36,8 +38,11 @@ pub struct Api {
 /// The sources of chat history that the user has opened to `ctx`. A hook has none.
 #[derive(Clone, Default)]
 pub struct Access {
+    /// The token and address for reading Slack.
     pub slack: Api,
+    /// The token and address for reading Discord.
     pub discord: Api,
+    /// The exports that the user has registered.
     pub exports: Vec<PathBuf>,
 }
 

@@ -227,9 +227,9 @@ impl Reader<'_> {
         self.has_read |= read.is_ok() || root.is_some() || !newest.is_empty();
         for record in root.iter().chain(&newest) {
             let message = slack::message(&Json::Raw(record).open(), &mut |id| self.names.get(id));
-            message
-                .into_iter()
-                .for_each(|message| self.window.add(message));
+            if let Some(message) = message {
+                self.window.add(message);
+            }
         }
         read.map_err(|error| {
             if self.has_read {
