@@ -6,7 +6,7 @@ use ctx_shell::Effect;
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
-use crate::{Mark, Said, Todos, push_within};
+use crate::{Deed, Mark, Said, Todos, push_within};
 
 const MAX_OPEN: usize = 64;
 const MAX_REPORTS: usize = 6;
@@ -125,6 +125,17 @@ impl Calls {
             };
             commands.into_iter().map(|command| (command, call.mark))
         })
+    }
+
+    /// Whether a call that has no result yet may be doing `deed`.
+    pub fn may_be_doing(&self, deed: &Deed) -> bool {
+        let may_do = |call: &Open| match &call.work {
+            Work::Edit(paths) => paths.iter().any(|path| deed.is_edit_of(path)),
+            Work::Delegate(_) => true,
+            _ => false,
+        };
+        let mut commands = self.open_commands();
+        self.open.iter().any(may_do) || commands.any(|(command, _)| deed.is_effect_of(&command))
     }
 
     pub(crate) fn has_changes(&self) -> bool {

@@ -3,6 +3,7 @@
 use ctx_event::step::{Lazy, Step, What};
 use ctx_event::{Action, Sender, Status};
 use ctx_intent::Trigger;
+use ctx_shell::{Effect, Git};
 use ctx_text::Clean;
 use jiff::SignedDuration;
 
@@ -182,12 +183,25 @@ impl Digest {
             for path in &command.writes {
                 self.files.write_by_command(path, mark);
             }
-            if matches!(command.effect, ctx_shell::Effect::OpenPullRequest(_)) {
+            if matches!(command.effect, Effect::OpenPullRequest(_)) {
                 self.mentions.in_reply(run.output());
             }
         }
+        self.follow_branch(&run);
         self.runs.add(&run);
         self.commits.add(&run);
         self.promises.run(&run);
+    }
+
+    /// Some formats name the branch only at their start, so the agent's own commands have to tell.
+    fn follow_branch(&mut self, run: &Run) {
+        for (command, _) in run.commands_that_ran() {
+            if let Effect::Git(Git::StartBranch(name) | Git::Switch(name)) = &command.effect
+                && ctx_shell::is_within(&command.folder, &self.folder)
+                && run.output().contains("Switched to")
+            {
+                self.branch = Some(Clean::new(name));
+            }
+        }
     }
 }

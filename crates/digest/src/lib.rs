@@ -32,7 +32,7 @@ pub use crate::commits::{Commit, Commits};
 pub use crate::deeds::Deed;
 pub use crate::files::Files;
 pub use crate::mentions::Mentions;
-pub use crate::outline::Outline;
+pub use crate::outline::{FAILING, Outline};
 pub use crate::plan::Plan;
 pub use crate::promises::{Progress, Promise, Promises};
 pub use crate::runs::{CheckRun, Failure, Outcome, Runs, Used};
@@ -164,6 +164,13 @@ impl Digest {
     /// Whether the agent has changed, or tried to change, anything.
     pub fn has_changes(&self) -> bool {
         self.compactions > 0 || self.calls.has_changes() || self.runs.has_done_work
+    }
+
+    /// Whether it holds a promise, a conflict or a failed push, which git may have settled since.
+    pub fn has_claims_for_git(&self) -> bool {
+        let mut failures = self.runs.failures();
+        self.promises.all().iter().any(|promise| promise.progress != Progress::Kept)
+            || failures.any(|failure| failure.is_conflict() || failure.is_push())
     }
 
     /// Whether there is work to recover. A lone "where were we?" and the looking around that it

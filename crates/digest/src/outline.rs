@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Digest, End};
 
+/// The start of a pending line that names a failure.
+pub const FAILING: &str = "Failing: ";
+
 const MAX_REQUEST: usize = 300;
 const MAX_PENDING: usize = 6;
 const MAX_FILES: usize = 6;
@@ -31,6 +34,8 @@ pub struct Outline {
     pub pending: Vec<Clean>,
     /// The files that it edited last.
     pub edited: Vec<Clean>,
+    /// See [`Digest::is_empty`].
+    pub is_empty: bool,
     /// See [`Digest::has_work`].
     pub has_work: bool,
     /// See [`Digest::has_changes`].
@@ -57,11 +62,13 @@ impl Digest {
     pub fn outline(&self) -> Outline {
         let failing = self.runs.failures().map(|failure| {
             format!(
-                "Failing: {}",
+                "{FAILING}{}",
                 failure.step.as_ref().unwrap_or(&failure.line).brief(100)
             )
         });
+        // A server that was started some requests ago is no open work.
         let jobs = self.calls.jobs().into_iter();
+        let jobs = jobs.filter(|job| job.said.mark.turn + 1 >= self.requests);
         let jobs = jobs.map(|job| format!("In the background: {}", job.said.text.brief(100)));
         let todos = self
             .todos
@@ -85,6 +92,7 @@ impl Digest {
                 .take(MAX_FILES)
                 .map(|(path, _)| (*path).clone())
                 .collect(),
+            is_empty: self.is_empty(),
             has_work: self.has_work(),
             has_changes: self.has_changes(),
             is_sequel: self.is_sequel,

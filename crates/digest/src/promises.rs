@@ -154,7 +154,7 @@ impl Deed {
             || (!name.contains('.') && ctx_shell::is_same_file(stem, name))
     }
 
-    fn is_effect_of(&self, command: &Command) -> bool {
+    pub(crate) fn is_effect_of(&self, command: &Command) -> bool {
         match (self, &command.effect) {
             (Self::Edit(_), _) => command.writes.iter().any(|path| self.is_edit_of(path)),
             (Self::Commit, Effect::Git(git)) => matches!(git, Git::Commit { .. } | Git::Conclude),

@@ -1,221 +1,92 @@
-//! Sessions for a reader to browse: a list of them, and one as a conversation.
+//! One session as a conversation, for `ctx session show`.
 
 use std::path::PathBuf;
 
 use ctx_event::{Agent, Conversation, Ending, Event, Kind, Status};
 use ctx_text::{brief, clean, count};
-use ctx_transcript::{Detail, Position, Scope, Source};
 use jiff::Timestamp;
-use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::lookup::{find_session, subagents};
-use crate::session::Turn;
+use crate::choice::{find_session, subagents};
 use crate::withhold::guard_private;
-use crate::{Context, Error, Result, State, Wanted};
+use crate::{Context, Error, Result, Wanted};
 
-#[derive(Debug, Serialize)]
-pub struct Listed {
-    pub agent: &'static str,
-    pub id: String,
-    pub path: String,
-    pub folder: Option<String>,
-    /// Set if it ran in another worktree of this repository.
-    pub worktree: Option<String>,
-    pub in_project: bool,
-    pub channel: Option<String>,
-    pub ended: Timestamp,
-    pub last_request: Option<String>,
-    pub state: Option<State>,
-    /// The ids of the sub-agents that it started.
-    pub subagents: Vec<String>,
-}
-
-pub struct Listing {
-    pub sessions: Vec<Listed>,
-    /// How many older sessions the limit left out.
-    pub more: usize,
-    pub warnings: Vec<String>,
-}
-
-/// The newest sessions of this project, or with `everywhere` of the machine.
-pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usize) -> Listing {
-    let own = context.project.scope();
-    let scope = Scope {
-        roots: if everywhere {
-            Vec::new()
-        } else {
-            own.roots.clone()
-        },
-        subagents: true,
-    };
-    let mut found = ctx_transcript::find(context.homes, &scope);
-    found.sources.retain(|source| {
-        agent.is_none_or(|id| source.agent().id == id)
-            && context.since.is_none_or(|since| source.modified >= since)
-    });
-    let (children, mut parents): (Vec<_>, Vec<_>) = found
-        .confirmed(&scope)
-        .partition(|source| source.about.parent.is_some());
-    let mut seen = std::collections::HashSet::new();
-    parents.retain(|source| {
-        source.is_recognised()
-            && (source.size < 1_000 || seen.insert((source.agent().id, source.about.id.clone())))
-    });
-    let (clock, allow_private) = (context.clock, context.allow_private);
-    let describe = |source: &Source| -> ctx_transcript::Result<Option<Listed>> {
-        let mut end = source.read_last(256 << 10)?;
-        if end.coverage.cut.is_some() && !end.events.iter().any(|event| event.request().is_some()) {
-            end = source.read()?;
-        }
-        let turn = Turn::new(
-            &end.events
-                .iter()
-                .filter(|event| !event.rewound)
-                .collect::<Vec<_>>(),
-            &end,
-            false,
-            clock,
-        );
-        let root = source
-            .about
-            .folder
-            .as_deref()
-            .and_then(|folder| own.root_of(folder));
-        let may_quote = allow_private
-            || !end
-                .about
-                .chat
-                .as_ref()
-                .is_some_and(ctx_event::Chat::is_private);
-        Ok((!end.events.is_empty()).then(|| Listed {
-            agent: end.agent.id,
-            id: end.about.id.clone(),
-            path: end.path.display().to_string(),
-            folder: end
-                .about
-                .folder
-                .as_ref()
-                .map(|folder| folder.display().to_string()),
-            worktree: root
-                .filter(|root| *root > 0)
-                .map(|root| own.roots[root].display().to_string()),
-            in_project: root.is_some(),
-            channel: end.about.chat.as_ref().map(ctx_event::Chat::label),
-            ended: end.ended().unwrap_or(source.modified),
-            state: turn.last_request.is_some().then_some(turn.state),
-            last_request: turn
-                .last_request
-                .filter(|_| may_quote)
-                .map(|request| brief(&request.text, 500)),
-            subagents: children
-                .iter()
-                .filter(|child| source.is_parent_of(child))
-                .map(|child| child.about.id.clone())
-                .collect(),
-        }))
-    };
-    let mut listing = Listing {
-        sessions: Vec::new(),
-        more: parents.len().saturating_sub(limit),
-        warnings: found.problems.iter().map(ToString::to_string).collect(),
-    };
-    for described in parents
-        .par_iter()
-        .take(limit)
-        .map(describe)
-        .collect::<Vec<_>>()
-    {
-        match described {
-            Ok(session) => listing.sessions.extend(session),
-            Err(error) => listing.warnings.push(error.to_string()),
-        }
-    }
-    listing
-        .sessions
-        .sort_by_key(|session| std::cmp::Reverse(session.ended));
-    listing
-}
-
+/// The kinds of entry in a conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EntryKind {
+    /// What a person, the agent or another source said.
     Message,
+    /// A tool call.
     Call,
+    /// A whole sub-agent, folded into one entry.
     Subagent,
     /// A compaction, reset or interruption.
     Marker,
 }
 
+/// One thing that is shown of a session.
 #[derive(Debug, Serialize)]
 pub struct Entry {
+    /// What it is.
     pub kind: EntryKind,
     /// For a sub-agent, its id.
     pub author: String,
+    /// The message, the call, or the sub-agent's task.
     pub text: String,
     /// How a call or a sub-agent ended.
     pub detail: Option<String>,
+    /// When it happened.
     pub at: Option<Timestamp>,
+    /// Its line in the transcript.
     pub line: usize,
+    /// The user went back to before it.
     pub rewound: bool,
 }
 
 /// A whole session, ready to be shown.
 pub struct Transcript {
+    /// The agent whose session it is.
     pub agent: Agent,
+    /// The session's whole id.
     pub id: String,
+    /// The file that holds it.
     pub path: PathBuf,
+    /// The oldest first.
     pub entries: Vec<Entry>,
     /// What could not be read.
     pub gaps: Vec<String>,
 }
 
 impl Transcript {
+    /// The session with this id or path, else the one that `ctx remember` picks.
     pub fn read(context: Context, name: Option<&str>) -> Result<Self> {
         let source = match name {
             Some(name) => find_session(context, name)?,
             None => {
-                let own = context.homes.own_session().map(|id| Wanted::Own {
-                    id: id.to_owned(),
-                    path: None,
-                });
-                crate::choose(context, &own.unwrap_or_default())?
-                    .source
-                    .ok_or(Error::NoSession)?
+                let chosen = crate::choose(context, &Wanted::of_caller(context.homes))?.chosen;
+                chosen.and_then(|chosen| chosen.source).ok_or(Error::NoSession)?
             }
         };
+        let mut conversation = source.read_whole()?;
+        guard_private(&mut conversation, None, context.allow_private);
+
+        let mut gaps: Vec<_> = conversation.coverage.cut.take().into_iter().collect();
+        if conversation.coverage.damaged > 0 {
+            gaps.push(format!("{} skipped", count(conversation.coverage.damaged, "damaged line")));
+        }
         let mut transcript = Self {
             agent: source.agent(),
             id: source.about.id.clone(),
             path: source.path.clone(),
-            entries: Vec::new(),
-            gaps: Vec::new(),
+            entries: conversation.events.iter().filter_map(entry).collect(),
+            gaps,
         };
-        let mut damaged = 0;
-        let mut add = |mut part: Conversation| {
-            guard_private(&mut part, None, context.allow_private);
-            damaged += part.coverage.damaged;
-            transcript.gaps.extend(part.coverage.cut.take());
-            transcript
-                .entries
-                .extend(part.events.iter().filter_map(entry));
-        };
-        // Only the reader of a session's end follows it back into earlier files.
-        let end = source.read()?;
-        if end.coverage.cut.is_none() || source.in_database() || end.about.chat.is_some() {
-            add(end)
-        } else {
-            _ = source.scan(Position::default(), Detail::Brief, add)?
-        }
-        transcript
-            .gaps
-            .extend((damaged > 0).then(|| format!("{} skipped", count(damaged, "damaged line"))));
-        let started = transcript.entries.iter().find_map(|entry| entry.at);
-        for child in subagents(context.homes, &source, started)
-            .iter()
-            .filter_map(|child| child.read().ok())
-        {
-            transcript.fold(&child);
+        for child in subagents(context, &source, conversation.started()) {
+            match child.read_whole() {
+                Ok(child) => transcript.fold(&child),
+                Err(error) => transcript.gaps.push(error.to_string()),
+            }
         }
         Ok(transcript)
     }

@@ -1,19 +1,22 @@
-//! What is stored of a readback when the user asks: a handover or a note. Both stand alone without the transcript.
+//! What is stored of a readback when the user asks: a handover or a note. Both stand alone without
+//! the transcript, and say how things stand rather than what to do.
 
+use ctx_digest::Outcome;
 use ctx_store::handover::Texts;
+use ctx_text::brief;
 use ctx_text::markdown::code;
-use ctx_text::{brief, shorten};
 
 use crate::render::edited;
-use crate::session::{Session, State};
+use crate::roots::Place;
+use crate::session::{Role, Session, State};
 use crate::{Error, Readback, Result};
 
+/// The most of the user's rules and answers that a handover passes on.
+const MAX_HIGHLIGHTS: usize = 8;
+
 fn bullets(lines: impl IntoIterator<Item = String>) -> String {
-    lines
-        .into_iter()
-        .map(|line| format!("- {line}"))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let items: Vec<_> = lines.into_iter().map(|line| format!("- {line}")).collect();
+    items.join("\n")
 }
 
 /// The last request and how its turn ended, with requests cut to `max` bytes.
@@ -21,52 +24,96 @@ fn request(session: &Session, max: usize) -> Vec<String> {
     let turn = &session.turn;
     let ending = match (&turn.stopped_in, turn.state) {
         (_, State::Finished) => "its turn ended".to_owned(),
-        (Some(call), _) => format!("stopped during {}", code(&shorten(call, 300))),
+        (Some(call), _) => format!("stopped during {}", code(&call.start(300))),
         (None, _) => "its turn did not end".to_owned(),
     };
-    let last = turn
-        .last_request
-        .iter()
-        .map(|request| format!("Last request ({ending}): \"{}\"", brief(&request.text, max)));
-    let answered = turn.answered.iter().map(|asked| {
-        format!(
-            "It answered the agent's: \"{}\"",
-            ctx_text::one_line(&ctx_text::head_and_tail(&asked.text, max))
-        )
-    });
-    last.chain(answered)
-        .chain(
-            turn.request_behind
-                .iter()
-                .map(|behind| format!("The request behind it: \"{}\"", brief(&behind.text, max))),
-        )
-        .collect()
+    let mut lines = Vec::new();
+    if let Some(request) = &turn.last_request {
+        lines.push(format!("Last request ({ending}): \"{}\"", request.text.brief(max)));
+    }
+    for option in &turn.options {
+        lines.push(format!("That is the agent's option \"{}\"", option.text));
+    }
+    if let Some(asked) = turn.answered.as_ref().filter(|_| turn.options.is_empty()) {
+        lines.push(format!("It answered the agent's: \"{}\"", asked.text.ending(max)));
+    }
+    if let Some(behind) = &turn.request_behind {
+        lines.push(format!("The request before it: \"{}\"", behind.text.brief(max)));
+    }
+    lines
 }
 
 fn pending(session: &Session) -> Vec<String> {
-    let failing = session.failing.iter().map(|failure| {
-        format!(
-            "Failing: {}{}",
-            code(&shorten(&failure.command, 300)),
-            failure
-                .error
-                .as_ref()
-                .map(|error| format!(" ({error})"))
-                .unwrap_or_default()
-        )
-    });
-    let todos = session
-        .todos
-        .iter()
-        .map(|todo| format!("To do: {}", todo.text));
-    failing
-        .chain(todos)
-        .chain(
-            session
-                .broken_promises()
-                .map(|promise| format!("Promised, not done: \"{}\"", promise.text)),
-        )
-        .collect()
+    let mut lines = Vec::new();
+    for failure in &session.failing {
+        let error = failure.error.as_ref().map(|error| format!(" ({error})"));
+        let command = code(&failure.command.start(300));
+        lines.push(format!("Failing: {command}{}", error.unwrap_or_default()));
+    }
+    for job in &session.background {
+        lines.push(format!("In the background, no result yet: {}", code(&job.text.start(200))));
+    }
+    lines.extend(session.todos.iter().map(|todo| format!("To do: {}", todo.text)));
+    for promise in session.broken_promises() {
+        lines.push(format!("Promised, not done: \"{}\"", promise.text));
+    }
+    lines
+}
+
+/// The goal, the plan, the commits and the last passing check.
+fn progress(session: &Session) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(goal) = session.goal.as_ref().filter(|goal| goal.age > 0) {
+        lines.push(format!("Goal: \"{}\"", goal.text.brief(600)));
+    }
+    if let Some(plan) = &session.plan {
+        let steps: Vec<_> = plan.steps.iter().map(|step| step.as_str()).collect();
+        let title = plan.title.as_deref().unwrap_or("untitled");
+        lines.push(format!("Approved plan \"{title}\": {}", steps.join(" · ")));
+    }
+    let events = session.timeline.iter().map(|entry| entry.text.as_str());
+    let events: Vec<_> = events.filter(|text| !text.starts_with("context ")).collect();
+    if !events.is_empty() {
+        lines.push(format!("On the way: {}", events.join("; ")));
+    }
+    let is_current_pass = |check: &&crate::session::Check| check.status == Outcome::Passed && !check.edited_since;
+    if let Some(check) = session.checks.iter().find(is_current_pass) {
+        lines.push(format!("{} passed after the last edit", code(&check.command)));
+    }
+    lines
+}
+
+fn next(session: &Session) -> String {
+    let turn = &session.turn;
+    let mut lines = Vec::new();
+    if let Some(request) = turn.last_request.as_ref().filter(|request| !request.finished) {
+        lines.push(format!("The last request did not complete: \"{}\"", request.text.brief(200)));
+        if let Some(goal) = session.goal.as_ref().filter(|goal| goal.age > 0) {
+            lines.push(format!("The session's goal was \"{}\"", goal.text.brief(200)));
+        }
+    }
+    if let Some(question) = &turn.open_question {
+        lines.push(format!("The agent's question has no answer yet: \"{}\"", question.text));
+    }
+    lines.extend(pending(session));
+    if lines.is_empty() {
+        return "Nothing is known to be pending. What comes next is up to the user.".to_owned();
+    }
+    bullets(lines)
+}
+
+fn highlights(session: &Session) -> String {
+    let mut lines = Vec::new();
+    for excerpt in session.earlier.iter().filter(|excerpt| excerpt.rank < MAX_HIGHLIGHTS) {
+        let verb = match excerpt.kind {
+            Role::Rule | Role::Correction => "said",
+            Role::Choice => "chose",
+            Role::Request => continue,
+        };
+        lines.push(format!("The user {verb}: \"{}\"", excerpt.quote.text.brief(400)));
+    }
+    lines.extend(session.references.urls.iter().map(ToString::to_string));
+    bullets(lines)
 }
 
 impl Readback {
@@ -78,37 +125,30 @@ impl Readback {
     }
 
     fn key_state(&self, session: &Session, files: usize) -> Vec<String> {
-        let position = self
-            .repository
-            .iter()
-            .filter(|_| session.place == crate::choose::Place::Here)
-            .map(|repository| format!("Repository: {}", repository.position()));
-        let edits = (!session.files_edited.is_empty())
-            .then(|| format!("Edited: {}", edited(&session.files_edited, files)));
-        position
-            .chain(session.worktree.iter().map(|root| {
-                format!(
-                    "In the worktree {}, on {}",
-                    brief(root, 200),
-                    brief(session.branch.as_deref().unwrap_or("its branch"), 100)
-                )
-            }))
-            .chain(edits)
-            .chain(
-                session
-                    .references
-                    .pull_requests
-                    .first()
-                    .map(|number| format!("PR #{number}")),
-            )
-            .collect()
+        let mut lines = Vec::new();
+        if let Some(repository) = self.repository.as_ref().filter(|_| session.place == Place::Here) {
+            lines.push(format!("Repository: {}", repository.position()));
+        }
+        if let Some(root) = &session.worktree {
+            let branch = session.branch.as_deref().unwrap_or("its branch");
+            lines.push(format!("In the worktree {}, on {}", brief(root, 200), brief(branch, 100)));
+        }
+        let edits: Vec<_> = session.files_edited.iter().filter(|edit| !edit.is_aside).collect();
+        if !edits.is_empty() {
+            lines.push(format!("Edited: {}", edited(&edits, files)));
+        }
+        lines.extend(session.references.pull_requests.first().map(|number| format!("PR #{number}")));
+        lines
     }
 
     /// Whether the session is a chat agent's, whose notes belong in its workspace.
     pub fn is_of_chat(&self) -> bool {
-        self.session
-            .as_ref()
-            .is_some_and(|session| session.channel.is_some())
+        self.session.as_ref().is_some_and(|session| session.channel.is_some())
+    }
+
+    /// The id of the session, if there is one.
+    pub fn session_id(&self) -> Option<&str> {
+        self.session.as_ref().map(|session| session.id.as_str())
     }
 
     /// A handover for the session, without a title; `None` if there is no session.
@@ -116,61 +156,23 @@ impl Readback {
         let Some(session) = self.storable(allow_private)? else {
             return Ok(None);
         };
-        let ended = session
-            .ended
-            .map(|at| format!(", last active {}", at.strftime("%Y-%m-%d %H:%M UTC")))
-            .unwrap_or_default();
-        let reply = session.turn.last_reply.iter().map(|reply| {
-            format!(
-                "The agent's last words (not checked): \"{}\"",
-                brief(&reply.text, 600)
-            )
-        });
-        let milestones = session
-            .timeline
-            .iter()
-            .map(|entry| entry.text.as_str())
-            .filter(|text| !text.starts_with("context "))
-            .collect::<Vec<_>>()
-            .join("; ");
-        let facts = request(session, 2_000)
-            .into_iter()
-            .chain(self.key_state(session, 30))
-            .chain((!milestones.is_empty()).then(|| format!("On the way: {milestones}")));
-        let unfinished = session
-            .turn
-            .request_behind
-            .as_ref()
-            .map(|behind| &behind.text)
-            .or(session
-                .turn
-                .last_request
-                .as_ref()
-                .map(|request| &request.text));
-        let unfinished = unfinished
-            .filter(|_| session.turn.state != State::Finished)
-            .map(|text| format!("Finish or retry the request \"{}\"", brief(text, 200)));
-        let next = bullets(unfinished.into_iter().chain(pending(session)));
-        let said = session.earlier.iter().map(|excerpt| {
-            format!(
-                "The user {}: \"{}\"",
-                if excerpt.is_choice() { "chose" } else { "said" },
-                excerpt.quote.text
-            )
-        });
+        let mut facts = request(session, 2_000);
+        facts.extend(self.key_state(session, 30));
+        facts.extend(progress(session));
+        if let Some(reply) = &session.turn.last_reply {
+            let words = reply.text.brief(600);
+            facts.push(format!("The agent's last words (not checked): \"{words}\""));
+        }
+        let ended = session.ended.map(|at| at.strftime(", last active %Y-%m-%d %H:%M UTC").to_string());
+        let (agent, id) = (session.agent_name, session.short_id());
         Ok(Some(Texts {
             summary: format!(
-                "{}\n\nDrafted from {} session {}{ended}.",
-                bullets(facts.chain(reply)),
-                session.agent_name,
-                session.short_id()
+                "{}\n\n{DRAFTED_FROM}{agent} session {id}{}.",
+                bullets(facts),
+                ended.unwrap_or_default()
             ),
-            next: if next.is_empty() {
-                "Nothing is known to be pending. Ask the user what comes next.".to_owned()
-            } else {
-                next
-            },
-            highlights: bullets(said.chain(session.references.urls.iter().cloned())),
+            next: next(session),
+            highlights: highlights(session),
             ..Texts::default()
         }))
     }
@@ -180,10 +182,9 @@ impl Readback {
         let Some(session) = self.storable(allow_private)? else {
             return Ok(None);
         };
-        let lines = request(session, 400)
-            .into_iter()
-            .chain(self.key_state(session, 8))
-            .chain(pending(session).into_iter().take(10));
+        let mut lines = request(session, 400);
+        lines.extend(self.key_state(session, 8));
+        lines.extend(pending(session).into_iter().take(10));
         let note = format!(
             "\n## {} Recovered from {} {}\n\n{}\n",
             self.clock.show(self.clock.now),
@@ -191,6 +192,9 @@ impl Readback {
             session.short_id(),
             bullets(lines)
         );
-        Ok(Some(ctx_text::clean(&note).into_owned()))
+        Ok(Some(ctx_text::Clean::new(&note).into()))
     }
 }
+
+/// The start of the line that ends the summary of a drafted handover, and names its session.
+pub const DRAFTED_FROM: &str = "Drafted from ";

@@ -15,7 +15,6 @@ struct Item {
     section: usize,
     /// Ways to say it, each longer and less needed than the one before.
     forms: Vec<(Need, String)>,
-    chosen: Option<usize>,
 }
 
 #[derive(Default)]
@@ -42,53 +41,49 @@ impl Page {
         self.items.push(Item {
             section: self.sections.len().saturating_sub(1),
             forms,
-            chosen: None,
         });
     }
 
-    /// The text within `room` bytes, and a count of the lines left out of each section, such as "3 tasks".
-    pub fn fit(mut self, mut room: usize) -> (String, Vec<String>) {
-        let mut offers: Vec<_> = self
-            .items
-            .iter()
-            .enumerate()
-            .flat_map(|(n, item)| {
-                item.forms
-                    .iter()
-                    .enumerate()
-                    .map(move |(form, (need, _))| (*need, n, form))
-            })
-            .collect();
-        offers.sort_unstable();
-        let mut opened = vec![false; self.sections.len()];
-        for (_, n, form) in offers {
-            let item = &mut self.items[n];
-            let heading = if opened[item.section] {
-                0
-            } else {
-                self.sections[item.section].0.len() + 2
-            };
-            let cost = heading + item.forms[form].1.len() + 1
-                - item.chosen.map_or(0, |old| item.forms[old].1.len() + 1);
-            if cost <= room {
-                (room, item.chosen, opened[item.section]) = (room - cost, Some(form), true);
-            }
-        }
+    /// The text within `room` bytes, and a count of the lines left out of each section, such as
+    /// "3 tasks".
+    pub fn fit(&self, room: usize) -> (String, Vec<String>) {
+        let chosen = self.choose(room);
         let (mut text, mut left_out) = (String::new(), Vec::new());
         for (section, (heading, noun)) in self.sections.iter().enumerate() {
-            let items = || self.items.iter().filter(|item| item.section == section);
-            if opened[section] {
-                text.extend([if text.is_empty() { "" } else { "\n" }, heading, "\n"]);
+            let own = self.items.iter().zip(&chosen).filter(|(item, _)| item.section == section);
+            let own: Vec<_> = own.map(|(item, form)| Some(item.forms[(*form)?].1.as_str())).collect();
+            let lines: Vec<_> = own.iter().flatten().copied().collect();
+            if !lines.is_empty() {
+                let gap = if text.is_empty() { "" } else { "\n" };
+                text.extend([gap, heading, "\n", &lines.join("\n"), "\n"]);
             }
-            text.extend(
-                items()
-                    .filter_map(|item| Some([item.forms[item.chosen?].1.as_str(), "\n"]))
-                    .flatten(),
-            );
-            let cut = items().filter(|item| item.chosen.is_none()).count();
-            left_out.extend((cut > 0 && !noun.is_empty()).then(|| ctx_text::count(cut, noun)));
+            if lines.len() < own.len() && !noun.is_empty() {
+                left_out.push(ctx_text::count(own.len() - lines.len(), noun));
+            }
         }
         (text, left_out)
+    }
+
+    /// The form of each item that is printed, if any is.
+    fn choose(&self, mut room: usize) -> Vec<Option<usize>> {
+        let mut offers = Vec::new();
+        for (place, item) in self.items.iter().enumerate() {
+            offers.extend(item.forms.iter().enumerate().map(|(form, (need, _))| (*need, place, form)));
+        }
+        offers.sort_unstable();
+
+        let mut chosen = vec![None; self.items.len()];
+        let mut opened = vec![false; self.sections.len()];
+        for (_, place, form) in offers {
+            let item = &self.items[place];
+            let size = |form: usize| item.forms[form].1.len() + 1;
+            let heading = if opened[item.section] { 0 } else { self.sections[item.section].0.len() + 2 };
+            let growth = size(form).checked_sub(chosen[place].map_or(0, size));
+            if let Some(left) = growth.and_then(|growth| room.checked_sub(heading + growth)) {
+                (room, chosen[place], opened[item.section]) = (left, Some(form), true);
+            }
+        }
+        chosen
     }
 }
 

@@ -1,55 +1,65 @@
-//! Events, the store and git become a readback.
+//! A session's digest, the store and git become a readback.
 //!
-//! [`choose`] picks a session, [`Readback::gather`] works out the facts, and [`Readback::render`] fits them into a
-//! budget. Nothing here writes a file.
+//! [`choose`] picks a session, [`Readback::gather`] works out the facts, and [`Readback::render`]
+//! fits them into a budget. Nothing here writes into a project. It keeps the catalog up to date,
+//! and notes worktrees, dismissals and adoptions in the user's data folder.
 
 mod browse;
 mod changes;
 mod channel;
-mod choose;
+mod choice;
 mod draft;
 mod layout;
-mod lookup;
+mod listing;
+pub mod manage;
 mod news;
 mod next_step;
 mod notes;
+mod overview;
 mod project;
 mod readback;
 mod recall;
 mod records;
 mod render;
 mod repository;
+mod roots;
 mod session;
-mod shell;
 mod sources;
 mod withhold;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
-pub use browse::{Entry, EntryKind, Listed, Listing, Transcript, list};
+pub use browse::{Entry, EntryKind, Transcript};
+pub use draft::DRAFTED_FROM;
+pub use listing::{Listed, Listing, list};
+pub use overview::Overview;
 pub use changes::recover_change;
 pub use channel::{Channel, Latest, choose_channel, known_chats, read_channel};
-pub use choose::{Choice, Wanted, choose};
+pub use choice::{Choice, Occasion, Wanted, choose, choose_on};
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
 use jiff::Timestamp;
 pub use news::{Unseen, meanwhile, unseen};
 pub use notes::corpus;
-pub use project::Project;
+pub use project::{Project, UserFolders};
 pub use readback::Readback;
-pub use recall::{Asked, Recall, SemanticSearch, recall};
+pub use recall::{Asked, Recall, SemanticSearch, recall, recall_from};
 pub use render::{BUDGET, SHORT_BUDGET};
 pub use session::State;
 
 /// What a recovery works from.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
+    /// The project that the user is in.
     pub project: &'a Project,
+    /// Where the agents keep their data.
     pub homes: &'a Homes,
+    /// The present time, and the user's zone.
     pub clock: &'a Clock,
     /// Nothing older is recovered.
     pub since: Option<Timestamp>,
+    /// The user has allowed private chats to be read and stored.
     pub allow_private: bool,
     /// The platforms and exports that may be read. Without it, nothing uses the network.
     pub access: Option<&'a ctx_channel::Access>,
@@ -57,29 +67,45 @@ pub struct Context<'a> {
     pub deadline: Option<Instant>,
 }
 
+/// Why nothing can be recovered.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// A transcript cannot be opened.
     #[error(transparent)]
     Transcript(#[from] ctx_transcript::Error),
+    /// A chat cannot be read.
     #[error(transparent)]
     Channel(#[from] ctx_channel::Error),
+    /// No session has this id or path.
     #[error("no session has the id or path `{0}`; `ctx session list --all` shows them")]
     NoSuchSession(String),
+    /// The project has no session.
     #[error("this project has no session; `ctx session list --all` shows those of others")]
     NoSession,
+    /// Several sessions' ids start with what was given.
     #[error("`{id}` is the start of several sessions' ids ({candidates}); give more of it")]
-    AmbiguousSession { id: String, candidates: String },
+    AmbiguousSession {
+        /// What was given.
+        id: String,
+        /// The ids that start with it.
+        candidates: String,
+    },
+    /// The folder to work in cannot be reached.
     #[error("{}: {cause}", path.display())]
     Folder {
+        /// The folder.
         path: PathBuf,
+        /// Why it cannot be reached.
         cause: std::io::Error,
     },
     #[error(
         "this is a private chat; ask the user, then add --allow-private to store anything from it"
     )]
+    /// Something of a private chat was to be stored without the user's word.
     Private,
 }
 
+/// The result of a recovery.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Does `here` on this thread and `there` on another. Starting rayon's pool would cost more than it saves.

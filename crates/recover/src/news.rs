@@ -21,8 +21,8 @@ fn page(lines: &[String], next: &str) -> String {
 
 /// The commits, branch change and edits since the caller's own session was last active; `None` if there are none.
 pub fn meanwhile(context: Context, choice: &Choice) -> Option<String> {
-    let conversation = choice.conversation.as_ref().filter(|_| choice.is_own)?;
-    let (ended, repo) = (conversation.ended()?, context.project.repo()?);
+    let digest = &choice.chosen.as_ref().filter(|_| choice.is_own)?.digest;
+    let (ended, repo) = (digest.ended?, context.project.repo()?);
     let git = Git::new(
         repo,
         PendingStatus::start(repo, context.project.record_folders())
@@ -41,11 +41,7 @@ pub fn meanwhile(context: Context, choice: &Choice) -> Option<String> {
         .map(|file| brief(&file.path, 120))
         .collect();
     let branch = context.project.head().branch;
-    let moved = conversation
-        .about
-        .branch
-        .as_ref()
-        .filter(|old| Some(*old) != branch.as_ref() && *old != "HEAD");
+    let moved = digest.branch.as_deref().filter(|old| Some(*old) != branch.as_deref() && *old != "HEAD");
     let mut lines: Vec<_> = moved
         .map(|old| {
             format!(
@@ -87,13 +83,15 @@ pub fn meanwhile(context: Context, choice: &Choice) -> Option<String> {
 pub struct Unseen {
     /// Each post that the model was not shown, ready to be injected.
     pub posts: Vec<String>,
-    /// When the conversation was compacted, and when it was reset.
+    /// When the conversation was compacted.
     pub compacted: Option<Timestamp>,
+    /// When the conversation was reset.
     pub reset: Option<Timestamp>,
     /// The model's context holds a request with content.
     pub holds_work: bool,
     /// Nobody has said anything here yet.
     pub is_new: bool,
+    /// How far back the channel was looked at.
     pub since: Timestamp,
 }
 

@@ -1,87 +1,137 @@
-//! What is left to do, as the closing line of a readback says it.
+//! Where things stand, as the closing line of a readback says it. It describes and asks, since
+//! history is never turned into an order.
 
 use ctx_text::count;
+use ctx_text::markdown::code;
 
 use crate::Readback;
-use crate::session::{Session, State, Verdict};
+use crate::session::{FileState, Session, State};
 
 impl Readback {
-    /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout waits.
+    /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout or
+    /// a change waits.
     pub fn has_unfinished_work(&self) -> bool {
         let is_open = |session: &Session| {
-            session.turn.state != State::Finished || open_work(session).is_some()
+            session.turn.state != State::Finished || !open_work(session).is_empty()
         };
         self.session.as_ref().is_some_and(is_open)
             || self.records.has_open_work()
             || !self.changes.is_empty()
     }
 
-    /// It describes and asks. History is never turned into an order.
     pub(crate) fn next_step(&self) -> String {
-        let session = self
-            .session
-            .as_ref()
-            .filter(|session| session.is_own || !self.is_handed_over());
-        let asked = |session: &Session| {
-            session.turn.last_reply.as_ref().is_some_and(|reply| {
-                reply
-                    .text
-                    .trim_end_matches(['*', ' '])
-                    .ends_with(['?', '？'])
-            })
-        };
-        match (session, session.map(|session| session.turn.state)) {
-            (Some(session), Some(State::Running)) if session.is_own => {
-                "the last request is still in progress.".to_owned()
-            }
-            (_, Some(State::Running)) => {
-                "that session may still be running. If it has died, continue, retry or clarify its last request."
-                    .to_owned()
-            }
-            (_, Some(State::Interrupted)) => {
-                "the last request did not complete. Continue, retry or clarify?".to_owned()
-            }
-            (Some(session), _) if let Some(open) = open_work(session) => {
-                format!("the last turn ended, but {open}. Take that up, or ask the user?")
-            }
-            (Some(session), _) if asked(session) => {
-                "the last reply asked the user a question, which has no answer yet.".to_owned()
-            }
+        let session = self.session.as_ref();
+        let session = session.filter(|session| session.is_own || !self.is_handed_over());
+        session
+            .and_then(of_open_session)
+            .or_else(|| self.of_records())
+            .or_else(|| session.map(of_finished_session))
+            .unwrap_or_else(|| self.without_session().to_owned())
+    }
+
+    fn of_records(&self) -> Option<String> {
+        let text = match &self.changes[..] {
             _ if self.is_of_channel && self.session.is_none() => {
-                "nothing of this chat was recovered, for the reason under Sources. Mend that, or ask the user?"
-                    .to_owned()
+                "nothing of this chat was recovered, for the reason under Sources. Mend that, or \
+                ask the user?"
             }
-            _ if let [only] = &self.changes[..] => {
-                format!("the change {} is in {}. Resume it with its recovery action?", only.change, only.phase)
+            [only] => {
+                let (change, phase) = (&only.change, &only.phase);
+                return Some(format!(
+                    "the change {change} is in {phase}. Resume it with its recovery action?"
+                ));
             }
-            _ if !self.changes.is_empty() => "ask the user which change to resume.".to_owned(),
-            _ if !self.records.kb.open_passes.is_empty() => {
-                "a pass has no closeout. Run it again, or record that with `ctx handover write`?".to_owned()
+            [_, ..] => "several changes are active. Which one does the user want to resume?",
+            [] if !self.records.kb.open_passes.is_empty() => {
+                "a pass has no closeout. Run it again, or record that with `ctx handover write`?"
             }
-            _ if !self.records.closeouts.unfolded.is_empty() => {
-                "closeouts are waiting. Go on from the last hint, or fold them with `ctx handover write`.".to_owned()
+            [] if !self.records.closeouts.unfolded.is_empty() => {
+                "closeouts are waiting. Go on from the last hint, or fold them with \
+                `ctx handover write`?"
             }
-            (Some(session), _) if session.promises.iter().any(|it| it.deferred && it.status == Verdict::Unknown) => {
-                "the last turn ended. Check whether what was promised has been done?".to_owned()
-            }
-            (Some(_), _) => "the last turn ended and nothing is known to be pending.".to_owned(),
-            _ if self.records.handover.is_some() => "the handover names one; confirm it with the user.".to_owned(),
-            _ if !self.records.tasks.is_empty() => "ask the user which open task to take up.".to_owned(),
-            _ => "there is nothing to recover; ask the user what to work on.".to_owned(),
+            [] => return None,
+        };
+        Some(text.to_owned())
+    }
+
+    fn without_session(&self) -> &'static str {
+        if self.records.handover.is_some() {
+            "the handover names one. Does the user still want it?"
+        } else if !self.other_sessions.is_empty() {
+            "the sessions named above have open work. Does the user want one of them?"
+        } else if !self.possible_sessions.is_empty() {
+            "a session named above may be this project's. Was the folder renamed or moved?"
+        } else if !self.records.tasks.is_empty() {
+            "no session was recovered, and tasks are open. Which one does the user want?"
+        } else {
+            "there is nothing to recover. What does the user want to work on?"
         }
     }
 }
 
-fn open_work(session: &Session) -> Option<String> {
-    let counts = [
-        (session.failing.len(), "failing command"),
-        (session.todos.len(), "todo"),
-        (session.broken_promises().count(), "promise"),
-    ];
-    let parts: Vec<_> = counts
-        .iter()
-        .filter(|(n, _)| *n > 0)
-        .map(|(n, noun)| count(*n, noun))
-        .collect();
-    (!parts.is_empty()).then(|| format!("work is open ({})", parts.join(", ")))
+/// `None` if its turn ended and left nothing open.
+fn of_open_session(session: &Session) -> Option<String> {
+    let open = open_work(session).join(", ");
+    let also = if open.is_empty() { String::new() } else { format!(", and {open}") };
+    let request = match &session.turn.last_request {
+        Some(request) if request.text.len() <= 60 => format!("\"{}\"", request.text.brief(60)),
+        _ => "the last request".to_owned(),
+    };
+    Some(match session.turn.state {
+        State::Running if session.is_own => {
+            format!("{request} is still in progress{also}. Go on with it, or clarify?")
+        }
+        State::Running => format!(
+            "that session may still be running{also}. If it has died, continue, retry or clarify?"
+        ),
+        State::Interrupted => format!("{request} did not complete{also}. Continue, retry or clarify?"),
+        State::Finished if session.turn.open_question.is_some() => {
+            format!("the agent's question has no answer yet{also}. What does the user say?")
+        }
+        State::Finished if open.is_empty() => return None,
+        State::Finished => format!("the last turn ended, but {open}. Take that up, or ask the user?"),
+    })
+}
+
+fn of_finished_session(session: &Session) -> String {
+    let edits = session.files_edited.iter();
+    let uncommitted = edits.filter(|edit| edit.state == FileState::Uncommitted).count();
+    let last_check = session.checks.first();
+    let left = if uncommitted > 0 {
+        format!("{} uncommitted", subject(uncommitted, "edited file"))
+    } else if let Some(check) = last_check.filter(|check| check.edited_since) {
+        format!("{} has not run since the last edit", code(&check.command.brief(60)))
+    } else {
+        "nothing is known to be pending".to_owned()
+    };
+    format!("the last turn ended, and {left}. What does the user want next?")
+}
+
+/// "1 todo is", "2 todos are".
+fn subject(number: usize, noun: &str) -> String {
+    format!("{} {}", count(number, noun), if number == 1 { "is" } else { "are" })
+}
+
+/// A clause for each kind of open work.
+fn open_work(session: &Session) -> Vec<String> {
+    let mut clauses = Vec::new();
+    match &session.failing[..] {
+        [] => {}
+        [only] => {
+            let command = only.step.as_ref().unwrap_or(&only.command).brief(60);
+            let verb = if only.edited_since { "failed when it last ran" } else { "is failing" };
+            clauses.push(format!("{} {verb}", code(&command)));
+        }
+        several => clauses.push(format!("{} failed when they last ran", count(several.len(), "command"))),
+    }
+    for (number, noun, state) in [
+        (session.todos.len(), "todo", "open"),
+        (session.broken_promises().count(), "promise", "not kept"),
+        (session.background.len(), "background job", "without a result"),
+    ] {
+        if number > 0 {
+            clauses.push(format!("{} {state}", subject(number, noun)));
+        }
+    }
+    clauses
 }

@@ -1,6 +1,5 @@
 //! Gathers the facts of a readback. Serialised, they are the JSON of `ctx remember`.
 
-use ctx_event::Conversation;
 use ctx_store::notes;
 use ctx_text::count;
 use ctx_text::time::Clock;
@@ -8,26 +7,36 @@ use ctx_transcript::openclaw;
 use jiff::SignedDuration;
 use serde::Serialize;
 
-use crate::choose::Choice;
+use crate::choice::{Choice, Standing, Stray};
+use crate::overview::OpenSession;
 use crate::records::Records;
 use crate::repository::{Git, PendingStatus, Repository};
-use crate::session::{Session, State};
+use crate::roots::Place;
+use crate::session::Session;
 use crate::sources::{Extent, SourceNote, transcript_note};
-use crate::{Context, Result};
+use crate::{Context, Project, Result};
 
 /// A new session is not told of one that is older than this.
 const STALE: SignedDuration = SignedDuration::from_hours(7 * 24);
 
+/// All that is known of where the work stood.
 #[derive(Debug, Serialize)]
 pub struct Readback {
     pub(crate) session: Option<Session>,
+    /// The project's other sessions with open work.
+    pub(crate) other_sessions: Vec<OpenSession>,
+    /// Sessions that may be this project's, from a folder that is gone.
+    pub(crate) possible_sessions: Vec<Stray>,
     pub(crate) repository: Option<Repository>,
     #[serde(flatten)]
     pub(crate) records: Records,
     pub(crate) changes: Vec<ctx_workflow::Recovery>,
     pub(crate) sources: Vec<SourceNote>,
+    /// What could not be read.
     pub warnings: Vec<String>,
     pub(crate) next_step: String,
+    #[serde(skip)]
+    pub(crate) standing: Standing,
     #[serde(skip)]
     pub(crate) clock: Clock,
     /// It was asked for a channel.
@@ -35,112 +44,86 @@ pub struct Readback {
     pub(crate) is_of_channel: bool,
 }
 
+/// When git's status is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum StatusRead {
+    /// At once, beside the transcript.
+    Eagerly,
+    /// Only if a promise, a failure or a change has to be checked against it.
+    IfNeeded,
+}
+
 impl Readback {
     /// `choose` finds the session, while git and the store are read beside it.
     pub fn gather(context: Context, choose: impl FnOnce() -> Result<Choice>) -> Result<Self> {
+        Self::gather_with(context, StatusRead::Eagerly, choose)
+    }
+
+    /// Gathers only what [`Readback::render_short`] shows. This function is internal and offers no
+    /// stable interface.
+    pub fn gather_short(context: Context, choose: impl FnOnce() -> Result<Choice>) -> Result<Self> {
+        Self::gather_with(context, StatusRead::IfNeeded, choose)
+    }
+
+    fn gather_with(
+        context: Context,
+        status_read: StatusRead,
+        choose: impl FnOnce() -> Result<Choice>,
+    ) -> Result<Self> {
         let project = context.project;
-        std::thread::spawn(|| (ctx_text::prepare(), ctx_intent::prepare()));
+        let start_status = || {
+            let repo = project.repo()?;
+            Some(PendingStatus::start(repo, project.record_folders()))
+        };
         let (choice, (status, mut records)) = crate::beside(choose, || {
-            let status = project
-                .repo()
-                .map(|repo| PendingStatus::start(repo, project.record_folders()));
+            let status = (status_read == StatusRead::Eagerly).then(start_status);
+            ctx_text::prepare();
             (status, Records::read(context))
         });
-        let choice = choice?;
-        let conversation = choice.conversation.as_ref();
-        let start = choice
-            .earlier
-            .last()
-            .or(conversation)
-            .and_then(Conversation::started);
+        let mut choice = choice?;
+        let changes = crate::changes::read_active(project, &mut records.problems);
+        let needs_status = || {
+            let digest = choice.chosen.as_ref().map(|chosen| &chosen.digest);
+            !changes.is_empty() || digest.is_some_and(|digest| digest.has_claims_for_git())
+        };
+        let status = status.unwrap_or_else(|| needs_status().then(start_status).flatten());
         let status = status.map(|status| status.wait(context.deadline));
-        let head_error = project.repo().and_then(|repo| repo.head().err());
-        let git_note = match (project.git(), &status) {
-            _ if let Some(error) = &head_error => SourceNote::new("git", Extent::Missing, error),
-            (None, _) => SourceNote::new("git", Extent::Missing, "not a repository"),
-            (Some(Err(error)), _) => SourceNote::new("git", Extent::Missing, error),
-            (_, Some(Err(why))) => SourceNote::new("git", Extent::Partial, why),
-            _ => SourceNote {
-                name: "git",
-                state: Extent::Whole,
-                detail: None,
-            },
-        };
-        let git = project
-            .repo()
-            .zip(status.and_then(std::result::Result::ok))
-            .map(|(repo, dirty)| Git::new(repo, dirty, start));
-        let session = conversation
-            .map(|conversation| Session::new(context, &choice, conversation, git.as_ref()));
-        let repository = project.repo().filter(|_| head_error.is_none()).map(|repo| {
-            Repository::new(
-                project,
-                repo,
-                git.as_ref(),
-                session.as_ref(),
-                records.handover.as_ref(),
-            )
-        });
 
-        let mut notes = project.store.current_notes(context.clock.today());
-        if conversation.is_some_and(|conversation| conversation.about.chat.is_some()) {
-            notes.extend(
-                openclaw::workspaces(context.homes)
-                    .iter()
-                    .take(1)
-                    .flat_map(|workspace| notes::current_in(workspace, context.clock.today())),
-            );
+        let git_note = git_note(project, status.as_ref().and_then(|status| status.as_ref().err()));
+        let repo = project.repo().filter(|_| git_note.state != Extent::Missing);
+        let started = choice.chosen.as_ref().and_then(|chosen| chosen.digest.started);
+        let dirty = status.and_then(std::result::Result::ok);
+        let git = repo.zip(dirty).map(|(repo, dirty)| Git::new(repo, dirty, started));
+
+        let chosen = choice.chosen.as_ref();
+        let session = chosen.map(|chosen| Session::new(context, &choice, chosen, git.as_ref()));
+        let handover = records.handover.as_ref();
+        let repository =
+            repo.map(|repo| Repository::new(project, repo, git.as_ref(), session.as_ref(), handover));
+        let source = chosen.and_then(|chosen| chosen.source.as_ref());
+        let source = source.filter(|_| choice.place == Place::Here);
+        let changes = crate::changes::recover_all(project, &changes, source, git.as_ref());
+        focus_records(context, &mut records, session.as_ref(), repository.as_ref());
+
+        let mut sources = vec![transcript_note(context, &choice)];
+        sources.extend(choice.channel.as_ref().and_then(|channel| channel.note.clone()));
+        sources.extend([git_note, store_note(project, &records)]);
+        if records.notes_read > 0 {
+            let notes = count(records.notes_read, "note");
+            sources.push(SourceNote::new("memory", Extent::Whole, notes));
         }
-        records.focus(
-            &key_terms(session.as_ref(), repository.as_ref()),
-            &notes,
-            session.as_ref().map(Session::short_id).as_deref(),
-        );
-        let changes = crate::changes::active(
-            project,
-            conversation.filter(|_| choice.place == crate::choose::Place::Here),
-            git.as_ref(),
-            &mut records.problems,
-        );
+        choice.warnings.extend(project.personal().problem().map(ToString::to_string));
 
-        let unread = records.problems.len() + records.closeouts.malformed.len();
-        let store_note = match unread {
-            1.. => SourceNote::new(
-                ".context",
-                Extent::Partial,
-                format!("{} unreadable", count(unread, "file")),
-            ),
-            0 if project.store.exists("") => SourceNote {
-                name: ".context",
-                state: Extent::Whole,
-                detail: None,
-            },
-            0 => SourceNote::new(".context", Extent::Missing, "none in this project"),
-        };
-        let channel_note = choice
-            .channel
-            .as_ref()
-            .and_then(|channel| channel.note.clone());
-        let mut sources: Vec<_> = [
-            Some(transcript_note(context, &choice)),
-            channel_note,
-            Some(git_note),
-            Some(store_note),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
-        sources.extend(
-            (records.notes_read > 0).then(|| {
-                SourceNote::new("memory", Extent::Whole, count(records.notes_read, "note"))
-            }),
-        );
+        let describe = |other| OpenSession::new(other, context.clock);
         let mut readback = Self {
             session,
+            other_sessions: choice.others.iter().map(describe).collect(),
+            possible_sessions: choice.strays,
             repository,
             records,
             changes,
             sources,
+            standing: choice.standing,
             is_of_channel: choice.channel.is_some(),
             warnings: choice.warnings,
             next_step: String::new(),
@@ -150,101 +133,105 @@ impl Readback {
         Ok(readback)
     }
 
-    /// Whether the handover was written after the session's last request and edit.
+    /// Whether a handover has closed the session.
     pub(crate) fn is_handed_over(&self) -> bool {
-        let (Some(session), Some(handover)) = (&self.session, &self.records.handover) else {
-            return false;
-        };
-        let other_branch = session
-            .branch
-            .as_ref()
-            .zip(handover.branch.as_ref())
-            .is_some_and(|(own, theirs)| own != theirs && theirs != "detached");
-        // A checkpoint closes no turn that died, unless it was drafted from it.
-        let may_close = handover.fold
-            || session.turn.state == State::Finished
-            || handover.texts.summary.contains(&session.short_id());
-        let last = session.last_worked().filter(|_| may_close);
-        !other_branch
-            && session.channel.is_none()
-            && handover.at <= self.clock.now
-            && last.is_some_and(|at| handover.at.as_second() >= at.as_second())
+        self.standing == Standing::HandedOver
     }
 
-    /// Leaves out a session that is over a week old or was handed over, as a new session's hook does.
+    /// Leaves out a session that is over a week old, was handed over or dismissed, or was a
+    /// script's, as a new session's hook does.
+    #[must_use]
     pub fn without_settled_session(mut self) -> Self {
-        let is_stale = self
-            .session
-            .as_ref()
-            .and_then(|session| session.ended)
-            .is_some_and(|end| self.clock.age(end) > STALE);
-        if is_stale || self.is_handed_over() {
-            self.session = None;
-            self.sources[0] = SourceNote::new(
-                "transcript",
-                Extent::Missing,
-                if is_stale {
-                    "over a week old"
-                } else {
-                    "handed over"
-                },
-            );
-            self.next_step = self.next_step();
-        }
+        let Some(session) = &self.session else {
+            return self;
+        };
+        let why = match self.standing {
+            _ if session.ended.is_some_and(|end| self.clock.age(end) > STALE) => "over a week old",
+            Standing::HandedOver => "handed over",
+            Standing::Dismissed => "dismissed",
+            Standing::Open | Standing::TakenUp => return self,
+        };
+        self.session = None;
+        self.sources[0] = SourceNote::new("transcript", Extent::Missing, why);
+        self.next_step = self.next_step();
         self
     }
 
-    /// Whether there is a session, a handover or a closeout to tell of.
+    /// Whether there is a session, a handover, a closeout or a change to tell of.
     pub fn has_news(&self) -> bool {
+        let is_recent = |other: &OpenSession| self.clock.age(other.ended) <= STALE;
         self.session.is_some()
+            || self.other_sessions.iter().any(is_recent)
+            || !self.possible_sessions.is_empty()
             || self.records.handover.is_some()
             || self.records.has_open_work()
             || !self.changes.is_empty()
     }
 }
 
+/// `status_error` says why the status is not known.
+fn git_note(project: &Project, status_error: Option<&String>) -> SourceNote {
+    match project.git() {
+        None => SourceNote::new("git", Extent::Missing, "not a repository"),
+        Some(Err(error)) => SourceNote::new("git", Extent::Missing, error),
+        Some(Ok(repo)) => match (repo.head(), status_error) {
+            (Err(error), _) => SourceNote::new("git", Extent::Missing, error),
+            (Ok(_), Some(why)) => SourceNote::new("git", Extent::Partial, why),
+            (Ok(_), None) => SourceNote::whole("git"),
+        },
+    }
+}
+
+fn store_note(project: &Project, records: &Records) -> SourceNote {
+    match records.problems.len() + records.closeouts.malformed.len() {
+        0 if project.store.exists("") => SourceNote::whole(".context"),
+        0 => SourceNote::new(".context", Extent::Missing, "none in this project"),
+        unread => {
+            let files = count(unread, "file");
+            SourceNote::new(".context", Extent::Partial, format!("{files} unreadable"))
+        }
+    }
+}
+
+/// Narrows the records, and today's notes, down to what bears on the session.
+fn focus_records(
+    context: Context,
+    records: &mut Records,
+    session: Option<&Session>,
+    repository: Option<&Repository>,
+) {
+    let today = context.clock.today();
+    let mut notes = context.project.store.current_notes(today);
+    if session.is_some_and(|session| session.channel.is_some())
+        && let Some(workspace) = openclaw::workspaces(context.homes).first()
+    {
+        notes.extend(notes::current_in(workspace, today));
+    }
+    if notes.is_empty() && records.entries.is_empty() && records.conventions.is_empty() {
+        return;
+    }
+    let id = session.map(Session::short_id);
+    records.focus(&key_terms(session, repository), &notes, id.as_deref());
+}
+
 /// The words of the session's branch, pull requests, files and last request.
 fn key_terms(session: Option<&Session>, repository: Option<&Repository>) -> Vec<String> {
-    let mut text = repository
-        .and_then(|repository| repository.branch.clone())
-        .filter(|branch| !["main", "master"].contains(&branch.as_str()))
-        .unwrap_or_default();
+    let branch = repository.and_then(|repository| repository.branch.as_deref());
+    let mut texts: Vec<&str> = branch.into_iter().collect();
+    texts.retain(|branch| !["main", "master"].contains(branch));
     let mut terms = Vec::new();
     if let Some(session) = session {
-        let stems = session
-            .files_edited
-            .iter()
-            .take(10)
-            .filter_map(|edit| edit.path.rsplit('/').next()?.split('.').next());
-        let requests = session
-            .turn
-            .request_behind
-            .iter()
-            .map(|quote| &quote.text)
-            .chain(
-                session
-                    .turn
-                    .last_request
-                    .iter()
-                    .map(|request| &request.text),
-            );
-        text.extend(
-            stems
-                .chain(requests.map(|request| &request[..request.floor_char_boundary(300)]))
-                .flat_map(|words| [" ", words]),
-        );
-        terms.extend(
-            session
-                .references
-                .pull_requests
-                .iter()
-                .map(|number| format!("#{number}")),
-        );
+        for edit in session.files_edited.iter().take(10) {
+            let name = edit.path.rsplit('/').next().unwrap_or_default();
+            texts.extend(name.split('.').next());
+        }
+        let behind = session.turn.request_behind.iter().map(|quote| &quote.text);
+        for request in behind.chain(session.turn.last_request.iter().map(|last| &last.text)) {
+            texts.push(&request[..request.floor_char_boundary(300)]);
+        }
+        terms.extend(session.references.pull_requests.iter().map(|number| format!("#{number}")));
     }
-    terms.extend(
-        ctx_intent::key_terms(&text)
-            .into_iter()
-            .filter(|term| term.len() > 3),
-    );
+    let words = ctx_intent::key_terms(&texts.join(" "));
+    terms.extend(words.into_iter().filter(|term| term.len() > 3));
     terms
 }

@@ -7,6 +7,7 @@ use ctx_store::entries::{Entry, Kind};
 use ctx_store::handover::Handover;
 use ctx_store::kb::Summary;
 use ctx_store::notes::Note;
+use ctx_store::rules::Rule;
 use ctx_store::tasks::Task;
 use ctx_store::{Backlog, Problem};
 use jiff::Timestamp;
@@ -16,6 +17,7 @@ use crate::Context;
 
 /// How many decisions, learnings and lines of notes are kept, of each.
 const MAX_ENTRIES: usize = 3;
+const MAX_CONVENTIONS: usize = 5;
 const MAX_NOTE_LINES: usize = 4;
 
 #[derive(Debug, Serialize)]
@@ -68,6 +70,9 @@ pub(crate) struct Records {
     /// The knowledge files that have grown too large.
     pub knowledge_health: Vec<Problem>,
     pub tasks: Vec<Task>,
+    pub constitution: Vec<Rule>,
+    /// Those that bear on the session.
+    pub conventions: Vec<Rule>,
     /// Decisions and learnings.
     pub entries: Vec<Entry>,
     pub notes: Vec<NoteLine>,
@@ -118,6 +123,8 @@ impl Records {
             .map(|problem| problem.relative_to(store.project()))
             .collect();
         records.tasks = records.keep(store.open_tasks()).unwrap_or_default();
+        records.constitution = records.keep(store.constitution()).unwrap_or_default();
+        records.conventions = records.keep(store.conventions()).unwrap_or_default();
         for kind in [Kind::Decision, Kind::Learning] {
             let (entries, problems) = store.entries(kind);
             records.entries.extend(entries);
@@ -158,6 +165,9 @@ impl Records {
             counts[entry.kind as usize] += 1;
             counts[entry.kind as usize] <= MAX_ENTRIES
         });
+        self.conventions.retain(|convention| shared(&convention.text) > 0);
+        self.conventions.sort_by_cached_key(|convention| Reverse(shared(&convention.text)));
+        self.conventions.truncate(MAX_CONVENTIONS);
         self.notes_read = notes.len();
         let mut lines = Vec::new();
         for note in notes {

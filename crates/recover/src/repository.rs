@@ -1,8 +1,9 @@
 //! What git says now: the evidence that a transcript is checked against.
 
-use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
-use std::time::Instant;
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::{Arc, OnceLock, mpsc};
+use std::time::{Duration, Instant};
 
 use ctx_repo::{Commit, DirtyFile, Repo};
 use ctx_store::handover::Handover;
@@ -10,6 +11,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::Project;
+use crate::roots::Place;
 use crate::session::Session;
 
 /// Commits are counted up to this many.
@@ -17,7 +19,7 @@ pub(crate) const MAX_COMMITS: usize = 100;
 /// The files of this many of the latest commits are looked at.
 const MAX_EXAMINED: usize = 30;
 /// Outside a hook, the status is waited for this long.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// `git status`, running beside the reading of the transcript.
 pub(crate) struct PendingStatus(mpsc::Receiver<ctx_repo::Result<Vec<DirtyFile>>>);
@@ -30,65 +32,73 @@ impl PendingStatus {
     }
 
     pub fn wait(self, deadline: Option<Instant>) -> Result<Vec<DirtyFile>, String> {
-        let patience = deadline.map_or(PATIENCE, |deadline| {
-            deadline.saturating_duration_since(Instant::now())
-        });
-        self.0
-            .recv_timeout(patience)
-            .map_err(|_| "its status took too long")?
-            .map_err(|error| error.to_string())
+        let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
+        match self.0.recv_timeout(deadline.map_or(PATIENCE, left)) {
+            Ok(status) => status.map_err(|error| error.to_string()),
+            Err(_) => Err("its status took too long".to_owned()),
+        }
     }
 }
 
+/// One worktree, with its status.
 pub(crate) struct Git {
-    root: PathBuf,
+    pub repo: Arc<Repo>,
     /// Sorted by path.
     pub dirty: Vec<DirtyFile>,
-    /// Those made since the session began, newest first.
-    commits: Vec<Commit>,
     pub unpushed: Option<usize>,
+    session_start: Option<Timestamp>,
+    /// Those made since the session began, newest first.
+    commits: OnceLock<Vec<Commit>>,
 }
 
 impl Git {
-    pub fn new(repo: &Repo, dirty: Vec<DirtyFile>, session_start: Option<Timestamp>) -> Self {
-        let commits = session_start
-            .and_then(|start| repo.commits_after(start, MAX_EXAMINED).ok())
-            .unwrap_or_default();
+    pub fn new(repo: &Arc<Repo>, dirty: Vec<DirtyFile>, session_start: Option<Timestamp>) -> Self {
         Self {
-            root: repo.root().to_owned(),
+            repo: Arc::clone(repo),
             dirty,
-            commits,
             unpushed: repo.unpushed(MAX_COMMITS),
+            session_start,
+            commits: OnceLock::new(),
         }
     }
 
-    pub fn is_dirty(&self, path: &str) -> bool {
-        self.dirty
-            .binary_search_by(|file| file.path.as_str().cmp(path))
-            .is_ok()
+    /// Another worktree of the repository. `None` if it is gone, or too slow.
+    pub fn of_worktree(
+        root: &Path,
+        session_start: Option<Timestamp>,
+        deadline: Option<Instant>,
+    ) -> Option<Self> {
+        let repo = Arc::new(Repo::open(root).ok()?);
+        let dirty = PendingStatus::start(&repo, Vec::new()).wait(deadline).ok()?;
+        Some(Self::new(&repo, dirty, session_start))
     }
 
+    pub fn root(&self) -> &Path {
+        self.repo.root()
+    }
+
+    pub fn is_dirty(&self, path: &str) -> bool {
+        self.dirty.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
+    }
+
+    /// The session's commits from `at` on, newest first.
     pub fn commits_after(&self, at: Option<Timestamp>) -> impl Iterator<Item = &Commit> {
-        self.commits
-            .iter()
-            .filter(move |commit| at.is_none_or(|at| commit.at.as_second() >= at.as_second()))
+        let read = || self.repo.commits_after(self.session_start?, MAX_EXAMINED).ok();
+        let commits = self.commits.get_or_init(|| read().unwrap_or_default());
+        let is_after = move |commit: &&Commit| {
+            at.is_none_or(|at| commit.at.as_second() >= at.as_second())
+        };
+        commits.iter().filter(is_after)
     }
 
     /// The newest commit after `at` that changed `path`.
     pub fn commit_of(&self, path: &str, at: Option<Timestamp>) -> Option<&Commit> {
-        self.commits_after(at)
-            .find(|commit| commit.files.iter().any(|file| file == path))
+        self.commits_after(at).find(|commit| commit.files.iter().any(|file| file == path))
     }
 
     pub fn modified(&self, path: &str) -> Option<Timestamp> {
-        self.root
-            .join(path)
-            .metadata()
-            .ok()?
-            .modified()
-            .ok()?
-            .try_into()
-            .ok()
+        let modified = self.root().join(path).metadata().ok()?.modified().ok()?;
+        modified.try_into().ok()
     }
 }
 
@@ -123,16 +133,14 @@ impl Repository {
         handover: Option<&Handover>,
     ) -> Self {
         let head = project.head();
-        let here = session.filter(|session| session.place == crate::choose::Place::Here);
-        let edited: std::collections::HashSet<_> = here
-            .iter()
-            .flat_map(|session| &session.files_edited)
-            .map(|edit| &edit.path)
-            .collect();
+        let here = session.filter(|session| session.place == Place::Here);
+        let edits = here.iter().flat_map(|session| &session.files_edited);
+        let edited: HashSet<_> = edits.map(|edit| edit.path.as_str()).collect();
         let attribute = |file: &DirtyFile| Uncommitted {
             path: file.path.clone(),
-            this_session: edited.contains(&file.path),
+            this_session: edited.contains(file.path.as_str()),
         };
+        let since = |handover: &Handover| repo.commits_since(handover.sha.as_deref()?, MAX_COMMITS).ok()?;
         Self {
             name: project.name(),
             remote: repo.remote_name(),
@@ -140,10 +148,7 @@ impl Repository {
             commit: head.commit,
             operation: repo.operation(),
             unpushed: git.and_then(|git| git.unpushed),
-            commits_since_handover: handover.and_then(|handover| {
-                repo.commits_since(handover.sha.as_deref()?, MAX_COMMITS)
-                    .ok()?
-            }),
+            commits_since_handover: handover.and_then(since),
             uncommitted: git.map(|git| git.dirty.iter().map(attribute).collect()),
         }
     }

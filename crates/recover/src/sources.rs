@@ -1,11 +1,10 @@
 //! Says how much of each source a readback rests on.
 
-use ctx_event::Conversation;
 use ctx_text::count;
 use serde::Serialize;
 
 use crate::Context;
-use crate::choose::Choice;
+use crate::choice::{Choice, Chosen};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,46 +30,46 @@ impl SourceNote {
             detail: Some(ctx_text::brief(&detail.to_string(), 400)),
         }
     }
-}
 
-pub(crate) fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
-    let Some(Conversation { coverage, .. }) = choice
-        .conversation
-        .as_ref()
-        .filter(|_| choice.absence.is_none())
-    else {
-        let shown = |place: &std::path::PathBuf| {
-            place.strip_prefix(context.homes.home()).map_or_else(
-                |_| place.display().to_string(),
-                |rest| format!("~/{}", rest.display()),
-            )
-        };
-        let places: Vec<_> = choice.looked.iter().map(shown).collect();
-        let agents: Vec<_> = ctx_transcript::agent_ids().collect();
-        return SourceNote::new(
-            "transcript",
-            Extent::Missing,
-            match places.is_empty() {
-                _ if let Some(absence) = &choice.absence => absence.clone(),
-                _ if !choice.warnings.is_empty() => "none could be read".to_owned(),
-                true => format!(
-                    "looked for the data of {} and found none",
-                    agents.join(", ")
-                ),
-                false => format!("no session of this project in {}", places.join(", ")),
-            },
-        );
-    };
-    let damaged = (coverage.damaged > 0)
-        .then(|| format!("{} skipped", count(coverage.damaged, "damaged line")));
-    let gaps: Vec<_> = coverage.cut.iter().cloned().chain(damaged).collect();
-    if gaps.is_empty() {
-        SourceNote {
-            name: "transcript",
+    pub fn whole(name: &'static str) -> Self {
+        Self {
+            name,
             state: Extent::Whole,
             detail: None,
         }
+    }
+}
+
+pub(crate) fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
+    let (Some(Chosen { coverage, .. }), None) = (&choice.chosen, &choice.absence) else {
+        return SourceNote::new("transcript", Extent::Missing, why_missing(context, choice));
+    };
+    let mut gaps: Vec<_> = coverage.cut.iter().cloned().collect();
+    if coverage.damaged > 0 {
+        gaps.push(format!("{} skipped", count(coverage.damaged, "damaged line")));
+    }
+    if gaps.is_empty() {
+        SourceNote::whole("transcript")
     } else {
         SourceNote::new("transcript", Extent::Partial, gaps.join("; "))
     }
+}
+
+fn why_missing(context: Context, choice: &Choice) -> String {
+    if let Some(absence) = &choice.absence {
+        return absence.clone();
+    }
+    if !choice.warnings.is_empty() {
+        return "none could be read".to_owned();
+    }
+    if choice.looked.is_empty() {
+        let agents: Vec<_> = ctx_transcript::agent_ids().collect();
+        return format!("looked for the data of {} and found none", agents.join(", "));
+    }
+    let shown = |place: &std::path::PathBuf| match place.strip_prefix(context.homes.home()) {
+        Ok(rest) => format!("~/{}", rest.display()),
+        Err(_) => place.display().to_string(),
+    };
+    let places: Vec<_> = choice.looked.iter().map(shown).collect();
+    format!("no session of this project in {}", places.join(", "))
 }

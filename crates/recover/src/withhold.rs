@@ -75,9 +75,11 @@ pub(crate) fn keep_since<T>(
         .rposition(|item| event(item).at.is_some_and(|at| at < since))
     {
         items.drain(..=too_old);
-        coverage.cut = Some(format!(
-            "nothing before {} was read; --since reaches further back",
-            clock.show(since)
-        ));
+        coverage.cut = Some(since_limit(since, clock));
     }
+}
+
+/// Says that what is older than `since` was left out.
+pub(crate) fn since_limit(since: Timestamp, clock: &ctx_text::time::Clock) -> String {
+    format!("nothing before {} was read; --since reaches further back", clock.show(since))
 }

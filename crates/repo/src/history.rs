@@ -88,6 +88,46 @@ impl Repo {
         Some(id == head || git.is_ancestor(id, head).ok()?)
     }
 
+    /// Whether there is a local branch of this name.
+    pub fn has_branch(&self, name: &str) -> bool {
+        self.git().find_reference(&format!("refs/heads/{name}")).is_ok()
+    }
+
+    /// Whether the commit `id` is in HEAD's history, or in that of the local `branch`.
+    pub fn is_on_a_branch(&self, id: &str, branch: Option<&str>) -> bool {
+        let is_on_named = || {
+            let git = self.git();
+            let reference = git.find_reference(&format!("refs/heads/{}", branch?)).ok()?;
+            let (id, tip) = (resolve(&git, id)?, reference.try_id()?);
+            Some(id == tip || git.is_ancestor(id, tip).ok()?)
+        };
+        self.contains(id).is_some_and(|is_in_head| is_in_head || is_on_named() == Some(true))
+    }
+
+    /// Whether the commit that added `path` has another author than the user. `None` if the file
+    /// is not committed, was added long ago, or git does not know who the user is.
+    pub fn was_added_by_another(&self, path: &str) -> Option<bool> {
+        const MAX_COMMITS: usize = 200;
+        let git = self.git();
+        let own = git.config_snapshot().string("user.email")?.to_string();
+        let has_file = |id: gix::Id| {
+            let tree = id.object().ok()?.peel_to_tree().ok()?;
+            tree.lookup_entry_by_path(path).ok()?.map(drop)
+        };
+
+        // Whichever parent has the file is nearer to the commit that added it.
+        let mut commit = git.head_commit().ok()?;
+        has_file(commit.id())?;
+        for _ in 0..MAX_COMMITS {
+            let Some(parent) = commit.parent_ids().find(|id| has_file(*id).is_some()) else {
+                let author = commit.author().ok()?.email.to_string();
+                return Some(!author.eq_ignore_ascii_case(&own));
+            };
+            commit = git.find_commit(parent.detach()).ok()?;
+        }
+        None
+    }
+
     /// When the checked-out branch was started here, if its log says so. One taken from a remote is older than its log.
     pub fn branch_started(&self) -> Option<Timestamp> {
         let git = self.git();

@@ -50,6 +50,8 @@ pub enum Git {
     Create(String),
     /// It starts a branch with this name.
     StartBranch(String),
+    /// It checks out this branch or path.
+    Switch(String),
     /// Anything else, such as `add` or `stash`.
     Other,
 }
@@ -177,6 +179,7 @@ fn git(verb: &str, rest: &[&str], input: Option<&str>) -> Git {
         "init" => Git::Create(operand.filter(|_| !has(&["-b"])).unwrap_or(".").to_owned()),
         "checkout" | "switch" => match value_of(rest, &["-b", "-c", "-B", "-C"]) {
             Some(name) => Git::StartBranch(name.to_owned()),
+            None if rest.len() == 1 && rest[0] != "-" => Git::Switch(rest[0].to_owned()),
             None => Git::Other,
         },
         _ => Git::Other,

@@ -4,7 +4,7 @@
 //! afterwards leaves closeouts that the next one can tell were folded and only has to move.
 
 use crate::closeout::{ARCHIVE, Closeout, SUFFIX, WAITING};
-use crate::handover::{self, Draft, Texts};
+use crate::handover::{self, Draft, Provenance, Texts};
 use crate::kb::passes::Begun;
 use crate::{Backlog, Origin, Problem, Store, Writer, names};
 
@@ -43,6 +43,17 @@ impl Store {
         origin: &Origin,
         fold: Fold,
     ) -> Result<Plan, Problem> {
+        self.plan_handover_of(texts, origin, fold, &Provenance::default())
+    }
+
+    /// Like [`Store::plan_handover`], for a handover that names its session.
+    pub fn plan_handover_of(
+        &self,
+        texts: &Texts,
+        origin: &Origin,
+        fold: Fold,
+        provenance: &Provenance,
+    ) -> Result<Plan, Problem> {
         let history = self.history()?;
         let mut backlog = if fold == Fold::Nothing {
             Backlog::default()
@@ -73,6 +84,7 @@ impl Store {
                 ..texts.clone()
             },
             origin,
+            provenance,
             sequence: same_second
                 .map(|handover| handover.sequence)
                 .max()

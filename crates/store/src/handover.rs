@@ -8,7 +8,7 @@ use ctx_text::{Fault, time};
 use jiff::Timestamp;
 
 use crate::closeout::{Closeout, Digest};
-use crate::{Error, Origin, Result, meaningful};
+use crate::{Error, Origin, Result, Store, meaningful};
 
 /// The folder, from `.context/`, that holds the handovers.
 pub const FOLDER: &str = "handovers";
@@ -164,10 +164,34 @@ fn listings(text: &str) -> Vec<Listing> {
     found
 }
 
+/// Which session a handover came from. This type is internal and offers no stable interface.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Provenance {
+    /// The id of the session that it was written in or drafted from.
+    pub session: Option<String>,
+    /// A hook wrote it, so it closes nothing.
+    pub is_automatic: bool,
+}
+
+impl Store {
+    /// What the handover `name` says of its session. One that cannot be read says nothing.
+    pub fn provenance(&self, name: &str) -> Provenance {
+        let read = self.parse(&format!("{FOLDER}/{name}"), |text| {
+            let fields = Document::parse(text)?.fields;
+            Ok(Provenance {
+                session: fields.text("session")?,
+                is_automatic: fields.flag("automatic")?.unwrap_or(false),
+            })
+        });
+        read.unwrap_or_default()
+    }
+}
+
 /// A handover about to be written.
 pub(crate) struct Draft<'a> {
     pub texts: &'a Texts,
     pub origin: &'a Origin,
+    pub provenance: &'a Provenance,
     pub sequence: u32,
     pub fold: bool,
     pub folded: &'a [Closeout],
@@ -186,6 +210,12 @@ impl Draft<'_> {
         );
         if !self.fold {
             out.push_str("fold: false\n");
+        }
+        if let Some(session) = &self.provenance.session {
+            let _ = writeln!(out, "session: {}", quote(&ctx_text::brief(session, 200)));
+        }
+        if self.provenance.is_automatic {
+            out.push_str("automatic: true\n");
         }
         if self.sequence > 1 {
             let _ = writeln!(out, "sequence: {}", self.sequence);

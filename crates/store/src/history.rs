@@ -116,6 +116,12 @@ impl History<'_> {
         handovers
     }
 
+    /// At least those of the newest `limit` handovers that are from `start` on, and no others.
+    pub fn newest(&self, limit: usize, start: Timestamp) -> Vec<&Handover> {
+        let recent = self.read(self.named_since(start).min(limit));
+        recent.filter(|handover| handover.at.as_second() >= start.as_second()).collect()
+    }
+
     /// Every readable handover, newest first.
     pub fn all(&self) -> Vec<&Handover> {
         self.since(Timestamp::MIN)

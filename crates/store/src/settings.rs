@@ -13,6 +13,8 @@ use crate::{Problem, Store};
 /// The name of the settings file in `.context/`.
 pub const FILE: &str = "config.toml";
 
+const CHECKPOINT: &str = "checkpoint";
+
 /// The smallest budget that still holds a request and the sources.
 pub const MIN_BUDGET: usize = 500;
 
@@ -131,9 +133,13 @@ impl Settings {
                     |line| Ok(line.split_whitespace().map(str::to_owned).collect()),
                 )?;
             }
+            CHECKPOINT if owner == Owner::Project => {
+                return Err("stores your conversation, which only your own settings may".to_owned());
+            }
+            CHECKPOINT => drop(switch(value)?),
             _ => {
                 return Err(
-                    "is not a setting; there are fold, start, budget, placeholders, semantic_search and exports"
+                    "is not a setting; there are fold, start, budget, placeholders, checkpoint, semantic_search and exports"
                         .to_owned(),
                 );
             }
@@ -151,6 +157,19 @@ impl Settings {
             Err(fault) => self.problems.push(Problem::at(path, fault)),
         }
     }
+}
+
+/// Whether the user's own settings turn the automatic checkpoint on.
+pub fn wants_checkpoint(user_file: &Path) -> bool {
+    let text = file::read_text(user_file).unwrap_or_default();
+    let (_, table, _) = parse(&text);
+    let mut keys = table.iter();
+    keys.any(|(key, value)| key.get_ref().eq_ignore_ascii_case(CHECKPOINT) && switch(value) == Ok(true))
+}
+
+fn switch(value: &Value) -> Result<bool, String> {
+    let in_words = || ctx_text::fields::flag(value.as_str()?).ok();
+    value.as_bool().or_else(in_words).ok_or_else(|| "must be true or false".to_owned())
 }
 
 /// The keys that can be read, the text that they are placed in, and the first fault. A line that is not TOML is left out.

@@ -44,9 +44,8 @@ impl Store {
     /// The tasks that are neither done nor skipped: those in progress first, then by priority.
     pub fn open_tasks(&self) -> Result<Vec<Task>, Problem> {
         let text = self.text(FILE)?.unwrap_or_default();
-        let task = |line: markdown::Line| {
-            let (mark, text) =
-                markdown::check_box(line.text).filter(|(mark, _)| " /~>".contains(*mark))?;
+        let task = |item: &markdown::Item| {
+            let (mark, text) = markdown::check_box(&item.text).filter(|(mark, _)| " /~>".contains(*mark))?;
             let value = |wanted: &str| {
                 text.split_whitespace()
                     .filter_map(tag)
@@ -59,7 +58,7 @@ impl Store {
                     .filter(|word| tag(word).is_none())
                     .collect::<Vec<_>>()
                     .join(" "),
-                line: line.number,
+                line: item.line,
                 priority: value("priority"),
                 in_progress: mark != ' '
                     || value("in-progress").is_some()
@@ -67,7 +66,7 @@ impl Store {
                 blocked: value("blocked").is_some(),
             })
         };
-        let mut tasks: Vec<_> = markdown::live_lines(&text)
+        let mut tasks: Vec<_> = markdown::items(&text).iter()
             .filter_map(task)
             .filter(|task| !task.text.is_empty())
             .collect();

@@ -18,6 +18,11 @@ pub struct Writer<'a> {
 impl Store {
     /// Waits for other writers. The lock ends with the process, however it dies.
     pub fn lock(&self) -> Result<Writer<'_>, Problem> {
+        self.lock_within(PATIENCE)
+    }
+
+    /// Takes the lock, unless another writer holds it for longer than `patience`.
+    pub fn lock_within(&self, patience: Duration) -> Result<Writer<'_>, Problem> {
         self.ignored_folder("state")?;
         let path = self.checked("state/lock")?;
         let failed = |error| Problem::new(&path, format!("cannot lock: {error}"));
@@ -43,7 +48,7 @@ impl Store {
                     return Ok(writer);
                 }
                 Err(TryLockError::Error(error)) => return Err(failed(error)),
-                Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => {
+                Err(TryLockError::WouldBlock) if start.elapsed() < patience => {
                     std::thread::sleep(Duration::from_millis(2));
                 }
                 Err(TryLockError::WouldBlock) => {

@@ -41,6 +41,17 @@ pub fn brief(text: &str, max: usize) -> String {
     shorten(&one_line(&clean(text)), max).into_owned()
 }
 
+/// `text`, cleaned and on one line, as one word of a POSIX shell. For commands that we suggest.
+pub fn shell_word(text: &str) -> String {
+    let word = brief(text, 4_096);
+    let is_plain = |c: char| c.is_alphanumeric() || "/._-:@+,=".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 /// The SHA-256 of `text`, as 64 hexadecimal digits.
 pub fn sha256(text: &str) -> String {
     <sha2::Sha256 as sha2::Digest>::digest(text)

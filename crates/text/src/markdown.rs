@@ -7,6 +7,39 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use crate::Fault;
 use crate::fields::Fields;
 
+/// An item of a list, with the lines that it is wrapped over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Item {
+    /// The number of its first line, from 1.
+    pub line: usize,
+    /// All of it on one line, with its bullet.
+    pub text: String,
+}
+
+/// The items of every list in `text`, outside comments and code. An indented line goes on with the
+/// item before it.
+pub fn items(text: &str) -> Vec<Item> {
+    let (mut items, mut next_line) = (Vec::<Item>::new(), 0);
+    for line in live_lines(text) {
+        let is_indented = line.text.starts_with([' ', '\t']);
+        if list_item(line.text).is_some() || check_box(line.text).is_some() {
+            items.push(Item {
+                line: line.number,
+                text: line.text.to_owned(),
+            });
+        } else if let Some(item) = items.last_mut()
+            && is_indented
+            && line.number == next_line
+        {
+            item.text.extend([" ", line.text.trim_start()]);
+        } else {
+            continue;
+        }
+        next_line = line.number + 1;
+    }
+    items
+}
+
 /// A line of a document.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {

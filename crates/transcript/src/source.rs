@@ -31,6 +31,7 @@ pub struct Source {
     /// What its name or index tells; complete once it is identified.
     pub about: About,
     pub(crate) spec: &'static Spec,
+    pub(crate) is_filed_in_scope: bool,
     stamp: Option<Stamp>,
     identified: bool,
     recognised: bool,
@@ -57,6 +58,7 @@ impl Source {
             modified: file.modified,
             size: file.size,
             spec,
+            is_filed_in_scope: false,
             stamp: Some(file.stamp),
             identified: false,
             recognised: false,
@@ -88,6 +90,7 @@ impl Source {
             size,
             about,
             spec,
+            is_filed_in_scope: false,
             stamp: None,
             identified: true,
             recognised: true,
@@ -154,6 +157,11 @@ impl Source {
     /// Whether an identified source has a record in a known format.
     pub fn is_recognised(&self) -> bool {
         self.recognised
+    }
+
+    /// Whether its agent has filed it under the project that was searched for, wherever it began.
+    pub fn is_filed_in_scope(&self) -> bool {
+        self.is_filed_in_scope
     }
 
     /// Whether it only stands in for a session that is kept in another file.

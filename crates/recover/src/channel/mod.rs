@@ -14,7 +14,8 @@ use self::copies::Copies;
 use self::outside::Outside;
 pub(crate) use self::outside::platform_name;
 pub(crate) use self::transcripts::{Chats, History};
-use crate::choose::{Choice, Place};
+use crate::choice::{Choice, Chosen};
+use crate::roots::Place;
 use crate::sources::SourceNote;
 use crate::withhold::{keep_latest, keep_since};
 use crate::{Context, Result};
@@ -22,13 +23,18 @@ use crate::{Context, Result};
 /// A channel is read back this far, unless it is told otherwise.
 const DEFAULT_AGE: SignedDuration = SignedDuration::from_hours(24);
 
+/// A chat to work from.
 #[derive(Clone, Debug)]
 pub enum Channel {
+    /// A channel or thread on a platform.
     At(Address),
     /// With no `chat`, every chat in the export.
     Export {
+        /// The file or folder of the export.
         path: PathBuf,
+        /// The name or id of one chat in it.
         chat: Option<String>,
+        /// A thread or topic in that chat.
         thread: Option<String>,
     },
 }
@@ -182,7 +188,9 @@ impl Records {
 
 /// The latest messages of a channel, and where they are from.
 pub struct Latest {
+    /// The messages, and what limits them.
     pub reading: Reading,
+    /// Where they came from, in words.
     pub sources: Vec<String>,
     /// Why the platform could not be read, if it could not.
     pub failure: Option<String>,
@@ -323,7 +331,7 @@ pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
             handle: (!transcribed).then(|| channel.to_string()),
             platform: outside.platform,
         }),
-        conversation: Some(conversation).filter(|conversation| conversation.messages() > 0),
+        chosen: (conversation.messages() > 0).then(|| Chosen::of_conversation(conversation, None)),
         place: if folder.as_ref() == Some(&context.project.root) {
             Place::Here
         } else {

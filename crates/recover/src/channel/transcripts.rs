@@ -132,8 +132,7 @@ impl Chats {
             .filter(|source| source.modified >= since)
             .take(MAX_PARTS)
         {
-            let Ok(mut part) = source
-                .read()
+            let Ok(mut part) = source.read_whole()
                 .map_err(|error| history.coverage.cut = Some(error.to_string()))
             else {
                 continue;
@@ -251,11 +250,17 @@ impl History {
             chat: Some(self.chat),
             ..self.session.map(|source| source.about).unwrap_or_default()
         };
+        // A citation opens the session's own file, so a line of any other file is no line of it.
+        let cited = |(event, file): Located| Event {
+            line: if file == path && !about.id.is_empty() { event.line } else { 0 },
+            ..event
+        };
+        let events = self.events.into_iter().map(cited).collect();
         Conversation {
             agent,
             path,
             about,
-            events: self.events.into_iter().map(|(event, _)| event).collect(),
+            events,
             coverage: self.coverage,
         }
     }

@@ -11,45 +11,57 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use self::judge::Judge;
-use self::rungs::Ladder;
-use crate::{Channel, Context, Result, Wanted};
+use self::rungs::{Foot, Ladder};
+use crate::{Channel, Choice, Context, Result, Wanted};
 
 /// Where a message was asked.
 #[derive(Clone, Debug)]
 pub enum Asked {
+    /// In this chat.
     InChannel(Channel),
+    /// In this session of a coding agent.
     InSession(Wanted),
 }
 
 /// The user's own search command. It takes the message and gives back what it found, or why it could not.
 pub type SemanticSearch<'a> = &'a dyn Fn(&str) -> std::result::Result<String, String>;
 
+/// A place where the message's subject came up.
 #[derive(Debug, Serialize)]
 pub struct Hit {
     /// The match with the messages around it, each on a line that starts with its author.
     pub text: String,
     /// In words: the channel, session or note.
     pub source: String,
+    /// When it was said or written.
     pub at: Option<Timestamp>,
+    /// The file that holds it.
     pub path: String,
+    /// Its line in that file.
     pub line: usize,
     /// It lies after the last compaction or reset of the asking session, so the agent can still see it.
     #[serde(skip)]
     pub in_context: bool,
 }
 
+/// What a search for the subject of a message found.
 #[derive(Debug, Serialize)]
 pub struct Recall {
+    /// The message implies context that the agent may lack.
     pub triggered: bool,
+    /// There is at least one hit.
     pub found: bool,
     /// Nothing had most of the message's key terms; these hits have half of them.
     pub partial: bool,
+    /// The best first.
     pub hits: Vec<Hit>,
+    /// The rungs that were climbed, in words.
     pub searched: Vec<String>,
     /// What the privacy guard kept out.
     pub withheld: Vec<String>,
     /// For the user, if nothing was found.
     pub question: Option<String>,
+    /// What could not be read.
     pub warnings: Vec<String>,
     /// The hits are merely the latest messages.
     #[serde(skip)]
@@ -65,14 +77,34 @@ impl Recall {
     }
 }
 
+/// Looks for what `message` refers to, and stops at the first rung that answers.
 pub fn recall(
     context: Context,
     message: &str,
     asked: &Asked,
     semantic: Option<SemanticSearch>,
 ) -> Result<Recall> {
+    match asked {
+        Asked::InChannel(channel) => climb(context, message, Foot::Channel(channel), semantic),
+        Asked::InSession(wanted) => {
+            let choice = crate::choose(context, wanted).unwrap_or_else(|error| Choice {
+                warnings: vec![error.to_string()],
+                ..Choice::default()
+            });
+            climb(context, message, Foot::Session(&choice), semantic)
+        }
+    }
+}
+
+/// Like [`recall`], from a session that has been chosen already. This function is internal and
+/// offers no stable interface.
+pub fn recall_from(context: Context, message: &str, choice: &Choice) -> Result<Recall> {
+    climb(context, message, Foot::Session(choice), None)
+}
+
+fn climb(context: Context, message: &str, foot: Foot, semantic: Option<SemanticSearch>) -> Result<Recall> {
     let mut judge = Judge::new(message);
-    let mut ladder = Ladder::new(context, asked, message)?;
+    let mut ladder = Ladder::new(context, foot, message)?;
     let mut searched = Vec::new();
     let points = ctx_intent::points_back(message);
     let mut hits = Vec::new();

@@ -7,6 +7,7 @@ use super::Recall;
 use crate::layout::{Need, Page};
 
 impl Recall {
+    /// The result as Markdown, in at most `budget` bytes.
     pub fn render(&self, budget: usize) -> String {
         let mut page = Page::default();
         page.section(HEADING, "");

@@ -11,10 +11,10 @@ use ctx_transcript::{Source, openclaw};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::Asked;
 use super::judge::{Message, Part, Stretch};
 use crate::channel::{Chats, History, Records};
-use crate::{Channel, Context, Result, notes};
+use crate::withhold::guard_private;
+use crate::{Channel, Choice, Context, Result, notes};
 
 /// How many messages count as the latest.
 pub(super) const LATEST: usize = 20;
@@ -45,6 +45,20 @@ pub(super) struct Ladder<'a> {
     pub parent: Option<Stretch>,
     pub withheld: Vec<String>,
     pub warnings: Vec<String>,
+}
+
+/// All of a session, or in a hook as much of its end as there is time for.
+fn read(source: &Source, context: Context) -> ctx_transcript::Result<Conversation> {
+    match context.deadline {
+        Some(_) => source.read_last(MAX_BYTES_IN_HOOK),
+        None => source.read_whole(),
+    }
+}
+
+/// Where the ladder starts.
+pub(super) enum Foot<'a> {
+    Channel(&'a Channel),
+    Session(&'a Choice),
 }
 
 fn identity(source: &Source) -> (PathBuf, String) {
@@ -117,7 +131,7 @@ fn of_conversation(conversation: &Conversation, is_own: bool) -> Stretch {
 }
 
 impl<'a> Ladder<'a> {
-    pub fn new(context: Context<'a>, asked: &Asked, message: &str) -> Result<Self> {
+    pub fn new(context: Context<'a>, foot: Foot, message: &str) -> Result<Self> {
         let (withheld, warnings, own_sessions) = Default::default();
         let mut ladder = Self {
             context,
@@ -135,9 +149,9 @@ impl<'a> Ladder<'a> {
             withheld,
             warnings,
         };
-        match asked {
-            Asked::InChannel(channel) => ladder.enter_channel(channel)?,
-            Asked::InSession(wanted) => ladder.enter_session(wanted),
+        match foot {
+ Foot::Channel(channel) => ladder.enter_channel(channel)?,
+ Foot::Session(choice) => ladder.enter_session(choice),
         }
         // A message is not its own answer, and neither is what the agent said when it could not place it.
         let is_asked =
@@ -157,23 +171,23 @@ impl<'a> Ladder<'a> {
         Ok(ladder)
     }
 
-    fn enter_session(&mut self, wanted: &crate::Wanted) {
+    fn enter_session(&mut self, choice: &Choice) {
         self.own.source = "this session".to_owned();
-        let Ok(choice) = crate::choose(self.context, wanted)
-            .map_err(|error| self.warnings.push(error.to_string()))
-        else {
+        self.warnings.extend_from_slice(&choice.warnings);
+        let Some(source) = choice.chosen.as_ref().and_then(|chosen| chosen.source.as_ref()) else {
             return;
         };
-        if let (Some(conversation), Some(source)) = (&choice.conversation, &choice.source) {
-            self.own = of_conversation(conversation, choice.is_own);
-            self.in_group = conversation
-                .about
-                .chat
-                .as_ref()
-                .is_some_and(|chat| !chat.is_private());
-            self.own_sessions.push(identity(source));
+        self.own_sessions.push(identity(source));
+        match read(source, self.context) {
+            Ok(mut conversation) => {
+                self.warnings.extend(conversation.coverage.cut.take());
+                guard_private(&mut conversation, None, self.context.allow_private);
+                self.own = of_conversation(&conversation, choice.is_own);
+                let chat = conversation.about.chat.as_ref();
+                self.in_group = chat.is_some_and(|chat| !chat.is_private());
+            }
+            Err(error) => self.warnings.push(error.to_string()),
         }
-        self.warnings.extend(choice.warnings);
     }
 
     fn enter_channel(&mut self, channel: &Channel) -> Result<()> {
@@ -381,7 +395,7 @@ impl<'a> Ladder<'a> {
             let mut found = ctx_transcript::find(context.homes, scope);
             found
                 .sources
-                .retain(|source| source.agent().id != "openclaw");
+                .retain(|source| !source.spec().serves_chats);
             sources.extend(
                 found
                     .confirmed(scope)
@@ -401,12 +415,12 @@ impl<'a> Ladder<'a> {
         );
         sources.retain(|source| {
             let fits = room > 0;
-            room = room.saturating_sub(source.size.min(ctx_transcript::WINDOW));
+            room = room.saturating_sub(source.size);
             fits
         });
         let mut stretches: Vec<_> = sources
             .par_iter()
-            .filter_map(|source| Some(of_conversation(&source.read().ok()?, false)))
+            .filter_map(|source| Some(of_conversation(&read(source, context).ok()?, false)))
             .collect();
         let posts = chats
             .posts

@@ -39,10 +39,9 @@ impl Renderer<'_> {
                 self.page
                     .line(second, format!("  Next task: {}", brief(task, 200)));
             }
-            recovery
-                .warnings
-                .iter()
-                .for_each(|warning| self.page.line(second, format!("  {}", brief(warning, 240))));
+            for warning in &recovery.warnings {
+ self.page.line(second, format!("  {}", brief(warning, 240)));
+}
             let action = format!("  Recovery action ({})", recovery.action);
             self.page.forms([
                 (second, action.clone()),

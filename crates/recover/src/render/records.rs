@@ -188,7 +188,7 @@ impl Renderer<'_> {
             };
             self.page.line(
                 if n < 3 { Need::Medium } else { Need::Low },
-                format!("- {}{tags}", brief(&task.text, 180)),
+                format!("- {}{tags}", brief(&task.text, 400)),
             );
         }
         if tasks.len() > MAX_TASKS {

@@ -1,25 +1,42 @@
-//! The section on git and on the files that the session edited.
+//! The section on git, and on the commits and files of the session.
 
 use ctx_text::{brief, count};
 
-use super::{Renderer, some_of};
-use crate::choose::Place;
+use super::{Renderer, cite, some_of};
 use crate::layout::Need;
 use crate::repository::{MAX_COMMITS, Repository};
-use crate::session::{Edit, FileState};
+use crate::roots::Place;
+use crate::session::{Edit, FileState, Made, Session};
 
-fn commits(n: usize) -> String {
-    if n >= MAX_COMMITS {
-        format!("{n} or more commits")
-    } else {
-        count(n, "commit")
+/// This many of the session's latest commits get a line.
+const SHOWN_COMMITS: usize = 4;
+const SHOWN_MILESTONES: usize = 3;
+
+fn commits(number: usize) -> String {
+    if number >= MAX_COMMITS { format!("{number} or more commits") } else { count(number, "commit") }
+}
+
+/// `paths`, with a folder that several of them share written once: `src/{a.rs, b.rs}`.
+fn grouped<'a>(paths: impl Iterator<Item = &'a str>) -> String {
+    let mut folders: Vec<(&str, Vec<String>)> = Vec::new();
+    for path in paths {
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        match folders.iter_mut().find(|(known, _)| *known == folder) {
+            Some((_, names)) => names.push(brief(name, 120)),
+            None => folders.push((folder, vec![brief(name, 120)])),
+        }
     }
+    let spell = |(folder, names): (&str, Vec<String>)| match (brief(folder, 200), names.join(", ")) {
+        (folder, all) if names.len() > 1 && !folder.is_empty() => format!("{folder}{{{all}}}"),
+        (folder, all) => format!("{folder}{all}"),
+    };
+    folders.into_iter().map(spell).collect::<Vec<_>>().join(", ")
 }
 
 /// The first `limit` of `edits`, with the state after each run of files that share it.
-pub(crate) fn edited(edits: &[Edit], limit: usize) -> String {
-    let mut shown: Vec<_> = edits.iter().take(limit).collect();
-    shown.sort_by_key(|edit| edit.state as u8);
+pub(crate) fn edited(edits: &[&Edit], limit: usize) -> String {
+    let mut shown = edits[..limit.min(edits.len())].to_vec();
+    shown.sort_by_key(|edit| edit.state);
     let group = |group: &[&Edit]| {
         let state = match group[0].state {
             FileState::Uncommitted => " (uncommitted)",
@@ -27,156 +44,138 @@ pub(crate) fn edited(edits: &[Edit], limit: usize) -> String {
             FileState::Missing => " (not on disk now)",
             FileState::Unknown => "",
         };
-        format!(
-            "{}{state}",
-            group
-                .iter()
-                .map(|edit| brief(&edit.path, 200))
-                .collect::<Vec<_>>()
-                .join(", ")
-        )
+        format!("{}{state}", grouped(group.iter().map(|edit| edit.path.as_str())))
     };
-    let text = shown
-        .chunk_by(|a, b| a.state == b.state)
-        .map(group)
-        .collect::<Vec<_>>()
-        .join("; ");
-    if edits.len() > limit {
-        format!("{text} and {} more", edits.len() - limit)
-    } else {
-        text
+    let groups: Vec<_> = shown.chunk_by(|a, b| a.state == b.state).map(group).collect();
+    match edits.len().saturating_sub(limit) {
+        0 => groups.join("; "),
+        more => format!("{} and {more} more", groups.join("; ")),
     }
 }
 
 impl Repository {
     /// `shop · main at 4be91c7`.
     pub(crate) fn position(&self) -> String {
+        let name = brief(self.remote.as_ref().unwrap_or(&self.name), 80);
         let branch = brief(self.branch.as_deref().unwrap_or("detached"), 100);
-        let commit = self
-            .commit
-            .as_ref()
-            .map_or(", no commits yet".to_owned(), |id| format!(" at {id}"));
-        format!(
-            "{} · {branch}{commit}",
-            brief(self.remote.as_ref().unwrap_or(&self.name), 80)
-        )
+        match &self.commit {
+            Some(id) => format!("{name} · {branch} at {id}"),
+            None => format!("{name} · {branch}, no commits yet"),
+        }
     }
 }
 
 impl Renderer<'_> {
     pub(super) fn repository(&mut self) {
-        let session = self.readback.session.as_ref();
         // This folder's git says nothing of a session that ran somewhere else.
-        let repository = self
-            .readback
-            .repository
-            .as_ref()
-            .filter(|_| session.is_none_or(|session| session.place != Place::Elsewhere));
+        let is_elsewhere = self.session.is_some_and(|session| session.place == Place::Elsewhere);
+        let repository = self.readback.repository.as_ref().filter(|_| !is_elsewhere);
         self.page.section("### Repository", "repository line");
         if let Some(repository) = repository {
             self.position(repository);
-        } else if let Some(branch) = session.and_then(|session| session.branch.as_ref()) {
-            self.page.line(
-                Need::Medium,
-                format!("The session was on {}", brief(branch, 100)),
-            );
+        } else if let Some(branch) = self.session.and_then(|session| session.branch.as_ref()) {
+            self.page.line(Need::Medium, format!("The session was on {}", branch.brief(100)));
         }
-        let edits = session.map_or(&[][..], |session| &session.files_edited);
-        if !edits.is_empty() {
-            let place = if session.is_some_and(|session| session.worktree.is_some()) {
-                ", in its own worktree"
-            } else {
-                ""
-            };
-            let form = |limit| format!("Edited in this session{place}: {}", edited(edits, limit));
-            self.page.forms([
-                (Need::Urgent, form(3)),
-                (Need::High, form(6)),
-                (Need::Low, form(10)),
-                (Need::Spare, form(15)),
-            ]);
+        if let Some(session) = self.session {
+            self.commits(session);
+            self.files(session);
         }
-        let mut others: Vec<_> = repository
-            .iter()
-            .flat_map(|repository| repository.uncommitted.iter().flatten())
-            .filter(|file| !file.this_session)
-            .collect();
-        // Tools' own folders must not push the user's files out of sight.
-        others.sort_by_key(|file| file.path.starts_with('.') && file.path.contains('/'));
-        if !others.is_empty() {
-            let label = if edits.is_empty() && session.is_none() {
-                "Uncommitted files"
-            } else {
-                "Other uncommitted files"
-            };
-            let form = |limit| {
-                format!(
-                    "{label}: {}",
-                    some_of(others.iter().map(|file| brief(&file.path, 200)), limit)
-                )
-            };
-            self.page
-                .forms([(Need::Medium, form(4)), (Need::Spare, form(12))]);
+        if let Some(repository) = repository {
+            self.other_uncommitted(repository);
         }
     }
 
     fn position(&mut self, repository: &Repository) {
-        let (session, handover) = (
-            self.readback.session.as_ref(),
-            self.readback.records.handover.as_ref(),
-        );
         let mut parts = vec![repository.position()];
-        parts.extend(
-            repository
-                .operation
-                .map(|operation| format!("{operation} in progress")),
-        );
-        parts.extend(
-            repository
-                .unpushed
-                .filter(|ahead| *ahead > 0)
-                .map(|ahead| format!("{} not pushed", commits(ahead))),
-        );
-        parts.extend(
-            repository
-                .uncommitted
-                .as_ref()
-                .filter(|files| files.is_empty())
-                .map(|_| "no uncommitted work".to_owned()),
-        );
-        let since = repository
-            .commits_since_handover
-            .as_deref()
-            .unwrap_or_default();
-        parts.extend(
-            (!since.is_empty()).then(|| format!("{} since the handover", commits(since.len()))),
-        );
-        let branches = [
-            (
-                "the session",
-                session.and_then(|session| session.branch.as_ref()),
-            ),
-            (
-                "the handover",
-                handover.and_then(|handover| handover.branch.as_ref()),
-            ),
-        ];
-        for (who, branch) in branches {
-            let moved = branch.filter(|branch| {
-                Some(*branch) != repository.branch.as_ref()
-                    && !["detached", "HEAD"].contains(&branch.as_str())
-            });
-            parts.extend(moved.map(|branch| format!("{who} was on {}", brief(branch, 100))));
+        parts.extend(repository.operation.map(|operation| format!("{operation} in progress")));
+        if let Some(ahead @ 1..) = repository.unpushed {
+            parts.push(format!("{} not pushed", commits(ahead)));
+        }
+        if repository.uncommitted.as_ref().is_some_and(Vec::is_empty) {
+            parts.push("no uncommitted work".to_owned());
+        }
+        let since = repository.commits_since_handover.as_deref().unwrap_or_default();
+        if !since.is_empty() {
+            parts.push(format!("{} since the handover", commits(since.len())));
+        }
+
+        let handover = self.readback.records.handover.as_ref();
+        for (who, branch) in [
+            ("the session", self.session.and_then(|session| session.branch.as_deref())),
+            ("the handover", handover.and_then(|handover| handover.branch.as_deref())),
+        ] {
+            let is_other = branch != repository.branch.as_deref();
+            if let Some(branch) = branch.filter(|name| is_other && !["detached", "HEAD"].contains(name)) {
+                parts.push(format!("{who} was on {}", brief(branch, 100)));
+            }
         }
         self.page.line(Need::High, parts.join(" · "));
-        if !since.is_empty() {
-            let listed = since
-                .iter()
-                .map(|commit| format!("{} \"{}\"", commit.id, brief(&commit.subject, 70)));
-            self.page.line(
-                Need::Low,
-                format!("Since the handover: {}", some_of(listed, 4)),
-            );
+
+        let own = self.session.map_or(&[][..], |session| &session.commits);
+        let is_own = |id: &str| own.iter().any(|made| made.id.as_ref().is_some_and(|own| own.starts_with(id)));
+        let others: Vec<_> = since.iter().filter(|commit| !is_own(&commit.id)).collect();
+        if !others.is_empty() {
+            let listed = others.iter().map(|commit| format!("{} \"{}\"", commit.id, brief(&commit.subject, 70)));
+            self.page.line(Need::Low, format!("Since the handover: {}", some_of(listed, 4)));
         }
     }
+
+    fn commits(&mut self, session: &Session) {
+        if let Some(last) = session.commits.last() {
+            let label = if last.checked { "Committed" } else { "Committed (by its results, not checked)" };
+            let form = |limit: usize, max: usize| {
+                let latest = session.commits.iter().rev().map(|commit| describe(commit, max));
+                format!("{label}: {}", some_of(latest, limit))
+            };
+            self.page.forms([(Need::High, form(3, 50)), (Need::Low, form(SHOWN_COMMITS, 90))]);
+        }
+        let skipped = session.milestones.len().saturating_sub(SHOWN_MILESTONES);
+        let milestones = session.milestones.iter().skip(skipped);
+        let milestones: Vec<_> = milestones.map(|it| format!("{}{}", it.text.brief(110), cite(it.line))).collect();
+        if !milestones.is_empty() {
+            self.page.line(Need::Medium, format!("It {}", milestones.join(", ")));
+        }
+    }
+
+    fn files(&mut self, session: &Session) {
+        let edits: Vec<_> = session.files_edited.iter().filter(|edit| !edit.is_aside).collect();
+        if !edits.is_empty() {
+            let place = if session.worktree.is_some() { ", in its own worktree" } else { "" };
+            let unlisted = if session.has_unlisted_edits { ", and older ones" } else { "" };
+            let form = |limit| format!("Edited in this session{place}: {}{unlisted}", edited(&edits, limit));
+            self.page.forms([
+                (Need::Urgent, form(3)),
+                (Need::High, form(8)),
+                (Need::Medium, form(16)),
+                (Need::Low, form(30)),
+            ]);
+        }
+        if !session.files_read.is_empty() {
+            let form = |limit: usize| {
+                let latest = session.files_read.iter().take(limit);
+                format!("Lately read: {}", grouped(latest.map(|file| file.path.as_str())))
+            };
+            let recent = session.files_read.iter().filter(|file| file.age <= 3).count();
+            self.page.forms([(Need::Medium, form(6)), (Need::Low, form(recent.clamp(8, 20)))]);
+        }
+    }
+
+    fn other_uncommitted(&mut self, repository: &Repository) {
+        let uncommitted = repository.uncommitted.iter().flatten();
+        let mut others: Vec<_> = uncommitted.filter(|file| !file.this_session).collect();
+        // Tools' own folders must not push the user's files out of sight.
+        others.sort_by_key(|file| file.path.starts_with('.') && file.path.contains('/'));
+        if !others.is_empty() {
+            let label = if self.session.is_some() { "Other uncommitted files" } else { "Uncommitted files" };
+            let form = |limit| format!("{label}: {}", some_of(others.iter().map(|file| brief(&file.path, 200)), limit));
+            self.page.forms([(Need::Medium, form(4)), (Need::Spare, form(12))]);
+        }
+    }
+}
+
+fn describe(commit: &Made, max: usize) -> String {
+    let id = commit.id.as_ref().map(|id| format!("{id} ")).unwrap_or_default();
+    let folder = commit.folder.as_ref().and_then(|folder| folder.rsplit('/').next());
+    let folder = folder.map(|name| format!(" in the other folder {}", brief(name, 60))).unwrap_or_default();
+    format!("{id}\"{}\"{folder}{}", commit.subject.brief(max), cite(commit.line))
 }

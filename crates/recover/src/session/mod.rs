@@ -1,55 +1,77 @@
-//! The facts of one session.
+//! The facts of one session: its digest, checked against git. Serialised, they are the `session` of
+//! `ctx remember --json`.
 
-mod deeds;
-mod edits;
-mod failures;
+mod commits;
+mod files;
+mod intent;
 mod promises;
-mod references;
+mod runs;
 mod timeline;
-mod todos;
 mod turn;
-mod words;
 
-use std::path::PathBuf;
-
-use ctx_event::{Conversation, Event, Kind, Todo};
-pub(crate) use edits::{Edit, FileState, from_root};
-pub(crate) use failures::Failure;
+use ctx_digest::{Digest, Mark, Said};
+use ctx_event::{Chat, TodoStatus};
+use ctx_text::Clean;
 use jiff::Timestamp;
-pub(crate) use promises::{Promise, Verdict};
-pub(crate) use references::References;
 use serde::Serialize;
-pub use turn::State;
-pub(crate) use turn::Turn;
-pub(crate) use words::Excerpt;
 
+pub(crate) use self::commits::Made;
+pub(crate) use self::files::{Edit, FileState, Opened, from_root};
+use self::files::Locator;
+pub(crate) use self::intent::{Answer, Excerpt, Plan, Role};
+pub(crate) use self::promises::{Promise, Verdict};
+pub(crate) use self::runs::{Check, Failure, InUse, Job};
+pub use self::turn::State;
+pub(crate) use self::turn::Turn;
 use crate::Context;
-use crate::choose::{Choice, Place};
+use crate::choice::{Choice, Chosen};
 use crate::repository::Git;
+use crate::roots::Place;
 
-/// Words from a transcript, and when they were said.
+/// Words from a transcript, with when and where they were said.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Quote {
-    pub text: String,
+    pub text: Clean,
     pub at: Option<Timestamp>,
-}
-
-impl Quote {
-    fn new(event: &Event, text: &str) -> Self {
-        Self {
-            text: ctx_text::clean(text).into_owned(),
-            at: event.at,
-        }
-    }
+    pub line: Option<usize>,
+    /// How many requests have come since.
+    #[serde(skip)]
+    pub age: usize,
 }
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Post {
-    pub from: String,
+    pub from: Clean,
     #[serde(flatten)]
     pub quote: Quote,
 }
 
+#[derive(Debug, Serialize)]
+pub(crate) struct Todo {
+    pub text: Clean,
+    pub status: TodoStatus,
+    pub line: Option<usize>,
+}
+
+/// What a sub-agent reported.
+#[derive(Debug, Serialize)]
+pub(crate) struct Finding {
+    pub task: Clean,
+    #[serde(flatten)]
+    pub quote: Quote,
+}
+
+/// Each list has the latest first.
+#[derive(Debug, Serialize)]
+pub(crate) struct References {
+    pub pull_requests: Vec<u32>,
+    pub issues: Vec<u32>,
+    pub urls: Vec<Clean>,
+    /// Named by the user, and not edited.
+    pub files: Vec<Clean>,
+}
+
+/// Another session with open work.
 #[derive(Debug, Serialize)]
 pub(crate) struct Rival {
     pub agent: &'static str,
@@ -60,12 +82,7 @@ pub(crate) struct Rival {
 #[derive(Debug, Serialize)]
 pub(crate) struct Session {
     pub agent: &'static str,
-    #[serde(skip)]
-    pub agent_name: &'static str,
     pub id: String,
-    /// The command that shows all of it.
-    #[serde(skip)]
-    pub show: String,
     pub path: String,
     pub folder: Option<String>,
     /// Set if it ran in another worktree of this repository.
@@ -73,7 +90,7 @@ pub(crate) struct Session {
     pub channel: Option<String>,
     pub platform: Option<String>,
     pub private: bool,
-    pub branch: Option<String>,
+    pub branch: Option<Clean>,
     pub started: Option<Timestamp>,
     pub ended: Option<Timestamp>,
     pub messages: usize,
@@ -83,14 +100,36 @@ pub(crate) struct Session {
     pub failing: Vec<Failure>,
     pub todos: Vec<Todo>,
     pub promises: Vec<Promise>,
-    pub files_edited: Vec<Edit>,
+    pub background: Vec<Job>,
+    pub goal: Option<Quote>,
+    pub plan: Option<Plan>,
+    pub answers: Vec<Answer>,
     pub earlier: Vec<Excerpt>,
+    pub checks: Vec<Check>,
+    pub commands: Vec<InUse>,
+    pub commits: Vec<Made>,
+    pub files_edited: Vec<Edit>,
+    pub files_read: Vec<Opened>,
+    pub findings: Vec<Finding>,
+    /// The model-written summary of the last compaction.
+    pub summary: Option<Quote>,
     pub posts: Vec<Post>,
     pub timeline: Vec<Quote>,
     pub references: References,
     pub rivals: Vec<Rival>,
-    /// The session whose work a bare "continue" took up; its open work is included.
+    /// The session whose work a bare "continue" took up. Its open work is included.
     pub continues: Option<String>,
+    /// What it did to the repository beside committing: branches, pushes and pull requests.
+    #[serde(skip)]
+    pub milestones: Vec<Quote>,
+    /// So many files were edited that the oldest are not listed.
+    #[serde(skip)]
+    pub has_unlisted_edits: bool,
+    #[serde(skip)]
+    pub agent_name: &'static str,
+    /// The command that shows all of it.
+    #[serde(skip)]
+    pub show: String,
     #[serde(skip)]
     pub place: Place,
     /// The caller is this session's agent.
@@ -98,118 +137,136 @@ pub(crate) struct Session {
     pub is_own: bool,
 }
 
-impl Session {
-    /// `git` is consulted only if the session ran in this worktree.
-    pub fn new(
-        context: Context,
-        choice: &Choice,
-        conversation: &Conversation,
-        git: Option<&Git>,
-    ) -> Self {
-        let git = git.filter(|_| choice.place == Place::Here);
-        let events: Vec<&Event> = choice
-            .earlier
-            .iter()
-            .rev()
-            .chain([conversation])
-            .flat_map(|part| &part.events)
-            .collect();
-        let folder = conversation.about.folder.clone();
-        let root: PathBuf = match &choice.place {
-            Place::Here => context.project.root.clone(),
-            Place::Worktree(root) => root.clone(),
-            Place::Elsewhere => folder.clone().unwrap_or_default(),
-        };
-        let turn = Turn::new(&events, conversation, choice.is_own, context.clock);
-        let delegated = choice.subagents.iter().flat_map(|child| &child.events);
+/// What every fact of a session is worked out from.
+struct Evidence<'a> {
+    digest: &'a Digest,
+    /// The worktree that the session ran in, if it is at hand.
+    git: Option<&'a Git>,
+}
 
-        let chat = conversation.about.chat.as_ref();
-        let untranscribed = choice
-            .channel
-            .as_ref()
-            .and_then(|channel| channel.handle.as_deref());
-        let (earlier, (files_edited, mut promises)) = crate::beside(
-            || words::excerpts(&events, &turn),
-            || {
-                let edits = edits::edits(
-                    &events,
-                    delegated,
-                    folder.as_deref().unwrap_or(&root),
-                    &root,
-                    git,
-                );
-                let promises = promises::promises(&events, &edits, git);
-                (edits, promises)
-            },
-        );
-        // A platform's history shows no tool calls, so their absence proves nothing.
-        for promise in promises.iter_mut().filter(|_| untranscribed.is_some()) {
-            (promise.status, promise.evidence) = (Verdict::Unknown, None);
+impl Evidence<'_> {
+    fn line(&self, mark: Mark) -> Option<usize> {
+        self.digest.line(mark)
+    }
+
+    fn quote(&self, said: &Said) -> Quote {
+        Quote {
+            text: said.text.clone(),
+            at: said.mark.at,
+            line: self.line(said.mark),
+            age: self.digest.requests - said.mark.turn,
         }
-        let post = |event: &&Event| match &event.kind {
-            Kind::Post { text, from } => Some(Post {
-                from: from.clone(),
-                quote: Quote::new(event, text),
-            }),
-            _ => None,
+    }
+
+    fn todos(&self) -> Vec<Todo> {
+        let todo = |todo: &ctx_digest::Todo| Todo {
+            text: todo.said.text.clone(),
+            status: todo.status,
+            line: self.line(todo.said.mark),
         };
-        let rival = |other: &Conversation| Rival {
-            agent: other.agent.id,
-            id: other.about.id.clone(),
-            ended: other.ended(),
+        self.digest.todos.open().map(todo).collect()
+    }
+
+    /// The latest first.
+    fn findings(&self) -> Vec<Finding> {
+        let finding = |report: &ctx_digest::Report| Finding {
+            task: report.task.clone(),
+            quote: self.quote(&report.said),
+        };
+        self.digest.calls.reports.iter().rev().map(finding).collect()
+    }
+
+    /// The latest first.
+    fn posts(&self) -> Vec<Post> {
+        let post = |post: &ctx_digest::Message| Post {
+            from: post.from.clone(),
+            quote: self.quote(&post.said),
+        };
+        self.digest.posts.iter().rev().map(post).collect()
+    }
+
+    fn references(&self, edits: &[Edit]) -> References {
+        let mentions = self.digest.mentions.clone();
+        let mut files = mentions.files;
+        files.retain(|name| !edits.iter().any(|edit| ctx_shell::is_same_file(&edit.path, name)));
+        References {
+            pull_requests: mentions.pull_requests,
+            issues: mentions.issues,
+            urls: mentions.urls,
+            files,
+        }
+    }
+}
+
+impl Session {
+    /// `here` is the status of the current worktree.
+    pub fn new(context: Context, choice: &Choice, chosen: &Chosen, here: Option<&Git>) -> Self {
+        let (digest, chat) = (&chosen.digest, chosen.about.chat.as_ref());
+        let locator = Locator::new(context, choice, chosen, here);
+        let evidence = Evidence {
+            digest,
+            git: locator.own_git(),
+        };
+        let files_edited = locator.edits(&evidence, &choice.subagents);
+        let commits = evidence.commits(&locator);
+        let milestones = evidence.milestones();
+
+        // A platform's history shows no tool calls, so their absence proves nothing.
+        let untranscribed = choice.channel.as_ref().and_then(|channel| channel.handle.as_deref());
+        let name = choice.named_path.as_deref();
+        let name = name.unwrap_or(ctx_event::short_id(&chosen.about.id));
+        let rival = |other: &crate::choice::Candidate| Rival {
+            agent: other.source.agent().id,
+            id: other.source.about.id.clone(),
+            ended: other.outline.ended,
         };
         Self {
-            agent: conversation.agent.id,
-            agent_name: conversation.agent.name,
-            id: conversation.about.id.clone(),
+            agent: chosen.agent.id,
+            agent_name: chosen.agent.name,
+            id: chosen.about.id.clone(),
             show: match untranscribed {
-                Some(channel) => format!("ctx channel read {}", ctx_text::brief(channel, 300)),
-                None => format!(
-                    "ctx session show {}",
-                    ctx_text::brief(
-                        choice
-                            .named_path
-                            .as_deref()
-                            .unwrap_or(conversation.short_id()),
-                        300
-                    )
-                ),
+                Some(channel) => format!("ctx channel read {}", ctx_text::shell_word(channel)),
+                None => format!("ctx session show {}", ctx_text::shell_word(name)),
             },
-            platform: choice
-                .channel
-                .as_ref()
-                .map(|channel| channel.platform.clone()),
-            path: conversation.path.display().to_string(),
-            folder: folder.map(|folder| folder.display().to_string()),
-            worktree: matches!(choice.place, Place::Worktree(_))
-                .then(|| root.display().to_string()),
-            channel: chat.map(ctx_event::Chat::label),
-            private: chat.is_some_and(ctx_event::Chat::is_private),
-            branch: conversation.about.branch.clone(),
-            started: conversation.started(),
-            ended: conversation.ended(),
-            messages: conversation.messages(),
-            compactions: conversation
-                .events
-                .iter()
-                .filter(|event| matches!(event.kind, Kind::Compaction { .. }))
-                .count(),
-            failing: failures::failures(&events),
-            todos: todos::open(&events),
-            promises,
-            earlier,
-            posts: events.iter().rev().filter_map(post).take(5).collect(),
-            timeline: timeline::timeline(&events, choice.channel.is_some()),
-            references: References::new(&events, &files_edited),
-            rivals: choice.rivals.iter().map(rival).collect(),
-            continues: choice
-                .earlier
-                .last()
-                .map(|earlier| earlier.about.id.clone()),
+            platform: choice.channel.as_ref().map(|channel| channel.platform.clone()),
+            path: chosen.path.display().to_string(),
+            folder: chosen.about.folder.as_ref().map(|folder| folder.display().to_string()),
+            worktree: match &choice.place {
+                Place::Worktree(root) => Some(root.display().to_string()),
+                Place::Here | Place::Elsewhere => None,
+            },
+            channel: chat.map(Chat::label),
+            private: chat.is_some_and(Chat::is_private),
+            branch: digest.branch.clone(),
+            started: digest.started,
+            ended: digest.ended,
+            messages: digest.messages,
+            compactions: digest.compactions,
+            turn: evidence.turn(choice.is_own, context.clock),
+            failing: evidence.failures(&files_edited),
+            todos: evidence.todos(),
+            promises: evidence.promises(&files_edited, untranscribed.is_none()),
+            background: evidence.jobs(),
+            goal: evidence.goal(),
+            plan: evidence.plan(),
+            answers: evidence.answers(),
+            earlier: evidence.excerpts(),
+            checks: evidence.checks(&files_edited),
+            commands: evidence.commands(),
+            files_read: locator.lately_read(&evidence),
+            findings: evidence.findings(),
+            summary: digest.summary.as_ref().map(|summary| evidence.quote(summary)),
+            posts: evidence.posts(),
+            timeline: evidence.timeline(&commits, &milestones, choice.channel.is_some()),
+            references: evidence.references(&files_edited),
+            rivals: choice.others.iter().map(rival).collect(),
+            continues: choice.continues.clone(),
+            has_unlisted_edits: digest.files.has_unlisted_edits(),
             place: choice.place.clone(),
             is_own: choice.is_own,
+            commits,
+            milestones,
             files_edited,
-            turn,
         }
     }
 
@@ -217,34 +274,7 @@ impl Session {
         ctx_text::brief(ctx_event::short_id(&self.id), 60)
     }
 
-    /// When the session last took a request or changed a file.
-    pub fn last_worked(&self) -> Option<Timestamp> {
-        self.files_edited
-            .iter()
-            .map(|edit| edit.at)
-            .chain([self
-                .turn
-                .last_request
-                .as_ref()
-                .and_then(|request| request.at)])
-            .max()
-            .flatten()
-    }
-
     pub fn broken_promises(&self) -> impl DoubleEndedIterator<Item = &Promise> {
-        self.promises
-            .iter()
-            .filter(|promise| promise.status == Verdict::NotDone)
+        self.promises.iter().filter(|promise| promise.status == Verdict::NotDone)
     }
-}
-
-/// The place of the `n`th request from the end (1 is the last), or 0 if there are fewer.
-fn turn_start(events: &[&Event], n: usize) -> usize {
-    events
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, event)| event.request().is_some())
-        .nth(n - 1)
-        .map_or(0, |(place, _)| place)
 }

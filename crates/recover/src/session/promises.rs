@@ -1,18 +1,12 @@
-//! What the agent said it would do, checked against the later tool calls and git.
+//! The verdict on what the agent said it would do: the transcript's evidence, and then git's.
 
-use ctx_event::{Action, Call, Event, Kind, Status};
+use ctx_digest::{Deed, Progress};
+use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::deeds::{Deed, clauses, deed, is_about_the_reply};
-use super::failures::has_failed;
-use super::{Edit, FileState, turn_start};
+use super::{Edit, Evidence, FileState};
 use crate::repository::Git;
-use crate::shell::{self, Purpose, Step, is_same_file};
-
-/// Promises are taken from this many of the last turns, and at most this many of their replies.
-const TURNS: usize = 4;
-const REPLIES: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,279 +19,144 @@ pub(crate) enum Verdict {
 #[derive(Debug, Serialize)]
 pub(crate) struct Promise {
     /// One clause, in the agent's words.
-    pub text: String,
+    pub text: Clean,
     pub status: Verdict,
     pub evidence: Option<String>,
     pub at: Option<Timestamp>,
+    pub line: Option<usize>,
     /// It was left for later as a turn ended, rather than said on the way to doing it.
     #[serde(skip)]
     pub deferred: bool,
 }
 
-struct Evidence<'a> {
-    /// The calls after the promise.
-    calls: Vec<&'a Call>,
-    at: Option<Timestamp>,
-    edits: &'a [Edit],
-    git: Option<&'a Git>,
-}
+type Ruling = (Verdict, Option<String>);
 
-type Finding = (Verdict, Option<String>);
+const NO_EVIDENCE: Ruling = (Verdict::Unknown, None);
 
-fn because(verdict: Verdict, why: impl Into<String>) -> Finding {
+fn because(verdict: Verdict, why: impl Into<String>) -> Ruling {
     (verdict, Some(why.into()))
 }
 
+/// What a deed is called in a verdict.
+fn name(deed: &Deed) -> String {
+    match deed {
+        Deed::Edit(name) => format!("edit of {name}"),
+        Deed::Commit => "commit".to_owned(),
+        Deed::Push => "push".to_owned(),
+        Deed::Rebase => "rebase".to_owned(),
+        Deed::OpenPullRequest => "pull request".to_owned(),
+        Deed::Test => "test run".to_owned(),
+        Deed::Check => "build or lint".to_owned(),
+    }
+}
+
 impl Evidence<'_> {
-    fn last_run(&self, wanted: impl Fn(&Step) -> bool) -> Option<&Call> {
-        let runs: Vec<_> = self
-            .calls
-            .iter()
-            .copied()
-            .filter(|call| {
-                call.command()
-                    .is_some_and(|command| shell::steps(command).iter().any(&wanted))
-            })
-            .collect();
-        runs.iter()
-            .rfind(|call| call.status() == Some(Status::Ok))
-            .or(runs.last())
-            .copied()
+    /// The promises of the last turns, oldest first. Without `sees_calls`, none can be judged.
+    pub(super) fn promises(&self, edits: &[Edit], sees_calls: bool) -> Vec<Promise> {
+        let mut judged: Vec<Promise> = Vec::new();
+        for promise in self.digest.promises.all() {
+            let (status, evidence) = if sees_calls { self.judge(promise, edits) } else { NO_EVIDENCE };
+            let new = Promise {
+                text: promise.said.text.clone(),
+                status,
+                evidence,
+                at: promise.said.mark.at,
+                line: self.line(promise.said.mark),
+                deferred: promise.is_deferred,
+            };
+            // A clause that names two deeds is kept only if both are.
+            match judged.last_mut() {
+                Some(same) if same.text == new.text => {
+                    if same.status == Verdict::Done {
+                        *same = new;
+                    }
+                }
+                _ => judged.push(new),
+            }
+        }
+        judged
     }
 
-    /// Something happened that could have done it unseen: a command, a sub-agent or an unknown tool.
-    fn is_opaque(&self) -> bool {
-        self.calls.iter().any(|call| match &call.action {
-            Action::Shell(command) => shell::steps(command).iter().any(|step| {
-                step.purpose() == Purpose::Other && !["git", "gh"].contains(&step.program())
-            }),
-            Action::Delegate(_) => true,
-            Action::Other(_) => call.tool.contains("__"),
-            _ => false,
+    fn judge(&self, promise: &ctx_digest::Promise, edits: &[Edit]) -> Ruling {
+        let at = promise.said.mark.at;
+        let Some(deed) = &promise.deed else {
+            return self.judge_vague(promise);
+        };
+        if promise.progress == Progress::Kept {
+            return because(Verdict::Done, format!("the {} followed", name(deed)));
+        }
+        let by_git = self.git.and_then(|git| match deed {
+            Deed::Edit(file) => Some(edit_by_git(deed, file, git, edits, at)),
+            Deed::Commit => commit_by_git(git, edits, at),
+            Deed::Push => push_by_git(git, edits),
+            _ => None,
+        });
+        let is_under_way = self.digest.calls.may_be_doing(deed);
+        by_git.unwrap_or_else(|| match promise.progress {
+            _ if is_under_way => NO_EVIDENCE,
+            Progress::Untouched | Progress::Unkept => {
+                because(Verdict::NotDone, format!("no {} followed", name(deed)))
+            }
+            Progress::Failed => because(Verdict::NotDone, format!("the {} failed", name(deed))),
+            Progress::Obscured | Progress::Kept => NO_EVIDENCE,
         })
     }
 
-    fn absent(&self, why: &str) -> Finding {
-        if self.is_opaque() {
-            (Verdict::Unknown, None)
-        } else {
-            because(Verdict::NotDone, why)
-        }
-    }
-
-    fn of_run(&self, call: &Call, name: &str) -> Finding {
-        match call.status() {
-            Some(Status::Ok) => because(Verdict::Done, format!("{name} ran")),
-            Some(Status::Failed) => because(Verdict::NotDone, format!("{name} failed")),
-            Some(Status::Rejected) => because(Verdict::NotDone, format!("{name} was refused")),
-            _ => because(Verdict::Unknown, format!("{name} has no result")),
-        }
-    }
-
-    fn judge(&self, deed: &Deed) -> Finding {
-        let run = |words: &[&str]| {
-            let call = self.last_run(|step| step.starts_with(words) && !step.is_rehearsal())?;
-            let is_doubtful = call.hides_status()
-                && ["error:", "fatal:", "failed", "rejected"]
-                    .iter()
-                    .any(|mark| call.output().contains(mark));
-            Some(if is_doubtful {
-                (Verdict::Unknown, None)
-            } else {
-                self.of_run(call, &words.join(" "))
-            })
-        };
-        match deed {
-            Deed::Edit(name) => self.edit(name),
-            Deed::Commit => match (run(&["git", "commit"]), self.git) {
-                (Some(done @ (Verdict::Done, _)), _) => done,
-                (ran, Some(git)) => {
-                    let mut later = git.commits_after(self.at).filter(|commit| {
-                        self.edits.is_empty()
-                            || self
-                                .edits
-                                .iter()
-                                .any(|edit| commit.files.contains(&edit.path))
-                    });
-                    match (
-                        later.next(),
-                        self.edits
-                            .iter()
-                            .find(|edit| edit.state == FileState::Uncommitted),
-                    ) {
-                        (Some(commit), None) => {
-                            because(Verdict::Done, format!("commit {}", commit.id))
-                        }
-                        (None, Some(edit)) => {
-                            because(Verdict::NotDone, format!("{} is uncommitted", edit.path))
-                        }
-                        (None, None) if git.commits_after(self.at).next().is_none() => {
-                            ran.unwrap_or_else(|| because(Verdict::NotDone, "no commit since"))
-                        }
-                        _ => (Verdict::Unknown, None),
-                    }
-                }
-                (ran, None) => ran.unwrap_or_else(|| self.absent("no commit followed")),
-            },
-            Deed::Push => match (run(&["git", "push"]), self.git.and_then(|git| git.unpushed)) {
-                (Some(done @ (Verdict::Done, _)), _) => done,
-                (_, Some(0))
-                    if self
-                        .edits
-                        .iter()
-                        .all(|edit| edit.state != FileState::Uncommitted) =>
-                {
-                    because(Verdict::Done, "the upstream has every commit")
-                }
-                (_, Some(ahead @ 1..)) => because(
-                    Verdict::NotDone,
-                    format!("{} not pushed", ctx_text::count(ahead, "commit")),
-                ),
-                (ran, _) => ran.unwrap_or_else(|| self.absent("no push followed")),
-            },
-            Deed::Command(words) => run(words)
-                .unwrap_or_else(|| self.absent(&format!("no {} followed", words.join(" ")))),
-            Deed::Run(purpose) => match self.last_run(|step| step.purpose() == *purpose) {
-                Some(call) if has_failed(call) => because(Verdict::Done, "it ran and failed"),
-                Some(call) => self.of_run(call, "it"),
-                None if self.last_run(Step::is_check).is_some() => (Verdict::Unknown, None),
-                None => self.absent("no such run followed"),
-            },
-        }
-    }
-
-    fn edit(&self, name: &str) -> Finding {
-        // "the README" names README.md.
-        let is_it = |path: &str| {
-            is_same_file(path, name)
-                || (!name.contains('.')
-                    && path
-                        .rsplit_once('.')
-                        .is_some_and(|(stem, _)| is_same_file(stem, name)))
-        };
-        let by_command = || {
-            self.last_run(|step| step.changed_paths().iter().any(|path| is_it(path)))
-                .is_some_and(|call| call.status() == Some(Status::Ok))
-        };
-        if self
-            .calls
-            .iter()
-            .flat_map(|call| call.edited())
-            .any(|path| is_it(path))
-            || by_command()
-        {
-            return because(Verdict::Done, format!("{name} was edited"));
-        }
-        let Some(git) = self.git else {
-            return self.absent(&format!("no edit of {name} followed"));
-        };
-        if let Some(commit) = git
-            .commits_after(self.at)
-            .find(|commit| commit.files.iter().any(|path| is_it(path)))
-        {
-            // The commit may only hold what was edited before the promise.
-            let verdict = if self.edits.iter().any(|edit| is_it(&edit.path)) {
-                Verdict::Unknown
-            } else {
-                Verdict::Done
-            };
-            return because(verdict, format!("{name} changed in commit {}", commit.id));
-        }
-        match git.dirty.iter().find(|file| is_it(&file.path)) {
-            Some(file)
-                if git
-                    .modified(&file.path)
-                    .zip(self.at)
-                    .is_none_or(|(modified, at)| modified > at) =>
-            {
-                because(
-                    Verdict::Unknown,
-                    format!("{} has changed, but no edit of it followed here", file.path),
-                )
-            }
-            _ => because(Verdict::NotDone, format!("{name} is unchanged")),
-        }
-    }
-
-    /// A promise that names no file, commit or test.
-    fn vague(&self) -> Finding {
-        let acted = self
-            .calls
-            .iter()
-            .any(|call| !matches!(call.action, Action::Plan(_) | Action::Task { .. }));
-        let changed_since = self.git.is_some_and(|git| {
-            git.commits_after(self.at)
-                .any(|commit| !commit.files.is_empty())
+    /// A promise that names no file, commit or test is broken only if nothing at all followed it.
+    fn judge_vague(&self, promise: &ctx_digest::Promise) -> Ruling {
+        let has_commits = self.git.is_some_and(|git| {
+            let mut later = git.commits_after(promise.said.mark.at);
+            later.any(|commit| !commit.files.is_empty())
         });
-        if acted || changed_since {
-            (Verdict::Unknown, None)
-        } else {
+        let is_last_words = self.digest.turn.reply.as_ref().map(|reply| reply.mark) == Some(promise.said.mark);
+        if promise.progress == Progress::Untouched && is_last_words && !has_commits {
             because(Verdict::NotDone, "no tool call followed")
+        } else {
+            NO_EVIDENCE
         }
     }
 }
 
-/// The promises of the last turns, oldest first.
-pub(super) fn promises(events: &[&Event], edits: &[Edit], git: Option<&Git>) -> Vec<Promise> {
-    // In a chat between people, it is they who promise.
-    let has_agent = events.iter().any(|event| event.reply().is_some());
-    let is_own = |event: &Event| {
-        if has_agent {
-            event.reply().is_some()
-        } else {
-            matches!(
-                event.kind,
-                Kind::User {
-                    sender: Some(_),
-                    ..
-                }
-            )
-        }
+fn edit_by_git(deed: &Deed, file: &str, git: &Git, edits: &[Edit], at: Option<Timestamp>) -> Ruling {
+    let mut commits = git.commits_after(at);
+    if let Some(commit) = commits.find(|commit| commit.files.iter().any(|path| deed.is_edit_of(path))) {
+        // The commit may only hold what was edited before the promise.
+        let was_edited_before = edits.iter().any(|edit| deed.is_edit_of(&edit.path));
+        let verdict = if was_edited_before { Verdict::Unknown } else { Verdict::Done };
+        return because(verdict, format!("{file} changed in commit {}", commit.id));
+    }
+    let changed_since = |path: &str| git.modified(path).zip(at).is_none_or(|(modified, at)| modified > at);
+    match git.dirty.iter().find(|dirty| deed.is_edit_of(&dirty.path)) {
+        Some(dirty) if changed_since(&dirty.path) => because(
+            Verdict::Unknown,
+            format!("{} has changed, but no edit of it followed here", dirty.path),
+        ),
+        _ => because(Verdict::NotDone, format!("{file} is unchanged")),
+    }
+}
+
+fn commit_by_git(git: &Git, edits: &[Edit], at: Option<Timestamp>) -> Option<Ruling> {
+    let has_its_edits = |commit: &&ctx_repo::Commit| {
+        let is_edited = |file: &String| edits.iter().any(|edit| edit.path.as_str() == file);
+        edits.is_empty() || commit.files.iter().any(is_edited)
     };
-    let start = if has_agent {
-        turn_start(events, TURNS)
-    } else {
-        0
-    };
-    let replies = events
-        .iter()
-        .enumerate()
-        .skip(start)
-        .filter(|(_, event)| is_own(event));
-    let replies = replies.filter_map(|(place, event)| Some((place, event.text()?)));
-    let (mut promises, mut deeds) = (Vec::new(), Vec::new());
-    for (place, reply) in replies.rev().take(REPLIES) {
-        let later = &events[place + 1..];
-        let deferred = !later
-            .iter()
-            .take_while(|event| !matches!(event.kind, Kind::User { .. }))
-            .any(|event| event.call().is_some());
-        let evidence = Evidence {
-            calls: later.iter().filter_map(|event| event.call()).collect(),
-            at: events[place].at,
-            edits,
-            git,
-        };
-        for clause in clauses(&ctx_text::clean(reply)).into_iter().rev() {
-            let (status, evidence) = match deed(clause) {
-                Some(deed) if deeds.contains(&deed) => continue,
-                Some(deed) => {
-                    let finding = evidence.judge(&deed);
-                    deeds.push(deed);
-                    finding
-                }
-                None if deferred && !is_about_the_reply(clause) => evidence.vague(),
-                None => continue,
-            };
-            promises.push(Promise {
-                text: ctx_text::brief(clause, 300),
-                status,
-                evidence,
-                at: events[place].at,
-                deferred,
-            });
+    let commit = git.commits_after(at).find(has_its_edits);
+    let uncommitted = edits.iter().find(|edit| edit.state == FileState::Uncommitted);
+    match (commit, uncommitted) {
+        (Some(commit), None) => Some(because(Verdict::Done, format!("commit {}", commit.id))),
+        (None, Some(edit)) => Some(because(Verdict::NotDone, format!("{} is uncommitted", edit.path))),
+        (None, None) if git.commits_after(at).next().is_none() => None,
+        _ => Some(NO_EVIDENCE),
+    }
+}
+
+fn push_by_git(git: &Git, edits: &[Edit]) -> Option<Ruling> {
+    let is_all_committed = edits.iter().all(|edit| edit.state != FileState::Uncommitted);
+    match git.unpushed? {
+        0 => is_all_committed.then(|| because(Verdict::Done, "the upstream has every commit")),
+        ahead => {
+            let commits = ctx_text::count(ahead, "commit");
+            Some(because(Verdict::NotDone, format!("{commits} not pushed")))
         }
     }
-    promises.reverse();
-    promises
 }

@@ -126,9 +126,10 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         if files.is_empty() {
             found.check(folder);
         }
-        let newest = files.into_iter().take(enough);
-        found
-            .sources
-            .extend(newest.map(|file| Source::file(&SPEC, file)));
+        for file in files.into_iter().take(enough) {
+            let mut source = Source::file(&SPEC, file);
+            source.is_filed_in_scope = true;
+            found.sources.push(source);
+        }
     }
 }

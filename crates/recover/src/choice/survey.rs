@@ -1,0 +1,186 @@
+//! Lists a project's sessions, each with its outline.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use ctx_catalog::Listed;
+use ctx_digest::Outline;
+use ctx_event::ChatKind;
+use ctx_text::time::Clock;
+use ctx_transcript::{Scope, Source};
+use jiff::{SignedDuration, Timestamp};
+
+use super::{Closings, Standing, fold_deadline, state_of};
+use crate::roots::Place;
+use crate::{Context, State};
+
+const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+/// How far back a survey goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    ThisWeek,
+    /// Two weeks back from the newest session, however old that is.
+    Lately,
+    All,
+}
+
+/// A session that holds at least one request.
+#[derive(Clone, Debug)]
+pub(crate) struct Candidate {
+    pub source: Source,
+    pub outline: Outline,
+    pub place: Place,
+    pub standing: Standing,
+}
+
+impl Candidate {
+    pub fn ended(&self) -> Timestamp {
+        self.outline.ended.unwrap_or(self.source.modified)
+    }
+
+    pub fn state(&self, clock: &Clock) -> State {
+        state_of(&self.outline.end, self.outline.ended, false, clock)
+    }
+
+    /// Whether it is in a call to `ctx` right now. Some agents name no session to their shell, and
+    /// this is how theirs is known.
+    pub fn is_asking(&self, clock: &Clock) -> bool {
+        self.outline.is_running_ctx && self.outline.has_work && self.state(clock) == State::Running
+    }
+
+    /// Whether a person ran it, rather than a script or a schedule.
+    pub fn is_a_persons(&self) -> bool {
+        let chat = self.source.about.chat.as_ref();
+        !self.outline.is_scripted && !chat.is_some_and(|chat| chat.kind == ChatKind::Cron)
+    }
+
+    pub fn has_open_work(&self) -> bool {
+        self.standing == Standing::Open && self.outline.has_open_work()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Survey {
+    /// The newest first.
+    pub candidates: Vec<Candidate>,
+    /// The folders that were looked in.
+    pub looked: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+    /// Sessions were left out for their age.
+    pub has_older: bool,
+}
+
+pub(crate) fn unreadable(source: &Source) -> String {
+    format!(
+        "{}: no message could be read; it may be damaged or in a format that ctx does not know",
+        source.path.display()
+    )
+}
+
+impl Survey {
+    /// The sessions of the project, other than `own_id`.
+    pub fn take(context: Context, reach: Reach, own_id: Option<&str>) -> Self {
+        let mut survey = Self::of(context, context.project.scope(), reach, &|_, _| {});
+        Closings::mark(context, &mut survey.candidates);
+        survey.candidates.retain(|candidate| Some(candidate.source.about.id.as_str()) != own_id);
+        survey
+    }
+
+    /// The sessions in `scope`, without their standing. `progress` is told how many bytes of how
+    /// many have been folded.
+    pub fn of(
+        context: Context,
+        scope: &Scope,
+        reach: Reach,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Self {
+        let found = match reach {
+            Reach::All => ctx_transcript::find(context.homes, scope),
+            _ => ctx_transcript::find_recent(context.homes, scope),
+        };
+        let mut survey = Self {
+            looked: found.looked,
+            warnings: found.problems.iter().map(ToString::to_string).collect(),
+            ..Self::default()
+        };
+
+        let newest = found.sources.first().map_or(Timestamp::MIN, |source| source.modified);
+        let start = match reach {
+            Reach::ThisWeek => context.clock.now.checked_sub(WEEK).ok(),
+            Reach::Lately => newest.min(context.clock.now).checked_sub(2 * WEEK).ok(),
+            Reach::All => None,
+        };
+        let mut sources = found.sources;
+        sources.retain(|source| context.since.is_none_or(|since| source.modified >= since));
+        survey.has_older = sources.last().is_some_and(|oldest| Some(oldest.modified) < start);
+        // The catalog takes a database's sessions for deleted unless it is shown them all.
+        sources.retain(|source| source.in_database() || Some(source.modified) >= start);
+
+        let catalog = context.project.catalog();
+        let mut listed = catalog.identify(sources, &mut survey.warnings);
+        if context.since.is_none() {
+            catalog.forget_deleted(&scope.roots, &listed);
+        }
+        listed.retain(|Listed { source, .. }| {
+            let is_wanted = Some(source.modified) >= start && may_be_in(scope, source);
+            if !is_wanted {
+                tracing::trace!(path = ?source.path, "not a recent session of this project");
+            }
+            is_wanted
+        });
+        catalog.outline(&mut listed, fold_deadline(context), progress);
+        survey.add(context, listed, !scope.roots.is_empty());
+        survey
+    }
+
+    /// Adds the outlined sessions that hold a request, or with `only_ours` those of the project.
+    pub fn add(&mut self, context: Context, listed: Vec<Listed>, only_ours: bool) {
+        let (mut seen, mut unread) = (HashSet::new(), 0);
+        for Listed { source, outline } in listed {
+            let Some(outline) = outline else {
+                unread += 1;
+                continue;
+            };
+            if outline.is_unreadable && self.candidates.is_empty() {
+                self.warnings.push(unreadable(&source));
+            }
+            let place = if only_ours {
+                let first = source.about.folder.as_deref();
+                context.project.roots().place_of_session(first, &outline.folder)
+            } else {
+                Place::Elsewhere
+            };
+            let is_empty = outline.request.is_none() && !outline.has_work;
+            if is_empty || (only_ours && place == Place::Elsewhere) {
+                tracing::debug!(path = ?source.path, is_empty, "passed over a session");
+                continue;
+            }
+            // A rewind may leave an older file of the same session.
+            if seen.insert((source.agent().id, source.about.id.clone())) {
+                let standing = Standing::Open;
+                self.candidates.push(Candidate {
+                    source,
+                    outline,
+                    place,
+                    standing,
+                });
+            }
+        }
+        self.candidates.sort_by_key(|candidate| Reverse(candidate.ended()));
+        if unread > 0 {
+            let sessions = ctx_text::count(unread, "other session");
+            self.warnings.push(format!("{sessions} could not be read in time; `ctx status` lists all"));
+        }
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.candidates.iter().any(|candidate| candidate.outline.has_work)
+    }
+}
+
+/// A session that its agent has filed under this project may have moved into it since its start.
+fn may_be_in(scope: &Scope, source: &Source) -> bool {
+    source.about.parent.is_none() && (source.is_filed_in_scope() || scope.holds(source))
+}

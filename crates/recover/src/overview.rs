@@ -1,0 +1,184 @@
+//! Answers "what was I in the middle of?", for one project or for the whole machine.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use ctx_store::Backlog;
+use ctx_text::time::Clock;
+use ctx_text::{Clean, shell_word};
+use ctx_transcript::Scope;
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+
+use crate::choice::{self, Candidate, Closings, Reach, Stray, Survey};
+use crate::roots::Place;
+use crate::{Context, Project, State};
+
+/// Work from within this time comes before all older work.
+const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+/// A session that a person has left with open work.
+#[derive(Debug, Serialize)]
+pub(crate) struct OpenSession {
+    pub agent: &'static str,
+    pub id: String,
+    pub branch: Option<Clean>,
+    /// Set if it ran in another worktree of this repository.
+    pub worktree: Option<String>,
+    pub folder: Option<String>,
+    pub state: State,
+    pub ended: Timestamp,
+    pub last_request: Option<Clean>,
+    pub pending: Vec<Clean>,
+    /// The command that continues it.
+    pub command: String,
+    #[serde(skip)]
+    pub agent_name: &'static str,
+}
+
+impl OpenSession {
+    pub fn new(candidate: &Candidate, clock: &Clock) -> Self {
+        let Candidate { source, outline, .. } = candidate;
+        let (state, id) = (candidate.state(clock), shell_word(ctx_event::short_id(&source.about.id)));
+        let can_resume = source.spec().launch.is_some() && state != State::Running;
+        Self {
+            agent: source.agent().id,
+            agent_name: source.agent().name,
+            id: source.about.id.clone(),
+            branch: outline.branch.clone(),
+            worktree: match &candidate.place {
+                Place::Worktree(root) => Some(root.display().to_string()),
+                Place::Here | Place::Elsewhere => None,
+            },
+            folder: source.about.folder.as_ref().map(|folder| folder.display().to_string()),
+            state,
+            ended: candidate.ended(),
+            last_request: outline.request.clone(),
+            pending: outline.pending.clone(),
+            command: if can_resume { format!("ctx resume {id}") } else { format!("ctx remember --session {id}") },
+        }
+    }
+}
+
+/// An active change, or a closeout that waits to be folded.
+#[derive(Debug, Serialize)]
+pub(crate) struct Waiting {
+    pub name: String,
+    /// The phase of a change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<String>,
+    /// The root of its project.
+    pub project: String,
+    /// The command that continues it.
+    pub command: String,
+}
+
+/// All that waits for the user. This type is internal and offers no stable interface.
+#[derive(Debug, Default, Serialize)]
+pub struct Overview {
+    /// The most pressing first.
+    pub(crate) sessions: Vec<OpenSession>,
+    pub(crate) changes: Vec<Waiting>,
+    pub(crate) closeouts: Vec<Waiting>,
+    pub(crate) possible_sessions: Vec<Stray>,
+    /// What could not be read.
+    pub warnings: Vec<String>,
+    /// It covers every project.
+    #[serde(skip)]
+    pub(crate) is_of_machine: bool,
+}
+
+impl Overview {
+    /// What waits in this project. `progress` is told how many bytes of how many have been read.
+    pub fn of_project(context: Context, progress: &(dyn Fn(u64, u64) + Sync)) -> Self {
+        let mut survey = Survey::of(context, context.project.scope(), Reach::All, progress);
+        let mut overview = Self::default();
+        if !survey.has_work() {
+            overview.possible_sessions = choice::search_strays(context, &mut survey);
+        }
+        overview.warnings = survey.warnings;
+        overview.add(context, context.project, survey.candidates);
+        overview.finish(context)
+    }
+
+    /// What waits in every project that has a session.
+    pub fn of_machine(context: Context, progress: &(dyn Fn(u64, u64) + Sync)) -> Self {
+        let survey = Survey::of(context, &Scope::default(), Reach::All, progress);
+        let mut overview = Self {
+            warnings: survey.warnings,
+            is_of_machine: true,
+            ..Self::default()
+        };
+        let mut by_root = by_root(survey.candidates);
+        by_root.entry(context.project.root.clone()).or_default();
+        for (root, candidates) in by_root {
+            match Project::discover(&root, context.homes.home(), None) {
+                Ok(project) => overview.add(context, &project, candidates),
+                Err(_) => overview.add_sessions(context, None, candidates),
+            }
+        }
+        overview.finish(context)
+    }
+
+    fn add_sessions(&mut self, context: Context, project: Option<&Project>, mut candidates: Vec<Candidate>) {
+        Closings::mark_in(project, context, &mut candidates);
+        let open = choice::open_work(context, candidates);
+        self.sessions.extend(open.iter().map(|candidate| OpenSession::new(candidate, context.clock)));
+    }
+
+    fn add(&mut self, context: Context, project: &Project, candidates: Vec<Candidate>) {
+        self.add_sessions(context, Some(project), candidates);
+
+        let root = project.root.display().to_string();
+        let ctx = if project.root == context.project.root {
+            "ctx".to_owned()
+        } else {
+            format!("ctx -C {}", shell_word(&root))
+        };
+        let mut problems = Vec::new();
+        for change in crate::changes::read_active(project, &mut problems) {
+            let name = change.entry.name.clone();
+            self.changes.push(Waiting {
+                command: format!("{ctx} state check {} --recover", shell_word(&name)),
+                name,
+                phase: Some(change.phase().to_string()),
+                project: root.clone(),
+            });
+        }
+        let history = project.store.history();
+        match history.and_then(|history| Backlog::read(&history, context.clock.now)) {
+            Ok(backlog) => self.closeouts.extend(backlog.unfolded.into_iter().map(|closeout| Waiting {
+                name: closeout.name,
+                phase: None,
+                project: root.clone(),
+                command: format!("{ctx} handover write"),
+            })),
+            Err(problem) => problems.push(problem),
+        }
+        self.warnings.extend(problems.iter().map(ToString::to_string));
+    }
+
+    /// Recent work comes first, and in it what was cut off, then what fails, then the newest.
+    fn finish(mut self, context: Context) -> Self {
+        self.sessions.sort_by_cached_key(|session| {
+            let is_recent = context.clock.age(session.ended) <= RECENT;
+            let is_failing = session.pending.iter().any(|line| line.starts_with(ctx_digest::FAILING));
+            Reverse((is_recent, session.state == State::Interrupted, is_failing, session.ended))
+        });
+        self.warnings.extend(context.project.personal().problem().map(ToString::to_string));
+        self
+    }
+}
+
+/// Groups sessions by the root of their worktree, and keeps their order.
+fn by_root(candidates: Vec<Candidate>) -> BTreeMap<PathBuf, Vec<Candidate>> {
+    let (mut roots, mut groups) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
+    for candidate in candidates {
+        let folder = candidate.source.about.folder.clone().unwrap_or_default();
+        let find = |folder: &PathBuf| ctx_repo::root_of(folder).map_or_else(|| folder.clone(), Path::to_owned);
+        let root = roots.entry(folder).or_insert_with_key(find);
+        groups.entry(root.clone()).or_default().push(candidate);
+    }
+    groups
+}
