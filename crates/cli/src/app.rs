@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use ctx_channel::{Access, Api, Token};
+use ctx_hook::site::Site;
 use ctx_hook::{Assets, Journal, Places};
 use ctx_recover::{Context, Project};
 use ctx_store::Origin;
@@ -202,6 +203,15 @@ impl App {
             .into_iter()
             .map(|folder| folder.join(&name))
             .find(|path| ctx_hook::is_executable(path))
+    }
+
+    /// The folders in which the hooks of `project` are installed.
+    pub fn site(&self, project: &Project) -> Site {
+        let program = std::env::current_exe().unwrap_or_else(|_| "ctx".into());
+        let mut site = Site::new(self.homes.clone(), project.root.clone(), program);
+        site.git_hooks = project.repo().and_then(|repo| repo.hooks_folder().ok());
+        site.on_path = self.find_program("ctx");
+        site
     }
 
     pub fn places(&self, project: &Project) -> Places {

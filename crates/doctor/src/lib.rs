@@ -2,6 +2,7 @@
 
 mod changes;
 mod claims;
+mod compat;
 mod evidence;
 mod files;
 mod finding;
@@ -12,14 +13,14 @@ mod knowledge;
 mod ledger;
 mod pages;
 mod records;
-mod setup;
+pub mod setup;
 mod staged;
 mod subject;
 
+pub use compat::{Setup, check_setup};
 pub use finding::{Finding, Report, Status};
 pub use fix::fix;
 use rayon::prelude::*;
-pub use setup::{Setup, check_setup};
 pub use staged::check_staged;
 pub use subject::Subject;
 

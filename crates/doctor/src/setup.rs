@@ -1,10 +1,14 @@
-//! What surrounds the store: hooks, `PATH`, the user's settings and the agents' transcripts.
+//! Checks what surrounds the store: hooks, `PATH`, the user's settings and the agents' transcripts.
+//! This module is internal and offers no stable interface.
 
 use std::path::Path;
 
-use ctx_hook::{Journal, Places, Target};
+use ctx_hook::host::{Agent, Host};
+use ctx_hook::site::Site;
+use ctx_hook::{Journal, Level};
 use ctx_store::Problem;
-use ctx_transcript::{Homes, Scope};
+use ctx_transcript::spec::SPECS;
+use ctx_transcript::{Homes, Scope, Source};
 use jiff::{SignedDuration, Timestamp};
 use rayon::prelude::*;
 
@@ -16,18 +20,20 @@ use crate::finding::categorised;
 const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// How many of the project's newest transcripts are tried.
 const TRIED: usize = 20;
+/// The user is told this many days before an agent deletes a transcript.
+const DAYS_OF_NOTICE: i64 = 9;
 
-/// Everything outside the store that [`check_setup`] looks at.
-pub struct Setup<'a> {
+/// Everything outside the store that is checked.
+pub struct Surroundings<'a> {
     /// The folders in which hooks may be installed.
-    pub places: &'a Places,
+    pub site: &'a Site,
     /// The record of recent hook runs and their failures.
     pub journal: &'a Journal,
     /// The folders in which agents keep their transcripts.
     pub homes: &'a Homes,
     /// The folders that make a transcript this project's.
     pub scope: &'a Scope,
-    /// Those of the user's own settings.
+    /// What is wrong in the user's own settings.
     pub settings_problems: &'a [Problem],
     /// Whether the words after `ctx` start with a command that can be run.
     pub is_command: &'a (dyn Fn(&[&str]) -> bool + Sync),
@@ -35,271 +41,253 @@ pub struct Setup<'a> {
     pub now: Timestamp,
 }
 
-/// Checks the installed hooks, the user's settings, `PATH` and the project's newest transcripts.
-pub fn check_setup(setup: &Setup) -> Vec<Finding> {
-    let settings = setup
-        .settings_problems
-        .iter()
-        .cloned()
-        .map(crate::files::bad_setting);
-    let hooks = Target::ALL
-        .into_iter()
-        .flat_map(|target| hook(setup, target))
-        .chain(failures(setup));
-    [
-        ("hooks", hooks.collect()),
-        (
-            "setup",
-            settings.chain(other_program(setup.places)).collect(),
-        ),
-        ("transcripts", transcripts(setup)),
-    ]
-    .into_iter()
-    .flat_map(|(category, findings)| categorised(category, findings, &setup.places.project))
-    .collect()
-}
-
-fn is_hooked(target: Target, places: &Places) -> bool {
-    target
-        .levels()
-        .iter()
-        .any(|level| target.is_installed(*level, places).unwrap_or(true))
-}
-
-fn hook(setup: &Setup, target: Target) -> Vec<Finding> {
-    let (places, name, mut findings) = (setup.places, target.name(), Vec::new());
-    let mut paths: Vec<_> = target
-        .levels()
-        .iter()
-        .filter_map(|level| target.path(*level, places).ok())
-        .collect();
-    paths.extend(
-        (target == Target::Claude).then(|| places.project.join(".claude/settings.local.json")),
-    );
-    for path in paths {
-        if target == Target::Git && is_hooked(target, places) && !ctx_hook::is_executable(&path) {
-            let message = "the pre-commit hook is not executable, so git skips it";
-            findings.push(
-                Finding::new(
-                    Warning,
-                    "hook-not-executable",
-                    message,
-                    "run `chmod +x` on it",
-                )
-                .at(path.clone(), 1),
-            );
+impl Surroundings<'_> {
+    /// Checks the installed hooks, the user's settings, `PATH` and the project's newest
+    /// transcripts.
+    pub fn check(&self) -> Vec<Finding> {
+        let mut hooks = Vec::new();
+        for host in Host::all() {
+            for path in host.hook_files(self.site) {
+                hooks.extend(not_executable(host, &path, self.site));
+                hooks.extend(self.hook_file(host, &path));
+            }
+            hooks.extend(missing_hook(host, self.site));
         }
-        let text = ctx_text::file::read_text(&path).unwrap_or_default();
-        let commands = match target.commands(&path) {
-            _ if target == Target::Git => text
-                .lines()
-                .filter(|line| !line.trim_start().starts_with('#'))
-                .map(str::to_owned)
-                .collect(),
+        hooks.extend(self.failures());
+
+        let problems = self.settings_problems.iter().cloned();
+        let mut setup: Vec<_> = problems.map(crate::files::bad_setting).collect();
+        setup.extend(other_program(self.site));
+
+        let project = &self.site.project;
+        let mut findings = categorised("hooks", hooks, project);
+        findings.extend(categorised("setup", setup, project));
+        findings.extend(categorised("transcripts", self.transcripts(), project));
+        findings
+    }
+
+    /// Checks each call of `ctx` in one of a host's files.
+    fn hook_file(&self, host: Host, path: &Path) -> Vec<Finding> {
+        let text = ctx_text::file::read_text(path).unwrap_or_default();
+        let commands = match host {
+            Host::Git => Ok(script_lines(&text)),
+            _ => host.commands(path),
+        };
+        let commands = match commands {
             Ok(commands) => commands,
             Err(error) => {
-                findings.push(
-                    Finding::new(
-                        Warning,
-                        "hook-unreadable",
-                        error.to_string(),
-                        "mend the file; until then its hooks do not run",
-                    )
-                    .at(path, 1),
-                );
+                let fix = "mend the file; until then its hooks do not run";
+                let finding = Finding::new(Warning, "hook-unreadable", error.to_string(), fix);
+                return vec![finding.at(path.to_owned(), 1)];
+            }
+        };
+
+        let mut findings = Vec::new();
+        for call in commands.iter().flat_map(|command| calls(command)) {
+            if let Some(finding) = self.broken_call(host, &call) {
+                let start = text.find(&call.words.join(" "));
+                let line = start.map_or(1, |at| ctx_text::line_of(&text, at));
+                findings.push(finding.at(path.to_owned(), line));
+            }
+        }
+        findings
+    }
+
+    fn broken_call(&self, host: Host, call: &Call) -> Option<Finding> {
+        let name = host.name();
+        if !(self.is_command)(&call.words) {
+            let words = call.words.join(" ");
+            let message =
+                format!("a {name} hook calls `ctx {words}`, which this ctx does not have");
+            let fix = format!("take it out, and run `ctx hook install {name}`");
+            return Some(Finding::new(Warning, "hook-unknown-command", message, fix));
+        }
+        if self.may_be_found(host, call.program) {
+            return None;
+        }
+        let message = format!("a {name} hook runs `{}`, which is not found", call.program);
+        let own = self.site.program.display();
+        let fix = format!("put {own} on PATH, or run `ctx hook install {name}` again");
+        Some(Finding::new(Warning, "hook-program-missing", message, fix))
+    }
+
+    /// Git's hook tries several programs, and a path with a variable cannot be judged from here.
+    fn may_be_found(&self, host: Host, program: &str) -> bool {
+        if program == "ctx" {
+            self.site.on_path.is_some() || host == Host::Git
+        } else {
+            program.contains('$') || self.homes.expand(program).exists()
+        }
+    }
+
+    /// The last failure of each host, if it is recent.
+    fn failures(&self) -> Vec<Finding> {
+        const FIX: &str = "run `ctx remember` to see the cause in full, or install the hook again";
+        let failures = self.journal.failures();
+        let mut findings = Vec::new();
+        for (n, (at, host, cause)) in failures.iter().enumerate() {
+            let has_failed_since = failures[n + 1..].iter().any(|(_, later, _)| later == host);
+            if has_failed_since || self.now.duration_since(*at) >= RECENT {
                 continue;
             }
-        };
-        for (program, words) in commands.iter().flat_map(|command| calls(command)) {
-            let line = text
-                .find(&words.join(" "))
-                .map_or(1, |at| ctx_text::line_of(&text, at));
-            let is_there = if program == "ctx" {
-                places.on_path.is_some() || target == Target::Git
-            } else {
-                program.contains('$') || setup.homes.expand(&program).exists()
+            let (status, since) = match self.journal.last_run(host) {
+                Some(run) if run.duration_since(*at).as_secs() > 1 => {
+                    (Info, ", and has worked since")
+                }
+                _ => (Warning, ""),
             };
-            if !(setup.is_command)(&words) {
-                let message = format!(
-                    "a {name} hook calls `ctx {}`, which this ctx does not have",
-                    words.join(" ")
-                );
-                findings.push(
-                    Finding::new(
-                        Warning,
-                        "hook-unknown-command",
-                        message,
-                        format!("take it out, and run `ctx hook install {name}`"),
-                    )
-                    .at(path.clone(), line),
-                );
-            } else if !is_there {
-                let fix = format!(
-                    "put {} on PATH, or run `ctx hook install {name}` again",
-                    places.program.display()
-                );
-                findings.push(
-                    Finding::new(
-                        Warning,
-                        "hook-program-missing",
-                        format!("a {name} hook runs `{program}`, which is not found"),
-                        fix,
-                    )
-                    .at(path.clone(), line),
-                );
-            }
+            let message = format!("the {host} hook failed at {at:.0}{since}: {cause}");
+            let finding = Finding::new(status, "hook-failing", message, FIX);
+            findings.push(finding.at(self.journal.failures_path(), n + 1));
         }
+        findings
     }
-    // The pre-commit check is only suggested to someone who has begun to use hooks.
-    let is_wanted = target != Target::Git
-        || Target::ALL
-            .into_iter()
-            .any(|other| is_hooked(other, places));
-    if !target.is_shell() && is_wanted && target.is_present(places) && !is_hooked(target, places) {
-        let finding = Finding::new(
-            Info,
-            "hook-missing",
-            format!("the {name} hook is not installed"),
-            format!("run `ctx hook install {name}`"),
-        );
-        findings.push(finding.at(
-            target.path(target.levels()[0], places).unwrap_or_default(),
-            1,
-        ));
+
+    fn transcripts(&self) -> Vec<Finding> {
+        let found = ctx_transcript::find(self.homes, self.scope);
+        let newest = found.sources.par_iter().take(TRIED);
+        let mut findings: Vec<_> = newest
+            .filter_map(|source| self.try_reading(source))
+            .collect();
+        for error in &found.problems {
+            findings.push(unreadable(&error.path, &error.cause));
+        }
+        for agent in SPECS.iter().filter_map(|spec| Agent::of(spec)) {
+            findings.extend(self.retention(agent, &found.sources));
+        }
+        findings
     }
-    findings
-}
 
-/// Each call of a program named `ctx` in a shell command: the program, and the words before its first flag.
-fn calls(command: &str) -> impl Iterator<Item = (String, Vec<&str>)> {
-    command
-        .split([';', '&', '|', '(', ')', '\n'])
-        .filter_map(|part| {
-            let is_prefix = |word: &&str| {
-                word.contains('=')
-                    || ["exec", "env", "command", "then", "if", "!", "do"].contains(word)
-            };
-            let part = part.trim_start();
-            let part =
-                &part[part.find(part.split_whitespace().find(|word| !is_prefix(word))?)?..];
-            let (program, rest) = match part.strip_prefix(['\'', '"']) {
-                Some(quoted) => quoted.split_once(['\'', '"'])?,
-                None => part.split_once(' ')?,
-            };
-            let words: Vec<_> = rest
-                .split_whitespace()
-                .take_while(|word| word.starts_with(char::is_alphabetic))
-                .take(2)
-                .collect();
-            (Path::new(program).file_stem()? == "ctx" && !words.is_empty())
-                .then(|| (program.to_owned(), words))
-        })
-}
-
-fn failures(setup: &Setup) -> Vec<Finding> {
-    let failures = setup.journal.failures();
-    let is_last =
-        |n: usize, host: &str| !failures[n + 1..].iter().any(|(_, later, _)| later == host);
-    let recent = failures
-        .iter()
-        .enumerate()
-        .filter(|(n, (at, host, _))| is_last(*n, host) && setup.now.duration_since(*at) < RECENT);
-    let finding = |(n, (at, host, cause)): (usize, &(Timestamp, String, String))| {
-        let has_recovered = setup
-            .journal
-            .last_run(host)
-            .is_some_and(|run| run.duration_since(*at).as_secs() > 1);
-        let (status, since) = if has_recovered {
-            (Info, ", and has worked since")
-        } else {
-            (Warning, "")
+    fn try_reading(&self, source: &Source) -> Option<Finding> {
+        const NO_MESSAGE: &str =
+            "no message could be read; it is damaged, or in a format that ctx does not know";
+        let source = source.clone().identified();
+        let read = source.and_then(|source| Ok((source.read_last(4 << 20)?, source)));
+        let (conversation, source) = match read {
+            Ok(read) => read,
+            Err(error) => return Some(unreadable(&error.path, &error.cause)),
         };
-        let message = format!("the {host} hook failed at {at:.0}{since}: {cause}");
-        Finding::new(
-            status,
-            "hook-failing",
-            message,
-            "run `ctx remember` to see the cause in full, or install the hook again",
-        )
-        .at(setup.journal.failures_path(), n + 1)
-    };
-    recent.map(finding).collect()
+        let is_another_projects =
+            source.is_recognised() && source.about.folder.is_some() && !self.scope.holds(&source);
+        if is_another_projects || !source.is_unreadable(&conversation) {
+            return None;
+        }
+        Some(unreadable(&source.path, NO_MESSAGE))
+    }
+
+    /// Says that `agent` will soon delete some of `sources`, unless the user has chosen how long
+    /// it keeps them.
+    fn retention(&self, agent: Agent, sources: &[Source]) -> Option<Finding> {
+        let retention = agent.wiring.retention.as_ref()?;
+        let (days, key) = (retention.days, retention.key);
+        let near = SignedDuration::from_hours((days - DAYS_OF_NOTICE) * 24);
+        let mut own = sources.iter().filter(|it| it.agent() == agent.spec.agent);
+        if !own.any(|source| self.now.duration_since(source.modified) > near) {
+            return None;
+        }
+        let settings = agent.folder(Level::User, self.site).join(retention.file);
+        if ctx_text::file::read_text(&settings).is_ok_and(|text| text.contains(key)) {
+            return None;
+        }
+
+        let message = format!(
+            "{} deletes transcripts after {days} days, and some of this project's are near that age",
+            agent.spec.agent.name
+        );
+        let fix = format!("raise `{key}` to keep them searchable");
+        Some(Finding::new(Info, "transcript-retention", message, fix).at(settings, 1))
+    }
 }
 
-fn other_program(places: &Places) -> Option<Finding> {
-    let found = places.on_path.as_ref().filter(|_| !places.is_on_path())?;
-    let size = |path: &Path| path.metadata().map(|metadata| metadata.len()).ok();
+/// Settings that cannot be read count as hooked, since they get a finding of their own.
+fn is_hooked(host: Host, site: &Site) -> bool {
+    let mut levels = host.levels().iter();
+    levels.any(|level| host.is_installed(*level, site).unwrap_or(true))
+}
+
+fn not_executable(host: Host, path: &Path, site: &Site) -> Option<Finding> {
+    if host != Host::Git || !is_hooked(host, site) || ctx_hook::is_executable(path) {
+        return None;
+    }
+    let message = "the pre-commit hook is not executable, so git skips it";
+    let fix = "run `chmod +x` on it";
+    Some(Finding::new(Warning, "hook-not-executable", message, fix).at(path.to_owned(), 1))
+}
+
+fn missing_hook(host: Host, site: &Site) -> Option<Finding> {
+    let is_suggested = match host {
+        Host::Agent(_) => true,
+        // The pre-commit check is only suggested to someone who has begun to use hooks.
+        Host::Git => Host::all().any(|other| is_hooked(other, site)),
+        Host::Shell(_) => false,
+    };
+    if !is_suggested || !host.is_present(site) || is_hooked(host, site) {
+        return None;
+    }
+    let (name, path) = (host.name(), host.path(host.levels()[0], site).ok()?);
+    let message = format!("the {name} hook is not installed");
+    let fix = format!("run `ctx hook install {name}`");
+    Some(Finding::new(Info, "hook-missing", message, fix).at(path, 1))
+}
+
+fn script_lines(script: &str) -> Vec<String> {
+    let lines = script.lines();
+    let code = lines.filter(|line| !line.trim_start().starts_with('#'));
+    code.map(str::to_owned).collect()
+}
+
+/// A call of a program named `ctx`.
+struct Call<'a> {
+    program: &'a str,
+    /// Up to two words, from before its first flag.
+    words: Vec<&'a str>,
+}
+
+fn calls(command: &str) -> impl Iterator<Item = Call<'_>> {
+    let parts = command.split([';', '&', '|', '(', ')', '\n']);
+    parts.filter_map(call)
+}
+
+fn precedes_program(word: &str) -> bool {
+    word.contains('=') || ["exec", "env", "command", "then", "if", "!", "do"].contains(&word)
+}
+
+fn call(part: &str) -> Option<Call<'_>> {
+    let first = part.split_whitespace().find(|it| !precedes_program(it))?;
+    let part = &part[part.find(first)?..];
+    let (program, rest) = match part.strip_prefix(['\'', '"']) {
+        Some(quoted) => quoted.split_once(['\'', '"'])?,
+        None => part.split_once(' ')?,
+    };
+    let words: Vec<_> = rest
+        .split_whitespace()
+        .take_while(|word| word.starts_with(char::is_alphabetic))
+        .take(2)
+        .collect();
+    let is_ours = Path::new(program).file_stem()? == "ctx" && !words.is_empty();
+    is_ours.then_some(Call { program, words })
+}
+
+fn size(path: &Path) -> Option<u64> {
+    path.metadata().ok().map(|metadata| metadata.len())
+}
+
+fn other_program(site: &Site) -> Option<Finding> {
+    let found = site.on_path.as_ref()?;
+    // A file of the same size is taken for a copy of this binary.
+    if site.is_on_path() || size(found) == size(&site.program) {
+        return None;
+    }
     let message = format!(
         "another `ctx` is first on PATH, so hooks and scripts run it instead of {}",
-        places.program.display()
+        site.program.display()
     );
-    let finding = Finding::new(
-        Warning,
-        "other-ctx",
-        message,
-        "put this one's folder before it on PATH",
-    );
-    (size(found) != size(&places.program)).then(|| finding.at(found.clone(), 1))
+    let fix = "put this one's folder before it on PATH";
+    Some(Finding::new(Warning, "other-ctx", message, fix).at(found.clone(), 1))
 }
 
-fn transcripts(setup: &Setup) -> Vec<Finding> {
+fn unreadable(path: &Path, cause: &str) -> Finding {
     const FIX: &str =
         "if the agent was updated, update ctx too; `ctx search --exact` still reads what it can";
-    let found = ctx_transcript::find(setup.homes, setup.scope);
-    let unreadable = |path: &Path, cause: &str| {
-        Finding::new(Warning, "transcript-unreadable", cause, FIX).at(path.to_owned(), 1)
-    };
-    let check = |source: &ctx_transcript::Source| {
-        let read = source
-            .clone()
-            .identified()
-            .and_then(|source| Ok((source.read_last(4 << 20)?, source)));
-        match read {
-            Err(error) => Some(unreadable(&error.path, &error.cause)),
-            Ok((_, source))
-                if source.is_recognised() && source.about.folder.is_some() && !setup.scope.holds(&source) =>
-            {
-                None
-            }
-            Ok((conversation, source)) => source.is_unreadable(&conversation).then(|| {
-                unreadable(
-                    &source.path,
-                    "no message could be read; it is damaged, or in a format that ctx does not know",
-                )
-            }),
-        }
-    };
-    let mut findings: Vec<_> = found
-        .sources
-        .par_iter()
-        .take(TRIED)
-        .filter_map(check)
-        .collect();
-    findings.extend(
-        found
-            .problems
-            .iter()
-            .map(|error| unreadable(&error.path, &error.cause)),
-    );
-
-    let settings = setup.places.claude.join("settings.json");
-    let is_old = |source: &ctx_transcript::Source| {
-        source.agent().id == "claude" && setup.now.duration_since(source.modified) > 3 * RECENT
-    };
-    if found.sources.iter().any(is_old)
-        && !ctx_text::file::read_text(&settings)
-            .is_ok_and(|text| text.contains("cleanupPeriodDays"))
-    {
-        let message = "Claude Code deletes transcripts after 30 days, and some of this project's are near that age";
-        findings.push(
-            Finding::new(
-                Info,
-                "transcript-retention",
-                message,
-                "raise `cleanupPeriodDays` to keep them searchable",
-            )
-            .at(settings, 1),
-        );
-    }
-    findings
+    Finding::new(Warning, "transcript-unreadable", cause, FIX).at(path.to_owned(), 1)
 }

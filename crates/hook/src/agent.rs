@@ -1,169 +1,180 @@
-//! The hooks of Claude Code, Codex and Gemini CLI, which share one shape of settings.
+//! Installs an agent's hook and skills, as the wiring in its spec describes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use jsonc_parser::cst::CstObject;
-use jsonc_parser::json;
+use ctx_transcript::spec::{Mechanism, Spec, Wiring};
 
-use crate::change::{self, Plan};
-use crate::json_settings::{Settings, prune, string};
-use crate::{Result, Target};
+use crate::handlers::{self, Hook};
+use crate::site::Site;
+use crate::{Assets, Level, Plan, Result, change, plugin, shell_word};
 
-/// The events that a host is hooked on, and the time-out in that host's unit.
-fn events(target: Target) -> (&'static [&'static str], u32) {
-    match target {
-        // Gemini announces no compaction, and one can happen between two tool calls.
-        Target::Gemini => (&["SessionStart", "BeforeAgent", "AfterTool"], 10_000),
-        _ => (&["SessionStart", "UserPromptSubmit"], 10),
+/// An agent that can run our hook.
+#[derive(Clone, Copy, Debug)]
+pub struct Agent {
+    /// All that is known of it.
+    pub spec: &'static Spec,
+    /// The wiring of that spec.
+    pub wiring: &'static Wiring,
+}
+
+impl PartialEq for Agent {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
     }
 }
 
-struct Handler {
-    event: String,
-    group: CstObject,
-    own: CstObject,
-    command: String,
-}
+impl Eq for Agent {}
 
-/// Every hook command in the file.
-fn handlers(settings: &Settings) -> Vec<Handler> {
-    let mut found = Vec::new();
-    for event in settings
-        .top
-        .object_value("hooks")
-        .iter()
-        .flat_map(CstObject::properties)
-    {
-        for group in event
-            .array_value()
-            .iter()
-            .flat_map(|groups| groups.elements())
-            .filter_map(|group| group.as_object())
+impl Agent {
+    /// The agent of `spec`, unless it has no hooks.
+    pub fn of(spec: &'static Spec) -> Option<Self> {
+        let wiring = spec.wiring.as_ref()?;
+        Some(Self { spec, wiring })
+    }
+
+    pub(crate) fn id(self) -> &'static str {
+        self.spec.agent.id
+    }
+
+    pub(crate) fn levels(self) -> &'static [Level] {
+        match self.wiring.project_folder {
+            Some(_) => &[Level::Project, Level::User],
+            None => &[Level::User],
+        }
+    }
+
+    /// The folder of its settings and skills.
+    pub fn folder(self, level: Level, site: &Site) -> PathBuf {
+        if level == Level::Project
+            && let Some(folder) = self.wiring.project_folder
         {
-            for own in group
-                .array_value("hooks")
-                .iter()
-                .flat_map(|hooks| hooks.elements())
-                .filter_map(|own| own.as_object())
-            {
-                let command = own
-                    .get("command")
-                    .and_then(|command| string(&command.value()?))
-                    .unwrap_or_default();
-                found.push(Handler {
-                    event: event.decoded_name().unwrap_or_default(),
-                    group: group.clone(),
-                    own,
-                    command,
-                });
+            return site.project.join(folder);
+        }
+        match site.given_folders.get(self.id()) {
+            Some(folder) => folder.clone(),
+            None => (self.wiring.user_folder)(&site.homes),
+        }
+    }
+
+    pub(crate) fn path(self, level: Level, site: &Site) -> PathBuf {
+        self.folder(level, site).join(self.wiring.file)
+    }
+
+    pub(crate) fn is_present(self, site: &Site) -> bool {
+        let mut levels = self.levels().iter();
+        levels.any(|level| self.folder(*level, site).is_dir())
+    }
+
+    pub(crate) fn commands(self, settings: &Path) -> Result<Vec<String>> {
+        match self.wiring.mechanism {
+            Mechanism::Settings { .. } => handlers::commands(settings),
+            Mechanism::Plugin { .. } | Mechanism::Gateway { .. } => Ok(Vec::new()),
+        }
+    }
+
+    pub(crate) fn is_installed(self, level: Level, site: &Site) -> Result<bool> {
+        let path = self.path(level, site);
+        match self.wiring.mechanism {
+            Mechanism::Settings { .. } => handlers::is_installed(&path, self.id()),
+            Mechanism::Plugin { .. } | Mechanism::Gateway { .. } => {
+                change::holds(&path, plugin::CALL)
             }
         }
     }
-    found
-}
 
-/// Whether `command` is one that we install. One that a user has joined with another tool's is theirs.
-fn is_ours(command: &str, target: Target) -> bool {
-    let program = command
-        .trim_end_matches(" || exit 0")
-        .strip_suffix(&format!(" hook run {}", target.name()));
-    program.is_some_and(|program| {
-        program
-            .trim_end_matches(['\'', '"'])
-            .trim_end_matches(".exe")
-            .ends_with("ctx")
-            && !program.contains([';', '&', '|'])
-    })
-}
-
-/// The hook commands in the settings at `path`, other tools' too.
-pub(crate) fn commands(path: &Path) -> Result<Vec<String>> {
-    let text = change::read(path)?.map(|(text, _)| text);
-    Ok(handlers(&Settings::parse(path, text.as_deref(), false)?)
-        .into_iter()
-        .map(|handler| handler.command)
-        .collect())
-}
-
-fn with_hooks(path: &Path, text: Option<&str>, target: Target, program: &str) -> Result<String> {
-    let settings = Settings::parse(path, text, false)?;
-    // A missing program exits 127, and another of the same name may exit 2; either would block the prompt.
-    let command = format!("{program} hook run {} || exit 0", target.name());
-    let (events, timeout) = events(target);
-    let (hooks, known) = (
-        settings.object(&settings.top, "hooks")?,
-        handlers(&settings),
-    );
-    for event in events {
-        match known.iter().find(|handler| {
-            handler.event == *event && handler.command.contains(&format!(" hook run {}", target.name()))
-        }) {
-            Some(handler) if is_ours(&handler.command, target) && handler.command != command => {
-                handler.own.get("command").iter().for_each(|property| property.set_value(json!(command.clone())));
+    /// The whole files that are installed, and their texts.
+    fn files(self, level: Level, site: &Site, assets: &Assets) -> Vec<(PathBuf, String)> {
+        let path = self.path(level, site);
+        let mut files = Vec::new();
+        match self.wiring.mechanism {
+            Mechanism::Settings { .. } => {}
+            Mechanism::Plugin { source } => {
+                let text = plugin::running(source(assets), &site.program_at(level));
+                files.push((path, text));
             }
-            Some(_) => {}
-            None => {
-                drop(settings.array(&hooks, event)?.append(
-                    json!({ "hooks": [{ "type": "command", "command": (command.clone()), "timeout": timeout }] }),
-                ))
+            Mechanism::Gateway { package, .. } => {
+                // A gateway is a service, which does not have the user's PATH.
+                let program = site.program.to_string_lossy();
+                for (name, text) in package(assets) {
+                    files.push((path.with_file_name(name), plugin::running(text, &program)));
+                }
+            }
+        }
+
+        let skills = self.folder(level, site).join("skills");
+        for (name, text) in assets.skills {
+            files.push((skills.join(name), (*text).to_owned()));
+        }
+        files
+    }
+
+    /// What must be written into the agent's own settings, beside the whole files.
+    fn entry(self, level: Level, site: &Site) -> Option<Entry> {
+        let folder = self.folder(level, site);
+        let path = folder.join(self.wiring.file);
+        match self.wiring.mechanism {
+            Mechanism::Settings { events, timeout } => Some(Entry::Hook(Hook {
+                path,
+                agent: self.id(),
+                program: shell_word(&site.program_at(level)),
+                events,
+                timeout,
+            })),
+            Mechanism::Plugin { .. } => None,
+            Mechanism::Gateway {
+                settings,
+                needs_access,
+                ..
+            } => {
+                let given = site.given_settings.get(self.id()).cloned();
+                let package = path.parent().unwrap_or(&folder);
+                Some(Entry::Package(plugin::Package {
+                    settings: given.unwrap_or_else(|| settings(&site.homes, &folder)),
+                    folder: package.to_string_lossy().into_owned(),
+                    needs_access: needs_access(&folder),
+                }))
             }
         }
     }
-    Ok(settings.text())
+
+    pub(crate) fn install(
+        self,
+        level: Level,
+        site: &Site,
+        assets: &Assets,
+        plan: &mut Plan,
+    ) -> Result<()> {
+        for (path, text) in self.files(level, site, assets) {
+            plugin::set_file(&path, Some(&text), plan)?;
+        }
+        match self.entry(level, site) {
+            Some(Entry::Hook(hook)) => hook.install(plan),
+            Some(Entry::Package(package)) => package.enable(plan),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn uninstall(
+        self,
+        level: Level,
+        site: &Site,
+        assets: &Assets,
+        plan: &mut Plan,
+    ) -> Result<()> {
+        match self.entry(level, site) {
+            Some(Entry::Hook(hook)) => hook.uninstall(plan)?,
+            Some(Entry::Package(package)) => package.disable(plan)?,
+            None => {}
+        }
+        for (path, _) in self.files(level, site, assets) {
+            plugin::set_file(&path, None, plan)?;
+        }
+        Ok(())
+    }
 }
 
-pub(crate) fn install(path: &Path, target: Target, program: &str, plan: &mut Plan) -> Result<()> {
-    let mut is_off = false;
-    plan.edit(path, |text| {
-        let switch = Settings::parse(path, text, false)?
-            .top
-            .get("disableAllHooks");
-        is_off = switch
-            .and_then(|switch| switch.value())
-            .is_some_and(|value| value.to_string() == "true");
-        with_hooks(path, text, target, program).map(Some)
-    })?;
-    plan.notes.extend(is_off.then(|| {
-        format!(
-            "No hook runs while {} sets disableAllHooks.",
-            path.display()
-        )
-    }));
-    Ok(())
-}
-
-pub(crate) fn uninstall(path: &Path, target: Target, program: &str, plan: &mut Plan) -> Result<()> {
-    plan.edit(path, |text| {
-        let Some(text) = text else { return Ok(None) };
-        if !path.is_symlink() && with_hooks(path, None, target, program)? == text {
-            return Ok(None);
-        }
-        let settings = Settings::parse(path, Some(text), false)?;
-        let ours: Vec<_> = handlers(&settings)
-            .into_iter()
-            .filter(|handler| is_ours(&handler.command, target))
-            .collect();
-        let Some(hooks) = settings
-            .top
-            .object_value("hooks")
-            .filter(|_| !ours.is_empty())
-        else {
-            return Ok(Some(text.to_owned()));
-        };
-        for Handler {
-            event, group, own, ..
-        } in ours
-        {
-            own.remove();
-            if group
-                .array_value("hooks")
-                .is_some_and(|rest| rest.elements().is_empty())
-            {
-                group.remove();
-            }
-            prune(&hooks, &event);
-        }
-        prune(&settings.top, "hooks");
-        Ok(Some(settings.text()))
-    })
+/// Our part of a settings file that is the agent's.
+enum Entry {
+    Hook(Hook),
+    Package(plugin::Package),
 }

@@ -7,24 +7,35 @@ use ctx_text::{Encoding, file};
 
 use crate::{Error, Result};
 
+/// One change to one file.
 #[derive(Debug)]
 pub enum Change {
-    /// `None` stands for no file.
+    /// Creates, rewrites or removes a file.
     Edit {
+        /// The file.
         path: PathBuf,
+        /// Its present text, or `None` if it does not exist.
         old: Option<String>,
+        /// Its new text, or `None` if it is to be removed.
         new: Option<String>,
+        /// How its text is encoded.
         encoding: Encoding,
+        /// It is to be made executable.
         executable: bool,
     },
+    /// Moves a file.
     Rename {
+        /// Where it is.
         from: PathBuf,
+        /// Where it goes.
         to: PathBuf,
     },
 }
 
+/// What an install or an uninstall would do.
 #[derive(Debug, Default)]
 pub struct Plan {
+    /// The changes, in the order in which they are to be applied.
     pub changes: Vec<Change>,
     /// What the user must still do, or should know.
     pub notes: Vec<String>,
@@ -35,6 +46,11 @@ pub(crate) fn read(path: &Path) -> Result<Option<(String, Encoding)>> {
     let bytes = file::optional(file::read(path, file::MAX_DOCUMENT))
         .map_err(|error| Error::file(path, error))?;
     Ok(bytes.map(|bytes| Encoding::read(&bytes)))
+}
+
+/// Whether the file at `path` exists and has `text` in it.
+pub(crate) fn holds(path: &Path, text: &str) -> Result<bool> {
+    Ok(read(path)?.is_some_and(|(file, _)| file.contains(text)))
 }
 
 impl Plan {
@@ -60,6 +76,7 @@ impl Plan {
 }
 
 impl Change {
+    /// The file that is changed, under its new name if it is moved.
     pub fn path(&self) -> &Path {
         match self {
             Self::Edit { path, .. } | Self::Rename { to: path, .. } => path,
@@ -102,6 +119,7 @@ impl Change {
         }
     }
 
+    /// Makes the change on disk.
     pub fn apply(&self) -> Result<()> {
         let applied = match self {
             Self::Rename { from, to } => fs::rename(from, to),
@@ -128,15 +146,14 @@ impl Change {
 
 /// Removes the folders that were made for a skill or a plugin.
 fn remove_empty_folders(file: &Path) {
-    let is_ours = |folder: &&Path| {
-        folder
-            .file_name()
-            .is_some_and(|name| name == "skills" || name.to_string_lossy().starts_with("ctx-"))
-    };
-    file.ancestors()
-        .skip(1)
-        .take_while(is_ours)
-        .for_each(|folder| drop(fs::remove_dir(folder)));
+    for folder in file.ancestors().skip(1) {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        if name != "skills" && !name.starts_with("ctx-") {
+            break;
+        }
+        // A folder that holds anything else is not removed.
+        let _ = fs::remove_dir(folder);
+    }
 }
 
 #[cfg(unix)]

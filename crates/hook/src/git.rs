@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use crate::change::{self, Change, Plan, is_executable};
-use crate::{Assets, Error, Places, Result, block, shell_word};
+use crate::site::Site;
+use crate::{Assets, Error, Result, block, shell_word};
 
 const MOVED: &str = "pre-commit.before-ctx";
 const CALL_MOVED: &str = "theirs=\"$(dirname \"$0\")/pre-commit.before-ctx\"\nif [ -x \"$theirs\" ]; then exec \"$theirs\" \"$@\"; fi\n";
 
-pub(crate) fn path(places: &Places) -> Result<PathBuf> {
-    let folder = places
+pub(crate) fn path(site: &Site) -> Result<PathBuf> {
+    let folder = site
         .git_hooks
         .as_deref()
         .ok_or(Error::Refused("this folder is not in a git repository"))?;
@@ -21,15 +22,18 @@ pub(crate) fn path(places: &Places) -> Result<PathBuf> {
     })
 }
 
-pub(crate) fn is_installed(path: &Path) -> Result<bool> {
-    Ok(change::read(path)
-        .ok()
-        .flatten()
-        .is_some_and(|(script, _)| {
-            script
-                .lines()
-                .any(|line| line.contains("doctor --staged") && !line.starts_with('#'))
-        }))
+/// The text of the hook at `path`. One that cannot be read counts as somebody else's program.
+fn script_at(path: &Path) -> Option<String> {
+    let (script, _) = change::read(path).ok()??;
+    Some(script)
+}
+
+pub(crate) fn is_installed(site: &Site) -> bool {
+    let Some(script) = path(site).ok().and_then(|path| script_at(&path)) else {
+        return false;
+    };
+    let mut lines = script.lines();
+    lines.any(|line| line.contains("doctor --staged") && !line.starts_with('#'))
 }
 
 fn is_shell_script(path: &Path, script: &str) -> bool {
@@ -48,14 +52,14 @@ fn is_shell_script(path: &Path, script: &str) -> bool {
     runs_in_shell && !path.is_symlink() && (is_husky || is_executable(path))
 }
 
-pub(crate) fn install(places: &Places, assets: &Assets, plan: &mut Plan) -> Result<()> {
-    let path = path(places)?;
+pub(crate) fn install(site: &Site, assets: &Assets, plan: &mut Plan) -> Result<()> {
+    let path = path(site)?;
     // Editors start git without the user's PATH. A hook that is committed must not name this machine's folders, though.
-    let is_shared = path.starts_with(&places.project) && !path.iter().any(|part| part == ".git");
+    let is_shared = path.starts_with(&site.project) && !path.iter().any(|part| part == ".git");
     let programs = if is_shared {
         "ctx \"$HOME/.cargo/bin/ctx\"".to_owned()
     } else {
-        format!("{} ctx", shell_word(&places.program.to_string_lossy()))
+        format!("{} ctx", shell_word(&site.program.to_string_lossy()))
     };
     let script = assets.pre_commit.replace(
         "in ctx \"$HOME/.cargo/bin/ctx\";",
@@ -69,11 +73,11 @@ pub(crate) fn install(places: &Places, assets: &Assets, plan: &mut Plan) -> Resu
             new: Some(text),
             encoding: Default::default(),
             executable: true,
-        })
+        });
     };
-    match change::read(&path).ok().flatten() {
+    match script_at(&path) {
         None if path.symlink_metadata().is_err() => create(script.clone()),
-        Some((theirs, _)) if block::find(&theirs).is_some() || is_shell_script(&path, &theirs) => {
+        Some(theirs) if block::find(&theirs).is_some() || is_shell_script(&path, &theirs) => {
             let first_line = if theirs.starts_with("#!") {
                 theirs.find('\n').map_or(theirs.len(), |end| end + 1)
             } else {
@@ -105,13 +109,9 @@ pub(crate) fn install(places: &Places, assets: &Assets, plan: &mut Plan) -> Resu
     Ok(())
 }
 
-pub(crate) fn uninstall(places: &Places, plan: &mut Plan) -> Result<()> {
-    let path = path(places)?;
-    let Some((script, _)) = change::read(&path)
-        .ok()
-        .flatten()
-        .filter(|(script, _)| block::find(script).is_some())
-    else {
+pub(crate) fn uninstall(site: &Site, plan: &mut Plan) -> Result<()> {
+    let path = path(site)?;
+    let Some(script) = script_at(&path).filter(|script| block::find(script).is_some()) else {
         return Ok(());
     };
     let (rest, moved) = (block::remove(&script), path.with_file_name(MOVED));

@@ -1,42 +1,51 @@
 //! Each host's wire format and installer.
 //!
-//! An installer only plans: it returns the [`Change`]s that it would make, which the caller shows or applies.
+//! An installer only plans: it returns the [`Change`]s that it would make, which the caller shows
+//! or applies. What differs between agents comes from their specs.
 
 mod agent;
 mod block;
 mod change;
+mod compat;
 mod git;
+mod handlers;
+pub mod host;
 mod journal;
 mod json_settings;
 mod plugin;
 mod shell;
-mod target;
+pub mod site;
 pub mod wire;
 
 use std::path::{Path, PathBuf};
 
 pub use change::{Change, Plan, is_executable};
+pub use compat::{Places, Target};
+pub use ctx_transcript::spec::Assets;
 pub use journal::{Journal, Marks};
-pub use target::{Level, Places, Target};
 
-/// The files of `hooks/`, as the binary embeds them.
-#[derive(Debug)]
-pub struct Assets {
-    pub pre_commit: &'static str,
-    pub session_start: &'static str,
-    pub bash: &'static str,
-    pub zsh: &'static str,
-    pub fish: &'static str,
-    pub opencode: &'static str,
-    /// Each file with its name in the folder.
-    pub openclaw: &'static [(&'static str, &'static str)],
-    pub skills: &'static [(&'static str, &'static str)],
+/// For whom a hook is installed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// It runs in one project.
+    Project,
+    /// It runs in all of the user's projects.
+    User,
 }
 
+/// Why a hook cannot be installed, removed or looked for.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// A file cannot be read, understood or written.
     #[error("{}: {cause}", path.display())]
-    File { path: PathBuf, cause: String },
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The hook has no place here, for this reason.
     #[error("{0}")]
     Refused(&'static str),
 }
@@ -50,6 +59,7 @@ impl Error {
     }
 }
 
+/// The result of working on a hook.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// `text` as one word of a POSIX shell.

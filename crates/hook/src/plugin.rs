@@ -1,7 +1,8 @@
-//! Whole files of ours: skills, and the plugins for opencode and OpenClaw.
+//! Whole files of ours, which are skills and plugins, and the entry that makes a gateway load one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use jsonc_parser::cst::{CstArray, CstNode};
 use jsonc_parser::json;
 
 use crate::json_settings::{Settings, prune, string};
@@ -9,6 +10,10 @@ use crate::{Plan, Result};
 
 /// A file without this is the user's, and is neither replaced nor removed.
 const MARK: &str = "Installed by `ctx hook install`";
+/// A plugin that calls our hook holds these arguments.
+pub(crate) const CALL: &str = r#""hook", "run""#;
+/// The name of our package in a gateway's settings.
+const NAME: &str = "ctx";
 
 /// Plans to write `text` to `path`, or with `None` to remove it.
 pub(crate) fn set_file(path: &Path, text: Option<&str>, plan: &mut Plan) -> Result<()> {
@@ -17,12 +22,11 @@ pub(crate) fn set_file(path: &Path, text: Option<&str>, plan: &mut Plan) -> Resu
         is_theirs = old.is_some_and(|old| !old.contains(MARK));
         Ok(if is_theirs { old } else { text }.map(str::to_owned))
     })?;
-    plan.notes.extend(is_theirs.then(|| {
-        format!(
-            "{} has your own changes, so it was left as it is.",
-            path.display()
-        )
-    }));
+    if is_theirs {
+        let path = path.display();
+        let note = format!("{path} has your own changes, so it was left as it is.");
+        plan.notes.push(note);
+    }
     Ok(())
 }
 
@@ -34,78 +38,89 @@ pub(crate) fn running(source: &str, program: &str) -> String {
     )
 }
 
-/// Switches the plugin in `folder` on in OpenClaw's settings. Only releases that keep sessions in SQLite know the
-/// key that `needs_access` adds, and the gateway does not start with a key that it does not know.
-pub(crate) fn enable(path: &Path, folder: &str, needs_access: bool, plan: &mut Plan) -> Result<()> {
-    plan.edit(path, |text| {
-        let settings = Settings::parse(path, text, true)?;
-        let plugins = settings.object(&settings.top, "plugins")?;
-        let lists = [
-            Some((
-                settings.array(&settings.object(&plugins, "load")?, "paths")?,
-                folder,
-            )),
-            plugins
-                .array_value("allow")
-                .filter(|list| !list.elements().is_empty())
-                .map(|list| (list, "ctx")),
-        ];
-        for (list, item) in lists.into_iter().flatten().filter(|(list, item)| {
-            !list
-                .elements()
-                .iter()
-                .any(|known| string(known).as_deref() == Some(item))
-        }) {
-            list.append(json!(item));
-        }
-        let entry = settings.object(&settings.object(&plugins, "entries")?, "ctx")?;
-        for (key, value) in [
-            ("enabled", json!(true)),
-            ("hooks", json!({ "allowConversationAccess": true })),
-        ]
-        .into_iter()
-        .take(1 + usize::from(needs_access))
-        {
-            if entry.get(key).is_none() {
-                entry.append(key, value);
-            }
-        }
-        Ok(Some(settings.text()))
-    })
+/// Our package, as a gateway's settings name it.
+pub(crate) struct Package {
+    pub settings: PathBuf,
+    pub folder: String,
+    /// The gateway wants leave to show us the conversation. One that does not know that key
+    /// refuses to start with it.
+    pub needs_access: bool,
 }
 
-pub(crate) fn disable(path: &Path, folder: &str, plan: &mut Plan) -> Result<()> {
-    plan.edit(path, |text| {
-        let Some(text) = text else { return Ok(None) };
-        let settings = Settings::parse(path, Some(text), true)?;
-        let Some(plugins) = settings.top.object_value("plugins") else {
-            return Ok(Some(text.to_owned()));
-        };
-        let Some(entry) = plugins
-            .object_value("entries")
-            .and_then(|entries| entries.get("ctx"))
-        else {
-            return Ok(Some(text.to_owned()));
-        };
-        entry.remove();
-        let load = plugins.object_value("load");
-        for (list, item) in [
-            (
-                load.as_ref().and_then(|load| load.array_value("paths")),
-                folder,
-            ),
-            (plugins.array_value("allow"), "ctx"),
-        ] {
-            list.iter()
-                .flat_map(|list| list.elements())
-                .filter(|known| string(known).as_deref() == Some(item))
-                .for_each(|known| known.remove());
+impl Package {
+    pub fn enable(&self, plan: &mut Plan) -> Result<()> {
+        plan.edit(&self.settings, |text| self.added_to(text).map(Some))
+    }
+
+    pub fn disable(&self, plan: &mut Plan) -> Result<()> {
+        plan.edit(&self.settings, |text| {
+            text.map(|text| self.removed_from(text)).transpose()
+        })
+    }
+
+    fn added_to(&self, text: Option<&str>) -> Result<String> {
+        let settings = Settings::parse(&self.settings, text, true)?;
+        let plugins = settings.object(&settings.top, "plugins")?;
+        let load = settings.object(&plugins, "load")?;
+        add_once(&settings.array(&load, "paths")?, &self.folder);
+        // An empty list allows every plugin, and would no longer do so with our name in it.
+        if let Some(allowed) = plugins.array_value("allow")
+            && !allowed.elements().is_empty()
+        {
+            add_once(&allowed, NAME);
         }
-        load.iter().for_each(|load| prune(load, "paths"));
-        ["load", "entries"]
-            .iter()
-            .for_each(|key| prune(&plugins, key));
+
+        let entry = settings.object(&settings.object(&plugins, "entries")?, NAME)?;
+        if entry.get("enabled").is_none() {
+            entry.append("enabled", json!(true));
+        }
+        if self.needs_access && entry.get("hooks").is_none() {
+            entry.append("hooks", json!({ "allowConversationAccess": true }));
+        }
+        Ok(settings.text())
+    }
+
+    fn removed_from(&self, text: &str) -> Result<String> {
+        let settings = Settings::parse(&self.settings, Some(text), true)?;
+        let Some(plugins) = settings.top.object_value("plugins") else {
+            return Ok(text.to_owned());
+        };
+        let entries = plugins.object_value("entries");
+        let Some(entry) = entries.and_then(|entries| entries.get(NAME)) else {
+            return Ok(text.to_owned());
+        };
+
+        entry.remove();
+        if let Some(allowed) = plugins.array_value("allow") {
+            remove_all(&allowed, NAME);
+        }
+        if let Some(load) = plugins.object_value("load") {
+            if let Some(paths) = load.array_value("paths") {
+                remove_all(&paths, &self.folder);
+            }
+            prune(&load, "paths");
+        }
+        prune(&plugins, "load");
+        prune(&plugins, "entries");
         prune(&settings.top, "plugins");
-        Ok(Some(settings.text()))
-    })
+        Ok(settings.text())
+    }
+}
+
+fn occurrences(list: &CstArray, item: &str) -> Vec<CstNode> {
+    let mut elements = list.elements();
+    elements.retain(|element| string(element).as_deref() == Some(item));
+    elements
+}
+
+fn add_once(list: &CstArray, item: &str) {
+    if occurrences(list, item).is_empty() {
+        list.append(json!(item));
+    }
+}
+
+fn remove_all(list: &CstArray, item: &str) {
+    for element in occurrences(list, item) {
+        element.remove();
+    }
 }

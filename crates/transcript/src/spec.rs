@@ -58,7 +58,9 @@ pub struct Wiring {
     pub user_folder: fn(&Homes) -> PathBuf,
     /// The file in that folder that holds the hook.
     pub file: &'static str,
-    /// What that file is.
+    /// The other files in its project folder from which it runs hooks. We never write them.
+    pub other_project_files: &'static [&'static str],
+    /// What the file that holds the hook is.
     pub mechanism: Mechanism,
     /// What the user must still do after an install for the project.
     pub after_project_install: &'static str,
@@ -66,7 +68,45 @@ pub struct Wiring {
     pub after_user_install: &'static str,
     /// How its hook events differ from the usual ones.
     pub dialect: Dialect,
+    /// When it deletes old transcripts, if it does.
+    pub retention: Option<Retention>,
 }
+
+/// How long an agent keeps its transcripts, and the setting that changes that.
+#[derive(Debug)]
+pub struct Retention {
+    /// How many days it keeps them, unless the user has chosen otherwise.
+    pub days: i64,
+    /// The settings file, in the user's folder.
+    pub file: &'static str,
+    /// The key in that file.
+    pub key: &'static str,
+}
+
+/// The files of `hooks/`, as the binary embeds them. A spec picks its plugin from these, or brings
+/// a text of its own.
+#[derive(Debug)]
+pub struct Assets {
+    /// Git's pre-commit hook.
+    pub pre_commit: &'static str,
+    /// The script for an agent that we have no installer for.
+    pub session_start: &'static str,
+    /// The hook for Bash.
+    pub bash: &'static str,
+    /// The hook for zsh.
+    pub zsh: &'static str,
+    /// The hook for fish.
+    pub fish: &'static str,
+    /// The plugin for opencode.
+    pub opencode: &'static str,
+    /// The files of the package for OpenClaw.
+    pub openclaw: Files,
+    /// The files of the skills.
+    pub skills: Files,
+}
+
+/// The files of a folder, each as its name there and its text.
+pub type Files = &'static [(&'static str, &'static str)];
 
 /// The ways in which an agent can be made to run a hook.
 #[derive(Debug)]
@@ -79,11 +119,18 @@ pub enum Mechanism {
         timeout: u32,
     },
     /// A JavaScript file that the agent loads from its plugin folder.
-    Plugin,
+    Plugin {
+        /// The text of that file.
+        source: fn(&Assets) -> &'static str,
+    },
     /// A package that a service loads once its settings name it.
     Gateway {
         /// The path of those settings, given the state folder.
         settings: fn(&Homes, &Path) -> PathBuf,
+        /// The files of the package.
+        package: fn(&Assets) -> Files,
+        /// Whether the release that owns this state folder wants leave to show us the conversation.
+        needs_access: fn(&Path) -> bool,
     },
 }
 

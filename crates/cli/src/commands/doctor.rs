@@ -3,7 +3,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use ctx_doctor::{Finding, Report, Setup, Status, Subject};
+use ctx_doctor::setup::Surroundings;
+use ctx_doctor::{Finding, Report, Status, Subject};
 use ctx_recover::Project;
 
 use crate::app::App;
@@ -99,8 +100,8 @@ fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
         .filter(|problem| problem.path == app.user_settings())
         .cloned()
         .collect();
-    let setup = Setup {
-        places: &app.places(project),
+    let surroundings = Surroundings {
+        site: &app.site(project),
         journal: &app.journal(),
         homes: &app.homes,
         scope: project.scope(),
@@ -108,7 +109,7 @@ fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
         is_command: &is_command,
         now,
     };
-    Ok([check(), ctx_doctor::check_setup(&setup)].concat())
+    Ok([check(), surroundings.check()].concat())
 }
 
 fn render(report: &Report) -> String {

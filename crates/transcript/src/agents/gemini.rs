@@ -30,6 +30,7 @@ pub(super) static SPEC: Spec = Spec {
         project_folder: Some(".gemini"),
         user_folder: Homes::gemini,
         file: "settings.json",
+        other_project_files: &[],
         // Gemini announces no compaction, and one can happen between two tool calls.
         mechanism: Mechanism::Settings {
             events: &["SessionStart", "BeforeAgent", "AfterTool"],
@@ -42,6 +43,7 @@ pub(super) static SPEC: Spec = Spec {
             drops_text_on_restart: true,
             ..Dialect::USUAL
         },
+        retention: None,
     }),
     serves_chats: false,
     find,

@@ -1,18 +1,19 @@
-use std::fmt::Write;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ctx_hook::{Level, Plan, Target};
-use serde_json::json;
+use ctx_hook::host::Host;
+use ctx_hook::site::Site;
+use ctx_hook::{Level, Plan};
+use serde_json::{Value, json};
 
 use crate::app::App;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// What to hook into [default: whatever is found on this machine]
-    #[arg(value_name = "TARGET", value_parser = PossibleValuesParser::new(Target::ALL.map(Target::name)).try_map(|name| Target::named(&name).ok_or("no such target")))]
-    targets: Vec<Target>,
+    #[arg(value_name = "TARGET", value_parser = host_parser())]
+    targets: Vec<Host>,
     /// For all of your projects, rather than this one
     #[arg(long)]
     user: bool,
@@ -21,66 +22,58 @@ pub struct Args {
     dry_run: bool,
 }
 
+fn host_parser() -> impl TypedValueParser<Value = Host> {
+    PossibleValuesParser::new(Host::all().map(Host::name))
+        .try_map(|name| Host::named(&name).ok_or("no such target"))
+}
+
+impl Args {
+    fn level(&self) -> Level {
+        if self.user {
+            Level::User
+        } else {
+            Level::Project
+        }
+    }
+
+    /// The level that was asked for, or else the only one that `host` has.
+    fn level_of(&self, host: Host) -> Level {
+        if host.levels().contains(&self.level()) {
+            self.level()
+        } else {
+            host.levels()[0]
+        }
+    }
+}
+
 pub fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
-    let places = app.places(&app.project()?);
-    let level = if args.user {
-        Level::User
-    } else {
-        Level::Project
-    };
+    let site = app.site(&app.project()?);
     ensure!(
-        !args.user || !args.targets.contains(&Target::Git),
+        !args.user || !args.targets.contains(&Host::Git),
         "git's hook belongs to one repository; leave out --user"
     );
-    // Without a target, nothing outside the chosen level is touched.
-    let found = Target::ALL
-        .into_iter()
-        .filter(|target| args.targets.is_empty() && target.is_present(&places));
-    let (found, others): (Vec<_>, Vec<_>) =
-        found.partition(|target| target.levels().contains(&level));
-    let targets = [found, args.targets.clone()].concat();
-    let others: Vec<_> = others.into_iter().map(Target::name).collect();
-    if install && !others.is_empty() {
-        let scope = if args.user {
-            "one repository"
-        } else {
-            "all of your projects"
-        };
-        app.ui.aside(&format!(
-            "Also found, for {scope}: `ctx hook install {}`",
-            others.join(" ")
-        ));
-    }
+    let hosts = if args.targets.is_empty() {
+        found_hosts(app, args, &site, install)
+    } else {
+        args.targets.clone()
+    };
     ensure!(
-        !targets.is_empty(),
+        !hosts.is_empty(),
         "no agent was found on this machine; name a target, as in `ctx hook install claude`"
     );
 
     let (mut text, mut results, mut code) = (String::new(), Vec::new(), ExitCode::SUCCESS);
-    for target in targets {
-        let level = if target.levels().contains(&level) {
-            level
-        } else {
-            target.levels()[0]
-        };
+    for host in hosts {
+        let level = args.level_of(host);
         let plan = if install {
-            target.install(level, &places, app.assets)
+            host.install(level, &site, app.assets)
         } else {
-            target.uninstall(level, &places, app.assets)
+            host.uninstall(level, &site, app.assets)
         };
-        let applied = plan.and_then(|plan| {
-            plan.changes
-                .iter()
-                .filter(|_| !args.dry_run)
-                .try_for_each(ctx_hook::Change::apply)
-                .map(|()| plan)
-        });
-        match applied {
+        match plan.and_then(|plan| carry_out(plan, args.dry_run)) {
             Ok(plan) => {
-                text.push_str(&describe(target, &plan, install, args.dry_run));
-                let changes: Vec<_> = plan.changes.iter().map(|change| json!({ "path": change.path().to_string_lossy(), "action": change.verb(), "diff": change.diff() })).collect();
-                results
-                    .push(json!({ "target": target.name(), "level": level, "changes": changes, "notes": plan.notes }));
+                text.push_str(&describe(host, &plan, install, args.dry_run));
+                results.push(to_json(host, level, &plan));
             }
             // One bad settings file does not keep the other hooks from being installed.
             Err(error) => {
@@ -89,35 +82,65 @@ pub fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
             }
         }
     }
-    app.ui.result(
-        &json!({ "dry_run": args.dry_run, "targets": results }),
-        || text,
-    )?;
+    let report = json!({ "dry_run": args.dry_run, "targets": results });
+    app.ui.result(&report, || text)?;
     Ok(code)
 }
 
-fn describe(target: Target, plan: &Plan, install: bool, dry_run: bool) -> String {
-    let (name, mut out) = (target.name(), String::new());
+/// The hosts in use that have the chosen level. Those of the other level are only mentioned.
+fn found_hosts(app: &App, args: &Args, site: &Site, install: bool) -> Vec<Host> {
+    let (found, others): (Vec<_>, Vec<_>) = Host::all()
+        .filter(|host| host.is_present(site))
+        .partition(|host| host.levels().contains(&args.level()));
+    if install && !others.is_empty() {
+        let scope = match args.level() {
+            Level::User => "one repository",
+            Level::Project => "all of your projects",
+        };
+        let names: Vec<_> = others.into_iter().map(Host::name).collect();
+        let command = format!("ctx hook install {}", names.join(" "));
+        app.ui
+            .aside(&format!("Also found, for {scope}: `{command}`"));
+    }
+    found
+}
+
+fn carry_out(plan: Plan, dry_run: bool) -> ctx_hook::Result<Plan> {
+    if !dry_run {
+        for change in &plan.changes {
+            change.apply()?;
+        }
+    }
+    Ok(plan)
+}
+
+fn to_json(host: Host, level: Level, plan: &Plan) -> Value {
+    let mut changes = Vec::new();
+    for change in &plan.changes {
+        changes.push(json!({
+            "path": change.path().to_string_lossy(),
+            "action": change.verb(),
+            "diff": change.diff(),
+        }));
+    }
+    json!({ "target": host.name(), "level": level, "changes": changes, "notes": plan.notes })
+}
+
+fn describe(host: Host, plan: &Plan, install: bool, dry_run: bool) -> String {
+    let (name, mut out) = (host.name(), String::new());
     if plan.changes.is_empty() {
-        let _ = writeln!(
-            out,
-            "{name}: {}",
-            if install {
-                "already installed"
-            } else {
-                "not installed"
-            }
-        );
+        let state = if install { "already" } else { "not" };
+        out += &format!("{name}: {state} installed\n");
     }
     for change in &plan.changes {
-        let _ = if dry_run {
-            write!(out, "{}", change.diff())
+        if dry_run {
+            out += &change.diff();
         } else {
-            writeln!(out, "{name}: {} {}", change.verb(), change.path().display())
-        };
+            out += &format!("{name}: {} {}\n", change.verb(), change.path().display());
+        }
     }
-    plan.notes
-        .iter()
-        .for_each(|note| _ = writeln!(out, "{name}: {note}"));
+    for note in &plan.notes {
+        out += &format!("{name}: {note}\n");
+    }
     out
 }

@@ -1,5 +1,8 @@
 use anyhow::Result;
-use ctx_hook::{Level, Target};
+use ctx_hook::Level;
+use ctx_hook::host::Host;
+use ctx_hook::site::Site;
+use ctx_text::time::Clock;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
@@ -20,60 +23,59 @@ struct Hook {
 }
 
 pub fn run(app: &App) -> Result<()> {
-    let (places, journal, clock) = (app.places(&app.project()?), app.journal(), app.clock()?);
-    let failures = journal.failures();
-    let hook = |target: Target| {
-        let is_installed = |level: &Level| {
-            target
-                .is_installed(*level, &places)
-                .map_err(|error| app.ui.warn(&error.to_string()))
-                .unwrap_or(false)
-        };
-        let levels: Vec<_> = target
-            .levels()
-            .iter()
-            .copied()
-            .filter(is_installed)
-            .collect();
-        Hook {
-            target: target.name(),
-            installed: !levels.is_empty(),
-            paths: levels
-                .iter()
-                .filter_map(|level| Some(target.path(*level, &places).ok()?.display().to_string()))
-                .collect(),
-            levels,
-            last_run: journal.last_run(target.name()),
-            last_failure: failures
-                .iter()
-                .rfind(|(_, host, _)| host == target.name())
-                .map(|(at, _, cause)| format!("{}: {cause}", clock.ago(*at))),
-            found: target.is_present(&places),
-        }
-    };
-    let hooks = Target::ALL.map(hook);
-    let line = |hook: &Hook| {
-        let state = match (hook.installed, hook.found) {
-            (true, _) => format!("installed in {}", hook.paths.join(" and ")),
-            (_, true) => format!("not installed (`ctx hook install {}`)", hook.target),
-            _ => "not installed, and not seen in use here".to_owned(),
-        };
-        let ran = hook
-            .last_run
-            .map(|at| format!("; last ran {}", clock.ago(at)))
-            .or(hook.installed.then(|| "; has not run yet".to_owned()));
-        let failed = hook
-            .last_failure
-            .as_ref()
-            .map(|failure| format!("; last failed {failure}"));
-        format!(
-            "- {}: {state}{}{}\n",
-            hook.target,
-            ran.unwrap_or_default(),
-            failed.unwrap_or_default()
-        )
-    };
+    let (site, clock) = (app.site(&app.project()?), app.clock()?);
+    let hooks: Vec<_> = Host::all()
+        .map(|host| Hook::of(host, app, &site, &clock))
+        .collect();
     app.ui.result(&json!({ "hooks": hooks }), || {
-        hooks.iter().map(line).collect()
+        hooks.iter().map(|hook| hook.line(&clock)).collect()
     })
+}
+
+impl Hook {
+    fn of(host: Host, app: &App, site: &Site, clock: &Clock) -> Self {
+        let (mut levels, mut paths) = (Vec::new(), Vec::new());
+        for &level in host.levels() {
+            match host.is_installed(level, site) {
+                Ok(true) => {
+                    levels.push(level);
+                    paths.extend(host.path(level, site).map(|it| it.display().to_string()));
+                }
+                Ok(false) => {}
+                Err(error) => app.ui.warn(&error.to_string()),
+            }
+        }
+
+        let journal = app.journal();
+        let failures = journal.failures();
+        let failure = failures.iter().rfind(|(_, name, _)| name == host.name());
+        Self {
+            target: host.name(),
+            installed: !levels.is_empty(),
+            levels,
+            paths,
+            last_run: journal.last_run(host.name()),
+            last_failure: failure.map(|(at, _, cause)| format!("{}: {cause}", clock.ago(*at))),
+            found: host.is_present(site),
+        }
+    }
+
+    fn line(&self, clock: &Clock) -> String {
+        let mut state = if self.installed {
+            format!("installed in {}", self.paths.join(" and "))
+        } else if self.found {
+            format!("not installed (`ctx hook install {}`)", self.target)
+        } else {
+            "not installed, and not seen in use here".to_owned()
+        };
+        if let Some(at) = self.last_run {
+            state += &format!("; last ran {}", clock.ago(at));
+        } else if self.installed {
+            state += "; has not run yet";
+        }
+        if let Some(failure) = &self.last_failure {
+            state += &format!("; last failed {failure}");
+        }
+        format!("- {}: {state}\n", self.target)
+    }
 }

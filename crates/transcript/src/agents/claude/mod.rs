@@ -11,7 +11,7 @@ use ctx_text::json::Json;
 use rayon::prelude::*;
 
 use crate::discover::entries;
-use crate::spec::{Dialect, Format, Launch, Mechanism, Spec, Wiring};
+use crate::spec::{Dialect, Format, Launch, Mechanism, Retention, Spec, Wiring};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, Source, decode, listing};
 
@@ -34,6 +34,7 @@ pub(super) static SPEC: Spec = Spec {
         project_folder: Some(".claude"),
         user_folder: Homes::claude,
         file: "settings.json",
+        other_project_files: &["settings.local.json"],
         mechanism: Mechanism::Settings {
             events: &["SessionStart", "UserPromptSubmit"],
             timeout: 10,
@@ -44,6 +45,11 @@ pub(super) static SPEC: Spec = Spec {
             is_scripted: |homes| homes.variable("CLAUDE_CODE_ENTRYPOINT") == Some(SCRIPTED),
             ..Dialect::USUAL
         },
+        retention: Some(Retention {
+            days: 30,
+            file: "settings.json",
+            key: "cleanupPeriodDays",
+        }),
     }),
     serves_chats: false,
     find,

@@ -32,6 +32,7 @@ pub(super) static SPEC: Spec = Spec {
         project_folder: Some(".codex"),
         user_folder: Homes::codex,
         file: "hooks.json",
+        other_project_files: &[],
         mechanism: Mechanism::Settings {
             events: &["SessionStart", "UserPromptSubmit"],
             timeout: 10,
@@ -44,6 +45,7 @@ pub(super) static SPEC: Spec = Spec {
             announces_compaction_early: false,
             ..Dialect::USUAL
         },
+        retention: None,
     }),
     serves_chats: false,
     find,

@@ -35,12 +35,17 @@ pub(super) static SPEC: Spec = Spec {
         project_folder: None,
         user_folder: main_state_folder,
         file: "ctx-plugin/index.js",
+        other_project_files: &[],
         mechanism: Mechanism::Gateway {
             settings: settings_path,
+            package: |assets| assets.openclaw,
+            // Only the releases that keep sessions in SQLite know the key.
+            needs_access: |state| state.join("state/openclaw.sqlite").exists(),
         },
         after_project_install: AFTER_INSTALL,
         after_user_install: AFTER_INSTALL,
         dialect: Dialect::USUAL,
+        retention: None,
     }),
     serves_chats: true,
     find,
