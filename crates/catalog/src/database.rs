@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, ffi};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -91,8 +91,8 @@ impl Database {
     pub fn at(folder: PathBuf, build: u64) -> Self {
         Self {
             path: Some(folder.join(FILE)),
-            // A new file has version 0.
-            version: build as i32 | 1,
+            // Every bit of `build` counts. Version 0 is that of a new file.
+            version: foldhash::quality::FixedState::default().hash_one(build) as i32 | 1,
             connection: Mutex::new(None),
         }
     }
@@ -229,7 +229,10 @@ impl Database {
             }
             Ok(keys)
         };
-        self.with(false, read).unwrap_or_default()
+        // The keys of a damaged file or of another build's cannot be read, and it may still hold
+        // the text of a deleted session. Opening it as a writer replaces it.
+        let exists = self.path.as_deref().is_some_and(Path::is_file);
+        self.with(exists, read).unwrap_or_default()
     }
 
     pub fn remove(&self, keys: &[String]) {
@@ -251,6 +254,13 @@ impl Database {
 /// Whether the file is to blame, rather than another process or the folder that it is in.
 fn is_damage(error: &rusqlite::Error) -> bool {
     use ErrorCode::*;
+    // A damaged header can mark the file as read-only. A read-only folder has a code of its own.
+    if error
+        .sqlite_error()
+        .is_some_and(|error| error.extended_code.get() == ffi::SQLITE_READONLY)
+    {
+        return true;
+    }
     !matches!(
         error.sqlite_error_code(),
         Some(DatabaseBusy | DatabaseLocked | ReadOnly | CannotOpen | DiskFull | SystemIoFailure)

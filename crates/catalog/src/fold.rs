@@ -14,6 +14,9 @@ use serde::{Deserialize, Serialize};
 const CHUNK: u64 = 2 << 20;
 /// A fold that runs out of time reads this much of the end.
 const END: u64 = 4 << 20;
+/// What is said when time ran out although nothing had to be skipped, as in a compressed file.
+const UNCHECKED: &str =
+    "time ran out, so its start may hold what was later rewound; `ctx remember` reads it all";
 
 /// The digest of a session, and how it was read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -177,32 +180,43 @@ impl<'a> Fold<'a> {
             Some(resumed) => resumed,
             None => (Reader::new(self.source)?, self.pass(Abandoned::default())),
         };
+        // What a last line with no line end rewinds may not stand, so it is never saved.
+        let mut settled = None;
         loop {
-            let mut has_more = true;
-            while has_more {
-                has_more = reader.advance(CHUNK, &mut |step| pass.add(step))?;
-                if self
-                    .deadline
-                    .is_some_and(|deadline| Instant::now() >= deadline)
-                {
-                    break;
-                }
-            }
+            let is_whole = self.read_in_time(&mut reader, &mut pass)?;
             let progress = reader.cursor().map(|cursor| Progress {
                 cursor,
                 pass: pass.clone(),
             });
-            if has_more && let Some(progress) = progress {
-                return Ok((self.start_and_end(&progress)?, Some(progress)));
+            if !is_whole && let Some(progress) = progress {
+                return Ok((self.start_and_end(&progress)?, settled.or(Some(progress))));
             }
 
-            let (ended, summary) = pass.finish(reader);
-            if !ended.is_stale {
-                return Ok((ended.into_folded(summary, false), progress));
+            if !pass.is_stale {
+                let (ended, summary) = pass.finish(reader);
+                settled = settled.or(progress);
+                if !ended.is_stale {
+                    return Ok((ended.into_folded(summary, false), settled));
+                }
+                pass = ended;
             }
             tracing::debug!(path = ?self.source.path, "folding again without what was rewound");
-            (reader, pass) = (Reader::new(self.source)?, self.pass(ended.abandoned));
+            (reader, pass) = (Reader::new(self.source)?, self.pass(pass.abandoned));
         }
+    }
+
+    /// Reads on until the end or the deadline. Returns whether it came to the end.
+    fn read_in_time(&self, reader: &mut Reader, pass: &mut Pass) -> Result<bool> {
+        while reader.advance(CHUNK, &mut |step| pass.add(step))? {
+            let is_late = self
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline);
+            // The end is read in any case, so stopping within it would save nothing.
+            if is_late && reader.bytes_left().is_none_or(|left| left > END) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// What has been folded so far, and then the end of the session.
@@ -237,7 +251,12 @@ impl<'a> Fold<'a> {
                     "time ran out, so only its start and end were read, and not {missing} MiB \
                     between them; `ctx remember` reads it all"
                 );
-                summary.coverage.cut = (skipped > 0).then_some(why).or(summary.coverage.cut);
+                let why = if skipped > 0 {
+                    why
+                } else {
+                    UNCHECKED.to_owned()
+                };
+                summary.coverage.cut = Some(why);
                 return Ok(ended.into_folded(summary, true));
             }
             abandoned = ended.abandoned;

@@ -7,7 +7,7 @@ use ctx_event::step::Step;
 use ctx_event::{About, Coverage};
 use serde::{Deserialize, Serialize};
 
-use crate::decode::{Memory, Out, Resumable};
+use crate::decode::{Key, Memory, Out, Resumable};
 use crate::lines::{self, Lines};
 use crate::spec::Part;
 use crate::{Error, Position, Result, Source, database};
@@ -20,6 +20,7 @@ const LONG: u64 = 2 << 20;
 /// A place between two records, with all that is needed to go on from there.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Cursor {
+    head: Key,
     part: usize,
     offset: u64,
     line: usize,
@@ -32,6 +33,13 @@ impl Cursor {
     pub fn offset(&self) -> u64 {
         self.offset
     }
+}
+
+/// Stands for what a reader starts from. A file that is still being written may at first be taken
+/// for another agent's, or name no folder, and a cursor from that time is of no use later.
+fn head_of(source: &Source) -> Key {
+    let about = &source.about;
+    Key::of((source.agent().id, &about.id, &about.folder, &about.parent))
 }
 
 /// What a read found out about the session as a whole.
@@ -86,7 +94,7 @@ impl<'a> Reader<'a> {
     /// A reader that goes on from `cursor`. `None` if the cursor is not one of this session.
     pub fn resume(source: &'a Source, cursor: Cursor) -> Option<Self> {
         let reader = Self::new(source).ok()?;
-        if cursor.part >= reader.parts.len() {
+        if cursor.head != head_of(source) || cursor.part >= reader.parts.len() {
             return None;
         }
         Some(Self {
@@ -124,6 +132,7 @@ impl<'a> Reader<'a> {
             return None;
         }
         Some(Cursor {
+            head: head_of(self.source),
             part: self.part,
             offset: self.position.offset,
             line: self.position.line,
@@ -135,6 +144,12 @@ impl<'a> Reader<'a> {
     /// Whether the reader has come to the session's own file, rather than one that it continues.
     pub fn is_in_own_file(&self) -> bool {
         self.part + 1 == self.parts.len()
+    }
+
+    /// How many bytes are still to be read, if that is known without reading them.
+    pub fn bytes_left(&self) -> Option<u64> {
+        let is_known = self.source.is_appended_to() && self.is_in_own_file();
+        is_known.then(|| self.source.size.saturating_sub(self.position.offset))
     }
 
     /// Goes to `position` in the session's own file. The lines of earlier files are only counted.

@@ -358,3 +358,111 @@ fn command_status(id: &str, output: &str, out: &mut Out) -> Status {
     let code = trailer("Exit Code").and_then(|rest| tools::number_after(rest, ":"));
     code.map_or(Status::Ok, tools::exit_status)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::{SPEC, SUMMARY_REPLY};
+    use crate::agents::table::check;
+
+    fn user(id: &str, text: &str) -> Value {
+        json!({"id": id, "type": "user", "content": [{"text": text}]})
+    }
+
+    fn reply(id: &str, text: &str) -> Value {
+        json!({"id": id, "type": "gemini", "content": text})
+    }
+
+    fn call(name: &str, args: Value, output: &str) -> Value {
+        let result = json!([{"functionResponse": {"response": {"output": output}}}]);
+        let call =
+            json!({"id": "x", "name": name, "args": args, "status": "success", "result": result});
+        json!({"id": "m", "type": "gemini", "content": "", "toolCalls": [call]})
+    }
+
+    fn ran(output: &str) -> Vec<Value> {
+        vec![call("shell", json!({"command": "make"}), output)]
+    }
+
+    #[test]
+    fn only_the_output_tells_how_a_command_ended() {
+        let timed_out = "Command was automatically cancelled because it exceeded the timeout.";
+        check(
+            &SPEC,
+            &[
+                (
+                    "it passed",
+                    ran("Output: ok"),
+                    &["1 call x shell", "1 result x Ok"],
+                ),
+                (
+                    "it failed",
+                    ran("Output: no\nExit Code: 2"),
+                    &["1 call x shell", "1 result x Failed"],
+                ),
+                (
+                    "it timed out",
+                    ran(timed_out),
+                    &["1 call x shell", "1 result x Interrupted"],
+                ),
+                (
+                    "it was killed",
+                    ran("Output: \nSignal: 9"),
+                    &["1 call x shell", "1 result x Interrupted"],
+                ),
+                (
+                    "it goes on",
+                    ran("Command moved to background (PID: 7)."),
+                    &[
+                        "1 call x shell",
+                        "1 background x as PID 7",
+                        "1 result x Unknown",
+                    ],
+                ),
+            ],
+        );
+    }
+
+    #[test]
+    fn messages_are_told_once() {
+        let image = json!({"id": "a", "type": "user", "content": [{"inlineData": {}}]});
+        let asked = json!({"questions": [{"question": "Up?"}]});
+        check(
+            &SPEC,
+            &[
+                (
+                    "written again",
+                    vec![
+                        user("a", "One."),
+                        user("a", "One."),
+                        reply("b", "Done."),
+                        reply("b", "Done."),
+                    ],
+                    &["1 request One.", "3 reply Done."],
+                ),
+                (
+                    "rewound",
+                    vec![user("a", "One."), json!({"$rewindTo": "a"})],
+                    &["1 request One.", "2 rewind to 1"],
+                ),
+                (
+                    "replayed after a summary",
+                    vec![
+                        user("a", "One."),
+                        user("b", "So far."),
+                        reply("c", SUMMARY_REPLY),
+                        user("d", "One."),
+                    ],
+                    &["1 request One.", "3 compaction", "3 summary So far."],
+                ),
+                ("only an image", vec![image], &["1 request [an image]"]),
+                (
+                    "an answer",
+                    vec![call("ask_user", asked, r#"{"answers":{"0":"Down"}}"#)],
+                    &["1 call x ask_user", "1 result x Ok", "1 answer Up? Down"],
+                ),
+            ],
+        );
+    }
+}

@@ -6,6 +6,8 @@ mod gemini;
 pub mod openclaw;
 mod opencode;
 mod pi;
+#[cfg(test)]
+mod table;
 
 use crate::spec::Spec;
 

@@ -36,3 +36,73 @@ fn find(homes: &Homes, _: &Scope, found: &mut Found) {
         found.sources.extend(Source::files(&SPEC, paths));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::SPEC;
+    use crate::agents::table::check;
+
+    fn message(id: &str, parent: &str, role: &str, content: impl Into<Value>) -> Value {
+        let message = json!({"role": role, "content": content.into()});
+        json!({"type": "message", "id": id, "parentId": parent, "message": message})
+    }
+
+    #[test]
+    fn a_branch_that_was_left_is_rewound() {
+        let then = |last: Value| {
+            vec![
+                message("a", "0", "assistant", "Hello."),
+                message("b", "a", "user", "One."),
+                last,
+            ]
+        };
+        check(
+            &SPEC,
+            &[
+                (
+                    "by a new request",
+                    then(message("c", "a", "user", "Two.")),
+                    &[
+                        "1 reply Hello.",
+                        "2 request One.",
+                        "3 rewind to 2",
+                        "3 request Two.",
+                    ],
+                ),
+                (
+                    "by its summary",
+                    then(json!({"type": "branch_summary", "id": "c", "parentId": "a"})),
+                    &["1 reply Hello.", "2 request One.", "3 rewind to 2"],
+                ),
+            ],
+        );
+    }
+
+    #[test]
+    fn only_a_persons_words_are_a_request() {
+        let said = |content: Value| vec![message("a", "0", "user", content)];
+        let compaction = json!({"type": "compaction", "summary": "So far."});
+        check(
+            &SPEC,
+            &[
+                (
+                    "only an image",
+                    said(json!([{"type": "image"}])),
+                    &["1 request [an image]"],
+                ),
+                (
+                    "a skill",
+                    said(json!("<skill name=\"ship\">Push.</skill>\n\nnow")),
+                    &["1 request /skill:ship now"],
+                ),
+                (
+                    "a summary",
+                    vec![compaction],
+                    &["1 compaction", "1 summary So far."],
+                ),
+            ],
+        );
+    }
+}

@@ -3,6 +3,8 @@
 mod prompts;
 mod results;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

@@ -5,6 +5,8 @@ mod calls;
 mod prompts;
 mod records;
 mod script;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

@@ -107,6 +107,7 @@ impl Records {
     fn roll_back(&mut self, turns: i64, out: &mut Out) {
         let undone = (0..turns).map_while(|_| self.requests.take(|_| true));
         if let Some(line) = undone.last() {
+            self.proposed = None;
             out.rewind(line);
         }
     }
