@@ -208,7 +208,7 @@ fn last_object(text: &[u8]) -> Option<usize> {
                 % 2
                 == 0 =>
             {
-                in_string = !in_string
+                in_string = !in_string;
             }
             b'}' if !in_string => depth += 1,
             b'{' if !in_string && depth <= 1 => return Some(at),
@@ -224,7 +224,7 @@ mod tests {
     fn salvage(line: &[u8]) -> (Vec<String>, bool) {
         let mut found = Vec::new();
         let whole = super::records(line, &["a"], &mut |json| {
-            found.extend(json.get("a").string())
+            found.extend(json.get("a").string());
         });
         (found, whole)
     }

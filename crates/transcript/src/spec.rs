@@ -157,12 +157,14 @@ impl Dialect {
 /// A file, and how many of its bytes belong to the session.
 pub(crate) type Part = (PathBuf, u64);
 
+/// Makes a decoder: a new one, or one that goes on from a saved state.
+type MakeDecoder = fn(Option<&[u8]>) -> Option<Box<dyn Resumable>>;
+
 /// How an agent's transcripts are read.
 #[derive(Debug)]
 pub(crate) struct Format {
     pub recognises: fn(&Json) -> bool,
-    /// Makes a decoder: a new one, or one that goes on from a saved state.
-    pub decoder: fn(Option<&[u8]>) -> Option<Box<dyn Resumable>>,
+    pub decoder: MakeDecoder,
     /// The keys that lead to what most records are read for; see [`Json::parse`].
     pub eager: &'static [&'static str],
     /// The raw bytes of a compaction hold one of these.

@@ -82,7 +82,7 @@ fn without_html(html: &str) -> String {
             None if tag == "/a"
                 && let Some(url) = link.take().filter(|url| !text.ends_with(url)) =>
             {
-                text.extend([" (", url, ")"])
+                text.extend([" (", url, ")"]);
             }
             None => {}
         }
