@@ -5,6 +5,8 @@ mod calls;
 mod prompts;
 mod records;
 mod script;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
@@ -32,6 +34,7 @@ pub(super) static SPEC: Spec = Spec {
         project_folder: Some(".codex"),
         user_folder: Homes::codex,
         file: "hooks.json",
+        other_project_files: &[],
         mechanism: Mechanism::Settings {
             events: &["SessionStart", "UserPromptSubmit"],
             timeout: 10,
@@ -44,6 +47,7 @@ pub(super) static SPEC: Spec = Spec {
             announces_compaction_early: false,
             ..Dialect::USUAL
         },
+        retention: None,
     }),
     serves_chats: false,
     find,
