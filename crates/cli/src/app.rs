@@ -1,15 +1,16 @@
 //! The process's surroundings: variables, folders and the clock.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use ctx_channel::{Access, Api, Token};
 use ctx_hook::site::Site;
-use ctx_hook::{Assets, Journal, Places};
-use ctx_recover::{Context, Project};
+use ctx_hook::{Assets, Journal};
+use ctx_recover::{Context, Project, UserFolders};
 use ctx_store::Origin;
 use ctx_text::time::Clock;
-use ctx_transcript::{Homes, openclaw};
+use ctx_transcript::Homes;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
@@ -54,13 +55,15 @@ impl App {
     }
 
     pub fn clock(&self) -> Result<Clock> {
-        Ok(Clock {
-            now: self.now()?,
-            zone: self
-                .zone_file()
-                .or_else(|| TimeZone::try_system().ok())
-                .unwrap_or(TimeZone::UTC),
-        })
+        Ok(self.clock_at(self.now()?))
+    }
+
+    pub fn clock_at(&self, now: Timestamp) -> Clock {
+        let zone = self.zone_file().or_else(|| TimeZone::try_system().ok());
+        Clock {
+            now,
+            zone: zone.unwrap_or(TimeZone::UTC),
+        }
     }
 
     /// The user's zone, if it is in the usual place. jiff would first list every zone, which takes milliseconds.
@@ -77,15 +80,8 @@ impl App {
         TimeZone::tzif("Local", &ctx_text::file::read(&path, 1 << 20).ok()?).ok()
     }
 
-    /// The specification says to ignore a relative path.
-    fn xdg_folder(&self, variable: &str, default: &str) -> PathBuf {
-        Some(self.homes.folder(variable, default))
-            .filter(|folder| folder.is_absolute())
-            .unwrap_or_else(|| self.homes.home().join(default))
-    }
-
     fn own_folder(&self, variable: &str, default: &str) -> PathBuf {
-        self.xdg_folder(variable, default).join("ctx")
+        self.homes.xdg_folder(variable, default).join("ctx")
     }
 
     pub fn user_settings(&self) -> PathBuf {
@@ -99,13 +95,11 @@ impl App {
 
     /// The session of the agent whose shell this is, else the newest.
     pub fn own_session(&self) -> ctx_recover::Wanted {
-        self.homes
-            .own_session()
-            .map(|id| ctx_recover::Wanted::Own {
-                id: id.to_owned(),
-                path: None,
-            })
-            .unwrap_or_default()
+        ctx_recover::Wanted::of_caller(&self.homes)
+    }
+
+    pub fn wants_checkpoint(&self) -> bool {
+        ctx_store::settings::wants_checkpoint(&self.user_settings())
     }
 
     pub fn journal(&self) -> Journal {
@@ -116,15 +110,16 @@ impl App {
     }
 
     pub fn project(&self) -> Result<Project> {
-        self.project_at(Path::new("."))
+        Ok(self.project_at(Path::new("."))?)
     }
 
-    pub fn project_at(&self, folder: &Path) -> Result<Project> {
-        Ok(Project::discover(
-            folder,
-            self.homes.home(),
-            Some(&self.user_settings()),
-        )?)
+    pub fn project_at(&self, folder: &Path) -> ctx_recover::Result<Project> {
+        let project = Project::discover(folder, self.homes.home(), Some(&self.user_settings()))?;
+        Ok(project.with_user_folders(UserFolders {
+            cache: self.cache(),
+            data: self.own_folder("XDG_DATA_HOME", ".local/share"),
+            build: build_number(),
+        }))
     }
 
     /// The project, after a warning for each setting that is ignored.
@@ -213,33 +208,13 @@ impl App {
         site.on_path = self.find_program("ctx");
         site
     }
+}
 
-    pub fn places(&self, project: &Project) -> Places {
-        let (homes, config) = (&self.homes, self.xdg_folder("XDG_CONFIG_HOME", ".config"));
-        let openclaw = openclaw::state_folders(homes)
-            .into_iter()
-            .next()
-            .unwrap_or_else(|| homes.folder("OPENCLAW_HOME", "").join(".openclaw"));
-        Places {
-            project: project.root.clone(),
-            home: homes.home().to_owned(),
-            opencode: homes
-                .variable("OPENCODE_CONFIG_DIR")
-                .map_or_else(|| config.join("opencode"), |folder| homes.expand(folder)),
-            config,
-            openclaw_settings: openclaw::settings_path(homes, &openclaw),
-            openclaw,
-            zsh: homes.folder("ZDOTDIR", ""),
-            shell: homes
-                .variable("SHELL")
-                .and_then(|path| path.rsplit('/').next())
-                .map(str::to_owned),
-            claude: self.homes.claude(),
-            codex: self.homes.codex(),
-            gemini: self.homes.gemini(),
-            git_hooks: project.repo().and_then(|repo| repo.hooks_folder().ok()),
-            program: std::env::current_exe().unwrap_or_else(|_| "ctx".into()),
-            on_path: self.find_program("ctx"),
-        }
-    }
+/// A number that differs between builds of this program, so that none trusts another's digests.
+fn build_number() -> u64 {
+    let file = std::env::current_exe()
+        .and_then(|path| path.metadata())
+        .ok();
+    let facts = file.map(|file| (file.len(), file.modified().ok()));
+    BuildHasherDefault::<DefaultHasher>::default().hash_one((env!("CARGO_PKG_VERSION"), facts))
 }

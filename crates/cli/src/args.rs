@@ -19,10 +19,12 @@ use crate::commands::Command;
     after_help = "Examples:\n  ctx remember              # where the last session stood\n  ctx hook install claude   # recover by itself from now on\n\n\
 Exit status:\n  0 on success, 1 on a failure or errors from doctor, 2 on bad usage\n\n\
 Environment:\n  CTX_HOOKS=off                        silences every hook\n  \
+CTX_LOG=debug                        explains each skip and each choice of session\n  \
 CTX_PAGER, PAGER, NO_COLOR           set how a terminal shows the output\n  \
 SLACK_BOT_TOKEN, DISCORD_BOT_TOKEN   let channels be read live\n\n\
 Files:\n  .context/                   the project's handovers, notes and config.toml\n  \
-~/.config/ctx/config.toml   your own settings\n  ~/.cache/ctx/               the search index"
+~/.config/ctx/config.toml   your own settings\n  ~/.cache/ctx/               the search index and the catalog of sessions\n  \
+~/.local/share/ctx/         your dismissals and adoptions"
 )]
 pub struct Cli {
     #[command(flatten)]

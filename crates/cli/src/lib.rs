@@ -3,7 +3,9 @@
 mod app;
 mod args;
 mod commands;
+mod logging;
 mod paint;
+mod progress;
 mod ui;
 
 use std::process::ExitCode;
@@ -19,7 +21,14 @@ pub fn command() -> clap::Command {
     <Cli as clap::CommandFactory>::command()
 }
 
+/// Runs the command that the arguments name.
 pub fn main(assets: &'static Assets) -> ExitCode {
+    if let Some(setting) = std::env::var("CTX_LOG")
+        .ok()
+        .filter(|setting| !setting.is_empty())
+    {
+        logging::start(&setting);
+    }
     let words: Vec<_> = std::env::args_os().collect();
     // Hooks run on every prompt, so the usual form skips the argument parser.
     if let [_, group, verb, host] = words.as_slice()

@@ -169,7 +169,10 @@ impl Digest {
     /// Whether it holds a promise, a conflict or a failed push, which git may have settled since.
     pub fn has_claims_for_git(&self) -> bool {
         let mut failures = self.runs.failures();
-        self.promises.all().iter().any(|promise| promise.progress != Progress::Kept)
+        self.promises
+            .all()
+            .iter()
+            .any(|promise| promise.progress != Progress::Kept)
             || failures.any(|failure| failure.is_conflict() || failure.is_push())
     }
 

@@ -1,6 +1,6 @@
 //! What hooks remember between runs: when they ran, how they failed, and what each session has been told.
 //!
-//! It holds offsets, times and hashes, never conversation. Losing it costs one repeated injection, so nothing is
+//! It holds offsets, times, ids and hashes, never conversation. Losing it costs one repeated injection, so nothing is
 //! synced, no lock is waited for, and a failure to write is ignored.
 
 use std::fs;
@@ -16,8 +16,10 @@ const MAX_FAILURES: usize = 50;
 const MAX_TOLD: usize = 200;
 /// Two runs with the same input within this time are one event, delivered to two installed hooks.
 const SAME_EVENT: Duration = Duration::from_secs(10);
+const KEEP_NOTES: Duration = Duration::from_secs(3_600);
 const KEEP_SESSIONS: Duration = Duration::from_secs(30 * 86_400);
 
+/// The folder in which hooks keep what they remember.
 #[derive(Clone, Debug)]
 pub struct Journal {
     folder: PathBuf,
@@ -57,6 +59,7 @@ impl Marks {
 }
 
 impl Journal {
+    /// The journal in `folder`, which is made when it is first written to.
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
@@ -80,6 +83,7 @@ impl Journal {
         file::read_text(&self.folder.join(name)).unwrap_or_default()
     }
 
+    /// Notes that the hook of `host` has run.
     pub fn record_run(&self, host: &str, at: Timestamp) {
         // Every time has the same length, so it can be written over the last one, which is faster than a new file.
         let (name, text) = (format!("{host}.last-run"), format!("{at:.9}"));
@@ -95,14 +99,17 @@ impl Journal {
         written.unwrap_or_else(|| self.write(&name, &text));
     }
 
+    /// When the hook of `host` last ran.
     pub fn last_run(&self, host: &str) -> Option<Timestamp> {
         self.read(&format!("{host}.last-run")).trim().parse().ok()
     }
 
+    /// The file that lists recent failures.
     pub fn failures_path(&self) -> PathBuf {
         self.folder.join("failures.log")
     }
 
+    /// Notes why the hook of `host` failed.
     pub fn record_failure(&self, host: &str, at: Timestamp, cause: &str) {
         let (old, new) = (
             self.read("failures.log"),
@@ -135,11 +142,13 @@ impl Journal {
             .collect()
     }
 
+    /// What is known of `session`. For a new one that is nothing.
     pub fn marks(&self, session: &str) -> Marks {
         serde_json::from_str(&self.read(&format!("sessions/{}", digest(session))))
             .unwrap_or_default()
     }
 
+    /// Keeps what is known of `session` for its next event.
     pub fn save_marks(&self, session: &str, marks: &Marks) {
         self.write(
             &format!("sessions/{}", digest(session)),
@@ -156,6 +165,29 @@ impl Journal {
         !claimed.is_err_and(|error| error.kind() == std::io::ErrorKind::AlreadyExists)
     }
 
+    /// Leaves `text` under `name`, for a hook that is about to run.
+    pub fn leave_note(&self, name: &str, text: &str) {
+        remove_older(&self.folder.join("notes"), KEEP_NOTES);
+        self.write(&format!("notes/{}", digest(name)), text);
+    }
+
+    /// Takes the note under `name` for the session `reader`, unless it is older than `limit` or
+    /// another session has taken it. A hook that is installed twice gets it both times.
+    pub fn take_note(&self, name: &str, reader: &str, limit: Duration) -> Option<String> {
+        let path = self.folder.join("notes").join(digest(name));
+        let taken = path.with_extension(digest(reader));
+        let _ = fs::rename(&path, &taken);
+        let age = taken
+            .metadata()
+            .ok()?
+            .modified()
+            .ok()?
+            .elapsed()
+            .unwrap_or_default();
+        file::read_text(&taken).ok().filter(|_| age <= limit)
+    }
+
+    /// Removes the marks of sessions that have been silent for a month.
     pub fn forget_old_sessions(&self) {
         remove_older(&self.folder.join("sessions"), KEEP_SESSIONS);
     }

@@ -7,30 +7,47 @@ use serde::Deserialize;
 /// Codex drops the middle of a longer reply, and Claude Code all but its start.
 pub const MAX_REPLY: usize = 9_900;
 
+/// What a host sends with an event. Fields that we do not use are ignored.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Payload {
+    /// The host's id for the session.
     #[serde(alias = "conversation_id")]
     pub session_id: Option<String>,
+    /// The session's transcript, which may not exist yet.
     pub transcript_path: Option<PathBuf>,
+    /// The folder that the agent works in.
     pub cwd: Option<PathBuf>,
+    /// The host's name for the event.
     pub hook_event_name: String,
     source: Option<String>,
     prompt: Option<String>,
+    /// Why the session ends.
+    reason: Option<String>,
+    /// Set in the events of a sub-agent.
+    agent_id: Option<String>,
     /// OpenClaw's name for the chat.
     pub session_key: Option<String>,
+    /// The platform's id for whoever wrote the prompt, in a chat.
     pub sender_id: Option<String>,
 }
 
+/// What an event means, whatever its host calls it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moment<'a> {
     /// A new or cleared session.
     Start {
+        /// The user cleared the session before it.
         cleared: bool,
     },
+    /// An earlier session is opened again.
     Resume,
+    /// The context has been compacted.
     Compacted,
+    /// The user has sent this prompt.
     Prompt(&'a str),
+    /// A tool has returned.
     AfterTool,
+    /// Any other event.
     Other,
 }
 
@@ -43,6 +60,7 @@ pub fn plain_reply(text: &str) -> String {
 }
 
 impl Payload {
+    /// Reads a host's JSON. The error says what is wrong with it.
     pub fn parse(json: &str) -> Result<Self, String> {
         // Cursor also runs the hooks in Claude's settings, and sends both names of the id.
         let mut value: serde_json::Value =
@@ -58,6 +76,7 @@ impl Payload {
             .map_err(|error| format!("its input is not a hook's payload: {error}"))
     }
 
+    /// What the event means.
     pub fn moment(&self) -> Moment<'_> {
         match (self.hook_event_name.as_str(), self.source.as_deref()) {
             ("SessionStart", Some("compact")) => Moment::Compacted,
@@ -71,6 +90,31 @@ impl Payload {
             ("PostToolUse" | "AfterTool", _) => Moment::AfterTool,
             _ => Moment::Other,
         }
+    }
+
+    /// Whether the event is a sub-agent's, although it may name the parent's session.
+    pub fn is_from_subagent(&self) -> bool {
+        self.agent_id.as_ref().is_some_and(|id| !id.is_empty())
+    }
+
+    /// Whether the prompt comes from a schedule or a loop, and not from a person.
+    pub fn is_scheduled(&self) -> bool {
+        let is_prompt = matches!(self.moment(), Moment::Prompt(_));
+        is_prompt
+            && self
+                .source
+                .as_deref()
+                .is_some_and(|source| source != "user")
+    }
+
+    /// Whether the session ends.
+    pub fn is_end(&self) -> bool {
+        self.hook_event_name == "SessionEnd"
+    }
+
+    /// Whether it ends because the user has cleared it.
+    pub fn is_cleared(&self) -> bool {
+        self.reason.as_deref() == Some("clear")
     }
 
     /// The reply that puts `text` into the model's context. Codex drops a reply that has any other key.

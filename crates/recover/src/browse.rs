@@ -65,7 +65,9 @@ impl Transcript {
             Some(name) => find_session(context, name)?,
             None => {
                 let chosen = crate::choose(context, &Wanted::of_caller(context.homes))?.chosen;
-                chosen.and_then(|chosen| chosen.source).ok_or(Error::NoSession)?
+                chosen
+                    .and_then(|chosen| chosen.source)
+                    .ok_or(Error::NoSession)?
             }
         };
         let mut conversation = source.read_whole()?;
@@ -73,7 +75,10 @@ impl Transcript {
 
         let mut gaps: Vec<_> = conversation.coverage.cut.take().into_iter().collect();
         if conversation.coverage.damaged > 0 {
-            gaps.push(format!("{} skipped", count(conversation.coverage.damaged, "damaged line")));
+            gaps.push(format!(
+                "{} skipped",
+                count(conversation.coverage.damaged, "damaged line")
+            ));
         }
         let mut transcript = Self {
             agent: source.agent(),

@@ -20,22 +20,32 @@ fn edits(source: &Source, project: &Project) -> Vec<Edits> {
     };
     let opens_work = |event: &Event| event.request().is_some_and(ctx_intent::is_substantive);
     let requests = conversation.events.chunk_by(|_, next| !opens_work(next));
-    let mut edits: Vec<_> = requests.filter_map(|events| edits_of(events, &conversation, project)).collect();
+    let mut edits: Vec<_> = requests
+        .filter_map(|events| edits_of(events, &conversation, project))
+        .collect();
     edits.reverse();
     edits
 }
 
 fn edits_of(events: &[Event], conversation: &Conversation, project: &Project) -> Option<Edits> {
-    let folder = conversation.about.folder.as_deref().unwrap_or(&project.root);
+    let folder = conversation
+        .about
+        .folder
+        .as_deref()
+        .unwrap_or(&project.root);
     let calls = || events.iter().filter_map(Event::call);
     let paths = calls().flat_map(|call| call.edited());
-    let files: Vec<_> = paths.map(|path| from_root(path, folder, &project.root)).collect();
+    let files: Vec<_> = paths
+        .map(|path| from_root(path, folder, &project.root))
+        .collect();
     if files.is_empty() {
         return None;
     }
     let requests = events.iter().filter_map(Event::request).map(str::to_owned);
     let texts = requests.chain(calls().map(|call| call.describe()));
-    let texts: Vec<String> = texts.map(|text| ctx_text::Clean::new(&text).start(2_000).into()).collect();
+    let texts: Vec<String> = texts
+        .map(|text| ctx_text::Clean::new(&text).start(2_000).into())
+        .collect();
     Some(Edits {
         session: conversation.short_id().to_owned(),
         text: texts.join("\n"),
@@ -44,7 +54,13 @@ fn edits_of(events: &[Event], conversation: &Conversation, project: &Project) ->
 }
 
 /// `active` are the project's active changes, which may include this one.
-fn recovery(project: &Project, change: &Change, active: &[Change], dirty: &[String], edits: &[Edits]) -> Recovery {
+fn recovery(
+    project: &Project,
+    change: &Change,
+    active: &[Change],
+    dirty: &[String],
+    edits: &[Edits],
+) -> Recovery {
     let head = project.head();
     let git = Git {
         root: &project.root,
@@ -53,7 +69,9 @@ fn recovery(project: &Project, change: &Change, active: &[Change], dirty: &[Stri
         edits,
         contains: &|id| project.repo()?.contains(id),
     };
-    let others = active.iter().filter(|other| other.entry.folder != change.entry.folder);
+    let others = active
+        .iter()
+        .filter(|other| other.entry.folder != change.entry.folder);
     Recovery::new(change, &others.collect::<Vec<_>>(), &git)
 }
 
@@ -79,16 +97,23 @@ pub(crate) fn recover_all(
     let dirty = git.iter().flat_map(|git| &git.dirty);
     let dirty: Vec<_> = dirty.map(|file| file.path.clone()).collect();
     let edits = match source {
-        Some(source) if !changes.is_empty() && !dirty.is_empty() && !source.may_be_private() => edits(source, project),
+        Some(source) if !changes.is_empty() && !dirty.is_empty() && !source.may_be_private() => {
+            edits(source, project)
+        }
         _ => Vec::new(),
     };
-    changes.iter().map(|change| recovery(project, change, changes, &dirty, &edits)).collect()
+    changes
+        .iter()
+        .map(|change| recovery(project, change, changes, &dirty, &edits))
+        .collect()
 }
 
 /// The whole recovery of `change`.
 pub fn recover_change(context: Context, change: &Change) -> Recovery {
     let project = context.project;
-    let status = project.repo().map(|repo| repo.dirty_files(&project.record_folders()));
+    let status = project
+        .repo()
+        .map(|repo| repo.dirty_files(&project.record_folders()));
     let dirty = status.iter().flatten().flatten();
     let dirty: Vec<_> = dirty.map(|file| file.path.clone()).collect();
 
@@ -99,11 +124,18 @@ pub fn recover_change(context: Context, change: &Change) -> Recovery {
             subagents: true,
         };
         let found = ctx_transcript::find(context.homes, &scope);
-        let open = found.confirmed(&scope).filter(|source| !source.may_be_private());
-        all_edits.extend(open.take(SESSIONS).flat_map(|source| edits(&source, project)));
+        let open = found
+            .confirmed(&scope)
+            .filter(|source| !source.may_be_private());
+        all_edits.extend(
+            open.take(SESSIONS)
+                .flat_map(|source| edits(&source, project)),
+        );
     }
     let active = read_active(project, &mut Vec::new());
     let mut recovery = recovery(project, change, &active, &dirty, &all_edits);
-    recovery.warnings.extend(status.and_then(Result::err).map(|error| error.to_string()));
+    recovery
+        .warnings
+        .extend(status.and_then(Result::err).map(|error| error.to_string()));
     recovery
 }

@@ -29,16 +29,25 @@ fn request(session: &Session, max: usize) -> Vec<String> {
     };
     let mut lines = Vec::new();
     if let Some(request) = &turn.last_request {
-        lines.push(format!("Last request ({ending}): \"{}\"", request.text.brief(max)));
+        lines.push(format!(
+            "Last request ({ending}): \"{}\"",
+            request.text.brief(max)
+        ));
     }
     for option in &turn.options {
         lines.push(format!("That is the agent's option \"{}\"", option.text));
     }
     if let Some(asked) = turn.answered.as_ref().filter(|_| turn.options.is_empty()) {
-        lines.push(format!("It answered the agent's: \"{}\"", asked.text.ending(max)));
+        lines.push(format!(
+            "It answered the agent's: \"{}\"",
+            asked.text.ending(max)
+        ));
     }
     if let Some(behind) = &turn.request_behind {
-        lines.push(format!("The request before it: \"{}\"", behind.text.brief(max)));
+        lines.push(format!(
+            "The request before it: \"{}\"",
+            behind.text.brief(max)
+        ));
     }
     lines
 }
@@ -51,9 +60,17 @@ fn pending(session: &Session) -> Vec<String> {
         lines.push(format!("Failing: {command}{}", error.unwrap_or_default()));
     }
     for job in &session.background {
-        lines.push(format!("In the background, no result yet: {}", code(&job.text.start(200))));
+        lines.push(format!(
+            "In the background, no result yet: {}",
+            code(&job.text.start(200))
+        ));
     }
-    lines.extend(session.todos.iter().map(|todo| format!("To do: {}", todo.text)));
+    lines.extend(
+        session
+            .todos
+            .iter()
+            .map(|todo| format!("To do: {}", todo.text)),
+    );
     for promise in session.broken_promises() {
         lines.push(format!("Promised, not done: \"{}\"", promise.text));
     }
@@ -72,13 +89,19 @@ fn progress(session: &Session) -> Vec<String> {
         lines.push(format!("Approved plan \"{title}\": {}", steps.join(" · ")));
     }
     let events = session.timeline.iter().map(|entry| entry.text.as_str());
-    let events: Vec<_> = events.filter(|text| !text.starts_with("context ")).collect();
+    let events: Vec<_> = events
+        .filter(|text| !text.starts_with("context "))
+        .collect();
     if !events.is_empty() {
         lines.push(format!("On the way: {}", events.join("; ")));
     }
-    let is_current_pass = |check: &&crate::session::Check| check.status == Outcome::Passed && !check.edited_since;
+    let is_current_pass =
+        |check: &&crate::session::Check| check.status == Outcome::Passed && !check.edited_since;
     if let Some(check) = session.checks.iter().find(is_current_pass) {
-        lines.push(format!("{} passed after the last edit", code(&check.command)));
+        lines.push(format!(
+            "{} passed after the last edit",
+            code(&check.command)
+        ));
     }
     lines
 }
@@ -86,14 +109,27 @@ fn progress(session: &Session) -> Vec<String> {
 fn next(session: &Session) -> String {
     let turn = &session.turn;
     let mut lines = Vec::new();
-    if let Some(request) = turn.last_request.as_ref().filter(|request| !request.finished) {
-        lines.push(format!("The last request did not complete: \"{}\"", request.text.brief(200)));
+    if let Some(request) = turn
+        .last_request
+        .as_ref()
+        .filter(|request| !request.finished)
+    {
+        lines.push(format!(
+            "The last request did not complete: \"{}\"",
+            request.text.brief(200)
+        ));
         if let Some(goal) = session.goal.as_ref().filter(|goal| goal.age > 0) {
-            lines.push(format!("The session's goal was \"{}\"", goal.text.brief(200)));
+            lines.push(format!(
+                "The session's goal was \"{}\"",
+                goal.text.brief(200)
+            ));
         }
     }
     if let Some(question) = &turn.open_question {
-        lines.push(format!("The agent's question has no answer yet: \"{}\"", question.text));
+        lines.push(format!(
+            "The agent's question has no answer yet: \"{}\"",
+            question.text
+        ));
     }
     lines.extend(pending(session));
     if lines.is_empty() {
@@ -104,13 +140,20 @@ fn next(session: &Session) -> String {
 
 fn highlights(session: &Session) -> String {
     let mut lines = Vec::new();
-    for excerpt in session.earlier.iter().filter(|excerpt| excerpt.rank < MAX_HIGHLIGHTS) {
+    for excerpt in session
+        .earlier
+        .iter()
+        .filter(|excerpt| excerpt.rank < MAX_HIGHLIGHTS)
+    {
         let verb = match excerpt.kind {
             Role::Rule | Role::Correction => "said",
             Role::Choice => "chose",
             Role::Request => continue,
         };
-        lines.push(format!("The user {verb}: \"{}\"", excerpt.quote.text.brief(400)));
+        lines.push(format!(
+            "The user {verb}: \"{}\"",
+            excerpt.quote.text.brief(400)
+        ));
     }
     lines.extend(session.references.urls.iter().map(ToString::to_string));
     bullets(lines)
@@ -126,29 +169,60 @@ impl Readback {
 
     fn key_state(&self, session: &Session, files: usize) -> Vec<String> {
         let mut lines = Vec::new();
-        if let Some(repository) = self.repository.as_ref().filter(|_| session.place == Place::Here) {
+        if let Some(repository) = self
+            .repository
+            .as_ref()
+            .filter(|_| session.place == Place::Here)
+        {
             lines.push(format!("Repository: {}", repository.position()));
         }
         if let Some(root) = &session.worktree {
             let branch = session.branch.as_deref().unwrap_or("its branch");
-            lines.push(format!("In the worktree {}, on {}", brief(root, 200), brief(branch, 100)));
+            lines.push(format!(
+                "In the worktree {}, on {}",
+                brief(root, 200),
+                brief(branch, 100)
+            ));
         }
-        let edits: Vec<_> = session.files_edited.iter().filter(|edit| !edit.is_aside).collect();
+        let edits: Vec<_> = session
+            .files_edited
+            .iter()
+            .filter(|edit| !edit.is_aside)
+            .collect();
         if !edits.is_empty() {
             lines.push(format!("Edited: {}", edited(&edits, files)));
         }
-        lines.extend(session.references.pull_requests.first().map(|number| format!("PR #{number}")));
+        lines.extend(
+            session
+                .references
+                .pull_requests
+                .first()
+                .map(|number| format!("PR #{number}")),
+        );
         lines
     }
 
     /// Whether the session is a chat agent's, whose notes belong in its workspace.
     pub fn is_of_chat(&self) -> bool {
-        self.session.as_ref().is_some_and(|session| session.channel.is_some())
+        self.session
+            .as_ref()
+            .is_some_and(|session| session.channel.is_some())
     }
 
     /// The id of the session, if there is one.
     pub fn session_id(&self) -> Option<&str> {
         self.session.as_ref().map(|session| session.id.as_str())
+    }
+
+    /// The id of the session, if it ran in this worktree.
+    pub fn session_id_in_project(&self) -> Option<&str> {
+        let session = self.session.as_ref()?;
+        (session.place == Place::Here).then_some(session.id.as_str())
+    }
+
+    /// Whether the session is a private chat.
+    pub fn is_private(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| session.private)
     }
 
     /// A handover for the session, without a title; `None` if there is no session.
@@ -163,7 +237,9 @@ impl Readback {
             let words = reply.text.brief(600);
             facts.push(format!("The agent's last words (not checked): \"{words}\""));
         }
-        let ended = session.ended.map(|at| at.strftime(", last active %Y-%m-%d %H:%M UTC").to_string());
+        let ended = session
+            .ended
+            .map(|at| at.strftime(", last active %Y-%m-%d %H:%M UTC").to_string());
         let (agent, id) = (session.agent_name, session.short_id());
         Ok(Some(Texts {
             summary: format!(

@@ -50,8 +50,14 @@ impl Page {
         let chosen = self.choose(room);
         let (mut text, mut left_out) = (String::new(), Vec::new());
         for (section, (heading, noun)) in self.sections.iter().enumerate() {
-            let own = self.items.iter().zip(&chosen).filter(|(item, _)| item.section == section);
-            let own: Vec<_> = own.map(|(item, form)| Some(item.forms[(*form)?].1.as_str())).collect();
+            let own = self
+                .items
+                .iter()
+                .zip(&chosen)
+                .filter(|(item, _)| item.section == section);
+            let own: Vec<_> = own
+                .map(|(item, form)| Some(item.forms[(*form)?].1.as_str()))
+                .collect();
             let lines: Vec<_> = own.iter().flatten().copied().collect();
             if !lines.is_empty() {
                 let gap = if text.is_empty() { "" } else { "\n" };
@@ -68,7 +74,12 @@ impl Page {
     fn choose(&self, mut room: usize) -> Vec<Option<usize>> {
         let mut offers = Vec::new();
         for (place, item) in self.items.iter().enumerate() {
-            offers.extend(item.forms.iter().enumerate().map(|(form, (need, _))| (*need, place, form)));
+            offers.extend(
+                item.forms
+                    .iter()
+                    .enumerate()
+                    .map(|(form, (need, _))| (*need, place, form)),
+            );
         }
         offers.sort_unstable();
 
@@ -77,7 +88,11 @@ impl Page {
         for (_, place, form) in offers {
             let item = &self.items[place];
             let size = |form: usize| item.forms[form].1.len() + 1;
-            let heading = if opened[item.section] { 0 } else { self.sections[item.section].0.len() + 2 };
+            let heading = if opened[item.section] {
+                0
+            } else {
+                self.sections[item.section].0.len() + 2
+            };
             let growth = size(form).checked_sub(chosen[place].map_or(0, size));
             if let Some(left) = growth.and_then(|growth| room.checked_sub(heading + growth)) {
                 (room, chosen[place], opened[item.section]) = (left, Some(form), true);

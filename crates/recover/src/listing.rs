@@ -53,7 +53,11 @@ pub struct Listing {
 /// The newest sessions of this project, or with `everywhere` of the machine.
 pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usize) -> Listing {
     let scope = Scope {
-        roots: if everywhere { Vec::new() } else { context.project.scope().roots.clone() },
+        roots: if everywhere {
+            Vec::new()
+        } else {
+            context.project.scope().roots.clone()
+        },
         subagents: true,
     };
     let mut found = ctx_transcript::find(context.homes, &scope);
@@ -67,9 +71,13 @@ pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usiz
     if agent.is_none() && context.since.is_none() {
         catalog.forget_deleted(&scope.roots, &all);
     }
-    all.retain(|it| it.source.is_recognised() && (it.source.is_filed_in_scope() || scope.holds(&it.source)));
+    all.retain(|it| {
+        it.source.is_recognised() && (it.source.is_filed_in_scope() || scope.holds(&it.source))
+    });
 
-    let (children, mut parents): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| it.source.about.parent.is_some());
+    let (children, mut parents): (Vec<_>, Vec<_>) = all
+        .into_iter()
+        .partition(|it| it.source.about.parent.is_some());
     let mut seen = HashSet::new();
     parents.retain(|Outlined { source, .. }| {
         source.is_stub() || seen.insert((source.agent().id, source.about.id.clone()))
@@ -79,7 +87,10 @@ pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usiz
     catalog.outline(&mut parents, None, &|_, _| {});
 
     let children: Vec<_> = children.into_iter().map(|child| child.source).collect();
-    let mut sessions: Vec<_> = parents.iter().filter_map(|it| describe(context, it, &children)).collect();
+    let mut sessions: Vec<_> = parents
+        .iter()
+        .filter_map(|it| describe(context, it, &children))
+        .collect();
     sessions.retain(|session| everywhere || session.in_project);
     sessions.sort_by_key(|session| Reverse(session.ended));
     Listing {
@@ -93,7 +104,10 @@ pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usiz
 fn describe(context: Context, listed: &Outlined, children: &[Source]) -> Option<Listed> {
     let (source, outline) = (&listed.source, listed.outline.as_ref()?);
     let about = &source.about;
-    let place = context.project.roots().place_of_session(about.folder.as_deref(), &outline.folder);
+    let place = context
+        .project
+        .roots()
+        .place_of_session(about.folder.as_deref(), &outline.folder);
     let may_quote = context.allow_private || !about.chat.as_ref().is_some_and(Chat::is_private);
     let state = state_of(&outline.end, outline.ended, false, context.clock);
     let own_children = children.iter().filter(|child| source.is_parent_of(child));
@@ -101,7 +115,10 @@ fn describe(context: Context, listed: &Outlined, children: &[Source]) -> Option<
         agent: source.agent().id,
         id: about.id.clone(),
         path: source.path.display().to_string(),
-        folder: about.folder.as_ref().map(|folder| folder.display().to_string()),
+        folder: about
+            .folder
+            .as_ref()
+            .map(|folder| folder.display().to_string()),
         in_project: place != Place::Elsewhere,
         worktree: match place {
             Place::Worktree(root) => Some(root.display().to_string()),
@@ -110,7 +127,11 @@ fn describe(context: Context, listed: &Outlined, children: &[Source]) -> Option<
         channel: about.chat.as_ref().map(Chat::label),
         ended: outline.ended.unwrap_or(source.modified),
         state: outline.request.is_some().then_some(state),
-        last_request: outline.request.clone().filter(|_| may_quote).map(String::from),
+        last_request: outline
+            .request
+            .clone()
+            .filter(|_| may_quote)
+            .map(String::from),
         subagents: own_children.map(|child| child.about.id.clone()).collect(),
     })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ctx_transcript::Scope;
 use ctx_transcript::spec::Spec;
 
-use crate::choice::{find_session, state_of};
+use crate::choice::{Reach, Survey, find_session, state_of};
 use crate::roots::Place;
 use crate::{Choice, Context, State};
 
@@ -34,8 +34,15 @@ pub enum Error {
 /// its whole id, and whether anything changed.
 pub fn dismiss(context: Context, name: &str, undo: bool) -> Result<(String, bool), Error> {
     let source = find_session(context, name)?;
-    let folded = context.project.catalog().digest(&source, None).map_err(crate::Error::from)?;
-    let (id, ended) = (source.about.id, folded.digest.ended.unwrap_or(source.modified));
+    let folded = context
+        .project
+        .catalog()
+        .digest(&source, None)
+        .map_err(crate::Error::from)?;
+    let (id, ended) = (
+        source.about.id,
+        folded.digest.ended.unwrap_or(source.modified),
+    );
     let changed = context.project.personal_file().change(|personal| {
         if undo {
             personal.undismiss(&id);
@@ -60,12 +67,43 @@ pub fn adopt(context: Context, folder: &Path) -> Result<usize, Error> {
         roots: vec![folder.to_owned()],
         subagents: false,
     };
-    let sessions = ctx_transcript::find(context.homes, &scope).confirmed(&scope).count();
+    let sessions = ctx_transcript::find(context.homes, &scope)
+        .confirmed(&scope)
+        .count();
     if sessions == 0 {
         return Err(Error::NoSessionIn(folder.to_owned()));
     }
-    let adopted = context.project.personal_file().change(|personal| personal.adopt(folder, root));
+    let adopted = context
+        .project
+        .personal_file()
+        .change(|personal| personal.adopt(folder, root));
     adopted.map(|_| sessions).map_err(Error::State)
+}
+
+/// `path`, which is absolute and need not exist, as agents would have recorded it.
+pub fn folder_named(path: &Path) -> PathBuf {
+    ctx_shell::resolve("", &path.to_string_lossy()).into()
+}
+
+/// The id of the session whose agent is running this command, if that can be told.
+pub fn calling_session(context: Context) -> Option<String> {
+    if let Some(id) = context.homes.own_session() {
+        return Some(id.to_owned());
+    }
+    let survey = Survey::of(
+        context,
+        context.project.scope(),
+        Reach::ThisMinute,
+        &|_, _| {},
+    );
+    let mut asking = survey
+        .candidates
+        .into_iter()
+        .filter(|it| it.is_asking(context.clock));
+    asking
+        .next()
+        .filter(|_| asking.next().is_none())
+        .map(|only| only.source.about.id)
 }
 
 /// What is needed to start an agent on a session again.
@@ -91,7 +129,8 @@ impl Restart {
         let last = Some(PathBuf::from(digest.folder.as_str())).filter(|folder| folder.is_dir());
 
         // A session that moved to another worktree or project is filed there from then on.
-        let root = |folder: &Option<PathBuf>| ctx_repo::root_of(folder.as_deref()?).map(Path::to_owned);
+        let root =
+            |folder: &Option<PathBuf>| ctx_repo::root_of(folder.as_deref()?).map(Path::to_owned);
         let own_folder = match root(&last) {
             Some(moved_to) if Some(&moved_to) != root(&first).as_ref() => Some(moved_to),
             _ => first.or(last),

@@ -41,7 +41,10 @@ pub fn meanwhile(context: Context, choice: &Choice) -> Option<String> {
         .map(|file| brief(&file.path, 120))
         .collect();
     let branch = context.project.head().branch;
-    let moved = digest.branch.as_deref().filter(|old| Some(*old) != branch.as_deref() && *old != "HEAD");
+    let moved = digest
+        .branch
+        .as_deref()
+        .filter(|old| Some(*old) != branch.as_deref() && *old != "HEAD");
     let mut lines: Vec<_> = moved
         .map(|old| {
             format!(

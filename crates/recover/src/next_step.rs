@@ -72,7 +72,11 @@ impl Readback {
 /// `None` if its turn ended and left nothing open.
 fn of_open_session(session: &Session) -> Option<String> {
     let open = open_work(session).join(", ");
-    let also = if open.is_empty() { String::new() } else { format!(", and {open}") };
+    let also = if open.is_empty() {
+        String::new()
+    } else {
+        format!(", and {open}")
+    };
     let request = match &session.turn.last_request {
         Some(request) if request.text.len() <= 60 => format!("\"{}\"", request.text.brief(60)),
         _ => "the last request".to_owned(),
@@ -84,23 +88,32 @@ fn of_open_session(session: &Session) -> Option<String> {
         State::Running => format!(
             "that session may still be running{also}. If it has died, continue, retry or clarify?"
         ),
-        State::Interrupted => format!("{request} did not complete{also}. Continue, retry or clarify?"),
+        State::Interrupted => {
+            format!("{request} did not complete{also}. Continue, retry or clarify?")
+        }
         State::Finished if session.turn.open_question.is_some() => {
             format!("the agent's question has no answer yet{also}. What does the user say?")
         }
         State::Finished if open.is_empty() => return None,
-        State::Finished => format!("the last turn ended, but {open}. Take that up, or ask the user?"),
+        State::Finished => {
+            format!("the last turn ended, but {open}. Take that up, or ask the user?")
+        }
     })
 }
 
 fn of_finished_session(session: &Session) -> String {
     let edits = session.files_edited.iter();
-    let uncommitted = edits.filter(|edit| edit.state == FileState::Uncommitted).count();
+    let uncommitted = edits
+        .filter(|edit| edit.state == FileState::Uncommitted)
+        .count();
     let last_check = session.checks.first();
     let left = if uncommitted > 0 {
         format!("{} uncommitted", subject(uncommitted, "edited file"))
     } else if let Some(check) = last_check.filter(|check| check.edited_since) {
-        format!("{} has not run since the last edit", code(&check.command.brief(60)))
+        format!(
+            "{} has not run since the last edit",
+            code(&check.command.brief(60))
+        )
     } else {
         "nothing is known to be pending".to_owned()
     };
@@ -109,7 +122,11 @@ fn of_finished_session(session: &Session) -> String {
 
 /// "1 todo is", "2 todos are".
 fn subject(number: usize, noun: &str) -> String {
-    format!("{} {}", count(number, noun), if number == 1 { "is" } else { "are" })
+    format!(
+        "{} {}",
+        count(number, noun),
+        if number == 1 { "is" } else { "are" }
+    )
 }
 
 /// A clause for each kind of open work.
@@ -119,15 +136,26 @@ fn open_work(session: &Session) -> Vec<String> {
         [] => {}
         [only] => {
             let command = only.step.as_ref().unwrap_or(&only.command).brief(60);
-            let verb = if only.edited_since { "failed when it last ran" } else { "is failing" };
+            let verb = if only.edited_since {
+                "failed when it last ran"
+            } else {
+                "is failing"
+            };
             clauses.push(format!("{} {verb}", code(&command)));
         }
-        several => clauses.push(format!("{} failed when they last ran", count(several.len(), "command"))),
+        several => clauses.push(format!(
+            "{} failed when they last ran",
+            count(several.len(), "command")
+        )),
     }
     for (number, noun, state) in [
         (session.todos.len(), "todo", "open"),
         (session.broken_promises().count(), "promise", "not kept"),
-        (session.background.len(), "background job", "without a result"),
+        (
+            session.background.len(),
+            "background job",
+            "without a result",
+        ),
     ] {
         if number > 0 {
             clauses.push(format!("{} {state}", subject(number, noun)));

@@ -39,8 +39,13 @@ pub(crate) struct OpenSession {
 
 impl OpenSession {
     pub fn new(candidate: &Candidate, clock: &Clock) -> Self {
-        let Candidate { source, outline, .. } = candidate;
-        let (state, id) = (candidate.state(clock), shell_word(ctx_event::short_id(&source.about.id)));
+        let Candidate {
+            source, outline, ..
+        } = candidate;
+        let (state, id) = (
+            candidate.state(clock),
+            shell_word(ctx_event::short_id(&source.about.id)),
+        );
         let can_resume = source.spec().launch.is_some() && state != State::Running;
         Self {
             agent: source.agent().id,
@@ -51,12 +56,20 @@ impl OpenSession {
                 Place::Worktree(root) => Some(root.display().to_string()),
                 Place::Here | Place::Elsewhere => None,
             },
-            folder: source.about.folder.as_ref().map(|folder| folder.display().to_string()),
+            folder: source
+                .about
+                .folder
+                .as_ref()
+                .map(|folder| folder.display().to_string()),
             state,
             ended: candidate.ended(),
             last_request: outline.request.clone(),
             pending: outline.pending.clone(),
-            command: if can_resume { format!("ctx resume {id}") } else { format!("ctx remember --session {id}") },
+            command: if can_resume {
+                format!("ctx resume {id}")
+            } else {
+                format!("ctx remember --session {id}")
+            },
         }
     }
 }
@@ -121,10 +134,18 @@ impl Overview {
         overview.finish(context)
     }
 
-    fn add_sessions(&mut self, context: Context, project: Option<&Project>, mut candidates: Vec<Candidate>) {
+    fn add_sessions(
+        &mut self,
+        context: Context,
+        project: Option<&Project>,
+        mut candidates: Vec<Candidate>,
+    ) {
         Closings::mark_in(project, context, &mut candidates);
         let open = choice::open_work(context, candidates);
-        self.sessions.extend(open.iter().map(|candidate| OpenSession::new(candidate, context.clock)));
+        self.sessions.extend(
+            open.iter()
+                .map(|candidate| OpenSession::new(candidate, context.clock)),
+        );
     }
 
     fn add(&mut self, context: Context, project: &Project, candidates: Vec<Candidate>) {
@@ -142,31 +163,48 @@ impl Overview {
             self.changes.push(Waiting {
                 command: format!("{ctx} state check {} --recover", shell_word(&name)),
                 name,
-                phase: Some(change.phase().to_string()),
+                phase: Some(change.state.phase.to_string()),
                 project: root.clone(),
             });
         }
         let history = project.store.history();
         match history.and_then(|history| Backlog::read(&history, context.clock.now)) {
-            Ok(backlog) => self.closeouts.extend(backlog.unfolded.into_iter().map(|closeout| Waiting {
-                name: closeout.name,
-                phase: None,
-                project: root.clone(),
-                command: format!("{ctx} handover write"),
-            })),
+            Ok(backlog) => self
+                .closeouts
+                .extend(backlog.unfolded.into_iter().map(|closeout| Waiting {
+                    name: closeout.name,
+                    phase: None,
+                    project: root.clone(),
+                    command: format!("{ctx} handover write"),
+                })),
             Err(problem) => problems.push(problem),
         }
-        self.warnings.extend(problems.iter().map(ToString::to_string));
+        self.warnings
+            .extend(problems.iter().map(ToString::to_string));
     }
 
     /// Recent work comes first, and in it what was cut off, then what fails, then the newest.
     fn finish(mut self, context: Context) -> Self {
         self.sessions.sort_by_cached_key(|session| {
             let is_recent = context.clock.age(session.ended) <= RECENT;
-            let is_failing = session.pending.iter().any(|line| line.starts_with(ctx_digest::FAILING));
-            Reverse((is_recent, session.state == State::Interrupted, is_failing, session.ended))
+            let is_failing = session
+                .pending
+                .iter()
+                .any(|line| line.starts_with(ctx_digest::FAILING));
+            Reverse((
+                is_recent,
+                session.state == State::Interrupted,
+                is_failing,
+                session.ended,
+            ))
         });
-        self.warnings.extend(context.project.personal().problem().map(ToString::to_string));
+        self.warnings.extend(
+            context
+                .project
+                .personal()
+                .problem()
+                .map(ToString::to_string),
+        );
         self
     }
 }
@@ -176,7 +214,9 @@ fn by_root(candidates: Vec<Candidate>) -> BTreeMap<PathBuf, Vec<Candidate>> {
     let (mut roots, mut groups) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
     for candidate in candidates {
         let folder = candidate.source.about.folder.clone().unwrap_or_default();
-        let find = |folder: &PathBuf| ctx_repo::root_of(folder).map_or_else(|| folder.clone(), Path::to_owned);
+        let find = |folder: &PathBuf| {
+            ctx_repo::root_of(folder).map_or_else(|| folder.clone(), Path::to_owned)
+        };
         let root = roots.entry(folder).or_insert_with_key(find);
         groups.entry(root.clone()).or_default().push(candidate);
     }

@@ -93,7 +93,9 @@ impl Project {
     /// What the user has said of sessions and folders. A file that cannot be read says nothing.
     pub(crate) fn personal(&self) -> &Personal {
         self.personal.get_or_init(|| {
-            self.personal_file.read().unwrap_or_else(|problem| Personal::unreadable(problem))
+            self.personal_file
+                .read()
+                .unwrap_or_else(|problem| Personal::unreadable(problem))
         })
     }
 
@@ -121,7 +123,9 @@ impl Project {
 
     /// What is checked out. It is empty outside git.
     pub fn head(&self) -> ctx_repo::Head {
-        self.repo().and_then(|repo| repo.head().ok()).unwrap_or_default()
+        self.repo()
+            .and_then(|repo| repo.head().ok())
+            .unwrap_or_default()
     }
 
     /// This branch's newest handover, else the newest.

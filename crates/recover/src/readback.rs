@@ -89,30 +89,45 @@ impl Readback {
         let status = status.unwrap_or_else(|| needs_status().then(start_status).flatten());
         let status = status.map(|status| status.wait(context.deadline));
 
-        let git_note = git_note(project, status.as_ref().and_then(|status| status.as_ref().err()));
+        let git_note = git_note(
+            project,
+            status.as_ref().and_then(|status| status.as_ref().err()),
+        );
         let repo = project.repo().filter(|_| git_note.state != Extent::Missing);
-        let started = choice.chosen.as_ref().and_then(|chosen| chosen.digest.started);
+        let started = choice
+            .chosen
+            .as_ref()
+            .and_then(|chosen| chosen.digest.started);
         let dirty = status.and_then(std::result::Result::ok);
-        let git = repo.zip(dirty).map(|(repo, dirty)| Git::new(repo, dirty, started));
+        let git = repo
+            .zip(dirty)
+            .map(|(repo, dirty)| Git::new(repo, dirty, started));
 
         let chosen = choice.chosen.as_ref();
         let session = chosen.map(|chosen| Session::new(context, &choice, chosen, git.as_ref()));
         let handover = records.handover.as_ref();
-        let repository =
-            repo.map(|repo| Repository::new(project, repo, git.as_ref(), session.as_ref(), handover));
+        let repository = repo
+            .map(|repo| Repository::new(project, repo, git.as_ref(), session.as_ref(), handover));
         let source = chosen.and_then(|chosen| chosen.source.as_ref());
         let source = source.filter(|_| choice.place == Place::Here);
         let changes = crate::changes::recover_all(project, &changes, source, git.as_ref());
         focus_records(context, &mut records, session.as_ref(), repository.as_ref());
 
         let mut sources = vec![transcript_note(context, &choice)];
-        sources.extend(choice.channel.as_ref().and_then(|channel| channel.note.clone()));
+        sources.extend(
+            choice
+                .channel
+                .as_ref()
+                .and_then(|channel| channel.note.clone()),
+        );
         sources.extend([git_note, store_note(project, &records)]);
         if records.notes_read > 0 {
             let notes = count(records.notes_read, "note");
             sources.push(SourceNote::new("memory", Extent::Whole, notes));
         }
-        choice.warnings.extend(project.personal().problem().map(ToString::to_string));
+        choice
+            .warnings
+            .extend(project.personal().problem().map(ToString::to_string));
 
         let describe = |other| OpenSession::new(other, context.clock);
         let mut readback = Self {
@@ -229,7 +244,13 @@ fn key_terms(session: Option<&Session>, repository: Option<&Repository>) -> Vec<
         for request in behind.chain(session.turn.last_request.iter().map(|last| &last.text)) {
             texts.push(&request[..request.floor_char_boundary(300)]);
         }
-        terms.extend(session.references.pull_requests.iter().map(|number| format!("#{number}")));
+        terms.extend(
+            session
+                .references
+                .pull_requests
+                .iter()
+                .map(|number| format!("#{number}")),
+        );
     }
     let words = ctx_intent::key_terms(&texts.join(" "));
     terms.extend(words.into_iter().filter(|term| term.len() > 3));

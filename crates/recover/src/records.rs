@@ -165,8 +165,10 @@ impl Records {
             counts[entry.kind as usize] += 1;
             counts[entry.kind as usize] <= MAX_ENTRIES
         });
-        self.conventions.retain(|convention| shared(&convention.text) > 0);
-        self.conventions.sort_by_cached_key(|convention| Reverse(shared(&convention.text)));
+        self.conventions
+            .retain(|convention| shared(&convention.text) > 0);
+        self.conventions
+            .sort_by_cached_key(|convention| Reverse(shared(&convention.text)));
         self.conventions.truncate(MAX_CONVENTIONS);
         self.notes_read = notes.len();
         let mut lines = Vec::new();

@@ -69,7 +69,9 @@ impl Git {
         deadline: Option<Instant>,
     ) -> Option<Self> {
         let repo = Arc::new(Repo::open(root).ok()?);
-        let dirty = PendingStatus::start(&repo, Vec::new()).wait(deadline).ok()?;
+        let dirty = PendingStatus::start(&repo, Vec::new())
+            .wait(deadline)
+            .ok()?;
         Some(Self::new(&repo, dirty, session_start))
     }
 
@@ -78,22 +80,28 @@ impl Git {
     }
 
     pub fn is_dirty(&self, path: &str) -> bool {
-        self.dirty.binary_search_by(|file| file.path.as_str().cmp(path)).is_ok()
+        self.dirty
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .is_ok()
     }
 
     /// The session's commits from `at` on, newest first.
     pub fn commits_after(&self, at: Option<Timestamp>) -> impl Iterator<Item = &Commit> {
-        let read = || self.repo.commits_after(self.session_start?, MAX_EXAMINED).ok();
-        let commits = self.commits.get_or_init(|| read().unwrap_or_default());
-        let is_after = move |commit: &&Commit| {
-            at.is_none_or(|at| commit.at.as_second() >= at.as_second())
+        let read = || {
+            self.repo
+                .commits_after(self.session_start?, MAX_EXAMINED)
+                .ok()
         };
+        let commits = self.commits.get_or_init(|| read().unwrap_or_default());
+        let is_after =
+            move |commit: &&Commit| at.is_none_or(|at| commit.at.as_second() >= at.as_second());
         commits.iter().filter(is_after)
     }
 
     /// The newest commit after `at` that changed `path`.
     pub fn commit_of(&self, path: &str, at: Option<Timestamp>) -> Option<&Commit> {
-        self.commits_after(at).find(|commit| commit.files.iter().any(|file| file == path))
+        self.commits_after(at)
+            .find(|commit| commit.files.iter().any(|file| file == path))
     }
 
     pub fn modified(&self, path: &str) -> Option<Timestamp> {
@@ -140,7 +148,10 @@ impl Repository {
             path: file.path.clone(),
             this_session: edited.contains(file.path.as_str()),
         };
-        let since = |handover: &Handover| repo.commits_since(handover.sha.as_deref()?, MAX_COMMITS).ok()?;
+        let since = |handover: &Handover| {
+            repo.commits_since(handover.sha.as_deref()?, MAX_COMMITS)
+                .ok()?
+        };
         Self {
             name: project.name(),
             remote: repo.remote_name(),

@@ -37,7 +37,9 @@ impl Roots {
         let mut present = vec![project.root.clone()];
         present.extend_from_slice(&roots[own..]);
         if present.len() > 1 && !personal.knows_worktrees(&present) {
-            project.personal_file().note(|personal| personal.add_worktrees(&present));
+            project
+                .personal_file()
+                .note(|personal| personal.add_worktrees(&present));
         }
         roots.extend(personal.removed_worktrees(&present));
 
@@ -64,7 +66,12 @@ impl Roots {
     /// The place of a session that started in one folder and was last in another.
     pub fn place_of_session(&self, first: Option<&Path>, last: &str) -> Place {
         let last = Some(Path::new(last)).filter(|last| last.is_absolute());
-        let mut places = last.into_iter().chain(first).map(|folder| self.place_of(folder));
-        places.find(|place| *place != Place::Elsewhere).unwrap_or(Place::Elsewhere)
+        let mut places = last
+            .into_iter()
+            .chain(first)
+            .map(|folder| self.place_of(folder));
+        places
+            .find(|place| *place != Place::Elsewhere)
+            .unwrap_or(Place::Elsewhere)
     }
 }

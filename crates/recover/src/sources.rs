@@ -46,7 +46,10 @@ pub(crate) fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
     };
     let mut gaps: Vec<_> = coverage.cut.iter().cloned().collect();
     if coverage.damaged > 0 {
-        gaps.push(format!("{} skipped", count(coverage.damaged, "damaged line")));
+        gaps.push(format!(
+            "{} skipped",
+            count(coverage.damaged, "damaged line")
+        ));
     }
     if gaps.is_empty() {
         SourceNote::whole("transcript")
@@ -64,7 +67,10 @@ fn why_missing(context: Context, choice: &Choice) -> String {
     }
     if choice.looked.is_empty() {
         let agents: Vec<_> = ctx_transcript::agent_ids().collect();
-        return format!("looked for the data of {} and found none", agents.join(", "));
+        return format!(
+            "looked for the data of {} and found none",
+            agents.join(", ")
+        );
     }
     let shown = |place: &std::path::PathBuf| match place.strip_prefix(context.homes.home()) {
         Ok(rest) => format!("~/{}", rest.display()),

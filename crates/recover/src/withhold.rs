@@ -81,5 +81,8 @@ pub(crate) fn keep_since<T>(
 
 /// Says that what is older than `since` was left out.
 pub(crate) fn since_limit(since: Timestamp, clock: &ctx_text::time::Clock) -> String {
-    format!("nothing before {} was read; --since reaches further back", clock.show(since))
+    format!(
+        "nothing before {} was read; --since reaches further back",
+        clock.show(since)
+    )
 }

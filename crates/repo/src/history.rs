@@ -90,18 +90,23 @@ impl Repo {
 
     /// Whether there is a local branch of this name.
     pub fn has_branch(&self, name: &str) -> bool {
-        self.git().find_reference(&format!("refs/heads/{name}")).is_ok()
+        self.git()
+            .find_reference(&format!("refs/heads/{name}"))
+            .is_ok()
     }
 
     /// Whether the commit `id` is in HEAD's history, or in that of the local `branch`.
     pub fn is_on_a_branch(&self, id: &str, branch: Option<&str>) -> bool {
         let is_on_named = || {
             let git = self.git();
-            let reference = git.find_reference(&format!("refs/heads/{}", branch?)).ok()?;
+            let reference = git
+                .find_reference(&format!("refs/heads/{}", branch?))
+                .ok()?;
             let (id, tip) = (resolve(&git, id)?, reference.try_id()?);
             Some(id == tip || git.is_ancestor(id, tip).ok()?)
         };
-        self.contains(id).is_some_and(|is_in_head| is_in_head || is_on_named() == Some(true))
+        self.contains(id)
+            .is_some_and(|is_in_head| is_in_head || is_on_named() == Some(true))
     }
 
     /// Whether the commit that added `path` has another author than the user. `None` if the file

@@ -206,18 +206,23 @@ impl Item {
                 ..Scanned::default()
             }),
             Self::Session(source) => {
+                let mut damaged = 0;
                 let end = source.scan(start, detail, |part| {
+                    damaged += part.coverage.damaged;
+                    let events = part.events.into_iter();
                     each(
-                        part.events
-                            .into_iter()
+                        events
                             .flat_map(|event| passages(event, detail))
                             .flatten()
                             .collect(),
                     );
                 });
+                let (path, lines) = (source.path.display(), ctx_text::count(damaged, "line"));
+                let skipped =
+                    format!("{path}: skipped {lines} that cannot be read: damaged, or over 32 MiB");
                 Ok(Scanned {
                     end: end.map_err(|error| error.to_string())?,
-                    faults: Vec::new(),
+                    faults: Vec::from_iter((damaged > 0).then_some(skipped)),
                 })
             }
         }

@@ -119,7 +119,9 @@ impl History<'_> {
     /// At least those of the newest `limit` handovers that are from `start` on, and no others.
     pub fn newest(&self, limit: usize, start: Timestamp) -> Vec<&Handover> {
         let recent = self.read(self.named_since(start).min(limit));
-        recent.filter(|handover| handover.at.as_second() >= start.as_second()).collect()
+        recent
+            .filter(|handover| handover.at.as_second() >= start.as_second())
+            .collect()
     }
 
     /// Every readable handover, newest first.

@@ -57,12 +57,18 @@ impl Personal {
 
     /// Whether the session `id` was dismissed, and has done nothing since.
     pub fn is_dismissed(&self, id: &str, ended: Timestamp) -> bool {
-        self.dismissed.get(id).is_some_and(|dismissed| ended <= *dismissed)
+        self.dismissed
+            .get(id)
+            .is_some_and(|dismissed| ended <= *dismissed)
     }
 
     /// Makes `folder` a former folder of the project at `root`, with all that it had adopted.
     pub fn adopt(&mut self, folder: &Path, root: &Path) {
-        for project in self.adopted.values_mut().filter(|project| *project == folder) {
+        for project in self
+            .adopted
+            .values_mut()
+            .filter(|project| *project == folder)
+        {
             root.clone_into(project);
         }
         self.adopted.insert(folder.to_owned(), root.to_owned());
@@ -77,7 +83,9 @@ impl Personal {
 
     /// Whether `roots` are all known as worktrees of one repository.
     pub fn knows_worktrees(&self, roots: &[PathBuf]) -> bool {
-        self.worktrees.iter().any(|known| roots.iter().all(|root| known.contains(root)))
+        self.worktrees
+            .iter()
+            .any(|known| roots.iter().all(|root| known.contains(root)))
     }
 
     /// Notes that `roots` are worktrees of one repository, and of no other.
@@ -95,7 +103,10 @@ impl Personal {
     pub fn removed_worktrees(&self, present: &[PathBuf]) -> Vec<PathBuf> {
         let is_ours = |known: &&Vec<PathBuf>| present.iter().any(|root| known.contains(root));
         let known = self.worktrees.iter().filter(is_ours).flatten();
-        known.filter(|root| !present.contains(root) && !root.exists()).cloned().collect()
+        known
+            .filter(|root| !present.contains(root) && !root.exists())
+            .cloned()
+            .collect()
     }
 }
 
@@ -114,11 +125,19 @@ impl PersonalFile {
         let Some(path) = &self.0 else {
             return Ok(Personal::default());
         };
-        let text = file::optional(file::read_text(path)).map_err(|error| Problem::new(path, error))?;
-        let personal: Personal = toml::from_str(&text.unwrap_or_default())
-            .map_err(|error| Problem::new(path, format!("{}; mend it, or move it aside", error.message())))?;
+        let text =
+            file::optional(file::read_text(path)).map_err(|error| Problem::new(path, error))?;
+        let personal: Personal = toml::from_str(&text.unwrap_or_default()).map_err(|error| {
+            Problem::new(
+                path,
+                format!("{}; mend it, or move it aside", error.message()),
+            )
+        })?;
         if personal.format > FORMAT {
-            return Err(Problem::new(path, "it was written by a newer ctx; update this one"));
+            return Err(Problem::new(
+                path,
+                "it was written by a newer ctx; update this one",
+            ));
         }
         Ok(personal)
     }
@@ -155,6 +174,8 @@ impl PersonalFile {
         }
         new.format = FORMAT;
         let text = toml::to_string(&new).map_err(|error| Problem::new(path, error))?;
-        file::replace(path, text.as_bytes()).map(|()| true).map_err(failed)
+        file::replace(path, text.as_bytes())
+            .map(|()| true)
+            .map_err(failed)
     }
 }

@@ -164,12 +164,17 @@ pub fn wants_checkpoint(user_file: &Path) -> bool {
     let text = file::read_text(user_file).unwrap_or_default();
     let (_, table, _) = parse(&text);
     let mut keys = table.iter();
-    keys.any(|(key, value)| key.get_ref().eq_ignore_ascii_case(CHECKPOINT) && switch(value) == Ok(true))
+    keys.any(|(key, value)| {
+        key.get_ref().eq_ignore_ascii_case(CHECKPOINT) && switch(value) == Ok(true)
+    })
 }
 
 fn switch(value: &Value) -> Result<bool, String> {
     let in_words = || ctx_text::fields::flag(value.as_str()?).ok();
-    value.as_bool().or_else(in_words).ok_or_else(|| "must be true or false".to_owned())
+    value
+        .as_bool()
+        .or_else(in_words)
+        .ok_or_else(|| "must be true or false".to_owned())
 }
 
 /// The keys that can be read, the text that they are placed in, and the first fault. A line that is not TOML is left out.

@@ -45,7 +45,8 @@ impl Store {
     pub fn open_tasks(&self) -> Result<Vec<Task>, Problem> {
         let text = self.text(FILE)?.unwrap_or_default();
         let task = |item: &markdown::Item| {
-            let (mark, text) = markdown::check_box(&item.text).filter(|(mark, _)| " /~>".contains(*mark))?;
+            let (mark, text) =
+                markdown::check_box(&item.text).filter(|(mark, _)| " /~>".contains(*mark))?;
             let value = |wanted: &str| {
                 text.split_whitespace()
                     .filter_map(tag)
@@ -66,7 +67,8 @@ impl Store {
                 blocked: value("blocked").is_some(),
             })
         };
-        let mut tasks: Vec<_> = markdown::items(&text).iter()
+        let mut tasks: Vec<_> = markdown::items(&text)
+            .iter()
             .filter_map(task)
             .filter(|task| !task.text.is_empty())
             .collect();

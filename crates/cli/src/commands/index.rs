@@ -1,10 +1,7 @@
-use std::sync::OnceLock;
-use std::time::{Duration, Instant};
-
 use anyhow::{Context as _, Result};
 use ctx_search::Progress;
 use ctx_text::count;
-use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use indicatif::HumanBytes;
 
 use crate::app::App;
 
@@ -22,26 +19,13 @@ pub struct Args {
 
 /// Runs `work` with a progress bar that appears, on a terminal, once it has taken a while.
 pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
-    let (start, bar) = (Instant::now(), OnceLock::new());
-    let style = || {
-        ProgressStyle::with_template("Indexing {wide_bar} {bytes}/{total_bytes}, {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar())
-    };
     // A damaged index can make tantivy panic; that is caught and the index rebuilt, so it is not the user's concern.
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        work(&|done, total| {
-            if start.elapsed() > Duration::from_millis(300) {
-                bar.get_or_init(|| ProgressBar::new(total).with_style(style()))
-                    .set_position(done);
-            }
-        })
+        crate::progress::shown("Indexing", work)
     }));
     std::panic::set_hook(usual);
-    bar.get()
-        .into_iter()
-        .for_each(ProgressBar::finish_and_clear);
     result.unwrap_or_else(|_| {
         panic!("the search index failed even after it was rebuilt; `ctx search --exact` needs none")
     })

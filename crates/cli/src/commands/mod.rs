@@ -14,10 +14,12 @@ mod kb_ingest;
 mod mcp;
 mod recall;
 mod remember;
+mod resume;
 mod resume_probe;
 mod search;
 mod session;
 mod state;
+mod status;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -29,6 +31,8 @@ use crate::app::App;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Remember(remember::Args),
+    Status(status::Args),
+    Resume(resume::Args),
     Recall(recall::Args),
     Search(search::Args),
     Index(index::Args),
@@ -84,6 +88,8 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
     }
     match command {
         Command::Remember(args) => remember::run(app, &args)?,
+        Command::Status(args) => status::run(app, &args)?,
+        Command::Resume(args) => return resume::run(app, &args),
         Command::Recall(args) => recall::run(app, &args)?,
         Command::Search(args) => search::run(app, &args)?,
         Command::Index(args) => index::run(app, &args)?,

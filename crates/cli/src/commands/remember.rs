@@ -15,7 +15,7 @@ use crate::app::App;
     after_help = "Examples:\n  ctx remember\n  ctx remember --session 3f2a91c0 --budget 4000"
 )]
 pub struct Args {
-    /// Recover this session instead of the newest one with real work
+    /// Recover this session instead of the one that ranks first
     #[arg(long, value_name = "ID|PATH", conflicts_with = "channel")]
     pub session: Option<String>,
     #[command(flatten)]

@@ -211,7 +211,10 @@ fn check_of(command: &Command) -> Option<Check> {
 fn is_work(command: &Command) -> bool {
     !matches!(
         command.effect,
-        Effect::Look | Effect::Scenery | Effect::Housekeeping | Effect::Git(Git::Other | Git::Switch(_))
+        Effect::Look
+            | Effect::Scenery
+            | Effect::Housekeeping
+            | Effect::Git(Git::Other | Git::Switch(_))
     )
 }
 

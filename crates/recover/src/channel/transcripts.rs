@@ -132,7 +132,8 @@ impl Chats {
             .filter(|source| source.modified >= since)
             .take(MAX_PARTS)
         {
-            let Ok(mut part) = source.read_whole()
+            let Ok(mut part) = source
+                .read_whole()
                 .map_err(|error| history.coverage.cut = Some(error.to_string()))
             else {
                 continue;
@@ -252,7 +253,11 @@ impl History {
         };
         // A citation opens the session's own file, so a line of any other file is no line of it.
         let cited = |(event, file): Located| Event {
-            line: if file == path && !about.id.is_empty() { event.line } else { 0 },
+            line: if file == path && !about.id.is_empty() {
+                event.line
+            } else {
+                0
+            },
             ..event
         };
         let events = self.events.into_iter().map(cited).collect();

@@ -46,7 +46,10 @@ impl<'a> Closings<'a> {
             let source = &candidate.source;
             let standing = if personal.is_dismissed(&source.about.id, candidate.ended()) {
                 Standing::Dismissed
-            } else if closings.as_ref().is_some_and(|it| it.closes(candidate, candidates)) {
+            } else if closings
+                .as_ref()
+                .is_some_and(|it| it.closes(candidate, candidates))
+            {
                 Standing::HandedOver
             } else if is_taken_up(candidate, &candidates[..place]) {
                 Standing::TakenUp
@@ -113,11 +116,16 @@ impl<'a> Closings<'a> {
             other.outline.has_work
                 && other.is_a_persons()
                 && other.ended() > candidate.ended()
-                && other.outline.started.is_some_and(|started| started <= handover.at)
+                && other
+                    .outline
+                    .started
+                    .is_some_and(|started| started <= handover.at)
         };
         !is_of_other_branch
             && !all.iter().any(has_worked_since)
-            && !*closing.is_anothers.get_or_init(|| self.is_anothers(handover))
+            && !*closing
+                .is_anothers
+                .get_or_init(|| self.is_anothers(handover))
             && !self.has_unrelated_commits(candidate, handover)
     }
 
@@ -132,11 +140,19 @@ impl<'a> Closings<'a> {
         let (Some(repo), edited) = (self.project.repo(), &candidate.outline.edited) else {
             return false;
         };
-        let commits = repo.commits_after(candidate.ended(), MAX_COMMITS).unwrap_or_default();
+        let commits = repo
+            .commits_after(candidate.ended(), MAX_COMMITS)
+            .unwrap_or_default();
         let between = commits.iter().filter(|commit| commit.at <= handover.at);
         let files = between.flat_map(|commit| &commit.files);
-        let mut files = files.filter(|file| !file.contains(ctx_store::FOLDER)).peekable();
-        let is_edited = |file: &String| edited.iter().any(|path| ctx_shell::is_same_file(path, file));
+        let mut files = files
+            .filter(|file| !file.contains(ctx_store::FOLDER))
+            .peekable();
+        let is_edited = |file: &String| {
+            edited
+                .iter()
+                .any(|path| ctx_shell::is_same_file(path, file))
+        };
         !edited.is_empty() && files.peek().is_some() && !files.any(is_edited)
     }
 }

@@ -31,14 +31,20 @@ pub(crate) fn find_session(context: Context, name: &str) -> Result<Source> {
     let path = Path::new(name);
     if path.is_file() || path.components().count() > 1 || path.extension().is_some() {
         let sessions = Source::open(path)?.into_iter();
-        return sessions.min_by_key(|source| source.about.parent.is_some()).ok_or_else(missing);
+        return sessions
+            .min_by_key(|source| source.about.parent.is_some())
+            .ok_or_else(missing);
     }
     if name.is_empty() {
         return Err(missing());
     }
 
     // A file's name usually holds the id, which spares opening the others.
-    let searches = [(context.project.scope(), true), (&EVERYWHERE, true), (&EVERYWHERE, false)];
+    let searches = [
+        (context.project.scope(), true),
+        (&EVERYWHERE, true),
+        (&EVERYWHERE, false),
+    ];
     for (scope, by_name) in searches {
         let is_likely = |source: &Source| !by_name || source.about.id.contains(start_of(name));
         let mut matches = identified(context, scope, is_likely);
@@ -53,7 +59,10 @@ pub(crate) fn find_session(context: Context, name: &str) -> Result<Source> {
 }
 
 fn check_unique(name: &str, matches: &[Source]) -> Result<()> {
-    let mut ids: Vec<_> = matches.iter().map(|source| source.about.id.as_str()).collect();
+    let mut ids: Vec<_> = matches
+        .iter()
+        .map(|source| source.about.id.as_str())
+        .collect();
     ids.sort_unstable();
     ids.dedup();
     if ids.len() > 1 && !ids.contains(&name) {
@@ -66,13 +75,18 @@ fn check_unique(name: &str, matches: &[Source]) -> Result<()> {
 }
 
 /// The sub-agents that `parent` has started since `started`, oldest first.
-pub(crate) fn subagents(context: Context, parent: &Source, started: Option<Timestamp>) -> Vec<Source> {
+pub(crate) fn subagents(
+    context: Context,
+    parent: &Source,
+    started: Option<Timestamp>,
+) -> Vec<Source> {
     let scope = Scope {
         roots: parent.about.folder.iter().cloned().collect(),
         subagents: true,
     };
     let may_be_child = |source: &Source| {
-        let is_recent = started.is_none_or(|start| source.modified.as_second() >= start.as_second());
+        let is_recent =
+            started.is_none_or(|start| source.modified.as_second() >= start.as_second());
         source.agent() == parent.agent() && is_recent && source.path != parent.path
             || source.in_database()
     };
@@ -84,7 +98,9 @@ pub(crate) fn subagents(context: Context, parent: &Source, started: Option<Times
 
 /// The caller's own session. A hook may name a transcript that does not exist yet, or only a stub.
 pub(super) fn own_source(context: Context, id: &str, path: Option<&Path>) -> Option<Source> {
-    let at_path = path.and_then(|path| Source::open(path).ok()).unwrap_or_default();
+    let at_path = path
+        .and_then(|path| Source::open(path).ok())
+        .unwrap_or_default();
     let is_own = |source: &Source| !source.in_database() || source.about.id == id;
     let named = at_path.into_iter().find(is_own);
     if named.as_ref().is_some_and(|source| !source.is_stub()) || id.is_empty() {

@@ -100,7 +100,11 @@ pub(crate) struct Chosen {
 impl Chosen {
     /// Folds a conversation whose events were merged or filtered as a whole.
     pub fn of_conversation(conversation: Conversation, source: Option<Source>) -> Self {
-        let folder = conversation.about.folder.as_deref().map(Path::to_string_lossy);
+        let folder = conversation
+            .about
+            .folder
+            .as_deref()
+            .map(Path::to_string_lossy);
         let mut digest = Digest::new(&folder.unwrap_or_default());
         for event in conversation.events.iter().filter(|event| !event.rewound) {
             event.replay(&mut |step| digest.add(step));
@@ -160,14 +164,16 @@ impl Choice {
     /// one that is asking.
     pub fn awaits_subagent(&self) -> bool {
         let awaits = |Chosen { digest, .. }: &Chosen| {
-            digest.turn.end == ctx_digest::End::Open && digest.calls.awaits_subagent(digest.requests)
+            digest.turn.end == ctx_digest::End::Open
+                && digest.calls.awaits_subagent(digest.requests)
         };
         self.is_own && self.chosen.as_ref().is_some_and(awaits)
     }
 
-    /// The id of the session, if there is one.
-    pub fn id(&self) -> Option<&str> {
-        self.chosen.as_ref().map(|chosen| chosen.about.id.as_str())
+    /// The path or id by which the same session can be asked for again, if there is one.
+    pub fn name(&self) -> Option<&str> {
+        let id = self.chosen.as_ref().map(|chosen| chosen.about.id.as_str());
+        self.named_path.as_deref().or(id)
     }
 }
 
@@ -307,13 +313,19 @@ impl Chooser<'_> {
 
     /// Adds where the chosen session ran, and the sessions that belong with it.
     fn complete(&mut self) {
-        self.choice.chosen.take_if(|chosen| chosen.digest.is_empty());
+        self.choice
+            .chosen
+            .take_if(|chosen| chosen.digest.is_empty());
         let Some(mut chosen) = self.choice.chosen.take() else {
             return;
         };
         let first = chosen.about.folder.as_deref();
         self.choice.place = match first {
-            Some(_) => self.context.project.roots().place_of_session(first, &chosen.digest.folder),
+            Some(_) => self
+                .context
+                .project
+                .roots()
+                .place_of_session(first, &chosen.digest.folder),
             None => Place::Here,
         };
         let is_short = matches!(self.occasion, Occasion::Start | Occasion::Clear(_));
@@ -343,11 +355,19 @@ impl Chooser<'_> {
         let survey = Survey::take(self.context, Reach::Lately, Some(&chosen.about.id));
         let is_before = |candidate: &&Candidate| {
             candidate.place == self.choice.place
-                && candidate.outline.ended.is_some_and(|ended| ended <= started)
+                && candidate
+                    .outline
+                    .ended
+                    .is_some_and(|ended| ended <= started)
                 && candidate.source.about.chat.is_none()
                 && !candidate.outline.is_scripted
         };
-        let before: Vec<_> = survey.candidates.iter().filter(is_before).take(MAX_EARLIER).collect();
+        let before: Vec<_> = survey
+            .candidates
+            .iter()
+            .filter(is_before)
+            .take(MAX_EARLIER)
+            .collect();
 
         let mut chain = vec![own];
         for earlier in before {
@@ -367,7 +387,9 @@ impl Chooser<'_> {
             }
             chosen.digest = digest;
             let id = &earlier.source.about.id;
-            self.choice.others.retain(|other| other.source.about.id != *id);
+            self.choice
+                .others
+                .retain(|other| other.source.about.id != *id);
             self.choice.continues = Some(id.clone());
             break;
         }

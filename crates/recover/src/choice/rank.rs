@@ -71,7 +71,9 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     fn new(context: Context<'a>, candidates: &'a [Candidate], occasion: &'a Occasion) -> Self {
-        let own = candidates.iter().find(|it| it.outline.has_work && it.is_a_persons());
+        let own = candidates
+            .iter()
+            .find(|it| it.outline.has_work && it.is_a_persons());
         let mut judge = Self {
             context,
             occasion,
@@ -120,8 +122,18 @@ impl<'a> Judge<'a> {
 
     /// Whether it started in `folder` or edited a file there. Every session is below the root.
     fn ran_below(&self, candidate: &Candidate, folder: &Path) -> bool {
-        let edited = candidate.outline.edited.iter().map(|path| Path::new(path.as_str()));
-        let mut places = candidate.source.about.folder.as_deref().into_iter().chain(edited);
+        let edited = candidate
+            .outline
+            .edited
+            .iter()
+            .map(|path| Path::new(path.as_str()));
+        let mut places = candidate
+            .source
+            .about
+            .folder
+            .as_deref()
+            .into_iter()
+            .chain(edited);
         folder == self.context.project.root || places.any(|place| place.starts_with(folder))
     }
 
@@ -147,7 +159,11 @@ impl<'a> Judge<'a> {
         let went_on_with_it = |later: &Candidate| {
             later.outline.started > outline.ended
                 && later.is_a_persons()
-                && later.outline.edited.iter().any(|path| outline.edited.contains(path))
+                && later
+                    .outline
+                    .edited
+                    .iter()
+                    .any(|path| outline.edited.contains(path))
         };
         candidate.has_open_work()
             && candidate.is_a_persons()
@@ -158,10 +174,18 @@ impl<'a> Judge<'a> {
 }
 
 /// The place in `candidates` of the one that ranks first.
-pub(super) fn best(context: Context, candidates: &[Candidate], occasion: &Occasion) -> Option<usize> {
-    let is_scheduled = |candidate: &Candidate| !candidate.is_a_persons() && !candidate.outline.is_scripted;
+pub(super) fn best(
+    context: Context,
+    candidates: &[Candidate],
+    occasion: &Occasion,
+) -> Option<usize> {
+    let is_scheduled =
+        |candidate: &Candidate| !candidate.is_a_persons() && !candidate.outline.is_scripted;
     let mut judge = Judge::new(context, candidates, occasion);
-    let eligible = candidates.iter().enumerate().filter(|(_, it)| !is_scheduled(it));
+    let eligible = candidates
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !is_scheduled(it));
     let merits = eligible.map(|(place, candidate)| {
         let merit = judge.merit(candidate);
         tracing::debug!(id = candidate.source.about.id, ?merit, "weighed a session");

@@ -34,7 +34,10 @@ pub(crate) fn search(context: Context, survey: &mut Survey) -> Vec<Stray> {
     let (mut linked, mut homeless) = (Vec::new(), Vec::<Listed>::new());
     for listed in project.catalog().identify(sources, &mut Vec::new()) {
         let about = &listed.source.about;
-        let is_known = survey.candidates.iter().any(|known| known.source.about.id == about.id);
+        let is_known = survey
+            .candidates
+            .iter()
+            .any(|known| known.source.about.id == about.id);
         let is_own_kind = about.parent.is_none() && !listed.source.may_be_private();
         let Some(folder) = about.folder.as_deref().filter(|_| is_own_kind && !is_known) else {
             continue;
@@ -45,7 +48,9 @@ pub(crate) fn search(context: Context, survey: &mut Survey) -> Vec<Stray> {
                 linked.push(listed);
             }
         } else if !folder.exists() {
-            let is_first = homeless.iter().all(|it| it.source.about.folder != about.folder);
+            let is_first = homeless
+                .iter()
+                .all(|it| it.source.about.folder != about.folder);
             homeless.extend(is_first.then_some(listed));
         }
     }
@@ -57,8 +62,12 @@ pub(crate) fn search(context: Context, survey: &mut Survey) -> Vec<Stray> {
         return Vec::new();
     }
     homeless.truncate(10 * MAX_STRAYS);
-    project.catalog().outline(&mut homeless, deadline, &|_, _| {});
-    let strays = homeless.iter().filter_map(|listed| stray(listed, &project.root));
+    project
+        .catalog()
+        .outline(&mut homeless, deadline, &|_, _| {});
+    let strays = homeless
+        .iter()
+        .filter_map(|listed| stray(listed, &project.root));
     strays.take(MAX_STRAYS).collect()
 }
 
@@ -68,9 +77,17 @@ fn note_link(context: Context, folder: &Path) {
     let root = &context.project.root;
     let is_link_to_root = |above: &&Path| above.canonicalize().is_ok_and(|real| real == *root);
     if let Some(link) = folder.ancestors().find(is_link_to_root)
-        && !context.project.scope().roots.iter().any(|known| known == link)
+        && !context
+            .project
+            .scope()
+            .roots
+            .iter()
+            .any(|known| known == link)
     {
-        context.project.personal_file().note(|personal| personal.adopt(link, root));
+        context
+            .project
+            .personal_file()
+            .note(|personal| personal.adopt(link, root));
     }
 }
 

@@ -20,6 +20,7 @@ const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// How far back a survey goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
+    ThisMinute,
     ThisWeek,
     /// Two weeks back from the newest session, however old that is.
     Lately,
@@ -84,7 +85,9 @@ impl Survey {
     pub fn take(context: Context, reach: Reach, own_id: Option<&str>) -> Self {
         let mut survey = Self::of(context, context.project.scope(), reach, &|_, _| {});
         Closings::mark(context, &mut survey.candidates);
-        survey.candidates.retain(|candidate| Some(candidate.source.about.id.as_str()) != own_id);
+        survey
+            .candidates
+            .retain(|candidate| Some(candidate.source.about.id.as_str()) != own_id);
         survey
     }
 
@@ -106,15 +109,25 @@ impl Survey {
             ..Self::default()
         };
 
-        let newest = found.sources.first().map_or(Timestamp::MIN, |source| source.modified);
+        let newest = found
+            .sources
+            .first()
+            .map_or(Timestamp::MIN, |source| source.modified);
         let start = match reach {
+            Reach::ThisMinute => context
+                .clock
+                .now
+                .checked_sub(SignedDuration::from_mins(1))
+                .ok(),
             Reach::ThisWeek => context.clock.now.checked_sub(WEEK).ok(),
             Reach::Lately => newest.min(context.clock.now).checked_sub(2 * WEEK).ok(),
             Reach::All => None,
         };
         let mut sources = found.sources;
         sources.retain(|source| context.since.is_none_or(|since| source.modified >= since));
-        survey.has_older = sources.last().is_some_and(|oldest| Some(oldest.modified) < start);
+        survey.has_older = sources
+            .last()
+            .is_some_and(|oldest| Some(oldest.modified) < start);
         // The catalog takes a database's sessions for deleted unless it is shown them all.
         sources.retain(|source| source.in_database() || Some(source.modified) >= start);
 
@@ -148,7 +161,10 @@ impl Survey {
             }
             let place = if only_ours {
                 let first = source.about.folder.as_deref();
-                context.project.roots().place_of_session(first, &outline.folder)
+                context
+                    .project
+                    .roots()
+                    .place_of_session(first, &outline.folder)
             } else {
                 Place::Elsewhere
             };
@@ -168,15 +184,20 @@ impl Survey {
                 });
             }
         }
-        self.candidates.sort_by_key(|candidate| Reverse(candidate.ended()));
+        self.candidates
+            .sort_by_key(|candidate| Reverse(candidate.ended()));
         if unread > 0 {
             let sessions = ctx_text::count(unread, "other session");
-            self.warnings.push(format!("{sessions} could not be read in time; `ctx status` lists all"));
+            self.warnings.push(format!(
+                "{sessions} could not be read in time; `ctx status` lists all"
+            ));
         }
     }
 
     pub fn has_work(&self) -> bool {
-        self.candidates.iter().any(|candidate| candidate.outline.has_work)
+        self.candidates
+            .iter()
+            .any(|candidate| candidate.outline.has_work)
     }
 }
 

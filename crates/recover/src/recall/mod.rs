@@ -102,7 +102,12 @@ pub fn recall_from(context: Context, message: &str, choice: &Choice) -> Result<R
     climb(context, message, Foot::Session(choice), None)
 }
 
-fn climb(context: Context, message: &str, foot: Foot, semantic: Option<SemanticSearch>) -> Result<Recall> {
+fn climb(
+    context: Context,
+    message: &str,
+    foot: Foot,
+    semantic: Option<SemanticSearch>,
+) -> Result<Recall> {
     let mut judge = Judge::new(message);
     let mut ladder = Ladder::new(context, foot, message)?;
     let mut searched = Vec::new();

@@ -150,8 +150,8 @@ impl<'a> Ladder<'a> {
             warnings,
         };
         match foot {
- Foot::Channel(channel) => ladder.enter_channel(channel)?,
- Foot::Session(choice) => ladder.enter_session(choice),
+            Foot::Channel(channel) => ladder.enter_channel(channel)?,
+            Foot::Session(choice) => ladder.enter_session(choice),
         }
         // A message is not its own answer, and neither is what the agent said when it could not place it.
         let is_asked =
@@ -174,7 +174,11 @@ impl<'a> Ladder<'a> {
     fn enter_session(&mut self, choice: &Choice) {
         self.own.source = "this session".to_owned();
         self.warnings.extend_from_slice(&choice.warnings);
-        let Some(source) = choice.chosen.as_ref().and_then(|chosen| chosen.source.as_ref()) else {
+        let Some(source) = choice
+            .chosen
+            .as_ref()
+            .and_then(|chosen| chosen.source.as_ref())
+        else {
             return;
         };
         self.own_sessions.push(identity(source));
@@ -393,9 +397,7 @@ impl<'a> Ladder<'a> {
         if may_read_coding {
             let scope = context.project.scope();
             let mut found = ctx_transcript::find(context.homes, scope);
-            found
-                .sources
-                .retain(|source| !source.spec().serves_chats);
+            found.sources.retain(|source| !source.spec().serves_chats);
             sources.extend(
                 found
                     .confirmed(scope)

@@ -40,8 +40,8 @@ impl Renderer<'_> {
                     .line(second, format!("  Next task: {}", brief(task, 200)));
             }
             for warning in &recovery.warnings {
- self.page.line(second, format!("  {}", brief(warning, 240)));
-}
+                self.page.line(second, format!("  {}", brief(warning, 240)));
+            }
             let action = format!("  Recovery action ({})", recovery.action);
             self.page.forms([
                 (second, action.clone()),

@@ -1,8 +1,8 @@
 //! Which session a readback is of, and which others the reader should know of.
 
 use ctx_event::short_id;
-use ctx_text::marker::{HEADING, NOTICE};
 use ctx_text::markdown::code;
+use ctx_text::marker::{HEADING, NOTICE};
 use ctx_text::{brief, count, shell_word};
 
 use super::{Renderer, by_place};
@@ -35,7 +35,12 @@ impl Renderer<'_> {
         if !session.id.is_empty() || session.platform.is_none() {
             names.push(format!("{} {}", session.agent_name, session.short_id()));
         }
-        names.extend(session.platform.as_deref().map(crate::channel::platform_name));
+        names.extend(
+            session
+                .platform
+                .as_deref()
+                .map(crate::channel::platform_name),
+        );
         let name = format!("{NOTICE} {}", names.join(" · "));
 
         let mut parts = vec![name.clone()];
@@ -44,10 +49,19 @@ impl Renderer<'_> {
         if session.compactions > 0 {
             parts.push(count(session.compactions, "compaction"));
         }
-        self.page.forms([(Need::Essential, name), (Need::Urgent, parts.join(" · "))]);
+        self.page
+            .forms([(Need::Essential, name), (Need::Urgent, parts.join(" · "))]);
 
-        let legend = match session.turn.last_request.as_ref().and_then(|request| request.line) {
-            Some(line) => format!("L{line} is a line: {}", code(&format!("{} --line {line}", session.show))),
+        let legend = match session
+            .turn
+            .last_request
+            .as_ref()
+            .and_then(|request| request.line)
+        {
+            Some(line) => format!(
+                "L{line} is a line: {}",
+                code(&format!("{} --line {line}", session.show))
+            ),
             None => format!("All of it: {}", code(&session.show)),
         };
         self.page.line(Need::High, legend);
@@ -57,7 +71,11 @@ impl Renderer<'_> {
     fn period(&self, session: &Session) -> Option<String> {
         let (clock, start, end) = (&self.readback.clock, session.started?, session.ended?);
         let (from, to) = (clock.show(start), clock.show_after(start, end));
-        let span = if from.ends_with(&to) { from } else { format!("{from}–{to}") };
+        let span = if from.ends_with(&to) {
+            from
+        } else {
+            format!("{from}–{to}")
+        };
         Some(format!("{span}, {}", clock.ago(end)))
     }
 
@@ -66,38 +84,57 @@ impl Renderer<'_> {
         match &session.place {
             Place::Worktree(root) => {
                 let root = brief(&root.to_string_lossy(), 160);
-                self.page.line(Need::Urgent, format!("From another worktree of this repository: {root}"));
+                self.page.line(
+                    Need::Urgent,
+                    format!("From another worktree of this repository: {root}"),
+                );
             }
             Place::Elsewhere if session.channel.is_none() => {
                 let folder = brief(session.folder.as_deref().unwrap_or_default(), 160);
-                self.page.line(Need::High, format!("It ran outside this project, in {folder}"));
+                self.page.line(
+                    Need::High,
+                    format!("It ran outside this project, in {folder}"),
+                );
             }
             _ => {}
         }
         if let Some(id) = &session.continues {
             let id = brief(short_id(id), 60);
-            let line = format!("It has no request of its own, so session {id} before it is included.");
+            let line =
+                format!("It has no request of its own, so session {id} before it is included.");
             self.page.line(Need::High, line);
         }
     }
 
     pub(super) fn other_sessions(&mut self) {
         let (others, clock) = (&self.readback.other_sessions, &self.readback.clock);
-        self.page.section("### Other sessions with open work", "session");
+        self.page
+            .section("### Other sessions with open work", "session");
         for (place, other) in others.iter().take(MAX_OTHERS).enumerate() {
             let id = brief(short_id(&other.id), 60);
             let name = format!("- {} {id}, {}", other.agent, other.state.name());
-            let branch = other.branch.as_ref().map(|branch| format!(" on {}", branch.brief(60)));
+            let branch = other
+                .branch
+                .as_ref()
+                .map(|branch| format!(" on {}", branch.brief(60)));
             let show = code(&format!("ctx remember --session {}", shell_word(&id)));
-            let full = format!("{name}{}, {} ({show})", branch.unwrap_or_default(), clock.ago(other.ended));
+            let full = format!(
+                "{name}{}, {} ({show})",
+                branch.unwrap_or_default(),
+                clock.ago(other.ended)
+            );
             let need = by_place(place, &[Need::Urgent, Need::Urgent, Need::High]);
             self.page.forms([(need, name), (Need::High, full)]);
         }
         if let Some(rest) = others.get(MAX_OTHERS..).filter(|rest| !rest.is_empty()) {
-            self.page.line(Need::High, format!("- and {} more (`ctx status`)", rest.len()));
+            self.page.line(
+                Need::High,
+                format!("- and {} more (`ctx status`)", rest.len()),
+            );
         }
 
-        self.page.section("### Sessions that may be this project's", "session");
+        self.page
+            .section("### Sessions that may be this project's", "session");
         for stray in &self.readback.possible_sessions {
             self.page.line(Need::Urgent, stray_line(stray));
         }

@@ -14,8 +14,8 @@ mod records;
 mod repository;
 mod request;
 
-use ctx_text::marker::CLOSING;
 use ctx_text::markdown::{code, quote};
+use ctx_text::marker::CLOSING;
 use ctx_text::{Clean, count, shorten};
 use jiff::Timestamp;
 
@@ -114,7 +114,10 @@ impl Readback {
 fn left_out_note(counts: &[String], room: usize) -> String {
     const COMMAND: &str = " (`ctx remember --json`)";
     let note = format!(" · left out: {}", counts.join(", "));
-    format!("{}{COMMAND}", shorten(&note, room.saturating_sub(COMMAND.len())))
+    format!(
+        "{}{COMMAND}",
+        shorten(&note, room.saturating_sub(COMMAND.len()))
+    )
 }
 
 /// Every part was cleaned before it was cut. This catches a secret that only joining made whole.
@@ -135,7 +138,11 @@ fn describe(note: &SourceNote) -> String {
 fn some_of(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
     let more = items.len().saturating_sub(limit);
     let shown = items.take(limit).collect::<Vec<_>>().join(", ");
-    if more > 0 { format!("{shown} and {more} more") } else { shown }
+    if more > 0 {
+        format!("{shown} and {more} more")
+    } else {
+        shown
+    }
 }
 
 /// ` (L412)`, or nothing for a fact whose line is not known.
@@ -155,7 +162,11 @@ fn command(text: &Clean, max: usize) -> String {
 
 /// "1 file edited since", or nothing if none was.
 fn edits_since(files: usize) -> String {
-    if files == 0 { String::new() } else { format!(", {} edited since", count(files, "file")) }
+    if files == 0 {
+        String::new()
+    } else {
+        format!(", {} edited since", count(files, "file"))
+    }
 }
 
 /// A need for each of the first places in a list, with the last one for all further places.
@@ -179,7 +190,10 @@ impl<'a> Renderer<'a> {
     fn time(&self, at: Timestamp) -> String {
         let clock = &self.readback.clock;
         let day = |at| clock.zone.to_datetime(at).date();
-        match self.session.and_then(|session| session.started.zip(session.ended)) {
+        match self
+            .session
+            .and_then(|session| session.started.zip(session.ended))
+        {
             Some((start, end)) if day(start) == day(end) => clock.show_after(start, at),
             _ => clock.show(at),
         }

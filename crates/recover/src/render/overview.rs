@@ -17,42 +17,77 @@ const MAX_PENDING: usize = 3;
 impl Overview {
     /// The overview as Markdown.
     pub fn render(&self, clock: &Clock) -> String {
-        let mut sessions: Vec<_> = self.sessions.iter().take(MAX_SESSIONS).map(|it| self.session(it, clock)).collect();
+        let mut sessions: Vec<_> = self
+            .sessions
+            .iter()
+            .take(MAX_SESSIONS)
+            .map(|it| self.session(it, clock))
+            .collect();
         if self.sessions.len() > MAX_SESSIONS {
             let more = self.sessions.len() - MAX_SESSIONS;
-            sessions.push(format!("- and {more} more (`--json` lists all; `ctx session dismiss ID` takes one off)"));
+            sessions.push(format!(
+                "- and {more} more (`--json` lists all; `ctx session dismiss ID` takes one off)"
+            ));
         }
         let change = |change: &Waiting| {
-            let (name, phase) = (brief(&change.name, 120), change.phase.as_deref().unwrap_or_default());
+            let (name, phase) = (
+                brief(&change.name, 120),
+                change.phase.as_deref().unwrap_or_default(),
+            );
             format!("- {name} is in {phase}: {}", code(&change.command))
         };
         let closeouts = |same: &[Waiting]| {
             let (number, newest) = (count(same.len(), "closeout"), &same[same.len() - 1]);
-            format!("- {number}, the newest {}: {}", brief(&newest.name, 120), code(&newest.command))
+            format!(
+                "- {number}, the newest {}: {}",
+                brief(&newest.name, 120),
+                code(&newest.command)
+            )
         };
         let by_project = self.closeouts.chunk_by(|a, b| a.project == b.project);
         let sections = [
             ("Sessions with open work", sessions),
             ("Active changes", self.changes.iter().map(change).collect()),
             ("Unfolded closeouts", by_project.map(closeouts).collect()),
-            ("Sessions that may be this project's", self.possible_sessions.iter().map(stray_line).collect()),
+            (
+                "Sessions that may be this project's",
+                self.possible_sessions.iter().map(stray_line).collect(),
+            ),
         ];
 
         let filled = sections.iter().filter(|(_, lines)| !lines.is_empty());
-        let texts: Vec<_> = filled.map(|(title, lines)| format!("### {title}\n{}\n", lines.join("\n"))).collect();
+        let texts: Vec<_> = filled
+            .map(|(title, lines)| format!("### {title}\n{}\n", lines.join("\n")))
+            .collect();
         match (texts.is_empty(), self.is_of_machine) {
             (false, _) => texts.join("\n"),
             (true, true) => "No project on this machine has open work.\n".to_owned(),
-            (true, false) => "This project has no open work; `ctx status --all` covers every project.\n".to_owned(),
+            (true, false) => {
+                "This project has no open work; `ctx status --all` covers every project.\n"
+                    .to_owned()
+            }
         }
     }
 
     fn session(&self, session: &OpenSession, clock: &Clock) -> String {
         let id = brief(ctx_event::short_id(&session.id), 60);
-        let mut parts = vec![format!("{} {id}", session.agent_name), session.state.name().to_owned()];
+        let mut parts = vec![
+            format!("{} {id}", session.agent_name),
+            session.state.name().to_owned(),
+        ];
         parts.push(clock.ago(session.ended));
-        parts.extend(session.branch.as_ref().map(|branch| branch.brief(60).to_string()));
-        parts.extend(session.worktree.as_ref().map(|root| format!("worktree {}", brief(root, 120))));
+        parts.extend(
+            session
+                .branch
+                .as_ref()
+                .map(|branch| branch.brief(60).to_string()),
+        );
+        parts.extend(
+            session
+                .worktree
+                .as_ref()
+                .map(|root| format!("worktree {}", brief(root, 120))),
+        );
         if self.is_of_machine {
             parts.extend(session.folder.as_ref().map(|folder| brief(folder, 120)));
         }

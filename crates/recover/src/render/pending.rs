@@ -15,14 +15,24 @@ impl Renderer<'_> {
         let Some(session) = self.session else { return };
         self.page.section("### Pending", "pending item");
         if let Some(question) = &session.turn.open_question {
-            let line = format!("- Asked, no answer yet: \"{}\"{}", question.text, cite(question.line));
+            let line = format!(
+                "- Asked, no answer yet: \"{}\"{}",
+                question.text,
+                cite(question.line)
+            );
             self.page.line(Need::Urgent, line);
         }
         for (place, failure) in session.failing.iter().take(limit).enumerate() {
-            self.page.line(by_place(place, &[Need::Urgent, Need::High, Need::Medium]), failing(failure));
+            self.page.line(
+                by_place(place, &[Need::Urgent, Need::High, Need::Medium]),
+                failing(failure),
+            );
         }
         for (place, job) in session.background.iter().rev().take(limit).enumerate() {
-            self.page.line(by_place(place, &[Need::Urgent, Need::Urgent, Need::High]), waiting(job));
+            self.page.line(
+                by_place(place, &[Need::Urgent, Need::Urgent, Need::High]),
+                waiting(job),
+            );
         }
         self.todos(session, limit);
         self.promises(session, limit);
@@ -36,13 +46,25 @@ impl Renderer<'_> {
                 4..12 => Need::High,
                 _ => Need::Low,
             };
-            let label = if todo.status == TodoStatus::InProgress { "To do (started)" } else { "To do" };
+            let label = if todo.status == TodoStatus::InProgress {
+                "To do (started)"
+            } else {
+                "To do"
+            };
             let is_new_line = std::mem::replace(&mut last_line, todo.line) != todo.line;
-            let line = if is_new_line { cite(todo.line) } else { String::new() };
-            self.page.line(need, format!("- {label}: {}{line}", todo.text.start(200)));
+            let line = if is_new_line {
+                cite(todo.line)
+            } else {
+                String::new()
+            };
+            self.page
+                .line(need, format!("- {label}: {}{line}", todo.text.start(200)));
         }
         if session.todos.len() > limit {
-            self.page.line(Need::Medium, format!("- and {} more to do", session.todos.len() - limit));
+            self.page.line(
+                Need::Medium,
+                format!("- and {} more to do", session.todos.len() - limit),
+            );
         }
     }
 
@@ -61,9 +83,18 @@ impl Renderer<'_> {
                 Verdict::NotDone => ("not done", Need::High),
                 Verdict::Unknown | Verdict::Done => ("outcome unknown", Need::Low),
             };
-            let evidence = promise.evidence.as_ref().map(|why| format!(" ({})", brief(why, 100)));
+            let evidence = promise
+                .evidence
+                .as_ref()
+                .map(|why| format!(" ({})", brief(why, 100)));
             let (evidence, text) = (evidence.unwrap_or_default(), promise.text.start(160));
-            self.page.line(need, format!("- Promised, {verdict}{evidence}: \"{text}\"{}", cite(promise.line)));
+            self.page.line(
+                need,
+                format!(
+                    "- Promised, {verdict}{evidence}: \"{text}\"{}",
+                    cite(promise.line)
+                ),
+            );
         }
     }
 
@@ -74,7 +105,8 @@ impl Renderer<'_> {
             let (from, quote) = (post.from.brief(60), &post.quote);
             let text = format!("{from}: \"{}\"{}", quote.text.brief(400), cite(quote.line));
             let line = self.timed_item(quote.at, &text);
-            self.page.line(by_place(place, &[Need::Urgent, Need::Medium]), line);
+            self.page
+                .line(by_place(place, &[Need::Urgent, Need::Medium]), line);
         }
     }
 }
@@ -86,18 +118,36 @@ fn failing(failure: &Failure) -> String {
         Some(step) if failure.command.len() > SHORT => step,
         _ => &failure.command,
     };
-    let error = failure.error.as_ref().map(|error| format!(" ({})", error.start(160)));
+    let error = failure
+        .error
+        .as_ref()
+        .map(|error| format!(" ({})", error.start(160)));
     let line = failure.line.map(|line| format!(", L{line}"));
-    let since = if failure.edited_since { "; edited since, and not run again" } else { "" };
+    let since = if failure.edited_since {
+        "; edited since, and not run again"
+    } else {
+        ""
+    };
     let (error, line) = (error.unwrap_or_default(), line.unwrap_or_default());
     format!("- Failing: {}{error}{line}{since}", command(shown, 200))
 }
 
 fn waiting(job: &Job) -> String {
-    let line = job.line.map(|line| format!(", L{line}")).unwrap_or_default();
+    let line = job
+        .line
+        .map(|line| format!(", L{line}"))
+        .unwrap_or_default();
     if job.is_agent() {
-        format!("- Sub-agent, no report yet: \"{}\" ({}{line})", job.text.brief(120), job.id)
+        format!(
+            "- Sub-agent, no report yet: \"{}\" ({}{line})",
+            job.text.brief(120),
+            job.id
+        )
     } else {
-        format!("- In the background, no result yet: {} (job {}{line})", command(&job.text, 160), job.id)
+        format!(
+            "- In the background, no result yet: {} (job {}{line})",
+            command(&job.text, 160),
+            job.id
+        )
     }
 }

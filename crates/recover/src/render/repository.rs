@@ -13,7 +13,11 @@ const SHOWN_COMMITS: usize = 4;
 const SHOWN_MILESTONES: usize = 3;
 
 fn commits(number: usize) -> String {
-    if number >= MAX_COMMITS { format!("{number} or more commits") } else { count(number, "commit") }
+    if number >= MAX_COMMITS {
+        format!("{number} or more commits")
+    } else {
+        count(number, "commit")
+    }
 }
 
 /// `paths`, with a folder that several of them share written once: `src/{a.rs, b.rs}`.
@@ -26,11 +30,16 @@ fn grouped<'a>(paths: impl Iterator<Item = &'a str>) -> String {
             None => folders.push((folder, vec![brief(name, 120)])),
         }
     }
-    let spell = |(folder, names): (&str, Vec<String>)| match (brief(folder, 200), names.join(", ")) {
+    let spell = |(folder, names): (&str, Vec<String>)| match (brief(folder, 200), names.join(", "))
+    {
         (folder, all) if names.len() > 1 && !folder.is_empty() => format!("{folder}{{{all}}}"),
         (folder, all) => format!("{folder}{all}"),
     };
-    folders.into_iter().map(spell).collect::<Vec<_>>().join(", ")
+    folders
+        .into_iter()
+        .map(spell)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// The first `limit` of `edits`, with the state after each run of files that share it.
@@ -44,9 +53,15 @@ pub(crate) fn edited(edits: &[&Edit], limit: usize) -> String {
             FileState::Missing => " (not on disk now)",
             FileState::Unknown => "",
         };
-        format!("{}{state}", grouped(group.iter().map(|edit| edit.path.as_str())))
+        format!(
+            "{}{state}",
+            grouped(group.iter().map(|edit| edit.path.as_str()))
+        )
     };
-    let groups: Vec<_> = shown.chunk_by(|a, b| a.state == b.state).map(group).collect();
+    let groups: Vec<_> = shown
+        .chunk_by(|a, b| a.state == b.state)
+        .map(group)
+        .collect();
     match edits.len().saturating_sub(limit) {
         0 => groups.join("; "),
         more => format!("{} and {more} more", groups.join("; ")),
@@ -68,13 +83,18 @@ impl Repository {
 impl Renderer<'_> {
     pub(super) fn repository(&mut self) {
         // This folder's git says nothing of a session that ran somewhere else.
-        let is_elsewhere = self.session.is_some_and(|session| session.place == Place::Elsewhere);
+        let is_elsewhere = self
+            .session
+            .is_some_and(|session| session.place == Place::Elsewhere);
         let repository = self.readback.repository.as_ref().filter(|_| !is_elsewhere);
         self.page.section("### Repository", "repository line");
         if let Some(repository) = repository {
             self.position(repository);
         } else if let Some(branch) = self.session.and_then(|session| session.branch.as_ref()) {
-            self.page.line(Need::Medium, format!("The session was on {}", branch.brief(100)));
+            self.page.line(
+                Need::Medium,
+                format!("The session was on {}", branch.brief(100)),
+            );
         }
         if let Some(session) = self.session {
             self.commits(session);
@@ -87,62 +107,116 @@ impl Renderer<'_> {
 
     fn position(&mut self, repository: &Repository) {
         let mut parts = vec![repository.position()];
-        parts.extend(repository.operation.map(|operation| format!("{operation} in progress")));
+        parts.extend(
+            repository
+                .operation
+                .map(|operation| format!("{operation} in progress")),
+        );
         if let Some(ahead @ 1..) = repository.unpushed {
             parts.push(format!("{} not pushed", commits(ahead)));
         }
         if repository.uncommitted.as_ref().is_some_and(Vec::is_empty) {
             parts.push("no uncommitted work".to_owned());
         }
-        let since = repository.commits_since_handover.as_deref().unwrap_or_default();
+        let since = repository
+            .commits_since_handover
+            .as_deref()
+            .unwrap_or_default();
         if !since.is_empty() {
             parts.push(format!("{} since the handover", commits(since.len())));
         }
 
         let handover = self.readback.records.handover.as_ref();
         for (who, branch) in [
-            ("the session", self.session.and_then(|session| session.branch.as_deref())),
-            ("the handover", handover.and_then(|handover| handover.branch.as_deref())),
+            (
+                "the session",
+                self.session.and_then(|session| session.branch.as_deref()),
+            ),
+            (
+                "the handover",
+                handover.and_then(|handover| handover.branch.as_deref()),
+            ),
         ] {
             let is_other = branch != repository.branch.as_deref();
-            if let Some(branch) = branch.filter(|name| is_other && !["detached", "HEAD"].contains(name)) {
+            if let Some(branch) =
+                branch.filter(|name| is_other && !["detached", "HEAD"].contains(name))
+            {
                 parts.push(format!("{who} was on {}", brief(branch, 100)));
             }
         }
         self.page.line(Need::High, parts.join(" · "));
 
         let own = self.session.map_or(&[][..], |session| &session.commits);
-        let is_own = |id: &str| own.iter().any(|made| made.id.as_ref().is_some_and(|own| own.starts_with(id)));
+        let is_own = |id: &str| {
+            own.iter()
+                .any(|made| made.id.as_ref().is_some_and(|own| own.starts_with(id)))
+        };
         let others: Vec<_> = since.iter().filter(|commit| !is_own(&commit.id)).collect();
         if !others.is_empty() {
-            let listed = others.iter().map(|commit| format!("{} \"{}\"", commit.id, brief(&commit.subject, 70)));
-            self.page.line(Need::Low, format!("Since the handover: {}", some_of(listed, 4)));
+            let listed = others
+                .iter()
+                .map(|commit| format!("{} \"{}\"", commit.id, brief(&commit.subject, 70)));
+            self.page.line(
+                Need::Low,
+                format!("Since the handover: {}", some_of(listed, 4)),
+            );
         }
     }
 
     fn commits(&mut self, session: &Session) {
         if let Some(last) = session.commits.last() {
-            let label = if last.checked { "Committed" } else { "Committed (by its results, not checked)" };
+            let label = if last.checked {
+                "Committed"
+            } else {
+                "Committed (by its results, not checked)"
+            };
             let form = |limit: usize, max: usize| {
-                let latest = session.commits.iter().rev().map(|commit| describe(commit, max));
+                let latest = session
+                    .commits
+                    .iter()
+                    .rev()
+                    .map(|commit| describe(commit, max));
                 format!("{label}: {}", some_of(latest, limit))
             };
-            self.page.forms([(Need::High, form(3, 50)), (Need::Low, form(SHOWN_COMMITS, 90))]);
+            self.page.forms([
+                (Need::High, form(3, 50)),
+                (Need::Low, form(SHOWN_COMMITS, 90)),
+            ]);
         }
         let skipped = session.milestones.len().saturating_sub(SHOWN_MILESTONES);
         let milestones = session.milestones.iter().skip(skipped);
-        let milestones: Vec<_> = milestones.map(|it| format!("{}{}", it.text.brief(110), cite(it.line))).collect();
+        let milestones: Vec<_> = milestones
+            .map(|it| format!("{}{}", it.text.brief(110), cite(it.line)))
+            .collect();
         if !milestones.is_empty() {
-            self.page.line(Need::Medium, format!("It {}", milestones.join(", ")));
+            self.page
+                .line(Need::Medium, format!("It {}", milestones.join(", ")));
         }
     }
 
     fn files(&mut self, session: &Session) {
-        let edits: Vec<_> = session.files_edited.iter().filter(|edit| !edit.is_aside).collect();
+        let edits: Vec<_> = session
+            .files_edited
+            .iter()
+            .filter(|edit| !edit.is_aside)
+            .collect();
         if !edits.is_empty() {
-            let place = if session.worktree.is_some() { ", in its own worktree" } else { "" };
-            let unlisted = if session.has_unlisted_edits { ", and older ones" } else { "" };
-            let form = |limit| format!("Edited in this session{place}: {}{unlisted}", edited(&edits, limit));
+            let place = if session.worktree.is_some() {
+                ", in its own worktree"
+            } else {
+                ""
+            };
+            let unlisted = if session.has_unlisted_edits {
+                ", and older ones"
+            } else {
+                ""
+            };
+            let form = |limit| {
+                format!(
+                    "Edited in this session{place}: {}{unlisted}",
+                    edited(&edits, limit)
+                )
+            };
             self.page.forms([
                 (Need::Urgent, form(3)),
                 (Need::High, form(8)),
@@ -153,10 +227,20 @@ impl Renderer<'_> {
         if !session.files_read.is_empty() {
             let form = |limit: usize| {
                 let latest = session.files_read.iter().take(limit);
-                format!("Lately read: {}", grouped(latest.map(|file| file.path.as_str())))
+                format!(
+                    "Lately read: {}",
+                    grouped(latest.map(|file| file.path.as_str()))
+                )
             };
-            let recent = session.files_read.iter().filter(|file| file.age <= 3).count();
-            self.page.forms([(Need::Medium, form(6)), (Need::Low, form(recent.clamp(8, 20)))]);
+            let recent = session
+                .files_read
+                .iter()
+                .filter(|file| file.age <= 3)
+                .count();
+            self.page.forms([
+                (Need::Medium, form(6)),
+                (Need::Low, form(recent.clamp(8, 20))),
+            ]);
         }
     }
 
@@ -166,16 +250,39 @@ impl Renderer<'_> {
         // Tools' own folders must not push the user's files out of sight.
         others.sort_by_key(|file| file.path.starts_with('.') && file.path.contains('/'));
         if !others.is_empty() {
-            let label = if self.session.is_some() { "Other uncommitted files" } else { "Uncommitted files" };
-            let form = |limit| format!("{label}: {}", some_of(others.iter().map(|file| brief(&file.path, 200)), limit));
-            self.page.forms([(Need::Medium, form(4)), (Need::Spare, form(12))]);
+            let label = if self.session.is_some() {
+                "Other uncommitted files"
+            } else {
+                "Uncommitted files"
+            };
+            let form = |limit| {
+                format!(
+                    "{label}: {}",
+                    some_of(others.iter().map(|file| brief(&file.path, 200)), limit)
+                )
+            };
+            self.page
+                .forms([(Need::Medium, form(4)), (Need::Spare, form(12))]);
         }
     }
 }
 
 fn describe(commit: &Made, max: usize) -> String {
-    let id = commit.id.as_ref().map(|id| format!("{id} ")).unwrap_or_default();
-    let folder = commit.folder.as_ref().and_then(|folder| folder.rsplit('/').next());
-    let folder = folder.map(|name| format!(" in the other folder {}", brief(name, 60))).unwrap_or_default();
-    format!("{id}\"{}\"{folder}{}", commit.subject.brief(max), cite(commit.line))
+    let id = commit
+        .id
+        .as_ref()
+        .map(|id| format!("{id} "))
+        .unwrap_or_default();
+    let folder = commit
+        .folder
+        .as_ref()
+        .and_then(|folder| folder.rsplit('/').next());
+    let folder = folder
+        .map(|name| format!(" in the other folder {}", brief(name, 60)))
+        .unwrap_or_default();
+    format!(
+        "{id}\"{}\"{folder}{}",
+        commit.subject.brief(max),
+        cite(commit.line)
+    )
 }

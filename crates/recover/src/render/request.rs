@@ -16,10 +16,18 @@ impl Renderer<'_> {
     pub(super) fn last_request(&mut self) {
         let Some(session) = self.session else { return };
         let turn = &session.turn;
-        let Some(request) = &turn.last_request else { return };
-        let from = request.from.as_ref().map(|name| format!(" (from {})", name.brief(40)));
+        let Some(request) = &turn.last_request else {
+            return;
+        };
+        let from = request
+            .from
+            .as_ref()
+            .map(|name| format!(" (from {})", name.brief(40)));
         let state = turn.state.name();
-        self.page.section(format!("### Last request: {state}{}", from.unwrap_or_default()), "");
+        self.page.section(
+            format!("### Last request: {state}{}", from.unwrap_or_default()),
+            "",
+        );
         let small = (self.budget / 5).min(300);
         self.page.forms([
             (Need::Essential, block(&request.text, small)),
@@ -27,21 +35,43 @@ impl Renderer<'_> {
         ]);
 
         for option in &turn.options {
-            let form = |max| format!("That is the agent's option \"{}\"{}", option.text.brief(max), cite(option.line));
-            self.page.forms([(Need::Urgent, form(120)), (Need::Medium, form(300))]);
+            let form = |max| {
+                format!(
+                    "That is the agent's option \"{}\"{}",
+                    option.text.brief(max),
+                    cite(option.line)
+                )
+            };
+            self.page
+                .forms([(Need::Urgent, form(120)), (Need::Medium, form(300))]);
         }
         if let Some(asked) = turn.answered.as_ref().filter(|_| turn.options.is_empty()) {
-            let form = |max| format!("It answered the agent's: \"{}\"{}", asked.text.ending(max), cite(asked.line));
-            self.page.forms([(Need::High, form(240)), (Need::Low, form(420))]);
+            let form = |max| {
+                format!(
+                    "It answered the agent's: \"{}\"{}",
+                    asked.text.ending(max),
+                    cite(asked.line)
+                )
+            };
+            self.page
+                .forms([(Need::High, form(240)), (Need::Low, form(420))]);
         }
         if let Some(behind) = &turn.request_behind {
-            let form = |max| format!("The request before it: \"{}\"{}", behind.text.brief(max), cite(behind.line));
-            self.page.forms([(Need::Urgent, form(small)), (Need::Medium, form(500))]);
+            let form = |max| {
+                format!(
+                    "The request before it: \"{}\"{}",
+                    behind.text.brief(max),
+                    cite(behind.line)
+                )
+            };
+            self.page
+                .forms([(Need::Urgent, form(small)), (Need::Medium, form(500))]);
         }
 
         let deeds = deeds(session);
         if !deeds.is_empty() {
-            self.page.line(Need::High, format!("Since then: {}.", deeds.join("; ")));
+            self.page
+                .line(Need::High, format!("Since then: {}.", deeds.join("; ")));
         }
         if let Some(stop) = stop(session) {
             self.page.line(Need::Urgent, stop);
@@ -49,20 +79,36 @@ impl Renderer<'_> {
     }
 
     pub(super) fn rest_of_request(&mut self) {
-        let Some(request) = self.session.and_then(|session| session.turn.last_request.as_ref()) else {
+        let Some(request) = self
+            .session
+            .and_then(|session| session.turn.last_request.as_ref())
+        else {
             return;
         };
         let (whole, start) = (quote(&request.text), block(&request.text, REQUEST_START));
-        let Some(rest) = whole.strip_prefix(start.trim_end_matches('…')).filter(|rest| !rest.is_empty()) else {
+        let Some(rest) = whole
+            .strip_prefix(start.trim_end_matches('…'))
+            .filter(|rest| !rest.is_empty())
+        else {
             return;
         };
-        let rest = Clean::new(&rest.trim_start_matches(['\n', '>', ' ']).replace("\n> ", "\n"));
+        let rest = Clean::new(
+            &rest
+                .trim_start_matches(['\n', '>', ' '])
+                .replace("\n> ", "\n"),
+        );
         self.page.section("### Last request, continued", "");
         let form = |max| quote(&format!("…{}", rest.ends(max)));
-        let mut forms = vec![(Need::Medium, format!("> {}", rest.ending(240))), (Need::Low, form(900))];
+        let mut forms = vec![
+            (Need::Medium, format!("> {}", rest.ending(240))),
+            (Need::Low, form(900)),
+        ];
         // A request that is still to be done is needed whole.
         if !request.finished {
-            forms.extend([(Need::Spare, form(2_500)), (Need::Spare, form(REQUEST_REST))]);
+            forms.extend([
+                (Need::Spare, form(2_500)),
+                (Need::Spare, form(REQUEST_REST)),
+            ]);
         }
         self.page.forms(forms);
     }
@@ -71,17 +117,33 @@ impl Renderer<'_> {
 /// What the agent has done since the last request.
 fn deeds(session: &Session) -> Vec<String> {
     let mut deeds = Vec::new();
-    let edits = session.files_edited.iter().filter(|edit| edit.is_of_last_turn && !edit.is_aside);
-    let names: Vec<_> = edits.map(|edit| edit.path.rsplit('/').next().unwrap_or_default()).collect();
+    let edits = session
+        .files_edited
+        .iter()
+        .filter(|edit| edit.is_of_last_turn && !edit.is_aside);
+    let names: Vec<_> = edits
+        .map(|edit| edit.path.rsplit('/').next().unwrap_or_default())
+        .collect();
     if !names.is_empty() {
-        deeds.push(format!("edited {}", some_of(names.iter().map(|name| ctx_text::brief(name, 60)), 4)));
+        deeds.push(format!(
+            "edited {}",
+            some_of(names.iter().map(|name| ctx_text::brief(name, 60)), 4)
+        ));
     }
-    let has_run = |check: &&crate::session::Check| check.is_of_last_turn && check.status != Outcome::Unknown;
+    let has_run =
+        |check: &&crate::session::Check| check.is_of_last_turn && check.status != Outcome::Unknown;
     let checks: Vec<_> = session.checks.iter().filter(has_run).collect();
     if !checks.is_empty() {
-        deeds.push(format!("ran {}", some_of(checks.iter().map(|check| command(&check.command, 50)), 2)));
+        deeds.push(format!(
+            "ran {}",
+            some_of(checks.iter().map(|check| command(&check.command, 50)), 2)
+        ));
     }
-    let commits = session.commits.iter().filter(|commit| commit.is_of_last_turn).count();
+    let commits = session
+        .commits
+        .iter()
+        .filter(|commit| commit.is_of_last_turn)
+        .count();
     if commits > 0 {
         deeds.push(format!("made {}", count(commits, "commit")));
     }
@@ -99,7 +161,15 @@ fn stop(session: &Session) -> Option<String> {
     if session.is_own && call.contains("ctx ") {
         return None;
     }
-    let verb = if turn.state == State::Running { "Last seen in" } else { "Stopped during" };
+    let verb = if turn.state == State::Running {
+        "Last seen in"
+    } else {
+        "Stopped during"
+    };
     let by = by.map(|by| format!(",{by}")).unwrap_or_default();
-    Some(format!("{verb} {}{}{by}", command(call, 200), cite(turn.stopped_in_line)))
+    Some(format!(
+        "{verb} {}{}{by}",
+        command(call, 200),
+        cite(turn.stopped_in_line)
+    ))
 }

@@ -31,7 +31,9 @@ impl Evidence<'_> {
     /// The oldest first.
     pub(super) fn commits(&self, locator: &Locator) -> Vec<Made> {
         let latest = self.digest.commits.made.iter().rev().take(MAX_COMMITS);
-        let mut made: Vec<_> = latest.filter_map(|commit| self.commit(commit, locator)).collect();
+        let mut made: Vec<_> = latest
+            .filter_map(|commit| self.commit(commit, locator))
+            .collect();
         made.reverse();
         made.dedup_by(|later, earlier| later.id.is_some() && later.id == earlier.id);
         made
@@ -58,7 +60,8 @@ impl Evidence<'_> {
         let own = locator.folder.to_string_lossy();
         let is_inside = ctx_shell::is_within(&commit.folder, &own) || !locator.is_placed;
         let commits = &self.digest.commits;
-        let is_in_trial = commits.is_in_new_repository(&commit.folder) && !commits.is_in_new_repository(&own);
+        let is_in_trial =
+            commits.is_in_new_repository(&commit.folder) && !commits.is_in_new_repository(&own);
         if is_in_trial || (!is_inside && is_scratch(&format!("{}/", commit.folder))) {
             return None;
         }
@@ -71,7 +74,10 @@ impl Evidence<'_> {
     pub(super) fn milestones(&self) -> Vec<Quote> {
         let commits = &self.digest.commits;
         let mut all = commits.milestones.clone();
-        let last_commit = commits.made.last().map_or(0, |commit| commit.subject.mark.order);
+        let last_commit = commits
+            .made
+            .last()
+            .map_or(0, |commit| commit.subject.mark.order);
         if let Some(mark) = commits.pushed
             && mark.order >= last_commit
             && self.git.and_then(|git| git.unpushed).unwrap_or(0) == 0

@@ -67,13 +67,17 @@ pub(crate) fn from_root(path: &str, folder: &Path, root: &Path) -> String {
     {
         full = real.join(inside);
     }
-    full.strip_prefix(root).unwrap_or(&full).to_string_lossy().replace('\\', "/")
+    full.strip_prefix(root)
+        .unwrap_or(&full)
+        .to_string_lossy()
+        .replace('\\', "/")
 }
 
 /// Whether `path` is in a folder for temporary files, or is one of an agent's own plans or notes.
 pub(super) fn is_scratch(path: &str) -> bool {
     const TEMPORARY: &[&str] = &["/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$"];
-    let is_agents_own = path.starts_with(['/', '~']) && path.contains("/.") && path.contains("/plans/");
+    let is_agents_own =
+        path.starts_with(['/', '~']) && path.contains("/.") && path.contains("/plans/");
     is_agents_own || TEMPORARY.iter().any(|start| path.starts_with(start))
 }
 
@@ -93,7 +97,12 @@ pub(super) struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(context: Context<'a>, choice: &'a Choice, chosen: &Chosen, here: Option<&'a Git>) -> Self {
+    pub fn new(
+        context: Context<'a>,
+        choice: &'a Choice,
+        chosen: &Chosen,
+        here: Option<&'a Git>,
+    ) -> Self {
         let (roots, project_root) = (context.project.roots(), &context.project.root);
         let folder = chosen.about.folder.clone();
         let root = match &choice.place {
@@ -101,7 +110,12 @@ impl<'a> Locator<'a> {
             Place::Worktree(root) => root.clone(),
             Place::Elsewhere => folder.clone().unwrap_or_default(),
         };
-        let last_edit = chosen.digest.files.edited().first().map(|(path, _)| (*path).clone());
+        let last_edit = chosen
+            .digest
+            .files
+            .edited()
+            .first()
+            .map(|(path, _)| (*path).clone());
         let other = match (&choice.place, last_edit) {
             (Place::Here, Some(path)) if roots.scope.roots.len() > 1 => {
                 roots.place_of(Path::new(path.as_str()))
@@ -109,7 +123,9 @@ impl<'a> Locator<'a> {
             (place, _) => place.clone(),
         };
         let other = match other {
-            Place::Worktree(root) => Git::of_worktree(&root, chosen.digest.started, context.deadline),
+            Place::Worktree(root) => {
+                Git::of_worktree(&root, chosen.digest.started, context.deadline)
+            }
             Place::Here | Place::Elsewhere => None,
         };
         Self {
@@ -157,12 +173,19 @@ impl<'a> Locator<'a> {
 
         // It may be this worktree's all the same, under a former name or seen from another one.
         let is_here = *self.place != Place::Elsewhere && self.roots.place_of(full) == Place::Here;
-        let inside = self.roots.root_of(full).and_then(|root| full.strip_prefix(root).ok());
+        let inside = self
+            .roots
+            .root_of(full)
+            .and_then(|root| full.strip_prefix(root).ok());
         let Some(inside) = inside.filter(|_| is_here) else {
             return (shown, None);
         };
         let inside = inside.to_string_lossy().into_owned();
-        let shown = if *self.place == Place::Here { inside.clone() } else { shown };
+        let shown = if *self.place == Place::Here {
+            inside.clone()
+        } else {
+            shown
+        };
         (shown, self.here.map(|git| (git, inside)))
     }
 
@@ -171,7 +194,9 @@ impl<'a> Locator<'a> {
         let state = match located {
             Some((git, path)) if git.is_dirty(&path) => FileState::Uncommitted,
             Some((git, path)) if git.commit_of(&path, mark.at).is_some() => FileState::Committed,
-            Some((git, path)) if git.root().join(&path).symlink_metadata().is_err() => FileState::Missing,
+            Some((git, path)) if git.root().join(&path).symlink_metadata().is_err() => {
+                FileState::Missing
+            }
             _ => FileState::Unknown,
         };
         Edit {
@@ -189,7 +214,9 @@ impl<'a> Locator<'a> {
     pub fn edits(&self, evidence: &Evidence, subagents: &[Digest]) -> Vec<Edit> {
         let digest = evidence.digest;
         let own = digest.files.edited().into_iter();
-        let mut edits: Vec<_> = own.map(|(path, mark)| self.edit(path, mark, digest)).collect();
+        let mut edits: Vec<_> = own
+            .map(|(path, mark)| self.edit(path, mark, digest))
+            .collect();
         for child in subagents {
             for (path, mark) in child.files.edited() {
                 edits.push(Edit {
@@ -204,7 +231,8 @@ impl<'a> Locator<'a> {
             for (named, mark) in digest.files.named_by_commands() {
                 let named = from_root(named, &self.folder, &self.root);
                 let dirty = git.dirty.iter().take(MAX_DIRTY);
-                let changed = dirty.filter(|file| !named.is_empty() && ctx_shell::is_within(&file.path, &named));
+                let changed = dirty
+                    .filter(|file| !named.is_empty() && ctx_shell::is_within(&file.path, &named));
                 let full = changed.map(|file| git.root().join(&file.path));
                 edits.extend(full.map(|path| self.edit(&path.to_string_lossy(), mark, digest)));
             }

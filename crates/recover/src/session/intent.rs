@@ -59,7 +59,11 @@ pub(crate) struct Excerpt {
 impl Evidence<'_> {
     /// The host's standing goal, else the opening request.
     pub(super) fn goal(&self) -> Option<Quote> {
-        let goal = self.digest.goal.as_ref().or(self.digest.words.opening.as_ref());
+        let goal = self
+            .digest
+            .goal
+            .as_ref()
+            .or(self.digest.words.opening.as_ref());
         goal.map(|goal| self.quote(goal))
     }
 
@@ -89,9 +93,18 @@ impl Evidence<'_> {
         let (words, turn) = (&self.digest.words, &self.digest.turn);
         let is_last = |said: &Said| said.mark.turn == self.digest.requests;
         let is_behind = |said: &Said| turn.behind.as_ref().is_some_and(|it| it.mark == said.mark);
-        let is_opening = |said: &Said| words.opening.as_ref().is_some_and(|it| it.mark == said.mark);
+        let is_opening = |said: &Said| {
+            words
+                .opening
+                .as_ref()
+                .is_some_and(|it| it.mark == said.mark)
+        };
 
-        let mut rules: Vec<_> = words.rules.iter().filter(|rule| !is_last(&rule.said)).collect();
+        let mut rules: Vec<_> = words
+            .rules
+            .iter()
+            .filter(|rule| !is_last(&rule.said))
+            .collect();
         rules.retain(|rule| {
             let age = self.digest.requests - rule.said.mark.turn;
             rule.weight >= LIGHTEST_LASTING || age <= CORRECTION_TURNS
@@ -99,14 +112,22 @@ impl Evidence<'_> {
         rules.sort_by_key(|rule| Reverse((rule.weight, rule.said.mark.order)));
         let mut found = Vec::new();
         for (rank, rule) in rules.into_iter().enumerate() {
-            let kind = if rule.is_correction { Role::Correction } else { Role::Rule };
+            let kind = if rule.is_correction {
+                Role::Correction
+            } else {
+                Role::Rule
+            };
             found.push((rule.said.clone(), kind, rank));
         }
 
         let recent = words.recent.iter().rev().filter(|said| !is_opening(said));
         let requests = recent.chain(&words.opening);
         let requests = requests.filter(|said| !is_last(said) && !is_behind(said));
-        found.extend(requests.enumerate().map(|(rank, said)| (said.clone(), Role::Request, rank)));
+        found.extend(
+            requests
+                .enumerate()
+                .map(|(rank, said)| (said.clone(), Role::Request, rank)),
+        );
 
         for (rank, given) in words.answers.iter().rev().enumerate() {
             let text = Clean::new(&format!("{} → {}", given.question, given.answer.text));

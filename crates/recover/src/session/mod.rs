@@ -16,8 +16,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 pub(crate) use self::commits::Made;
-pub(crate) use self::files::{Edit, FileState, Opened, from_root};
 use self::files::Locator;
+pub(crate) use self::files::{Edit, FileState, Opened, from_root};
 pub(crate) use self::intent::{Answer, Excerpt, Plan, Role};
 pub(crate) use self::promises::{Promise, Verdict};
 pub(crate) use self::runs::{Check, Failure, InUse, Job};
@@ -173,7 +173,13 @@ impl Evidence<'_> {
             task: report.task.clone(),
             quote: self.quote(&report.said),
         };
-        self.digest.calls.reports.iter().rev().map(finding).collect()
+        self.digest
+            .calls
+            .reports
+            .iter()
+            .rev()
+            .map(finding)
+            .collect()
     }
 
     /// The latest first.
@@ -188,7 +194,11 @@ impl Evidence<'_> {
     fn references(&self, edits: &[Edit]) -> References {
         let mentions = self.digest.mentions.clone();
         let mut files = mentions.files;
-        files.retain(|name| !edits.iter().any(|edit| ctx_shell::is_same_file(&edit.path, name)));
+        files.retain(|name| {
+            !edits
+                .iter()
+                .any(|edit| ctx_shell::is_same_file(&edit.path, name))
+        });
         References {
             pull_requests: mentions.pull_requests,
             issues: mentions.issues,
@@ -212,7 +222,10 @@ impl Session {
         let milestones = evidence.milestones();
 
         // A platform's history shows no tool calls, so their absence proves nothing.
-        let untranscribed = choice.channel.as_ref().and_then(|channel| channel.handle.as_deref());
+        let untranscribed = choice
+            .channel
+            .as_ref()
+            .and_then(|channel| channel.handle.as_deref());
         let name = choice.named_path.as_deref();
         let name = name.unwrap_or(ctx_event::short_id(&chosen.about.id));
         let rival = |other: &crate::choice::Candidate| Rival {
@@ -228,9 +241,16 @@ impl Session {
                 Some(channel) => format!("ctx channel read {}", ctx_text::shell_word(channel)),
                 None => format!("ctx session show {}", ctx_text::shell_word(name)),
             },
-            platform: choice.channel.as_ref().map(|channel| channel.platform.clone()),
+            platform: choice
+                .channel
+                .as_ref()
+                .map(|channel| channel.platform.clone()),
             path: chosen.path.display().to_string(),
-            folder: chosen.about.folder.as_ref().map(|folder| folder.display().to_string()),
+            folder: chosen
+                .about
+                .folder
+                .as_ref()
+                .map(|folder| folder.display().to_string()),
             worktree: match &choice.place {
                 Place::Worktree(root) => Some(root.display().to_string()),
                 Place::Here | Place::Elsewhere => None,
@@ -255,7 +275,10 @@ impl Session {
             commands: evidence.commands(),
             files_read: locator.lately_read(&evidence),
             findings: evidence.findings(),
-            summary: digest.summary.as_ref().map(|summary| evidence.quote(summary)),
+            summary: digest
+                .summary
+                .as_ref()
+                .map(|summary| evidence.quote(summary)),
             posts: evidence.posts(),
             timeline: evidence.timeline(&commits, &milestones, choice.channel.is_some()),
             references: evidence.references(&files_edited),
@@ -275,6 +298,8 @@ impl Session {
     }
 
     pub fn broken_promises(&self) -> impl DoubleEndedIterator<Item = &Promise> {
-        self.promises.iter().filter(|promise| promise.status == Verdict::NotDone)
+        self.promises
+            .iter()
+            .filter(|promise| promise.status == Verdict::NotDone)
     }
 }

@@ -55,7 +55,11 @@ impl Evidence<'_> {
     pub(super) fn promises(&self, edits: &[Edit], sees_calls: bool) -> Vec<Promise> {
         let mut judged: Vec<Promise> = Vec::new();
         for promise in self.digest.promises.all() {
-            let (status, evidence) = if sees_calls { self.judge(promise, edits) } else { NO_EVIDENCE };
+            let (status, evidence) = if sees_calls {
+                self.judge(promise, edits)
+            } else {
+                NO_EVIDENCE
+            };
             let new = Promise {
                 text: promise.said.text.clone(),
                 status,
@@ -108,7 +112,8 @@ impl Evidence<'_> {
             let mut later = git.commits_after(promise.said.mark.at);
             later.any(|commit| !commit.files.is_empty())
         });
-        let is_last_words = self.digest.turn.reply.as_ref().map(|reply| reply.mark) == Some(promise.said.mark);
+        let is_last_words =
+            self.digest.turn.reply.as_ref().map(|reply| reply.mark) == Some(promise.said.mark);
         if promise.progress == Progress::Untouched && is_last_words && !has_commits {
             because(Verdict::NotDone, "no tool call followed")
         } else {
@@ -117,19 +122,38 @@ impl Evidence<'_> {
     }
 }
 
-fn edit_by_git(deed: &Deed, file: &str, git: &Git, edits: &[Edit], at: Option<Timestamp>) -> Ruling {
+fn edit_by_git(
+    deed: &Deed,
+    file: &str,
+    git: &Git,
+    edits: &[Edit],
+    at: Option<Timestamp>,
+) -> Ruling {
     let mut commits = git.commits_after(at);
-    if let Some(commit) = commits.find(|commit| commit.files.iter().any(|path| deed.is_edit_of(path))) {
+    if let Some(commit) =
+        commits.find(|commit| commit.files.iter().any(|path| deed.is_edit_of(path)))
+    {
         // The commit may only hold what was edited before the promise.
         let was_edited_before = edits.iter().any(|edit| deed.is_edit_of(&edit.path));
-        let verdict = if was_edited_before { Verdict::Unknown } else { Verdict::Done };
+        let verdict = if was_edited_before {
+            Verdict::Unknown
+        } else {
+            Verdict::Done
+        };
         return because(verdict, format!("{file} changed in commit {}", commit.id));
     }
-    let changed_since = |path: &str| git.modified(path).zip(at).is_none_or(|(modified, at)| modified > at);
+    let changed_since = |path: &str| {
+        git.modified(path)
+            .zip(at)
+            .is_none_or(|(modified, at)| modified > at)
+    };
     match git.dirty.iter().find(|dirty| deed.is_edit_of(&dirty.path)) {
         Some(dirty) if changed_since(&dirty.path) => because(
             Verdict::Unknown,
-            format!("{} has changed, but no edit of it followed here", dirty.path),
+            format!(
+                "{} has changed, but no edit of it followed here",
+                dirty.path
+            ),
         ),
         _ => because(Verdict::NotDone, format!("{file} is unchanged")),
     }
@@ -141,17 +165,24 @@ fn commit_by_git(git: &Git, edits: &[Edit], at: Option<Timestamp>) -> Option<Rul
         edits.is_empty() || commit.files.iter().any(is_edited)
     };
     let commit = git.commits_after(at).find(has_its_edits);
-    let uncommitted = edits.iter().find(|edit| edit.state == FileState::Uncommitted);
+    let uncommitted = edits
+        .iter()
+        .find(|edit| edit.state == FileState::Uncommitted);
     match (commit, uncommitted) {
         (Some(commit), None) => Some(because(Verdict::Done, format!("commit {}", commit.id))),
-        (None, Some(edit)) => Some(because(Verdict::NotDone, format!("{} is uncommitted", edit.path))),
+        (None, Some(edit)) => Some(because(
+            Verdict::NotDone,
+            format!("{} is uncommitted", edit.path),
+        )),
         (None, None) if git.commits_after(at).next().is_none() => None,
         _ => Some(NO_EVIDENCE),
     }
 }
 
 fn push_by_git(git: &Git, edits: &[Edit]) -> Option<Ruling> {
-    let is_all_committed = edits.iter().all(|edit| edit.state != FileState::Uncommitted);
+    let is_all_committed = edits
+        .iter()
+        .all(|edit| edit.state != FileState::Uncommitted);
     match git.unpushed? {
         0 => is_all_committed.then(|| because(Verdict::Done, "the upstream has every commit")),
         ahead => {

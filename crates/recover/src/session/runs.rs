@@ -78,7 +78,11 @@ fn edited_since(edits: &[Edit], mark: Mark) -> usize {
         0 => edit.at > mark.at,
         order => order > mark.order,
     };
-    edits.iter().filter(|edit| !edit.is_aside).filter(is_later).count()
+    edits
+        .iter()
+        .filter(|edit| !edit.is_aside)
+        .filter(is_later)
+        .count()
 }
 
 impl Evidence<'_> {
@@ -98,7 +102,11 @@ impl Evidence<'_> {
             edited_since: edited_since(edits, failure.mark) > 0,
             line: self.line(failure.mark),
         };
-        let standing = self.digest.runs.failures().filter(|it| !is_settled_by_now(it));
+        let standing = self
+            .digest
+            .runs
+            .failures()
+            .filter(|it| !is_settled_by_now(it));
         standing.take(MAX_FAILURES).map(describe).collect()
     }
 
@@ -138,7 +146,11 @@ impl Evidence<'_> {
         jobs.retain(|job| job.is_agent || self.digest.requests - job.said.mark.turn <= JOB_TURNS);
         let describe = |job: ctx_digest::Job| Job {
             id: job.id,
-            kind: if job.is_agent { JobKind::Agent } else { JobKind::Command },
+            kind: if job.is_agent {
+                JobKind::Agent
+            } else {
+                JobKind::Command
+            },
             line: self.line(job.said.mark),
             text: job.said.text,
         };

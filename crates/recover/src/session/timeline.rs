@@ -9,14 +9,24 @@ const MAX_ENTRIES: usize = 6;
 
 impl Evidence<'_> {
     /// The oldest first, and no entry twice.
-    pub(super) fn timeline(&self, commits: &[Made], milestones: &[Quote], is_chat: bool) -> Vec<Quote> {
+    pub(super) fn timeline(
+        &self,
+        commits: &[Made],
+        milestones: &[Quote],
+        is_chat: bool,
+    ) -> Vec<Quote> {
         let committed = |commit: &Made| Quote {
             text: Clean::new(&format!("committed \"{}\"", commit.subject.brief(70))),
             at: commit.at,
             line: commit.line,
             age: 0,
         };
-        let mut all: Vec<_> = self.digest.breaks.iter().map(|said| self.quote(said)).collect();
+        let mut all: Vec<_> = self
+            .digest
+            .breaks
+            .iter()
+            .map(|said| self.quote(said))
+            .collect();
         all.extend(commits.iter().map(committed));
         all.extend_from_slice(milestones);
         all.sort_by_key(|entry| (entry.at, entry.line));
@@ -48,7 +58,10 @@ impl Evidence<'_> {
             message("assistant", &turn.reply),
             digest.posts.last().cloned(),
         ];
-        let last = latest.into_iter().flatten().max_by_key(|message| message.said.mark.order);
+        let last = latest
+            .into_iter()
+            .flatten()
+            .max_by_key(|message| message.said.mark.order);
 
         let mut messages = digest.exchanges.clone();
         messages.extend(last);

@@ -68,7 +68,11 @@ impl Evidence<'_> {
         let finished = turn.end == End::Finished;
         let last_words = turn.reply.as_ref().or(turn.request.as_ref());
         let since = last_words.map_or(0, |said| said.mark.order);
-        let stopped_in = self.digest.calls.unanswered_after(since).or(turn.cut_off.clone());
+        let stopped_in = self
+            .digest
+            .calls
+            .unanswered_after(since)
+            .or(turn.cut_off.clone());
         let stopped_in = if finished { None } else { stopped_in };
         Turn {
             last_request: turn.request.as_ref().map(|request| Request {

@@ -33,7 +33,7 @@ pub(super) static SPEC: Spec = Spec {
         other_project_files: &[],
         // Gemini announces no compaction, and one can happen between two tool calls.
         mechanism: Mechanism::Settings {
-            events: &["SessionStart", "BeforeAgent", "AfterTool"],
+            events: &["SessionStart", "BeforeAgent", "AfterTool", "SessionEnd"],
             timeout: 10_000,
         },
         after_project_install: "Gemini CLI runs a project's hooks only in a trusted folder, from \

@@ -2,7 +2,7 @@ use anyhow::{Context, Result};
 use ctx_recover::{Project, Readback, Wanted};
 use ctx_store::closeout::{ARCHIVE, Closeout, WAITING};
 use ctx_store::fold::{Fold, Plan};
-use ctx_store::handover::{self, Texts};
+use ctx_store::handover::{self, Provenance, Texts};
 use ctx_store::{Problem, Store};
 use serde::Serialize;
 
@@ -88,34 +88,38 @@ pub fn run(app: &App, mut args: Args) -> Result<()> {
     app.ui.result(&written, || written.render())
 }
 
-fn texts(app: &App, project: &Project, args: &Args) -> Result<Texts> {
-    let draft = match &args.from_session {
-        Some(session) => {
-            let (clock, own) = (
-                app.clock()?,
-                app.homes
-                    .own_session()
-                    .map(|id| Wanted::ToClose { id: id.to_owned() }),
-            );
-            let context = ctx_recover::Context {
-                allow_private: args.allow_private,
-                ..app.context(project, &clock)
-            };
-            let readback = Readback::gather(context, || {
-                ctx_recover::choose(
-                    context,
-                    &session
-                        .clone()
-                        .map(Wanted::Named)
-                        .or(own)
-                        .unwrap_or_default(),
-                )
-            })?;
-            readback.draft_handover(args.allow_private)?.context(
-                "no session was found to draft from; give --summary and --next, or pick one from `ctx session list`",
-            )?
-        }
-        None => Texts::default(),
+/// The draft that `--from-session` asks for, and the id of its session.
+fn draft(context: ctx_recover::Context, name: Option<&String>) -> Result<(Texts, Option<String>)> {
+    let wanted = match (name, context.homes.own_session()) {
+        (Some(name), _) => Wanted::Named(name.clone()),
+        (None, Some(id)) => Wanted::ToClose { id: id.to_owned() },
+        (None, None) => Wanted::Newest,
+    };
+    let readback = Readback::gather(context, || ctx_recover::choose(context, &wanted))?;
+    let texts = readback.draft_handover(context.allow_private)?.context(
+        "no session was found to draft from; give --summary and --next, or pick one from \
+        `ctx session list`",
+    )?;
+    Ok((texts, readback.session_id().map(str::to_owned)))
+}
+
+/// The texts of the handover, and the session that it comes from.
+fn texts(app: &App, project: &Project, args: &Args) -> Result<(Texts, Provenance)> {
+    let clock = app.clock()?;
+    let context = ctx_recover::Context {
+        allow_private: args.allow_private,
+        ..app.context(project, &clock)
+    };
+    let (draft, session) = match &args.from_session {
+        Some(name) => draft(context, name.as_ref())?,
+        None => (
+            Texts::default(),
+            ctx_recover::manage::calling_session(context),
+        ),
+    };
+    let provenance = Provenance {
+        session,
+        is_automatic: false,
     };
     let texts = Texts {
         title: args.title.clone(),
@@ -124,18 +128,23 @@ fn texts(app: &App, project: &Project, args: &Args) -> Result<Texts> {
         highlights: args.highlights.clone().unwrap_or(draft.highlights),
         open_questions: args.open_questions.clone().unwrap_or_default(),
     };
-    Ok(texts.checked(&project.settings.placeholders)?)
+    Ok((texts.checked(&project.settings.placeholders)?, provenance))
 }
 
 pub fn write(app: &App, project: &Project, args: Args) -> Result<Written> {
-    let (store, texts) = (&project.store, texts(app, project, &args)?);
+    let (store, (texts, provenance)) = (&project.store, texts(app, project, &args)?);
     let fold = match (args.no_fold, args.fold_all) {
         (true, _) => Fold::Nothing,
         (_, true) => Fold::All,
         _ => project.settings.fold,
     };
     let writer = (!args.dry_run).then(|| store.lock()).transpose()?;
-    let plan = store.plan_handover(&texts, &app.origin(project, args.commit)?, fold)?;
+    let plan = store.plan_handover_of(
+        &texts,
+        &app.origin(project, args.commit)?,
+        fold,
+        &provenance,
+    )?;
     let path = store
         .path(&format!("{}/{}", handover::FOLDER, plan.name))
         .display()

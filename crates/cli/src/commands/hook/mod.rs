@@ -1,6 +1,4 @@
-mod chat;
 mod install;
-mod moments;
 mod run;
 mod shell;
 mod status;

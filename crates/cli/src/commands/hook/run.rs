@@ -1,14 +1,20 @@
 //! The shell around a hook's work: whatever happens inside, the host gets exit 0 within a second.
 
+use std::path::Path;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
-use ctx_hook::Target;
-use ctx_hook::wire::Payload;
+use anyhow::{Result, anyhow, ensure};
+use ctx_hook::Journal;
+use ctx_hook::host::Host;
+use ctx_hook::wire::{self, Payload};
+use ctx_policy::{Event, Surroundings};
+use ctx_recover::Project;
+use ctx_text::time::Clock;
+use ctx_transcript::Homes;
+use jiff::Timestamp;
 
-use super::moments::Hook;
 use crate::app::App;
 
 /// The host that takes plain text instead of JSON.
@@ -17,18 +23,17 @@ const TIME_LIMIT: Duration = Duration::from_secs(1);
 /// Slow sources are given up on this long before the limit, which leaves time to print the rest.
 const TIME_TO_PRINT: Duration = Duration::from_millis(200);
 
-/// Logs a failure for `ctx doctor`. Standard error is left alone, since some hosts show it to the model.
+/// Logs a usage error for `ctx doctor`.
 pub fn misused(app: &App, cause: &str) -> ExitCode {
-    fail(app, "usage", cause)
+    record_failure(app, "usage", cause);
+    ExitCode::SUCCESS
 }
 
-fn fail(app: &App, host: &str, cause: &str) -> ExitCode {
-    app.journal().record_failure(
-        host,
-        app.now().unwrap_or_else(|_| jiff::Timestamp::now()),
-        cause,
-    );
-    ExitCode::SUCCESS
+/// Standard error is left alone, since some hosts show it to the model.
+fn record_failure(app: &App, host: &str, cause: &str) {
+    tracing::debug!(host, cause, "the hook failed");
+    let now = app.now().unwrap_or_else(|_| Timestamp::now());
+    app.journal().record_failure(host, now, cause);
 }
 
 enum Progress {
@@ -38,122 +43,137 @@ enum Progress {
 }
 
 pub fn run(app: &App, host: &str) -> ExitCode {
-    if app
-        .homes
-        .variable("CTX_HOOKS")
-        .is_some_and(|value| ["off", "0", "false", "no"].contains(&value.to_lowercase().as_str()))
-    {
+    let switch = app.homes.variable("CTX_HOOKS").unwrap_or_default();
+    if ["off", "0", "false", "no"].contains(&switch.to_lowercase().as_str()) {
         return ExitCode::SUCCESS;
     }
     let (start, (sender, receiver)) = (Instant::now(), mpsc::channel());
     let panics = sender.clone();
     std::panic::set_hook(Box::new(move |panic| {
-        drop(panics.send(Progress::Done(Err(anyhow!("{panic}")))))
+        let _ = panics.send(Progress::Done(Err(anyhow!("{panic}"))));
     }));
+
     let (own_app, own_host) = (app.clone(), host.to_owned());
     let worker = std::thread::Builder::new().spawn(move || {
-        let answer = answer(
-            &own_app,
-            &own_host,
-            start + TIME_LIMIT - TIME_TO_PRINT,
-            &|text| drop(sender.send(Progress::SoFar(text))),
-        );
-        sender.send(Progress::Done(answer))
+        let so_far = |text| drop(sender.send(Progress::SoFar(text)));
+        let deadline = start + TIME_LIMIT - TIME_TO_PRINT;
+        sender.send(Progress::Done(answer(
+            &own_app, &own_host, deadline, &so_far,
+        )))
     });
     let mut so_far = None;
-    let outcome = worker.map_err(anyhow::Error::from).and_then(|_| {
-        loop {
-            match receiver.recv_timeout(TIME_LIMIT.saturating_sub(start.elapsed())) {
-                Ok(Progress::SoFar(text)) => so_far = Some(text),
-                Ok(Progress::Done(outcome)) => break outcome,
-                Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {
-                    break Err(anyhow!("it ran out of time"));
-                }
-            }
-        }
-    });
+    let outcome = match worker {
+        Ok(_) => wait(&receiver, start + TIME_LIMIT, &mut so_far),
+        Err(error) => Err(error.into()),
+    };
     let reply = outcome.unwrap_or_else(|error| {
-        fail(app, host, &format!("{error:#}"));
+        record_failure(app, host, &format!("{error:#}"));
         so_far
     });
-    // A host that has stopped listening needs no answer.
-    reply
-        .iter()
-        .for_each(|reply| drop(app.ui.raw(&format!("{reply}\n"))));
+    if let Some(reply) = reply {
+        // A host that has stopped listening needs no answer.
+        let _ = app.ui.raw(&format!("{reply}\n"));
+    }
     ExitCode::SUCCESS
+}
+
+fn wait(
+    worker: &Receiver<Progress>,
+    limit: Instant,
+    so_far: &mut Option<String>,
+) -> Result<Option<String>> {
+    loop {
+        match worker.recv_timeout(limit.saturating_duration_since(Instant::now())) {
+            Ok(Progress::SoFar(text)) => *so_far = Some(text),
+            Ok(Progress::Done(outcome)) => return outcome,
+            Err(_) => return Err(anyhow!("it ran out of time")),
+        }
+    }
 }
 
 fn answer(
     app: &App,
-    host: &str,
+    name: &str,
     deadline: Instant,
     so_far: &dyn Fn(String),
 ) -> Result<Option<String>> {
     app.enter_folder()?;
-    let target = Target::named(host).filter(|target| *target != Target::Git);
-    anyhow::ensure!(
-        target.is_some() || host == PLAIN,
-        "`{host}` is not a host that ctx knows"
+    let host = Host::named(name).filter(|host| *host != Host::Git);
+    ensure!(
+        host.is_some() || name == PLAIN,
+        "`{name}` is not a host that ctx knows"
     );
-    let journal = app.journal();
-    if target.is_some_and(Target::is_shell) {
-        journal.record_run(host, app.now()?);
-        return super::shell::enter(app, deadline);
+    if host.is_some_and(Host::is_shell) {
+        return enter_project(&Process::of(app, name)?, deadline);
     }
-    let input = crate::args::stdin()?;
-    let payload = Payload::parse(&input).map_err(|cause| anyhow!(cause))?;
-    journal.record_run(host, app.now()?);
-    let reply = |text: &str| {
-        if target.is_some() {
-            payload.reply(text)
-        } else {
-            ctx_hook::wire::plain_reply(text)
-        }
+
+    let payload = Payload::parse(&crate::args::stdin()?).map_err(|cause| anyhow!(cause))?;
+    let process = Process::of(app, name)?;
+    // No repository can be opened from a folder that has been deleted.
+    if std::env::current_dir().is_err() {
+        std::env::set_current_dir(app.homes.home())?;
+    }
+    let reply = |text: &str| match host {
+        Some(_) => payload.reply(text),
+        None => wire::plain_reply(text),
     };
-    let session = payload
-        .session_key
-        .as_ref()
-        .or(payload.session_id.as_ref())
-        .map(|id| {
-            format!(
-                "{host} {id} {}",
-                payload.sender_id.as_deref().unwrap_or_default()
-            )
-        });
-    let marks = session
-        .as_ref()
-        .map(|session| journal.marks(session))
-        .unwrap_or_default();
-    let mut hook = Hook {
-        app,
-        target,
+    let event = Event {
+        host,
         payload: &payload,
         deadline,
         so_far: &|text| so_far(reply(text)),
-        marks: marks.clone(),
     };
-    let text = hook.answer()?;
-    session
-        .iter()
-        .filter(|_| hook.marks != marks)
-        .for_each(|session| journal.save_marks(session, &hook.marks));
-    let Some(text) = text else { return Ok(None) };
-    // A hook that is installed for both the project and the user is called twice for one event.
-    let is_twice = target.is_some_and(|target| {
-        hook.scene()
-            .is_ok_and(|scene| target.is_installed_twice(&app.places(&scene.project)))
-    });
-    let event = || {
-        let length = payload
-            .transcript_path
-            .as_ref()
-            .and_then(|path| path.metadata().ok())
-            .map(|metadata| metadata.len());
-        format!(
-            "{host} {:?} {:?} {length:?}",
-            payload.session_id,
-            payload.moment()
-        )
+    Ok(ctx_policy::answer(event, &process)?.map(|text| reply(&text)))
+}
+
+/// Shows unfinished work on standard error. If it did, it gives the shell the project's root, so
+/// that the same shell is not shown it again.
+fn enter_project(process: &Process, deadline: Instant) -> Result<Option<String>> {
+    let project = process.app.project()?;
+    let Some(text) = ctx_policy::on_entering(&project, process, deadline)? else {
+        return Ok(None);
     };
-    Ok((!is_twice || journal.claim(&event())).then(|| reply(&text)))
+    process.app.ui.aside(&text);
+    Ok(Some(project.root.display().to_string()))
+}
+
+/// This process, as the hook policy sees it.
+struct Process<'a> {
+    app: &'a App,
+    now: Timestamp,
+}
+
+impl<'a> Process<'a> {
+    /// Also records that the hook of `host` has run.
+    fn of(app: &'a App, host: &str) -> Result<Self> {
+        let now = app.now()?;
+        app.journal().record_run(host, now);
+        Ok(Self { app, now })
+    }
+}
+
+impl Surroundings for Process<'_> {
+    fn homes(&self) -> &Homes {
+        &self.app.homes
+    }
+
+    fn journal(&self) -> Journal {
+        self.app.journal()
+    }
+
+    fn clock(&self) -> Clock {
+        self.app.clock_at(self.now)
+    }
+
+    fn project(&self, folder: &Path) -> ctx_recover::Result<Project> {
+        self.app.project_at(folder)
+    }
+
+    fn is_installed_twice(&self, host: Host, project: &Project) -> bool {
+        host.is_installed_twice(&self.app.site(project))
+    }
+
+    fn wants_checkpoint(&self) -> bool {
+        self.app.wants_checkpoint()
+    }
 }

@@ -1,3 +1,5 @@
+mod adopt;
+mod dismiss;
 mod list;
 mod show;
 
@@ -5,17 +7,21 @@ use anyhow::Result;
 
 use crate::app::App;
 
-/// List and read agents' sessions
+/// List, read, dismiss and adopt agents' sessions
 #[derive(clap::Subcommand)]
 pub enum Command {
     List(list::Args),
     Show(show::Args),
+    Dismiss(dismiss::Args),
+    Adopt(adopt::Args),
 }
 
 pub fn run(app: &App, command: Command) -> Result<()> {
     match command {
         Command::List(args) => list::run(app, &args),
         Command::Show(args) => show::run(app, &args),
+        Command::Dismiss(args) => dismiss::run(app, &args),
+        Command::Adopt(args) => adopt::run(app, &args),
     }
 }
 

@@ -88,10 +88,14 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     );
     let entries = match (args.line, number) {
         (Some(line), _) => {
-            let place = all
+            // A request that waited in a queue is told after lines that follow its own.
+            let earlier = all
                 .iter()
-                .rposition(|entry| entry.line <= line)
-                .unwrap_or(0);
+                .enumerate()
+                .filter(|(_, entry)| entry.line <= line);
+            let place = earlier
+                .max_by_key(|(_, entry)| entry.line)
+                .map_or(0, |(place, _)| place);
             &all[place.saturating_sub(AROUND)..all.len().min(place + AROUND + 1)]
         }
         (_, Some(number)) => pages.get(number - 1).copied().unwrap_or_default(),
@@ -141,7 +145,11 @@ fn render(entry: &Entry, clock: &Clock) -> String {
                 quote(&entry.text)
             )
         }
-        ctx_recover::EntryKind::Call => format!("- {}{detail}{rewound}\n", code(&entry.text)),
+        ctx_recover::EntryKind::Call => format!(
+            "- {}{detail} · line {}{rewound}\n",
+            code(&entry.text),
+            entry.line
+        ),
         ctx_recover::EntryKind::Subagent => {
             format!(
                 "- Sub-agent (`ctx session show {}`): \"{}\"{detail}\n",

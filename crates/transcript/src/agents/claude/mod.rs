@@ -38,7 +38,7 @@ pub(super) static SPEC: Spec = Spec {
         file: "settings.json",
         other_project_files: &["settings.local.json"],
         mechanism: Mechanism::Settings {
-            events: &["SessionStart", "UserPromptSubmit"],
+            events: &["SessionStart", "UserPromptSubmit", "SessionEnd"],
             timeout: 10,
         },
         after_project_install: NEXT_START,

@@ -36,7 +36,7 @@ pub(super) static SPEC: Spec = Spec {
         file: "hooks.json",
         other_project_files: &[],
         mechanism: Mechanism::Settings {
-            events: &["SessionStart", "UserPromptSubmit"],
+            events: &["SessionStart", "UserPromptSubmit", "SessionEnd"],
             timeout: 10,
         },
         after_project_install: "Codex runs a hook only once you trust it and the project: start \

@@ -1,0 +1,173 @@
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context as _, Result, bail, ensure};
+use clap::builder::PossibleValuesParser;
+use ctx_recover::manage::Restart;
+use ctx_recover::{Readback, State, Wanted};
+use ctx_text::shell_word;
+use ctx_transcript::spec::{self, SPECS};
+use serde::Serialize;
+
+use crate::app::App;
+
+/// Continue a session, in its own agent or in another
+///
+/// In its own agent, this runs that agent's resume command in the session's folder. Another agent
+/// starts a new session whose first prompt is the readback.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  ctx resume\n  ctx resume 3f2a91c0 --in codex\n  ctx resume --print"
+)]
+pub struct Args {
+    /// The session's id, the start of it, or its path [default: the one that `ctx remember` picks]
+    #[arg(value_name = "SESSION")]
+    session: Option<String>,
+    /// Carry the work to this agent
+    #[arg(long = "in", value_name = "AGENT", value_parser = startable_agents())]
+    agent: Option<String>,
+    /// Print the command instead of running it
+    #[arg(long)]
+    print: bool,
+}
+
+fn startable_agents() -> PossibleValuesParser {
+    let startable = SPECS.iter().filter(|spec| spec.launch.is_some());
+    startable
+        .map(|spec| spec.agent.id)
+        .collect::<Vec<_>>()
+        .into()
+}
+
+/// A program to start, with no shell.
+#[derive(Serialize)]
+struct Invocation {
+    agent: &'static str,
+    session: String,
+    folder: PathBuf,
+    program: &'static str,
+    arguments: Vec<String>,
+    /// The session is another agent's, and travels as a readback.
+    carried: bool,
+}
+
+pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
+    let invocation = invocation(app, args)?;
+    if args.print {
+        app.ui.result(&invocation, || invocation.render())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let name = invocation.program;
+    let program = app.find_program(name).with_context(|| {
+        format!("`{name}` is not on PATH; install it, or pick another agent with --in")
+    })?;
+    if invocation.carried {
+        let project = app.project_at(&invocation.folder)?;
+        ctx_policy::announce_carried_work(&app.journal(), invocation.agent, &project);
+    }
+    let mut command = Command::new(program);
+    command
+        .args(&invocation.arguments)
+        .current_dir(&invocation.folder)
+        .env("PWD", &invocation.folder);
+    hand_over_to(command).with_context(|| format!("cannot start `{name}`"))
+}
+
+fn invocation(app: &App, args: &Args) -> Result<Invocation> {
+    let (project, clock) = (app.project_with_warnings()?, app.clock()?);
+    let context = app.context(&project, &clock);
+    let wanted = args.session.clone().map_or(Wanted::Newest, Wanted::Named);
+    let choice = ctx_recover::choose(context, &wanted)?;
+    let restart = Restart::of(context, &choice)
+        .context("there is no session to resume here; `ctx status --all` lists every project's")?;
+
+    let (short, own) = (ctx_event::short_id(&restart.id), restart.spec.agent);
+    ensure!(
+        restart.state != State::Running,
+        "session {short} is still running in {}; go back to its terminal, or try again in a minute \
+        if it has just died",
+        own.name
+    );
+    let target = args
+        .agent
+        .as_deref()
+        .and_then(spec::named)
+        .unwrap_or(restart.spec);
+    let Some(launch) = &target.launch else {
+        bail!(
+            "{} has no command that resumes a session; pick an agent with --in",
+            own.name
+        );
+    };
+
+    let carried = target.agent != own;
+    let (lead, last) = if carried {
+        let readback = readback(app, &restart.work_folder, &choice)?;
+        (
+            launch.prompt,
+            ctx_policy::carrying_prompt(&readback, &restart.id),
+        )
+    } else {
+        ensure!(
+            restart.own_folder.is_some(),
+            "the folder of session {short} is gone, so {} cannot find it; carry it to another \
+            agent with --in, or start a new session and run `ctx remember --session {short}`",
+            own.name
+        );
+        // The id comes from a file, and must not be taken for an option.
+        ensure!(
+            !restart.id.starts_with('-'),
+            "the id of session {short} is not one of {}",
+            own.name
+        );
+        (launch.resume, restart.id.clone())
+    };
+    let lead = lead.iter().map(ToString::to_string);
+    Ok(Invocation {
+        agent: target.agent.id,
+        session: restart.id,
+        folder: restart.work_folder,
+        program: launch.program,
+        arguments: lead.chain([last]).collect(),
+        carried,
+    })
+}
+
+/// The readback of the chosen session, as it looks from the folder that the work is in.
+fn readback(app: &App, folder: &Path, choice: &ctx_recover::Choice) -> Result<Readback> {
+    let (project, clock) = (app.project_at(folder)?, app.clock()?);
+    let context = app.context(&project, &clock);
+    let wanted = Wanted::Named(choice.name().unwrap_or_default().to_owned());
+    let readback = Readback::gather(context, || ctx_recover::choose(context, &wanted))?;
+    ensure!(
+        !readback.is_private(),
+        "this is a private chat, so it is not carried to another agent"
+    );
+    Ok(readback)
+}
+
+impl Invocation {
+    /// As it would be typed into a POSIX shell.
+    fn render(&self) -> String {
+        let quoted = |word: &String| shlex::try_quote(word).unwrap_or_default().into_owned();
+        let arguments: Vec<_> = self.arguments.iter().map(quoted).collect();
+        let folder = shell_word(&self.folder.to_string_lossy());
+        format!("cd {folder} && {} {}\n", self.program, arguments.join(" "))
+    }
+}
+
+/// The agent takes this process's place, so that signals and the terminal are its own.
+#[cfg(unix)]
+fn hand_over_to(mut command: Command) -> std::io::Result<ExitCode> {
+    Err(std::os::unix::process::CommandExt::exec(&mut command))
+}
+
+#[cfg(not(unix))]
+fn hand_over_to(mut command: Command) -> std::io::Result<ExitCode> {
+    let code = command
+        .status()?
+        .code()
+        .and_then(|code| u8::try_from(code).ok());
+    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
+}

@@ -1,0 +1,30 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use ctx_text::count;
+use serde_json::json;
+
+use crate::app::App;
+
+/// Make the sessions of a folder that this project used to have its own
+///
+/// Use it after the project has been renamed or moved. No transcript is changed.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ctx session adopt ~/work/old-name")]
+pub struct Args {
+    /// The folder that the project had, which need not exist any more
+    #[arg(value_name = "OLD_FOLDER")]
+    folder: PathBuf,
+}
+
+pub fn run(app: &App, args: &Args) -> Result<()> {
+    let (project, clock) = (app.project()?, app.clock()?);
+    let given = app.homes.expand(&args.folder.to_string_lossy());
+    let folder = ctx_recover::manage::folder_named(&std::path::absolute(given)?);
+    let sessions = ctx_recover::manage::adopt(app.context(&project, &clock), &folder)?;
+    let (folder, root) = (folder.to_string_lossy(), project.root.to_string_lossy());
+    let result = json!({ "folder": folder, "project": root, "sessions": sessions });
+    app.ui.result(&result, || {
+        format!("adopted {} from {folder}\n", count(sessions, "session"))
+    })
+}

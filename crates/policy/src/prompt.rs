@@ -1,0 +1,81 @@
+//! What a prompt that implies missing context is answered with.
+
+use ctx_intent::Trigger;
+use ctx_recover::{Choice, Context, Readback, Recall, Result};
+use ctx_text::marker;
+
+use crate::{Hook, READBACK, budget};
+
+const RECALL_BUDGET: usize = 4_000;
+
+impl Hook<'_> {
+    pub(crate) fn prompt(&mut self, raw: &str) -> Result<Option<String>> {
+        let prompt = marker::strip(raw);
+        if prompt.starts_with("<task-notification") || self.shared.event.payload.is_scheduled() {
+            return Ok(None);
+        }
+        // The prompt brings a readback with it, as that of `ctx resume --in` does.
+        if prompt.len() < raw.len() && raw.contains(marker::HEADING) {
+            self.marks.tell(READBACK);
+            self.marks.deferred_resume = None;
+        }
+
+        // After a session's first prompt, its context has whatever change it works on.
+        let is_first = self.marks.tell("a first prompt");
+        let takes_up_change =
+            |context: Context| ctx_workflow::is_taken_up(&context.project.changes(), &prompt);
+        let trigger = match ctx_intent::trigger(&prompt) {
+            Some(trigger) => trigger,
+            None if is_first && self.shared.context().is_ok_and(takes_up_change) => {
+                Trigger::Continuation
+            }
+            None => return Ok(None),
+        };
+        if self.is_unattended() {
+            return Ok(None);
+        }
+        tracing::debug!(?trigger, "the prompt implies missing context");
+
+        let context = self.shared.context()?;
+        let choice = ctx_recover::choose(context, &self.own())?;
+        if names_a_subject(trigger, &prompt) {
+            let recall = ctx_recover::recall_from(context, &prompt, &choice)?;
+            if recall.is_about_its_terms() {
+                return Ok(self.unseen_hits(context, recall));
+            }
+        }
+        self.readback_once(context, trigger, choice.is_own(), || Ok(choice))
+    }
+
+    /// The hits that the session can neither see nor has been told. If it can see one, it needs none.
+    pub(crate) fn unseen_hits(&mut self, context: Context, mut recall: Recall) -> Option<String> {
+        let is_known = recall.hits.iter().any(|hit| hit.in_context);
+        recall
+            .hits
+            .retain(|hit| !is_known && self.marks.tell(&hit.text));
+        (!recall.hits.is_empty()).then(|| recall.render(RECALL_BUDGET.min(budget(context))))
+    }
+
+    /// The readback, unless the session has had it, or `holds_work` of its own and has not said
+    /// that it lost any.
+    pub(crate) fn readback_once(
+        &mut self,
+        context: Context,
+        trigger: Trigger,
+        holds_work: bool,
+        choose: impl FnOnce() -> Result<Choice>,
+    ) -> Result<Option<String>> {
+        if (holds_work && trigger != Trigger::Lost) || !self.marks.tell(READBACK) {
+            return Ok(None);
+        }
+        let readback = Readback::gather(context, choose)?;
+        Ok(readback
+            .has_news()
+            .then(|| readback.render(budget(context))))
+    }
+}
+
+/// Whether a prompt refers to something earlier in words that can be searched for.
+pub(crate) fn names_a_subject(trigger: Trigger, prompt: &str) -> bool {
+    trigger == Trigger::Reference && !ctx_intent::key_terms(prompt).is_empty()
+}

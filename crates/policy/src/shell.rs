@@ -1,0 +1,33 @@
+//! What an interactive shell shows on entering a project.
+
+use std::time::Instant;
+
+use ctx_recover::{Occasion, Project, Readback, Result, SHORT_BUDGET, Wanted};
+use ctx_store::settings::Start;
+
+use crate::Surroundings;
+
+/// The project's unfinished work, unless it has none or this shell has been shown it.
+pub fn on_entering(
+    project: &Project,
+    surroundings: &dyn Surroundings,
+    deadline: Instant,
+) -> Result<Option<String>> {
+    let (homes, root) = (surroundings.homes(), project.root.to_string_lossy());
+    let seen = homes.variable("CTX_SHELL_SEEN").unwrap_or_default();
+    let is_seen = seen.lines().any(|line| line == root);
+    if is_seen || project.settings.start == Start::Off {
+        return Ok(None);
+    }
+    if project.git().is_none() && !project.store.exists("") {
+        return Ok(None);
+    }
+
+    let clock = surroundings.clock();
+    let context = crate::context(project, homes, &clock, deadline);
+    let choose = || ctx_recover::choose_on(context, &Wanted::Newest, &Occasion::Start);
+    let readback = Readback::gather_short(context, choose)?.without_settled_session();
+    Ok(readback
+        .has_unfinished_work()
+        .then(|| readback.render_short(SHORT_BUDGET)))
+}
