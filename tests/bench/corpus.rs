@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
@@ -107,17 +107,14 @@ impl Maker {
             } else {
                 sandbox.root.join(format!("other{}", n % share))
             };
-            let folder = project
-                .to_str()
-                .unwrap()
-                .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+
             let first = if n == 0 {
                 format!("Explain the {RARE}.")
             } else {
                 self.words(20)
             };
             self.transcript(
-                &sandbox.path(&format!("~/.claude/projects/{folder}/{n:08x}.jsonl")),
+                &folder_of(sandbox, &project).join(format!("{n:08x}.jsonl")),
                 &project,
                 bytes,
                 &first,
@@ -149,6 +146,13 @@ impl Maker {
         }
         write!(out, "]}}").unwrap();
     }
+}
+
+/// Where Claude Code keeps the transcripts of `project`.
+pub fn folder_of(sandbox: &Sandbox, project: &Path) -> PathBuf {
+    let name = project.to_str().unwrap();
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    sandbox.path("~/.claude/projects").join(name)
 }
 
 /// `count` handovers, each of which has folded a closeout into the archive.

@@ -113,8 +113,43 @@ fn recover(maker: &mut Maker) {
         &run(sandbox, &["git", "status"], ""),
         "quiet prompt hook / git status",
     );
+    remember(2).peak("remember, 500 MB, first read");
     remember(2).against(&remember(1), "remember, 500 MB / 50 MB");
-    remember(2).peak("remember, 500 MB");
+}
+
+fn sessions(maker: &mut Maker) {
+    let sandbox = &Sandbox::new();
+    maker.sessions(sandbox, 300, MB / 2, 1);
+    let folder = corpus::folder_of(sandbox, &sandbox.project);
+    let hook = |source: &str, id: &str| {
+        let payload = json!({
+            "session_id": id,
+            "transcript_path": folder.join(format!("{id}.jsonl")),
+            "cwd": sandbox.project,
+            "hook_event_name": "SessionStart",
+            "source": source,
+        });
+        Run {
+            stdin: payload.to_string(),
+            ..run(sandbox, &[CTX, "hook", "run", "claude"], LAST_REQUEST)
+        }
+    };
+    hook("startup", "new").against(
+        &hook("compact", "00000000"),
+        "start hook / compaction hook, 300 sessions",
+    );
+    let remember = |sandbox| run(sandbox, &[CTX, "remember"], LAST_REQUEST);
+    run(sandbox, &[CTX, "status"], "ctx resume")
+        .against(&remember(sandbox), "status / remember, 300 sessions");
+
+    let machine = &Sandbox::new();
+    maker.sessions(machine, 10_000, 20_000, 20);
+    let status = run(machine, &[CTX, "status", "--all"], "ctx resume");
+    status.against(
+        &remember(machine),
+        "status --all / remember, 10,000 sessions",
+    );
+    status.peak("status --all, 10,000 sessions");
 }
 
 fn scale(maker: &mut Maker) {
@@ -247,8 +282,9 @@ fn export(maker: &mut Maker) {
 
 fn main() {
     type Group = fn(&mut Maker);
-    let groups: [(&str, Group); 5] = [
+    let groups: [(&str, Group); 6] = [
         ("recover", recover),
+        ("sessions", sessions),
         ("scale", scale),
         ("store", store),
         ("search", search),

@@ -94,7 +94,7 @@ const OTHER_VERBS: &[&str] = &["commit", "push", "open", "rebase", "merge", "the
 /// Words that may stand between an opener and its verb.
 const BEFORE_VERB: &str = "i ll will m am going to let me next now then and also first finally \
     just still need have go ahead about plan quickly";
-/// After one of these, a file is a model or a source, and not what will change.
+/// After one of these, a file is a model, a source or a circumstance, and not what will change.
 const CITING: &[&str] = &[
     "like",
     "described",
@@ -113,6 +113,14 @@ const CITING: &[&str] = &[
     "mirroring",
     "using",
     "for",
+    "when",
+    "whether",
+    "where",
+    "that",
+    "which",
+    "so",
+    "because",
+    "since",
 ];
 
 fn lower(text: &str) -> String {
@@ -360,6 +368,7 @@ mod tests {
             "The API will push updates.",
             "Let me check the diff, commit history and push events.",
             "I'll add retries like the ones in b.py.",
+            "I'll fix the prompt that shows when a.json exists.",
             "I'll create the PR description.",
             "It prints \"I'll commit\" at the end.",
         ] {

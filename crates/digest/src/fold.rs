@@ -143,6 +143,9 @@ impl Digest {
         if call.job.is_none() {
             self.turn.result(&call.description, status, call.mark);
         }
+        if status == Status::Rejected {
+            self.promises.refusal();
+        }
         let has_effect = matches!(status, Status::Ok | Status::Unknown);
         match call.work {
             Work::Command { .. } => self.command(&call, status, output, mark),

@@ -129,6 +129,12 @@ impl Promises {
         self.advance(|deed| (*deed == Deed::OpenPullRequest).then_some(Progress::Kept));
     }
 
+    /// The user refused a call, and so overruled whatever the agent was about to do.
+    pub(crate) fn refusal(&mut self) {
+        self.list
+            .retain(|promise| promise.is_deferred || promise.progress == Progress::Kept);
+    }
+
     pub(crate) fn unseen_work(&mut self) {
         self.advance(|_| Some(Progress::Obscured));
     }
@@ -175,6 +181,9 @@ impl Deed {
     fn may_be_effect_of(&self, command: &Command) -> bool {
         match (self, &command.effect) {
             (_, Effect::Other) => !command.is_filter && !command.is_everyday(),
+            (Self::Test, Effect::Look) => {
+                command.text.contains("--dry-run") && !command.is_everyday()
+            }
             (Self::Test, Effect::Check(check)) => check.kind == CheckKind::Several,
             (Self::Check, Effect::Check(check)) => check.kind == CheckKind::Test,
             (Self::Edit(_), Effect::Check(check)) => check.kind == CheckKind::Format,
@@ -221,5 +230,12 @@ mod tests {
             let story = Story::new().user("Go.").says(promise).runs(line, "");
             assert_eq!(story.digest.promises.all()[0].progress, expected, "{line}");
         }
+    }
+
+    #[test]
+    fn a_promise_that_the_user_overruled_is_not_broken() {
+        let story = Story::new().user("Go.").says("I'll run the tests.");
+        let story = story.command("make test", ctx_event::Status::Rejected, "");
+        assert!(story.digest.promises.all().is_empty());
     }
 }

@@ -79,6 +79,8 @@ impl Failure {
             (Subject::Push, Effect::Git(Git::Push)) => has_worked || has_failed,
             (Subject::Conflict, Effect::Git(git)) => match git {
                 Git::Conclude | Git::Integrate { .. } => has_worked || run.has_conflict,
+                // Git switches to no other branch while a conflict stands.
+                Git::Switch(_) => verdict == Verdict::Passed,
                 Git::Commit { .. } | Git::ResetBy(_) | Git::ResetTo(_) => has_worked,
                 _ => false,
             },

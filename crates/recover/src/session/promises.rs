@@ -101,6 +101,8 @@ impl Evidence<'_> {
             Progress::Untouched | Progress::Unkept => {
                 because(Verdict::NotDone, format!("no {} followed", name(deed)))
             }
+            // A rejected push stays among the failures until one succeeds, and is told once.
+            Progress::Failed if *deed == Deed::Push => because(Verdict::Unknown, "the push failed"),
             Progress::Failed => because(Verdict::NotDone, format!("the {} failed", name(deed))),
             Progress::Obscured | Progress::Kept => NO_EVIDENCE,
         })
