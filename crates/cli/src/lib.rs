@@ -1,4 +1,6 @@
-//! The command line of `ctx`. This is the only crate that reads the environment or the clock, or prints.
+//! The command line of `ctx`. This is the only crate that prints, or reads the environment or the
+//! time of day. The exceptions are gix and ureq, which read git's and the proxy variables, and
+//! waits and deadlines, which use the monotonic clock.
 
 mod app;
 mod args;

@@ -5,8 +5,9 @@
 //! under a free name and then only moved to the archive; a waiting copy of an archived closeout is
 //! removed. [`Writer::edit`] is for the other files, and trusts its caller to name no record.
 //!
-//! Two writes lie outside `.context/` and take a lock of their own: [`exports`] edits the user's
-//! settings, and [`notes::save_in`] appends to a note in an agent's workspace.
+//! Three writes lie outside `.context/` and take a lock of their own: [`exports`] edits the user's
+//! settings, [`personal`] keeps the user's session state, and [`notes::save_in`] appends to a note
+//! in an agent's workspace.
 
 pub mod add;
 mod backlog;

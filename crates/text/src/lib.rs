@@ -1,8 +1,8 @@
 //! Redacts, sanitises and shortens text, and parses Markdown, YAML fields and times as people type them.
 //!
 //! [`clean`] is the one gate that text passes before it is printed, stored or indexed. It must run before
-//! anything cuts the text, because half a token no longer looks like a secret; [`brief`] does both in order.
-//! [`shorten()`] and [`head_and_tail`] only cut, so their callers must clean first.
+//! anything cuts the text, because half a token no longer looks like a secret; [`brief`] and [`Clean`]
+//! do both in order. [`shorten()`] and [`head_and_tail`] only cut, so their callers must clean first.
 
 mod clean;
 mod encoding;
