@@ -23,6 +23,8 @@ pub struct Commit {
     pub subject: Said,
     /// The folder that it was made in.
     pub folder: Clean,
+    /// A rebase or a reset has followed, after which it may have another id.
+    pub may_be_rewritten: bool,
 }
 
 /// What a session did to its repositories.
@@ -30,8 +32,8 @@ pub struct Commit {
 pub struct Commits {
     /// The latest commits, oldest first.
     pub made: Vec<Commit>,
-    /// The last push that went through.
-    pub pushed: Option<Mark>,
+    /// The folder of the last push that went through.
+    pub pushed: Option<Said>,
     /// The latest branches started and pull requests opened or merged, in words and oldest first.
     pub milestones: Vec<Said>,
     /// The folders in which the session made a new repository.
@@ -79,16 +81,19 @@ impl Commits {
     fn git(&mut self, git: &Git, command: &Command, has_passed: bool, mark: Mark) {
         match git {
             Git::Push if has_passed && !self.is_in_new_repository(&command.folder) => {
-                self.pushed = Some(mark);
+                let text = Clean::new(&command.folder);
+                self.pushed = Some(Said { text, mark });
             }
+            Git::Integrate { rebases: true } | Git::Conclude => self.doubt_ids(),
             Git::ResetBy(count) => self.undo(*count, command),
             Git::ResetTo(revision) => {
                 let is_it = |commit: &Commit| {
                     let id = commit.id.as_deref();
                     id.is_some_and(|id| id.starts_with(revision) || revision.starts_with(id))
                 };
-                if let Some(place) = self.made.iter().rposition(is_it) {
-                    self.undo(self.made.len() - place - 1, command);
+                match self.made.iter().rposition(is_it) {
+                    Some(place) => self.undo(self.made.len() - place - 1, command),
+                    None => self.doubt_ids(),
                 }
             }
             Git::Create(folder) => {
@@ -99,6 +104,12 @@ impl Commits {
                 self.milestone(&format!("started branch {name}"), mark);
             }
             _ => {}
+        }
+    }
+
+    fn doubt_ids(&mut self) {
+        for commit in &mut self.made {
+            commit.may_be_rewritten = true;
         }
     }
 
@@ -158,6 +169,7 @@ fn quiet(subject: &str, command: &Command, mark: Mark) -> Commit {
         branch: None,
         subject: Said { text, mark },
         folder: Clean::new(&command.folder),
+        may_be_rewritten: false,
     }
 }
 
@@ -172,6 +184,13 @@ mod tests {
 
     fn committed() -> Story {
         Story::new().runs("git commit -m A", "[main 1a2b3c4] A")
+    }
+
+    #[test]
+    fn an_id_is_in_doubt_after_a_rebase() {
+        assert!(!committed().digest.commits.made[0].may_be_rewritten);
+        let story = committed().runs("git pull --rebase", "Successfully rebased");
+        assert!(story.digest.commits.made[0].may_be_rewritten);
     }
 
     #[test]

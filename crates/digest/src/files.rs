@@ -45,11 +45,28 @@ pub struct Files {
     edited: Latest<2_000>,
     read: Latest<60>,
     written: Latest<200>,
+    discarded: Latest<200>,
 }
 
 impl Files {
-    pub(crate) fn edit(&mut self, path: &Clean, mark: Mark) {
+    /// Returns whether it is the file's first edit.
+    pub(crate) fn edit(&mut self, path: &Clean, mark: Mark) -> bool {
+        let is_first = !self.edited.marks.contains_key(path);
         self.edited.add(path, mark);
+        self.discarded.marks.remove(path);
+        is_first
+    }
+
+    pub(crate) fn discard(&mut self, path: &str, mark: Mark) {
+        let path = Clean::new(path);
+        if self.edited.marks.contains_key(&path) {
+            self.discarded.add(&path, mark);
+        }
+    }
+
+    /// Whether a command has deleted or restored the file since its last edit.
+    pub fn was_discarded(&self, path: &Clean) -> bool {
+        self.discarded.marks.contains_key(path)
     }
 
     pub(crate) fn read(&mut self, path: &Clean, mark: Mark) {

@@ -151,7 +151,9 @@ impl Digest {
             Work::Command { .. } => self.command(&call, status, output, mark),
             Work::Edit(ref paths) if has_effect => {
                 for path in paths {
-                    self.files.edit(path, mark);
+                    if self.files.edit(path, mark) {
+                        self.words.new_work();
+                    }
                     self.promises.edit(path);
                 }
             }
@@ -186,6 +188,9 @@ impl Digest {
             for path in &command.writes {
                 self.files.write_by_command(path, mark);
             }
+            for path in command.discards() {
+                self.files.discard(&path, mark);
+            }
             if matches!(command.effect, Effect::OpenPullRequest(_)) {
                 self.mentions.in_reply(run.output());
             }
@@ -199,11 +204,24 @@ impl Digest {
     /// Some formats name the branch only at their start, so the agent's own commands have to tell.
     fn follow_branch(&mut self, run: &Run) {
         for (command, _) in run.commands_that_ran() {
-            if let Effect::Git(Git::StartBranch(name) | Git::Switch(name)) = &command.effect
-                && ctx_shell::is_within(&command.folder, &self.folder)
-                && run.output().contains("Switched to")
-            {
-                self.branch = Some(Clean::new(name));
+            if !ctx_shell::is_within(&command.folder, &self.folder) {
+                continue;
+            }
+            let branch = match &command.effect {
+                Effect::Git(Git::StartBranch(name) | Git::Switch(name)) => {
+                    let output = run.output();
+                    output.contains("Switched to").then_some(name.as_str())
+                }
+                Effect::Git(Git::Commit { .. }) if command.folder == self.folder.as_str() => {
+                    let report = ctx_shell::committed(run.output()).last();
+                    report
+                        .map(|it| it.branch)
+                        .filter(|name| !name.contains(' '))
+                }
+                _ => None,
+            };
+            if let Some(branch) = branch {
+                self.branch = Some(Clean::new(branch));
             }
         }
     }

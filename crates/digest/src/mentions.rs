@@ -83,7 +83,7 @@ fn is_file_name(word: &str) -> bool {
 impl Mentions {
     pub(crate) fn in_request(&mut self, request: &Said) {
         let text = &request.text;
-        self.in_reply(text);
+        self.in_text(text);
         if text.len() >= MAX_TEXT / 2 {
             return;
         }
@@ -98,7 +98,20 @@ impl Mentions {
         }
     }
 
-    pub(crate) fn in_reply(&mut self, whole: &Clean) {
+    /// An agent also speaks of the issues of other projects, which it has looked up.
+    pub(crate) fn in_reply(&mut self, reply: &Clean) {
+        let issues = self.issues.clone();
+        self.in_text(reply);
+        let settles = |verb: &&str| reply.contains(verb);
+        if !["Closes #", "closes #", "Fixes #", "fixes #"]
+            .iter()
+            .any(settles)
+        {
+            self.issues = issues;
+        }
+    }
+
+    fn in_text(&mut self, whole: &Clean) {
         let text = &whole[..whole.floor_char_boundary(MAX_TEXT)];
         for (at, _) in text.match_indices('#') {
             let Some(number) = leading_number(&text[at + 1..]) else {

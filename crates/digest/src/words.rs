@@ -16,6 +16,7 @@ const PASTED: usize = 1_500;
 const MAX_RULES: usize = 32;
 const MAX_RULES_OF_A_MESSAGE: usize = 5;
 const MAX_RECENT: usize = 6;
+const MAX_TURNING_POINTS: usize = 4;
 const MAX_ANSWERS: usize = 12;
 
 /// A sentence of the user's that binds later work.
@@ -45,6 +46,8 @@ pub struct Words {
     pub opening: Option<Said>,
     /// The latest requests with content.
     pub recent: Vec<Said>,
+    /// The latest requests that led to the first edit of a file. The work turned at these.
+    pub turning_points: Vec<Said>,
     /// The weightiest rules that have not been taken back.
     pub rules: Vec<Rule>,
     /// The latest answers.
@@ -71,6 +74,20 @@ impl Words {
         }
         for rule in rules_in(request, &sentences, is_opening) {
             self.keep(rule);
+        }
+    }
+
+    /// Notes that the latest request with content has led to a file that was not edited before.
+    pub(crate) fn new_work(&mut self) {
+        let Some(request) = self.recent.last() else {
+            return;
+        };
+        if self.turning_points.last() != Some(request) {
+            push_within(
+                &mut self.turning_points,
+                request.clone(),
+                MAX_TURNING_POINTS,
+            );
         }
     }
 
@@ -111,7 +128,10 @@ fn rules_in(request: &Said, sentences: &[&str], is_opening: bool) -> Vec<Rule> {
     for (place, sentence) in sentences.iter().enumerate() {
         let is_edge = place < 3 || place + 2 >= sentences.len();
         let may_be_pasted = request.text.len() > PASTED && !is_edge;
-        if (may_be_pasted && !is_opening) || !is_prose(sentence) {
+        if (may_be_pasted && !is_opening)
+            || !is_prose(sentence)
+            || is_from_a_screen(sentence, &request.text)
+        {
             continue;
         }
         let Some((weight, is_correction)) = weigh(sentence) else {
@@ -146,6 +166,14 @@ fn is_prose(sentence: &str) -> bool {
     let letters: usize = letters.map(char::len_utf8).sum();
     let is_log = LOG_STARTS.iter().any(|start| sentence.starts_with(start));
     letters * 10 >= sentence.len() * 7 && !is_log && !sentence.ends_with([';', '{'])
+}
+
+/// Text that is copied from a terminal's interface has its lines padded to the terminal's width.
+fn is_from_a_screen(sentence: &str, text: &str) -> bool {
+    const PADDING: &str = "    ";
+    let start = sentence.as_ptr().addr() - text.as_ptr().addr();
+    let line = text[start..].lines().next().unwrap_or_default();
+    line.ends_with(PADDING)
 }
 
 fn has_any(sentence: &str, phrases: &[&str]) -> bool {
@@ -185,6 +213,11 @@ fn weigh(sentence: &str) -> Option<(i32, bool)> {
     let force = ctx_intent::force(sentence).filter(|force| *force != Force::Wish)?;
     let is_lasting = has_any(sentence, LASTING);
     if (!is_lasting && has_any(sentence, FOR_ONE_TURN)) || takes_back(sentence) {
+        return None;
+    }
+    // "Can you make sure that it runs" asks for one piece of work, with or without its mark.
+    let is_request = has_any(sentence, &["can you", "could you", "can we", "could we"]);
+    if is_request && !is_lasting && !has_any(sentence, &["not", "don't", "stop", "without"]) {
         return None;
     }
     let asks = sentence.ends_with(['?', '？']);
@@ -290,6 +323,17 @@ mod tests {
         let found = rules(&[said, "Actually, you can touch the lock file."]);
         assert_eq!(found, ["Always run the linter."]);
         assert!(rules(&[said, "Scratch that."]).is_empty());
+    }
+
+    #[test]
+    fn a_request_and_a_copied_screen_are_no_rules() {
+        assert!(rules(&["Can you make sure that the example runs."]).is_empty());
+        assert!(
+            rules(&["Why?
+  Always pass the flag in future.      
+  Done"])
+            .is_empty()
+        );
     }
 
     #[test]

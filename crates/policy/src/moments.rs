@@ -113,7 +113,7 @@ impl Hook<'_> {
         let text = readback
             .has_news()
             .then(|| readback.render(budget(context)));
-        if is_own && self.shared.surroundings.wants_checkpoint() {
+        if is_own && self.shared.surroundings.wants_checkpoint() && !self.is_unattended() {
             (self.shared.event.so_far)(text.as_deref().unwrap_or(OUT_OF_TIME));
             checkpoint::write(context, &readback);
         }

@@ -34,14 +34,27 @@ impl Page {
         self.forms([(need, text.into())]);
     }
 
-    /// Adds a line that grows if there is room. A form that is no longer than the one before it is dropped.
+    /// Adds a line that grows if there is room. A fuller form that is no longer than the one
+    /// before it takes that one's place.
     pub fn forms(&mut self, forms: impl IntoIterator<Item = (Need, String)>) {
         let mut forms: Vec<_> = forms.into_iter().collect();
-        forms.dedup_by(|longer, shorter| longer.1.len() <= shorter.1.len());
+        forms.dedup_by(|(_, fuller), (_, before)| {
+            let replaces = fuller.len() <= before.len();
+            if replaces {
+                std::mem::swap(fuller, before);
+            }
+            replaces
+        });
         self.items.push(Item {
             section: self.sections.len().saturating_sub(1),
             forms,
         });
+    }
+
+    /// Whether a line that is already there has `text`, in a form needed at least as much as `need`.
+    pub fn has(&self, text: &str, need: Need) -> bool {
+        let mut forms = self.items.iter().flat_map(|item| &item.forms);
+        forms.any(|(own, form)| *own <= need && form.contains(text))
     }
 
     /// The text within `room` bytes, and a count of the lines left out of each section, such as

@@ -1,11 +1,12 @@
 //! Where things stand, as the closing line of a readback says it. It describes and asks, since
 //! history is never turned into an order.
 
+use ctx_digest::Outcome;
 use ctx_text::count;
 use ctx_text::markdown::code;
 
 use crate::Readback;
-use crate::session::{FileState, Session, State};
+use crate::session::{Edit, FileState, Made, Session, State};
 
 impl Readback {
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout or
@@ -72,10 +73,10 @@ impl Readback {
 /// `None` if its turn ended and left nothing open.
 fn of_open_session(session: &Session) -> Option<String> {
     let open = open_work(session).join(", ");
-    let also = if open.is_empty() {
-        String::new()
-    } else {
-        format!(", and {open}")
+    let also = match state_of_edits(session) {
+        _ if !open.is_empty() => format!(", and {open}"),
+        Some(state) => format!(", and {state}"),
+        None => String::new(),
     };
     let request = match &session.turn.last_request {
         Some(request) if request.text.len() <= 60 => format!("\"{}\"", request.text.brief(60)),
@@ -89,7 +90,7 @@ fn of_open_session(session: &Session) -> Option<String> {
             "that session may still be running{also}. If it has died, continue, retry or clarify?"
         ),
         State::Interrupted => {
-            format!("{request} did not complete{also}. Continue, retry or clarify?")
+            format!("the turn after {request} did not complete{also}. Continue, retry or clarify?")
         }
         State::Finished if session.turn.open_question.is_some() => {
             format!("the agent's question has no answer yet{also}. What does the user say?")
@@ -102,22 +103,43 @@ fn of_open_session(session: &Session) -> Option<String> {
 }
 
 fn of_finished_session(session: &Session) -> String {
-    let edits = session.files_edited.iter();
-    let uncommitted = edits
-        .filter(|edit| edit.state == FileState::Uncommitted)
-        .count();
-    let last_check = session.checks.first();
-    let left = if uncommitted > 0 {
-        format!("{} uncommitted", subject(uncommitted, "edited file"))
-    } else if let Some(check) = last_check.filter(|check| check.edited_since) {
-        format!(
-            "{} has not run since the last edit",
-            code(&check.command.brief(60))
-        )
-    } else {
-        "nothing is known to be pending".to_owned()
+    let state = state_of_edits(session);
+    let state = state.as_deref().unwrap_or("nothing is known to be pending");
+    format!("the last turn ended, and {state}. What does the user want next?")
+}
+
+/// How far the session's edits have got: whether they were checked, and whether committed.
+fn state_of_edits(session: &Session) -> Option<String> {
+    let mut edits = session.files_edited.iter().filter(|edit| !edit.is_aside);
+    let is_uncommitted = |edit: &&Edit| edit.state == FileState::Uncommitted;
+    let uncommitted = edits.clone().filter(is_uncommitted).count();
+    let last_edit = edits.next()?;
+    let is_after_edit = |commit: &&Made| commit.line > last_edit.line;
+    let commit = match session.commits.last().filter(is_after_edit) {
+        _ if uncommitted > 0 => Some(format!(
+            "{} uncommitted",
+            subject(uncommitted, "edited file")
+        )),
+        Some(_) => return Some("a commit followed its last edit".to_owned()),
+        None if last_edit.state == FileState::Committed => {
+            return Some("its edits are committed".to_owned());
+        }
+        None => None,
     };
-    format!("the last turn ended, and {left}. What does the user want next?")
+
+    let mut ended = session
+        .checks
+        .iter()
+        .filter(|check| check.status != Outcome::Unknown);
+    let check = ended.next().and_then(|check| {
+        let command = code(&check.command.brief(60));
+        if check.edited_since {
+            return Some(format!("{command} has no result since the last edit"));
+        }
+        (check.status == Outcome::Passed).then(|| format!("{command} passed after the last edit"))
+    });
+    let clauses: Vec<_> = commit.into_iter().chain(check).collect();
+    (!clauses.is_empty()).then(|| clauses.join(" and "))
 }
 
 /// "1 todo is", "2 todos are".
@@ -136,7 +158,7 @@ fn open_work(session: &Session) -> Vec<String> {
         [] => {}
         [only] => {
             let command = only.step.as_ref().unwrap_or(&only.command).brief(60);
-            let verb = if only.edited_since {
+            let verb = if only.edited_since || only.has_later_pass {
                 "failed when it last ran"
             } else {
                 "is failing"

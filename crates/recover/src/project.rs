@@ -14,6 +14,9 @@ use ctx_transcript::Scope;
 use crate::roots::Roots;
 use crate::{Error, Result};
 
+/// A handover that somebody wrote is looked for behind this many automatic checkpoints.
+const BEHIND_CHECKPOINTS: usize = 500;
+
 /// A worktree, its `.context/`, and what the user's own folders know of it.
 pub struct Project {
     /// The worktree's root; without git, the folder that holds `.context/`, or else the current one.
@@ -128,14 +131,24 @@ impl Project {
             .unwrap_or_default()
     }
 
-    /// This branch's newest handover, else the newest.
+    /// This branch's newest handover, else the newest. An automatic checkpoint replaces none that
+    /// somebody wrote, and counts only where there is no other.
     pub fn latest_handover<'h>(
         &self,
         history: &'h History,
         now: jiff::Timestamp,
     ) -> Option<&'h Handover> {
         let started = self.repo().and_then(|repo| repo.branch_started());
-        history.latest(self.head().branch.as_deref(), started, now)
+        let branch = self.head().branch;
+        let latest = history.latest(branch.as_deref(), started, now)?;
+        let is_automatic = |it: &Handover| !it.fold && self.store.provenance(&it.name).is_automatic;
+        if !is_automatic(latest) {
+            return Some(latest);
+        }
+        let mut written = history.newest(BEHIND_CHECKPOINTS, jiff::Timestamp::MIN);
+        written.retain(|it| it.at <= now && !is_automatic(it));
+        let of_branch = written.iter().find(|it| it.branch == branch);
+        Some(of_branch.or(written.first()).unwrap_or(&latest))
     }
 
     /// The long-running changes of this project.

@@ -1,5 +1,6 @@
 //! Gathers the facts of a readback. Serialised, they are the JSON of `ctx remember`.
 
+use ctx_store::handover::Provenance;
 use ctx_store::notes;
 use ctx_text::count;
 use ctx_text::time::Clock;
@@ -105,6 +106,17 @@ impl Readback {
 
         let chosen = choice.chosen.as_ref();
         let session = chosen.map(|chosen| Session::new(context, &choice, chosen, git.as_ref()));
+        // An automatic checkpoint is drafted from a session, and says less than the session itself.
+        records.handover.take_if(|handover| {
+            let Provenance {
+                session: of,
+                is_automatic,
+            } = project.store.provenance(&handover.name);
+            is_automatic
+                && session
+                    .as_ref()
+                    .is_some_and(|it| of.as_ref() == Some(&it.id))
+        });
         let handover = records.handover.as_ref();
         let repository = repo
             .map(|repo| Repository::new(project, repo, git.as_ref(), session.as_ref(), handover));
@@ -153,8 +165,8 @@ impl Readback {
         self.standing == Standing::HandedOver
     }
 
-    /// Leaves out a session that is over a week old, was handed over or dismissed, or was a
-    /// script's, as a new session's hook does.
+    /// Leaves out a session that is over a week old, was handed over or was dismissed, as a new
+    /// session's hook does.
     #[must_use]
     pub fn without_settled_session(mut self) -> Self {
         let Some(session) = &self.session else {

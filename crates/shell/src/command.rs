@@ -43,6 +43,12 @@ impl Command {
         effect::is_everyday(self.word(0))
     }
 
+    /// The files whose edits it throws away, resolved from its folder.
+    pub fn discards(&self) -> impl Iterator<Item = String> {
+        let operands = effect::discarded_operands(&self.words).into_iter();
+        operands.map(|path| resolve(&self.folder, path))
+    }
+
     /// The words that name what is run, as opposed to what it is run on: `gh pr edit`, `node a.js`.
     pub fn name(&self) -> String {
         let is_subcommand = |word: &&String| {

@@ -144,7 +144,7 @@ pub(crate) fn of(words: &[String], input: Option<&str>, folder: &str, writes: bo
         ["gh", "api" | "search", ..] | ["curl" | "wget", ..] if !sends_data(&words) => Effect::Look,
         [
             _,
-            "version" | "help" | "doc" | "env" | "list" | "ls" | "tasks" | "show",
+            "version" | "help" | "doc" | "env" | "list" | "ls" | "tasks" | "show" | "wait",
             ..,
         ] => Effect::Look,
         _ => Check::of(&words, folder).map_or(Effect::Other, Effect::Check),
@@ -224,6 +224,21 @@ fn first_line(text: &str) -> String {
     let mut lines = text.lines().map(str::trim);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with("$("));
     first.unwrap_or_default().to_owned()
+}
+
+/// The operands that name files whose edits a command throws away, by deleting or restoring them.
+pub(crate) fn discarded_operands(words: &[String]) -> Vec<&String> {
+    let word = |place: usize| words.get(place).map_or("", String::as_str);
+    let has = |option: &str| words.iter().any(|word| word == option);
+    let skipped = match (word(0), word(1)) {
+        ("rm", _) => 1,
+        ("git", "rm") if !has("--cached") => 2,
+        ("git", "restore") if !has("--staged") && !has("-S") => 2,
+        ("git", "checkout") if !has("--theirs") && !has("--ours") => 2,
+        _ => return Vec::new(),
+    };
+    let operands = words.iter().skip(skipped);
+    operands.filter(|word| !word.starts_with('-')).collect()
 }
 
 /// The operands that name what a command changes.

@@ -361,10 +361,18 @@ fn explanatory_weight(line: &str) -> Option<u8> {
         _ if line.starts_with("ERROR: test") || line.starts_with("FAIL: test") => 3,
         _ if HEADS.iter().any(|head| line.starts_with(head)) && !line.starts_with("FAILED (") => 6,
         _ if is_diagnostic(line) => 5,
+        _ if is_count_of_errors(&lower) => 2,
         _ if has(NAMED) && !is_log_line(line) => 4,
         _ if has(VAGUE) => 2,
         _ => 1,
     })
+}
+
+/// "error: found 2 errors" only sums up what other lines say.
+fn is_count_of_errors(lower: &str) -> bool {
+    let end = lower.trim_end_matches(['.', 's']);
+    let count = end.strip_suffix(" error");
+    count.is_some_and(|count| count.ends_with(|c: char| c.is_ascii_digit()))
 }
 
 /// The line of `output` that best says why a command failed.

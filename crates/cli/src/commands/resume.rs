@@ -20,7 +20,7 @@ use crate::app::App;
     after_help = "Examples:\n  ctx resume\n  ctx resume 3f2a91c0 --in codex\n  ctx resume --print"
 )]
 pub struct Args {
-    /// The session's id, the start of it, or its path [default: the one that `ctx remember` picks]
+    /// The session's id, the start of it, or its path [default: the one that ranks first here]
     #[arg(value_name = "SESSION")]
     session: Option<String>,
     /// Carry the work to this agent

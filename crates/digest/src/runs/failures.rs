@@ -56,6 +56,13 @@ impl Failure {
         self.subject == Subject::Push
     }
 
+    pub(super) fn is_of_kind(&self, kind: CheckKind) -> bool {
+        let Subject::Checks { suspects, .. } = &self.subject else {
+            return false;
+        };
+        suspects.iter().any(|suspect| suspect.kind == kind)
+    }
+
     fn is_lasting(&self) -> bool {
         !matches!(self.subject, Subject::Command(_))
     }

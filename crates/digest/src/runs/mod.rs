@@ -68,6 +68,15 @@ impl Runs {
         self.failures.standing()
     }
 
+    /// Whether a check of the same kind has passed since `failure`, without settling it.
+    pub fn has_passed_its_like(&self, failure: &Failure) -> bool {
+        self.checks.iter().any(|run| {
+            run.outcome == Outcome::Passed
+                && run.said.mark.order > failure.mark.order
+                && failure.is_of_kind(run.check.kind)
+        })
+    }
+
     /// The commands in use, the latest first. Those among `calls` that still run count too.
     pub fn in_use(&self, calls: &Calls) -> Vec<Used> {
         let mut all = self.clone();

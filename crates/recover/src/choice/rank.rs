@@ -179,13 +179,15 @@ pub(super) fn best(
     candidates: &[Candidate],
     occasion: &Occasion,
 ) -> Option<usize> {
-    let is_scheduled =
-        |candidate: &Candidate| !candidate.is_a_persons() && !candidate.outline.is_scripted;
+    // A script's run is given to somebody who asks and has no other, and never offered by a hook.
+    let is_eligible = |candidate: &Candidate| {
+        candidate.is_a_persons() || (candidate.outline.is_scripted && *occasion == Occasion::Asked)
+    };
     let mut judge = Judge::new(context, candidates, occasion);
     let eligible = candidates
         .iter()
         .enumerate()
-        .filter(|(_, it)| !is_scheduled(it));
+        .filter(|(_, it)| is_eligible(it));
     let merits = eligible.map(|(place, candidate)| {
         let merit = judge.merit(candidate);
         tracing::debug!(id = candidate.source.about.id, ?merit, "weighed a session");

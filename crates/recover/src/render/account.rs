@@ -1,12 +1,11 @@
 //! What models have written, and nobody has checked: the agent's last words, its sub-agents'
 //! reports, and the summary of a compaction. Also a chat's timeline, and references.
 
-use ctx_text::markdown::quote;
 use ctx_text::{Clean, brief};
 
 use super::{Renderer, by_place, cite};
 use crate::layout::Need;
-use crate::session::State;
+use crate::session::{Finding, Session, State};
 
 /// A sub-agent's report is given for this many requests after it came.
 const REPORT_TURNS: usize = 1;
@@ -26,7 +25,8 @@ impl Renderer<'_> {
         let recent = session
             .findings
             .iter()
-            .filter(|finding| finding.quote.age <= oldest);
+            .filter(|finding| finding.quote.age <= oldest)
+            .filter(|finding| is_open || !was_acted_on(finding, session));
         for (place, finding) in recent.enumerate() {
             let (task, report) = (finding.task.brief(80), &finding.quote);
             let form = |max| {
@@ -45,17 +45,26 @@ impl Renderer<'_> {
             self.page
                 .forms([(need, form(240)), (Need::Spare, form(longest))]);
         }
-        if let Some(reply) = &session.turn.last_reply {
-            let form = |max| {
-                format!(
-                    "Its last words{}:\n{}",
-                    cite(reply.line),
-                    quote(&compact(&reply.text).ends(max))
-                )
-            };
-            self.page
-                .forms([(Need::Medium, form(300)), (Need::Spare, form(900))]);
-        }
+        self.last_words(session);
+    }
+
+    /// After a turn that changed nothing, the reply is all that the turn produced. Any other reply
+    /// mostly retells what the other sections have from the record.
+    fn last_words(&mut self, session: &Session) {
+        let reply = session.turn.last_reply.as_ref();
+        let Some(reply) = reply.filter(|reply| !only_announces(&reply.text, session)) else {
+            return;
+        };
+        let has_changed = session.files_edited.iter().any(|edit| edit.is_of_last_turn)
+            || session.commits.iter().any(|commit| commit.is_of_last_turn);
+        let text = prose(&reply.text);
+        let form = |max| {
+            let shown = ctx_text::one_line(&text.ends(max));
+            format!("Its last words{}:\n> {shown}", cite(reply.line))
+        };
+        let longest = if has_changed { 500 } else { 1_000 };
+        self.page
+            .forms([(Need::Medium, form(300)), (Need::Spare, form(longest))]);
     }
 
     /// The session's own agent still holds the summary, so only another reader is given it.
@@ -76,10 +85,10 @@ impl Renderer<'_> {
         let heading =
             format!("### Summary at the last compaction{since} (model-written, not checked)");
         self.page.section(heading, "summary");
-        let text = compact(&open_part(&summary.text));
-        let form = |max| format!("{}{}", quote(&text.start(max)), cite(summary.line));
+        let text = prose(&open_part(&summary.text));
+        let form = |max| format!("> {}{}", text.start(max), cite(summary.line));
         let longest = if summary.age <= SUMMARY_TURNS {
-            2_400
+            1_600
         } else {
             700
         };
@@ -108,7 +117,7 @@ impl Renderer<'_> {
         }
     }
 
-    /// Only the latest link is given, and a number only if no link or milestone has it.
+    /// Only the latest links and numbers are given, and none that another line has.
     pub(super) fn references(&mut self) {
         let Some(session) = self.session else { return };
         self.page.section("### References", "reference line");
@@ -127,22 +136,46 @@ impl Renderer<'_> {
             .into_iter()
             .filter_map(|(kind, all)| Some((kind, all.first()?)))
         {
-            if !items.iter().any(|url| url.contains(&format!("/{number}"))) {
+            let in_address = format!("/{number}");
+            if !items.iter().any(|url| url.contains(&in_address)) {
                 items.push(format!("{kind} #{number}"));
             }
         }
+        items.retain(|item| !self.page.has(item, Need::Low));
         if !items.is_empty() {
             self.page.line(Need::Low, brief(&items.join(" · "), 400));
         }
     }
 }
 
-/// `text` without blank lines and rules, which cost a quote mark each.
-fn compact(text: &Clean) -> Clean {
-    let lines = text
-        .lines()
-        .filter(|line| line.contains(char::is_alphanumeric) || line.contains("```"));
-    Clean::new(&lines.collect::<Vec<_>>().join("\n"))
+/// Whether files were edited after a sub-agent's report, so that what it found may be mended.
+fn was_acted_on(finding: &Finding, session: &Session) -> bool {
+    let mut edits = session.files_edited.iter();
+    edits.any(|edit| edit.line > finding.quote.line)
+}
+
+/// Whether a reply in mid-turn is only "Let me run the tests.", which the calls after it tell.
+fn only_announces(reply: &str, session: &Session) -> bool {
+    const OPENERS: &[&str] = &["Let me ", "Now let me ", "Now I'll ", "I'll "];
+    let is_one_sentence = ctx_text::sentences(reply).count() == 1;
+    session.turn.stopped_in.is_some()
+        && is_one_sentence
+        && OPENERS.iter().any(|opener| reply.starts_with(opener))
+}
+
+/// `text` as one paragraph, without its blocks of code and its rules. Text that is only code stays.
+fn prose(text: &Clean) -> Clean {
+    let lines = text.split("```").step_by(2).flat_map(str::lines);
+    let lines = lines.filter(|line| line.contains(char::is_alphanumeric));
+    let lines: Vec<_> = lines
+        .map(|line| line.trim_start_matches(['#', ' ']))
+        .collect();
+    let prose = if lines.is_empty() {
+        text.to_string()
+    } else {
+        lines.join(" ")
+    };
+    Clean::new(&ctx_text::one_line(&prose))
 }
 
 /// The part of a summary from its pending work on, without the host's own words around it. The

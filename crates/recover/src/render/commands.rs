@@ -35,14 +35,20 @@ impl Renderer<'_> {
             self.page.line(Need::High, line);
         }
 
-        let others = likeliest_again(session, &passes);
+        let mut others = likeliest_again(session, &passes);
+        others.retain(|used| !self.page.has(&command(&used.command, 200), Need::Urgent));
         if !others.is_empty() {
             let form = |limit: usize| {
                 let shown = others
                     .iter()
                     .take(limit)
                     .map(|used| command(&used.command, 200));
-                format!("- Also used: {}", shown.collect::<Vec<_>>().join(" · "))
+                let label = if passes.is_empty() {
+                    "Used"
+                } else {
+                    "Also used"
+                };
+                format!("- {label}: {}", shown.collect::<Vec<_>>().join(" · "))
             };
             self.page.forms([
                 (Need::High, form(4)),
@@ -62,7 +68,8 @@ fn likeliest_again<'a>(session: &'a Session, passes: &[&Check]) -> Vec<&'a InUse
     };
     // A command that ran once, some requests ago, was for that occasion.
     let is_in_use = |used: &InUse| {
-        used.runs > 1 || used.age <= 1 || (used.is_check && used.command.len() <= 40)
+        let may_recur = used.is_check || !used.command.contains(['"', '\'']);
+        used.runs > 1 || (used.age <= 1 && may_recur) || (used.is_check && used.command.len() <= 40)
     };
     let mut commands: Vec<_> = session.commands.iter().enumerate().collect();
     commands.retain(|(_, used)| !is_shown(used) && is_in_use(used));
@@ -70,5 +77,19 @@ fn likeliest_again<'a>(session: &'a Session, passes: &[&Check]) -> Vec<&'a InUse
         let habit = 6 * used.runs.min(4) + 6 * usize::from(used.is_check);
         Reverse(habit as isize - *recency as isize - used.command.len() as isize / 16)
     });
-    commands.into_iter().map(|(_, used)| used).collect()
+
+    let mut kept: Vec<&InUse> = Vec::new();
+    for (_, used) in commands {
+        let variants = kept.iter().filter(|known| is_variant(known, used)).count();
+        if used.is_check || used.runs > 1 || variants == 0 {
+            kept.push(used);
+        }
+    }
+    kept
+}
+
+/// Whether two commands have the same program and subcommand, and so differ only in their details.
+fn is_variant(one: &InUse, other: &InUse) -> bool {
+    let (one, other) = (one.command.split(' '), other.command.split(' '));
+    one.take(2).eq(other.take(2))
 }

@@ -8,8 +8,12 @@ use crate::session::{Excerpt, Plan, Quote, Role, Session};
 
 /// A plan's steps are given for this many requests after its approval, and then only its title.
 const PLAN_TURNS: usize = 6;
-/// This many of the requests before the last are quoted.
-const RECENT_REQUESTS: usize = 2;
+/// This many of the requests at which the work turned are quoted.
+const TURNING_POINTS: usize = 3;
+/// A shorter request, such as "lint fails", says nothing once its turn is over.
+const SHORTEST_TELLING: usize = 30;
+/// After this many further requests, the opening one may no longer be what the work is about.
+const OPENING_TURNS: usize = 2;
 const MAX_RULES: usize = 8;
 const MAX_ANSWERS: usize = 8;
 
@@ -27,7 +31,17 @@ impl Renderer<'_> {
             plan.is_some_and(|plan| plan.line.is_some() && plan.line == quote.line)
         };
         if let Some(goal) = goal.filter(|goal| !stands_for_plan(goal)) {
-            let form = |max| format!("> {}{}", goal.text.brief(max), cite(goal.line));
+            let form = |max| {
+                let (text, line) = (goal.text.brief(max), cite(goal.line));
+                if session.has_standing_goal || goal.age <= OPENING_TURNS {
+                    return format!("> {text}{line}");
+                }
+                format!(
+                    "- It began, {} requests ago, with: \"{text}\"{line}",
+                    goal.age
+                )
+            };
+
             self.page
                 .forms([(Need::High, form(240)), (Need::Low, form(500))]);
         }
@@ -35,27 +49,17 @@ impl Renderer<'_> {
             self.plan(plan);
         }
 
-        let is_goal = |excerpt: &Excerpt| {
-            session
-                .goal
-                .as_ref()
-                .is_some_and(|goal| goal.text == excerpt.quote.text)
-        };
-        for excerpt in session
-            .earlier
-            .iter()
-            .filter(|excerpt| excerpt.kind == Role::Request)
-        {
-            let (quote, is_recent) = (&excerpt.quote, excerpt.rank < RECENT_REQUESTS);
-            if (is_recent || excerpt.is_opening) && !is_goal(excerpt) && !stands_for_plan(quote) {
-                let line = format!(
-                    "- Asked earlier: \"{}\"{}",
-                    quote.text.brief(260),
-                    cite(quote.line)
-                );
-                self.page
-                    .line(by_place(excerpt.rank, &[Need::Medium, Need::Low]), line);
-            }
+        let mut requests = telling_requests(session);
+        requests.retain(|excerpt| {
+            let is_goal =
+                |goal: &Quote| goal.line == excerpt.quote.line && goal.at == excerpt.quote.at;
+            !session.goal.as_ref().is_some_and(is_goal) && !stands_for_plan(&excerpt.quote)
+        });
+        for excerpt in requests {
+            let (text, line) = (excerpt.quote.text.brief(260), cite(excerpt.quote.line));
+            let need = by_place(excerpt.rank, &[Need::Medium, Need::Low]);
+            self.page
+                .line(need, format!("- Asked earlier: \"{text}\"{line}"));
         }
     }
 
@@ -132,12 +136,9 @@ impl Renderer<'_> {
                 (Role::Rule, _) => Need::Medium,
                 _ => Need::Low,
             };
-            // A whole short message that is quoted above anyway is not repeated.
-            let is_whole_goal = session
-                .goal
-                .as_ref()
-                .is_some_and(|goal| goal.text == quote.text);
-            if !is_whole_goal && !is_quoted_above(session, quote) {
+            // Words that are quoted above anyway are not repeated.
+            let is_repeat = self.page.has(&quote.text, Need::Low);
+            if !is_repeat && !is_quoted_above(session, quote) {
                 self.page.line(
                     need,
                     format!("- The user: \"{}\"{}", quote.text, cite(quote.line)),
@@ -166,6 +167,32 @@ impl Renderer<'_> {
                 .forms([(need, form(90, 90)), (Need::Low, form(200, 400))]);
         }
     }
+}
+
+/// The earlier requests that say what the work is about: the first, those at which it turned, and
+/// the latest. In a session that edits nothing, the one before that stands in for the turns.
+fn telling_requests(session: &Session) -> Vec<&Excerpt> {
+    let all = session.earlier.iter();
+    let mut requests: Vec<_> = all.filter(|it| it.kind == Role::Request).collect();
+    let has_turned = requests
+        .iter()
+        .any(|it| it.is_turning_point && !it.is_opening);
+    let latest = if has_turned { 1 } else { 2 };
+
+    let (mut turns, mut recent) = (0, 0);
+    requests.reverse();
+    requests.retain(|request| {
+        let is_telling = request.quote.text.len() >= SHORTEST_TELLING || session.channel.is_some();
+        if is_quoted_above(session, &request.quote) || !(is_telling || request.is_opening) {
+            return false;
+        }
+        recent += 1;
+        turns += usize::from(request.is_turning_point);
+        let is_recent_turn = request.is_turning_point && turns <= TURNING_POINTS;
+        request.is_opening || recent <= latest || is_recent_turn
+    });
+    requests.reverse();
+    requests
 }
 
 /// Whether the section on the last request has these words already.

@@ -123,7 +123,9 @@ fn failing(failure: &Failure) -> String {
         .as_ref()
         .map(|error| format!(" ({})", error.start(160)));
     let line = failure.line.map(|line| format!(", L{line}"));
-    let since = if failure.edited_since {
+    let since = if failure.has_later_pass {
+        "; not run again, though a narrower or different check has passed since"
+    } else if failure.edited_since {
         "; edited since, and not run again"
     } else {
         ""

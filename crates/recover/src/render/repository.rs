@@ -1,12 +1,12 @@
 //! The section on git, and on the commits and files of the session.
 
-use ctx_text::{brief, count};
+use ctx_text::{Clean, brief, count};
 
 use super::{Renderer, cite, some_of};
 use crate::layout::Need;
 use crate::repository::{MAX_COMMITS, Repository};
 use crate::roots::Place;
-use crate::session::{Edit, FileState, Made, Session};
+use crate::session::{Edit, FileState, Made, Session, State};
 
 /// This many of the session's latest commits get a line.
 const SHOWN_COMMITS: usize = 4;
@@ -90,7 +90,7 @@ impl Renderer<'_> {
         self.page.section("### Repository", "repository line");
         if let Some(repository) = repository {
             self.position(repository);
-        } else if let Some(branch) = self.session.and_then(|session| session.branch.as_ref()) {
+        } else if let Some(branch) = self.session.and_then(branch_of_its_work) {
             self.page.line(
                 Need::Medium,
                 format!("The session was on {}", branch.brief(100)),
@@ -224,7 +224,10 @@ impl Renderer<'_> {
                 (Need::Low, form(30)),
             ]);
         }
-        if !session.files_read.is_empty() {
+        // What was read for a piece of work that has ended in a commit is not needed again.
+        let is_wrapped_up = session.turn.state == State::Finished
+            && session.commits.iter().any(|commit| commit.is_of_last_turn);
+        if !session.files_read.is_empty() && !is_wrapped_up {
             let form = |limit: usize| {
                 let latest = session.files_read.iter().take(limit);
                 format!(
@@ -265,6 +268,17 @@ impl Renderer<'_> {
                 .forms([(Need::Medium, form(4)), (Need::Spare, form(12))]);
         }
     }
+}
+
+/// The branch of the session's folder, unless its latest work was in another folder, or a milestone
+/// names the branch.
+fn branch_of_its_work(session: &Session) -> Option<&Clean> {
+    let last_edit = session.files_edited.iter().find(|edit| !edit.is_aside);
+    let works_elsewhere = last_edit.is_some_and(|edit| edit.path.starts_with('/'));
+    let branch = session.branch.as_ref().filter(|_| !works_elsewhere)?;
+    let mut latest = session.milestones.iter().rev().take(SHOWN_MILESTONES);
+    let is_named = latest.any(|milestone| milestone.text.ends_with(branch.as_str()));
+    (!is_named).then_some(branch)
 }
 
 fn describe(commit: &Made, max: usize) -> String {

@@ -169,7 +169,7 @@ fn stop(session: &Session) -> Option<String> {
     let by = by.map(|by| format!(",{by}")).unwrap_or_default();
     Some(format!(
         "{verb} {}{}{by}",
-        command(call, 200),
+        command(call, if call.starts_with("mcp__") { 90 } else { 200 }),
         cite(turn.stopped_in_line)
     ))
 }

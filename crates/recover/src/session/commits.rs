@@ -14,7 +14,7 @@ const MAX_COMMITS: usize = 20;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Made {
-    /// It is null only for an unchecked commit that git did not report.
+    /// It is null only for an unchecked commit that git did not report, or may have rewritten.
     pub id: Option<Clean>,
     pub subject: Clean,
     /// Git says that it still stands. Otherwise the repository is not at hand.
@@ -65,20 +65,28 @@ impl Evidence<'_> {
         if is_in_trial || (!is_inside && is_scratch(&format!("{}/", commit.folder))) {
             return None;
         }
+        made.id.take_if(|_| commit.may_be_rewritten);
         made.folder = (!is_inside).then(|| commit.folder.clone());
         Some(made)
     }
 
     /// The branches, pull requests and the last push, oldest first. A push counts only while no
     /// later commit, and nothing that git knows, has overtaken it.
-    pub(super) fn milestones(&self) -> Vec<Quote> {
+    pub(super) fn milestones(&self, made: &[Made], locator: &Locator) -> Vec<Quote> {
         let commits = &self.digest.commits;
         let mut all = commits.milestones.clone();
         let last_commit = commits
             .made
             .last()
             .map_or(0, |commit| commit.subject.mark.order);
-        if let Some(mark) = commits.pushed
+        // A push from another folder is this session's work only if it committed there.
+        let is_of_its_work = |folder: &Clean| {
+            ctx_shell::is_within(folder, &locator.folder.to_string_lossy())
+                || locator.is_in_repository(folder)
+                || made.iter().any(|it| it.folder.as_ref() == Some(folder))
+        };
+        if let Some(ctx_digest::Said { text: folder, mark }) = commits.pushed.clone()
+            && (is_of_its_work(&folder) || !locator.is_placed)
             && mark.order >= last_commit
             && self.git.and_then(|git| git.unpushed).unwrap_or(0) == 0
         {

@@ -43,7 +43,7 @@ pub(crate) struct Edit {
     /// It was edited since the last request.
     #[serde(skip)]
     pub is_of_last_turn: bool,
-    /// It is the agent's own note or a scratch file, and no part of the work.
+    /// It is the agent's own note, a scratch file or an edit that was thrown away, and no part of the work.
     #[serde(skip)]
     pub is_aside: bool,
 }
@@ -189,7 +189,7 @@ impl<'a> Locator<'a> {
         (shown, self.here.map(|git| (git, inside)))
     }
 
-    fn edit(&self, path: &str, mark: Mark, digest: &Digest) -> Edit {
+    fn edit(&self, path: &Clean, mark: Mark, digest: &Digest) -> Edit {
         let (shown, located) = self.locate(path);
         let state = match located {
             Some((git, path)) if git.is_dirty(&path) => FileState::Uncommitted,
@@ -200,7 +200,8 @@ impl<'a> Locator<'a> {
             _ => FileState::Unknown,
         };
         Edit {
-            is_aside: state == FileState::Unknown && is_scratch(&shown),
+            is_aside: state == FileState::Unknown
+                && (is_scratch(&shown) || digest.files.was_discarded(path)),
             path: Clean::new(&shown),
             state,
             at: mark.at,
@@ -234,7 +235,9 @@ impl<'a> Locator<'a> {
                 let changed = dirty
                     .filter(|file| !named.is_empty() && ctx_shell::is_within(&file.path, &named));
                 let full = changed.map(|file| git.root().join(&file.path));
-                edits.extend(full.map(|path| self.edit(&path.to_string_lossy(), mark, digest)));
+                edits.extend(
+                    full.map(|path| self.edit(&Clean::new(&path.to_string_lossy()), mark, digest)),
+                );
             }
         }
         let mut seen = HashSet::new();
@@ -249,7 +252,8 @@ impl<'a> Locator<'a> {
         let mut opened = Vec::new();
         for (path, mark) in files.lately_read() {
             let shown = from_root(path, &self.folder, &self.root);
-            if !edited.contains(path) && !is_scratch(&shown) && opened.len() < MAX_READ {
+            let is_aside = is_scratch(&shown) || shown.contains("/tool-results/");
+            if !edited.contains(path) && !is_aside && opened.len() < MAX_READ {
                 opened.push(Opened {
                     path: Clean::new(&shown),
                     line: evidence.line(mark),

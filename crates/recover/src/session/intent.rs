@@ -54,6 +54,9 @@ pub(crate) struct Excerpt {
     /// It is the session's opening request.
     #[serde(skip)]
     pub is_opening: bool,
+    /// It is a request that led to work on new files.
+    #[serde(skip)]
+    pub is_turning_point: bool,
 }
 
 impl Evidence<'_> {
@@ -120,7 +123,11 @@ impl Evidence<'_> {
             found.push((rule.said.clone(), kind, rank));
         }
 
-        let recent = words.recent.iter().rev().filter(|said| !is_opening(said));
+        let older = words.turning_points.iter().rev();
+        let older = older.filter(|said| !words.recent.contains(said));
+        let recent = words.recent.iter().rev().chain(older);
+        let recent = recent.filter(|said| !is_opening(said));
+
         let requests = recent.chain(&words.opening);
         let requests = requests.filter(|said| !is_last(said) && !is_behind(said));
         found.extend(
@@ -139,6 +146,7 @@ impl Evidence<'_> {
         let excerpt = |(said, kind, rank): (Said, Role, usize)| Excerpt {
             quote: self.quote(&said),
             is_opening: kind == Role::Request && is_opening(&said),
+            is_turning_point: kind == Role::Request && words.turning_points.contains(&said),
             kind,
             rank,
         };

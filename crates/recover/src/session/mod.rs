@@ -122,6 +122,9 @@ pub(crate) struct Session {
     /// What it did to the repository beside committing: branches, pushes and pull requests.
     #[serde(skip)]
     pub milestones: Vec<Quote>,
+    /// Its goal was set as one, and is not merely its first request.
+    #[serde(skip)]
+    pub has_standing_goal: bool,
     /// So many files were edited that the oldest are not listed.
     #[serde(skip)]
     pub has_unlisted_edits: bool,
@@ -219,7 +222,7 @@ impl Session {
         };
         let files_edited = locator.edits(&evidence, &choice.subagents);
         let commits = evidence.commits(&locator);
-        let milestones = evidence.milestones();
+        let milestones = evidence.milestones(&commits, &locator);
 
         // A platform's history shows no tool calls, so their absence proves nothing.
         let untranscribed = choice
@@ -284,6 +287,7 @@ impl Session {
             references: evidence.references(&files_edited),
             rivals: choice.others.iter().map(rival).collect(),
             continues: choice.continues.clone(),
+            has_standing_goal: digest.goal.is_some(),
             has_unlisted_edits: digest.files.has_unlisted_edits(),
             place: choice.place.clone(),
             is_own: choice.is_own,

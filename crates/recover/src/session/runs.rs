@@ -22,6 +22,9 @@ pub(crate) struct Failure {
     /// Files were edited after it, so it may pass by now.
     pub edited_since: bool,
     pub line: Option<usize>,
+    /// A later check has passed, which is not known to cover it.
+    #[serde(skip)]
+    pub has_later_pass: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -101,6 +104,7 @@ impl Evidence<'_> {
             at: failure.mark.at,
             edited_since: edited_since(edits, failure.mark) > 0,
             line: self.line(failure.mark),
+            has_later_pass: self.digest.runs.has_passed_its_like(failure),
         };
         let standing = self
             .digest

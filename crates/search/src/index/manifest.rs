@@ -114,12 +114,15 @@ impl Manifest {
 
     /// What could not be read of the sources in `corpus`.
     pub fn faults(&self, corpus: &Corpus) -> Vec<String> {
-        let exports = corpus
-            .items
-            .iter()
-            .filter(|item| matches!(item, Item::Export { private: false, .. }));
-        exports
+        if self.entries.values().all(|entry| entry.faults.is_empty()) {
+            return Vec::new();
+        }
+        // An export is read once for its public chats and once for its private ones.
+        let once = |item: &&Item| !matches!(item, Item::Export { private: true, .. });
+        let items = corpus.items.iter().filter(once);
+        items
             .filter_map(|item| self.entries.get(&*item.key()))
+            .filter(|entry| corpus.holds(&entry.label))
             .flat_map(|entry| entry.faults.clone())
             .collect()
     }

@@ -87,7 +87,11 @@ pub(super) fn write(
             }
         });
         progress(done.fetch_add(size, Ordering::Relaxed) + size, total);
-        let entry = end.map(|Scanned { end, faults }| {
+        let entry = end.map(|Scanned { end, mut faults }| {
+            // What was skipped of the part that is already indexed is still missing.
+            if entry.offset > 0 && faults.is_empty() {
+                faults.clone_from(&entry.faults);
+            }
             let fingerprint = manifest::fingerprint(item.path(), end.offset).unwrap_or_default();
             Entry {
                 state: manifest::state(&item),
