@@ -102,7 +102,7 @@ pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
                 private,
             })),
             Err(error) => {
-                problems.push(format!("{error}; `ctx channel remove` forgets this export"))
+                problems.push(format!("{error}; `ctx channel remove` forgets this export"));
             }
         }
     }

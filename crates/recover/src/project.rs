@@ -95,7 +95,7 @@ impl Project {
         self.personal.get_or_init(|| {
             self.personal_file
                 .read()
-                .unwrap_or_else(|problem| Personal::unreadable(problem))
+                .unwrap_or_else(Personal::unreadable)
         })
     }
 

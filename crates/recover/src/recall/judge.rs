@@ -192,9 +192,9 @@ impl Judge {
             {
                 let hit = stretch.hit(place, &places, Some(&mut self.matcher));
                 if all.count_ones() >= enough {
-                    hits.push(hit)
+                    hits.push(hit);
                 } else {
-                    self.halves.push((all, hit))
+                    self.halves.push((all, hit));
                 }
                 shown.push((stretch, places));
             }
