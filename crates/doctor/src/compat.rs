@@ -34,6 +34,7 @@ pub fn check_setup(setup: &Setup) -> Vec<Finding> {
         homes: setup.homes,
         scope: setup.scope,
         settings_problems: setup.settings_problems,
+        wants_checkpoint: false,
         is_command: setup.is_command,
         now: setup.now,
     };

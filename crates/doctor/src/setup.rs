@@ -35,6 +35,8 @@ pub struct Surroundings<'a> {
     pub scope: &'a Scope,
     /// What is wrong in the user's own settings.
     pub settings_problems: &'a [Problem],
+    /// Whether those settings turn the automatic checkpoint on.
+    pub wants_checkpoint: bool,
     /// Whether the words after `ctx` start with a command that can be run.
     pub is_command: &'a (dyn Fn(&[&str]) -> bool + Sync),
     /// The time against which the age of a hook's failure is measured.
@@ -52,6 +54,9 @@ impl Surroundings<'_> {
                 hooks.extend(self.hook_file(host, &path));
             }
             hooks.extend(missing_hook(host, self.site));
+            if self.wants_checkpoint {
+                hooks.extend(missing_end_event(host, self.site));
+            }
         }
         hooks.extend(self.failures());
 
@@ -228,6 +233,23 @@ fn missing_hook(host: Host, site: &Site) -> Option<Finding> {
     let message = format!("the {name} hook is not installed");
     let fix = format!("run `ctx hook install {name}`");
     Some(Finding::new(Info, "hook-missing", message, fix).at(path, 1))
+}
+
+/// An older install does not run at a session's end, where a checkpoint is due.
+fn missing_end_event(host: Host, site: &Site) -> Option<Finding> {
+    let Host::Agent(agent) = host else {
+        return None;
+    };
+    let level = agent.install_without_end_event(site)?;
+    let (name, path) = (host.name(), host.path(level, site).ok()?);
+    let message = format!(
+        "the {name} hook lacks the SessionEnd event, so no checkpoint is written when a session ends"
+    );
+    let fix = match level {
+        Level::Project => format!("run `ctx hook install {name}`"),
+        Level::User => format!("run `ctx hook install {name} --user`"),
+    };
+    Some(Finding::new(Warning, "hook-outdated", message, fix).at(path, 1))
 }
 
 fn script_lines(script: &str) -> Vec<String> {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use ctx_transcript::spec::{Mechanism, Spec, Wiring};
 
 use crate::handlers::{self, Hook};
+use crate::host::Host;
 use crate::site::Site;
-use crate::{Assets, Level, Plan, Result, change, plugin, shell_word};
+use crate::{Assets, END_EVENT, Level, Plan, Result, change, plugin, shell_word};
 
 /// An agent that can run our hook.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +81,20 @@ impl Agent {
                 change::holds(&path, plugin::CALL)
             }
         }
+    }
+
+    /// The level at which our hook is installed, if the agent can report a session's end and none of
+    /// its settings asks it to. Settings that cannot be read prove nothing.
+    pub fn install_without_end_event(self, site: &Site) -> Option<Level> {
+        let Mechanism::Settings { events, .. } = self.wiring.mechanism else {
+            return None;
+        };
+        let has_it = |path: &PathBuf| handlers::runs_on(path, self.id(), END_EVENT).unwrap_or(true);
+        if !events.contains(&END_EVENT) || Host::Agent(self).hook_files(site).iter().any(has_it) {
+            return None;
+        }
+        let mut levels = self.levels().iter().copied();
+        levels.find(|level| self.is_installed(*level, site).unwrap_or(false))
     }
 
     /// The whole files that are installed, and their texts.

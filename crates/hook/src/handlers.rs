@@ -84,6 +84,15 @@ pub(crate) fn is_installed(path: &Path, agent: &str) -> Result<bool> {
     Ok(commands.iter().any(|command| command.contains(&arguments)))
 }
 
+/// Whether the settings at `path` run our hook on `event`.
+pub(crate) fn runs_on(path: &Path, agent: &str, event: &str) -> Result<bool> {
+    let text = change::read(path)?.map(|(text, _)| text);
+    let settings = Settings::parse(path, text.as_deref(), false)?;
+    let arguments = arguments(agent);
+    let is_wanted = |it: &Handler| it.event == event && it.command.contains(&arguments);
+    Ok(handlers(&settings).iter().any(is_wanted))
+}
+
 /// Our hook in one settings file.
 pub(crate) struct Hook {
     pub path: PathBuf,

@@ -24,6 +24,9 @@ pub use compat::{Places, Target};
 pub use ctx_transcript::spec::Assets;
 pub use journal::{Journal, Marks};
 
+/// The event that an agent sends when a session ends.
+const END_EVENT: &str = "SessionEnd";
+
 /// For whom a hook is installed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]

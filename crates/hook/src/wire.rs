@@ -109,7 +109,7 @@ impl Payload {
 
     /// Whether the session ends.
     pub fn is_end(&self) -> bool {
-        self.hook_event_name == "SessionEnd"
+        self.hook_event_name == crate::END_EVENT
     }
 
     /// Whether it ends because the user has cleared it.

@@ -106,6 +106,7 @@ fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
         homes: &app.homes,
         scope: project.scope(),
         settings_problems: &own,
+        wants_checkpoint: app.wants_checkpoint(),
         is_command: &is_command,
         now,
     };
