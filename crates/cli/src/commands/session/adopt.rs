@@ -14,12 +14,12 @@ use crate::app::App;
 pub struct Args {
     /// The folder that the project had, which need not exist any more
     #[arg(value_name = "OLD_FOLDER")]
-    folder: PathBuf,
+    old_folder: PathBuf,
 }
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
-    let given = app.homes.expand(&args.folder.to_string_lossy());
+    let given = app.homes.expand(&args.old_folder.to_string_lossy());
     let folder = ctx_recover::manage::folder_named(&std::path::absolute(given)?);
     let sessions = ctx_recover::manage::adopt(app.context(&project, &clock), &folder)?;
     let (folder, root) = (folder.to_string_lossy(), project.root.to_string_lossy());
