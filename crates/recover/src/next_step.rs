@@ -5,7 +5,7 @@ use ctx_text::count;
 use ctx_text::markdown::code;
 
 use crate::Readback;
-use crate::session::{FileState, Session, State};
+use crate::session::{FileState, Promise, Session, State, Verdict};
 
 impl Readback {
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout or
@@ -107,7 +107,10 @@ fn of_finished_session(session: &Session) -> String {
         .filter(|edit| edit.state == FileState::Uncommitted)
         .count();
     let last_check = session.checks.first();
-    let left = if uncommitted > 0 {
+    let is_in_doubt = |promise: &Promise| promise.deferred && promise.status == Verdict::Unknown;
+    let left = if session.channel.is_some() && session.promises.iter().any(is_in_doubt) {
+        "nothing shows whether what was promised has been done".to_owned()
+    } else if uncommitted > 0 {
         format!("{} uncommitted", subject(uncommitted, "edited file"))
     } else if let Some(check) = last_check.filter(|check| check.edited_since) {
         format!(
