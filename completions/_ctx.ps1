@@ -29,10 +29,12 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('remember', 'remember', [CompletionResultType]::ParameterValue, 'Print where the last session stood')
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List what you were in the middle of')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Continue a session, in its own agent or in another')
             [CompletionResult]::new('recall', 'recall', [CompletionResultType]::ParameterValue, 'Find what a message refers to, before asking the user')
             [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Search this project''s transcripts and notes, and the registered chat exports')
             [CompletionResult]::new('index', 'index', [CompletionResultType]::ParameterValue, 'Bring the search index up to date for every project')
-            [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List and read agents'' sessions')
+            [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List, read, dismiss and adopt agents'' sessions')
             [CompletionResult]::new('channel', 'channel', [CompletionResultType]::ParameterValue, 'Read a chat on Slack, Discord, Telegram or Signal, and register exports')
             [CompletionResult]::new('handover', 'handover', [CompletionResultType]::ParameterValue, 'Write and read handovers: what one session tells the next')
             [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Add pages, notes and evidence to the knowledge base')
@@ -49,7 +51,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;remember' {
-            [CompletionResult]::new('--session', '--session', [CompletionResultType]::ParameterName, 'Recover this session instead of the newest one with real work')
+            [CompletionResult]::new('--session', '--session', [CompletionResultType]::ParameterName, 'Recover this session instead of the one that ranks first')
             [CompletionResult]::new('--channel', '--channel', [CompletionResultType]::ParameterName, 'The chat to work from: platform:id, the path of an export, or PATH#CHAT')
             [CompletionResult]::new('--thread', '--thread', [CompletionResultType]::ParameterName, 'A thread or topic in that channel')
             [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Recover nothing older than this: a length such as 3d, a date, or `all`')
@@ -59,6 +61,25 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--short', '--short', [CompletionResultType]::ParameterName, 'Print only what a new session is told, 2 KB at most')
             [CompletionResult]::new('--save', '--save', [CompletionResultType]::ParameterName, 'Also append a short note to today''s memory file')
             [CompletionResult]::new('--allow-private', '--allow-private', [CompletionResultType]::ParameterName, 'Read past the latest 50 messages of a private chat, and let --save store from one')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;status' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Cover every project on this machine')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;resume' {
+            [CompletionResult]::new('--in', '--in', [CompletionResultType]::ParameterName, 'Carry the work to this agent')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--print', '--print', [CompletionResultType]::ParameterName, 'Print the command instead of running it')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
@@ -110,6 +131,8 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List this project''s sessions from every agent, newest first')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a session as a conversation')
+            [CompletionResult]::new('dismiss', 'dismiss', [CompletionResultType]::ParameterValue, 'Take a session off `ctx status` and out of the start hook, until it has new work')
+            [CompletionResult]::new('adopt', 'adopt', [CompletionResultType]::ParameterValue, 'Make the sessions of a folder that this project used to have its own')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -137,9 +160,28 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
+        'ctx;session;dismiss' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--undo', '--undo', [CompletionResultType]::ParameterName, 'Bring it back')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;session;adopt' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
         'ctx;session;help' {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List this project''s sessions from every agent, newest first')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a session as a conversation')
+            [CompletionResult]::new('dismiss', 'dismiss', [CompletionResultType]::ParameterValue, 'Take a session off `ctx status` and out of the start hook, until it has new work')
+            [CompletionResult]::new('adopt', 'adopt', [CompletionResultType]::ParameterValue, 'Make the sessions of a folder that this project used to have its own')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -147,6 +189,12 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;session;help;show' {
+            break
+        }
+        'ctx;session;help;dismiss' {
+            break
+        }
+        'ctx;session;help;adopt' {
             break
         }
         'ctx;session;help;help' {
@@ -777,10 +825,12 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         }
         'ctx;help' {
             [CompletionResult]::new('remember', 'remember', [CompletionResultType]::ParameterValue, 'Print where the last session stood')
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List what you were in the middle of')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Continue a session, in its own agent or in another')
             [CompletionResult]::new('recall', 'recall', [CompletionResultType]::ParameterValue, 'Find what a message refers to, before asking the user')
             [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Search this project''s transcripts and notes, and the registered chat exports')
             [CompletionResult]::new('index', 'index', [CompletionResultType]::ParameterValue, 'Bring the search index up to date for every project')
-            [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List and read agents'' sessions')
+            [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List, read, dismiss and adopt agents'' sessions')
             [CompletionResult]::new('channel', 'channel', [CompletionResultType]::ParameterValue, 'Read a chat on Slack, Discord, Telegram or Signal, and register exports')
             [CompletionResult]::new('handover', 'handover', [CompletionResultType]::ParameterValue, 'Write and read handovers: what one session tells the next')
             [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Add pages, notes and evidence to the knowledge base')
@@ -799,6 +849,12 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;help;remember' {
             break
         }
+        'ctx;help;status' {
+            break
+        }
+        'ctx;help;resume' {
+            break
+        }
         'ctx;help;recall' {
             break
         }
@@ -811,12 +867,20 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;help;session' {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List this project''s sessions from every agent, newest first')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a session as a conversation')
+            [CompletionResult]::new('dismiss', 'dismiss', [CompletionResultType]::ParameterValue, 'Take a session off `ctx status` and out of the start hook, until it has new work')
+            [CompletionResult]::new('adopt', 'adopt', [CompletionResultType]::ParameterValue, 'Make the sessions of a folder that this project used to have its own')
             break
         }
         'ctx;help;session;list' {
             break
         }
         'ctx;help;session;show' {
+            break
+        }
+        'ctx;help;session;dismiss' {
+            break
+        }
+        'ctx;help;session;adopt' {
             break
         }
         'ctx;help;channel' {

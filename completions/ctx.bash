@@ -58,6 +58,9 @@ _ctx() {
             ctx,remember)
                 cmd="ctx__subcmd__remember"
                 ;;
+            ctx,resume)
+                cmd="ctx__subcmd__resume"
+                ;;
             ctx,resume-probe)
                 cmd="ctx__subcmd__resume__subcmd__probe"
                 ;;
@@ -69,6 +72,9 @@ _ctx() {
                 ;;
             ctx,state)
                 cmd="ctx__subcmd__state"
+                ;;
+            ctx,status)
+                cmd="ctx__subcmd__status"
                 ;;
             ctx__subcmd__add,convention)
                 cmd="ctx__subcmd__add__subcmd__convention"
@@ -196,6 +202,9 @@ _ctx() {
             ctx__subcmd__help,remember)
                 cmd="ctx__subcmd__help__subcmd__remember"
                 ;;
+            ctx__subcmd__help,resume)
+                cmd="ctx__subcmd__help__subcmd__resume"
+                ;;
             ctx__subcmd__help,resume-probe)
                 cmd="ctx__subcmd__help__subcmd__resume__subcmd__probe"
                 ;;
@@ -207,6 +216,9 @@ _ctx() {
                 ;;
             ctx__subcmd__help,state)
                 cmd="ctx__subcmd__help__subcmd__state"
+                ;;
+            ctx__subcmd__help,status)
+                cmd="ctx__subcmd__help__subcmd__status"
                 ;;
             ctx__subcmd__help__subcmd__add,convention)
                 cmd="ctx__subcmd__help__subcmd__add__subcmd__convention"
@@ -279,6 +291,12 @@ _ctx() {
                 ;;
             ctx__subcmd__help__subcmd__kb__subcmd__topic,new)
                 cmd="ctx__subcmd__help__subcmd__kb__subcmd__topic__subcmd__new"
+                ;;
+            ctx__subcmd__help__subcmd__session,adopt)
+                cmd="ctx__subcmd__help__subcmd__session__subcmd__adopt"
+                ;;
+            ctx__subcmd__help__subcmd__session,dismiss)
+                cmd="ctx__subcmd__help__subcmd__session__subcmd__dismiss"
                 ;;
             ctx__subcmd__help__subcmd__session,list)
                 cmd="ctx__subcmd__help__subcmd__session__subcmd__list"
@@ -409,6 +427,12 @@ _ctx() {
             ctx__subcmd__kb__subcmd__topic__subcmd__help,new)
                 cmd="ctx__subcmd__kb__subcmd__topic__subcmd__help__subcmd__new"
                 ;;
+            ctx__subcmd__session,adopt)
+                cmd="ctx__subcmd__session__subcmd__adopt"
+                ;;
+            ctx__subcmd__session,dismiss)
+                cmd="ctx__subcmd__session__subcmd__dismiss"
+                ;;
             ctx__subcmd__session,help)
                 cmd="ctx__subcmd__session__subcmd__help"
                 ;;
@@ -417,6 +441,12 @@ _ctx() {
                 ;;
             ctx__subcmd__session,show)
                 cmd="ctx__subcmd__session__subcmd__show"
+                ;;
+            ctx__subcmd__session__subcmd__help,adopt)
+                cmd="ctx__subcmd__session__subcmd__help__subcmd__adopt"
+                ;;
+            ctx__subcmd__session__subcmd__help,dismiss)
+                cmd="ctx__subcmd__session__subcmd__help__subcmd__dismiss"
                 ;;
             ctx__subcmd__session__subcmd__help,help)
                 cmd="ctx__subcmd__session__subcmd__help__subcmd__help"
@@ -476,7 +506,7 @@ _ctx() {
 
     case "${cmd}" in
         ctx)
-            opts="-C -h -V --json --color --help --version remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help"
+            opts="-C -h -V --json --color --help --version remember status resume recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1164,7 +1194,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help)
-            opts="remember recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help"
+            opts="remember status resume recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1709,6 +1739,20 @@ _ctx() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ctx__subcmd__help__subcmd__resume)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ctx__subcmd__help__subcmd__resume__subcmd__probe)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1738,8 +1782,36 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__session)
-            opts="list show"
+            opts="list show dismiss adopt"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__session__subcmd__adopt)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__session__subcmd__dismiss)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1866,6 +1938,20 @@ _ctx() {
         ctx__subcmd__help__subcmd__state__subcmd__transition)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__status)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -2771,6 +2857,32 @@ _ctx() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ctx__subcmd__resume)
+            opts="-C -h --in --print --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --in)
+                    COMPREPLY=($(compgen -W "claude codex gemini opencode pi" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ctx__subcmd__resume__subcmd__probe)
             opts="-C -h --stdin --utterance --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -2840,7 +2952,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__session)
-            opts="-C -h --json --color --help list show help"
+            opts="-C -h --json --color --help list show dismiss adopt help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2861,9 +2973,81 @@ _ctx() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        ctx__subcmd__session__subcmd__help)
-            opts="list show help"
+        ctx__subcmd__session__subcmd__adopt)
+            opts="-C -h --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__session__subcmd__dismiss)
+            opts="-C -h --undo --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__session__subcmd__help)
+            opts="list show dismiss adopt help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__session__subcmd__help__subcmd__adopt)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__session__subcmd__help__subcmd__dismiss)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -3268,6 +3452,28 @@ _ctx() {
         ctx__subcmd__state__subcmd__transition)
             opts="-C -h --json --color --help open-complete design-complete build-complete verify-pass verify-fail archive-confirm archived archive-reopen preset-escalate"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__status)
+            opts="-C -h --all --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
