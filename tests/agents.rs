@@ -30,6 +30,22 @@ fn assert_story(sandbox: &Sandbox, agent: &str, finished: bool, compactions: usi
     );
     assert_eq!(text.matches("Never round up.").count(), 1, "{text}");
     assert_lacks(&text, &["INJECTED", "ABANDONED", "Price adults"]);
+
+    // A compaction's summary is given once, and only as the model's writing. A private chat's
+    // is withheld, since it tells of messages that may be past the limit.
+    let summary = session["summary"]["text"].as_str();
+    let is_due = compactions > 0 && session["private"] == false;
+    assert_eq!(summary.is_some(), is_due, "{text}");
+    match summary {
+        Some(summary) => {
+            assert_has(
+                &text,
+                &[&format!("(model-written, not checked)\n> {summary}")],
+            );
+            assert_eq!(text.matches(summary).count(), 1, "{text}");
+        }
+        None => assert_lacks(&text, &["CONDENSED"]),
+    }
     crate::properties::hold_for_transcript(session["path"].as_str().unwrap().as_ref());
 }
 
@@ -224,7 +240,7 @@ fn codex_with_events_compressed_and_moved() {
             .into_iter()
             .map(|item| ("response_item", item)),
     );
-    records.push(("compacted", json!({ "message": "INJECTED" })));
+    records.push(("compacted", json!({ "message": "CONDENSED" })));
     records.extend(twice("ABANDONED idea"));
     records.push((
         "event_msg",
@@ -320,7 +336,7 @@ fn gemini_as_a_log_with_a_compression_and_a_rewind() {
     let sandbox = Sandbox::new();
     let message = |id: &str, kind: &str, text: &str| json!({ "id": id, "type": kind, "content": [{ "text": text }] });
     let rest = [
-        message("c", "user", "INJECTED summary with no tag"),
+        message("c", "user", "CONDENSED summary with no tag"),
         message("d", "gemini", "Got it. Thanks for the additional context!"),
         message("e", "user", "Never round up."),
         json!({ "$patch": { "removeIds": ["a", "b"] } }),
@@ -397,7 +413,7 @@ fn opencode_with_rows_still_in_the_write_ahead_log() {
         (&user, json!({ "type": "compaction" })),
         (
             &json!({ "role": "assistant", "summary": true }),
-            text("INJECTED"),
+            text("CONDENSED"),
         ),
         (&user, text("Add refunds.")),
         (
@@ -441,7 +457,7 @@ fn claw_records(sandbox: &Sandbox, first: &str, last: &str) -> Vec<Value> {
     [header]
         .into_iter()
         .chain(messages.map(|message| json!({ "type": "message", "message": message })))
-        .chain([json!({ "type": "compaction", "summary": "INJECTED" })])
+        .chain([json!({ "type": "compaction", "summary": "CONDENSED" })])
         .collect()
 }
 

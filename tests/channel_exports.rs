@@ -285,10 +285,11 @@ fn discord_and_signal_exports_are_told_apart_by_content() {
             ["Ada: Book the ferry", "Me: I'll book it tonight."],
             "{text}"
         );
+        let readback = sandbox.json(&["remember", "--channel", "trip"]);
+        assert_eq!(readback["session"]["messages"], 2);
         assert_has(
             &sandbox.line("remember --channel trip").ok(),
             &[
-                "2 messages",
                 "> Book the ferry",
                 "outcome unknown: \"I'll book it tonight.\"",
             ],

@@ -38,7 +38,7 @@ fn with_nothing_to_recover_it_says_where_it_looked() {
     ### Sources
     Transcript: missing (no session of this project in ~/.claude/projects) · git: missing (not a repository) · .context: missing (none in this project)
 
-    Next step: there is nothing to recover; ask the user what to work on.
+    Next step: there is nothing to recover. What does the user want to work on?
     ");
     assert!(sandbox.session().is_null() && !sandbox.path(".context").exists());
 }
@@ -58,7 +58,7 @@ fn rules_outlive_a_compaction_and_its_summary_is_not_the_user() {
             .ends("It adds.");
     }
     talk.compacts().user("Add refunds.").save(&sandbox);
-    let text = sandbox.line("remember --budget 1200").ok();
+    let text = sandbox.line("remember --budget 700").ok();
     assert_has(
         &text,
         &[
@@ -69,7 +69,12 @@ fn rules_outlive_a_compaction_and_its_summary_is_not_the_user() {
             "`ctx session show aaaa1111`",
         ],
     );
-    assert_lacks(&text, &["everything deleted"]);
+    let mut session = sandbox.session();
+    assert_has(
+        &session["summary"].take().to_string(),
+        &["everything deleted"],
+    );
+    assert_lacks(&session.to_string(), &["everything deleted"]);
 }
 
 #[test]
@@ -114,7 +119,10 @@ fn a_failure_stands_until_a_run_as_wide_passes() {
         )[0],
         "jest; echo"
     );
-    assert!(failing(&talk.runs("cd /srv && cargo test -q")).is_empty());
+    let talk = talk.runs("cd /srv && cargo test -q");
+    assert_eq!(failing(&talk), ["cargo test | tail"]);
+    let back = format!("cd '{}' && cargo test -q", sandbox.project.display());
+    assert!(failing(&talk.runs(&back)).is_empty());
 }
 
 #[test]
@@ -203,7 +211,7 @@ fn a_bare_answer_reaches_back_across_a_clear() {
         &sandbox.remember(),
         &[
             "> 2\n",
-            "behind it, 09:00: \"Move fares to a table.\"",
+            "The request before it: \"Move fares to a table.\"",
             "Postgres or SQLite?",
             "session aaaa1111 before it",
         ],
@@ -270,14 +278,20 @@ fn the_shells_own_session_wins_and_rivals_are_named() {
     assert_has(
         &sandbox.remember(),
         &[
-            "Last request: running\n> Style the tickets.",
-            "Active at the same time: claude aaaa1111",
+            "Last request: interrupted\n> Price the fares.",
+            "claude bbbb2222, running",
         ],
     );
     sandbox
         .env
-        .insert("CLAUDE_CODE_SESSION_ID", "aaaa1111".to_owned());
-    assert_eq!(sandbox.session()["id"], "aaaa1111");
+        .insert("CLAUDE_CODE_SESSION_ID", "bbbb2222".to_owned());
+    assert_has(
+        &sandbox.remember(),
+        &[
+            "Last request: running\n> Style the tickets.",
+            "claude aaaa1111, interrupted",
+        ],
+    );
 }
 
 /// https://github.com/anthropics/claude-code/issues/93960 and https://github.com/rohitg00/agentmemory/issues/1387
