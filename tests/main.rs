@@ -7,6 +7,9 @@ mod bad_input;
 mod changes;
 mod channel_exports;
 mod channel_live;
+mod checkpoint;
+mod choice;
+mod claims;
 mod closeouts;
 mod doctor;
 mod fold;
@@ -21,10 +24,13 @@ mod properties;
 mod recall;
 mod releases;
 mod remember;
+mod resume;
 mod search;
 mod sessions;
 mod shells;
+mod status;
 mod support;
+mod whole_session;
 
 #[test]
 fn every_test_file_is_a_module() {

@@ -48,6 +48,14 @@ impl Claude {
         self
     }
 
+    /// Sets a field on every row so far.
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        for row in &mut self.rows {
+            row[key] = json!(value);
+        }
+        self
+    }
+
     /// The next row continues from row `n`.
     pub fn back_to(self, n: usize) -> Self {
         Self {
@@ -93,8 +101,13 @@ impl Claude {
     }
 
     pub fn runs(self, command: &str) -> Self {
+        self.prints(command, "ok")
+    }
+
+    /// A command that exits 0.
+    pub fn prints(self, command: &str, output: &str) -> Self {
         self.calls("Bash", json!({ "command": command }))
-            .result("ok", false)
+            .result(output, false)
     }
 
     pub fn fails(self, command: &str, output: &str) -> Self {

@@ -50,6 +50,14 @@ pub fn lines(records: impl IntoIterator<Item = Value>) -> String {
         .collect()
 }
 
+/// The text at `key` in each object of a JSON list.
+#[track_caller]
+pub fn column(list: &Value, key: &str) -> Vec<String> {
+    let rows = list.as_array().unwrap().iter();
+    rows.map(|row| row[key].as_str().unwrap().to_owned())
+        .collect()
+}
+
 #[track_caller]
 pub fn assert_has(text: &str, pieces: &[&str]) {
     for piece in pieces {
@@ -301,6 +309,17 @@ impl Sandbox {
         );
         self.write(&format!(".context/ingest/closeouts/{name}"), text);
         name
+    }
+
+    /// What a new Claude Code session with this id is told.
+    pub fn start(&self, id: &str) -> String {
+        let transcript = self.path(&format!("~/{id}.jsonl"));
+        self.hook(
+            "claude",
+            &transcript,
+            "SessionStart",
+            json!({ "source": "startup" }),
+        )
     }
 
     /// What a hook puts into the model's context; empty if it is silent.

@@ -1,0 +1,120 @@
+//! Which of a project's sessions is recovered.
+
+use serde_json::json;
+
+use crate::support::{Claude, Sandbox, assert_has, assert_lacks, column, token};
+
+fn fares() -> Claude {
+    Claude::new("aaaa1111", "09:00")
+        .user("Price the fares.")
+        .edits("fares.py")
+}
+
+fn tickets() -> Claude {
+    Claude::new("bbbb2222", "10:00")
+        .user("Style the tickets.")
+        .edits("tickets.css")
+}
+
+fn open_sessions(sandbox: &Sandbox) -> Vec<String> {
+    column(&sandbox.json(&["status"])["sessions"], "id")
+}
+
+#[test]
+fn open_work_outranks_a_newer_session_that_is_done() {
+    let sandbox = Sandbox::new();
+    fares().save(&sandbox);
+    tickets().ends("Styled.").save(&sandbox);
+    assert_eq!(sandbox.session()["id"], "aaaa1111");
+}
+
+#[test]
+fn this_branch_outranks_age_and_the_other_session_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.git(&["branch", "styling"]);
+    fares().with("gitBranch", "main").save(&sandbox);
+    tickets().with("gitBranch", "styling").save(&sandbox);
+    let session = sandbox.session();
+    assert_eq!(session["id"], "aaaa1111");
+    assert_eq!(column(&session["rivals"], "id"), ["bbbb2222"]);
+    assert_has(&sandbox.remember(), &["bbbb2222"]);
+    sandbox.git(&["checkout", "-q", "styling"]);
+    assert_eq!(sandbox.session()["id"], "bbbb2222");
+}
+
+#[test]
+fn a_handover_closes_only_the_session_that_it_came_from() {
+    for (closed, open) in [("aaaa1111", "bbbb2222"), ("bbbb2222", "aaaa1111")] {
+        let mut sandbox = Sandbox::new();
+        fares().save(&sandbox);
+        tickets().save(&sandbox);
+        sandbox
+            .env
+            .insert("CLAUDE_CODE_SESSION_ID", closed.to_owned());
+        sandbox.handover(&[]).ok();
+        sandbox.env.remove("CLAUDE_CODE_SESSION_ID");
+        assert_eq!(open_sessions(&sandbox), [open]);
+        assert_eq!(sandbox.session()["id"], open);
+
+        sandbox
+            .ctx(&["handover", "write", "Rest", "--from-session", open])
+            .ok();
+        assert!(open_sessions(&sandbox).is_empty());
+    }
+}
+
+#[test]
+fn a_clear_gets_the_session_of_its_own_terminal() {
+    let sandbox = Sandbox::new();
+    let cleared = fares().ends("Priced.").save(&sandbox);
+    tickets().ends("Styled.").save(&sandbox);
+    sandbox.hook(
+        "claude",
+        &cleared,
+        "SessionEnd",
+        json!({ "reason": "clear" }),
+    );
+    let successor = cleared.with_file_name("cccc3333.jsonl");
+    let told = sandbox.hook(
+        "claude",
+        &successor,
+        "SessionStart",
+        json!({ "source": "clear" }),
+    );
+    assert_has(&told, &["Price the fares."]);
+    assert_lacks(&told, &["Style the tickets."]);
+}
+
+#[test]
+fn a_scripted_run_neither_displaces_the_user_nor_is_handed_their_work() {
+    let mut sandbox = Sandbox::new();
+    fares().save(&sandbox);
+    tickets().with("entrypoint", "sdk-cli").save(&sandbox);
+    assert_eq!(sandbox.session()["id"], "aaaa1111");
+    assert_eq!(open_sessions(&sandbox), ["aaaa1111"]);
+    assert_has(&sandbox.start("new00001"), &["Price the fares."]);
+
+    sandbox
+        .env
+        .insert("CLAUDE_CODE_ENTRYPOINT", "sdk-cli".to_owned());
+    assert_eq!(sandbox.start("new00002"), "");
+}
+
+#[test]
+fn the_log_explains_the_choice_on_stderr_and_holds_no_secret() {
+    let mut sandbox = Sandbox::new();
+    fares().save(&sandbox);
+    tickets().ends("Styled.").save(&sandbox);
+    // The log names a caller's session that it cannot find.
+    sandbox.env.insert("CLAUDE_CODE_SESSION_ID", token());
+    let quiet = sandbox.line("remember");
+    assert_eq!(quiet.stderr, "");
+
+    sandbox.env.insert("CTX_LOG", "debug".to_owned());
+    let logged = sandbox.line("remember");
+    assert_eq!(logged.stdout, quiet.stdout);
+    let choice = logged.stderr.lines().find(|line| line.contains("chose"));
+    assert_has(choice.unwrap(), &["ranks first", "aaaa1111"]);
+    assert_has(&logged.stderr, &["bbbb2222", "[REDACTED]"]);
+    assert_lacks(&logged.stderr, &["ghp_"]);
+}

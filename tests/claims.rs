@@ -1,0 +1,151 @@
+//! The readback claims only what the evidence shows, and quotes only a person as the user.
+
+use serde_json::{Value, json};
+
+use crate::support::{Claude, Sandbox, assert_lacks, column};
+
+fn talk() -> Claude {
+    Claude::new("aaaa1111", "09:00").user("Price the fares.")
+}
+
+fn recovered(sandbox: &Sandbox, talk: &Claude) -> Value {
+    talk.save(sandbox);
+    sandbox.session()
+}
+
+#[test]
+fn a_failure_is_settled_only_by_a_pass_that_covers_it() {
+    let sandbox = Sandbox::new();
+    for (failed, passed, is_settled) in [
+        ("pytest tests/test_fares.py", "pytest", true),
+        ("pytest tests/test_fares.py", "python -m pytest tests", true),
+        ("cargo test -p fares", "cargo test --workspace", true),
+        ("pytest", "pytest tests/test_fares.py", false),
+        (
+            "pytest tests/test_fares.py",
+            "pytest tests/test_tides.py",
+            false,
+        ),
+        ("cargo test", "cargo build", false),
+    ] {
+        let talk = talk().fails(failed, "1 failed").runs(passed);
+        let failing = column(&recovered(&sandbox, &talk)["failing"], "command");
+        let expected = if is_settled { vec![] } else { vec![failed] };
+        assert_eq!(failing, expected, "after `{passed}`");
+    }
+}
+
+#[test]
+fn a_pipe_or_a_following_command_hides_no_failure() {
+    let sandbox = Sandbox::new();
+    for command in [
+        "pytest 2>&1 | tail -3",
+        "pytest; echo over",
+        "pytest || true",
+    ] {
+        let failed = talk().prints(command, "====== 2 failed, 5 passed in 0.31s ======");
+        let session = recovered(&sandbox, &failed);
+        assert_eq!(column(&session["failing"], "command"), [command]);
+        assert_eq!(column(&session["checks"], "status"), ["failed"]);
+
+        let passed = failed.prints(command, "====== 7 passed in 0.29s ======");
+        assert_eq!(recovered(&sandbox, &passed)["failing"], json!([]));
+    }
+}
+
+#[test]
+fn a_run_that_has_not_ended_settles_nothing() {
+    let sandbox = Sandbox::new();
+    let talk = talk()
+        .fails("pytest", "1 failed")
+        .prints("pytest", "Command running in background with ID: j42");
+    let session = recovered(&sandbox, &talk);
+    assert_eq!(column(&session["failing"], "command"), ["pytest"]);
+    assert_eq!(column(&session["background"], "id"), ["j42"]);
+}
+
+#[test]
+fn a_pass_is_dated_against_later_edits() {
+    let sandbox = Sandbox::new();
+    let passed = talk()
+        .edits("fares.py")
+        .prints("pytest", "7 passed in 0.29s");
+    let check = &recovered(&sandbox, &passed)["checks"][0];
+    assert_eq!(check["status"], "passed");
+    assert_eq!(check["edited_since"], false);
+    let check = &recovered(&sandbox, &passed.edits("fares.py"))["checks"][0];
+    assert_eq!(check["edited_since"], true);
+}
+
+#[test]
+fn a_commit_counts_only_if_it_happened_and_still_stands() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set_time("2026-03-04T09:04:00Z");
+    sandbox.write("fares.py", "x");
+    sandbox.git(&["add", "-A"]);
+    let report = sandbox.git(&["commit", "-m", "Add fares"]);
+    let id = sandbox.git(&["rev-parse", "--short", "HEAD"]);
+    sandbox.set_time(crate::support::NOW);
+
+    let talk = talk()
+        .fails("git commit -m 'Try fares'", "pre-commit: trailing space")
+        .prints("git commit -m 'Add fares'", &report)
+        .prints("git commit --dry-run -m 'Rehearse'", "On branch main");
+    let commits = &recovered(&sandbox, &talk)["commits"];
+    assert_eq!(column(commits, "subject"), ["Add fares"]);
+    assert_eq!(commits[0]["id"], id.trim());
+    assert_eq!(commits[0]["checked"], true);
+
+    sandbox.git(&["reset", "-q", "HEAD~"]);
+    assert_eq!(sandbox.session()["commits"], json!([]));
+}
+
+#[test]
+fn without_its_repository_a_reported_commit_is_shown_as_not_checked() {
+    let sandbox = Sandbox::bare();
+    let talk = talk()
+        .fails("git commit -m 'Try fares'", "pre-commit: trailing space")
+        .prints("git commit -m 'Add fares'", "[main 1a2b3c4] Add fares");
+    let commits = &recovered(&sandbox, &talk)["commits"];
+    assert_eq!(column(commits, "id"), ["1a2b3c4"]);
+    assert_eq!(commits[0]["checked"], false);
+
+    let undone = talk.runs("git reset --hard HEAD~1");
+    assert_eq!(recovered(&sandbox, &undone)["commits"], json!([]));
+}
+
+#[test]
+fn an_approved_plan_is_given_as_a_plan_and_not_as_the_users_words() {
+    let sandbox = Sandbox::new();
+    let plan = "# Zones\n\nNever charge for a dog.\n\n1. Draw the zones\n2. Price each zone\n";
+    let talk = Claude::new("aaaa1111", "09:00")
+        .user(format!("Implement the following plan:\n\n{plan}"))
+        .edits("zones.py")
+        .ends("Drawn.")
+        .user("Now price them.");
+    let session = recovered(&sandbox, &talk);
+    assert_eq!(session["plan"]["title"], "Zones");
+    assert_eq!(
+        session["plan"]["steps"],
+        json!(["1. Draw the zones", "2. Price each zone"])
+    );
+    for field in ["goal", "earlier", "last_request"] {
+        assert_lacks(&session[field].to_string(), &["dog", "Draw the zones"]);
+    }
+}
+
+#[test]
+fn a_skills_body_and_an_editors_preamble_are_not_the_users_words() {
+    let sandbox = Sandbox::new();
+    let body = json!({ "role": "user", "content": "Always deploy on Fridays." });
+    let talk = talk()
+        .ends("Priced.")
+        .user("<ide_opened_file>Never close galley.py</ide_opened_file>Add refunds.")
+        .calls("Skill", json!({ "skill": "ship" }))
+        .result("Launching skill: ship", false)
+        .row(json!({ "type": "user", "isMeta": true, "message": body }))
+        .edits("refunds.py");
+    let session = recovered(&sandbox, &talk);
+    assert_eq!(session["last_request"]["text"], "Add refunds.");
+    assert_lacks(&session.to_string(), &["Fridays", "galley"]);
+}
