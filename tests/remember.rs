@@ -66,7 +66,7 @@ fn rules_outlive_a_compaction_and_its_summary_is_not_the_user() {
             "Price the fares.",
             "1 compaction",
             "left out: ",
-            "`ctx session show aaaa1111`",
+            "(`ctx remember --json`)",
         ],
     );
     let mut session = sandbox.session();

@@ -83,7 +83,7 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
             app.ui.warn(&format!(
                 "what looks like a secret ({}) is left out as [REDACTED]",
                 secret.kind
-            ))
+            ));
         });
     }
     match command {
