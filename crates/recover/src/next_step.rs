@@ -6,7 +6,7 @@ use ctx_text::count;
 use ctx_text::markdown::code;
 
 use crate::Readback;
-use crate::session::{Edit, FileState, Made, Session, State};
+use crate::session::{Edit, FileState, Made, Promise, Session, State, Verdict};
 
 impl Readback {
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout or
@@ -90,7 +90,7 @@ fn of_open_session(session: &Session) -> Option<String> {
             "that session may still be running{also}. If it has died, continue, retry or clarify?"
         ),
         State::Interrupted => {
-            format!("the turn after {request} did not complete{also}. Continue, retry or clarify?")
+            format!("the turn for {request} did not complete{also}. Continue, retry or clarify?")
         }
         State::Finished if session.turn.open_question.is_some() => {
             format!("the agent's question has no answer yet{also}. What does the user say?")
@@ -103,8 +103,12 @@ fn of_open_session(session: &Session) -> Option<String> {
 }
 
 fn of_finished_session(session: &Session) -> String {
-    let state = state_of_edits(session);
-    let state = state.as_deref().unwrap_or("nothing is known to be pending");
+    let is_in_doubt = |promise: &Promise| promise.deferred && promise.status == Verdict::Unknown;
+    let state = if session.channel.is_some() && session.promises.iter().any(is_in_doubt) {
+        "nothing shows whether what was promised has been done".to_owned()
+    } else {
+        state_of_edits(session).unwrap_or_else(|| "nothing is known to be pending".to_owned())
+    };
     format!("the last turn ended, and {state}. What does the user want next?")
 }
 

@@ -236,7 +236,9 @@ fn is_log_line(line: &str) -> bool {
     let first = line.split(' ').next().unwrap_or_default();
     let is_located = first.ends_with(':') && first.matches(':').count() >= 2;
     let is_dated = first.len() >= 10 && first.starts_with("20");
-    is_located || is_dated || line.starts_with(['{', '"', '/']) || first == "==="
+    // Go announces each test so. Pytest's summary has the signs at both ends.
+    let announces_test = first == "===" && !line.ends_with("===");
+    is_located || is_dated || line.starts_with(['{', '"', '/']) || announces_test
 }
 
 /// The name of the task that a runner's line reports as failed. It may be empty.

@@ -137,7 +137,7 @@ impl Renderer<'_> {
                 _ => Need::Low,
             };
             // Words that are quoted above anyway are not repeated.
-            let is_repeat = self.page.has(&quote.text, Need::Low);
+            let is_repeat = self.page.has(&quote.text, Need::Medium);
             if !is_repeat && !is_quoted_above(session, quote) {
                 self.page.line(
                     need,
@@ -182,6 +182,9 @@ fn telling_requests(session: &Session) -> Vec<&Excerpt> {
     let (mut turns, mut recent) = (0, 0);
     requests.reverse();
     requests.retain(|request| {
+        if is_mostly_a_rule(request, session) {
+            return false;
+        }
         let is_telling = request.quote.text.len() >= SHORTEST_TELLING || session.channel.is_some();
         if is_quoted_above(session, &request.quote) || !(is_telling || request.is_opening) {
             return false;
@@ -193,6 +196,17 @@ fn telling_requests(session: &Session) -> Vec<&Excerpt> {
     });
     requests.reverse();
     requests
+}
+
+/// Whether a rule that is shown has two thirds of the words of `request`.
+fn is_mostly_a_rule(request: &Excerpt, session: &Session) -> bool {
+    let text = &request.quote.text;
+    session.earlier.iter().any(|rule| {
+        matches!(rule.kind, Role::Rule | Role::Correction)
+            && rule.rank < MAX_RULES
+            && 3 * rule.quote.text.len() >= 2 * text.len()
+            && text.contains(rule.quote.text.as_str())
+    })
 }
 
 /// Whether the section on the last request has these words already.
