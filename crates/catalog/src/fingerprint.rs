@@ -7,10 +7,12 @@ use ctx_transcript::Source;
 use serde::{Deserialize, Serialize};
 
 const BLOCK: u64 = 16 << 10;
-/// A file of up to this many blocks is hashed whole. Of a longer one, this many blocks are, spread
-/// evenly from its first byte to its last. A change that keeps a long file's length and falls
-/// between them goes unseen, if the file also grows before it is read again.
+/// A file of up to this many blocks is hashed whole.
 const MAX_BLOCKS: u64 = 256;
+/// Of a longer file, this many blocks are hashed, spread evenly from its first byte to its last. A
+/// change that keeps its length and falls between them goes unseen, if the file also grows before it
+/// is read again.
+const SAMPLED_BLOCKS: u64 = 48;
 
 /// The start of a file, up to where it was folded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +32,10 @@ impl Fingerprint {
         let mut file = ctx_text::file::open(&source.path).ok()?;
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         let mut block = vec![0; BLOCK.min(length) as usize];
-        let blocks = length.div_ceil(BLOCK).min(MAX_BLOCKS);
+        let blocks = match length.div_ceil(BLOCK) {
+            all @ ..=MAX_BLOCKS => all,
+            _ => SAMPLED_BLOCKS,
+        };
         let last_start = length.saturating_sub(BLOCK);
         for number in 0..blocks {
             let start = last_start * number / (blocks - 1).max(1);

@@ -205,6 +205,9 @@ impl Catalog {
                     .is_some_and(|print| print.still_fits(source))
         });
         tracing::debug!(path = ?source.path, resumes = saved.is_some(), "folding a session");
+        if saved.is_none() {
+            prepare_beside();
+        }
         let fold = Fold {
             deadline,
             ..Fold::of(source)
@@ -238,6 +241,13 @@ impl Catalog {
         });
         self.database.remove(&keys);
     }
+}
+
+/// Has another core build what a fold needs, while this one reads the first records.
+fn prepare_beside() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    // If no thread can be started, the fold builds the same things when it first needs them.
+    ONCE.call_once(|| drop(std::thread::Builder::new().spawn(ctx_digest::prepare)));
 }
 
 fn known((mut source, entry): (Source, Option<Entry>)) -> Listed {

@@ -9,7 +9,7 @@ use jiff::SignedDuration;
 
 use crate::calls::{Open, Work};
 use crate::runs::Run;
-use crate::{Digest, Mark, Message, Plan, Said, push_within};
+use crate::{Digest, End, Mark, Message, Plan, Said, push_within};
 
 /// The most of one request, of one reply and of a summary that is kept.
 const MAX_REQUEST: usize = 64 << 10;
@@ -106,6 +106,9 @@ impl Digest {
         self.count_message(from.as_deref().unwrap_or("user"), &said);
         let is_substantive = ctx_intent::is_substantive(&said.text);
         if is_substantive {
+            if self.turn.end == End::Interrupted {
+                self.words.retype(&said);
+            }
             self.words.request(&said);
         }
         if self.requests == 1 {

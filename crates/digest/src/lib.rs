@@ -201,3 +201,9 @@ fn push_within<T>(list: &mut Vec<T>, item: T, limit: usize) {
 
 #[cfg(test)]
 mod story;
+
+/// Builds the tables that the first fold would have to, so that an idle thread can do that.
+pub fn prepare() {
+    ctx_shell::parse(&Clean::new("make test"), "");
+    ctx_intent::prepare();
+}

@@ -31,6 +31,10 @@ impl Story {
         self.step(What::Reply { text, closes })
     }
 
+    pub fn is_stopped(self) -> Self {
+        self.step(What::TurnEnd(ctx_event::Ending::Interrupted))
+    }
+
     pub fn command(self, line: &str, status: Status, output: &str) -> Self {
         let call = Call {
             id: "",

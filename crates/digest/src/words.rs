@@ -55,6 +55,24 @@ pub struct Words {
 }
 
 impl Words {
+    /// Forgets the request that the user has just stopped, if `retyped` is a new wording of it.
+    pub(crate) fn retype(&mut self, retyped: &Said) {
+        let is_draft = |draft: &mut Said| {
+            let words: Vec<_> = draft.text.split_whitespace().collect();
+            let kept = words.iter().filter(|word| retyped.text.contains(**word));
+            draft.mark.turn + 1 == retyped.mark.turn
+                && words
+                    .first()
+                    .is_some_and(|first| retyped.text.starts_with(first))
+                && 3 * retyped.text.len() >= 2 * draft.text.len()
+                && 2 * kept.count() >= words.len()
+        };
+        if let Some(draft) = self.recent.pop_if(is_draft) {
+            self.opening.take_if(|opening| opening.mark == draft.mark);
+            self.turning_points.retain(|point| point.mark != draft.mark);
+        }
+    }
+
     pub(crate) fn request(&mut self, request: &Said) {
         if request.text.as_str() == IMAGE_ONLY {
             return;
@@ -134,16 +152,24 @@ fn rules_in(request: &Said, sentences: &[&str], is_opening: bool) -> Vec<Rule> {
         {
             continue;
         }
+        if is_offered_choice(sentence, &request.text) {
+            continue;
+        }
         let Some((weight, is_correction)) = weigh(sentence) else {
             continue;
         };
+        let text = quote(&request.text, &sentences[place..]);
+        // A long sentence may have been cut before the words that bind.
+        if sentence.len() > QUOTE && ctx_intent::force(&text).is_none() {
+            continue;
+        }
         let start = &sentence[..sentence.floor_char_boundary(40)];
         if rules.iter().any(|rule| rule.said.text.contains(start)) {
             continue;
         }
         rules.push(Rule {
             said: Said {
-                text: quote(&request.text, &sentences[place..]),
+                text,
                 mark: request.mark,
             },
             is_correction,
@@ -160,7 +186,7 @@ fn rules_in(request: &Said, sentences: &[&str], is_opening: bool) -> Vec<Rule> {
 fn is_prose(sentence: &str) -> bool {
     const LOG_STARTS: &[&str] = &[
         "Error", "error:", "warning:", "hint:", "note:", "fatal:", "remote:", "at ", "npm ", "//",
-        "$ ", ">", "⎿", "|", "[",
+        "$ ", ">", "⎿", "|", "[", "+ ", "- //", "@@",
     ];
     let letters = sentence.chars().filter(|c| c.is_alphabetic() || *c == ' ');
     let letters: usize = letters.map(char::len_utf8).sum();
@@ -176,6 +202,35 @@ fn is_from_a_screen(sentence: &str, text: &str) -> bool {
     line.ends_with(PADDING)
 }
 
+/// Whether `sentence` is in a list that a question leads into, and so is one of several choices.
+fn is_offered_choice(sentence: &str, text: &str) -> bool {
+    let end = sentence.as_ptr().addr() - text.as_ptr().addr() + sentence.len();
+    let is_item = |line: &&str| ctx_text::markdown::list_item(line).is_some();
+    let mut lines = text[..end]
+        .lines()
+        .rev()
+        .filter(|line| !line.trim().is_empty());
+    lines.next().as_ref().is_some_and(is_item)
+        && lines
+            .find(|line| !is_item(line))
+            .is_some_and(|lead| lead.trim_end().ends_with('?'))
+}
+
+/// People often leave out the question mark.
+fn is_question(sentence: &str) -> bool {
+    const OPENERS: &[&str] = &[
+        "why ",
+        "wait why ",
+        "are we ",
+        "is it ",
+        "is there ",
+        "do we ",
+        "does ",
+    ];
+    let start = sentence[..sentence.floor_char_boundary(12)].to_lowercase();
+    OPENERS.iter().any(|opener| start.starts_with(opener))
+}
+
 fn has_any(sentence: &str, phrases: &[&str]) -> bool {
     let words = sentence.to_lowercase().replace('’', "'");
     let is_whole = |(at, phrase): (usize, &str)| {
@@ -184,7 +239,7 @@ fn has_any(sentence: &str, phrases: &[&str]) -> bool {
     };
     phrases
         .iter()
-        .any(|phrase| words.match_indices(phrase).any(is_whole))
+        .any(|phrase| words.contains(phrase) && words.match_indices(phrase).any(is_whole))
 }
 
 /// The weight of a sentence that binds later work, and whether it is only a correction.
@@ -209,6 +264,8 @@ fn weigh(sentence: &str) -> Option<(i32, bool)> {
         "any changes",
         "change anything",
         "do anything",
+        "fix anything",
+        "but just",
     ];
     let force = ctx_intent::force(sentence).filter(|force| *force != Force::Wish)?;
     let is_lasting = has_any(sentence, LASTING);
@@ -220,9 +277,14 @@ fn weigh(sentence: &str) -> Option<(i32, bool)> {
     if is_request && !is_lasting && !has_any(sentence, &["not", "don't", "stop", "without"]) {
         return None;
     }
+    if is_question(sentence) {
+        return None;
+    }
     let asks = sentence.ends_with(['?', '？']);
+    // Nobody knows for long what "don't check this in" was about.
+    let points_at_something = sentence.len() < 60 && has_any(sentence, &["it", "this"]);
     match force {
-        Force::Rule if asks => Some((30, false)),
+        Force::Rule if asks || (points_at_something && !is_lasting) => Some((30, false)),
         Force::Rule if is_lasting => Some((70, false)),
         Force::Rule => Some((60, false)),
         _ if asks => None,
@@ -290,7 +352,12 @@ fn quote(text: &Clean, sentences: &[&str]) -> Clean {
 
     let force = ctx_intent::force(sentence);
     let has_force = |from: &usize| {
-        ctx_intent::force(&ctx_text::shorten(&sentence[*from..], QUOTE / 2)) >= force
+        let rest = &sentence[*from..];
+        // Half of a condition says the opposite of the whole.
+        let is_second_half = ["else ", "otherwise ", "but "]
+            .iter()
+            .any(|word| rest.starts_with(word));
+        !is_second_half && ctx_intent::force(&ctx_text::shorten(rest, QUOTE / 2)) >= force
     };
     let commas = sentence.match_indices(", ").map(|(at, _)| at + 2).take(20);
     match std::iter::once(0).chain(commas).find(has_force) {
@@ -334,6 +401,31 @@ mod tests {
   Done"])
             .is_empty()
         );
+    }
+
+    #[test]
+    fn a_choice_a_question_and_a_line_of_a_diff_are_no_rules() {
+        for said in [
+            "Which is better?\n1. Ask once, and do not ask again.\n2. Something else",
+            "why do we need to keep the table",
+            "Help with this:\n+ Always written in cents from here on",
+            "Don't fix anything, but just see whether the cart works.",
+        ] {
+            assert_eq!(rules(&[said]), [""; 0], "{said}");
+        }
+    }
+
+    #[test]
+    fn a_request_that_is_stopped_and_retyped_is_replaced() {
+        let story = Story::new()
+            .user("Look at ticket AB-12 and fix it.")
+            .is_stopped();
+        let words = story.user("Look at ticket AC-12 and fix it.").digest.words;
+        assert_eq!(
+            words.opening.unwrap().text.as_str(),
+            "Look at ticket AC-12 and fix it."
+        );
+        assert_eq!(words.recent.len(), 1);
     }
 
     #[test]

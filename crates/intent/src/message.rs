@@ -39,7 +39,7 @@ impl Word {
 /// Calls `each` with every word of `text`.
 pub(crate) fn words(text: &str, mut each: impl FnMut(&str)) {
     let mut word = String::new();
-    for c in text.chars().flat_map(char::to_lowercase).chain([' ']) {
+    for c in (text.to_lowercase() + " ").chars() {
         match c {
             _ if c.is_ascii_alphanumeric() => word.push(c),
             '\'' | '’' | '\u{300}'..='\u{36f}' => {}

@@ -1,7 +1,7 @@
 //! Matches the phrase lists in `phrases/`, whose syntax `phrases/english.txt` describes.
 //!
-//! This runs on every prompt, so a list is compiled only when it is first used, and its phrases are indexed by their
-//! first word.
+//! This runs on every prompt, so a list is indexed by its first words only when it is first used, and a phrase is
+//! compiled only when a message has its first word.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -118,10 +118,37 @@ fn part(text: &str) -> Part {
     }
 }
 
+struct Phrase {
+    line: &'static str,
+    parts: OnceLock<Vec<Part>>,
+}
+
+impl Phrase {
+    fn parts(&self) -> &[Part] {
+        self.parts
+            .get_or_init(|| self.line.split_whitespace().map(part).collect())
+    }
+}
+
 #[derive(Default)]
 struct Compiled {
-    phrases: Vec<Vec<Part>>,
+    phrases: Vec<Phrase>,
     by_first_word: HashMap<Word, Vec<usize>>,
+}
+
+/// The words that a match of the phrase in `line` can start with.
+fn first_words(line: &str) -> Vec<Word> {
+    let mut first = Vec::new();
+    for part in line.split_whitespace().map(part) {
+        let Part::Any { choices, optional } = part else {
+            continue;
+        };
+        first.extend(choices.iter().map(|choice| choice[0]));
+        if !optional {
+            break;
+        }
+    }
+    first
 }
 
 fn compiled(list: List) -> &'static Compiled {
@@ -129,20 +156,12 @@ fn compiled(list: List) -> &'static Compiled {
     LISTS[list as usize].get_or_init(|| {
         let mut compiled = Compiled::default();
         for (n, line) in lines(NAMES[list as usize]).enumerate() {
-            let phrase: Vec<_> = line.split_whitespace().map(part).collect();
-            for part in &phrase {
-                let Part::Any { choices, optional } = part else {
-                    continue;
-                };
-                for choice in choices {
-                    let known = compiled.by_first_word.entry(choice[0]).or_default();
-                    known.extend((known.last() != Some(&n)).then_some(n));
-                }
-                if !optional {
-                    break;
-                }
+            for word in first_words(line) {
+                let known = compiled.by_first_word.entry(word).or_default();
+                known.extend((known.last() != Some(&n)).then_some(n));
             }
-            compiled.phrases.push(phrase);
+            let parts = OnceLock::new();
+            compiled.phrases.push(Phrase { line, parts });
         }
         compiled
     })
@@ -180,7 +199,7 @@ fn longest_at(list: List, clause: &[Word], at: usize) -> Option<usize> {
     list.by_first_word
         .get(clause.get(at)?)?
         .iter()
-        .filter_map(|n| end_of(&list.phrases[*n], clause, at))
+        .filter_map(|n| end_of(list.phrases[*n].parts(), clause, at))
         .max()
         .filter(|end| *end > at)
 }

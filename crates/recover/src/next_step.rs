@@ -6,7 +6,7 @@ use ctx_text::count;
 use ctx_text::markdown::code;
 
 use crate::Readback;
-use crate::session::{Edit, FileState, Made, Promise, Session, State, Verdict};
+use crate::session::{Edit, FileState, Made, Promise, Session, State, Todo, Verdict};
 
 impl Readback {
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout or
@@ -89,6 +89,11 @@ fn of_open_session(session: &Session) -> Option<String> {
         State::Running => format!(
             "that session may still be running{also}. If it has died, continue, retry or clarify?"
         ),
+        State::Interrupted if session.turn.was_stopped_by_user() => {
+            format!(
+                "the user stopped the turn, so {request} did not complete{also}. What do they want instead?"
+            )
+        }
         State::Interrupted => {
             format!("the turn for {request} did not complete{also}. Continue, retry or clarify?")
         }
@@ -174,8 +179,13 @@ fn open_work(session: &Session) -> Vec<String> {
             count(several.len(), "command")
         )),
     }
+    let todos = if session.todos.iter().all(Todo::may_be_outdated) {
+        "not ticked off"
+    } else {
+        "open"
+    };
     for (number, noun, state) in [
-        (session.todos.len(), "todo", "open"),
+        (session.todos.len(), "todo", todos),
         (session.broken_promises().count(), "promise", "not kept"),
         (
             session.background.len(),

@@ -2,7 +2,7 @@
 
 use ctx_text::Clean;
 
-use crate::CheckKind;
+use crate::{CheckKind, Command};
 
 /// No more names of tests than this are collected from one output.
 const MAX_NAMES: usize = 2_000;
@@ -85,6 +85,20 @@ impl<'a> Signs<'a> {
         signs.committed = committed(output).next().is_some();
         signs.false_start &= signs.failed_tests.is_empty() && !signs.diagnostics;
         signs
+    }
+
+    /// Reads as much of `output` as can change the verdict on `commands`. Where a status of 0 speaks
+    /// for all of them, only a summary that no test was run can, and that stands at the end.
+    pub fn for_verdict(output: &'a str, commands: &[Command], succeeded: bool) -> Self {
+        const SUMMARY: usize = 512;
+        if succeeded && commands.iter().all(|command| command.is_exposed) {
+            let start = output.ceil_char_boundary(output.len().saturating_sub(SUMMARY));
+            let end = Self::of(&output[start..]);
+            if !end.no_tests {
+                return end;
+            }
+        }
+        Self::of(output)
     }
 
     fn read_test_line(&mut self, line: &'a str) {

@@ -79,7 +79,7 @@ impl Run {
     }
 
     fn judge(&mut self, succeeded: bool) {
-        let signs = Signs::of(&self.raw_output);
+        let signs = Signs::for_verdict(&self.raw_output, &self.commands, succeeded);
         self.verdicts = ctx_shell::verdicts(&self.commands, succeeded, &signs);
         (self.is_false_start, self.has_conflict) = (signs.false_start, signs.conflict);
         if self.verdicts.contains(&Verdict::Failed) {

@@ -33,7 +33,7 @@ impl Renderer<'_> {
                 format!(
                     "- Sub-agent \"{task}\"{}: {}",
                     cite(report.line),
-                    report.text.brief(max)
+                    prose(&without_preamble(&report.text)).brief(max)
                 )
             };
             let need = if is_open {
@@ -75,7 +75,15 @@ impl Renderer<'_> {
         let Some(summary) = &session.summary else {
             return;
         };
-        if session.turn.state == State::Finished && summary.age > SUMMARY_TURNS {
+        // What a summary calls pending has been seen to once its turn has ended.
+        let has_replied_since = session
+            .turn
+            .last_reply
+            .as_ref()
+            .is_some_and(|reply| reply.line > summary.line);
+        if session.turn.state == State::Finished
+            && (has_replied_since || summary.age > SUMMARY_TURNS)
+        {
             return;
         }
         let since = match summary.age {
@@ -145,6 +153,26 @@ impl Renderer<'_> {
         if !items.is_empty() {
             self.page.line(Need::Low, brief(&items.join(" · "), 400));
         }
+    }
+}
+
+/// A report from its first heading on, if only a few sentences lead up to that.
+fn without_preamble(report: &Clean) -> Clean {
+    const LONGEST_PREAMBLE: usize = 300;
+    let opens_with_chatter = [
+        "Perfect",
+        "Excellent",
+        "Good",
+        "Great",
+        "Now I",
+        "I now",
+        "I have all",
+    ]
+    .iter()
+    .any(|word| report.starts_with(word));
+    match report.find("\n#") {
+        Some(heading @ ..LONGEST_PREAMBLE) if opens_with_chatter => report.part(&report[heading..]),
+        _ => report.clone(),
     }
 }
 

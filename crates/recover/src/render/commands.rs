@@ -10,7 +10,7 @@ use crate::session::{Check, InUse, Session};
 
 /// This many passing checks get their time and their later edits.
 const MAX_PASSES: usize = 3;
-const MAX_COMMANDS: usize = 14;
+const MAX_COMMANDS: usize = 12;
 
 impl Renderer<'_> {
     pub(super) fn commands(&mut self) {
@@ -81,7 +81,7 @@ fn likeliest_again<'a>(session: &'a Session, passes: &[&Check]) -> Vec<&'a InUse
     let mut kept: Vec<&InUse> = Vec::new();
     for (_, used) in commands {
         let variants = kept.iter().filter(|known| is_variant(known, used)).count();
-        if used.is_check || used.runs > 1 || variants == 0 {
+        if used.is_check || (used.runs > 1 && variants < 3) || variants == 0 {
             kept.push(used);
         }
     }

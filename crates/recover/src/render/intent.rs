@@ -2,14 +2,14 @@
 
 use ctx_text::brief;
 
-use super::{Renderer, by_place, cite};
+use super::{Renderer, by_place, cite, cite_with_age};
 use crate::layout::Need;
 use crate::session::{Excerpt, Plan, Quote, Role, Session};
 
 /// A plan's steps are given for this many requests after its approval, and then only its title.
 const PLAN_TURNS: usize = 6;
 /// This many of the requests at which the work turned are quoted.
-const TURNING_POINTS: usize = 3;
+const TURNING_POINTS: usize = 2;
 /// A shorter request, such as "lint fails", says nothing once its turn is over.
 const SHORTEST_TELLING: usize = 30;
 /// After this many further requests, the opening one may no longer be what the work is about.
@@ -141,7 +141,11 @@ impl Renderer<'_> {
             if !is_repeat && !is_quoted_above(session, quote) {
                 self.page.line(
                     need,
-                    format!("- The user: \"{}\"{}", quote.text, cite(quote.line)),
+                    format!(
+                        "- The user: \"{}\"{}",
+                        quote.text,
+                        cite_with_age(quote.line, quote.age)
+                    ),
                 );
             }
         }

@@ -150,6 +150,16 @@ fn cite(line: Option<usize>) -> String {
     line.map(|line| format!(" (L{line})")).unwrap_or_default()
 }
 
+/// Like [`cite`], with the age of a fact that later requests may have overtaken.
+fn cite_with_age(line: Option<usize>, age: usize) -> String {
+    const RECENT_REQUESTS: usize = 2;
+    match line {
+        _ if age <= RECENT_REQUESTS => cite(line),
+        Some(line) => format!(" (L{line}, {age} requests ago)"),
+        None => format!(" ({age} requests ago)"),
+    }
+}
+
 /// A block quote of the start of `text`, in at most `max` bytes.
 fn block(text: &Clean, max: usize) -> String {
     shorten(&quote(&text.start(max)), max).into_owned()

@@ -3,7 +3,7 @@
 use ctx_event::TodoStatus;
 use ctx_text::brief;
 
-use super::{Renderer, by_place, cite, command};
+use super::{Renderer, by_place, cite, cite_with_age, command};
 use crate::layout::Need;
 use crate::session::{Failure, Job, Promise, Session, Verdict};
 
@@ -46,14 +46,16 @@ impl Renderer<'_> {
                 4..12 => Need::High,
                 _ => Need::Low,
             };
-            let label = if todo.status == TodoStatus::InProgress {
+            let label = if todo.may_be_outdated() {
+                "To do when last listed, perhaps done since"
+            } else if todo.status == TodoStatus::InProgress {
                 "To do (started)"
             } else {
                 "To do"
             };
             let is_new_line = std::mem::replace(&mut last_line, todo.line) != todo.line;
             let line = if is_new_line {
-                cite(todo.line)
+                cite_with_age(todo.line, todo.age)
             } else {
                 String::new()
             };

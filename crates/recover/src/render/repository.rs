@@ -22,6 +22,21 @@ fn commits(number: usize) -> String {
 
 /// `paths`, with a folder that several of them share written once: `src/{a.rs, b.rs}`.
 fn grouped<'a>(paths: impl Iterator<Item = &'a str>) -> String {
+    const LONG_FOLDER: usize = 30;
+    let paths: Vec<_> = paths.collect();
+    let first = paths.first().copied().unwrap_or_default();
+    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
+    let shared = folders.find(|folder| paths.iter().all(|path| path.starts_with(folder)));
+    match shared {
+        Some(shared) if shared.len() > LONG_FOLDER && paths.len() > 1 => {
+            let inside = by_folder(paths.iter().map(|path| &path[shared.len()..]));
+            format!("{}{{{inside}}}", brief(shared, 200))
+        }
+        _ => by_folder(paths.into_iter()),
+    }
+}
+
+fn by_folder<'a>(paths: impl Iterator<Item = &'a str>) -> String {
     let mut folders: Vec<(&str, Vec<String>)> = Vec::new();
     for path in paths {
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));

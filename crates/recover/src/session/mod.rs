@@ -51,6 +51,16 @@ pub(crate) struct Todo {
     pub text: Clean,
     pub status: TodoStatus,
     pub line: Option<usize>,
+    /// How many requests have come since the agent last listed it.
+    #[serde(skip)]
+    pub age: usize,
+}
+
+impl Todo {
+    /// Agents often finish an item and leave their list as it was.
+    pub fn may_be_outdated(&self) -> bool {
+        self.age >= 2
+    }
 }
 
 /// What a sub-agent reported.
@@ -166,6 +176,7 @@ impl Evidence<'_> {
             text: todo.said.text.clone(),
             status: todo.status,
             line: self.line(todo.said.mark),
+            age: self.digest.requests - todo.said.mark.turn,
         };
         self.digest.todos.open().map(todo).collect()
     }

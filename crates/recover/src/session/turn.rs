@@ -9,6 +9,8 @@ use serde::Serialize;
 use super::{Evidence, Quote};
 use crate::choice::state_of;
 
+const THE_USER: &str = "the user";
+
 /// How the last turn of a session stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -86,7 +88,7 @@ impl Evidence<'_> {
             stopped_in_line: stopped_in.as_ref().and_then(|call| self.line(call.mark)),
             stopped_in: stopped_in.map(|call| call.text),
             stopped_by: match &turn.end {
-                End::Interrupted => Some("the user".to_owned()),
+                End::Interrupted => Some(THE_USER.to_owned()),
                 End::Failed(error) => Some(format!("an error: {error}")),
                 End::Open | End::Finished => None,
             },
@@ -96,5 +98,11 @@ impl Evidence<'_> {
             request_behind: turn.behind.as_ref().map(|said| self.quote(said)),
             open_question: turn.open_question().map(|said| self.quote(&said)),
         }
+    }
+}
+
+impl Turn {
+    pub fn was_stopped_by_user(&self) -> bool {
+        self.stopped_by.as_deref() == Some(THE_USER)
     }
 }

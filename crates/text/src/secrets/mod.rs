@@ -39,19 +39,20 @@ fn suspects(text: &str) -> u32 {
         let mut builder = AhoCorasick::builder();
         builder
             .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::ContiguousNFA));
+            .kind(Some(AhoCorasickKind::DFA));
         (
             builder.build(clues).expect("the clues are few and fixed"),
             kinds,
         )
     });
-    let is_long = |word: &[u8]| {
-        word.len() >= LONG_WORD && word.iter().filter(|byte| **byte == b'.').count() >= 2
+    let is_in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
+    let is_in_long_word = |dot: usize| {
+        let (before, after) = text.as_bytes().split_at(dot);
+        let before = before.iter().rev().take(LONG_WORD).take_while(is_in_word);
+        let after = after.iter().take(LONG_WORD).take_while(is_in_word);
+        before.count() + after.count() >= LONG_WORD
     };
-    let has_long_word = text
-        .as_bytes()
-        .split(|byte| !byte.is_ascii_alphanumeric() && !b"._-".contains(byte))
-        .any(is_long);
+    let has_long_word = memchr::memchr_iter(b'.', text.as_bytes()).any(is_in_long_word);
     let clueless = KINDS
         .iter()
         .position(|kind| kind.clues.is_empty())

@@ -253,6 +253,10 @@ impl Rows {
             "turn_duration" if matches!(out.last(), Last::Reply { closes: false, .. }) => {
                 out.end_turn(Ending::Finished);
             }
+            // Stop hooks run only when the model has ended its turn, with or without closing words.
+            "stop_hook_summary" if !matches!(out.last(), Last::Reply { closes: true, .. }) => {
+                out.end_turn(Ending::Finished);
+            }
             _ => {}
         }
     }
