@@ -129,6 +129,9 @@ fn lower(text: &str) -> String {
 
 /// Where `phrase` starts a word of `text`. "The API will" does not hold "I will".
 fn find_phrase(text: &str, phrase: &str) -> Option<usize> {
+    if !text.contains(phrase) {
+        return None;
+    }
     let starts_word = |at: &usize| !text[..*at].ends_with(|c: char| c.is_ascii_alphanumeric());
     text.match_indices(phrase)
         .map(|(at, _)| at)

@@ -100,6 +100,9 @@ impl Mentions {
 
     /// An agent also speaks of the issues of other projects, which it has looked up.
     pub(crate) fn in_reply(&mut self, reply: &Clean) {
+        if memchr::memchr2(b'#', b'/', reply.as_bytes()).is_none() {
+            return;
+        }
         let issues = self.issues.clone();
         self.in_text(reply);
         let settles = |verb: &&str| reply.contains(verb);

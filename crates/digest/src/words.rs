@@ -274,8 +274,9 @@ fn weigh(sentence: &str) -> Option<(i32, bool)> {
     }
     // "Can you make sure that it runs" asks for one piece of work, with or without its mark.
     let is_request = has_any(sentence, &["can you", "could you", "can we", "could we"]);
-    if is_request && !is_lasting && !has_any(sentence, &["not", "don't", "stop", "without"]) {
-        return None;
+    if is_request && !is_lasting {
+        let restrains = has_any(sentence, &["not", "don't", "stop", "without", "keep"]);
+        return (restrains && force == Force::Rule).then_some((50, false));
     }
     if is_question(sentence) {
         return None;

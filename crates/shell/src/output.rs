@@ -70,30 +70,34 @@ const FALSE_START_LINES: usize = 4;
 impl<'a> Signs<'a> {
     /// Reads `output`.
     pub fn of(output: &'a str) -> Self {
+        let mut signs = Self::of_any_part(output);
+        let mut first = lines(output).take(FALSE_START_LINES);
+        signs.false_start = signs.failed_tests.is_empty()
+            && !signs.diagnostics
+            && first.any(|(_, line)| is_false_start(line));
+        signs
+    }
+
+    /// The signs that mean the same wherever in an output they stand.
+    fn of_any_part(output: &'a str) -> Self {
         let mut signs = Self::default();
-        let lines = output.split(['\n', '\r']).map(str::trim);
-        for (number, line) in lines.filter(|line| !line.is_empty()).enumerate() {
-            let (task, line) = split_task_prefix(line);
-            if number < FALSE_START_LINES {
-                signs.false_start |= is_false_start(line);
-            }
+        for (task, line) in lines(output) {
             signs.read_test_line(line);
             signs.read_counts(line);
             signs.read_tool_line(task, line);
             signs.read_git_line(line);
         }
         signs.committed = committed(output).next().is_some();
-        signs.false_start &= signs.failed_tests.is_empty() && !signs.diagnostics;
         signs
     }
 
     /// Reads as much of `output` as can change the verdict on `commands`. Where a status of 0 speaks
     /// for all of them, only a summary that no test was run can, and that stands at the end.
     pub fn for_verdict(output: &'a str, commands: &[Command], succeeded: bool) -> Self {
-        const SUMMARY: usize = 512;
+        const SUMMARY: usize = 300;
         if succeeded && commands.iter().all(|command| command.is_exposed) {
             let start = output.ceil_char_boundary(output.len().saturating_sub(SUMMARY));
-            let end = Self::of(&output[start..]);
+            let end = Self::of_any_part(&output[start..]);
             if !end.no_tests {
                 return end;
             }
@@ -227,6 +231,12 @@ fn add<'a>(names: &mut Vec<&'a str>, name: &'a str) {
     if names.len() < MAX_NAMES {
         names.push(name);
     }
+}
+
+/// The lines that are not blank, each with the name of its task.
+fn lines(output: &str) -> impl Iterator<Item = (&str, &str)> {
+    let lines = output.split(['\n', '\r']).map(str::trim);
+    lines.filter(|line| !line.is_empty()).map(split_task_prefix)
 }
 
 /// Task runners put `[task] ` before each line of a task.

@@ -39,7 +39,9 @@ pub fn remove_blocks<'a>(text: &'a str, open: &str, close: &str) -> Cow<'a, str>
 ///
 /// Words that only mention a marker stay, and so do those that follow a partial paste.
 pub fn strip(text: &str) -> Cow<'_, str> {
-    if !text.contains(TAG) && !text.contains(NOTICE) {
+    // Every tool's output passes here, and this search is several times as fast as `str::contains`.
+    let has = |marker: &str| memchr::memmem::find(text.as_bytes(), marker.as_bytes()).is_some();
+    if !has(TAG) && !has(NOTICE) {
         return Cow::Borrowed(text);
     }
     let text = remove_tagged(text, "<", ">");

@@ -58,8 +58,9 @@ impl Run {
             output: OnceCell::new(),
         };
         if run.needs_output(status) {
-            run.raw_output = format!("{}{}", call.printed, output.read());
-            if run.raw_output.contains('\x1b') {
+            run.raw_output = output.read();
+            run.raw_output.insert_str(0, &call.printed);
+            if memchr::memchr(b'\x1b', run.raw_output.as_bytes()).is_some() {
                 run.raw_output = run.output().to_string();
             }
         }

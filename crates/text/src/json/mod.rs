@@ -125,7 +125,9 @@ impl<'a> Json<'a> {
     /// The decoded text, if it is a string. Half of a surrogate pair becomes U+FFFD.
     pub fn str(&self) -> Option<Cow<'a, str>> {
         match self {
-            Self::Raw(raw) if raw.starts_with('"') && !raw.contains('\\') => {
+            Self::Raw(raw)
+                if raw.starts_with('"') && memchr::memchr(b'\\', raw.as_bytes()).is_none() =>
+            {
                 raw.get(1..raw.len() - 1).map(Cow::Borrowed)
             }
             Self::Raw(raw) if raw.starts_with('"') => serde_json::from_str(raw)
