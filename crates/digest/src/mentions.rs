@@ -103,6 +103,15 @@ impl Mentions {
         if memchr::memchr2(b'#', b'/', reply.as_bytes()).is_none() {
             return;
         }
+        // A list of pull requests says nothing of which one the work is on.
+        if reply
+            .matches("/pull/")
+            .count()
+            .max(reply.matches("PR #").count())
+            > MAX_OF_A_KIND
+        {
+            return;
+        }
         let issues = self.issues.clone();
         self.in_text(reply);
         let settles = |verb: &&str| reply.contains(verb);

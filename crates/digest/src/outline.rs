@@ -28,6 +28,8 @@ pub struct Outline {
     pub branch: Option<Clean>,
     /// The start of the last request.
     pub request: Option<Clean>,
+    /// The last request with content, if the last one has none.
+    pub request_behind: Option<Clean>,
     /// How its last turn stands.
     pub end: End,
     /// The first few failures, background jobs and todos, each in a short line.
@@ -85,6 +87,11 @@ impl Digest {
             folder: self.folder.clone(),
             branch: self.branch.clone(),
             request: request.map(|request| request.text.brief(MAX_REQUEST)),
+            request_behind: self
+                .turn
+                .behind
+                .as_ref()
+                .map(|it| it.text.brief(MAX_REQUEST)),
             end: self.turn.end.clone(),
             pending: pending.map(|line| Clean::new(&line)).collect(),
             edited: edited
@@ -94,7 +101,7 @@ impl Digest {
                 .collect(),
             is_empty: self.is_empty(),
             has_work: self.has_work(),
-            has_changes: self.has_changes(),
+            has_changes: self.calls.has_changes() || self.runs.has_done_work,
             is_sequel: self.is_sequel,
             is_running_ctx: self.calls.is_running_ctx(),
             is_scripted: false,

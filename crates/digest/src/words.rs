@@ -11,8 +11,12 @@ use crate::{Mark, Said, push_within};
 /// A sentence or a recent request is quoted up to this length, and the opening request further.
 const QUOTE: usize = 260;
 const OPENING: usize = 1_200;
+/// Past this length a message may hold a log, a review or the agent's own words.
+const TYPED: usize = 280;
 /// Past this length most of a message is pasted, and only its two ends are surely the user's.
 const PASTED: usize = 1_500;
+/// The weight of a rule that says "never" or "always".
+const LASTING_RULE: i32 = 70;
 const MAX_RULES: usize = 32;
 const MAX_RULES_OF_A_MESSAGE: usize = 5;
 const MAX_RECENT: usize = 6;
@@ -90,6 +94,7 @@ impl Words {
         for sentence in sentences.iter().filter(|sentence| takes_back(sentence)) {
             self.take_back(sentence, request.mark);
         }
+        self.lift_bans(&request.text);
         for rule in rules_in(request, &sentences, is_opening) {
             self.keep(rule);
         }
@@ -122,6 +127,23 @@ impl Words {
         });
     }
 
+    /// "Don't commit" is over once the user asks for a commit.
+    fn lift_bans(&mut self, request: &str) {
+        if request.len() > TYPED {
+            return;
+        }
+        for verb in ["commit", "push", "merge"] {
+            let bans =
+                |text: &str| has_any(text, &[&format!("don't {verb}"), &format!("not {verb}")]);
+            if has_any(request, &[verb]) && !bans(request) {
+                // A ban that says what it is of, as "don't commit the lock file" does, still holds.
+                let is_bare = |text: &str| text.trim_end_matches(['.', '!']).ends_with(verb);
+                self.rules
+                    .retain(|rule| !bans(&rule.said.text) || !is_bare(&rule.said.text));
+            }
+        }
+    }
+
     fn keep(&mut self, rule: Rule) {
         self.rules.retain(|known| known.said.text != rule.said.text);
         self.rules.push(rule);
@@ -142,6 +164,8 @@ impl Words {
 }
 
 fn rules_in(request: &Said, sentences: &[&str], is_opening: bool) -> Vec<Rule> {
+    let is_english = request.text.contains(" the ");
+    let may_hold_a_paste = request.text.len() > TYPED && is_english;
     let mut rules: Vec<Rule> = Vec::new();
     for (place, sentence) in sentences.iter().enumerate() {
         let is_edge = place < 3 || place + 2 >= sentences.len();
@@ -152,7 +176,9 @@ fn rules_in(request: &Said, sentences: &[&str], is_opening: bool) -> Vec<Rule> {
         {
             continue;
         }
-        if is_offered_choice(sentence, &request.text) {
+        if is_offered_choice(sentence, &request.text)
+            || (may_hold_a_paste && !is_addressed(sentence))
+        {
             continue;
         }
         let Some((weight, is_correction)) = weigh(sentence) else {
@@ -214,6 +240,26 @@ fn is_offered_choice(sentence: &str, text: &str) -> bool {
         && lines
             .find(|line| !is_item(line))
             .is_some_and(|lead| lead.trim_end().ends_with('?'))
+}
+
+/// Whether an English sentence gives an order or states a want, as logs and reviews seldom do.
+fn is_addressed(sentence: &str) -> bool {
+    const ORDERS: &str = "don't dont do never always only make keep avoid use no please stop \
+        remember ensure leave prefer stick stay from whenever important rule note constraint";
+    const LEAD_INS: &str = "and but also so ok okay oh btw then just";
+    const PERSONAL: &[&str] = &[
+        "i", "i'd", "we", "let's", "lets", "you", "must", "please", "my",
+    ];
+    let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
+
+    let lower = sentence.to_lowercase().replace('’', "'");
+    let opens_with_order = |clause: &str| {
+        let words = clause.split(|c: char| !c.is_alphabetic() && c != '\'');
+        let mut words = words.filter(|word| !word.is_empty() && !is_in(LEAD_INS, word));
+        words.next().is_some_and(|word| is_in(ORDERS, word))
+    };
+    let mut clauses = lower.split(',').flat_map(|part| part.split(" and "));
+    clauses.any(opens_with_order) || has_any(sentence, PERSONAL)
 }
 
 /// People often leave out the question mark.
@@ -285,10 +331,10 @@ fn weigh(sentence: &str) -> Option<(i32, bool)> {
     // Nobody knows for long what "don't check this in" was about.
     let points_at_something = sentence.len() < 60 && has_any(sentence, &["it", "this"]);
     match force {
-        Force::Rule if asks || (points_at_something && !is_lasting) => Some((30, false)),
-        Force::Rule if is_lasting => Some((70, false)),
-        Force::Rule => Some((60, false)),
         _ if asks => None,
+        Force::Rule if points_at_something && !is_lasting => Some((30, false)),
+        Force::Rule if is_lasting => Some((LASTING_RULE, false)),
+        Force::Rule => Some((60, false)),
         _ => Some((40, true)),
     }
 }
@@ -427,6 +473,24 @@ mod tests {
             "Look at ticket AC-12 and fix it."
         );
         assert_eq!(words.recent.len(), 1);
+    }
+
+    #[test]
+    fn of_a_long_message_only_an_order_is_a_rule() {
+        let review = "The error is only wrapped in one place, without the path. ".repeat(5);
+        assert_eq!(
+            rules(&[&format!("{review}Never log the path.")]),
+            ["Never log the path."]
+        );
+    }
+
+    #[test]
+    fn a_ban_on_committing_ends_when_a_commit_is_asked_for() {
+        let said = "Write the notes, don't commit. Don't commit the lock file.";
+        assert_eq!(
+            rules(&[said, "Now commit the notes."]),
+            ["Don't commit the lock file."]
+        );
     }
 
     #[test]

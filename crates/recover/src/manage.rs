@@ -1,6 +1,7 @@
 //! What the user can do with a session beside reading it: dismiss it, adopt it, or take it up again.
 //! This module is internal and offers no stable interface.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ctx_transcript::Scope;
@@ -28,6 +29,9 @@ pub enum Error {
     /// The folder holds this project, and so would bring every project beside it.
     #[error("{} holds this project; name the folder that the project itself had", .0.display())]
     HoldsProject(PathBuf),
+    /// Sessions ran in several folders below it and none in it, so it is likely no project.
+    #[error("{} seems to hold several projects; name the folder that this one had", .0.display())]
+    HoldsSeveral(PathBuf),
 }
 
 /// Takes a session off `ctx status` until it has new work, or with `undo` brings it back. Returns
@@ -67,17 +71,25 @@ pub fn adopt(context: Context, folder: &Path) -> Result<usize, Error> {
         roots: vec![folder.to_owned()],
         subagents: false,
     };
-    let sessions = ctx_transcript::find(context.homes, &scope)
+    let sessions: Vec<_> = ctx_transcript::find(context.homes, &scope)
         .confirmed(&scope)
-        .count();
-    if sessions == 0 {
+        .collect();
+    let folders = sessions
+        .iter()
+        .filter_map(|source| source.about.folder.as_deref());
+    let below = folders.filter_map(|own| Some(own.strip_prefix(folder).ok()?.components().next()));
+    let below: HashSet<_> = below.collect();
+    if sessions.is_empty() {
         return Err(Error::NoSessionIn(folder.to_owned()));
+    }
+    if below.len() > 1 && !below.contains(&None) {
+        return Err(Error::HoldsSeveral(folder.to_owned()));
     }
     let adopted = context
         .project
         .personal_file()
         .change(|personal| personal.adopt(folder, root));
-    adopted.map(|_| sessions).map_err(Error::State)
+    adopted.map(|_| sessions.len()).map_err(Error::State)
 }
 
 /// `path`, which is absolute and need not exist, as agents would have recorded it.
@@ -114,8 +126,8 @@ pub struct Restart {
     pub id: String,
     /// Where its agent looks for it, if that folder still exists.
     pub own_folder: Option<PathBuf>,
-    /// Where its work is now.
-    pub work_folder: PathBuf,
+    /// Where its work is now. It is unknown if its folder is gone, and no project has adopted it.
+    pub work_folder: Option<PathBuf>,
     /// How its last turn stands.
     pub state: State,
 }
@@ -135,14 +147,21 @@ impl Restart {
             Some(moved_to) if Some(&moved_to) != root(&first).as_ref() => Some(moved_to),
             _ => first.or(last),
         };
+        let adopter = || {
+            context
+                .project
+                .personal()
+                .adopter_of(chosen.about.folder.as_deref()?)
+        };
         let root = match &choice.place {
-            Place::Worktree(root) if root.is_dir() => root,
-            _ => &context.project.root,
+            Place::Worktree(root) if root.is_dir() => Some(root.as_path()),
+            Place::Elsewhere => adopter().filter(|root| root.is_dir()),
+            _ => Some(context.project.root.as_path()),
         };
         Some(Self {
             spec: source.spec(),
             id: chosen.about.id.clone(),
-            work_folder: own_folder.clone().unwrap_or_else(|| root.clone()),
+            work_folder: own_folder.clone().or(root.map(Path::to_owned)),
             own_folder,
             state: state_of(&digest.turn.end, digest.ended, choice.is_own, context.clock),
         })

@@ -139,7 +139,7 @@ fn state_of_edits(session: &Session) -> Option<String> {
     let mut ended = session
         .checks
         .iter()
-        .filter(|check| check.status != Outcome::Unknown);
+        .filter(|check| check.status != Outcome::Unknown && !check.is_formatter);
     let check = ended.next().and_then(|check| {
         let command = code(&check.command.brief(60));
         if check.edited_since {

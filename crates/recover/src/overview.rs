@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use ctx_store::Backlog;
+use ctx_store::personal::Personal;
 use ctx_text::time::Clock;
 use ctx_text::{Clean, shell_word};
 use ctx_transcript::Scope;
@@ -30,6 +31,9 @@ pub(crate) struct OpenSession {
     pub state: State,
     pub ended: Timestamp,
     pub last_request: Option<Clean>,
+    /// The last request with content, if the last one has none.
+    #[serde(skip)]
+    pub request_behind: Option<Clean>,
     pub pending: Vec<Clean>,
     /// The command that continues it.
     pub command: String,
@@ -46,7 +50,11 @@ impl OpenSession {
             candidate.state(clock),
             shell_word(ctx_event::short_id(&source.about.id)),
         );
-        let can_resume = source.spec().launch.is_some() && state != State::Running;
+        // An agent finds its session again only in the folder that it ran in.
+        let last_folder = Path::new(outline.folder.as_str());
+        let has_folder =
+            source.about.folder.as_deref().is_none_or(Path::is_dir) || last_folder.is_dir();
+        let can_resume = source.spec().launch.is_some() && state != State::Running && has_folder;
         Self {
             agent: source.agent().id,
             agent_name: source.agent().name,
@@ -64,6 +72,7 @@ impl OpenSession {
             state,
             ended: candidate.ended(),
             last_request: outline.request.clone(),
+            request_behind: outline.request_behind.clone(),
             pending: outline.pending.clone(),
             command: if can_resume {
                 format!("ctx resume {id}")
@@ -123,7 +132,7 @@ impl Overview {
             is_of_machine: true,
             ..Self::default()
         };
-        let mut by_root = by_root(survey.candidates);
+        let mut by_root = by_root(survey.candidates, context.project.personal());
         by_root.entry(context.project.root.clone()).or_default();
         for (root, candidates) in by_root {
             match Project::discover(&root, context.homes.home(), None) {
@@ -193,8 +202,8 @@ impl Overview {
                 .any(|line| line.starts_with(ctx_digest::FAILING));
             Reverse((
                 is_recent,
-                session.state == State::Interrupted,
-                is_failing,
+                is_recent && session.state == State::Interrupted,
+                is_recent && is_failing,
                 session.ended,
             ))
         });
@@ -210,12 +219,15 @@ impl Overview {
 }
 
 /// Groups sessions by the root of their worktree, and keeps their order.
-fn by_root(candidates: Vec<Candidate>) -> BTreeMap<PathBuf, Vec<Candidate>> {
+fn by_root(candidates: Vec<Candidate>, personal: &Personal) -> BTreeMap<PathBuf, Vec<Candidate>> {
     let (mut roots, mut groups) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
     for candidate in candidates {
         let folder = candidate.source.about.folder.clone().unwrap_or_default();
         let find = |folder: &PathBuf| {
-            ctx_repo::root_of(folder).map_or_else(|| folder.clone(), Path::to_owned)
+            let root = personal
+                .adopter_of(folder)
+                .or_else(|| ctx_repo::root_of(folder));
+            root.map_or_else(|| folder.clone(), Path::to_owned)
         };
         let root = roots.entry(folder).or_insert_with_key(find);
         groups.entry(root.clone()).or_default().push(candidate);

@@ -75,6 +75,12 @@ impl Personal {
         self.adopted.remove(root);
     }
 
+    /// The root of the project that has adopted `folder`, or a folder above it.
+    pub fn adopter_of(&self, folder: &Path) -> Option<&Path> {
+        let root = folder.ancestors().find_map(|above| self.adopted.get(above));
+        root.map(PathBuf::as_path)
+    }
+
     /// The folders that the project at `root` has had before.
     pub fn former_folders(&self, root: &Path) -> Vec<PathBuf> {
         let own = self.adopted.iter().filter(|(_, project)| *project == root);

@@ -79,8 +79,10 @@ fn invocation(app: &App, args: &Args) -> Result<Invocation> {
     let context = app.context(&project, &clock);
     let wanted = args.session.clone().map_or(Wanted::Newest, Wanted::Named);
     let choice = ctx_recover::choose(context, &wanted)?;
-    let restart = Restart::of(context, &choice)
-        .context("there is no session to resume here; `ctx status --all` lists every project's")?;
+    let restart = Restart::of(context, &choice).context(
+        "there is no session to resume here; `ctx status` names those of a former folder, \
+        and with --all every project's",
+    )?;
 
     let (short, own) = (ctx_event::short_id(&restart.id), restart.spec.agent);
     ensure!(
@@ -101,9 +103,16 @@ fn invocation(app: &App, args: &Args) -> Result<Invocation> {
         );
     };
 
+    let folder = restart.work_folder.unwrap_or_else(|| {
+        app.ui.warn(&format!(
+            "the folder of session {short} is gone, so this project stands in for it"
+        ));
+        project.root.clone()
+    });
+
     let carried = target.agent != own;
     let (lead, last) = if carried {
-        let readback = readback(app, &restart.work_folder, &choice)?;
+        let readback = readback(app, &folder, &choice)?;
         (
             launch.prompt,
             ctx_policy::carrying_prompt(&readback, &restart.id),
@@ -127,7 +136,7 @@ fn invocation(app: &App, args: &Args) -> Result<Invocation> {
     Ok(Invocation {
         agent: target.agent.id,
         session: restart.id,
-        folder: restart.work_folder,
+        folder,
         program: launch.program,
         arguments: lead.chain([last]).collect(),
         carried,

@@ -157,11 +157,17 @@ impl<'a> Closings<'a> {
     }
 }
 
-/// Whether the next session after it, in the same place, began with "continue" and then worked.
+/// Whether the next session after it, in the same place, began with "continue" and then did this
+/// session's work, rather than that of another branch.
 fn is_taken_up(candidate: &Candidate, newer: &[Candidate]) -> bool {
     let is_next = |later: &&Candidate| later.place == candidate.place && later.is_a_persons();
     newer.iter().rfind(is_next).is_some_and(|next| {
-        next.outline.is_sequel
+        let (own, theirs) = (&candidate.outline, &next.outline);
+        let is_on_other_branch =
+            own.branch.is_some() && theirs.branch.is_some() && own.branch != theirs.branch;
+        let shares_a_file = theirs.edited.iter().any(|path| own.edited.contains(path));
+        (shares_a_file || !is_on_other_branch)
+            && next.outline.is_sequel
             && next.outline.has_changes
             && next.outline.started >= candidate.outline.ended
     })

@@ -47,6 +47,7 @@ struct Merit {
     has_work: bool,
     is_a_persons: bool,
     is_the_callers: bool,
+    is_not_dismissed: bool,
     /// It is not another terminal's, while the user has open work of their own.
     is_not_live_elsewhere: bool,
     is_in_worktree: bool,
@@ -110,6 +111,7 @@ impl<'a> Judge<'a> {
             has_work: candidate.outline.has_work,
             is_a_persons: candidate.is_a_persons(),
             is_the_callers,
+            is_not_dismissed: candidate.standing != Standing::Dismissed,
             is_not_live_elsewhere: !is_live_elsewhere,
             is_in_worktree: candidate.place == Place::Here || first.is_some_and(is_here),
             is_in_subproject: self.ran_below(candidate, project.store.project()),

@@ -93,7 +93,13 @@ impl Renderer<'_> {
         let heading =
             format!("### Summary at the last compaction{since} (model-written, not checked)");
         self.page.section(heading, "summary");
-        let text = prose(&open_part(&summary.text));
+        // What was pending several requests ago is not any more, but what the work is about still holds.
+        let [whole, open] = parts_of(&summary.text);
+        let text = prose(if summary.age <= SUMMARY_TURNS {
+            &open
+        } else {
+            &whole
+        });
         let form = |max| format!("> {}{}", text.start(max), cite(summary.line));
         let longest = if summary.age <= SUMMARY_TURNS {
             1_600
@@ -186,19 +192,21 @@ fn was_acted_on(finding: &Finding, session: &Session) -> bool {
 fn only_announces(reply: &str, session: &Session) -> bool {
     const OPENERS: &[&str] = &["Let me ", "Now let me ", "Now I'll ", "I'll "];
     let is_one_sentence = ctx_text::sentences(reply).count() == 1;
-    session.turn.stopped_in.is_some()
+    session.turn.state != State::Finished
         && is_one_sentence
         && OPENERS.iter().any(|opener| reply.starts_with(opener))
 }
 
 /// `text` as one paragraph, without its blocks of code and its rules. Text that is only code stays.
 fn prose(text: &Clean) -> Clean {
-    let lines = text.split("```").step_by(2).flat_map(str::lines);
+    let outside: Vec<_> = text.split("```").step_by(2).collect();
+    let outside = outside.join("\n[code]\n");
+    let lines = outside.lines();
     let lines = lines.filter(|line| line.contains(char::is_alphanumeric));
     let lines: Vec<_> = lines
         .map(|line| line.trim_start_matches(['#', ' ']))
         .collect();
-    let prose = if lines.is_empty() {
+    let prose = if lines.iter().all(|line| *line == "[code]") {
         text.to_string()
     } else {
         lines.join(" ")
@@ -206,9 +214,9 @@ fn prose(text: &Clean) -> Clean {
     Clean::new(&ctx_text::one_line(&prose))
 }
 
-/// The part of a summary from its pending work on, without the host's own words around it. The
-/// sections before that retell what the rest of the readback has from the record.
-fn open_part(summary: &Clean) -> Clean {
+/// A summary without the host's own words around it: all of it, and the part from its pending work
+/// on. The sections before that retell what the rest of the readback has from the record.
+fn parts_of(summary: &Clean) -> [Clean; 2] {
     const OPEN_SECTIONS: &[&str] = &[
         "pending tasks",
         "current work",
@@ -241,5 +249,8 @@ fn open_part(summary: &Clean) -> Clean {
         .lines()
         .find(starts_section)
         .and_then(|line| body.find(line));
-    summary.part(&body[start.unwrap_or(0)..])
+    [
+        summary.part(body),
+        summary.part(&body[start.unwrap_or(0)..]),
+    ]
 }

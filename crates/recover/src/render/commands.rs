@@ -19,7 +19,7 @@ impl Renderer<'_> {
         let passes = session
             .checks
             .iter()
-            .filter(|check| check.status == Outcome::Passed);
+            .filter(|check| check.status == Outcome::Passed && !check.is_formatter);
         let passes: Vec<_> = passes.take(MAX_PASSES).collect();
         for check in &passes {
             let at = check
@@ -68,7 +68,8 @@ fn likeliest_again<'a>(session: &'a Session, passes: &[&Check]) -> Vec<&'a InUse
     };
     // A command that ran once, some requests ago, was for that occasion.
     let is_in_use = |used: &InUse| {
-        let may_recur = used.is_check || !used.command.contains(['"', '\'']);
+        let is_one_off = used.command.contains(['"', '\'']) || used.command.ends_with("--help");
+        let may_recur = used.is_check || !is_one_off;
         used.runs > 1 || (used.age <= 1 && may_recur) || (used.is_check && used.command.len() <= 40)
     };
     let mut commands: Vec<_> = session.commands.iter().enumerate().collect();

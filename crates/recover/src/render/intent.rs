@@ -12,6 +12,8 @@ const PLAN_TURNS: usize = 6;
 const TURNING_POINTS: usize = 2;
 /// A shorter request, such as "lint fails", says nothing once its turn is over.
 const SHORTEST_TELLING: usize = 30;
+/// A last request of this length needs none before it to be understood.
+const SELF_EXPLAINING: usize = 100;
 /// After this many further requests, the opening one may no longer be what the work is about.
 const OPENING_TURNS: usize = 2;
 const MAX_RULES: usize = 8;
@@ -181,7 +183,9 @@ fn telling_requests(session: &Session) -> Vec<&Excerpt> {
     let has_turned = requests
         .iter()
         .any(|it| it.is_turning_point && !it.is_opening);
-    let latest = if has_turned { 1 } else { 2 };
+    let last = session.turn.last_request.as_ref();
+    let stands_alone = last.is_some_and(|last| last.text.len() >= SELF_EXPLAINING);
+    let latest = usize::from(!has_turned) + usize::from(!stands_alone);
 
     let (mut turns, mut recent) = (0, 0);
     requests.reverse();

@@ -11,8 +11,8 @@ use crate::Overview;
 use crate::overview::{OpenSession, Waiting};
 
 /// This many sessions are described, and this many pending items of each.
-const MAX_SESSIONS: usize = 8;
-const MAX_PENDING: usize = 3;
+const MAX_SESSIONS: usize = 6;
+const MAX_PENDING: usize = 2;
 
 impl Overview {
     /// The overview as Markdown.
@@ -94,10 +94,18 @@ impl Overview {
 
         let mut text = format!("- {}", parts.join(" · "));
         if let Some(request) = &session.last_request {
-            let _ = write!(text, "\n  \"{}\"", request.brief(140));
+            let _ = match &session.request_behind {
+                Some(behind) if request.len() <= 30 => {
+                    write!(text, "\n  \"{request}\", after \"{}\"", behind.brief(90))
+                }
+                _ => write!(text, "\n  \"{}\"", request.brief(110)),
+            };
         }
         for line in session.pending.iter().take(MAX_PENDING) {
             let _ = write!(text, "\n  {line}");
+        }
+        if let more @ 1.. = session.pending.len().saturating_sub(MAX_PENDING) {
+            let _ = write!(text, " (and {more} more)");
         }
         let _ = write!(text, "\n  {}", code(&session.command));
         text

@@ -252,7 +252,7 @@ impl<'a> Locator<'a> {
         let mut opened = Vec::new();
         for (path, mark) in files.lately_read() {
             let shown = from_root(path, &self.folder, &self.root);
-            let is_aside = is_scratch(&shown) || shown.contains("/tool-results/");
+            let is_aside = is_scratch(&shown) || (shown.starts_with('/') && shown.contains("/."));
             if !edited.contains(path) && !is_aside && opened.len() < MAX_READ {
                 opened.push(Opened {
                     path: Clean::new(&shown),

@@ -35,6 +35,9 @@ pub(crate) struct Check {
     pub files_edited_since: usize,
     pub at: Option<Timestamp>,
     pub line: Option<usize>,
+    /// It is a formatter, whose passing says nothing of the work.
+    #[serde(skip)]
+    pub is_formatter: bool,
     /// It ran after the last request.
     #[serde(skip)]
     pub is_of_last_turn: bool,
@@ -126,6 +129,7 @@ impl Evidence<'_> {
                 files_edited_since,
                 at: mark.at,
                 line: self.line(mark),
+                is_formatter: run.check.kind == ctx_shell::CheckKind::Format,
                 is_of_last_turn: mark.turn == self.digest.requests,
             }
         };
