@@ -135,8 +135,12 @@ impl Events {
         };
         let says_more = status == Status::Failed || call.hides_status() || call.opens_link();
         let output = match detail {
+            // A line is picked out of a failure's output, and may be one of a private key's.
+            Detail::Full if status == Status::Failed => ctx_text::Clean::new(&output.read()).into(),
             Detail::Full => output.read(),
-            Detail::Brief if says_more => ends_of(output.read()),
+            Detail::Brief if says_more => ctx_text::Clean::new(&output.read())
+                .ends(BRIEF_OUTPUT)
+                .into(),
             Detail::Brief => String::new(),
         };
         call.outcome = Some(Outcome {
@@ -160,14 +164,6 @@ impl Events {
             event.rewound = true;
         }
     }
-}
-
-/// A long output is redacted before it is cut, since half a secret no longer looks like one.
-fn ends_of(output: String) -> String {
-    if output.len() <= BRIEF_OUTPUT {
-        return output;
-    }
-    ctx_text::Clean::new(&output).ends(BRIEF_OUTPUT).into()
 }
 
 impl Source {

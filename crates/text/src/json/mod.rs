@@ -193,12 +193,15 @@ impl<'a> Json<'a> {
             .map_or_else(|| self.parts().join("\n"), Cow::into_owned)
     }
 
-    /// Every string in it, down to `depth` levels, a line each.
+    /// Every string in it, down to `depth` levels, a line each. The keys are left out, so a string
+    /// whose key names it as a secret is redacted here.
     pub fn strings(&self, depth: usize) -> String {
         let inner: Vec<_> = match self.open() {
             Self::Object(fields) if depth > 0 => fields
                 .iter()
-                .map(|(_, value)| value.strings(depth - 1))
+                .map(|(key, value)| {
+                    crate::secrets::value_of(key, &value.strings(depth - 1)).into_owned()
+                })
                 .collect(),
             Self::Array(items) if depth > 0 => {
                 items.iter().map(|item| item.strings(depth - 1)).collect()

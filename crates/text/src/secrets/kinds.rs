@@ -1,6 +1,8 @@
-//! The kinds of secret, and how each is told from what merely looks like it.
+//! The secrets that a pattern describes, and how each is told from what merely looks like it.
 
 use regex::bytes::Captures;
+
+use super::randomness::is_mostly_random;
 
 pub(super) struct Kind {
     pub name: &'static str,
@@ -27,7 +29,7 @@ macro_rules! assignment {
         concat!(
             "(?:",
             $name,
-            r#")(?:\\?["']|\*{1,2})?((?:[ \t]|\xC2\xA0)*(?::=|=>|:\*{1,2}|[:=]|：)(?:[ \t]|\xC2\xA0)*)(?:"#,
+            r#")(?:\\?["']\]?|\*{1,2}|: ?&?(?:'static )?(?i:str|string))?((?:[ \t]|\xC2\xA0)*(?::=|:-|=>|:\*{1,2}|[:=]|：)(?:[ \t]|\xC2\xA0)*)(?:"#,
             $quoted,
             "|(?:“|‘)(.+?)(?:”|’)|`{0,3}(",
             $bare,
@@ -36,85 +38,55 @@ macro_rules! assignment {
     };
 }
 
-pub(super) const KINDS: [Kind; 22] = [
+/// What may stand between two lines of a key: a line end, with a line's number or a quote's marks.
+macro_rules! key_lines {
+    ($before:literal, $after:literal) => {
+        concat!(
+            $before,
+            r#"(?:(?:\s|\\[nr]|["',>#*]|\s\d+(?:\xE2\x86\x92|[:|\t-]))+"#,
+            $after
+        )
+    };
+}
+
+pub(super) const KINDS: &[Kind] = &[
+    // A body holds no five dashes, so a key that never ends is not searched beyond the next one.
     token(
         "private key",
         &["private key"],
-        r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})+)",
+        key_lines!(
+            r"-----BEGIN [A-Z0-9 _-]*PRIVATE KEY[A-Z ]*-----(?:(?:[^-]|-{1,4}[^-])*-?-----END [A-Z0-9 _-]*PRIVATE KEY[A-Z ]*-----|",
+            r"(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info):[^\n\\]*))+)"
+        ),
     ),
     token(
-        "GitHub token",
-        &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
-        r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}",
-    ),
-    token(
-        "GitLab token",
-        &["glpat-", "glrt-", "gldt-"],
-        r"gl(?:pat|rt|dt)-[\w-]{20,}",
-    ),
-    token(
-        "AWS access key",
-        &["akia", "asia"],
-        r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-    ),
-    token(
-        "Slack token",
-        &["xox", "xapp-"],
-        r"(?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,}",
+        "end of a private key",
+        &["private key"],
+        key_lines!(
+            r"[A-Za-z0-9+/=]{16,}",
+            r"[A-Za-z0-9+/=]+)*(?:\s|\\[nr]|\xE2\x86\x92|[0-9:|>#])+-----END [A-Z0-9 _-]*PRIVATE KEY[A-Z ]*-----"
+        ),
     ),
     token(
         "webhook address",
-        &["hooks.slack.com", "/api/webhooks/"],
-        r"hooks\.slack\.com/\w+/([\w/-]{20,})|/api/webhooks/\d+/([\w-]{20,})",
+        &["hooks.slack.com", "/api/webhooks/", "/incomingwebhook/"],
+        r"hooks\.slack\.com/\w+/([\w/+-]{20,})|/api/webhooks/\d+/([\w-]{20,})|/IncomingWebhook/([\w/-]{32,})",
+    ),
+    token(
+        "JSON web token",
+        &["eyj"],
+        r"eyJ[\w-]{8,}\.ey[\w-]{8,}\.[\w-]*",
+    ),
+    token(
+        "MaxMind key",
+        &["_mmk"],
+        r"\b[A-Za-z0-9]{6}_[A-Za-z0-9]{29}_mmk",
     ),
     token("Telegram bot token", &[":aa"], r"\d{6,12}:AA[\w-]{30,}"),
     token(
         "Discord bot token",
         &[],
         r"\b[MNO][\w-]{23,27}\.[CDGXYZ][\w-]{5}\.[\w-]{27,}",
-    ),
-    Kind {
-        name: "model provider key",
-        clues: &["sk-", "xai-", "gsk_", "pplx-", "hf_", "r8_"],
-        pattern: r"\b(?:(?:sk|xai|pplx)-[\w-]{20,}|(?:gsk|hf|r8)_[A-Za-z0-9]{30,})",
-        is_real: |_, value| {
-            !is_masked(value)
-                && (value.starts_with("sk-ant-") || value.split('-').any(|part| part.len() >= 16))
-        },
-    },
-    token(
-        "Stripe key",
-        &["k_live_", "k_test_", "whsec_"],
-        r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}",
-    ),
-    token(
-        "Google key",
-        &["aiza", "ya29.", "gocspx-"],
-        r"AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}",
-    ),
-    token(
-        "package registry token",
-        &["npm_", "pypi-ag", "dckr_pat_", "rubygems_"],
-        r"npm_[A-Za-z0-9]{30,}|pypi-Ag[\w-]{30,}|dckr_pat_[\w-]{20,}|rubygems_[a-f0-9]{40,}",
-    ),
-    token(
-        "service token",
-        &[
-            "sg.",
-            "dop_v1_",
-            "shpat_",
-            "hvs.",
-            "lin_api_",
-            "tskey-",
-            "sbp_",
-            "age-secret-key-",
-        ],
-        r"SG\.[\w-]{16,}\.[\w-]{16,}|\b(?:dop_v1_|shpat_|hvs\.|lin_api_|tskey-|sbp_|AGE-SECRET-KEY-)[\w-]{24,}",
-    ),
-    token(
-        "JSON web token",
-        &["eyj"],
-        r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
     ),
     Kind {
         name: "authorization header",
@@ -133,11 +105,11 @@ pub(super) const KINDS: [Kind; 22] = [
     Kind {
         name: "password in a URL",
         clues: &["://"],
-        pattern: r#"://[^\s:/@"']*:([^\s"'?]+)@[\w\[]|https?://(\w{20,})@|[?&](?i:sig|signature|x-amz-signature)=([\w%+/=-]{20,})"#,
+        pattern: r#"://[^\s:/@"']*:([^\s"']+)@[\w\[]|https?://(\w{20,})@|[?&](?i:sig|signature|x-amz-signature)=([\w%+/=-]{20,})"#,
         is_real: |_, value| {
             !is_placeholder(value)
                 && value
-                    .split_once('/')
+                    .split_once(['/', '?'])
                     .is_none_or(|(port, _)| port.parse::<u16>().is_err())
         },
     },
@@ -151,7 +123,7 @@ pub(super) const KINDS: [Kind; 22] = [
             " login ",
             "redis-cli",
         ],
-        pattern: r#"curl [^\n|]*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|(?:mysql|mariadb)\w* (?:-\S+ (?:[^\s-]\S* )?)*?-p["']?([^\s"']+)|(?:sshpass +-p *|(?:docker|podman) login [^\n|]*?-p +|redis-cli [^\n|]*?-a +)["']?([^\s"']+)"#,
+        pattern: r#"curl (?:[^\n|]|\\\n)*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|(?:mysql|mariadb)\w* (?:-\S+ (?:[^\s-]\S* )?)*?-p["']?([^\s"']+)|(?:sshpass +-p *|(?:docker|podman) login [^\n|]*?-p +|redis-cli [^\n|]*?-a +)["']?([^\s"']+)"#,
         is_real: |_, value| !is_placeholder(value),
     },
     Kind {
@@ -167,6 +139,15 @@ pub(super) const KINDS: [Kind; 22] = [
         is_real: |_, value| looks_random(value) && !is_prose(value),
     },
     Kind {
+        name: "password beside its name",
+        clues: &["passw", "identified "],
+        pattern: r#"(?i)(?:identified (?:with \w+ )?by|with (?:encrypted )?password) +'([^'\n]+)'|(?:password["'] *, *(?:default *= *)?["']|password["']? +value=["']|name: *["']?\w*password["']?\s+value: *["']?|\b(?:env|arg|setx) +\w*password +["']?|password (?:for|to|of|on) (?:[\w.@-]+ ){1,4}is:? +["'`]?)([^\s"'`]*[^\s"'`.,;])"#,
+        is_real: |found, value| {
+            let is_sql = found.get(1).is_some();
+            (is_sql && !is_placeholder(value)) || (looks_random(value) && !is_prose(value))
+        },
+    },
+    Kind {
         name: "password in an assignment",
         clues: &[
             "passw",
@@ -177,15 +158,26 @@ pub(super) const KINDS: [Kind; 22] = [
             "密码",
             "密碼",
             "パスワード",
+            "_pw",
+            "pass:",
+            "kennwort",
+            "contrase",
+            "senha",
+            "de passe",
+            "ароль",
+            "비밀번호",
         ],
         pattern: assignment!(
-            r"(?i:passw(?:or)?d|passphrase|pwd|(?:db|smtp|admin|user|mail)_pass)|_PASS|\bPASS\b|密码|密碼|パスワード",
+            r"(?i:passw(?:or)?d|passphrase|pwd|(?:db|smtp|admin|user|mail)_(?:pass|pw)|passwort|kennwort|contraseña|senha|mot de passe)|_PASS|_PW|\bPASS\b|\bpass\b|(?:п|П)ароль|비밀번호|密码|密碼|パスワード",
             r#"\\?"([^"\\\n]+)|'([^'\n]+)'"#,
             r#"[^\s"'`,]*[^\s"'`,;]"#
         ),
         // Test runners print `PASS: name`.
         is_real: |found, value| {
-            is_assigned_secret(found, value, 4) && !found[0].starts_with(b"PASS:")
+            let is_loose = found[0].starts_with(b"pass") && !found[0][4].is_ascii_alphabetic();
+            is_assigned_secret(found, value, 4)
+                && !found[0].starts_with(b"PASS:")
+                && (!is_loose || (found.get(5).is_none() && looks_random(value)))
         },
     },
     Kind {
@@ -217,11 +209,18 @@ pub(super) const KINDS: [Kind; 22] = [
     },
 ];
 
-fn is_masked(value: &str) -> bool {
+pub(super) fn is_masked(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
     ["xxxxxxxx", "****", "redacted"]
         .iter()
         .any(|mask| lower.contains(mask))
+}
+
+/// One of the tags that `ctx add` puts after a task's words, such as `#added:2026-03-04`.
+pub(super) fn is_task_tag(word: &str) -> bool {
+    const TAGS: &[&str] = &["added", "done", "priority", "session", "branch", "commit"];
+    let name = word.strip_prefix('#').and_then(|tag| tag.split_once(':'));
+    name.is_some_and(|(name, _)| TAGS.contains(&name))
 }
 
 /// A variable, a path, a stand-in or a piece of code, rather than a value.
@@ -265,8 +264,14 @@ fn is_placeholder(value: &str) -> bool {
     });
     let is_path = value.starts_with(['/', '~', '.'])
         && value.bytes().filter(u8::is_ascii_uppercase).count() * 5 < value.len();
-    is_masked(value)
-        || is_call
+    if is_masked(value) || is_task_tag(value) {
+        return true;
+    }
+    // A random string is no name, whatever sign it starts with.
+    if is_mostly_random(value) && !is_path && !value.starts_with("${") {
+        return false;
+    }
+    is_call
         || is_technical(&lower)
         || is_variable
         || is_path
@@ -317,7 +322,13 @@ fn is_prose(value: &str) -> bool {
     })
 }
 
-fn looks_random(value: &str) -> bool {
+/// Whether `word` may be a password, although it does not look random.
+pub(super) fn may_be_password(word: &str) -> bool {
+    const ANSWERS: &[&str] = &["skip", "cancel", "default", "unknown", "later", "other"];
+    word.len() >= 4 && !is_placeholder(word) && !ANSWERS.contains(&word.to_lowercase().as_str())
+}
+
+pub(super) fn looks_random(value: &str) -> bool {
     let has = |test: fn(&u8) -> bool| value.bytes().any(|byte| test(&byte));
     let case_changes = value
         .as_bytes()

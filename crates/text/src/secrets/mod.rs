@@ -1,9 +1,13 @@
 //! Finds and redacts secrets.
 //!
-//! Compiling every pattern would cost more than the rest of a readback, so one literal scan picks the
-//! kinds that could be present and only those are compiled.
+//! There are three ways to be one: a provider's prefix (`tokens`), a random value near the name of a
+//! secret (`nearby`), and a known syntax (`kinds`). Compiling every pattern would cost more than the rest of a
+//! readback, so one literal scan picks the kinds that could be present and only those are compiled.
 
 mod kinds;
+mod nearby;
+mod randomness;
+mod tokens;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -65,11 +69,82 @@ fn suspects(text: &str) -> u32 {
         })
 }
 
+/// The stretches of `text` that are written as tokens are, and are no names or paths.
+fn random_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
+    const SHORTEST_TOKEN: usize = 13;
+    const IS_IN_TOKEN: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric()
+                || matches!(byte, b'_' | b'-' | b'.' | b'+' | b'/' | b'=' | b'~' | b'%');
+            byte += 1;
+        }
+        table
+    };
+    let runs = text
+        .as_bytes()
+        .split(|byte| !IS_IN_TOKEN[usize::from(*byte)]);
+    let runs = runs.filter(|run| run.len() >= SHORTEST_TOKEN).map(|run| {
+        let start = run.as_ptr().addr() - text.as_ptr().addr();
+        start..start + run.len()
+    });
+    runs.filter(|run| may_hold_token(&text[run.clone()]))
+}
+
+/// A few tokens can be all words or numbers after their prefix.
+fn may_hold_token(run: &str) -> bool {
+    !randomness::is_a_name(run)
+        || run.bytes().filter(u8::is_ascii_digit).count() >= 10
+        || run.contains("xox")
+        || run.contains("sk-ant-")
+        || run.contains("k_live_")
+}
+
+/// `answer` as it may be shown apart from `question`: hidden whole, if that asks for a secret and
+/// this may be one.
+pub fn answer_to<'a>(question: &str, answer: &'a str) -> Cow<'a, str> {
+    if !nearby::names_a_secret(question) {
+        return Cow::Borrowed(answer);
+    }
+    let is_one_word = answer.split_whitespace().count() == 1;
+    let hides = |word: &str| {
+        let word = word.trim_matches(['.', ',', '"', '\'', '`']);
+        kinds::looks_random(word)
+            || (is_one_word && nearby::asks_for_a_secret(question) && kinds::may_be_password(word))
+    };
+    let words = answer
+        .split(' ')
+        .map(|word| if hides(word) { REDACTED } else { word });
+    Cow::Owned(words.collect::<Vec<_>>().join(" "))
+}
+
+/// `value` as it may be shown apart from its `key`, which is that of a tool's argument.
+pub fn value_of<'a>(key: &str, value: &'a str) -> Cow<'a, str> {
+    if !nearby::names_a_secret(key) {
+        return Cow::Borrowed(value);
+    }
+    let lead = format!("{key}=\"");
+    let assignment = format!("{lead}{value}\"");
+    if find(&assignment)
+        .iter()
+        .any(|secret| secret.range.start <= lead.len())
+    {
+        Cow::Borrowed(REDACTED)
+    } else {
+        Cow::Borrowed(value)
+    }
+}
+
 /// The secrets in `text`, in order and without overlaps.
 pub fn find(text: &str) -> Vec<Secret> {
     static PATTERNS: [OnceLock<Regex>; KINDS.len()] = [const { OnceLock::new() }; KINDS.len()];
-    let suspects = suspects(text);
     let mut secrets = Vec::new();
+    for run in random_runs(text) {
+        tokens::find(text, run.clone(), &mut secrets);
+        nearby::find(text, run, &mut secrets);
+    }
+
+    let suspects = suspects(text);
     for (n, kind) in KINDS
         .iter()
         .enumerate()
@@ -128,7 +203,7 @@ pub fn is_redaction_of(old: &str, new: &str) -> bool {
         return old == new;
     };
     let parts: Vec<_> = new.split(REDACTED).map(regex::escape).collect();
-    let one_secret = r"(?:[^\n]+?|-----BEGIN (?s:.*?)-----END [A-Z0-9 ]*-----)";
+    let one_secret = r"(?:[^\n]+?|(?:-----BEGIN (?s:.*?))?(?:[A-Za-z0-9+/=]{16,}\s*)*(?:[A-Za-z0-9+/=]*\s*-----END [A-Z0-9 ]*-----|[A-Za-z0-9+/=]{16,}))";
     old.starts_with(start)
         && regex::Regex::new(&format!(r"\A{}\z", parts.join(one_secret)))
             .is_ok_and(|shape| shape.is_match(old))
@@ -192,6 +267,28 @@ mod tests {
         ("密码：", "hunter2", ""),
         ("password:\n", "hunter2x", "\n"),
         ("| password | ", "hunter2x", " |"),
+        ("\n", "@\nab==\n-----END EC PRIVATE KEY-----", ""),
+        ("", "-----BEGIN PRIVATE KEY-----\n  2→@\n  3→@", ""),
+        ("", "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", ""),
+        ("SHOP_TOKEN_STAGING=", "@", ""),
+        ("let token: &str = \"", "@", "\";"),
+        ("config[\"smtp_password\"] = \"", "hunter", "\""),
+        ("getenv(\"SHOP_PASSWORD\", \"", "hunter2", "\")"),
+        ("- name: SHOP_PASSWORD\n  value: ", "hunter2", ""),
+        ("ALTER USER shop IDENTIFIED BY '", "hunter", "';"),
+        ("the password for the test shop is ", "hunter2", "."),
+        ("Kennwort: ", "hunter2", ""),
+        ("SHOP_PW=", "hunter", ""),
+        ("{ user: 'bob', pass: '", "hunter2", "' }"),
+        ("password = '", "%@", "'"),
+        ("printf ", "@", " | podman login --password-stdin"),
+        ("vault kv put shop/token value=", "@", ""),
+        (
+            "X-Shop-Token-Value ",
+            "9f3c07be9f3c07be9f3c07be9f3c07be",
+            "",
+        ),
+        ("curl shop.test \\\n  -u bob:", "hunter", ""),
     ];
 
     #[test]
@@ -207,7 +304,10 @@ mod tests {
             assert_eq!(redacted, format!("see {before}{REDACTED}{after} ok"));
             assert_eq!(find(&redacted), []);
         }
-        assert_eq!(kinds, KINDS.iter().map(|kind| kind.name).collect());
+        for kind in KINDS {
+            let is_shadowed = kind.name == "bearer token" || kind.name == "secret after its name";
+            assert!(kinds.contains(kind.name) || is_shadowed, "{}", kind.name);
+        }
     }
 
     #[test]
@@ -223,12 +323,28 @@ mod tests {
             "Password: argon2id. Encryption key: AES-256-GCM. Access token: 15-minute expiry; the secret is HMAC-SHA256",
             "password = row[0]; password: varchar(255) rpassword = \"7.3.1\" \"forgotPassword\": \"Forgot your password?\"",
             "connect(password=db_pass) reset-password page2.tsx password: !secret db",
+            "- [ ] Reset the admin password #added:2026-03-04-100000 #session:3f2a91c0",
+            "- [ ] Explain SHOP_TOKEN= #added:2026-03-04-100000",
+            "fixed the token refresh in commit 4be91c7a0d2f4e6b8c1a3d5f7e9b0c2d4f6a8b1c",
+            "the public key is q7Zk2mVbq7Zk2mVbq7Zk2mVb; token usage of toolu_01Lg3xdL6H6aSSJ6LhhBA19q",
+            "the token is read by TestResolveTokenFromEnvironment_V2 in internal/auth/oauth2Token_test.go",
             "pass-mode: triage. The password is stored hashed. password: String,",
             "git checkout task-add-percent-discount-to-cart sk-learn-model-selection-guide",
             "https://example.com:8080/a@b postgres://user:password@localhost Bearer authentication",
         ] {
             assert_eq!(redact(text), text);
         }
+    }
+
+    #[test]
+    fn a_value_is_hidden_by_its_question_or_key() {
+        assert_eq!(answer_to("What is the admin password?", "hunter"), REDACTED);
+        assert_eq!(answer_to("Which token?", "use q7Zk2mVb"), "use [REDACTED]");
+        assert_eq!(answer_to("How are passwords hashed?", "bcrypt"), "bcrypt");
+        assert_eq!(answer_to("Which port?", "db2port"), "db2port");
+        assert_eq!(value_of("password", "hunter"), REDACTED);
+        assert_eq!(value_of("x-api-key", "q7Zk2mVbq7Zk"), REDACTED);
+        assert_eq!(value_of("key", "Enter"), "Enter");
     }
 
     #[test]

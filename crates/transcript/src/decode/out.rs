@@ -120,6 +120,15 @@ impl<'a> Out<'a> {
 
     /// Yields a step of the conversation, after any request that was held back.
     pub fn tell(&mut self, what: What) {
+        let What::Answer { question, answer } = what else {
+            return self.tell_as_it_is(what);
+        };
+        // Only here is an answer still beside the question that may name it as a secret.
+        let answer = &ctx_text::secrets::answer_to(question, answer);
+        self.tell_as_it_is(What::Answer { question, answer });
+    }
+
+    fn tell_as_it_is(&mut self, what: What) {
         self.release();
         if let Some((_, parent, yielded @ Yield::Nothing)) = &mut self.memory.node {
             let is_request = matches!(what, What::Request { .. });
