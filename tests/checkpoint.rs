@@ -120,3 +120,13 @@ fn doctor_names_an_install_without_the_end_event_while_it_is_on() {
         assert!(fixes().is_empty());
     }
 }
+
+#[test]
+fn it_does_not_stand_in_for_a_handover_that_somebody_wrote() {
+    let sandbox = turned_on();
+    sandbox
+        .line("handover write Tides --summary Charted. --next Sail.")
+        .ok();
+    assert_eq!(end(&sandbox, &talk().save(&sandbox)).len(), 2);
+    assert_eq!(sandbox.json(&["remember"])["handover"]["title"], "Tides");
+}

@@ -149,3 +149,49 @@ fn a_skills_body_and_an_editors_preamble_are_not_the_users_words() {
     assert_eq!(session["last_request"]["text"], "Add refunds.");
     assert_lacks(&session.to_string(), &["Fridays", "galley"]);
 }
+
+#[test]
+fn a_turn_that_ran_its_stop_hooks_has_ended() {
+    let stopped = json!({ "type": "system", "subtype": "stop_hook_summary" });
+    let session = recovered(&Sandbox::new(), &talk().edits("fares.py").row(stopped));
+    assert_eq!(session["state"], "finished");
+}
+
+#[test]
+fn a_short_pytest_summary_behind_a_pipe_is_a_failure() {
+    let talk = talk().prints("pytest | tail -1", "=== 2 failed, 5 passed in 0.31s ===");
+    let failing = column(&recovered(&Sandbox::new(), &talk)["failing"], "command");
+    assert_eq!(failing, ["pytest | tail -1"]);
+}
+
+#[test]
+fn an_edit_that_was_thrown_away_is_not_told() {
+    let sandbox = Sandbox::bare();
+    let talk = talk().edits("fares.py").edits("tides.py");
+    talk.runs("git restore tides.py").save(&sandbox);
+    let text = sandbox.remember();
+    assert!(
+        text.contains("Edited in this session: fares.py\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_secret_that_a_key_or_a_question_names_is_not_shown() {
+    let sandbox = Sandbox::new();
+    let login = json!({ "host": "ferryhost", "password": "plainword" });
+    let answer = json!({
+        "type": "user",
+        "message": { "role": "user", "content": [{ "type": "tool_result", "tool_use_id": "ask" }] },
+        "toolUseResult": { "answers": { "What is the admin password?": "plainword" } },
+    });
+    let ask = json!([{ "type": "tool_use", "id": "ask", "name": "AskUserQuestion", "input": {} }]);
+    let talk = talk().calls("mcp__db__login", login).result("ok", false);
+    let talk = talk.row(json!({ "type": "assistant", "message": { "content": ask } }));
+    let session = recovered(&sandbox, &talk.row(answer));
+    assert_eq!(column(&session["answers"], "answer"), ["[REDACTED]"]);
+
+    let found = sandbox.line("search --exact ferryhost").ok();
+    assert!(found.contains("[REDACTED]"), "{found}");
+    assert_lacks(&found, &["plainword"]);
+}

@@ -188,3 +188,26 @@ fn user_state_of_a_later_format_is_never_written_over() {
     assert_eq!(sandbox.read(STATE), "format = 2\n");
     assert_eq!(listed(&sandbox), ["aaaa1111"]);
 }
+
+#[test]
+fn a_dismissed_session_makes_way_for_an_older_one() {
+    let sandbox = Sandbox::new();
+    cut_off("aaaa1111", "08:00").save(&sandbox);
+    cut_off("bbbb2222", "09:00").save(&sandbox);
+    sandbox.line("session dismiss bbbb2222").ok();
+    assert_has(&sandbox.line("resume --print").ok(), &["aaaa1111"]);
+}
+
+#[test]
+fn a_folder_of_several_projects_is_not_adopted() {
+    let sandbox = Sandbox::new();
+    let old = sandbox.root.join("old");
+    cut_off("aaaa1111", "08:00")
+        .in_folder(old.join("ferry"))
+        .save(&sandbox);
+    cut_off("bbbb2222", "09:00")
+        .in_folder(old.join("tram"))
+        .save(&sandbox);
+    let adopt = format!("session adopt {}", old.display());
+    assert_has(&sandbox.line(&adopt).fails(1), &["several projects"]);
+}

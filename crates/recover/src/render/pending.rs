@@ -46,9 +46,7 @@ impl Renderer<'_> {
                 4..12 => Need::High,
                 _ => Need::Low,
             };
-            let label = if todo.may_be_outdated() {
-                "To do when last listed, perhaps done since"
-            } else if todo.status == TodoStatus::InProgress {
+            let label = if todo.status == TodoStatus::InProgress {
                 "To do (started)"
             } else {
                 "To do"
@@ -59,8 +57,15 @@ impl Renderer<'_> {
             } else {
                 String::new()
             };
-            self.page
-                .line(need, format!("- {label}: {}{line}", todo.text.start(200)));
+            let doubt = if todo.may_be_outdated() {
+                "; perhaps done since"
+            } else {
+                ""
+            };
+            self.page.line(
+                need,
+                format!("- {label}: {}{line}{doubt}", todo.text.start(200)),
+            );
         }
         if session.todos.len() > limit {
             self.page.line(

@@ -328,6 +328,7 @@ mod tests {
             "fixed the token refresh in commit 4be91c7a0d2f4e6b8c1a3d5f7e9b0c2d4f6a8b1c",
             "the public key is q7Zk2mVbq7Zk2mVbq7Zk2mVb; token usage of toolu_01Lg3xdL6H6aSSJ6LhhBA19q",
             "the token is read by TestResolveTokenFromEnvironment_V2 in internal/auth/oauth2Token_test.go",
+            "--- PASS: TestJSONLBytes_NoSecrets in usage.TokenUsage.APICallCount",
             "pass-mode: triage. The password is stored hashed. password: String,",
             "git checkout task-add-percent-discount-to-cart sk-learn-model-selection-guide",
             "https://example.com:8080/a@b postgres://user:password@localhost Bearer authentication",

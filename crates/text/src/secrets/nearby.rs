@@ -230,7 +230,10 @@ fn is_in_a_path(text: &str, value: &Range<usize>) -> bool {
         .rsplit([' ', '\n', '"', '\''])
         .next()
         .unwrap_or_default();
-    !word.contains(['?', '=', '#']) && (is_path(word) || text[value.clone()].starts_with("//"))
+    let own = &text[value.clone()];
+    let is_whole_path =
+        own.starts_with("//") || (own.starts_with('/') && own.matches('/').count() > 3);
+    is_whole_path || (!word.contains(['?', '=', '#']) && is_path(word))
 }
 
 /// Adds the named random values within `run` of `text`.

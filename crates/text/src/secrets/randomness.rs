@@ -24,9 +24,12 @@ fn is_made_of_words(piece: &[u8]) -> bool {
 
     // Of random letters in both cases, about a tenth fall into runs that could be read as words.
     let runs = piece.chunk_by(|a, b| a.is_ascii_lowercase() == b.is_ascii_lowercase());
-    let words = runs.filter(|run| run[0].is_ascii_lowercase() && run.len() >= 2 && has_vowel(run));
-    let in_words: usize = words.map(<[u8]>::len).sum();
-    5 * in_words >= 3 * piece.len()
+    let mut lower = runs.filter(|run| run[0].is_ascii_lowercase());
+    let is_word = |run: &&[u8]| run.len() >= 2 && has_vowel(run);
+    let in_words: usize = lower.clone().filter(is_word).map(<[u8]>::len).sum();
+    // A name such as `TestJSONLBytes` is mostly capitals, but has no stray small letter.
+    let has_acronym = !piece.iter().any(u8::is_ascii_digit) && lower.all(|run| is_word(&run));
+    5 * in_words >= 3 * piece.len() || (has_acronym && 3 * in_words >= piece.len())
 }
 
 /// Whether `text` is a name or a path, such as `sk-learn-model-guide`, and so no token.
