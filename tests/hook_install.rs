@@ -167,3 +167,43 @@ fn an_install_says_what_it_passed_over_and_what_keeps_the_hook_from_running() {
     assert_has(&output.stderr, &["ctx hook install openclaw"]);
     assert_has(&output.ok(), &["No hook runs while"]);
 }
+
+#[test]
+fn an_install_that_was_cut_short_is_mended_or_undone() {
+    let theirs = "#!/bin/sh\ntouch .git/ran\n";
+    for verb in ["install", "uninstall"] {
+        let sandbox = Sandbox::new();
+        sandbox.script(".git/hooks/pre-commit.before-ctx", theirs);
+        sandbox.ctx(&["hook", verb, "git"]).ok();
+        sandbox.commit();
+        assert!(sandbox.path(".git/ran").exists());
+        let hook = sandbox.read(".git/hooks/pre-commit");
+        assert_eq!(hook.contains("doctor --staged"), verb == "install");
+    }
+}
+
+#[test]
+fn our_own_git_hook_is_made_executable_again() {
+    let sandbox = Sandbox::new();
+    sandbox.line("hook install git").ok();
+    sandbox
+        .run("chmod", &["-x", ".git/hooks/pre-commit"], "")
+        .ok();
+    sandbox.line("hook install git").ok();
+    sandbox
+        .run("test", &["-x", ".git/hooks/pre-commit"], "")
+        .ok();
+}
+
+#[test]
+fn the_entry_of_a_program_whose_name_ends_in_ctx_is_not_ours() {
+    let (sandbox, theirs) = (Sandbox::new(), "awsctx hook run codex || exit 0");
+    let entry = serde_json::json!([{ "hooks": [{ "command": theirs }] }]);
+    let settings = serde_json::json!({ "hooks": { "SessionStart": entry } }).to_string();
+    sandbox.write(".codex/hooks.json", settings);
+    assert_has(&sandbox.line("hook status").ok(), &["codex: not installed"]);
+    for verb in ["install", "uninstall"] {
+        sandbox.ctx(&["hook", verb, "codex"]).ok();
+        assert_has(&sandbox.read(".codex/hooks.json"), &[theirs]);
+    }
+}

@@ -42,18 +42,44 @@ pub fn usage(error: &clap::Error) -> ExitCode {
     }
 }
 
+/// `text` as a person or a model may be shown it: cleaned, and with no tag of a host.
+pub fn for_reading(text: &str) -> String {
+    ctx_text::defuse_host_tags(&clean(text)).into_owned()
+}
+
+/// A warning or an error. Its later lines are indented, so that no name that it quotes starts one.
+pub fn message(text: &str) -> String {
+    let mut out = String::new();
+    for line in for_reading(text).split_inclusive('\n') {
+        if !out.is_empty() && !line.starts_with([' ', '\n']) {
+            out.push_str("  ");
+        }
+        out.push_str(line);
+    }
+    out
+}
+
+/// Passes the message of a panic through the gate, since it may quote the text that caused it.
+pub fn redact_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let _ = writeln!(io::stderr(), "Error: ctx {}", message(&panic.to_string()));
+    }));
+}
+
+/// Passes every string in `value` through the gate.
+pub fn clean_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = clean(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(clean_strings),
+        Value::Object(fields) => fields.values_mut().for_each(clean_strings),
+        _ => {}
+    }
+}
+
 /// `value` as JSON with its schema number, and with every string cleaned.
 pub fn to_json(value: &impl Serialize) -> Result<Value> {
-    fn gate(value: &mut Value) {
-        match value {
-            Value::String(text) => *text = clean(text).into_owned(),
-            Value::Array(items) => items.iter_mut().for_each(gate),
-            Value::Object(fields) => fields.values_mut().for_each(gate),
-            _ => {}
-        }
-    }
     let mut value = serde_json::to_value(value)?;
-    gate(&mut value);
+    clean_strings(&mut value);
     value
         .as_object_mut()
         .map(|fields| fields.shift_insert(0, "schema".to_owned(), SCHEMA.into()));
@@ -98,7 +124,7 @@ impl Ui {
         if self.json {
             return self.raw(&format!("{:#}\n", to_json(value)?));
         }
-        let text = clean(&text()).into_owned();
+        let text = for_reading(&text());
         let mut stdout = AutoStream::new(io::stdout().lock(), self.color);
         let text = if stdout.current_choice() == ColorChoice::Never {
             text
@@ -169,7 +195,7 @@ impl Ui {
     pub fn aside(&self, text: &str) {
         self.status(format_args!(
             "{}",
-            paint::markdown(&format!("{}\n", clean(text).trim_end()), &[])
+            paint::markdown(&format!("{}\n", for_reading(text).trim_end()), &[])
         ));
     }
 
@@ -177,11 +203,15 @@ impl Ui {
         self.status(format_args!(
             "{} {}\n",
             "warning:".yellow().bold(),
-            clean(text)
+            message(text)
         ));
     }
 
     pub fn error(&self, text: &str) {
-        self.status(format_args!("{} {}\n", "Error:".red().bold(), clean(text)));
+        self.status(format_args!(
+            "{} {}\n",
+            "Error:".red().bold(),
+            message(text)
+        ));
     }
 }

@@ -49,9 +49,11 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
         .map_or(subject.store.project(), |repo| repo.root());
     let workspace = Workspace::new(subject.store, root, subject.store.project());
     let head = subject.repo.and_then(|repo| repo.head().ok());
+    let branch = head.as_ref().and_then(|head| head.branch.as_ref());
+    let branch = branch.map(ctx_text::inline);
     let git = Git {
         root,
-        branch: head.as_ref().map(|head| head.branch.as_deref()),
+        branch: head.is_some().then_some(branch.as_deref()),
         dirty: &[],
         edits: &[],
         contains: &|id| subject.repo?.contains(id),
@@ -83,7 +85,10 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
             }
         };
         let (recovery, name) = (Recovery::new(&change, &[], &git), change.name());
-        let fix = format!("see `ctx state check {name} --recover`");
+        let fix = format!(
+            "see {}",
+            ctx_workflow::suggestion("check", name, "--recover")
+        );
         let broken = recovery
             .fields
             .broken

@@ -101,6 +101,7 @@ pub(crate) fn categorised(
             .as_ref()
             .map(|file| format!("{}:{}: ", file.display(), finding.line.unwrap_or(1)));
         finding.message = ctx_text::brief(&(place.unwrap_or_default() + &finding.message), 1_000);
+        finding.fix = finding.fix.as_ref().map(ctx_text::inline);
     }
     findings
 }

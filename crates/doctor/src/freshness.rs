@@ -177,6 +177,7 @@ impl<'a> Changes<'a> {
 
     fn day(&self, path: &std::path::Path) -> Option<Date> {
         let subject = self.subject;
+        ctx_text::file::check_inside(subject.store.project(), path).ok()?;
         let modified = Timestamp::try_from(path.symlink_metadata().ok()?.modified().ok()?).ok()?;
         let name = subject
             .repo

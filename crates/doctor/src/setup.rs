@@ -101,7 +101,12 @@ impl Surroundings<'_> {
     fn broken_call(&self, host: Host, call: &Call) -> Option<Finding> {
         let name = host.name();
         if !(self.is_command)(&call.words) {
-            let words = call.words.join(" ");
+            let words: Vec<_> = call
+                .words
+                .iter()
+                .map(|it| ctx_text::shell_word(it))
+                .collect();
+            let words = words.join(" ");
             let message =
                 format!("a {name} hook calls `ctx {words}`, which this ctx does not have");
             let fix = format!("take it out, and run `ctx hook install {name}`");

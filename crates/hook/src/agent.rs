@@ -75,22 +75,30 @@ impl Agent {
 
     pub(crate) fn is_installed(self, level: Level, site: &Site) -> Result<bool> {
         let path = self.path(level, site);
-        match self.wiring.mechanism {
-            Mechanism::Settings { .. } => handlers::is_installed(&path, self.id()),
-            Mechanism::Plugin { .. } | Mechanism::Gateway { .. } => {
-                change::holds(&path, plugin::CALL)
-            }
+        site.check_links(level, &path)?;
+        match self.entry(level, site) {
+            Some(Entry::Hook(hook)) => Ok(!hook.installed_events()?.is_empty()),
+            Some(Entry::Package(_)) | None => change::holds(&path, plugin::CALL),
         }
     }
 
     /// The level at which our hook is installed, if the agent can report a session's end and none of
     /// its settings asks it to. Settings that cannot be read prove nothing.
     pub fn install_without_end_event(self, site: &Site) -> Option<Level> {
-        let Mechanism::Settings { events, .. } = self.wiring.mechanism else {
+        let Some(Entry::Hook(hook)) = self.entry(Level::User, site) else {
             return None;
         };
-        let has_it = |path: &PathBuf| handlers::runs_on(path, self.id(), END_EVENT).unwrap_or(true);
-        if !events.contains(&END_EVENT) || Host::Agent(self).hook_files(site).iter().any(has_it) {
+        let has_it = |path: PathBuf| match (Hook {
+            path,
+            ..hook.clone()
+        })
+        .installed_events()
+        {
+            Ok(events) => events.iter().any(|event| event == END_EVENT),
+            Err(_) => true,
+        };
+        let mut files = Host::Agent(self).hook_files(site).into_iter();
+        if !hook.events.contains(&END_EVENT) || files.any(has_it) {
             return None;
         }
         let mut levels = self.levels().iter().copied();
@@ -152,6 +160,15 @@ impl Agent {
         }
     }
 
+    /// Fails if any file of an install lies beyond a link that leads out of the project.
+    fn check_links(self, level: Level, site: &Site, assets: &Assets) -> Result<()> {
+        site.check_links(level, &self.path(level, site))?;
+        for (path, _) in self.files(level, site, assets) {
+            site.check_links(level, &path)?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn install(
         self,
         level: Level,
@@ -159,6 +176,7 @@ impl Agent {
         assets: &Assets,
         plan: &mut Plan,
     ) -> Result<()> {
+        self.check_links(level, site, assets)?;
         for (path, text) in self.files(level, site, assets) {
             plugin::set_file(&path, Some(&text), plan)?;
         }
@@ -176,6 +194,7 @@ impl Agent {
         assets: &Assets,
         plan: &mut Plan,
     ) -> Result<()> {
+        self.check_links(level, site, assets)?;
         match self.entry(level, site) {
             Some(Entry::Hook(hook)) => hook.uninstall(plan)?,
             Some(Entry::Package(package)) => package.disable(plan)?,

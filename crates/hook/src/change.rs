@@ -43,9 +43,11 @@ pub struct Plan {
 
 /// The text of a file with its line ends as they are, and how it is encoded.
 pub(crate) fn read(path: &Path) -> Result<Option<(String, Encoding)>> {
-    let bytes = file::optional(file::read(path, file::MAX_DOCUMENT))
-        .map_err(|error| Error::file(path, error))?;
-    Ok(bytes.map(|bytes| Encoding::read(&bytes)))
+    Ok(read_bytes(path)?.map(|bytes| Encoding::read(&bytes)))
+}
+
+fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
+    file::optional(file::read(path, file::MAX_DOCUMENT)).map_err(|error| Error::file(path, error))
 }
 
 /// Whether the file at `path` exists and has `text` in it.
@@ -60,9 +62,13 @@ impl Plan {
         path: &Path,
         change: impl FnOnce(Option<&str>) -> Result<Option<String>>,
     ) -> Result<()> {
-        let (old, encoding) = read(path)?.unzip();
+        let bytes = read_bytes(path)?;
+        let (old, encoding) = bytes.as_deref().map(Encoding::read).unzip();
         let new = change(old.as_deref())?;
         if new != old {
+            if let (Some(bytes), Some(new)) = (&bytes, &new) {
+                Encoding::rewrite(bytes, new).map_err(|error| Error::file(path, error))?;
+            }
             self.changes.push(Change::Edit {
                 path: path.to_owned(),
                 old,
@@ -132,13 +138,13 @@ impl Change {
                 encoding,
                 executable,
                 ..
-            } => file::replace(path, &encoding.write(text)).and_then(|()| {
+            } => {
                 if *executable {
-                    make_executable(path)
+                    file::replace_executable(path, &encoding.write(text))
                 } else {
-                    Ok(())
+                    file::replace(path, &encoding.write(text))
                 }
-            }),
+            }
         };
         applied.map_err(|error| Error::file(self.path(), format!("cannot write: {error}")))
     }
@@ -154,16 +160,6 @@ fn remove_empty_folders(file: &Path) {
         // A folder that holds anything else is not removed.
         let _ = fs::remove_dir(folder);
     }
-}
-
-#[cfg(unix)]
-fn make_executable(path: &Path) -> std::io::Result<()> {
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
-}
-
-#[cfg(not(unix))]
-fn make_executable(_: &Path) -> std::io::Result<()> {
-    Ok(())
 }
 
 /// Whether the system would run the file at `path`.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::change::{self, Change, Plan, is_executable};
 use crate::site::Site;
-use crate::{Assets, Error, Result, block, shell_word};
+use crate::{Assets, Error, Level, Result, block, call, shell_word};
 
 const MOVED: &str = "pre-commit.before-ctx";
 const CALL_MOVED: &str = "theirs=\"$(dirname \"$0\")/pre-commit.before-ctx\"\nif [ -x \"$theirs\" ]; then exec \"$theirs\" \"$@\"; fi\n";
@@ -15,11 +15,13 @@ pub(crate) fn path(site: &Site) -> Result<PathBuf> {
         .as_deref()
         .ok_or(Error::Refused("this folder is not in a git repository"))?;
     // Husky rewrites the folder that git is pointed at, and runs the scripts of the one above.
-    Ok(if folder.ends_with(".husky/_") {
+    let path = if folder.ends_with(".husky/_") {
         folder.with_file_name("pre-commit")
     } else {
         folder.join("pre-commit")
-    })
+    };
+    site.check_links(Level::Project, &path)?;
+    Ok(path)
 }
 
 /// The text of the hook at `path`. One that cannot be read counts as somebody else's program.
@@ -32,8 +34,18 @@ pub(crate) fn is_installed(site: &Site) -> bool {
     let Some(script) = path(site).ok().and_then(|path| script_at(&path)) else {
         return false;
     };
+    let runs_check = |line: &str| {
+        line.contains("\"$ctx_program\" doctor --staged")
+            || call::runs_ctx(line, " doctor --staged")
+    };
     let mut lines = script.lines();
-    lines.any(|line| line.contains("doctor --staged") && !line.starts_with('#'))
+    lines.any(|line| !line.starts_with('#') && runs_check(line))
+}
+
+/// Whether `script` is a whole file that an install made, with nothing of the user's in it.
+fn is_wholly_ours(script: &str) -> bool {
+    let rest = block::remove(script);
+    rest != script && matches!(rest.strip_prefix("#!/bin/sh\n"), Some("" | CALL_MOVED))
 }
 
 fn is_shell_script(path: &Path, script: &str) -> bool {
@@ -66,17 +78,26 @@ pub(crate) fn install(site: &Site, assets: &Assets, plan: &mut Plan) -> Result<(
         &format!("in {programs};"),
     );
     let ours = &script[block::find(&script).unwrap_or_default()];
-    let mut create = |text: String| {
-        plan.changes.push(Change::Edit {
-            path: path.clone(),
-            old: None,
-            new: Some(text),
-            encoding: Default::default(),
-            executable: true,
-        });
+    let write = |old: Option<String>, new: String| Change::Edit {
+        path: path.clone(),
+        old,
+        new: Some(new),
+        encoding: Default::default(),
+        executable: true,
     };
+
+    // An install that was cut short may have moved the user's hook aside already.
+    let moved = path.with_file_name(MOVED);
+    let is_moved = moved.symlink_metadata().is_ok();
+    let chained = format!("{script}{CALL_MOVED}");
+    let whole = if is_moved { &chained } else { &script };
     match script_at(&path) {
-        None if path.symlink_metadata().is_err() => create(script.clone()),
+        None if path.symlink_metadata().is_err() => plan.changes.push(write(None, whole.clone())),
+        Some(old) if is_wholly_ours(&old) => {
+            if old != *whole || !is_executable(&path) {
+                plan.changes.push(write(Some(old), whole.clone()));
+            }
+        }
         Some(theirs) if block::find(&theirs).is_some() || is_shell_script(&path, &theirs) => {
             let first_line = if theirs.starts_with("#!") {
                 theirs.find('\n').map_or(theirs.len(), |end| end + 1)
@@ -86,21 +107,15 @@ pub(crate) fn install(site: &Site, assets: &Assets, plan: &mut Plan) -> Result<(
             plan.edit(&path, |_| Ok(Some(block::put(&theirs, ours, first_line))))?;
         }
         _ => {
-            let moved = path.with_file_name(MOVED);
-            if moved.symlink_metadata().is_ok() {
+            if is_moved {
                 return Err(Error::file(
                     &moved,
                     "is in the way; merge it with pre-commit by hand, then try again",
                 ));
             }
-            create(format!("{script}{CALL_MOVED}"));
-            plan.changes.insert(
-                plan.changes.len() - 1,
-                Change::Rename {
-                    from: path.clone(),
-                    to: moved,
-                },
-            );
+            let from = path.clone();
+            plan.changes.push(Change::Rename { from, to: moved });
+            plan.changes.push(write(None, chained));
             plan.notes.push(format!(
                 "The existing hook is now {MOVED}, and runs after the check."
             ));
@@ -111,10 +126,19 @@ pub(crate) fn install(site: &Site, assets: &Assets, plan: &mut Plan) -> Result<(
 
 pub(crate) fn uninstall(site: &Site, plan: &mut Plan) -> Result<()> {
     let path = path(site)?;
+    let moved = path.with_file_name(MOVED);
+    if path.symlink_metadata().is_err() && moved.symlink_metadata().is_ok() {
+        // An install was cut short after it had moved the user's hook aside.
+        plan.changes.push(Change::Rename {
+            from: moved,
+            to: path,
+        });
+        return Ok(());
+    }
     let Some(script) = script_at(&path).filter(|script| block::find(script).is_some()) else {
         return Ok(());
     };
-    let (rest, moved) = (block::remove(&script), path.with_file_name(MOVED));
+    let rest = block::remove(&script);
     match rest.strip_prefix("#!/bin/sh\n") {
         Some(CALL_MOVED) if moved.symlink_metadata().is_ok() => plan.changes.push(Change::Rename {
             from: moved,

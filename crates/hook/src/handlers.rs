@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::cst::{CstArray, CstNode, CstObject};
 use jsonc_parser::json;
 
-use crate::Result;
 use crate::change::{self, Plan};
 use crate::json_settings::{Settings, prune, string};
+use crate::{Result, call};
 
 /// A missing program exits 127, and another of the same name may exit 2. Either would block the
 /// prompt.
@@ -60,8 +60,7 @@ fn is_ours(command: &str, agent: &str) -> bool {
     let Some(program) = call.strip_suffix(&arguments(agent)) else {
         return false;
     };
-    let unquoted = program.trim_end_matches(['\'', '"']);
-    unquoted.trim_end_matches(".exe").ends_with("ctx") && !program.contains([';', '&', '|'])
+    call::is_only_ctx(program)
 }
 
 fn disables_all_hooks(settings: &Settings) -> bool {
@@ -78,22 +77,8 @@ pub(crate) fn commands(path: &Path) -> Result<Vec<String>> {
     Ok(handlers.map(|handler| handler.command).collect())
 }
 
-pub(crate) fn is_installed(path: &Path, agent: &str) -> Result<bool> {
-    let arguments = arguments(agent);
-    let commands = commands(path)?;
-    Ok(commands.iter().any(|command| command.contains(&arguments)))
-}
-
-/// Whether the settings at `path` run our hook on `event`.
-pub(crate) fn runs_on(path: &Path, agent: &str, event: &str) -> Result<bool> {
-    let text = change::read(path)?.map(|(text, _)| text);
-    let settings = Settings::parse(path, text.as_deref(), false)?;
-    let arguments = arguments(agent);
-    let is_wanted = |it: &Handler| it.event == event && it.command.contains(&arguments);
-    Ok(handlers(&settings).iter().any(is_wanted))
-}
-
 /// Our hook in one settings file.
+#[derive(Clone)]
 pub(crate) struct Hook {
     pub path: PathBuf,
     pub agent: &'static str,
@@ -109,13 +94,31 @@ impl Hook {
         Settings::parse(&self.path, text, false)
     }
 
+    fn command(&self) -> String {
+        format!("{}{}{NEVER_FAIL}", self.program, arguments(self.agent))
+    }
+
+    /// Whether `handler` runs our hook. This program may have been given another name.
+    fn is_run_by(&self, handler: &Handler) -> bool {
+        handler.command == self.command()
+            || call::runs_ctx(&handler.command, &arguments(self.agent))
+    }
+
+    /// The events on which the settings run our hook.
+    pub fn installed_events(&self) -> Result<Vec<String>> {
+        let text = change::read(&self.path)?.map(|(text, _)| text);
+        let settings = self.parse(text.as_deref())?;
+        let mut ours = handlers(&settings);
+        ours.retain(|handler| self.is_run_by(handler));
+        Ok(ours.into_iter().map(|handler| handler.event).collect())
+    }
+
     /// Adds the hook to each event that lacks it, and brings our older commands up to date.
     fn add_to(&self, settings: &Settings) -> Result<()> {
-        let arguments = arguments(self.agent);
-        let command = format!("{}{arguments}{NEVER_FAIL}", self.program);
+        let command = self.command();
         let hooks = settings.object(&settings.top, "hooks")?;
         let mut known = handlers(settings);
-        known.retain(|handler| handler.command.contains(&arguments));
+        known.retain(|handler| self.is_run_by(handler));
 
         for event in self.events {
             let Some(handler) = known.iter().find(|handler| handler.event == *event) else {
@@ -171,7 +174,7 @@ impl Hook {
     fn removed_from(&self, text: &str) -> Result<String> {
         let settings = self.parse(Some(text))?;
         let mut ours = handlers(&settings);
-        ours.retain(|handler| is_ours(&handler.command, self.agent));
+        ours.retain(|it| it.command == self.command() || is_ours(&it.command, self.agent));
         let Some(hooks) = settings.top.object_value("hooks") else {
             return Ok(text.to_owned());
         };
@@ -205,6 +208,8 @@ mod tests {
             ("ctx hook run other || exit 0", false),
             ("lint && ctx hook run acme", false),
             ("ctx hook run acme | tee log", false),
+            ("/opt/kubectx hook run acme", false),
+            ("nice /bin/ctx hook run acme", false),
             ("other hook run acme", false),
         ] {
             assert_eq!(is_ours(command, "acme"), expected, "{command}");

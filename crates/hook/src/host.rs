@@ -81,18 +81,20 @@ impl Host {
         }
     }
 
-    /// Every file from which it may run a hook, including those that we never write.
+    /// Every file from which it may run a hook, including those that we never write. One that a
+    /// link takes out of the project is left out.
     pub fn hook_files(self, site: &Site) -> Vec<PathBuf> {
-        let levels = self.levels().iter();
-        let mut files: Vec<_> = levels
-            .filter_map(|level| self.path(*level, site).ok())
-            .collect();
+        let mut files = Vec::new();
+        for &level in self.levels() {
+            files.extend(self.path(level, site).map(|path| (level, path)));
+        }
         if let Self::Agent(agent) = self {
             let folder = agent.folder(Level::Project, site);
             let others = agent.wiring.other_project_files.iter();
-            files.extend(others.map(|name| folder.join(name)));
+            files.extend(others.map(|name| (Level::Project, folder.join(name))));
         }
-        files
+        files.retain(|(level, path)| site.check_links(*level, path).is_ok());
+        files.into_iter().map(|(_, path)| path).collect()
     }
 
     /// Whether this machine or project uses it.
@@ -140,7 +142,7 @@ impl Host {
         if path.is_symlink()
             && let Ok(real) = path.canonicalize()
         {
-            let (link, real) = (path.display(), real.display());
+            let (link, real) = (path.display(), ctx_text::inline(real.display()));
             let note = format!("{link} is a link, so the hook is in {real}.");
             plan.notes.push(note);
         }

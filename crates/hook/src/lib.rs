@@ -5,6 +5,7 @@
 
 mod agent;
 mod block;
+mod call;
 mod change;
 mod compat;
 mod git;
@@ -41,7 +42,7 @@ pub enum Level {
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A file cannot be read, understood or written.
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}", ctx_text::inline(path.display()))]
     File {
         /// The file.
         path: PathBuf,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::block::{self, CLOSE, OPEN};
 use crate::site::Site;
-use crate::{Plan, Result, change};
+use crate::{Plan, Result, call, change};
 
 // The loaders run the output only if it is ours, in case another `ctx` comes first on `PATH`.
 const POSIX_LOADER: &str = r#"case $- in *i*)
@@ -59,7 +59,8 @@ impl Shell {
     }
 
     pub(crate) fn is_installed(self, site: &Site) -> Result<bool> {
-        change::holds(&self.path(site), "ctx hook shell")
+        let script = change::read(&self.path(site))?;
+        Ok(script.is_some_and(|(script, _)| call::runs_ctx(&script, " hook shell")))
     }
 
     pub(crate) fn install(self, site: &Site, plan: &mut Plan) -> Result<()> {

@@ -1,11 +1,11 @@
 //! The folders that installers work in. This module is internal and offers no stable interface.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ctx_transcript::Homes;
 
-use crate::Level;
+use crate::{Error, Level, Result};
 
 /// One project on one machine, as far as hooks are concerned.
 #[derive(Clone, Debug)]
@@ -56,6 +56,32 @@ impl Site {
             return false;
         };
         found.canonicalize().ok() == self.program.canonicalize().ok()
+    }
+
+    /// Fails if `path` lies beyond a link that may have come with a clone, and leads out of the
+    /// project. The user's own links are followed.
+    pub(crate) fn check_links(&self, level: Level, path: &Path) -> Result<()> {
+        if level == Level::User || !self.may_be_cloned(path) {
+            return Ok(());
+        }
+        let Ok(project) = self.project.canonicalize() else {
+            return Ok(());
+        };
+        ctx_text::file::check_inside(&project, path).map_err(|error| Error::file(path, error))
+    }
+
+    /// A clone brings nothing outside the project or in `.git`, and the home folder is no clone
+    /// even if it is a repository.
+    fn may_be_cloned(&self, path: &Path) -> bool {
+        let Ok(rest) = path.strip_prefix(&self.project) else {
+            return false;
+        };
+        let is_home = self
+            .homes
+            .home()
+            .canonicalize()
+            .is_ok_and(|home| home == self.project);
+        !is_home && !rest.starts_with(".git") && !rest.starts_with("..")
     }
 
     /// The program that a hook runs. A project's settings are shared with other machines, so they

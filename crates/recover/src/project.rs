@@ -124,11 +124,13 @@ impl Project {
             .collect()
     }
 
-    /// What is checked out. It is empty outside git.
+    /// What is checked out. It is empty outside git. The branch is redacted, so that it equals what
+    /// records and digests hold of it.
     pub fn head(&self) -> ctx_repo::Head {
-        self.repo()
-            .and_then(|repo| repo.head().ok())
-            .unwrap_or_default()
+        let head = self.repo().and_then(|repo| repo.head().ok());
+        let mut head = head.unwrap_or_default();
+        head.branch = head.branch.map(ctx_text::inline);
+        head
     }
 
     /// This branch's newest handover, else the newest. An automatic checkpoint replaces none that

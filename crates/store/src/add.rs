@@ -3,7 +3,7 @@
 use ctx_text::markdown::{Line, heading, live_lines, same_title};
 
 use crate::entries::Kind;
-use crate::{Origin, Result, Writer, meaningful, tasks};
+use crate::{Origin, Problem, Result, Writer, meaningful, tasks};
 
 /// The file, from `.context/`, that lists how things are done in the project.
 pub const CONVENTIONS: &str = "CONVENTIONS.md";
@@ -19,6 +19,13 @@ fn stamp(origin: &Origin) -> String {
 
 fn is_themes(line: &Line) -> bool {
     heading(line.text).is_some_and(|(_, title)| same_title(title, "Themes"))
+}
+
+/// How many lines of `text` are neither blank nor in a comment or code block.
+fn lines_read(text: &str) -> usize {
+    live_lines(text)
+        .filter(|line| !line.text.is_empty())
+        .count()
 }
 
 /// `old` with `block` before `line`, or at its end, set off by blank lines.
@@ -78,14 +85,17 @@ impl Writer<'_> {
         change: impl FnOnce(&str, &str) -> String,
     ) -> Result<()> {
         self.edit(file, |old, newline| {
-            Ok(change(
-                &if old.trim().is_empty() {
-                    format!("# {title}{newline}")
-                } else {
-                    old.to_owned()
-                },
-                newline,
-            ))
+            let start = if old.trim().is_empty() {
+                format!("# {title}{newline}")
+            } else {
+                old.to_owned()
+            };
+            let new = change(&start, newline);
+            if lines_read(&new) <= lines_read(&start) {
+                let cause = "a comment or code block that is never closed would hide the new text";
+                return Err(Problem::new(self.store.path(file), cause).into());
+            }
+            Ok(new)
         })
     }
 

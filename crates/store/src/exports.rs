@@ -19,9 +19,8 @@ fn edit(settings: &Path, lock: &Path, change: impl FnOnce(&mut Array) -> bool) -
         .read(true)
         .open(lock)?;
     lock.lock()?;
-    let (text, encoding) = Encoding::read(
-        &file::optional(file::read(settings, file::MAX_DOCUMENT))?.unwrap_or_default(),
-    );
+    let bytes = file::optional(file::read(settings, file::MAX_DOCUMENT))?.unwrap_or_default();
+    let (text, _) = Encoding::read(&bytes);
     let mut document: DocumentMut = text
         .parse()
         .map_err(|error| io::Error::other(format!("mend it first: {error}")))?;
@@ -42,15 +41,8 @@ fn edit(settings: &Path, lock: &Path, change: impl FnOnce(&mut Array) -> bool) -
             .ok_or_else(|| io::Error::other("`exports` must be a list of paths"))?,
     );
     if changed {
-        let new = document.to_string().replace("\r\n", "\n");
-        file::replace(
-            settings,
-            &encoding.write(&if text.contains("\r\n") {
-                new.replace('\n', "\r\n")
-            } else {
-                new
-            }),
-        )?;
+        let new = ctx_text::with_line_ends_of(&text, &document.to_string());
+        file::replace(settings, &Encoding::rewrite(&bytes, &new)?)?;
     }
     Ok(changed)
 }

@@ -61,39 +61,32 @@ impl Store {
         }
     }
 
-    /// Whether there is a file or folder at `name`.
+    /// Whether there is a file or folder at `name`. A link counts, but nothing beyond one that
+    /// leads out of the project.
     pub fn exists(&self, name: &str) -> bool {
         match &self.snapshot {
             Some(files) => files.contains_key(name) || !self.walk(name).is_empty(),
-            None => self.path(name).symlink_metadata().is_ok(),
+            None => {
+                let path = self.path(name);
+                let is_inside = |folder| file::check_inside(&self.project, folder).is_ok();
+                path.symlink_metadata().is_ok() && path.parent().is_some_and(is_inside)
+            }
         }
     }
 
     /// The path of `name`, unless it or its nearest existing folder leads out of the project or into `.git`.
     pub(crate) fn checked(&self, name: &str) -> Result<PathBuf, Problem> {
         let path = self.path(name);
-        let existing = path
-            .ancestors()
-            .find(|path| path.symlink_metadata().is_ok())
-            .unwrap_or(&path);
-        let real = existing
-            .canonicalize()
-            .map_err(|error| Problem::new(existing, format!("cannot be followed: {error}")))?;
-        let inside = real
-            .strip_prefix(&self.project)
-            .is_ok_and(|rest| !rest.iter().any(|part| part == ".git"));
-        if inside
-            && Path::new(name)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)))
-        {
-            Ok(path)
-        } else {
-            Err(Problem::new(
-                existing,
-                "leads out of the project, so it is not followed",
-            ))
+        if let Err(error) = file::check_inside(&self.project, &path) {
+            let existing = path.ancestors().find(|it| it.symlink_metadata().is_ok());
+            return Err(Problem::new(existing.unwrap_or(&path), error));
         }
+        let mut parts = Path::new(name).components();
+        if !parts.all(|part| matches!(part, Component::Normal(_))) {
+            let cause = "leads out of the project, so it is not followed";
+            return Err(Problem::new(path, cause));
+        }
+        Ok(path)
     }
 
     /// The bytes of `name`, or `None` if there is no such file.

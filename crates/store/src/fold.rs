@@ -113,7 +113,10 @@ impl Store {
 impl Writer<'_> {
     /// Writes the handover of a plan that was made under this lock. [`Writer::archive`] completes the fold.
     pub fn write_handover(&self, plan: &Plan) -> Result<(), Problem> {
-        self.create(&format!("{}/{}", handover::FOLDER, plan.name), &plan.text)?;
+        let name = format!("{}/{}", handover::FOLDER, plan.name);
+        handover::Handover::parse(&plan.name, &plan.text)
+            .map_err(|fault| self.would_be_unreadable(&name, &fault))?;
+        self.create(&name, &plan.text)?;
         self.forget_passes(&plan.open_passes)
     }
 

@@ -96,7 +96,8 @@ impl Problem {
 impl std::fmt::Display for Problem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(f, "{}{line}: {}", self.path.display(), self.cause)
+        let path = ctx_text::inline(self.path.display());
+        write!(f, "{path}{line}: {}", ctx_text::inline(&self.cause))
     }
 }
 
@@ -128,11 +129,11 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// Off a branch the branch is `detached`; with no commit the sha is `none`.
+    /// Off a branch the branch is `detached`; with no commit the sha is `none`. Both are redacted.
     pub fn new(sha: Option<String>, branch: Option<String>, at: jiff::Timestamp) -> Self {
         Self {
             sha: sha.map_or_else(|| "none".to_owned(), |sha| ctx_text::brief(&sha, 200)),
-            branch: branch.unwrap_or_else(|| "detached".to_owned()),
+            branch: branch.map_or_else(|| "detached".to_owned(), ctx_text::inline),
             at: ctx_text::time::whole_second(at),
         }
     }

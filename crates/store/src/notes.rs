@@ -63,14 +63,11 @@ pub fn save_in(workspace: &Path, day: Date, text: &str) -> Result<PathBuf, Probl
         if let Some(folder) = &lock {
             let _ = folder.lock();
         }
-        let (old, encoding) = Encoding::read(
-            &file::optional(file::read(&path, file::MAX_DOCUMENT))?.unwrap_or_default(),
-        );
+        let bytes = file::optional(file::read(&path, file::MAX_DOCUMENT))?.unwrap_or_default();
+        let (old, _) = Encoding::read(&bytes);
         let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        file::replace(
-            &path,
-            &encoding.write(&appended(&old, &format!("# {day}\n"), text, newline)),
-        )
+        let new = appended(&old, &format!("# {day}\n"), text, newline);
+        file::replace(&path, &Encoding::rewrite(&bytes, &new)?)
     };
     save().map_err(|error| Problem::new(&path, format!("cannot write: {error}")))?;
     Ok(path)

@@ -68,7 +68,7 @@ impl Settings {
             );
         }
         settings.merge(&store.path(FILE), store.text(FILE), Owner::Project);
-        settings.merge_go_placeholders(&store.project().join(".ctxrc"));
+        settings.merge_go_placeholders(store.project());
         settings
     }
 
@@ -148,8 +148,9 @@ impl Settings {
     }
 
     /// The one key of the Go `ctx`'s settings that matters here.
-    fn merge_go_placeholders(&mut self, path: &Path) {
-        let Some(text) = file::read_text(path).ok().filter(|_| !path.is_symlink()) else {
+    fn merge_go_placeholders(&mut self, project: &Path) {
+        let path = project.join(".ctxrc");
+        let Ok(text) = file::read_text_inside(project, &path) else {
             return;
         };
         match Fields::parse(&text, 1).and_then(|fields| fields.list("placeholders")) {

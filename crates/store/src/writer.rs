@@ -96,21 +96,30 @@ impl Writer<'_> {
             .map_err(|error| cannot_write(self.store, name, &error))
     }
 
+    /// Why the record `name` is not written: its own parser finds `fault` in it.
+    pub(crate) fn would_be_unreadable(&self, name: &str, fault: &ctx_text::Fault) -> Problem {
+        let cause = format!("was not written, since it could not be read back ({fault})");
+        Problem::new(self.store.path(name), cause)
+    }
+
     /// Rewrites a file that is not a record. `change` gets its text with the line ends that it has (empty if it is
-    /// missing) and the line end to use; the encoding is kept.
+    /// missing) and the line end to use; the encoding is kept, or the edit is refused.
     pub fn edit<E: From<Problem>>(
         &self,
         name: &str,
         change: impl FnOnce(&str, &str) -> Result<String, E>,
     ) -> Result<(), E> {
-        let (old, encoding) = Encoding::read(&self.store.bytes(name)?.unwrap_or_default());
+        let bytes = self.store.bytes(name)?.unwrap_or_default();
+        let (old, _) = Encoding::read(&bytes);
         let new = if old.contains('\r') && !old.contains('\n') {
             change(&old.replace('\r', "\n"), "\n")?.replace('\n', "\r")
         } else {
             change(&old, if old.contains("\r\n") { "\r\n" } else { "\n" })?
         };
         if new != old {
-            file::replace(&self.store.checked(name)?, &encoding.write(&new))
+            let path = self.store.checked(name)?;
+            Encoding::rewrite(&bytes, &new)
+                .and_then(|new| file::replace(&path, &new))
                 .map_err(|error| cannot_write(self.store, name, &error))?;
         }
         Ok(())

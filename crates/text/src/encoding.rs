@@ -1,5 +1,8 @@
 //! Bytes as editors save them, to text and back.
 
+use std::collections::{HashMap, VecDeque};
+use std::io;
+
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// How a file was saved, so that an edit can be saved the same way.
@@ -54,6 +57,52 @@ impl Encoding {
             (_, _, true) => text.into_bytes(),
         }
     }
+
+    /// The bytes to save for `text`, which is an edit of what [`Encoding::read`] made of `old`.
+    ///
+    /// Fails rather than change the bytes of the rest, or make a file that could not be read back.
+    pub fn rewrite(old: &[u8], text: &str) -> io::Result<Vec<u8>> {
+        let refuse = |why: &str| Err(io::Error::other(format!("{why}; it was left as it is")));
+        let (old_text, encoding) = Self::read(old);
+        // UTF-16 without a byte-order mark reads as text with a zero after each letter.
+        if old_text.contains('\0') || encoding.write(&old_text) != old {
+            return refuse("it holds bytes that are not text, so save it as UTF-8 first");
+        }
+
+        let new = encoding.write(text);
+        if new.len() as u64 > crate::file::MAX_DOCUMENT {
+            return refuse("it would be larger than the limit of 16 MiB");
+        }
+        let (read_back, new_encoding) = Self::read(&new);
+        if read_back != text || (new_encoding != encoding && !text.is_ascii()) {
+            return refuse("its encoding cannot hold the new text, so save it as UTF-8 first");
+        }
+        Ok(new)
+    }
+}
+
+/// `new`, in which each line that `old` has too ends as it does there. The others end in CRLF if
+/// any line of `old` does. For editors that do not keep line ends.
+pub fn with_line_ends_of(old: &str, new: &str) -> String {
+    let usual = if old.contains("\r\n") { "\r\n" } else { "\n" };
+    let mut ends: HashMap<&str, VecDeque<&str>> = HashMap::new();
+    for (line, whole) in old.lines().zip(old.split_inclusive('\n')) {
+        if whole.ends_with('\n') {
+            ends.entry(line)
+                .or_default()
+                .push_back(&whole[line.len()..]);
+        }
+    }
+
+    let mut out = String::with_capacity(new.len());
+    for (line, whole) in new.lines().zip(new.split_inclusive('\n')) {
+        out.push_str(line);
+        if whole.ends_with('\n') {
+            let own = ends.get_mut(line).and_then(VecDeque::pop_front);
+            out.push_str(own.unwrap_or(usual));
+        }
+    }
+    out
 }
 
 /// The text of a saved file, with no byte-order mark and LF line ends.
@@ -84,6 +133,23 @@ mod tests {
             let (text, encoding) = Encoding::read(bytes);
             assert_eq!(encoding.write(&text), bytes);
         }
+    }
+
+    #[test]
+    fn a_rewrite_keeps_the_old_bytes_or_is_refused() {
+        let append =
+            |old: &[u8], more: &str| Encoding::rewrite(old, &(Encoding::read(old).0 + more)).ok();
+        assert_eq!(append(b"\xe9\n", "à").unwrap(), b"\xe9\n\xe0");
+        assert_eq!(append(b"\xc3\xa9\x81", "a").unwrap(), b"\xc3\xa9\x81a");
+        assert_eq!(append(b"\xe9\n", "好"), None);
+        assert_eq!(append(b"\xef\xbb\xbf\xe9", "a"), None);
+        assert_eq!(append(b"\xff\xfe\x00\xd8a\0", "a"), None);
+        assert_eq!(append(b"a\0\n\0", "a"), None);
+    }
+
+    #[test]
+    fn mixed_line_ends_survive_an_edit() {
+        assert_eq!(with_line_ends_of("a\r\nb\n", "a\nc\nb\n"), "a\r\nc\r\nb\n");
     }
 
     #[test]

@@ -1,15 +1,60 @@
-//! Removes whatever a terminal would act on.
+//! Removes whatever a terminal would act on, and whatever a model would read but a person not see.
 
 use std::borrow::Cow;
 
 use anstyle_parse::state::{State, state_change};
 
 fn is_unsafe(c: char) -> bool {
-    (c.is_control() && c != '\n' && c != '\t')
-        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+    (c.is_control() && c != '\n' && c != '\t') || is_line_separator(c) || is_invisible(c)
 }
 
-/// Drops escape sequences, control characters and direction overrides. A carriage return ends a line.
+fn is_line_separator(c: char) -> bool {
+    matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+/// Unicode's default-ignorable code points, which include the direction overrides and the tag
+/// characters, and its annotation marks.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}'
+            | '\u{34f}'
+            | '\u{61c}'
+            | '\u{115f}'..='\u{1160}'
+            | '\u{17b4}'..='\u{17b5}'
+            | '\u{180b}'..='\u{180f}'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}'
+            | '\u{3164}'
+            | '\u{fe00}'..='\u{fe0f}'
+            | '\u{feff}'
+            | '\u{ffa0}'
+            | '\u{fff0}'..='\u{fffb}'
+            | '\u{1bca0}'..='\u{1bca3}'
+            | '\u{1d173}'..='\u{1d17a}'
+            | '\u{e0000}'..='\u{e0fff}'
+    )
+}
+
+/// Whether the invisible `c` shapes the character before it, as in an emoji or a Persian word.
+/// A run of them shapes nothing, and could spell a message.
+fn shapes_a_character(before: &str, c: char, after: &str) -> bool {
+    const EMOJI_STYLE: char = '\u{fe0f}';
+    const KEYCAP: char = '\u{20e3}';
+    let Some(last) = before.chars().next_back() else {
+        return false;
+    };
+    let can_be_shaped = !last.is_ascii() && !is_invisible(last);
+    match c {
+        '\u{200c}' | '\u{200d}' => can_be_shaped || last == EMOJI_STYLE,
+        '\u{fe0e}' | EMOJI_STYLE => can_be_shaped || after.starts_with(KEYCAP),
+        _ => false,
+    }
+}
+
+/// Drops escape sequences, control characters and invisible ones. A carriage return ends a line.
+/// Unicode's own line separators become spaces, since code that splits lines does not see them.
 pub(crate) fn strip(text: &str) -> Cow<'_, str> {
     let plain = |byte: u8| (0x20..0x7f).contains(&byte) | (byte == b'\n') | (byte == b'\t');
     if text.bytes().fold(true, |all, byte| all & plain(byte)) || !text.contains(is_unsafe) {
@@ -25,6 +70,8 @@ pub(crate) fn strip(text: &str) -> Cow<'_, str> {
             '\u{9b}' => rest = after_sequence(State::CsiEntry, rest),
             '\u{9d}' => rest = after_sequence(State::OscString, rest),
             '\r' if !rest.starts_with('\n') => out.push('\n'),
+            _ if is_line_separator(control) => out.push(' '),
+            _ if shapes_a_character(&out, control, rest) => out.push(control),
             _ => {}
         }
     }
@@ -78,6 +125,21 @@ mod tests {
             "red éx"
         );
         assert_eq!(strip("a\r\nb\rc\x1b]never closed\nd"), "a\nb\nc\nd");
+    }
+
+    #[test]
+    fn invisible_characters_go_unless_they_shape_a_visible_one() {
+        for (text, kept) in [
+            ("a\u{e0048}\u{e0101}\u{200b}\u{2062}\u{ad}b", "ab"),
+            ("a\u{200d}\u{fe0f}\u{200c}b", "ab"),
+            ("é\u{200c}\u{200d}\u{200c}\u{fe01}", "é\u{200c}"),
+            ("a\u{2028}b\u{2029}c\u{85}d", "a b cd"),
+        ] {
+            assert_eq!(strip(text), kept, "{text:?}");
+        }
+        for text in ["❤\u{fe0f}\u{200d}🔥", "1\u{fe0f}\u{20e3}", "می\u{200c}روم"] {
+            assert_eq!(strip(text), text);
+        }
     }
 
     #[test]

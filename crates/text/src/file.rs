@@ -51,6 +51,34 @@ pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+/// Fails if `path`, or the nearest folder above it that exists, leads out of `project` or into
+/// `.git`. A clone may bring any link. `project` must be a canonical path.
+pub fn check_inside(project: &Path, path: &Path) -> io::Result<()> {
+    for existing in path.ancestors() {
+        if optional(existing.symlink_metadata())?.is_none() {
+            continue;
+        }
+        let real = existing
+            .canonicalize()
+            .map_err(|error| io::Error::other(format!("cannot be followed: {error}")))?;
+        if let Ok(rest) = real.strip_prefix(project)
+            && !rest.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+        {
+            return Ok(());
+        }
+        break;
+    }
+    Err(io::Error::other(
+        "leads out of the project, so it is not followed",
+    ))
+}
+
+/// Like [`read_text`], for a file that may have come with a clone; see [`check_inside`].
+pub fn read_text_inside(project: &Path, path: &Path) -> io::Result<String> {
+    check_inside(project, path)?;
+    read_text(path)
+}
+
 /// Makes `folder` and those above it, if they are missing, so that only their owner can enter them.
 pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
@@ -85,6 +113,19 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Replaces `path` whole or not at all. A link stays a link, and permissions are kept.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_with(path, bytes, None)
+}
+
+/// Like [`replace`], for a script. It never has its name without being executable.
+pub fn replace_executable(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    #[cfg(unix)]
+    let permissions = Some(std::os::unix::fs::PermissionsExt::from_mode(0o755));
+    #[cfg(not(unix))]
+    let permissions = None;
+    replace_with(path, bytes, permissions)
+}
+
+fn replace_with(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
     let dangling = || {
         fs::read_link(path).map_or_else(
             |_| path.to_owned(),
@@ -93,8 +134,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     };
     let path = optional(fs::canonicalize(path))?.unwrap_or_else(dangling);
     let file = stage(&path, bytes)?;
-    if let Some(old) = optional(fs::metadata(&path))? {
-        file.as_file().set_permissions(old.permissions())?;
+    let kept = optional(fs::metadata(&path))?.map(|old| old.permissions());
+    if let Some(permissions) = permissions.or(kept) {
+        file.as_file().set_permissions(permissions)?;
     }
     file.persist(&path)?;
     sync_parent(&path)

@@ -15,13 +15,15 @@ pub mod marker;
 pub mod secrets;
 mod shorten;
 pub mod table;
+mod tags;
 pub mod time;
 
 use std::borrow::Cow;
 
 pub use clean::Clean;
-pub use encoding::{Encoding, decode};
+pub use encoding::{Encoding, decode, with_line_ends_of};
 pub use shorten::{count, head_and_tail, one_line, sentences, shorten};
+pub use tags::defuse_host_tags;
 
 /// Strips terminal escapes and replaces secrets with `[REDACTED]`.
 pub fn clean(text: &str) -> Cow<'_, str> {
@@ -39,6 +41,12 @@ pub fn prepare() {
 /// Cleans `text` and puts it on one line of at most `max` bytes.
 pub fn brief(text: &str, max: usize) -> String {
     shorten(&one_line(&clean(text)), max).into_owned()
+}
+
+/// `text`, cleaned and with spaces for its line ends, so that no part of it starts a line. For
+/// names and paths, whose other spaces matter.
+pub fn inline(text: impl std::fmt::Display) -> String {
+    clean(&text.to_string()).replace('\n', " ")
 }
 
 /// `text`, cleaned and on one line, as one word of a POSIX shell. For commands that we suggest.

@@ -14,12 +14,10 @@ pub const CLOSING: &str = "Next step:";
 /// The bytes that [`wrap`] adds, at most, to text that does not itself name the tag.
 pub const OVERHEAD: usize = 2 * TAG.len() + 7;
 
-/// Puts `text` between our tags. Quoted text cannot close them early.
+/// Puts `text` between our tags. Quoted text can close neither them nor the host's.
 pub fn wrap(text: &str) -> String {
-    format!(
-        "<{TAG}>\n{}\n</{TAG}>",
-        text.trim_end().replace(TAG, "ctx recovered")
-    )
+    let text = crate::defuse_host_tags(text.trim_end()).replace(TAG, "ctx recovered");
+    format!("<{TAG}>\n{}\n</{TAG}>", crate::tags::defuse(&text, &[TAG]))
 }
 
 /// Removes every `open`…`close` block. A block that is never closed runs to the end.

@@ -154,14 +154,15 @@ impl Action {
         let (name, is_ours) = (change.name(), change.entry.kind == Kind::Ctx);
         let run = |event: &str| {
             if is_ours {
-                format!("run `ctx state transition {name} {event}`")
+                format!("run {}", crate::suggestion("transition", name, event))
             } else {
                 format!("make Comet's {event} transition")
             }
         };
         let set = |field: Field, value: &str| {
             if is_ours {
-                format!("run `ctx state set {name} {field} {value}`")
+                let arguments = format!("{field} {value}");
+                format!("run {}", crate::suggestion("set", name, &arguments))
             } else {
                 format!("set {field} to {value} with Comet")
             }

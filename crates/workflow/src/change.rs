@@ -5,7 +5,7 @@ use ctx_text::Fault;
 use ctx_text::fields::Fields;
 
 use crate::tasks::{self, Task};
-use crate::{Entry, Field, State, Workflow, native};
+use crate::{Entry, Field, State, Workflow, native, suggestion};
 
 const COMET_STATES: [&str; 2] = [".comet.yaml", "comet-state.yaml"];
 
@@ -113,7 +113,10 @@ impl Change {
                     names[0],
                     Fault::new(
                         1,
-                        format!("is missing; `ctx state init {}` makes it", entry.name),
+                        format!(
+                            "is missing; {} makes it",
+                            suggestion("init", &entry.name, "")
+                        ),
                     ),
                 ));
             }
@@ -262,19 +265,12 @@ impl Change {
     }
 
     pub(crate) fn spec_files(&self) -> Vec<String> {
-        let folders = std::fs::read_dir(self.entry.path().join("specs"))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut paths: Vec<_> = folders
-            .filter(|folder| folder.path().join("spec.md").is_file())
-            .map(|folder| {
-                format!(
-                    "{}/specs/{}/spec.md",
-                    self.entry.folder,
-                    folder.file_name().to_string_lossy()
-                )
-            })
+        let (root, specs) = (&self.entry.root, format!("{}/specs", self.entry.folder));
+        let mut paths: Vec<_> = root
+            .folders(&specs)
+            .iter()
+            .map(|name| format!("{specs}/{name}/spec.md"))
+            .filter(|path| root.has_file(path))
             .collect();
         paths.sort_unstable();
         paths

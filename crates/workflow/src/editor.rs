@@ -72,15 +72,14 @@ impl Editor<'_> {
     }
 
     fn edit(&self, change: &Change, edit: impl FnOnce(&mut DocumentMut)) -> Result<()> {
-        self.writer
-            .edit(in_store(&change.state_file), |old, newline| {
-                let mut document: DocumentMut =
-                    old.replace("\r\n", "\n").parse().map_err(|error| {
-                        ctx_store::Problem::new(change.entry.path().join(FILE), error)
-                    })?;
-                edit(&mut document);
-                Ok(document.to_string().replace('\n', newline))
-            })
+        self.writer.edit(in_store(&change.state_file), |old, _| {
+            let mut document: DocumentMut = old
+                .replace("\r\n", "\n")
+                .parse()
+                .map_err(|error| ctx_store::Problem::new(change.entry.path().join(FILE), error))?;
+            edit(&mut document);
+            Ok(ctx_text::with_line_ends_of(old, &document.to_string()))
+        })
     }
 
     /// Starts a change in the open phase. Refuses a name that is taken, or is not lower-case words
@@ -204,6 +203,7 @@ impl Editor<'_> {
         }
         let lacks = event.lacks(&change, self.branch());
         if !lacks.is_empty() {
+            let lacks: Vec<_> = lacks.iter().map(ctx_text::inline).collect();
             return refuse(format!("{event} needs:\n- {}", lacks.join("\n- ")));
         }
         event.apply(&mut state, self.today());

@@ -70,3 +70,10 @@ macro_rules! named {
     };
 }
 pub(crate) use named;
+
+/// `ctx state VERB CHANGE ARGUMENTS` as a code span. A clone may give a change any name, so that is
+/// quoted for the shell.
+pub fn suggestion(verb: &str, change: &str, arguments: &str) -> String {
+    let change = ctx_text::shell_word(change);
+    ctx_text::markdown::code(format!("ctx state {verb} {change} {arguments}").trim_end())
+}

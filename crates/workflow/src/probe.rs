@@ -149,7 +149,7 @@ pub fn probe(
             .map_or("asked-to-resume", |(reason, _)| reason),
         next_command: doubt
             .is_none()
-            .then(|| format!("ctx state check {names} --recover")),
+            .then(|| format!("ctx state check {} --recover", ctx_text::shell_word(&names))),
         question: doubt.map(|(_, question)| ctx_text::brief(&question, 400)),
         candidates,
     }

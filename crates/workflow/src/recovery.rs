@@ -312,7 +312,7 @@ fn dispatch_instructions(change: &Change) -> String {
     ]
     .into_iter()
     .map(|agent| format!("{agent}/skills/{file}"));
-    let found = places.find(|path| change.entry.root.0.join(path).is_file());
+    let found = places.find(|path| change.entry.root.has_file(path));
     format!(
         "{}{skill}",
         found.unwrap_or_else(|| format!("{file} among the agent's skills"))

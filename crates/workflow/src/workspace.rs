@@ -13,22 +13,14 @@ pub(crate) const CHANGES: &str = "changes";
 pub(crate) const ARCHIVE: &str = "archive";
 const COMET_SETTINGS: &str = ".comet/config.yaml";
 
-/// The folder that changes' paths start from. No file outside it is read, though a folder that a
-/// link leads to may be listed.
+/// The folder that changes' paths start from. Nothing outside it is read or listed.
 #[derive(Clone, Debug)]
 pub(crate) struct Root(pub PathBuf);
 
 impl Root {
     pub fn text(&self, path: &str) -> Result<Option<String>, Problem> {
         let path = self.0.join(path);
-        let read = path
-            .canonicalize()
-            .and_then(|real| match real.starts_with(&self.0) {
-                true => file::read_text(&real),
-                false => Err(std::io::Error::other(
-                    "leads out of the project, so it is not followed",
-                )),
-            });
+        let read = file::read_text_inside(&self.0, &path);
         file::optional(read).map_err(|error| Problem::new(&path, error))
     }
 
@@ -37,13 +29,29 @@ impl Root {
         self.text(path).ok()?.filter(|text| !text.trim().is_empty())
     }
 
-    fn folders(&self, path: &str) -> Vec<String> {
-        let entries = std::fs::read_dir(self.0.join(path))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|entry| entry.path().is_dir());
+    /// Where `path` is on disk, unless it leads out of the root.
+    pub fn inside(&self, path: &str) -> Option<PathBuf> {
+        let path = self.0.join(path);
+        file::check_inside(&self.0, &path).ok()?;
+        Some(path)
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.inside(path).is_some_and(|path| path.is_file())
+    }
+
+    /// The names of the folders in `path`, sorted, without hidden ones.
+    pub fn folders(&self, path: &str) -> Vec<String> {
+        let Some(Ok(entries)) = self.inside(path).map(std::fs::read_dir) else {
+            return Vec::new();
+        };
+        let is_folder = |entry: &std::fs::DirEntry| match entry.file_type() {
+            Ok(kind) if !kind.is_symlink() => kind.is_dir(),
+            _ => file::check_inside(&self.0, &entry.path()).is_ok() && entry.path().is_dir(),
+        };
         let mut names: Vec<_> = entries
+            .flatten()
+            .filter(is_folder)
             .filter_map(|entry| entry.file_name().into_string().ok())
             .filter(|name| !name.starts_with('.'))
             .collect();
@@ -253,7 +261,7 @@ impl Workspace {
                 let known = if names.is_empty() {
                     "`ctx state init` starts one".to_owned()
                 } else {
-                    format!("there are {}", names.join(", "))
+                    format!("there are {}", ctx_text::inline(names.join(", ")))
                 };
                 Err(Error::Refused(format!(
                     "there is no change `{}`; {known}",
@@ -280,7 +288,7 @@ impl Workspace {
         let (mut active, selected) = (self.active(), self.selected());
         let names = active
             .iter()
-            .map(|(entry, _)| entry.name.as_str())
+            .map(|(entry, _)| ctx_text::inline(&entry.name))
             .collect::<Vec<_>>()
             .join(", ");
         let is_bound = |change: &Change| {

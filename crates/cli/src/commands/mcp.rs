@@ -2,28 +2,80 @@
 
 use anyhow::Result;
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
+use rmcp::model::{
+    CallToolResult, ContentBlock, Implementation, JsonRpcMessage, ServerCapabilities, ServerConfig,
+    ServerResult,
+};
+use rmcp::service::{RoleServer, RxJsonRpcMessage, TxJsonRpcMessage};
+use rmcp::transport::Transport;
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
 use serde::Deserialize;
 
 use super::{handover, recall, remember, search};
 use crate::app::App;
 use crate::args::ChannelArgs;
+use crate::ui;
 
 pub fn run(app: &App) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
     runtime.block_on(async {
-        match (Server { app: app.clone() })
-            .serve(rmcp::transport::stdio())
-            .await
-        {
+        let (input, output) = rmcp::transport::stdio();
+        let transport = Gated(AsyncRwTransport::new_server(input, output));
+        match (Server { app: app.clone() }).serve(transport).await {
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => {}
             started => drop(started?.waiting().await?),
         }
         Ok(())
     })
+}
+
+/// Passes every result and error through the redaction gate on its way out. The library's own
+/// errors quote the request, and never reach a tool.
+struct Gated<T>(T);
+
+impl<T: Transport<RoleServer>> Transport<RoleServer> for Gated<T> {
+    type Error = T::Error;
+
+    fn send(
+        &mut self,
+        mut message: TxJsonRpcMessage<RoleServer>,
+    ) -> impl Future<Output = Result<(), T::Error>> + Send + 'static {
+        gate(&mut message);
+        self.0.send(message)
+    }
+
+    fn receive(&mut self) -> impl Future<Output = Option<RxJsonRpcMessage<RoleServer>>> + Send {
+        self.0.receive()
+    }
+
+    fn close(&mut self) -> impl Future<Output = Result<(), T::Error>> + Send {
+        self.0.close()
+    }
+}
+
+fn gate(message: &mut TxJsonRpcMessage<RoleServer>) {
+    match message {
+        JsonRpcMessage::Error(failure) => {
+            failure.error.message = ui::message(&failure.error.message).into();
+            if let Some(data) = &mut failure.error.data {
+                ui::clean_strings(data);
+            }
+        }
+        JsonRpcMessage::Response(response) => {
+            let ServerResult::CallToolResult(result) = &mut response.result else {
+                return;
+            };
+            for block in &mut result.content {
+                if let ContentBlock::Text(block) = block {
+                    block.text = ui::for_reading(&block.text);
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 #[derive(Clone)]
@@ -87,9 +139,9 @@ struct Handover {
 
 /// A model does not see standard error.
 fn with_warnings(text: String, warnings: &[String]) -> String {
-    warnings
-        .iter()
-        .fold(text, |text, warning| format!("{text}warning: {warning}\n"))
+    warnings.iter().fold(text, |text, warning| {
+        format!("{text}warning: {}\n", ui::message(warning))
+    })
 }
 
 fn since(text: Option<String>) -> Result<Option<ctx_text::time::Since>> {
@@ -107,10 +159,10 @@ impl Server {
         let outcome = tokio::task::spawn_blocking(move || command(&app, &app.project()?))
             .await
             .unwrap_or_else(|panic| Err(panic.into()));
-        let content = |text: &str| vec![ContentBlock::text(ctx_text::clean(text))];
+        let content = |text: String| vec![ContentBlock::text(text)];
         outcome.map_or_else(
-            |error| CallToolResult::error(content(&format!("{error:#}"))),
-            |text| CallToolResult::success(content(&text)),
+            |error| CallToolResult::error(content(ui::message(&format!("{error:#}")))),
+            |text| CallToolResult::success(content(text)),
         )
     }
 }

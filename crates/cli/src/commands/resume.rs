@@ -84,7 +84,8 @@ fn invocation(app: &App, args: &Args) -> Result<Invocation> {
         and with --all every project's",
     )?;
 
-    let (short, own) = (ctx_event::short_id(&restart.id), restart.spec.agent);
+    let short = shell_word(ctx_event::short_id(&restart.id));
+    let own = restart.spec.agent;
     ensure!(
         restart.state != State::Running,
         "session {short} is still running in {}; go back to its terminal, or try again in a minute \

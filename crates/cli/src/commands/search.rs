@@ -138,7 +138,7 @@ fn render(hit: &Hit, project: &Project, clock: &Clock) -> String {
     let place = match hit.session.as_deref().filter(|id| !id.is_empty()) {
         Some(id) => format!(
             "`ctx session show {} --line {}`",
-            ctx_event::short_id(id),
+            ctx_text::shell_word(ctx_event::short_id(id)),
             hit.line
         ),
         None if hit.channel.is_some() && !hit.path.contains(".json") => hit.path.clone(),

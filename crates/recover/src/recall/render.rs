@@ -17,7 +17,7 @@ impl Recall {
                 .at
                 .map(|at| format!(", {}", self.clock.show(at)))
                 .unwrap_or_default();
-            page.section(format!("### {}{at}", hit.source), "");
+            page.section(format!("### {}{at}", ctx_text::inline(&hit.source)), "");
             page.line(Need::High, quote(&hit.text));
         }
         page.section("### Sources", "");

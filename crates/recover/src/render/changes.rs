@@ -26,9 +26,9 @@ impl Renderer<'_> {
             self.page.line(
                 first,
                 format!(
-                    "- {} (`ctx state check {} --recover`)",
+                    "- {} ({})",
                     recovery.headline(),
-                    brief(&recovery.change, 120)
+                    ctx_workflow::suggestion("check", &recovery.change, "--recover")
                 ),
             );
             if let Some(task) = recovery

@@ -13,7 +13,7 @@ use super::ledger::{self, BySource, Row, Update};
 use super::passes::{self, Begun, Books};
 use super::topics::page_of;
 use super::{evidence, is_nothing};
-use crate::closeout::{ARCHIVE, WAITING};
+use crate::closeout::{ARCHIVE, Closeout, WAITING};
 use crate::pass::{Mode, Report};
 use crate::rubric::Rubric;
 use crate::{Error, Origin, Problem, Result, Store, Writer};
@@ -31,6 +31,19 @@ impl Closing {
         [WAITING, ARCHIVE]
             .iter()
             .any(|folder| store.exists(&format!("{folder}/{}", self.closeout)))
+    }
+
+    /// Like [`Closing::is_committed`], but a read that fails is not taken for a missing closeout.
+    fn try_is_committed(&self, store: &Store) -> Result<bool, Problem> {
+        for folder in [WAITING, ARCHIVE] {
+            if store
+                .bytes(&format!("{folder}/{}", self.closeout))?
+                .is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -66,7 +79,7 @@ impl Writer<'_> {
         else {
             return Ok(());
         };
-        if !closing.is_committed(self.store) {
+        if !closing.try_is_committed(self.store)? {
             return self.save_books(&Books {
                 begun,
                 closing: None,
@@ -106,6 +119,7 @@ impl Writer<'_> {
         plan.make()?;
         let (name, text) = report.render(store, origin, &plan.lines, placeholders)?;
         let path = format!("{WAITING}/{name}");
+        Closeout::parse(&name, &text).map_err(|fault| self.would_be_unreadable(&path, &fault))?;
 
         let closing = Closing {
             closeout: name.clone(),
@@ -117,22 +131,37 @@ impl Writer<'_> {
             begun,
             closing: Some(closing),
         })?;
-        let written = self.create(&path, &text).and_then(|()| {
-            let advance = |old: &str, newline: &str| ledger::updated(store, old, &updates, newline);
-            let advanced = if updates.is_empty() {
-                Ok(())
-            } else {
-                self.edit(ledger::FILE, advance)
-            };
-            // If it cannot be taken back either, the next writer finishes it.
-            advanced.inspect_err(|_| drop(self.remove(&path)))
-        });
-        written.and(self.finish_closeout())?;
+        let written = self
+            .create(&path, &text)
+            .and_then(|()| self.advance_or_take_back(&path, &updates));
+        if let Err(mut problem) = written.and(self.finish_closeout()) {
+            if store.exists(&path) {
+                problem.cause += "; the closeout is written, so do not repeat it: \
+                    `ctx doctor --fix` completes the pass";
+            }
+            return Err(problem.into());
+        }
         Ok(Closed {
             name,
             coverage: plan.lines,
             warnings: plan.warnings,
         })
+    }
+
+    /// Makes `updates`. If that fails, `closeout` is removed only if the ledger is known to be as it
+    /// was: a write can fail after its rename. Otherwise the next writer finishes the pass.
+    fn advance_or_take_back(&self, closeout: &str, updates: &[Update]) -> Result<(), Problem> {
+        if updates.is_empty() {
+            return Ok(());
+        }
+        let before = self.store.bytes(ledger::FILE)?;
+        let advanced = self.edit(ledger::FILE, |old, newline| {
+            ledger::updated(self.store, old, updates, newline)
+        });
+        if advanced.is_err() && self.store.bytes(ledger::FILE) == Ok(before) {
+            let _ = self.remove(closeout);
+        }
+        advanced
     }
 }
 

@@ -54,10 +54,10 @@ impl Begun {
             true => "has a closeout that leaves out some of its sources",
             false => "has no closeout. Unless it is still running, it died",
         };
-        format!(
+        ctx_text::inline(format_args!(
             "The {} pass{topic} that began {when} {fate}. Not ingested: {inputs}",
             self.pass_mode
-        )
+        ))
     }
 
     /// `report`, with what this pass declared at its start and the report does not repeat.

@@ -32,7 +32,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         let branch = brief(handover.branch.as_deref().unwrap_or("-"), 60);
         format!(
             "- `{}` · {} · {branch} · {}{folded}\n",
-            handover.name,
+            ctx_text::inline(&handover.name),
             clock.show(handover.at),
             brief(&handover.texts.title, 100)
         )

@@ -4,6 +4,7 @@ use ctx_store::closeout::{ARCHIVE, Closeout, WAITING};
 use ctx_store::fold::{Fold, Plan};
 use ctx_store::handover::{self, Provenance, Texts};
 use ctx_store::{Problem, Store};
+use ctx_text::inline;
 use serde::Serialize;
 
 use crate::app::App;
@@ -183,15 +184,11 @@ fn warnings(store: &Store, plan: &Plan) -> Vec<String> {
             .line
             .map(|line| format!("line {line}: "))
             .unwrap_or_default();
-        format!("{}\n    {line}{}", problem.path.display(), problem.cause)
+        let path = inline(problem.path.display());
+        format!("{path}\n    {line}{}", inline(&problem.cause))
     };
-    let stranded = plan.backlog.stranded.iter().map(|closeout| {
-        store
-            .path(WAITING)
-            .join(&closeout.name)
-            .display()
-            .to_string()
-    });
+    let stranded = plan.backlog.stranded.iter();
+    let stranded = stranded.map(|it| inline(store.path(WAITING).join(&it.name).display()));
     let lists: [(&str, Vec<_>); 3] = [
         (
             "malformed closeout(s) skipped during fold",
@@ -241,7 +238,7 @@ impl Written {
                 !self.copies.is_empty(),
                 format!(
                     "removed copies of archived closeouts: {}\n",
-                    self.copies.join(", ")
+                    inline(self.copies.join(", "))
                 ),
             ),
             (self.dry_run, format!("\n{}", self.text)),

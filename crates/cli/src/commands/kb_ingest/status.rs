@@ -52,7 +52,7 @@ pub fn run(app: &App) -> Result<()> {
         let closeout = |closeout: &Closeout| {
             format!(
                 "{}{}",
-                closeout.name,
+                ctx_text::inline(&closeout.name),
                 detail("Next pass hint", closeout.hint().unwrap_or_default())
             )
         };

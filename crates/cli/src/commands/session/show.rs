@@ -101,7 +101,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         (_, Some(number)) => pages.get(number - 1).copied().unwrap_or_default(),
         _ => all,
     };
-    let id = ctx_event::short_id(&transcript.id);
+    let id = ctx_text::shell_word(ctx_event::short_id(&transcript.id));
     let value = json!({ "agent": transcript.agent.id, "id": transcript.id, "path": transcript.path.to_string_lossy(), "page": number, "pages": total, "entries": entries });
     app.ui.result(&value, || {
         let footer = match number.filter(|_| total > 1) {
@@ -118,7 +118,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         format!(
             "## {} {}\n{} {}\n{body}{footer}",
             transcript.agent.name,
-            brief(id, 60),
+            brief(&id, 60),
             ctx_text::marker::NOTICE,
             transcript.path.display()
         )
@@ -153,7 +153,8 @@ fn render(entry: &Entry, clock: &Clock) -> String {
         ctx_recover::EntryKind::Subagent => {
             format!(
                 "- Sub-agent (`ctx session show {}`): \"{}\"{detail}\n",
-                entry.author, entry.text
+                ctx_text::shell_word(&entry.author),
+                entry.text
             )
         }
         ctx_recover::EntryKind::Marker => format!("\n({}{time})\n", entry.text),

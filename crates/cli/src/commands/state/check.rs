@@ -44,7 +44,7 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
     };
     let recovery = ctx_recover::recover_change(app.context(&project, &clock), &change);
     app.ui.result(&recovery, || recovery.render(args.recover))?;
-    let (name, phase) = (change.name(), recovery.phase);
+    let (name, phase) = (ctx_text::inline(change.name()), recovery.phase);
     ensure!(
         expected.is_none_or(|expected| expected == phase),
         "{name} is in {phase}, not {}; go on from there",
