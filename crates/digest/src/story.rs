@@ -31,7 +31,7 @@ impl Story {
         self.step(What::Reply { text, closes })
     }
 
-    pub fn is_stopped(self) -> Self {
+    pub fn stopped(self) -> Self {
         self.step(What::TurnEnd(ctx_event::Ending::Interrupted))
     }
 

@@ -463,10 +463,10 @@ mod tests {
     }
 
     #[test]
-    fn a_request_that_is_stopped_and_retyped_is_replaced() {
+    fn a_request_that_stopped_and_retyped_is_replaced() {
         let story = Story::new()
             .user("Look at ticket AB-12 and fix it.")
-            .is_stopped();
+            .stopped();
         let words = story.user("Look at ticket AC-12 and fix it.").digest.words;
         assert_eq!(
             words.opening.unwrap().text.as_str(),
