@@ -42,7 +42,7 @@ fn assert_story(sandbox: &Sandbox, agent: &str, finished: bool, compactions: usi
             if finished
                 && session["summary"]["line"].as_u64() < session["last_reply"]["line"].as_u64() =>
         {
-            assert_lacks(&text, &[summary])
+            assert_lacks(&text, &[summary]);
         }
         Some(summary) => {
             assert_has(

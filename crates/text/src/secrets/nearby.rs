@@ -211,12 +211,13 @@ fn is_named_after(text: &str, end: usize) -> bool {
 /// `value` with the punctuation around it that belongs to the same secret, as in `Kx(m…!`.
 fn widened(text: &str, value: Range<usize>) -> Range<usize> {
     const MAX_LEAD: usize = 16;
+    const MAX_TAIL: usize = 128;
     let bytes = text.as_bytes();
     let lead = bytes[..value.start].iter().rev().take(MAX_LEAD);
     let lead = lead.take_while(|byte| byte.is_ascii_graphic() && !b"\"'`=:>[{|".contains(byte));
     let start = value.start - lead.count();
     let is_whole_value = start > 0 && b"\"'=:".contains(&bytes[start - 1]);
-    let tail = bytes[value.end..].iter();
+    let tail = bytes[value.end..].iter().take(MAX_TAIL);
     let tail = tail.take_while(|byte| byte.is_ascii_alphanumeric() || b"=!#$%^*".contains(byte));
     (if is_whole_value { start } else { value.start })..value.end + tail.count()
 }

@@ -138,10 +138,16 @@ impl Marker {
         if !self.is_inside && !self.is_unmistakable() && !starts_word(bytes, at) {
             return None;
         }
-        let is_in_body = |byte: &&u8| alphabet.has(**byte);
         let after = at + self.text.len();
-        let body = &text[after..after + bytes[after..].iter().take_while(is_in_body).count()];
-        let body = body.trim_end_matches('.');
+        let body_within = |limit: usize| {
+            let own = bytes[after..].iter().take(limit);
+            let length = own.take_while(|byte| alphabet.has(**byte)).count();
+            text[after..after + length].trim_end_matches('.')
+        };
+        let body = body_within(JUDGED);
+        if body.len() < least || is_masked(body) {
+            return None;
+        }
         let end = after + body.len();
 
         let is_real = match alphabet {
@@ -167,10 +173,12 @@ impl Marker {
         } else {
             at
         };
-        (is_real && body.len() >= least && !is_masked(body)).then_some(start..end)
+        is_real.then(|| start..after + body_within(usize::MAX).len())
     }
 }
 
+/// A body is judged by this much of its start, so that the cost of many prefixes in a row is linear.
+const JUDGED: usize = 256;
 /// No token has more than this before a marker in its middle.
 const MAX_LEAD: usize = 48;
 
@@ -192,30 +200,18 @@ pub(super) fn find(text: &str, run: Range<usize>, secrets: &mut Vec<Secret>) {
             .build(markers.iter().map(|marker| marker.text));
         (search.expect("the markers are few and fixed"), markers)
     });
-    /// A run with more markers than this that are no tokens is some encoded file.
-    const MAX_TRIES: usize = 64;
 
     let (search, markers) = &*MARKERS;
-    let (mut covered, mut tries) = (run.start, 0);
+    let mut covered = run.start;
     for found in search.find_overlapping_iter(&text[run.clone()]) {
         let (marker, at) = (&markers[found.pattern()], run.start + found.start());
         if at < covered {
             continue;
         }
-        match marker.token_at(text, at) {
-            Some(range) => {
-                covered = range.end;
-                let kind = marker.token.0;
-                secrets.push(Secret { kind, range });
-            }
-            None if tries == MAX_TRIES => return,
-            None => {
-                tries += usize::from(
-                    marker.is_unmistakable()
-                        || starts_word(text.as_bytes(), at)
-                        || marker.is_inside,
-                )
-            }
+        if let Some(range) = marker.token_at(text, at) {
+            covered = range.end;
+            let kind = marker.token.0;
+            secrets.push(Secret { kind, range });
         }
     }
 }
