@@ -195,3 +195,10 @@ fn a_secret_that_a_key_or_a_question_names_is_not_shown() {
     assert!(found.contains("[REDACTED]"), "{found}");
     assert_lacks(&found, &["plainword"]);
 }
+
+#[test]
+fn a_long_run_that_found_no_test_has_not_passed() {
+    let output = "collecting \\n \"é\"\n".repeat(100) + "no tests ran in 0.01s";
+    let session = recovered(&Sandbox::new(), &talk().prints("pytest", &output));
+    assert_eq!(session["checks"], json!([]));
+}

@@ -92,7 +92,7 @@ fn shell(text: &str) {
     let (line, output) = text.split_once("\n\n").unwrap_or((text, ""));
     let commands = ctx_shell::parse(&Clean::new(line), "/shop");
     for succeeded in [true, false] {
-        let signs = ctx_shell::Signs::for_verdict(output, &commands, succeeded);
+        let signs = ctx_shell::Signs::of(output);
         let verdicts = ctx_shell::verdicts(&commands, succeeded, &signs);
         assert_eq!(verdicts.len(), commands.len());
     }

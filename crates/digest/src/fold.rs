@@ -184,7 +184,8 @@ impl Digest {
     }
 
     fn command(&mut self, call: &Open, status: Status, output: Lazy, mark: Mark) {
-        let Some(run) = Run::new(call, status, output, mark) else {
+        let may_settle = self.runs.failures().next().is_some();
+        let Some(run) = Run::new(call, status, output, mark, may_settle) else {
             return;
         };
         for (command, _) in run.commands_that_ran() {

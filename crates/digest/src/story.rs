@@ -41,12 +41,12 @@ impl Story {
             tool: "Bash",
             action: &Action::Shell(line.to_owned()),
             folder: None,
-            input: Lazy(&String::new),
+            input: Lazy(&|_| String::new()),
         };
         self.step(What::Call(call)).step(What::Result {
             call: "",
             status,
-            output: Lazy(&|| output.to_owned()),
+            output: Lazy(&|_| output.to_owned()),
         })
     }
 

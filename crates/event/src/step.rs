@@ -27,12 +27,27 @@ pub struct Cite {
 
 /// A text that is decoded only if somebody reads it. Most tool output is never read.
 #[derive(Clone, Copy)]
-pub struct Lazy<'a>(pub &'a dyn Fn() -> String);
+pub struct Lazy<'a>(pub &'a dyn Fn(Extent) -> String);
+
+/// How much of a text its reader needs. It may be given more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// All of it.
+    Whole,
+    /// Its last few lines.
+    End,
+}
 
 impl Lazy<'_> {
     /// Decodes the text.
     pub fn read(self) -> String {
-        self.0()
+        self.0(Extent::Whole)
+    }
+
+    /// Decodes at least its last few lines. They are not to be kept, since a secret may have been
+    /// parted from its name.
+    pub fn read_end(self) -> String {
+        self.0(Extent::End)
     }
 }
 
@@ -176,14 +191,14 @@ impl Event {
                     tool: &call.tool,
                     action: &call.action,
                     folder: None,
-                    input: Lazy(&|| call.input.clone()),
+                    input: Lazy(&|_| call.input.clone()),
                 };
                 tell(self.line, self.at, What::Call(step));
                 if let Some(outcome) = &call.outcome {
                     let result = What::Result {
                         call: "",
                         status: outcome.status,
-                        output: Lazy(&|| outcome.output.clone()),
+                        output: Lazy(&|_| outcome.output.clone()),
                     };
                     tell(self.line, outcome.at, result);
                 }

@@ -91,18 +91,12 @@ impl<'a> Signs<'a> {
         signs
     }
 
-    /// Reads as much of `output` as can change the verdict on `commands`. Where a status of 0 speaks
-    /// for all of them, only a summary that no test was run can, and that stands at the end.
-    pub fn for_verdict(output: &'a str, commands: &[Command], succeeded: bool) -> Self {
-        const SUMMARY: usize = 300;
-        if succeeded && commands.iter().all(|command| command.is_exposed) {
-            let start = output.ceil_char_boundary(output.len().saturating_sub(SUMMARY));
-            let end = Self::of_any_part(&output[start..]);
-            if !end.no_tests {
-                return end;
-            }
-        }
-        Self::of(output)
+    /// Whether a status of 0 says all that there is to say of `commands`, whose output has this `end`.
+    /// It does if it speaks for each of them, unless a summary says that no test was run.
+    pub fn add_nothing_to_success(commands: &[Command], end: &str) -> bool {
+        commands.iter().all(|command| command.is_exposed)
+            && !end.contains('\x1b')
+            && !Signs::of_any_part(end).no_tests
     }
 
     fn read_test_line(&mut self, line: &'a str) {

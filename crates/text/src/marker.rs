@@ -1,6 +1,9 @@
 //! Marks our own output, and drops it when it comes back in a transcript.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 const TAG: &str = "ctx-recovered";
 
@@ -38,8 +41,11 @@ pub fn remove_blocks<'a>(text: &'a str, open: &str, close: &str) -> Cow<'a, str>
 /// Words that only mention a marker stay, and so do those that follow a partial paste.
 pub fn strip(text: &str) -> Cow<'_, str> {
     // Every tool's output passes here, and this search is several times as fast as `str::contains`.
-    let has = |marker: &str| memchr::memmem::find(text.as_bytes(), marker.as_bytes()).is_some();
-    if !has(TAG) && !has(NOTICE) {
+    static MARKERS: LazyLock<[Finder; 2]> = LazyLock::new(|| [TAG, NOTICE].map(Finder::new));
+    if MARKERS
+        .iter()
+        .all(|marker| marker.find(text.as_bytes()).is_none())
+    {
         return Cow::Borrowed(text);
     }
     let text = remove_tagged(text, "<", ">");

@@ -125,7 +125,7 @@ impl Events {
                 tool: "",
                 action: &Action::Other(String::new()),
                 folder: None,
-                input: step::Lazy(&String::new),
+                input: step::Lazy(&|_| String::new()),
             };
             self.call(&unknown, step);
         }

@@ -33,8 +33,15 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    /// `None` if the call was refused, and so never ran.
-    pub fn new(call: &Open, status: Status, output: Lazy, mark: Mark) -> Option<Self> {
+    /// `None` if the call was refused, and so never ran. `may_settle` says that a failure stands,
+    /// which the names of the tests that passed may settle.
+    pub fn new(
+        call: &Open,
+        status: Status,
+        output: Lazy,
+        mark: Mark,
+        may_settle: bool,
+    ) -> Option<Self> {
         let Work::Command { line, folder } = &call.work else {
             return None;
         };
@@ -57,7 +64,7 @@ impl Run {
             raw_output: String::new(),
             output: OnceCell::new(),
         };
-        if run.needs_output(status) {
+        if run.needs_output(status) && (may_settle || !run.is_plain_pass(status, output)) {
             run.raw_output = output.read();
             run.raw_output.insert_str(0, &call.printed);
             if memchr::memchr(b'\x1b', run.raw_output.as_bytes()).is_some() {
@@ -79,8 +86,19 @@ impl Run {
         })
     }
 
+    /// Whether it is only checks that passed, whose long output need not be decoded.
+    fn is_plain_pass(&self, status: Status, output: Lazy) -> bool {
+        let reports_something = |command: &Command| {
+            matches!(command.effect, Effect::Git(_) | Effect::OpenPullRequest(_))
+        };
+        status == Status::Ok
+            && !self.was_job
+            && !self.commands.iter().any(reports_something)
+            && Signs::add_nothing_to_success(&self.commands, &output.read_end())
+    }
+
     fn judge(&mut self, succeeded: bool) {
-        let signs = Signs::for_verdict(&self.raw_output, &self.commands, succeeded);
+        let signs = Signs::of(&self.raw_output);
         self.verdicts = ctx_shell::verdicts(&self.commands, succeeded, &signs);
         (self.is_false_start, self.has_conflict) = (signs.false_start, signs.conflict);
         if self.verdicts.contains(&Verdict::Failed) {

@@ -193,6 +193,19 @@ impl<'a> Json<'a> {
             .map_or_else(|| self.parts().join("\n"), Cow::into_owned)
     }
 
+    /// The last few lines of [`Json::text`], or all of it where they cannot be told apart.
+    pub fn end_of_text(&self) -> String {
+        const END: usize = 300;
+        let end = || {
+            let Self::Raw(raw) = self else { return None };
+            let start = raw.strip_prefix('"')?.len().checked_sub(END)?;
+            // An `n` after an even number of backslashes ends no line, but no escape runs past it.
+            let line_end = memchr::memmem::rfind(&raw.as_bytes()[..start], b"\\n")?;
+            serde_json::from_str(&format!("\"{}", &raw[line_end + 2..])).ok()
+        };
+        end().unwrap_or_else(|| self.text())
+    }
+
     /// Every string in it, down to `depth` levels, a line each. The keys are left out, so a string
     /// whose key names it as a secret is redacted here.
     pub fn strings(&self, depth: usize) -> String {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use ctx_event::step::{self, Cite, Lazy, Step, What};
+use ctx_event::step::{self, Cite, Extent, Lazy, Step, What};
 use ctx_event::{About, Action, Coverage, Ending, Sender, Status};
 use ctx_text::json::Json;
 use ctx_text::{Clean, marker};
@@ -248,7 +248,7 @@ impl<'a> Out<'a> {
             tool: name,
             action: &tools::action(tool, &input),
             folder: folder.as_deref(),
-            input: Lazy(&|| input.strings(6)),
+            input: Lazy(&|_| input.strings(6)),
         }));
     }
 
@@ -259,7 +259,7 @@ impl<'a> Out<'a> {
             tool: name,
             action,
             folder,
-            input: Lazy(&String::new),
+            input: Lazy(&|_| String::new()),
         }));
     }
 
@@ -272,8 +272,20 @@ impl<'a> Out<'a> {
 
     /// Yields how the call `id` ended. `output` is decoded only if somebody reads it.
     pub fn result(&mut self, id: &str, status: Status, output: impl Fn() -> String) {
-        let without_our_own = || {
-            let output = output();
+        self.result_by_extent(id, status, |_| output());
+    }
+
+    /// Like [`Out::result`], for an output whose end can be decoded by itself.
+    pub fn result_in(&mut self, id: &str, status: Status, output: &Json) {
+        self.result_by_extent(id, status, |extent| match extent {
+            Extent::Whole => output.text(),
+            Extent::End => output.end_of_text(),
+        });
+    }
+
+    fn result_by_extent(&mut self, id: &str, status: Status, output: impl Fn(Extent) -> String) {
+        let without_our_own = |extent| {
+            let output = output(extent);
             match marker::strip(&output) {
                 Cow::Owned(stripped) => stripped,
                 Cow::Borrowed(_) => output,

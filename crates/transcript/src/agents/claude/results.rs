@@ -61,7 +61,7 @@ fn command(id: &str, content: &Json, details: &Json, out: &mut Out) {
         None if details.get("interrupted").is_true() => Status::Interrupted,
         None => Status::Ok,
     };
-    out.result(id, status, || content.text());
+    out.result_in(id, status, content);
 }
 
 fn delegate(id: &str, content: &Json, details: &Json, out: &mut Out) {
