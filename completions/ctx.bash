@@ -2974,7 +2974,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__session__subcmd__adopt)
-            opts="-C -h --json --color --help"
+            opts="-C -h --undo --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -172,6 +172,7 @@ complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcomm
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from adopt" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from adopt" -l undo -d 'Take the adoption back'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from adopt" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from adopt" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "list" -d 'List this project\'s sessions from every agent, newest first'

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Claude, Sandbox, assert_lacks, column};
+use crate::support::{Claude, Sandbox, assert_has, assert_lacks, column};
 
 fn talk() -> Claude {
     Claude::new("aaaa1111", "09:00").user("Price the fares.")
@@ -201,4 +201,64 @@ fn a_long_run_that_found_no_test_has_not_passed() {
     let output = "collecting \\n \"é\"\n".repeat(100) + "no tests ran in 0.01s";
     let session = recovered(&Sandbox::new(), &talk().prints("pytest", &output));
     assert_eq!(session["checks"], json!([]));
+}
+
+fn readback(talk: &Claude) -> String {
+    let sandbox = Sandbox::new();
+    talk.save(&sandbox);
+    sandbox.remember()
+}
+
+#[test]
+fn the_opening_request_is_the_goal_only_until_something_else_is_asked() {
+    let done = talk().edits("fares.py").ends("Priced.");
+    assert_has(
+        &readback(&done.clone().user("go on")),
+        &["The request before it: \"Price the fares.\""],
+    );
+    let text = readback(&done.user("Paint the ramp in the colours of the fleet."));
+    assert_has(
+        &text,
+        &["It began, 1 request ago, with: \"Price the fares.\""],
+    );
+}
+
+#[test]
+fn a_plan_that_a_later_request_overtook_is_called_an_earlier_one() {
+    let plan = "Implement the following plan:\n\n# Fares\n1. Add a table";
+    let talk = Claude::new("aaaa1111", "09:00")
+        .user(plan)
+        .edits("fares.py");
+    assert_has(&readback(&talk), &["Approved plan \"Fares\""]);
+    let text = readback(&talk.ends("Done.").user("Now paint the ramp red."));
+    assert_has(
+        &text,
+        &["An earlier plan \"Fares\", approved 1 request ago"],
+    );
+}
+
+#[test]
+fn an_interrupted_turn_is_not_credited_with_an_earlier_turns_work() {
+    let done = talk()
+        .edits("fares.py")
+        .prints("pytest", "1 passed")
+        .ends("Priced.");
+    let text = readback(&done.user("Paint the ramp."));
+    assert_has(
+        &text,
+        &["did not complete, with no edit recorded"],
+    );
+}
+
+#[test]
+fn a_terse_answer_comes_with_the_question() {
+    let text = readback(
+        &talk()
+            .ends("Rounding and tax are wrong. Which shall I mend?")
+            .user("all four"),
+    );
+    assert_has(
+        &text,
+        &["It answered the agent's: \"Rounding and tax are wrong."],
+    );
 }

@@ -58,7 +58,7 @@ fn rules_outlive_a_compaction_and_its_summary_is_not_the_user() {
             .ends("It adds.");
     }
     talk.compacts().user("Add refunds.").save(&sandbox);
-    let text = sandbox.line("remember --budget 700").ok();
+    let text = sandbox.line("remember --budget 720").ok();
     assert_has(
         &text,
         &[

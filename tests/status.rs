@@ -138,6 +138,15 @@ fn a_former_folder_is_named_without_its_words_until_it_is_adopted() {
     lose_cache(&sandbox);
     assert_eq!(sandbox.session()["id"], "aaaa1111");
     assert_eq!(listed(&sandbox), ["aaaa1111"]);
+    // Its agent would not find it without its folder.
+    let command = &sandbox.json(&["status"])["sessions"][0]["command"];
+    assert_eq!(command, "ctx remember --session aaaa1111");
+    let carried = sandbox.json(&["resume", "--in", "codex", "--print"]);
+    assert_eq!(carried["folder"], json!(sandbox.project));
+
+    let undone = sandbox.json(&["session", "adopt", old.to_str().unwrap(), "--undo"]);
+    assert_eq!(undone["changed"], true);
+    assert!(listed(&sandbox).is_empty());
 }
 
 #[test]
@@ -210,4 +219,22 @@ fn a_folder_of_several_projects_is_not_adopted() {
         .save(&sandbox);
     let adopt = format!("session adopt {}", old.display());
     assert_has(&sandbox.line(&adopt).fails(1), &["several projects"]);
+}
+
+#[test]
+fn a_continue_on_another_branch_takes_up_no_session() {
+    for (branch, open) in [
+        ("fares", &["bbbb2222"][..]),
+        ("tides", &["bbbb2222", "aaaa1111"]),
+    ] {
+        let sandbox = Sandbox::new();
+        cut_off("aaaa1111", "08:00")
+            .with("gitBranch", "fares")
+            .save(&sandbox);
+        let sequel = Claude::new("bbbb2222", "09:00")
+            .user("continue")
+            .edits("tides.py");
+        sequel.with("gitBranch", branch).save(&sandbox);
+        assert_eq!(listed(&sandbox), open, "{branch}");
+    }
 }

@@ -41,7 +41,7 @@ pub struct Catalog {
 struct Entry {
     stamp: u64,
     head: Head,
-    outline: Option<Outline>,
+    outline: Option<Box<Outline>>,
 }
 
 /// How far a session has been folded, and what its file was like then.
@@ -56,8 +56,8 @@ struct Resumption {
 pub struct Listed {
     /// The session, identified.
     pub source: Source,
-    /// `None` until it has been folded.
-    pub outline: Option<Outline>,
+    /// `None` until it has been folded. It is boxed because long lists are sorted and filtered.
+    pub outline: Option<Box<Outline>>,
 }
 
 fn key(source: &Source) -> String {
@@ -78,7 +78,7 @@ fn entry_row(source: &Source, outline: Option<&Outline>) -> Row {
     let entry = Entry {
         stamp: source.stamp(),
         head: source.head(),
-        outline: outline.cloned(),
+        outline: outline.cloned().map(Box::new),
     };
     Row::new(key(source), folder_of(source)).with(Column::Entry, &entry)
 }
@@ -96,7 +96,7 @@ impl Catalog {
     /// left out, and its error is added to `problems`.
     pub fn identify(&self, sources: Vec<Source>, problems: &mut Vec<String>) -> Vec<Listed> {
         let keys: Vec<_> = sources.iter().map(key).collect();
-        let entries = self.database.read::<Entry>(Column::Entry, &keys);
+        let entries = self.database.read::<Box<Entry>>(Column::Entry, &keys);
         let mut listed: Vec<_> = sources.into_iter().zip(entries).map(known).collect();
 
         let mut unknown: Vec<_> = listed
@@ -169,7 +169,7 @@ impl Catalog {
                 return None;
             }
         };
-        let outline = listed.outline.insert(folded.outline(source));
+        let outline = listed.outline.insert(Box::new(folded.outline(source)));
         match row {
             Some(row) if keeps_digest => Some(row),
             _ if folded.is_partial => None,
@@ -250,7 +250,7 @@ fn prepare_beside() {
     ONCE.call_once(|| drop(std::thread::Builder::new().spawn(ctx_digest::prepare)));
 }
 
-fn known((mut source, entry): (Source, Option<Entry>)) -> Listed {
+fn known((mut source, entry): (Source, Option<Box<Entry>>)) -> Listed {
     let mut outline = None;
     if let Some(entry) = entry.filter(|entry| entry.stamp == source.stamp()) {
         if !source.is_identified() {

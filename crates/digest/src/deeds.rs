@@ -159,7 +159,7 @@ pub(crate) fn clauses(reply: &str) -> Vec<&str> {
         return found;
     }
     let mut offers_options = false;
-    for line in reply.split("```").step_by(2).flat_map(str::lines) {
+    for line in ctx_text::markdown::outside_code(reply).flat_map(str::lines) {
         let is_item = ctx_text::markdown::list_item(line).is_some();
         if !is_item && !line.trim().is_empty() {
             offers_options = introduces_options(line);

@@ -108,7 +108,7 @@ fn labelled<'a>(line: &'a str, label: &str) -> Option<&'a str> {
 /// The one option with this label. Among several lists, only a single one that is called options
 /// can be the one that was meant.
 fn option<'a>(reply: &'a str, label: &str) -> Option<&'a str> {
-    let lines = reply.split("```").step_by(2).flat_map(str::lines);
+    let lines = ctx_text::markdown::outside_code(reply).flat_map(str::lines);
     let mut found: Vec<_> = lines
         .filter_map(|line| Some((line, labelled(line, label)?)))
         .collect();

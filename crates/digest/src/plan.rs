@@ -32,6 +32,7 @@ const DIVIDERS: &[&str] = &[
     "files",
     "files to modify",
     "files changed",
+    "files modified",
     "key changes",
     "root cause",
     "fix",
@@ -46,6 +47,9 @@ const DESCRIPTIONS: &[&str] = &[
     "root cause",
     "current state",
 ];
+
+/// The lists under these say how the work is to be checked, and are kept apart by their heading.
+const VERIFICATIONS: &[&str] = &["verification", "testing", "test plan"];
 
 /// An approved plan.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,7 +69,9 @@ pub struct Plan {
 impl Plan {
     pub(crate) fn new(text: &str, path: Option<&str>, mark: Mark) -> Self {
         let text = Clean::new(text);
-        let mut lines = text.split("```").step_by(2).flat_map(str::lines).peekable();
+        let mut lines = markdown::outside_code(&text)
+            .flat_map(str::lines)
+            .peekable();
         let title = lines.next_if(|line| markdown::heading(line).is_some());
         let title = title.and_then(markdown::heading).map(|(_, title)| title);
 
@@ -87,6 +93,7 @@ impl Plan {
 
 fn outline<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let (mut steps, mut lists_steps) = (Vec::new(), true);
+    let mut held_heading = None;
     for line in lines {
         if let Some((_, title)) = markdown::heading(line) {
             let name = title.trim_end_matches(':').to_lowercase();
@@ -97,10 +104,12 @@ fn outline<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
                     .any(|word| name.starts_with(word));
             // A step's own list is its detail.
             lists_steps = !is_numbered && !DESCRIPTIONS.contains(&name.as_str());
+            held_heading = VERIFICATIONS.contains(&name.as_str()).then_some(title);
             if !is_divider {
                 steps.push(title);
             }
         } else if lists_steps && is_numbered_item(line) {
+            steps.extend(held_heading.take());
             steps.push(line);
         }
     }
@@ -128,6 +137,10 @@ mod tests {
         let text = "# Plan: Fares\n## Context\n1. It is slow\n## Steps\n1. Add a table\n\
             ### 2. Use it\n1. detail\n```\n# comment\n```";
         assert_eq!(steps(text), ["1. Add a table", "2. Use it"]);
+        assert_eq!(
+            steps("# Fares\n1. Add it\n## Testing\n1. Run it"),
+            ["1. Add it", "Testing", "1. Run it"]
+        );
         assert_eq!(steps("# Fares\n- Add a table"), ["- Add a table"]);
     }
 }

@@ -48,6 +48,7 @@ pub struct Turn {
 
 impl Turn {
     pub(crate) fn start(&mut self, request: Said, from: Option<Clean>, is_substantive: bool) {
+        let follows_question = self.open_question().is_some();
         let before = std::mem::take(self);
         let mut last_substantive = before.last_substantive;
         if before.last_request_was_substantive {
@@ -60,7 +61,10 @@ impl Turn {
         let text = request.text.as_str();
         let offered = before.reply.as_ref();
         let picked = offered.map_or(Vec::new(), |reply| options::picked(text, reply));
-        let is_answer = ctx_intent::is_bare(text) || refers_back(text) || !picked.is_empty();
+        let is_answer = ctx_intent::is_bare(text)
+            || refers_back(text)
+            || !picked.is_empty()
+            || (follows_question && is_terse(text));
         let stands_alone = is_substantive && !is_answer;
         *self = Self {
             answered: before.reply.filter(|_| is_answer),
@@ -115,6 +119,12 @@ impl Turn {
             mark: reply.mark,
         })
     }
+}
+
+/// Whether `text` has too few words to be understood by itself, as "all four" has.
+fn is_terse(text: &str) -> bool {
+    const FEW_WORDS: usize = 3;
+    text.len() <= 24 && !text.starts_with('/') && text.split_whitespace().count() <= FEW_WORDS
 }
 
 /// Whether `text` is short, and opens with an answer or points at something that it does not name:

@@ -89,7 +89,7 @@ impl Words {
         self.opening.get_or_insert_with(|| quote(OPENING));
         push_within(&mut self.recent, quote(2 * QUOTE), MAX_RECENT);
 
-        let prose = request.text.split("```").step_by(2);
+        let prose = ctx_text::markdown::outside_code(&request.text);
         let sentences: Vec<_> = prose.flat_map(ctx_text::sentences).collect();
         for sentence in sentences.iter().filter(|sentence| takes_back(sentence)) {
             self.take_back(sentence, request.mark);

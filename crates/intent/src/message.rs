@@ -1,5 +1,7 @@
 //! Turns a message into clauses of comparable words.
 
+use std::borrow::Cow;
+
 use unicode_normalization::char::decompose_canonical;
 
 use crate::phrases::{self, List};
@@ -38,8 +40,16 @@ impl Word {
 
 /// Calls `each` with every word of `text`.
 pub(crate) fn words(text: &str, mut each: impl FnMut(&str)) {
-    let mut word = String::new();
-    for c in (text.to_lowercase() + " ").chars() {
+    let mut word = String::with_capacity(32);
+    let lower = if text
+        .bytes()
+        .any(|byte| !byte.is_ascii() || byte.is_ascii_uppercase())
+    {
+        Cow::Owned(text.to_lowercase())
+    } else {
+        Cow::Borrowed(text)
+    };
+    for c in lower.chars().chain([' ']) {
         match c {
             _ if c.is_ascii_alphanumeric() => word.push(c),
             '\'' | '’' | '\u{300}'..='\u{36f}' => {}

@@ -3,9 +3,10 @@
 //! This runs on every prompt, so a list is indexed by its first words only when it is first used, and a phrase is
 //! compiled only when a message has its first word.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
+
+use foldhash::HashMap;
 
 use crate::message::{Word, words};
 

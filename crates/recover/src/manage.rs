@@ -92,6 +92,15 @@ pub fn adopt(context: Context, folder: &Path) -> Result<usize, Error> {
     adopted.map(|_| sessions.len()).map_err(Error::State)
 }
 
+/// Takes an adoption back. Returns whether this project had adopted `folder`.
+pub fn disown(context: Context, folder: &Path) -> Result<bool, Error> {
+    let project = context.project;
+    let changed = project
+        .personal_file()
+        .change(|personal| personal.disown(folder, &project.root));
+    changed.map_err(Error::State)
+}
+
 /// `path`, which is absolute and need not exist, as agents would have recorded it.
 pub fn folder_named(path: &Path) -> PathBuf {
     ctx_shell::resolve("", &path.to_string_lossy()).into()

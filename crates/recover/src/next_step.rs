@@ -73,8 +73,18 @@ impl Readback {
 /// `None` if its turn ended and left nothing open.
 fn of_open_session(session: &Session) -> Option<String> {
     let open = open_work(session).join(", ");
+    let has_edited = session
+        .files_edited
+        .iter()
+        .any(|edit| edit.is_of_last_turn && !edit.is_aside);
+    let has_committed = session.commits.iter().any(|commit| commit.is_of_last_turn);
+    let is_untouched = session.turn.state != State::Finished
+        && session.channel.is_none()
+        && !has_edited
+        && !has_committed;
     let also = match state_of_edits(session) {
         _ if !open.is_empty() => format!(", and {open}"),
+        _ if is_untouched => ", with no edit recorded".to_owned(),
         Some(state) => format!(", and {state}"),
         None => String::new(),
     };
@@ -140,7 +150,10 @@ fn state_of_edits(session: &Session) -> Option<String> {
         .checks
         .iter()
         .filter(|check| check.status != Outcome::Unknown && !check.is_formatter);
-    let check = ended.next().and_then(|check| {
+    let latest_test = ended
+        .clone()
+        .find(|check| check.is_test && !check.edited_since);
+    let check = latest_test.or(ended.next()).and_then(|check| {
         let command = code(&check.command.brief(60));
         if check.edited_since {
             return Some(format!("{command} has no result since the last edit"));

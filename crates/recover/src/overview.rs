@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 
 use ctx_store::Backlog;
 use ctx_store::personal::Personal;
@@ -42,7 +43,26 @@ pub(crate) struct OpenSession {
 }
 
 impl OpenSession {
-    pub fn new(candidate: &Candidate, clock: &Clock) -> Self {
+    /// Describes each of `candidates`. Most of them share a folder, which is looked at only once.
+    pub fn all(candidates: &[Candidate], clock: &Clock) -> Vec<Self> {
+        let mut folders = HashMap::new();
+        let mut exists = |folder: &Path| match folders.get(folder.as_os_str()) {
+            Some(exists) => *exists,
+            None => *folders
+                .entry(folder.as_os_str().to_owned())
+                .or_insert(folder.is_dir()),
+        };
+        let describe = |candidate: &Candidate| {
+            // An agent finds its session again only in the folder that it ran in.
+            let first = candidate.source.about.folder.as_deref();
+            let last = Path::new(candidate.outline.folder.as_str());
+            let has_folder = first.is_none_or(&mut exists) || exists(last);
+            Self::new(candidate, has_folder, clock)
+        };
+        candidates.iter().map(describe).collect()
+    }
+
+    fn new(candidate: &Candidate, has_folder: bool, clock: &Clock) -> Self {
         let Candidate {
             source, outline, ..
         } = candidate;
@@ -50,10 +70,6 @@ impl OpenSession {
             candidate.state(clock),
             shell_word(ctx_event::short_id(&source.about.id)),
         );
-        // An agent finds its session again only in the folder that it ran in.
-        let last_folder = Path::new(outline.folder.as_str());
-        let has_folder =
-            source.about.folder.as_deref().is_none_or(Path::is_dir) || last_folder.is_dir();
         let can_resume = source.spec().launch.is_some() && state != State::Running && has_folder;
         Self {
             agent: source.agent().id,
@@ -132,10 +148,13 @@ impl Overview {
             is_of_machine: true,
             ..Self::default()
         };
+        overview.sessions.reserve(survey.candidates.len());
         let mut by_root = by_root(survey.candidates, context.project.personal());
-        by_root.entry(context.project.root.clone()).or_default();
+        by_root
+            .entry(context.project.root.clone().into())
+            .or_default();
         for (root, candidates) in by_root {
-            match Project::discover(&root, context.homes.home(), None) {
+            match Project::discover(Path::new(&root), context.homes.home(), None) {
                 Ok(project) => overview.add(context, &project, candidates),
                 Err(_) => overview.add_sessions(context, None, candidates),
             }
@@ -151,10 +170,7 @@ impl Overview {
     ) {
         Closings::mark_in(project, context, &mut candidates);
         let open = choice::open_work(context, candidates);
-        self.sessions.extend(
-            open.iter()
-                .map(|candidate| OpenSession::new(candidate, context.clock)),
-        );
+        self.sessions.extend(OpenSession::all(&open, context.clock));
     }
 
     fn add(&mut self, context: Context, project: &Project, candidates: Vec<Candidate>) {
@@ -219,17 +235,19 @@ impl Overview {
 }
 
 /// Groups sessions by the root of their worktree, and keeps their order.
-fn by_root(candidates: Vec<Candidate>, personal: &Personal) -> BTreeMap<PathBuf, Vec<Candidate>> {
+fn by_root(candidates: Vec<Candidate>, personal: &Personal) -> BTreeMap<OsString, Vec<Candidate>> {
     let (mut roots, mut groups) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
     for candidate in candidates {
         let folder = candidate.source.about.folder.clone().unwrap_or_default();
-        let find = |folder: &PathBuf| {
+        let find = |folder: &Path| {
             let root = personal
                 .adopter_of(folder)
                 .or_else(|| ctx_repo::root_of(folder));
-            root.map_or_else(|| folder.clone(), Path::to_owned)
+            root.unwrap_or(folder).to_owned()
         };
-        let root = roots.entry(folder).or_insert_with_key(find);
+        let root = roots
+            .entry(folder.into_os_string())
+            .or_insert_with_key(|folder| find(Path::new(folder)).into_os_string());
         groups.entry(root.clone()).or_default().push(candidate);
     }
     groups

@@ -141,10 +141,9 @@ impl Readback {
             .warnings
             .extend(project.personal().problem().map(ToString::to_string));
 
-        let describe = |other| OpenSession::new(other, context.clock);
         let mut readback = Self {
             session,
-            other_sessions: choice.others.iter().map(describe).collect(),
+            other_sessions: OpenSession::all(&choice.others, context.clock),
             possible_sessions: choice.strays,
             repository,
             records,

@@ -3,82 +3,14 @@
 //! Files are first searched as raw bytes, and only those that may hold the text are decoded.
 
 use std::cmp::Reverse;
-use std::io::Read;
 
 use ctx_transcript::{Detail, Position};
 use rayon::prelude::*;
-use regex::{Regex, RegexBuilder, bytes};
+use regex::{Regex, RegexBuilder};
 
 use crate::corpus::{Corpus, Filter, Item, Passage};
+use crate::sieve::Sieve;
 use crate::{Error, Hit, Result, Results};
-
-/// Small enough to stay in the processor's cache between the read and the search.
-const CHUNK: usize = 128 << 10;
-/// Only this many characters of the text are looked for in raw bytes. Each can take [`WIDEST`] bytes there.
-const RAW_CHARS: usize = 48;
-const WIDEST: usize = 16;
-
-/// A pattern for the start of `text` as any JSON encoder may have escaped it, once or twice.
-fn raw_pattern(text: &str) -> String {
-    let escaped = |c: char| {
-        c.encode_utf16(&mut [0; 2])
-            .iter()
-            .map(|unit| format!(r"\\{{1,2}}u{unit:04x}"))
-            .collect::<String>()
-    };
-    let one = |c: char| match c {
-        '"' | '/' => format!(r"(?:\\{{0,3}}{c}|{})", escaped(c)),
-        '\\' => r"\\{1,4}".to_owned(),
-        '\t' => r"\\{1,2}t".to_owned(),
-        '<' | '>' | '&' | '\'' => format!("(?:{c}|{})", escaped(c)),
-        _ if c.is_ascii() => regex::escape(&c.to_string()),
-        _ => {
-            let cases = [c]
-                .into_iter()
-                .chain(c.to_lowercase())
-                .chain(c.to_uppercase());
-            format!(
-                "(?:{})",
-                cases
-                    .flat_map(|c| [c.to_string(), escaped(c)])
-                    .collect::<Vec<_>>()
-                    .join("|")
-            )
-        }
-    };
-    // The marks of what was redacted, and line ends, are not in the file as they are in the text.
-    let parts = text.split(ctx_text::secrets::REDACTED).flat_map(str::lines);
-    parts
-        .max_by_key(|part| part.len())
-        .unwrap_or_default()
-        .chars()
-        .take(RAW_CHARS)
-        .map(one)
-        .collect()
-}
-
-fn may_hold(item: &Item, raw: &bytes::Regex, buffer: &mut Vec<u8>) -> bool {
-    let Item::Session(source) = item else {
-        return true;
-    };
-    let Some(mut input) = source.raw().ok().filter(|_| !source.in_database()) else {
-        return true;
-    };
-    buffer.resize(CHUNK, 0);
-    let mut kept = 0;
-    loop {
-        let end = match input.read(&mut buffer[kept..]) {
-            Ok(0) => return false,
-            Ok(read) => kept + read,
-            Err(_) => return true,
-        };
-        if raw.is_match(&buffer[..end]) {
-            return true;
-        }
-        kept = end.min(RAW_CHARS * WIDEST);
-        buffer.copy_within(end - kept..end, 0);
-    }
-}
 
 fn newest_first(hits: &mut Vec<Hit>, limit: usize) {
     hits.sort_by_key(|hit| Reverse((hit.at, hit.line)));
@@ -132,19 +64,15 @@ fn hits_in(
 
 /// The newest `limit` passages that hold `text`.
 pub fn exact(corpus: &Corpus, text: &str, filter: &Filter, limit: usize) -> Result<Results> {
-    let too_long = |_| Error::Query("the text is too long to search for");
+    const TOO_LONG: &str = "the text is too long to search for";
     if text.trim().is_empty() {
         return Err(Error::Query("there is nothing to search for"));
     }
     let decoded = RegexBuilder::new(&regex::escape(text))
         .case_insensitive(true)
         .build()
-        .map_err(too_long)?;
-    let raw = bytes::RegexBuilder::new(&raw_pattern(text))
-        .case_insensitive(true)
-        .unicode(false)
-        .build()
-        .map_err(too_long)?;
+        .map_err(|_| Error::Query(TOO_LONG))?;
+    let sieve = Sieve::new(text).ok_or(Error::Query(TOO_LONG))?;
     let mut items: Vec<_> = corpus
         .items
         .iter()
@@ -161,12 +89,14 @@ pub fn exact(corpus: &Corpus, text: &str, filter: &Filter, limit: usize) -> Resu
             .is_none_or(|last| last.at <= Some(next.modified()))
     }) {
         let (now, later) = rest.split_at(batch.min(rest.len()));
-        let search = |(raw, buffer): &mut (bytes::Regex, Vec<u8>), item: &&Item| {
-            may_hold(item, raw, buffer).then(|| hits_in(item, corpus, filter, &decoded, wanted))
+        let search = |sieve: &mut Sieve, item: &&Item| {
+            sieve
+                .may_hold(item)
+                .then(|| hits_in(item, corpus, filter, &decoded, wanted))
         };
         for found in now
             .par_iter()
-            .map_init(|| (raw.clone(), Vec::new()), search)
+            .map_init(|| sieve.clone(), search)
             .flatten()
             .collect::<Vec<_>>()
         {

@@ -14,6 +14,7 @@ mod matcher;
 mod note;
 mod query;
 mod rank;
+mod sieve;
 mod tokens;
 
 pub use corpus::{Corpus, Filter, Item, Passage, Role};

@@ -42,6 +42,8 @@ pub struct Check {
     paths: Vec<String>,
     /// The names or patterns of the tests or packages that it is narrowed to.
     filters: Vec<String>,
+    /// It is a lint with other rules than the project's, so what it finds is an answer, not a failure.
+    pub is_query: bool,
 }
 
 /// Programs that run a project's own tasks.
@@ -114,7 +116,21 @@ const VALUE_OPTIONS: &[&str] = &[
     "--color",
     "--format",
 ];
+/// Options with which a linter sets the project's own choice of rules aside.
+const RULE_OPTIONS: &[&str] = &[
+    "--no-config",
+    "--isolated",
+    "--no-eslintrc",
+    "--no-config-lookup",
+    "--enable-only",
+    "--disable-all",
+];
 const SUITES: &[&str] = &["integration", "e2e", "acceptance", "smoke", "slow", "bench"];
+
+fn sets_rules(argument: &str) -> bool {
+    let option = argument.split('=').next().unwrap_or_default();
+    RULE_OPTIONS.contains(&option)
+}
 
 fn parts(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_alphanumeric())
@@ -195,6 +211,7 @@ impl Check {
             folder: folder.to_owned(),
             paths: Vec::new(),
             filters: Vec::new(),
+            is_query: kind == CheckKind::Lint && arguments.iter().any(|it| sets_rules(it)),
         };
         check.narrow(&arguments);
         Some(check)
@@ -243,7 +260,10 @@ impl Check {
         let is_as_wide = self.filters.is_empty()
             || (!earlier.filters.is_empty()
                 && earlier.filters.iter().all(|name| self.selects(name)));
-        is_as_wide && self.is_comparable(earlier) && self.reaches(earlier)
+        is_as_wide
+            && self.is_query == earlier.is_query
+            && self.is_comparable(earlier)
+            && self.reaches(earlier)
     }
 
     /// Whether the two runs use the same kind of tool on the same suite.

@@ -4,6 +4,7 @@
 //! how each of them ended, from the line's exit status and output. A line that does not parse has no
 //! commands, so it supports no claim. Nothing here runs a command or touches a file.
 
+mod cause;
 mod check;
 mod command;
 mod effect;
@@ -12,9 +13,10 @@ mod path;
 mod syntax;
 mod verdict;
 
+pub use cause::{cause_in, error_line};
 pub use check::{Check, CheckKind};
 pub use command::{Command, parse, without_cd};
 pub use effect::{Effect, Git};
-pub use output::{Committed, Signs, committed, error_line};
+pub use output::{Committed, Signs, committed};
 pub use path::{is_same_file, is_within, resolve};
 pub use verdict::{Verdict, verdicts};

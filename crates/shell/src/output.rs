@@ -1,7 +1,5 @@
 //! What the output of a command line says about how it went.
 
-use ctx_text::Clean;
-
 use crate::{CheckKind, Command};
 
 /// No more names of tests than this are collected from one output.
@@ -234,7 +232,7 @@ fn lines(output: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// Task runners put `[task] ` before each line of a task.
-fn split_task_prefix(line: &str) -> (&str, &str) {
+pub(crate) fn split_task_prefix(line: &str) -> (&str, &str) {
     match line
         .strip_prefix('[')
         .and_then(|rest| rest.split_once("] "))
@@ -250,7 +248,7 @@ fn is_false_start(line: &str) -> bool {
 }
 
 /// What the program under test logs may speak of errors while its test passes.
-fn is_log_line(line: &str) -> bool {
+pub(crate) fn is_log_line(line: &str) -> bool {
     let first = line.split(' ').next().unwrap_or_default();
     let is_located = first.ends_with(':') && first.matches(':').count() >= 2;
     let is_dated = first.len() >= 10 && first.starts_with("20");
@@ -260,7 +258,7 @@ fn is_log_line(line: &str) -> bool {
 }
 
 /// The name of the task that a runner's line reports as failed. It may be empty.
-fn failed_task<'a>(task: &'a str, line: &'a str) -> Option<&'a str> {
+pub(crate) fn failed_task<'a>(task: &'a str, line: &'a str) -> Option<&'a str> {
     const UNNAMED: &[&str] = &[
         "npm ERR!",
         "npm error",
@@ -298,7 +296,7 @@ fn is_located_error(line: &str) -> bool {
     is_place && row.parse::<u32>().is_ok() && column.parse::<u32>().is_ok() && !is_mild
 }
 
-fn is_diagnostic(line: &str) -> bool {
+pub(crate) fn is_diagnostic(line: &str) -> bool {
     line.starts_with("error[E")
         || line.starts_with("error: could not compile")
         || (line.contains(':') && (is_located_error(line) || line.contains(" error TS")))
@@ -329,112 +327,9 @@ pub fn committed(output: &str) -> impl Iterator<Item = Committed<'_>> {
     })
 }
 
-/// How well a line of output explains a failure. Framing and lines with no words are `None`.
-fn explanatory_weight(line: &str) -> Option<u8> {
-    const FRAMING: &[&str] = &[
-        "node.js v",
-        "exit code",
-        "wall time",
-        "chunk id",
-        "process ",
-        "original token",
-        "command exited",
-        "output:",
-        "<untrusted",
-        "</untrusted",
-        "(no output)",
-    ];
-    const NAMED: &[&str] = &[
-        "error:",
-        "error[",
-        "error ts",
-        "exception:",
-        "panicked",
-        "panic:",
-        "fatal:",
-    ];
-    const VAGUE: &[&str] = &[
-        "fail",
-        "error",
-        "not found",
-        "no such",
-        "denied",
-        "cannot",
-        "timed out",
-        "refused",
-    ];
-    const HEADS: &[&str] = &["--- FAIL", "FAILED ", "(fail) ", "CONFLICT (", "! ["];
-
-    let lower = line[..line.floor_char_boundary(400)].to_lowercase();
-    let has = |marks: &[&str]| marks.iter().any(|mark| lower.contains(mark));
-    let is_framing = line.len() < 40 && FRAMING.iter().any(|start| lower.starts_with(start));
-    if is_framing || !line.contains(char::is_alphabetic) {
-        return None;
-    }
-    let is_success = ["--- PASS", "=== ", "ok ", "(pass)", "$ "]
-        .iter()
-        .any(|s| line.starts_with(s));
-    Some(match line {
-        _ if is_success => 0,
-        _ if failed_task("", line).is_some() => 2,
-        // Python's unittest heads each report so, and gives the cause below it.
-        _ if line.starts_with("ERROR: test") || line.starts_with("FAIL: test") => 3,
-        _ if HEADS.iter().any(|head| line.starts_with(head)) && !line.starts_with("FAILED (") => 6,
-        _ if is_diagnostic(line) => 5,
-        _ if is_count_of_errors(&lower) => 2,
-        _ if has(NAMED) && !is_log_line(line) => 4,
-        _ if has(VAGUE) => 2,
-        _ => 1,
-    })
-}
-
-/// "error: found 2 errors" only sums up what other lines say.
-fn is_count_of_errors(lower: &str) -> bool {
-    let end = lower.trim_end_matches(['.', 's']);
-    let count = end.strip_suffix(" error");
-    count.is_some_and(|count| count.ends_with(|c: char| c.is_ascii_digit()))
-}
-
-/// The line of `output` that best says why a command failed.
-pub fn error_line(output: &Clean) -> Option<Clean> {
-    let mut best: Option<(u8, &str)> = None;
-    for line in output.split(['\n', '\r']) {
-        let (_, line) = split_task_prefix(line.trim());
-        let Some(weight) = explanatory_weight(line) else {
-            continue;
-        };
-        // The first error causes those after it. With no error in sight, the last line says most.
-        if best.is_none_or(|(known, _)| weight > known || (weight == known && weight <= 1)) {
-            best = Some((weight, line));
-        }
-    }
-    best.map(|(_, line)| output.part(line).brief(300))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_first_real_error_explains_a_failure() {
-        for (output, expected) in [
-            (
-                "Exit code 1\n[lint] $ x\na.go:1:2: unused\n[lint] ERROR task failed",
-                "a.go:1:2: unused",
-            ),
-            (
-                "FAIL: test_a\nAssertionError: 1 != 2\nFAILED (failures=1)",
-                "AssertionError: 1 != 2",
-            ),
-            (
-                "--- PASS: TestError\n--- FAIL: TestB (0s)\nFAIL",
-                "--- FAIL: TestB (0s)",
-            ),
-            ("starting\nit broke", "it broke"),
-        ] {
-            assert_eq!(error_line(&Clean::new(output)).unwrap().as_str(), expected);
-        }
-    }
 
     #[test]
     fn a_commit_is_read_from_gits_own_report() {

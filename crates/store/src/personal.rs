@@ -75,6 +75,12 @@ impl Personal {
         self.adopted.remove(root);
     }
 
+    /// Takes back the adoption of `folder` by the project at `root`.
+    pub fn disown(&mut self, folder: &Path, root: &Path) {
+        self.adopted
+            .retain(|former, project| former != folder || project != root);
+    }
+
     /// The root of the project that has adopted `folder`, or a folder above it.
     pub fn adopter_of(&self, folder: &Path) -> Option<&Path> {
         let root = folder.ancestors().find_map(|above| self.adopted.get(above));

@@ -76,6 +76,12 @@ pub fn live_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         })
 }
 
+/// The stretches of a message that stand outside triple backticks. People type these in mid-line and
+/// leave them open, so unlike [`live_lines`] this does not go by Markdown's rules.
+pub fn outside_code(message: &str) -> impl Iterator<Item = &str> {
+    message.split("```").step_by(2)
+}
+
 fn hidden_ranges(text: &str) -> Vec<Range<usize>> {
     if !["```", "~~~", "<!--"]
         .iter()

@@ -216,15 +216,15 @@ fn check_of(command: &Command) -> Option<Check> {
     }
 }
 
-/// A look that says "no", and a file that could not be moved, are no open work.
+/// A look that says "no", a lint that was only a query and a file that could not be moved are no
+/// open work.
 fn is_work(command: &Command) -> bool {
-    !matches!(
-        command.effect,
-        Effect::Look
-            | Effect::Scenery
-            | Effect::Housekeeping
-            | Effect::Git(Git::Other | Git::Switch(_))
-    )
+    match &command.effect {
+        Effect::Look | Effect::Scenery | Effect::Housekeeping => false,
+        Effect::Git(Git::Other | Git::Switch(_)) => false,
+        Effect::Check(check) => !check.is_query,
+        _ => true,
+    }
 }
 
 #[cfg(test)]
@@ -288,6 +288,7 @@ mod tests {
             "pytest nowhere/",
             "ERROR: file or directory not found: nowhere/",
         );
+        let story = story.fails("ruff check --isolated .", "a.py:1:1: F401 unused");
         assert!(story.failing().is_empty());
     }
 

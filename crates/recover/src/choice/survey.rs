@@ -31,7 +31,7 @@ pub(crate) enum Reach {
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
     pub source: Source,
-    pub outline: Outline,
+    pub outline: Box<Outline>,
     pub place: Place,
     pub standing: Standing,
 }
@@ -150,7 +150,8 @@ impl Survey {
 
     /// Adds the outlined sessions that hold a request, or with `only_ours` those of the project.
     pub fn add(&mut self, context: Context, listed: Vec<Listed>, only_ours: bool) {
-        let (mut seen, mut unread) = (HashSet::new(), 0);
+        let (mut seen, mut unread) = (HashSet::with_capacity(listed.len()), 0);
+        self.candidates.reserve(listed.len());
         for Listed { source, outline } in listed {
             let Some(outline) = outline else {
                 unread += 1;
@@ -185,7 +186,7 @@ impl Survey {
             }
         }
         self.candidates
-            .sort_by_key(|candidate| Reverse(candidate.ended()));
+            .sort_by_cached_key(|candidate| Reverse(candidate.ended()));
         if unread > 0 {
             let sessions = ctx_text::count(unread, "other session");
             self.warnings.push(format!(

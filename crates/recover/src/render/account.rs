@@ -188,18 +188,21 @@ fn was_acted_on(finding: &Finding, session: &Session) -> bool {
     edits.any(|edit| edit.line > finding.quote.line)
 }
 
-/// Whether a reply in mid-turn is only "Let me run the tests.", which the calls after it tell.
+/// Whether a reply in mid-turn only says what comes next, as "Fine. Let me run the tests." does. The
+/// calls after it tell that.
 fn only_announces(reply: &str, session: &Session) -> bool {
+    const SHORTEST_FINDING: usize = 40;
     const OPENERS: &[&str] = &["Let me ", "Now let me ", "Now I'll ", "I'll "];
-    let is_one_sentence = ctx_text::sentences(reply).count() == 1;
+    let announces = |sentence: &&str| OPENERS.iter().any(|opener| sentence.starts_with(opener));
+    let (announced, found): (Vec<_>, Vec<_>) = ctx_text::sentences(reply).partition(announces);
     session.turn.state != State::Finished
-        && is_one_sentence
-        && OPENERS.iter().any(|opener| reply.starts_with(opener))
+        && !announced.is_empty()
+        && found.concat().len() < SHORTEST_FINDING
 }
 
 /// `text` as one paragraph, without its blocks of code and its rules. Text that is only code stays.
 fn prose(text: &Clean) -> Clean {
-    let outside: Vec<_> = text.split("```").step_by(2).collect();
+    let outside: Vec<_> = ctx_text::markdown::outside_code(text).collect();
     let outside = outside.join("\n[code]\n");
     let lines = outside.lines();
     let lines = lines.filter(|line| line.contains(char::is_alphanumeric));

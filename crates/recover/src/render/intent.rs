@@ -1,6 +1,6 @@
 //! The goal, the approved plan, and the rules that the project and the user have laid down.
 
-use ctx_text::brief;
+use ctx_text::{brief, count};
 
 use super::{Renderer, by_place, cite, cite_with_age};
 use crate::layout::Need;
@@ -10,12 +10,10 @@ use crate::session::{Excerpt, Plan, Quote, Role, Session};
 const PLAN_TURNS: usize = 6;
 /// This many of the requests at which the work turned are quoted.
 const TURNING_POINTS: usize = 2;
-/// A shorter request, such as "lint fails", says nothing once its turn is over.
-const SHORTEST_TELLING: usize = 30;
+/// A request with fewer key words, such as "how about the others?", says nothing once its turn is over.
+const FEWEST_KEY_WORDS: usize = 4;
 /// A last request of this length needs none before it to be understood.
 const SELF_EXPLAINING: usize = 100;
-/// After this many further requests, the opening one may no longer be what the work is about.
-const OPENING_TURNS: usize = 2;
 const MAX_RULES: usize = 8;
 const MAX_ANSWERS: usize = 8;
 
@@ -35,12 +33,12 @@ impl Renderer<'_> {
         if let Some(goal) = goal.filter(|goal| !stands_for_plan(goal)) {
             let form = |max| {
                 let (text, line) = (goal.text.brief(max), cite(goal.line));
-                if session.has_standing_goal || goal.age <= OPENING_TURNS {
+                if session.has_standing_goal || !has_moved_on(session, goal.line, goal.age) {
                     return format!("> {text}{line}");
                 }
                 format!(
-                    "- It began, {} requests ago, with: \"{text}\"{line}",
-                    goal.age
+                    "- It began, {} ago, with: \"{text}\"{line}",
+                    count(goal.age, "request")
                 )
             };
 
@@ -48,7 +46,7 @@ impl Renderer<'_> {
                 .forms([(Need::High, form(240)), (Need::Low, form(500))]);
         }
         if let Some(plan) = &session.plan {
-            self.plan(plan);
+            self.plan(plan, has_moved_on(session, plan.line, plan.age));
         }
 
         let mut requests = telling_requests(session);
@@ -65,7 +63,7 @@ impl Renderer<'_> {
         }
     }
 
-    fn plan(&mut self, plan: &Plan) {
+    fn plan(&mut self, plan: &Plan, is_past: bool) {
         let title = plan
             .title
             .as_ref()
@@ -80,7 +78,14 @@ impl Renderer<'_> {
         } else {
             format!(" ({})", places.join(", "))
         };
-        let name = format!("Approved plan{title}{places}");
+        let name = if is_past {
+            format!(
+                "An earlier plan{title}, approved {} ago{places}",
+                count(plan.age, "request")
+            )
+        } else {
+            format!("Approved plan{title}{places}")
+        };
         if plan.age > PLAN_TURNS || plan.steps.is_empty() {
             return self.page.line(Need::Medium, name);
         }
@@ -175,6 +180,13 @@ impl Renderer<'_> {
     }
 }
 
+/// Whether the user has asked for something else since `line`, which was `age` requests ago. A bare
+/// "yes" or "go on" only carries the request before it on.
+fn has_moved_on(session: &Session, line: Option<usize>, age: usize) -> bool {
+    let behind = session.turn.request_behind.as_ref();
+    age > 0 && behind.is_none_or(|behind| behind.line > line)
+}
+
 /// The earlier requests that say what the work is about: the first, those at which it turned, and
 /// the latest. In a session that edits nothing, the one before that stands in for the turns.
 fn telling_requests(session: &Session) -> Vec<&Excerpt> {
@@ -193,17 +205,39 @@ fn telling_requests(session: &Session) -> Vec<&Excerpt> {
         if is_mostly_a_rule(request, session) {
             return false;
         }
-        let is_telling = request.quote.text.len() >= SHORTEST_TELLING || session.channel.is_some();
+        let is_telling = says_what_it_is_about(&request.quote) || session.channel.is_some();
         if is_quoted_above(session, &request.quote) || !(is_telling || request.is_opening) {
             return false;
         }
         recent += 1;
         turns += usize::from(request.is_turning_point);
-        let is_recent_turn = request.is_turning_point && turns <= TURNING_POINTS;
+        let is_recent_turn = request.is_turning_point
+            && turns <= TURNING_POINTS
+            && !was_committed(&request.quote, session);
         request.is_opening || recent <= latest || is_recent_turn
     });
     requests.reverse();
     requests
+}
+
+/// Whether a request opens with words of its own, and enough of them, rather than with a paste.
+fn says_what_it_is_about(request: &Quote) -> bool {
+    const LONGEST_WORD: usize = 80;
+    let own = ctx_text::markdown::outside_code(&request.text)
+        .next()
+        .unwrap_or_default();
+    let start = &own[..own.floor_char_boundary(260)];
+    let is_pasted = start.is_ascii()
+        && start
+            .split_whitespace()
+            .any(|word| word.len() > LONGEST_WORD && !word.starts_with("http"));
+    !is_pasted && ctx_intent::key_terms(start).len() >= FEWEST_KEY_WORDS
+}
+
+/// Whether a commit of an earlier turn has wrapped up the work that `request` asked for.
+fn was_committed(request: &Quote, session: &Session) -> bool {
+    let mut commits = session.commits.iter();
+    commits.any(|commit| commit.line > request.line && !commit.is_of_last_turn)
 }
 
 /// Whether a rule that is shown has two thirds of the words of `request`.

@@ -44,7 +44,7 @@ impl Readback {
     /// The whole readback, in at most `budget` bytes.
     pub fn render(&self, budget: usize) -> String {
         let mut out = Renderer::new(self, budget);
-        out.last_request();
+        out.last_request(false);
         out.pending(usize::MAX);
         out.changes();
         out.other_sessions();
@@ -87,7 +87,7 @@ impl Readback {
     pub fn render_short(&self, budget: usize) -> String {
         let budget = budget.min(SHORT_BUDGET);
         let mut out = Renderer::new(self, budget);
-        out.last_request();
+        out.last_request(true);
         out.pending(3);
         out.changes();
         out.other_sessions();

@@ -239,26 +239,34 @@ impl Renderer<'_> {
                 (Need::Low, form(30)),
             ]);
         }
-        // What was read for a piece of work that has ended in a commit is not needed again.
-        let is_wrapped_up = session.turn.state == State::Finished
-            && session.commits.iter().any(|commit| commit.is_of_last_turn);
-        if !session.files_read.is_empty() && !is_wrapped_up {
+        self.lately_read(session);
+    }
+
+    /// What was read for edits that are finished, or for a much earlier request, is not needed again.
+    fn lately_read(&mut self, session: &Session) {
+        const READ_TURNS: usize = 3;
+        let has_changed = session
+            .files_edited
+            .iter()
+            .any(|edit| edit.is_of_last_turn && !edit.is_aside)
+            || session.commits.iter().any(|commit| commit.is_of_last_turn);
+        if session.turn.state == State::Finished && has_changed && session.todos.is_empty() {
+            return;
+        }
+        let recent = session
+            .files_read
+            .iter()
+            .filter(|file| file.age <= READ_TURNS);
+        let paths: Vec<_> = recent.map(|file| file.path.as_str()).collect();
+        if !paths.is_empty() {
             let form = |limit: usize| {
-                let latest = session.files_read.iter().take(limit);
                 format!(
                     "Lately read: {}",
-                    grouped(latest.map(|file| file.path.as_str()))
+                    grouped(paths.iter().copied().take(limit))
                 )
             };
-            let recent = session
-                .files_read
-                .iter()
-                .filter(|file| file.age <= 3)
-                .count();
-            self.page.forms([
-                (Need::Medium, form(6)),
-                (Need::Low, form(recent.clamp(8, 20))),
-            ]);
+            self.page
+                .forms([(Need::Medium, form(6)), (Need::Low, form(20))]);
         }
     }
 

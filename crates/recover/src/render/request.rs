@@ -13,7 +13,8 @@ const REQUEST_START: usize = 700;
 const REQUEST_REST: usize = 7_000;
 
 impl Renderer<'_> {
-    pub(super) fn last_request(&mut self) {
+    /// `is_alone` says that the sections on commands and on the repository will not follow.
+    pub(super) fn last_request(&mut self, is_alone: bool) {
         let Some(session) = self.session else { return };
         let turn = &session.turn;
         let Some(request) = &turn.last_request else {
@@ -69,7 +70,7 @@ impl Renderer<'_> {
         }
 
         let deeds = deeds(session);
-        if !deeds.is_empty() {
+        if !deeds.is_empty() && (is_alone || has_earlier_work(session)) {
             self.page
                 .line(Need::High, format!("Since then: {}.", deeds.join("; ")));
         }
@@ -112,6 +113,14 @@ impl Renderer<'_> {
         }
         self.page.forms(forms);
     }
+}
+
+/// Whether some of the session's edits or commits came before the last request. If none did, the
+/// later sections already say what the agent has done since.
+fn has_earlier_work(session: &Session) -> bool {
+    let mut edits = session.files_edited.iter();
+    edits.any(|edit| !edit.is_of_last_turn && !edit.is_aside)
+        || session.commits.iter().any(|commit| !commit.is_of_last_turn)
 }
 
 /// What the agent has done since the last request.

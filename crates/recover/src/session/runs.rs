@@ -38,6 +38,9 @@ pub(crate) struct Check {
     /// It is a formatter, whose passing says nothing of the work.
     #[serde(skip)]
     pub is_formatter: bool,
+    /// It runs tests, and so says more of the work than a build or a lint does.
+    #[serde(skip)]
+    pub is_test: bool,
     /// It ran after the last request.
     #[serde(skip)]
     pub is_of_last_turn: bool,
@@ -130,6 +133,7 @@ impl Evidence<'_> {
                 at: mark.at,
                 line: self.line(mark),
                 is_formatter: run.check.kind == ctx_shell::CheckKind::Format,
+                is_test: run.check.kind == ctx_shell::CheckKind::Test,
                 is_of_last_turn: mark.turn == self.digest.requests,
             }
         };

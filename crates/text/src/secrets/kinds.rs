@@ -74,8 +74,8 @@ pub(super) const KINDS: &[Kind] = &[
     ),
     token(
         "JSON web token",
-        &["eyj"],
-        r"eyJ[\w-]{8,}\.ey[\w-]{8,}\.[\w-]*",
+        &[".ey"],
+        r"ey[AIJ][\w-]{8,}\.ey[\w-]{8,}\.[\w-]*",
     ),
     token(
         "MaxMind key",

@@ -95,9 +95,7 @@ fn random_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
 fn may_hold_token(run: &str) -> bool {
     !randomness::is_a_name(run)
         || run.bytes().filter(u8::is_ascii_digit).count() >= 10
-        || run.contains("xox")
-        || run.contains("sk-ant-")
-        || run.contains("k_live_")
+        || tokens::has_wordy_prefix(run)
 }
 
 /// `answer` as it may be shown apart from `question`: hidden whole, if that asks for a secret and
@@ -236,6 +234,7 @@ mod tests {
         ("", "npm_@", ""),
         ("", "SG.@.@", ""),
         ("", "eyJ@.eyJ@.@", ""),
+        ("", "eyAi@.eyAi@.@", ""),
         ("-H 'Authorization: Basic ", "dXNlcjpwYXNz", "'"),
         ("Bearer ", "@", ""),
         ("redis://:", "hunter", "@db:6379/0"),

@@ -41,69 +41,128 @@ impl Body {
     }
 }
 
-/// A kind of token: its name, its prefixes with spaces between them, and what follows them in at
-/// least how many bytes. A prefix that starts with `*` stands in the middle of the token.
-struct Token(&'static str, &'static str, Body, usize);
+/// A kind of token.
+#[derive(Clone, Copy)]
+struct Token {
+    name: &'static str,
+    /// With spaces between them. One that starts with `*` stands in the middle of the token.
+    prefixes: &'static str,
+    body: Body,
+    /// The least length of its body.
+    least: usize,
+    /// Its prefix does not end an ordinary word by chance, so it need not start one.
+    stands_anywhere: bool,
+    /// Tells its body from a name that happens to follow the prefix.
+    is_real: fn(&str) -> bool,
+}
+
+const fn token(name: &'static str, prefixes: &'static str, body: Body, least: usize) -> Token {
+    let is_real: fn(&str) -> bool = match body {
+        Hex => |_| true,
+        Upper => |body| body.bytes().any(|byte| byte.is_ascii_digit()) || !body.contains('-'),
+        _ => |body| !is_a_name(body),
+    };
+    Token {
+        name,
+        prefixes,
+        body,
+        least,
+        stands_anywhere: false,
+        is_real,
+    }
+}
+
+impl Token {
+    const fn anywhere(self) -> Self {
+        Self {
+            stands_anywhere: true,
+            ..self
+        }
+    }
+
+    const fn only_if(self, is_real: fn(&str) -> bool) -> Self {
+        Self { is_real, ..self }
+    }
+
+    /// Its prefix is proof enough.
+    const fn with_any_body(self) -> Self {
+        self.only_if(|_| true)
+    }
+}
+
+/// Whether `run` has the prefix of a token whose real bodies can be all words and numbers.
+pub(super) fn has_wordy_prefix(run: &str) -> bool {
+    ["xox", "sk-ant-", "k_live_"]
+        .iter()
+        .any(|clue| run.contains(clue))
+}
 
 #[rustfmt::skip]
 const TOKENS: &[Token] = &[
-    Token("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", Letters, 20),
-    Token("GitHub token", "github_pat_", Word, 22),
-    Token("GitLab token", "glpat- glrt- gldt- glptt- glcbt- glffct- glft- glimt-", Dotted, 20),
-    Token("GitLab token", "glagent- gloas- glsoat- GR1348941 _gitlab_session=", Word, 20),
-    Token("AWS access key", "AKIA ASIA ABIA ACCA A3T", Upper, 16),
-    Token("AWS Bedrock key", "ABSK bedrock-api-key-", Base64, 28),
-    Token("Azure client secret", "*Q~", Dotted, 31),
-    Token("Google key", "AIza GOCSPX-", Word, 20),
-    Token("Google key", "ya29.", Dotted, 20),
-    Token("Slack token", "xoxa- xoxb- xoxc- xoxe- xoxo- xoxp- xoxr- xoxs-", Word, 8),
-    Token("Slack token", "xapp- xoxd- xoxe.", Dotted, 10),
-    Token("model provider key", "sk- xai- pplx-", Word, 20),
-    Token("model provider key", "gsk_ hf_ r8_ api_org_", Letters, 30),
-    Token("Stripe key", "sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_", Letters, 10),
-    Token("Square token", "sq0atp- sq0csp- EAAA", Word, 22),
-    Token("Shopify token", "shpat_ shpca_ shppa_ shpss_", Word, 24),
-    Token("package registry token", "npm_ CLOJARS_ clojars_ AKCp cmVmd", Letters, 30),
-    Token("package registry token", "pypi-Ag dckr_pat_ rubygems_", Word, 20),
-    Token("JSON web token", "ZXlK", Base64, 48),
-    Token("1Password key", "A3-", Upper, 34),
-    Token("1Password key", "ops_eyJ", Base64, 60),
-    Token("age key", "AGE-SECRET-KEY-", Word, 24),
-    Token("HashiCorp token", "hvs. hvb. *.atlasv1.", Dotted, 24),
-    Token("HashiCorp token", "s.", Letters, 24),
-    Token("Grafana token", "eyJrIjoi glc_ glsa_", Base64, 32),
-    Token("Sentry token", "sntrys_ sntryu_", Base64, 40),
-    Token("Fly.io token", "fo1_ fm1a_ fm1r_ fm2_", Base64, 40),
-    Token("DigitalOcean token", "doo_v1_ dop_v1_ dor_v1_", Word, 24),
-    Token("PlanetScale token", "pscale_tkn_ pscale_oauth_ pscale_pw_", Dotted, 30),
-    Token("Facebook token", "EAAC EAAM", Letters, 60),
-    Token("New Relic key", "NRAK- NRII- NRJS-", Word, 19),
-    Token("Flutterwave key", "FLWSECK_TEST- FLWPUBK_TEST- FLWSECK-", Word, 12),
-    Token("Yandex token", "AQVN", Word, 35),
-    Token("Yandex token", "YCM YCN YCO YCP", Word, 37),
-    Token("Yandex token", "t1.", Dotted, 88),
-    Token("Dropbox token", "sl.", Dotted, 130),
-    Token("Airtable token", "pat", Dotted, 79),
-    Token("Harness token", "pat. sat.", Dotted, 68),
-    Token("Authress key", "*.acc_ *.acc-", Dotted, 40),
-    Token("Twilio key", "SK", Hex, 32),
-    Token("Databricks token", "dapi", Hex, 32),
-    Token("Mailgun key", "key- pubkey-", Hex, 32),
-    Token("Lob key", "live_ test_ live_pub_ test_pub_", Hex, 31),
-    Token("GoCardless token", "live_", Word, 40),
-    Token("Cloudflare key", "v1.0-", Word, 150),
-    Token("Octopus Deploy key", "API-", Upper, 26),
-    Token("Plaid token", "access-sandbox- access-development- access-production-", Word, 36),
-    Token("SettleMint token", "sm_aat_ sm_pat_ sm_sat_", Letters, 16),
-    Token("Twitter token", "AAAAAAAAAAAAAAAAAAAAAA", Base64, 80),
-    Token("service token", "LTAI", Letters, 20),
-    Token("service token", "p8e- ico- pnu_ pul- rdme_ ntn_ lin_api_ EZAK EZTK 4b1d", Letters, 32),
-    Token("service token", "shippo_live_ shippo_test_ squ_ sqp_ sqa_", Letters, 40),
-    Token("service token", "tskey- sbp_ sgp_ PMAK- HRKU- sha256~ xkeysib- tk-us-", Word, 24),
-    Token("service token", "s-s4t2ud- s-s4t2af-", Word, 40),
-    Token("service token", "SG. dp.pt. dp.st. dt0c01. ATATT3 fio-u- dnkey- tfp_", Dotted, 33),
-    Token("service token", "duffel_test_ duffel_live_", Dotted, 40),
-    Token("Mapbox token", "pk. sk.", Dotted, 80),
+    token("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", Letters, 20).anywhere().with_any_body(),
+    token("GitHub token", "github_pat_", Word, 22).anywhere(),
+    token("GitLab token", "glpat- glrt- gldt- glptt- glcbt- glffct- glft- glimt-", Dotted, 20).anywhere(),
+    token("GitLab token", "glagent- gloas- glsoat- GR1348941 _gitlab_session=", Word, 20).anywhere(),
+    token("AWS access key", "AKIA", Upper, 16).anywhere(),
+    token("AWS access key", "ASIA ABIA ACCA A3T", Upper, 16),
+    token("AWS Bedrock key", "ABSK bedrock-api-key-", Base64, 28),
+    token("Azure client secret", "*Q~", Dotted, 31),
+    token("Google key", "AIza GOCSPX-", Word, 20).anywhere(),
+    token("Google key", "ya29.", Dotted, 20),
+    token("Slack token", "xoxa- xoxb- xoxc- xoxe- xoxo- xoxp- xoxr- xoxs-", Word, 8).anywhere().with_any_body(),
+    token("Slack token", "xoxd- xoxe.", Dotted, 10).anywhere().with_any_body(),
+    token("Slack token", "xapp-", Dotted, 10),
+    token("model provider key", "sk-ant-", Word, 16).with_any_body(),
+    token("model provider key", "sk- xai- pplx-", Word, 20),
+    token("model provider key", "gsk_ hf_ r8_ api_org_", Letters, 30),
+    token("Stripe key", "sk_live_ sk_test_ sk_prod_", Letters, 10).anywhere().with_any_body(),
+    token("Stripe key", "rk_live_ rk_test_ rk_prod_ whsec_", Letters, 10),
+    token("Square token", "sq0atp- sq0csp- EAAA", Word, 22),
+    token("Shopify token", "shpat_ shpca_ shppa_ shpss_", Word, 24),
+    token("package registry token", "npm_ CLOJARS_ clojars_ AKCp cmVmd", Letters, 30),
+    token("package registry token", "pypi-Ag dckr_pat_ rubygems_", Word, 20),
+    token("JSON web token", "ZXlK", Base64, 48),
+    token("1Password key", "A3-", Upper, 34),
+    token("1Password key", "ops_eyJ", Base64, 60),
+    token("age key", "AGE-SECRET-KEY-", Word, 24),
+    token("HashiCorp token", "hvs. hvb. *.atlasv1.", Dotted, 24),
+    token("HashiCorp token", "s.", Letters, 24).only_if(|body| body.len() == 24 && !is_a_name(body)),
+    token("Grafana token", "eyJrIjoi", Base64, 32),
+    token("Grafana token", "glc_ glsa_", Base64, 32).anywhere(),
+    token("Sentry token", "sntrys_ sntryu_", Base64, 40),
+    token("Fly.io token", "fo1_ fm1a_ fm1r_ fm2_", Base64, 40),
+    token("DigitalOcean token", "doo_v1_ dop_v1_ dor_v1_", Word, 24),
+    token("PlanetScale token", "pscale_tkn_ pscale_oauth_ pscale_pw_", Dotted, 30),
+    token("Facebook token", "EAAC EAAM", Letters, 60),
+    token("New Relic key", "NRAK- NRII- NRJS-", Word, 19),
+    token("Flutterwave key", "FLWSECK_TEST- FLWPUBK_TEST- FLWSECK-", Word, 12),
+    token("Yandex token", "AQVN", Word, 35),
+    token("Yandex token", "YCM YCN YCO YCP", Word, 37),
+    token("Yandex token", "t1.", Dotted, 88),
+    token("Dropbox token", "sl.", Dotted, 130),
+    token("Airtable token", "pat", Dotted, 79).only_if(|body| body.as_bytes()[14] == b'.'),
+    token("Harness token", "pat. sat.", Dotted, 68),
+    token("Authress key", "*.acc_ *.acc-", Dotted, 40),
+    token("Twilio key", "SK", Hex, 32),
+    token("Databricks token", "dapi", Hex, 32),
+    token("Mailgun key", "key- pubkey-", Hex, 32),
+    token("Lob key", "live_ test_ live_pub_ test_pub_", Hex, 31),
+    token("GoCardless token", "live_", Word, 40),
+    token("Cloudflare key", "v1.0-", Word, 150),
+    token("Octopus Deploy key", "API-", Upper, 26),
+    token("Plaid token", "access-sandbox- access-development- access-production-", Word, 36),
+    token("SettleMint token", "sm_aat_ sm_pat_ sm_sat_", Letters, 16),
+    token("Twitter token", "AAAAAAAAAAAAAAAAAAAAAA", Base64, 80),
+    token("service token", "LTAI", Letters, 20),
+    token("service token", "p8e- ico- pnu_ pul- rdme_ ntn_ lin_api_ EZAK EZTK", Letters, 32),
+    // Before plain hexadecimal digits, this is the start of a commit's id.
+    token("ClickHouse key", "4b1d", Letters, 32).only_if(|body| !body.bytes().all(|byte| byte.is_ascii_hexdigit())),
+    token("service token", "shippo_live_ shippo_test_ squ_ sqp_ sqa_", Letters, 40),
+    token("service token", "tskey- sbp_ sgp_ PMAK- HRKU- sha256~ xkeysib- tk-us-", Word, 24),
+    token("service token", "s-s4t2ud- s-s4t2af-", Word, 40),
+    token("service token", "SG. dp.pt. dp.st. dt0c01. ATATT3 fio-u- dnkey- tfp_", Dotted, 33),
+    token("service token", "duffel_test_ duffel_live_", Dotted, 40),
+    token("Mapbox token", "pk. sk.", Dotted, 80),
 ];
 
 /// One prefix of a token.
@@ -115,7 +174,7 @@ struct Marker {
 
 fn markers() -> impl Iterator<Item = Marker> {
     TOKENS.iter().flat_map(|token| {
-        token.1.split(' ').map(move |text| Marker {
+        token.prefixes.split(' ').map(move |text| Marker {
             token,
             text: text.trim_start_matches('*'),
             is_inside: text.starts_with('*'),
@@ -124,18 +183,15 @@ fn markers() -> impl Iterator<Item = Marker> {
 }
 
 impl Marker {
-    /// Such a prefix does not end an ordinary word by chance, and counts wherever it stands.
-    fn is_unmistakable(&self) -> bool {
-        ["gh", "gl", "xox", "AKIA", "AIza", "sk_", "github"]
-            .iter()
-            .any(|start| self.text.starts_with(start))
-    }
-
     /// The token that has this marker at `at`, if there is one.
     fn token_at(&self, text: &str, at: usize) -> Option<Range<usize>> {
-        let Token(_, _, alphabet, least) = *self.token;
+        let Token {
+            body: alphabet,
+            least,
+            ..
+        } = *self.token;
         let bytes = text.as_bytes();
-        if !self.is_inside && !self.is_unmistakable() && !starts_word(bytes, at) {
+        if !self.is_inside && !self.token.stands_anywhere && !starts_word(bytes, at) {
             return None;
         }
         let after = at + self.text.len();
@@ -150,19 +206,10 @@ impl Marker {
         }
         let end = after + body.len();
 
-        let is_real = match alphabet {
-            // Both are also the start of longer words, and of ids that are no secrets.
-            Hex | Upper if bytes.get(end).is_some_and(u8::is_ascii_alphanumeric) => false,
-            Hex => true,
-            Upper => body.bytes().any(|byte| byte.is_ascii_digit()) || !body.contains('-'),
-            // Before a body of plain hexadecimal digits, these are the start of a commit's id.
-            _ if self.text == "4b1d" => !body.bytes().all(|byte| byte.is_ascii_hexdigit()),
-            _ if self.text == "s." => body.len() == least && !is_a_name(body),
-            _ if self.text == "pat" => body.as_bytes().get(14) == Some(&b'.'),
-            _ if self.text.starts_with("xox") || text[at..].starts_with("sk-ant-") => true,
-            Letters if self.is_unmistakable() => true,
-            _ => !is_a_name(body),
-        };
+        // These alphabets are also the start of longer words, and of ids that are no secrets.
+        let goes_on = matches!(alphabet, Hex | Upper)
+            && bytes.get(end).is_some_and(u8::is_ascii_alphanumeric);
+        let is_real = !goes_on && (self.token.is_real)(body);
         let lead = bytes[..at]
             .iter()
             .rev()
@@ -210,7 +257,7 @@ pub(super) fn find(text: &str, run: Range<usize>, secrets: &mut Vec<Secret>) {
         }
         if let Some(range) = marker.token_at(text, at) {
             covered = range.end;
-            let kind = marker.token.0;
+            let kind = marker.token.name;
             secrets.push(Secret { kind, range });
         }
     }
@@ -222,7 +269,11 @@ mod tests {
     use super::*;
 
     fn sample(marker: &Marker) -> String {
-        let Token(_, _, alphabet, least) = *marker.token;
+        let Token {
+            body: alphabet,
+            least,
+            ..
+        } = *marker.token;
         let letters = match alphabet {
             Hex => "9f3c07be",
             Upper => "Q7ZK2MVB",

@@ -15,13 +15,27 @@ pub struct Args {
     /// The folder that the project had, which need not exist any more
     #[arg(value_name = "OLD_FOLDER")]
     old_folder: PathBuf,
+    /// Take the adoption back
+    #[arg(long)]
+    undo: bool,
 }
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let given = app.homes.expand(&args.old_folder.to_string_lossy());
     let folder = ctx_recover::manage::folder_named(&std::path::absolute(given)?);
-    let sessions = ctx_recover::manage::adopt(app.context(&project, &clock), &folder)?;
+    let context = app.context(&project, &clock);
+    if args.undo {
+        let changed = ctx_recover::manage::disown(context, &folder)?;
+        let folder = folder.to_string_lossy();
+        let result = json!({ "folder": folder, "changed": changed });
+        let verb = if changed { "is no longer" } else { "was not" };
+        return app.ui.result(&result, || {
+            format!("{folder} {verb} adopted by this project\n")
+        });
+    }
+
+    let sessions = ctx_recover::manage::adopt(context, &folder)?;
     let (folder, root) = (folder.to_string_lossy(), project.root.to_string_lossy());
     let result = json!({ "folder": folder, "project": root, "sessions": sessions });
     app.ui.result(&result, || {

@@ -130,6 +130,9 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     };
 
     let enough = found.enough.unwrap_or(usize::MAX);
+    found
+        .sources
+        .reserve(listed.iter().map(|files| files.len().min(enough)).sum());
     for (folder, files) in folders.iter().zip(listed) {
         if files.is_empty() {
             found.check(folder);

@@ -296,11 +296,23 @@ fn origin_of(row: &Json) -> Origin {
 }
 
 /// Older releases write no stop reason, so the wording has to tell whether a reply ends its turn.
-fn announces_a_call(text: &str) -> bool {
-    const OPENERS: &[&str] = &["let me ", "now let me ", "now let's "];
+pub(super) fn announces_a_call(text: &str) -> bool {
+    const INTENTS: &[&str] = &[
+        "let me ",
+        "let's ",
+        "i need to ",
+        "i also need to ",
+        "i should ",
+        "i'm going to ",
+        "now i'll ",
+    ];
+    const LEAVES_IT_TO_THE_USER: &[&str] = &["let me know", "if ", "once ", "when ", "?"];
+
     let last_line = text.lines().rfind(|line| !line.trim().is_empty());
     let last = ctx_text::sentences(last_line.unwrap_or_default()).last();
     let last = last.unwrap_or_default().to_lowercase();
-    let opens_work = OPENERS.iter().any(|start| last.starts_with(start));
-    last.ends_with(':') || (opens_work && !last.starts_with("let me know"))
+    let has = |phrases: &[&str]| phrases.iter().any(|phrase| last.contains(phrase));
+    let opener = last.trim_start_matches("now ");
+    let opens_work = opener.starts_with("let me ") && !opener.starts_with("let me know");
+    last.ends_with(':') || opens_work || (has(INTENTS) && !has(LEAVES_IT_TO_THE_USER))
 }
