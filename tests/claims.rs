@@ -244,10 +244,7 @@ fn an_interrupted_turn_is_not_credited_with_an_earlier_turns_work() {
         .prints("pytest", "1 passed")
         .ends("Priced.");
     let text = readback(&done.user("Paint the ramp."));
-    assert_has(
-        &text,
-        &["did not complete, with no edit recorded"],
-    );
+    assert_has(&text, &["did not complete, with no edit recorded"]);
 }
 
 #[test]

@@ -133,8 +133,9 @@ impl Digest {
         self.calls.open(call, &self.folder, todos_before, mark);
         if !is_restated {
             self.turn.call();
-            if !matches!(call.action, Action::Plan(_) | Action::Task { .. }) {
-                self.promises.call(mark);
+            match call.action {
+                Action::Plan(_) | Action::Task { .. } => self.promises.todos_changed(),
+                _ => self.promises.call(mark),
             }
         }
     }

@@ -22,6 +22,8 @@ pub struct Mentions {
     pub urls: Vec<Clean>,
     /// The files that the user named.
     pub files: Vec<Clean>,
+    /// How many requests have come since a pull request, an issue or an address was last named.
+    pub quiet_requests: usize,
 }
 
 fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
@@ -83,12 +85,14 @@ fn is_file_name(word: &str) -> bool {
 impl Mentions {
     pub(crate) fn in_request(&mut self, request: &Said) {
         let text = &request.text;
+        self.quiet_requests += 1;
         self.in_text(text);
         if text.len() >= MAX_TEXT / 2 {
             return;
         }
         for url in urls(text) {
             add(&mut self.urls, text.part(url));
+            self.quiet_requests = 0;
         }
         // A pasted stack trace names many files that nobody meant.
         if text.lines().count() <= 6 {
@@ -136,11 +140,13 @@ impl Mentions {
                 "pr" | "mr" | "request" => add(&mut self.pull_requests, number),
                 "closes" => add(&mut self.issues, number),
                 "issue" | "fixes" if number > LONGEST_LIST => add(&mut self.issues, number),
-                _ => {}
+                _ => continue,
             }
+            self.quiet_requests = 0;
         }
         for url in urls(text) {
             if let Some(number) = pull_request_of(url) {
+                self.quiet_requests = 0;
                 add(&mut self.pull_requests, number);
                 add(
                     &mut self.urls,

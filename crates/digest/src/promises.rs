@@ -113,6 +113,17 @@ impl Promises {
         }
     }
 
+    /// A change of the todo list keeps only a promise to make one.
+    pub(crate) fn todos_changed(&mut self) {
+        self.list.retain(|promise| {
+            let text = promise.said.text.to_lowercase();
+            let is_of_list = ["todo", "task", "plan", "track"]
+                .iter()
+                .any(|word| text.contains(word));
+            promise.deed.is_some() || !is_of_list
+        });
+    }
+
     fn advance(&mut self, progress: impl Fn(&Deed) -> Option<Progress>) {
         for promise in &mut self.list {
             if let Some(progress) = promise.deed.as_ref().and_then(&progress) {
@@ -229,6 +240,15 @@ mod tests {
         ] {
             let story = Story::new().user("Go.").says(promise).runs(line, "");
             assert_eq!(story.digest.promises.all()[0].progress, expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_todo_list_keeps_only_the_promise_to_make_it() {
+        for (promise, left) in [("Let me create the tasks.", 0), ("I'll run the tests.", 1)] {
+            let mut promises = Story::new().user("Go.").says(promise).digest.promises;
+            promises.todos_changed();
+            assert_eq!(promises.all().len(), left, "{promise}");
         }
     }
 

@@ -38,6 +38,8 @@ pub struct Turn {
     pub behind: Option<Said>,
     /// The agent's last words in this turn.
     pub reply: Option<Said>,
+    /// Calls have followed those words, so they were said on the way.
+    pub has_gone_on: bool,
     /// How the turn stands.
     pub end: End,
     /// The call that was interrupted or refused, if the agent has said nothing since.
@@ -80,11 +82,11 @@ impl Turn {
 
     pub(crate) fn reply(&mut self, reply: Said, closes: bool) {
         self.end = if closes { End::Finished } else { End::Open };
-        (self.reply, self.cut_off) = (Some(reply), None);
+        (self.reply, self.cut_off, self.has_gone_on) = (Some(reply), None, false);
     }
 
     pub(crate) fn call(&mut self) {
-        self.end = End::Open;
+        (self.end, self.has_gone_on) = (End::Open, true);
     }
 
     pub(crate) fn result(&mut self, call: &Clean, status: Status, mark: Mark) {

@@ -277,6 +277,22 @@ fn is_question(sentence: &str) -> bool {
     OPENERS.iter().any(|opener| start.starts_with(opener))
 }
 
+/// Whether a sentence weighs a possibility, and so lays nothing down.
+fn is_musing(sentence: &str) -> bool {
+    const HEDGES: &[&str] = &[
+        "i think",
+        "i guess",
+        "i wonder",
+        "maybe",
+        "perhaps",
+        "might",
+        "we could",
+        "would make",
+        "would be",
+    ];
+    has_any(sentence, HEDGES)
+}
+
 fn has_any(sentence: &str, phrases: &[&str]) -> bool {
     let words = sentence.to_lowercase().replace('’', "'");
     let is_whole = |(at, phrase): (usize, &str)| {
@@ -324,7 +340,7 @@ fn weigh(sentence: &str) -> Option<(i32, bool)> {
         let restrains = has_any(sentence, &["not", "don't", "stop", "without", "keep"]);
         return (restrains && force == Force::Rule).then_some((50, false));
     }
-    if is_question(sentence) {
+    if is_question(sentence) || (!is_lasting && is_musing(sentence)) {
         return None;
     }
     let asks = sentence.ends_with(['?', '？']);
@@ -454,6 +470,7 @@ mod tests {
     fn a_choice_a_question_and_a_line_of_a_diff_are_no_rules() {
         for said in [
             "Which is better?\n1. Ask once, and do not ask again.\n2. Something else",
+            "We could also keep the old table.",
             "why do we need to keep the table",
             "Help with this:\n+ Always written in cents from here on",
             "Don't fix anything, but just see whether the cart works.",

@@ -11,6 +11,8 @@ use crate::session::{Finding, Session, State};
 const REPORT_TURNS: usize = 1;
 /// A summary is given for this many requests after its compaction, unless the session died.
 const SUMMARY_TURNS: usize = 1;
+/// Links and numbers are given until this many requests have named none.
+const REFERENCE_TURNS: usize = 5;
 
 impl Renderer<'_> {
     pub(super) fn findings(&mut self) {
@@ -52,7 +54,7 @@ impl Renderer<'_> {
     /// mostly retells what the other sections have from the record.
     fn last_words(&mut self, session: &Session) {
         let reply = session.turn.last_reply.as_ref();
-        let Some(reply) = reply.filter(|reply| !only_announces(&reply.text, session)) else {
+        let Some(reply) = reply.filter(|reply| !is_narration(&reply.text, session)) else {
             return;
         };
         let has_changed = session.files_edited.iter().any(|edit| edit.is_of_last_turn)
@@ -136,12 +138,16 @@ impl Renderer<'_> {
         let Some(session) = self.session else { return };
         self.page.section("### References", "reference line");
         let references = &session.references;
+        if references.age > REFERENCE_TURNS {
+            return;
+        }
         let mut items: Vec<_> = references
             .urls
             .iter()
             .take(2)
             .map(ToString::to_string)
             .collect();
+        items.dedup_by(|older, newer| newer.starts_with(older.as_str()));
         let numbers = [
             ("PR", &references.pull_requests),
             ("issue", &references.issues),
@@ -188,16 +194,15 @@ fn was_acted_on(finding: &Finding, session: &Session) -> bool {
     edits.any(|edit| edit.line > finding.quote.line)
 }
 
-/// Whether a reply in mid-turn only says what comes next, as "Fine. Let me run the tests." does. The
-/// calls after it tell that.
-fn only_announces(reply: &str, session: &Session) -> bool {
-    const SHORTEST_FINDING: usize = 40;
+/// Whether a reply in mid-turn is mere narration, as "Good catch. Let me run the tests." is. The calls
+/// after it tell that.
+fn is_narration(reply: &str, session: &Session) -> bool {
+    const SHORTEST_FINDING: usize = 72;
     const OPENERS: &[&str] = &["Let me ", "Now let me ", "Now I'll ", "I'll "];
     let announces = |sentence: &&str| OPENERS.iter().any(|opener| sentence.starts_with(opener));
     let (announced, found): (Vec<_>, Vec<_>) = ctx_text::sentences(reply).partition(announces);
-    session.turn.state != State::Finished
-        && !announced.is_empty()
-        && found.concat().len() < SHORTEST_FINDING
+    let is_cut_off = session.turn.state != State::Finished && !announced.is_empty();
+    (session.turn.has_gone_on || is_cut_off) && found.concat().len() < SHORTEST_FINDING
 }
 
 /// `text` as one paragraph, without its blocks of code and its rules. Text that is only code stays.

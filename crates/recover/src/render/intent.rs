@@ -10,6 +10,8 @@ use crate::session::{Excerpt, Plan, Quote, Role, Session};
 const PLAN_TURNS: usize = 6;
 /// This many of the requests at which the work turned are quoted.
 const TURNING_POINTS: usize = 2;
+/// A request that led to no new work is quoted for this many requests.
+const LATEST_TURNS: usize = 2;
 /// A request with fewer key words, such as "how about the others?", says nothing once its turn is over.
 const FEWEST_KEY_WORDS: usize = 4;
 /// A last request of this length needs none before it to be understood.
@@ -213,8 +215,11 @@ fn telling_requests(session: &Session) -> Vec<&Excerpt> {
         turns += usize::from(request.is_turning_point);
         let is_recent_turn = request.is_turning_point
             && turns <= TURNING_POINTS
+            && !was_only_asked(&request.quote)
             && !was_committed(&request.quote, session);
-        request.is_opening || recent <= latest || is_recent_turn
+        let is_latest =
+            recent <= latest && (request.quote.age <= LATEST_TURNS || session.channel.is_some());
+        request.is_opening || is_latest || is_recent_turn
     });
     requests.reverse();
     requests
@@ -232,6 +237,11 @@ fn says_what_it_is_about(request: &Quote) -> bool {
             .split_whitespace()
             .any(|word| word.len() > LONGEST_WORD && !word.starts_with("http"));
     !is_pasted && ctx_intent::key_terms(start).len() >= FEWEST_KEY_WORDS
+}
+
+/// Whether `request` is a short question from long ago, which has had its answer.
+fn was_only_asked(request: &Quote) -> bool {
+    request.age > LATEST_TURNS && request.text.len() < SELF_EXPLAINING && request.text.contains('?')
 }
 
 /// Whether a commit of an earlier turn has wrapped up the work that `request` asked for.

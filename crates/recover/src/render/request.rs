@@ -130,9 +130,10 @@ fn deeds(session: &Session) -> Vec<String> {
         .files_edited
         .iter()
         .filter(|edit| edit.is_of_last_turn && !edit.is_aside);
-    let names: Vec<_> = edits
+    let mut names: Vec<_> = edits
         .map(|edit| edit.path.rsplit('/').next().unwrap_or_default())
         .collect();
+    names.dedup();
     if !names.is_empty() {
         deeds.push(format!(
             "edited {}",

@@ -79,6 +79,9 @@ pub(crate) struct References {
     pub urls: Vec<Clean>,
     /// Named by the user, and not edited.
     pub files: Vec<Clean>,
+    /// How many requests have come since a link or a number was last named.
+    #[serde(skip)]
+    pub age: usize,
 }
 
 /// Another session with open work.
@@ -217,6 +220,7 @@ impl Evidence<'_> {
             pull_requests: mentions.pull_requests,
             issues: mentions.issues,
             urls: mentions.urls,
+            age: mentions.quiet_requests,
             files,
         }
     }

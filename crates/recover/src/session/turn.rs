@@ -54,6 +54,9 @@ pub(crate) struct Turn {
     /// Why it stopped, if the transcript says.
     pub stopped_by: Option<String>,
     pub last_reply: Option<Quote>,
+    /// Calls have followed the last reply.
+    #[serde(skip)]
+    pub has_gone_on: bool,
     /// What the agent had said before a bare "yes".
     pub answered: Option<Quote>,
     /// The agent's options that the last request picks.
@@ -93,6 +96,7 @@ impl Evidence<'_> {
                 End::Open | End::Finished => None,
             },
             last_reply: turn.reply.as_ref().map(|said| self.quote(said)),
+            has_gone_on: turn.has_gone_on,
             answered: turn.answered.as_ref().map(|said| self.quote(said)),
             options: turn.picked.iter().map(|said| self.quote(said)).collect(),
             request_behind: turn.behind.as_ref().map(|said| self.quote(said)),

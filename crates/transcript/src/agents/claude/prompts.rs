@@ -117,7 +117,12 @@ pub(super) fn without_additions(text: &str) -> String {
 /// The request that stands for an approved plan: the host's lead, and the plan's title.
 pub(super) fn plan_request(plan: &str) -> String {
     let title = plan.lines().next().unwrap_or_default();
-    format!("{PLAN_LEAD} {}", title.trim_start_matches(['#', ' ']))
+    format!(
+        "{PLAN_LEAD} {}",
+        title
+            .trim_start_matches(['#', ' '])
+            .trim_start_matches("Plan: ")
+    )
 }
 
 fn from_machine(text: &str) -> Option<Prompt> {
