@@ -259,3 +259,32 @@ fn a_terse_answer_comes_with_the_question() {
         &["It answered the agent's: \"Rounding and tax are wrong."],
     );
 }
+
+#[test]
+fn a_todo_that_tested_work_has_followed_is_in_doubt() {
+    let todos = json!({ "todos": [{ "content": "Add the table", "status": "pending" }] });
+    let edited = talk()
+        .calls("TodoWrite", todos)
+        .result("ok", false)
+        .edits("fares.py");
+    assert_lacks(&readback(&edited), &["perhaps done"]);
+    assert_has(
+        &readback(&edited.prints("pytest", "1 passed")),
+        &["perhaps done since"],
+    );
+}
+
+#[test]
+fn narration_makes_way_for_the_finding_before_it() {
+    let finding =
+        "The fare is rounded twice, once in the table and once more when the total is made.";
+    let text = readback(
+        &talk()
+            .says(finding)
+            .runs("ls")
+            .says("Let me look again.")
+            .runs("ls"),
+    );
+    assert_has(&text, &["Earlier in this turn", finding]);
+    assert_lacks(&text, &["Let me look again."]);
+}

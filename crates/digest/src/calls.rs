@@ -209,7 +209,16 @@ impl Calls {
         let call = &mut self.open[place];
         let is_command = matches!(call.work, Work::Command { .. });
         if status != Status::Unknown || (call.job.is_none() && !is_command) {
-            return Some(self.open.remove(place));
+            let ended = self.open.remove(place);
+            // A job whose command has since been run again to its end is no longer waited for.
+            if is_command && matches!(status, Status::Ok | Status::Failed) {
+                self.open.retain(|call| {
+                    call.job.is_none()
+                        || call.mark.order > ended.mark.order
+                        || call.work != ended.work
+                });
+            }
+            return Some(ended);
         }
         if is_command && call.job.is_some() {
             let printed = format!("{}{}\n", call.printed, output.read());
@@ -273,4 +282,17 @@ fn describe(call: &Call, work: &Work, folder: &str) -> Clean {
         _ => String::new(),
     };
     Clean::new(&format!("{} {subject}", call.tool)).brief(MAX_DESCRIPTION)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::story::Story;
+
+    #[test]
+    fn a_job_is_waited_for_until_its_command_has_been_run_again() {
+        let story = Story::new().user("Go.").starts_job("make test");
+        let story = story.runs("make lint", "");
+        assert_eq!(story.digest.calls.jobs().len(), 1);
+        assert_eq!(story.runs("make test", "").digest.calls.jobs(), []);
+    }
 }

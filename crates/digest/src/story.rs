@@ -50,6 +50,19 @@ impl Story {
         })
     }
 
+    pub fn starts_job(self, line: &str) -> Self {
+        let call = Call {
+            id: "job",
+            tool: "Bash",
+            action: &Action::Shell(line.to_owned()),
+            folder: None,
+            input: Lazy(&|_| String::new()),
+        };
+        let (id, job) = (call.id, "b1");
+        self.step(What::Call(call))
+            .step(What::Background { call: id, job })
+    }
+
     pub fn runs(self, line: &str, output: &str) -> Self {
         self.command(line, Status::Ok, output)
     }

@@ -38,7 +38,9 @@ pub struct Turn {
     pub behind: Option<Said>,
     /// The agent's last words in this turn.
     pub reply: Option<Said>,
-    /// Calls have followed those words, so they were said on the way.
+    /// Its last words in this turn that were more than narration.
+    pub finding: Option<Said>,
+    /// Calls have followed the last words, so they were said on the way.
     pub has_gone_on: bool,
     /// How the turn stands.
     pub end: End,
@@ -81,6 +83,9 @@ impl Turn {
     }
 
     pub(crate) fn reply(&mut self, reply: Said, closes: bool) {
+        if !is_narration(&reply.text) {
+            self.finding = Some(reply.clone());
+        }
         self.end = if closes { End::Finished } else { End::Open };
         (self.reply, self.cut_off, self.has_gone_on) = (Some(reply), None, false);
     }
@@ -121,6 +126,16 @@ impl Turn {
             mark: reply.mark,
         })
     }
+}
+
+/// Whether a reply says little but what comes next, as "Good catch. Let me run the tests." does.
+fn is_narration(reply: &str) -> bool {
+    const SHORTEST_FINDING: usize = 72;
+    const LONGEST_NARRATION: usize = 300;
+    const OPENERS: &[&str] = &["Let me ", "Now let me ", "Now I'll ", "I'll "];
+    let announces = |sentence: &&str| OPENERS.iter().any(|opener| sentence.starts_with(opener));
+    let found = || ctx_text::sentences(reply).filter(|sentence| !announces(sentence));
+    reply.len() <= LONGEST_NARRATION && found().map(str::len).sum::<usize>() < SHORTEST_FINDING
 }
 
 /// Whether `text` has too few words to be understood by itself, as "all four" has.

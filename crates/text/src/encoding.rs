@@ -73,6 +73,12 @@ impl Encoding {
         if new.len() as u64 > crate::file::MAX_DOCUMENT {
             return refuse("it would be larger than the limit of 16 MiB");
         }
+        let beyond_ascii = |bytes: &[u8]| bytes.iter().filter(|byte| !byte.is_ascii()).count();
+        let is_mixed = encoding.charset == WINDOWS_1252
+            && old.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
+        if is_mixed && beyond_ascii(&new) > beyond_ascii(old) {
+            return refuse("it mixes UTF-8 with another encoding, so save it as UTF-8 first");
+        }
         let (read_back, new_encoding) = Self::read(&new);
         if read_back != text || (new_encoding != encoding && !text.is_ascii()) {
             return refuse("its encoding cannot hold the new text, so save it as UTF-8 first");
@@ -142,6 +148,7 @@ mod tests {
         assert_eq!(append(b"\xe9\n", "à").unwrap(), b"\xe9\n\xe0");
         assert_eq!(append(b"\xc3\xa9\x81", "a").unwrap(), b"\xc3\xa9\x81a");
         assert_eq!(append(b"\xe9\n", "好"), None);
+        assert_eq!(append(b"\xc3\xa9 \xef ", "é"), None);
         assert_eq!(append(b"\xef\xbb\xbf\xe9", "a"), None);
         assert_eq!(append(b"\xff\xfe\x00\xd8a\0", "a"), None);
         assert_eq!(append(b"a\0\n\0", "a"), None);

@@ -40,7 +40,8 @@ impl Root {
         self.inside(path).is_some_and(|path| path.is_file())
     }
 
-    /// The names of the folders in `path`, sorted, without hidden ones.
+    /// The names of the folders in `path`, sorted, without hidden ones and those that a command would
+    /// take for an option.
     pub fn folders(&self, path: &str) -> Vec<String> {
         let Some(Ok(entries)) = self.inside(path).map(std::fs::read_dir) else {
             return Vec::new();
@@ -53,7 +54,7 @@ impl Root {
             .flatten()
             .filter(is_folder)
             .filter_map(|entry| entry.file_name().into_string().ok())
-            .filter(|name| !name.starts_with('.'))
+            .filter(|name| !name.starts_with(['.', '-']))
             .collect();
         names.sort_unstable();
         names

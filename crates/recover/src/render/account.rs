@@ -53,16 +53,25 @@ impl Renderer<'_> {
     /// After a turn that changed nothing, the reply is all that the turn produced. Any other reply
     /// mostly retells what the other sections have from the record.
     fn last_words(&mut self, session: &Session) {
-        let reply = session.turn.last_reply.as_ref();
-        let Some(reply) = reply.filter(|reply| !is_narration(&reply.text, session)) else {
+        let Some(reply) = &session.turn.account else {
             return;
+        };
+        let is_last = session
+            .turn
+            .last_reply
+            .as_ref()
+            .is_some_and(|last| last.text == reply.text);
+        let label = if is_last {
+            "Its last words"
+        } else {
+            "Earlier in this turn"
         };
         let has_changed = session.files_edited.iter().any(|edit| edit.is_of_last_turn)
             || session.commits.iter().any(|commit| commit.is_of_last_turn);
         let text = prose(&reply.text);
         let form = |max| {
             let shown = ctx_text::one_line(&text.ends(max));
-            format!("Its last words{}:\n> {shown}", cite(reply.line))
+            format!("{label}{}:\n> {shown}", cite(reply.line))
         };
         let longest = if has_changed { 500 } else { 1_000 };
         self.page
@@ -192,17 +201,6 @@ fn without_preamble(report: &Clean) -> Clean {
 fn was_acted_on(finding: &Finding, session: &Session) -> bool {
     let mut edits = session.files_edited.iter();
     edits.any(|edit| edit.line > finding.quote.line)
-}
-
-/// Whether a reply in mid-turn is mere narration, as "Good catch. Let me run the tests." is. The calls
-/// after it tell that.
-fn is_narration(reply: &str, session: &Session) -> bool {
-    const SHORTEST_FINDING: usize = 72;
-    const OPENERS: &[&str] = &["Let me ", "Now let me ", "Now I'll ", "I'll "];
-    let announces = |sentence: &&str| OPENERS.iter().any(|opener| sentence.starts_with(opener));
-    let (announced, found): (Vec<_>, Vec<_>) = ctx_text::sentences(reply).partition(announces);
-    let is_cut_off = session.turn.state != State::Finished && !announced.is_empty();
-    (session.turn.has_gone_on || is_cut_off) && found.concat().len() < SHORTEST_FINDING
 }
 
 /// `text` as one paragraph, without its blocks of code and its rules. Text that is only code stays.

@@ -68,7 +68,10 @@ fn likeliest_again<'a>(session: &'a Session, passes: &[&Check]) -> Vec<&'a InUse
     };
     // A command that ran once, some requests ago, was for that occasion.
     let is_in_use = |used: &InUse| {
-        let is_one_off = used.command.contains(['"', '\'']) || used.command.ends_with("--help");
+        if used.command.ends_with("--help") || used.command.ends_with("--version") {
+            return false;
+        }
+        let is_one_off = used.command.contains(['"', '\'']);
         let may_recur = used.is_check || !is_one_off;
         used.runs > 1 || (used.age <= 1 && may_recur) || (used.is_check && used.command.len() <= 40)
     };

@@ -58,7 +58,7 @@ impl Renderer<'_> {
                 String::new()
             };
             let doubt = if todo.may_be_outdated() {
-                "; perhaps done since"
+                "; not ticked off, but perhaps done since"
             } else {
                 ""
             };

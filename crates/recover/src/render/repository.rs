@@ -298,7 +298,10 @@ impl Renderer<'_> {
 fn branch_of_its_work(session: &Session) -> Option<&Clean> {
     let last_edit = session.files_edited.iter().find(|edit| !edit.is_aside);
     let works_elsewhere = last_edit.is_some_and(|edit| edit.path.starts_with('/'));
-    let branch = session.branch.as_ref().filter(|_| !works_elsewhere)?;
+    let branch = session
+        .branch
+        .as_ref()
+        .filter(|name| !works_elsewhere && name.as_str() != "HEAD")?;
     let mut latest = session.milestones.iter().rev().take(SHOWN_MILESTONES);
     let is_named = latest.any(|milestone| milestone.text.ends_with(branch.as_str()));
     (!is_named).then_some(branch)

@@ -9,7 +9,7 @@ mod runs;
 mod timeline;
 mod turn;
 
-use ctx_digest::{Digest, Mark, Said};
+use ctx_digest::{Digest, Mark, Outcome, Said};
 use ctx_event::{Chat, TodoStatus};
 use ctx_text::Clean;
 use jiff::Timestamp;
@@ -54,12 +54,15 @@ pub(crate) struct Todo {
     /// How many requests have come since the agent last listed it.
     #[serde(skip)]
     pub age: usize,
+    /// Files have been edited since, and the tests have passed after that.
+    #[serde(skip)]
+    pub has_tested_work_since: bool,
 }
 
 impl Todo {
     /// Agents often finish an item and leave their list as it was.
     pub fn may_be_outdated(&self) -> bool {
-        self.age >= 2
+        self.age >= 2 || self.has_tested_work_since
     }
 }
 
@@ -174,12 +177,20 @@ impl Evidence<'_> {
         }
     }
 
-    fn todos(&self) -> Vec<Todo> {
+    fn todos(&self, edits: &[Edit], checks: &[Check]) -> Vec<Todo> {
+        let is_tested = checks
+            .iter()
+            .any(|check| check.is_test && check.status == Outcome::Passed && !check.edited_since);
+        let last_edit = edits
+            .iter()
+            .find(|edit| !edit.is_aside)
+            .filter(|_| is_tested);
         let todo = |todo: &ctx_digest::Todo| Todo {
             text: todo.said.text.clone(),
             status: todo.status,
             line: self.line(todo.said.mark),
             age: self.digest.requests - todo.said.mark.turn,
+            has_tested_work_since: last_edit.is_some_and(|edit| edit.order > todo.said.mark.order),
         };
         self.digest.todos.open().map(todo).collect()
     }
@@ -236,6 +247,7 @@ impl Session {
             git: locator.own_git(),
         };
         let files_edited = locator.edits(&evidence, &choice.subagents);
+        let checks = evidence.checks(&files_edited);
         let commits = evidence.commits(&locator);
         let milestones = evidence.milestones(&commits, &locator);
 
@@ -282,14 +294,13 @@ impl Session {
             compactions: digest.compactions,
             turn: evidence.turn(choice.is_own, context.clock),
             failing: evidence.failures(&files_edited),
-            todos: evidence.todos(),
+            todos: evidence.todos(&files_edited, &checks),
             promises: evidence.promises(&files_edited, untranscribed.is_none()),
             background: evidence.jobs(),
             goal: evidence.goal(),
             plan: evidence.plan(),
             answers: evidence.answers(),
             earlier: evidence.excerpts(),
-            checks: evidence.checks(&files_edited),
             commands: evidence.commands(),
             files_read: locator.lately_read(&evidence),
             findings: evidence.findings(),
@@ -306,6 +317,7 @@ impl Session {
             has_unlisted_edits: digest.files.has_unlisted_edits(),
             place: choice.place.clone(),
             is_own: choice.is_own,
+            checks,
             commits,
             milestones,
             files_edited,

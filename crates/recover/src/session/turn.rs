@@ -54,9 +54,9 @@ pub(crate) struct Turn {
     /// Why it stopped, if the transcript says.
     pub stopped_by: Option<String>,
     pub last_reply: Option<Quote>,
-    /// Calls have followed the last reply.
+    /// The reply that ended the turn, or else the last one that was more than narration.
     #[serde(skip)]
-    pub has_gone_on: bool,
+    pub account: Option<Quote>,
     /// What the agent had said before a bare "yes".
     pub answered: Option<Quote>,
     /// The agent's options that the last request picks.
@@ -79,6 +79,11 @@ impl Evidence<'_> {
             .unanswered_after(since)
             .or(turn.cut_off.clone());
         let stopped_in = if finished { None } else { stopped_in };
+        let account = if finished && !turn.has_gone_on {
+            turn.reply.as_ref()
+        } else {
+            turn.finding.as_ref()
+        };
         Turn {
             last_request: turn.request.as_ref().map(|request| Request {
                 text: request.text.clone(),
@@ -96,7 +101,7 @@ impl Evidence<'_> {
                 End::Open | End::Finished => None,
             },
             last_reply: turn.reply.as_ref().map(|said| self.quote(said)),
-            has_gone_on: turn.has_gone_on,
+            account: account.map(|said| self.quote(said)),
             answered: turn.answered.as_ref().map(|said| self.quote(said)),
             options: turn.picked.iter().map(|said| self.quote(said)).collect(),
             request_behind: turn.behind.as_ref().map(|said| self.quote(said)),

@@ -2,7 +2,7 @@
 
 use regex::bytes::Captures;
 
-use super::randomness::is_mostly_random;
+use super::values::{is_made_up, is_masked, is_placeholder, is_prose, looks_random};
 
 pub(super) struct Kind {
     pub name: &'static str,
@@ -49,11 +49,14 @@ macro_rules! key_lines {
     };
 }
 
+/// The place in [`KINDS`] of the kind whose clues are those of any private key.
+pub(super) const PRIVATE_KEY: usize = 0;
+
 pub(super) const KINDS: &[Kind] = &[
     // A body holds no five dashes, so a key that never ends is not searched beyond the next one.
     token(
         "private key",
-        &["private key"],
+        &["private key", "private-lines"],
         key_lines!(
             r"-----BEGIN [A-Z0-9 _-]*PRIVATE KEY[A-Z ]*-----(?:(?:[^-]|-{1,4}[^-])*-?-----END [A-Z0-9 _-]*PRIVATE KEY[A-Z ]*-----|",
             r"(?:[A-Za-z0-9+/=]{16,}|(?:Proc-Type|DEK-Info):[^\n\\]*))+)"
@@ -122,20 +125,22 @@ pub(super) const KINDS: &[Kind] = &[
             "mariadb",
             " login ",
             "redis-cli",
+            "mongo",
+            "@tcp(",
         ],
-        pattern: r#"curl (?:[^\n|]|\\\n)*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|(?:mysql|mariadb)\w* (?:-\S+ (?:[^\s-]\S* )?)*?-p["']?([^\s"']+)|(?:sshpass +-p *|(?:docker|podman) login [^\n|]*?-p +|redis-cli [^\n|]*?-a +)["']?([^\s"']+)"#,
-        is_real: |_, value| !is_placeholder(value),
+        pattern: r#"curl (?:[^\n|&]|&\w|\\\n)*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|\w:([^\s"':]+)@tcp\(|(?:mysql|mariadb)\w* (?:\w+ -u ?\w+ )?(?:-\S+ (?:[^\s-]\S* )?)*?-p["']?([^\s"']+)|(?:sshpass +-p *|(?:docker|podman) login [^\n|]*?-p +|redis-cli [^\n|]*?-a +|mongo\w* [^\n|]*?-u \S+ [^\n|]*?-p +)["']?([^\s"']+)"#,
+        is_real: |_, value| !is_placeholder(value) && !is_port_mapping(value),
     },
     Kind {
         name: "secret after its name",
         clues: &["token ", "secret ", "key ", "cookie:"],
-        pattern: r#"(?i)(?:(?:token|secret|(?:api|access|secret)[ _-]key) is:?|--(?:[a-z]+-)*(?:token|secret|api-key)|secret_access_key) +["'`]?([^\s"'`-][^\s"'`]{6,}[^\s"'`.,;])|cookie: *\w+=([\w.%+/=-]{16,})"#,
+        pattern: r#"(?i)(?:(?:token|secret|(?:api|access|secret)[ _-]key) is:?|--(?:[a-z]+-)*(?:token|secret|api-key)|secret_access_key) +["'`]?([^\s"'`-][^\s"'`]{6,}[^\s"'`.,;])|cookie: *(?:(?:[^\n;]*; *)+?[\w.-]*(?:sess|sid|token|auth)[\w.-]*|\w+)=([\w.%+/=-]{16,})"#,
         is_real: |_, value| looks_random(value) && !is_prose(value),
     },
     Kind {
         name: "password",
-        clues: &["password ", "passphrase ", "<password>", "password:\n"],
-        pattern: r#"(?i)(?:pass(?:word|phrase) is:?|(?:^|\s)--?(?:\w+-)*password|login \S+\s+password|with password) +["'`]?([^\s"'`]*[^\s"'`.,;])|<password>([^<\s]+)</|password(?::\n+| +\| +)([^\s:|()=]{8,})(?:$|\n| +\|)"#,
+        clues: &["password ", "passphrase ", "password>", "password:\n"],
+        pattern: r#"(?i)(?:pass(?:word|phrase) (?:is:?|to)|(?:^|\s)--?(?:\w+-)*password|login \S+\s+password|with password) +["'`]?([^\s"'`]*[^\s"'`.,;])|<[\w.-]*password>([^<\s]+)</|password(?::\n+| +\| +)([^\s:|()=]{8,})(?:$|\n| +\|)"#,
         is_real: |_, value| looks_random(value) && !is_prose(value),
     },
     Kind {
@@ -146,6 +151,25 @@ pub(super) const KINDS: &[Kind] = &[
             let is_sql = found.get(1).is_some();
             (is_sql && !is_placeholder(value)) || (looks_random(value) && !is_prose(value))
         },
+    },
+    Kind {
+        name: "passphrase",
+        clues: &["password is", "passphrase is"],
+        pattern: r#"(?i)pass(?:word|phrase) is:? +"([^"\n]+ [^"\n]+)""#,
+        is_real: |_, value| !is_placeholder(value),
+    },
+    // Whatever code stands between the two, a made-up string soon after the name is the password.
+    Kind {
+        name: "password in code",
+        clues: &["password"],
+        pattern: r#"(?i)password(?:["'], *["']value["'])?[^\n"',;]{0,40}["']{1,3}([^\s"']+)["']"#,
+        is_real: |_, value| is_made_up(value) && !is_prose(value),
+    },
+    Kind {
+        name: "secret in the environment",
+        clues: &["passw", "secret", "token", "_key"],
+        pattern: r#"(?m)(?:^|[ \t])[A-Z0-9_]*(?:PASSWORD|PASSWD|SECRET|TOKEN|API_KEY)[A-Z0-9_]*=([^\s"'`$][^\s"'`]*[^\s"'`,;.)])"#,
+        is_real: |_, value| is_made_up(value),
     },
     Kind {
         name: "password in an assignment",
@@ -209,140 +233,18 @@ pub(super) const KINDS: &[Kind] = &[
     },
 ];
 
-pub(super) fn is_masked(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    ["xxxxxxxx", "****", "redacted"]
-        .iter()
-        .any(|mask| lower.contains(mask))
+/// `3306:3306`, as after the `-p` of `docker run mysql`.
+fn is_port_mapping(value: &str) -> bool {
+    let is_port = |text: &str| text.parse::<u16>().is_ok();
+    value
+        .split_once(':')
+        .is_some_and(|(outer, inner)| is_port(outer) && is_port(inner))
 }
 
-/// One of the tags that `ctx add` puts after a task's words, such as `#added:2026-03-04`.
-pub(super) fn is_task_tag(word: &str) -> bool {
-    const TAGS: &[&str] = &["added", "done", "priority", "session", "branch", "commit"];
-    let name = word.strip_prefix('#').and_then(|tag| tag.split_once(':'));
-    name.is_some_and(|(name, _)| TAGS.contains(&name))
-}
-
-/// A variable, a path, a stand-in or a piece of code, rather than a value.
-fn is_placeholder(value: &str) -> bool {
-    const STAND_INS: [&str; 16] = [
-        "password",
-        "pass",
-        "passwd",
-        "token",
-        "true",
-        "false",
-        "null",
-        "none",
-        "nil",
-        "undefined",
-        "string",
-        "required",
-        "optional",
-        "value",
-        "xxx",
-        "xxxx",
-    ];
-    let lower = value.trim_end_matches(['.', ')']).to_ascii_lowercase();
-    let is_name = |text: &str| {
-        text.chars()
-            .all(|c| c.is_ascii_alphabetic() || "._:".contains(c))
-    };
-    let is_call = value
-        .split_once(['(', '[', '<'])
-        .is_some_and(|(name, rest)| {
-            let is_lower = !name.is_empty() && !name.contains(char::is_uppercase);
-            is_name(name)
-                && (!rest.starts_with(|c: char| c.is_ascii_digit())
-                    || (is_lower && rest.trim_end_matches('.').len() <= 4))
-        });
-    let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        name.starts_with(['{', '('])
-            || name
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "_:)}".contains(c))
-    });
-    let is_path = value.starts_with(['/', '~', '.'])
-        && value.bytes().filter(u8::is_ascii_uppercase).count() * 5 < value.len();
-    if is_masked(value) || is_task_tag(value) {
-        return true;
-    }
-    // A random string is no name, whatever sign it starts with.
-    if is_mostly_random(value) && !is_path && !value.starts_with("${") {
-        return false;
-    }
-    is_call
-        || is_technical(&lower)
-        || is_variable
-        || is_path
-        || [".md", ".txt", ".json", ".yaml", ".toml", ".pem"]
-            .iter()
-            .any(|end| {
-                lower
-                    .split(':')
-                    .next()
-                    .is_some_and(|name| name.ends_with(end))
-            })
-        || STAND_INS.contains(&lower.as_str())
-        || value.starts_with(['{', '%', '=', '…', '\\', '*'])
-        || ["your", "process.env", "os.env", "env.", "self.", "this."]
-            .iter()
-            .any(|start| lower.starts_with(start))
-}
-
-/// What is said about a secret rather than the secret: an algorithm, a lifetime, a version, a message or a YAML tag.
-fn is_technical(lower: &str) -> bool {
-    const TERMS: &str = "aes argon bcrypt scrypt pbkdf sha md hmac rsa ecdsa ed chacha poly hs rs es base hex utf uuid jwt oauth gcm cbc \
-        id string bit bits byte bytes char chars minute hour day week month year";
-    let words: Vec<_> = lower
-        .split(|c: char| c.is_ascii_digit() || "-_.".contains(c))
-        .filter(|word| !word.is_empty())
-        .collect();
-    let is_version = words.is_empty() && lower.matches('.').count() == 2 && lower.len() < 10;
-    let is_message = lower.contains("password")
-        && [
-            "invalid ", "wrong ", "forgot ", "enter ", "confirm ", "reset ", "change ",
-        ]
-        .iter()
-        .any(|start| lower.starts_with(start));
-    (!words.is_empty()
-        && lower.len() <= 20
-        && words
-            .iter()
-            .all(|word| TERMS.split(' ').any(|term| term == *word)))
-        || is_version
-        || is_message
-        || ["!secret", "!env", "!vault", "1password"].contains(&lower)
-}
-
-/// "SHA256-hashed", "base64-encoded".
-fn is_prose(value: &str) -> bool {
-    value.rsplit_once('-').is_some_and(|(_, word)| {
-        word.ends_with("ed") && word.bytes().all(|byte| byte.is_ascii_lowercase())
-    })
-}
-
-/// Whether `word` may be a password, although it does not look random.
-pub(super) fn may_be_password(word: &str) -> bool {
-    const ANSWERS: &[&str] = &["skip", "cancel", "default", "unknown", "later", "other"];
-    word.len() >= 4 && !is_placeholder(word) && !ANSWERS.contains(&word.to_lowercase().as_str())
-}
-
-pub(super) fn looks_random(value: &str) -> bool {
-    let has = |test: fn(&u8) -> bool| value.bytes().any(|byte| test(&byte));
-    let case_changes = value
-        .as_bytes()
-        .windows(2)
-        .filter(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
-        .count();
-    let mixed = has(u8::is_ascii_digit)
-        || case_changes * 5 > value.len()
-        || value.trim_end_matches('!').contains(['!', '@', '#', '^']);
-    value.len() >= 6
-        && value.is_ascii()
-        && has(u8::is_ascii_alphabetic)
-        && mixed
-        && !is_placeholder(value)
+/// `hashed)` or `settings.openai`, which end a call or name a field.
+fn is_argument_or_field(value: &str) -> bool {
+    let is_lower = !value.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
+    is_lower && (value.ends_with(')') || value.trim_end_matches('.').contains('.'))
 }
 
 /// `KEY=value` and quoted values are secrets whatever they hold; after a colon or spaces, prose is too likely.
@@ -373,9 +275,9 @@ fn is_assigned_secret(found: &Captures, value: &str, shortest: usize) -> bool {
         && name
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || "._".contains(c))
-        && ends_like_name;
+        && (ends_like_name || is_argument_or_field(value));
     value.len() >= shortest
-        && !is_placeholder(value)
+        && (!is_placeholder(value) || (!is_bare && is_made_up(value)))
         && !is_code
         && (explicit || looks_random(value))
 }

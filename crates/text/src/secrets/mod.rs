@@ -4,10 +4,12 @@
 //! secret (`nearby`), and a known syntax (`kinds`). Compiling every pattern would cost more than the rest of a
 //! readback, so one literal scan picks the kinds that could be present and only those are compiled.
 
+mod keys;
 mod kinds;
 mod nearby;
 mod randomness;
 mod tokens;
+mod values;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -104,11 +106,18 @@ pub fn answer_to<'a>(question: &str, answer: &'a str) -> Cow<'a, str> {
     if !nearby::names_a_secret(question) {
         return Cow::Borrowed(answer);
     }
-    let is_one_word = answer.split_whitespace().count() == 1;
+    const LONGEST_PASSPHRASE: usize = 6;
+    let words = answer.split_whitespace();
+    let is_one_word = words.clone().count() == 1;
+    let is_passphrase =
+        words.clone().count() <= LONGEST_PASSPHRASE && words.clone().any(values::looks_random);
+    if is_passphrase && nearby::asks_for_a_secret(question) {
+        return Cow::Borrowed(REDACTED);
+    }
     let hides = |word: &str| {
         let word = word.trim_matches(['.', ',', '"', '\'', '`']);
-        kinds::looks_random(word)
-            || (is_one_word && nearby::asks_for_a_secret(question) && kinds::may_be_password(word))
+        values::looks_random(word)
+            || (is_one_word && nearby::asks_for_a_secret(question) && values::may_be_password(word))
     };
     let words = answer
         .split(' ')
@@ -169,6 +178,9 @@ pub fn find(text: &str) -> Vec<Secret> {
                 });
             }
         }
+    }
+    if suspects & 1 << kinds::PRIVATE_KEY != 0 {
+        keys::find(text, &mut secrets);
     }
     secrets.sort_by_key(|secret| secret.range.start);
     secrets.dedup_by(|next, kept| {
@@ -288,6 +300,30 @@ mod tests {
             "",
         ),
         ("curl shop.test \\\n  -u bob:", "hunter", ""),
+        ("DB_PASSWORD='", "$ummer2024", "'"),
+        ("password: \"", "{Tr0ub4dor77", "\""),
+        ("password = \"", "Blue(Horse)77", "\""),
+        ("DB_PASSWORD_PROD=", "Tr0u,b4dor-77", ""),
+        ("SECRET_KEY=", "k#2(x!9v&q7^z;m4$w+e8r)t1y", ""),
+        ("mysql shop -u root -p", "hunter", ""),
+        ("mongosh -u admin -p ", "hunter", ""),
+        ("let password = String::from(\"", "Tr0ub4dor", "\");"),
+        ("ds.setPassword(\"", "Tr0ub4dor", "\");"),
+        ("password = \"\"\"", "Tr0ub4dor", "\"\"\""),
+        ("#define WIFI_PASSWORD \"", "Tr0ub4dor", "\""),
+        ("{\"name\":\"DB_PASSWORD\",\"value\":\"", "Tr0ub4dor", "\"}"),
+        ("<db.password>", "hunter2", "</db.password>"),
+        ("root:", "hunter2", "@tcp(db:3306)/shop"),
+        ("My password is \"", "correct horse", "\""),
+        ("I changed the password to ", "Tr0ub4dor", "."),
+        ("Your **API key**:\n\n```\n", "@", "\n```"),
+        ("API token for the cache: ", "@", ""),
+        (
+            "Cookie: theme=dark; sessionid=",
+            "9f3c07be9f3c07be9f3c07be",
+            "",
+        ),
+        ("Subscription-Key: ", "9f3c07be9f3c07be9f3c07be9f3c07be", ""),
     ];
 
     #[test]
@@ -329,6 +365,12 @@ mod tests {
             "the token is read by TestResolveTokenFromEnvironment_V2 in internal/auth/oauth2Token_test.go",
             "--- PASS: TestJSONLBytes_NoSecrets in usage.TokenUsage.APICallCount",
             "pass-mode: triage. The password is stored hashed. password: String,",
+            "Fixed the token refresh in 4be91c7a0d2f4e6b8c1a3d5f7e9b0c2d4f6a8b1c",
+            "keep it secret\n4be91c7a0d2f4e6b8c1a3d5f7e9b0c2d4f6a8b1c Add fares",
+            "Client(api_key=settings.openai); User(password=hashed) token=tokenizer.eos_token_id",
+            "PWD=C:\\Users\\bob docker run mysql -p3306:3306",
+            "curl -s shop.test && docker run -u 1000:1000 shop",
+            "live_stream_handler_for_Http2Frames_and_more_of_them",
             "git checkout task-add-percent-discount-to-cart sk-learn-model-selection-guide",
             "https://example.com:8080/a@b postgres://user:password@localhost Bearer authentication",
         ] {
@@ -341,6 +383,10 @@ mod tests {
         assert_eq!(answer_to("What is the admin password?", "hunter"), REDACTED);
         assert_eq!(answer_to("Which token?", "use q7Zk2mVb"), "use [REDACTED]");
         assert_eq!(answer_to("How are passwords hashed?", "bcrypt"), "bcrypt");
+        assert_eq!(
+            answer_to("What is the password?", "Hunt3r and two"),
+            REDACTED
+        );
         assert_eq!(answer_to("Which port?", "db2port"), "db2port");
         assert_eq!(value_of("password", "hunter"), REDACTED);
         assert_eq!(value_of("x-api-key", "q7Zk2mVbq7Zk"), REDACTED);

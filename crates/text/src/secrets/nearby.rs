@@ -5,14 +5,17 @@
 
 use std::ops::Range;
 
-use super::kinds::is_masked;
 use super::randomness::{is_hexadecimal, is_mostly_random};
+use super::values::is_masked;
 
 /// How far before and after a value its name may stand.
 const BEFORE: usize = 72;
 const AFTER: usize = 64;
 /// Fewer hexadecimal digits than this are an id.
 const SHORTEST_HEXADECIMAL: usize = 24;
+const COMMIT_ID: usize = 40;
+/// A name counts through this many lines that hold no more than a label or a fence.
+const LINES_BETWEEN: usize = 3;
 
 /// Words that name a secret, also as the end of a longer word.
 const SECRET_NAMES: &[&str] = &[
@@ -77,11 +80,11 @@ const HARMLESS_NAMES: &[&str] = &[
     "uuid",
     "rev",
     "revision",
-    "cache",
-    "idempotency",
     "etag",
     "nonce",
 ];
+/// Words that make the "key" after them no secret.
+const KINDS_OF_KEY: &[&str] = &["cache", "idempotency"];
 /// Ids of calls, messages and requests in the APIs that agents use.
 const ID_PREFIXES: &[&str] = &[
     "toolu_", "call_", "msg_", "req_", "resp_", "sha512-", "sha256-",
@@ -92,6 +95,7 @@ enum Name {
     Secret,
     Loose,
     Harmless,
+    KindOfKey,
     Id,
     Other,
 }
@@ -104,6 +108,8 @@ fn name_of(word: &str) -> Name {
         Name::Loose
     } else if HARMLESS_NAMES.contains(&word.as_str()) {
         Name::Harmless
+    } else if KINDS_OF_KEY.contains(&word.as_str()) {
+        Name::KindOfKey
     } else if word == "id" {
         Name::Id
     } else {
@@ -145,24 +151,26 @@ pub(super) fn asks_for_a_secret(question: &str) -> bool {
     asks && names(question).contains(&Name::Secret)
 }
 
-/// The text before `at` in which a name may stand: its own line, and the line before if its own has
-/// no more than a label, as in `value: …`, or continues a command.
+/// The text before `at` in which a name may stand: its own line, and each line before one that has no
+/// more than a label, as `value: …` has, or that continues a command.
 fn lead_of(text: &str, at: usize) -> &str {
     let lead = &text[text.ceil_char_boundary(at.saturating_sub(BEFORE))..at];
     let mut lines = lead.rsplit('\n');
-    let own = lines.next().unwrap_or_default();
-    match lines.next() {
-        Some(above) if names(own).len() <= 1 || above.ends_with('\\') => {
-            &lead[lead.len() - own.len() - 1 - above.len()..]
+    let mut line = lines.next().unwrap_or_default();
+    let mut length = line.len();
+    for above in lines.take(LINES_BETWEEN) {
+        if names(line).len() > 1 && !above.ends_with('\\') {
+            break;
         }
-        _ => own,
+        (line, length) = (above, length + 1 + above.len());
     }
+    &lead[lead.len() - length..]
 }
 
 /// Whether the words before a value name it as a secret. The nearest name decides.
 fn is_named_by(lead: &str, value: &str) -> bool {
     let names = names(lead);
-    let is_name = |name: &Name| !matches!(name, Name::Other | Name::Id);
+    let is_name = |name: &Name| !matches!(name, Name::Other | Name::Id | Name::KindOfKey);
     let Some(place) = names.iter().rposition(is_name) else {
         return false;
     };
@@ -172,14 +180,26 @@ fn is_named_by(lead: &str, value: &str) -> bool {
         let is_api_key = name == Name::Loose && names_an_api_key(lead);
         let is_close = between.len() <= 2 && !between.contains(&Name::Id);
         let is_long = value.len() >= SHORTEST_HEXADECIMAL;
-        return (name == Name::Secret || is_api_key) && is_close && is_long;
+        let may_be_commit = value.len() == COMMIT_ID && !is_introduced(lead, between);
+        return (name == Name::Secret || is_api_key) && is_close && is_long && !may_be_commit;
     }
-    let is_public = names[..place].last() == Some(&Name::Harmless);
+    let is_public = matches!(
+        names[..place].last(),
+        Some(Name::Harmless | Name::KindOfKey)
+    );
     match name {
         Name::Secret => true,
         Name::Loose => !is_public && !between.contains(&Name::Id),
         _ => false,
     }
+}
+
+/// Whether `lead` ends by giving a value, rather than by leading up to a commit's id.
+fn is_introduced(lead: &str, between: &[Name]) -> bool {
+    let end = lead.trim_end_matches([' ', '\n', '`', '"', '\'']);
+    end.ends_with(['=', ':', '>', ','])
+        || end.ends_with(" is")
+        || (between.is_empty() && !lead.ends_with('\n'))
 }
 
 fn names_an_api_key(lead: &str) -> bool {
@@ -192,6 +212,7 @@ fn names_an_api_key(lead: &str) -> bool {
         "privatekey",
         "signingkey",
         "licensekey",
+        "subscriptionkey",
     ]
     .iter()
     .any(|name| letters.contains(name))
@@ -265,5 +286,5 @@ pub(super) fn find(text: &str, run: Range<usize>, secrets: &mut Vec<super::Secre
 /// Whether a value follows one of a task's tags, such as `#session:`.
 fn is_our_tag(lead: &str) -> bool {
     let word = lead.rsplit(' ').next().unwrap_or_default();
-    super::kinds::is_task_tag(word)
+    super::values::is_task_tag(word)
 }

@@ -10,8 +10,8 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use self::Body::{Base64, Dotted, Hex, Letters, Upper, Word};
 use super::Secret;
-use super::kinds::is_masked;
 use super::randomness::is_a_name;
+use super::values::is_masked;
 
 /// What a token is written in after its prefix.
 #[derive(Clone, Copy, Debug)]
@@ -147,7 +147,7 @@ const TOKENS: &[Token] = &[
     token("Databricks token", "dapi", Hex, 32),
     token("Mailgun key", "key- pubkey-", Hex, 32),
     token("Lob key", "live_ test_ live_pub_ test_pub_", Hex, 31),
-    token("GoCardless token", "live_", Word, 40),
+    token("GoCardless token", "live_", Word, 40).only_if(|body| body.matches('_').count() <= 4 && !is_a_name(body)),
     token("Cloudflare key", "v1.0-", Word, 150),
     token("Octopus Deploy key", "API-", Upper, 26),
     token("Plaid token", "access-sandbox- access-development- access-production-", Word, 36),

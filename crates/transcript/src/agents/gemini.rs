@@ -229,7 +229,7 @@ impl Log {
                 self.is_replaying = false;
                 let is_filler = text.starts_with("[The previous response was interrupted");
                 if !is_filler && (self.told.insert(Key::of((&id, &text))) || id.is_empty()) {
-                    out.reply(&text, true);
+                    out.reply(&text, !decode::announces_a_call(&text));
                 }
                 for call in message.get("toolCalls").items() {
                     self.tool_call(&call, out);

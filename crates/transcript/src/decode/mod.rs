@@ -6,6 +6,7 @@
 mod out;
 mod recent;
 mod tree;
+mod wording;
 
 use std::hash::{BuildHasher, Hash};
 
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::out::{Held, Last, Memory, Out};
 pub(crate) use self::recent::Recent;
+pub(crate) use self::wording::announces_a_call;
 
 /// Turns records into steps. It may be started at any record of a file.
 pub(crate) trait Decoder {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::prompts::{self, Origin, Prompt};
 use super::results;
-use crate::decode::{Decoder, Held, Key, Last, Out, Recent};
+use crate::decode::{Decoder, Held, Key, Last, Out, Recent, announces_a_call};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Rows {
@@ -278,6 +278,7 @@ impl Rows {
                 self.has_stop_reasons |= reason == "end_turn";
                 true
             }
+            // Older releases write no stop reason.
             None => !self.has_stop_reasons && !announces_a_call(&text),
         };
         out.reply(&text, closes);
@@ -293,26 +294,4 @@ impl Rows {
 
 fn origin_of(row: &Json) -> Origin {
     Origin::of(row.get("origin").get("kind").str().as_deref())
-}
-
-/// Older releases write no stop reason, so the wording has to tell whether a reply ends its turn.
-pub(super) fn announces_a_call(text: &str) -> bool {
-    const INTENTS: &[&str] = &[
-        "let me ",
-        "let's ",
-        "i need to ",
-        "i also need to ",
-        "i should ",
-        "i'm going to ",
-        "now i'll ",
-    ];
-    const LEAVES_IT_TO_THE_USER: &[&str] = &["let me know", "if ", "once ", "when ", "?"];
-
-    let last_line = text.lines().rfind(|line| !line.trim().is_empty());
-    let last = ctx_text::sentences(last_line.unwrap_or_default()).last();
-    let last = last.unwrap_or_default().to_lowercase();
-    let has = |phrases: &[&str]| phrases.iter().any(|phrase| last.contains(phrase));
-    let opener = last.trim_start_matches("now ");
-    let opens_work = opener.starts_with("let me ") && !opener.starts_with("let me know");
-    last.ends_with(':') || opens_work || (has(INTENTS) && !has(LEAVES_IT_TO_THE_USER))
 }

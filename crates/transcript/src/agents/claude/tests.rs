@@ -249,22 +249,3 @@ fn a_background_job_ends_once() {
         ],
     );
 }
-
-#[test]
-fn a_reply_that_says_what_comes_next_does_not_end_its_turn() {
-    use super::rows::announces_a_call;
-    for text in [
-        "I need to add the imports.",
-        "Good. Let's look at the tax",
-        "The tests:",
-    ] {
-        assert!(announces_a_call(text), "{text}");
-    }
-    for text in [
-        "Pushed.",
-        "Let me know if I should go on.",
-        "Do I need to add tax?",
-    ] {
-        assert!(!announces_a_call(text), "{text}");
-    }
-}
