@@ -52,16 +52,23 @@ struct Resumption {
     progress: Progress,
 }
 
-/// A session that may have an outline.
+/// What the catalog knows of every session, read in one pass.
+pub struct Everything(foldhash::HashMap<String, Option<Box<Entry>>>);
+
+/// A session that may have an outline. Its parts are boxed, because long lists of these are sorted,
+/// filtered and grouped.
 pub struct Listed {
     /// The session, identified.
-    pub source: Source,
-    /// `None` until it has been folded. It is boxed because long lists are sorted and filtered.
+    pub source: Box<Source>,
+    /// `None` until it has been folded.
     pub outline: Option<Box<Outline>>,
 }
 
 fn key(source: &Source) -> String {
-    let path = source.path.to_string_lossy();
+    let path = source
+        .path
+        .to_str()
+        .map_or_else(|| source.path.to_string_lossy(), Into::into);
     if source.in_database() {
         format!("{path}\n{}", source.about.id)
     } else {
@@ -97,14 +104,43 @@ impl Catalog {
     pub fn identify(&self, sources: Vec<Source>, problems: &mut Vec<String>) -> Vec<Listed> {
         let keys: Vec<_> = sources.iter().map(key).collect();
         let entries = self.database.read::<Box<Entry>>(Column::Entry, &keys);
-        let mut listed: Vec<_> = sources.into_iter().zip(entries).map(known).collect();
+        let listed = sources.into_iter().zip(entries).map(known).collect();
+        self.identify_unknown(listed, problems)
+    }
 
+    /// Reads what [`Catalog::identify_all`] needs, which can be done while the sessions are listed.
+    pub fn everything(&self) -> Everything {
+        Everything(self.database.read_all_entries().into_iter().collect())
+    }
+
+    /// Like [`Catalog::identify`] and then [`Catalog::forget_deleted`], for the sessions of every project.
+    pub fn identify_all(
+        &self,
+        sources: Vec<Source>,
+        mut everything: Everything,
+        problems: &mut Vec<String>,
+    ) -> Vec<Listed> {
+        let is_cached = !everything.0.is_empty();
+        let with_entry = |source: Source| {
+            let entry = everything.0.remove(&key(&source)).flatten();
+            known((source, entry))
+        };
+        let listed = self.identify_unknown(sources.into_iter().map(with_entry).collect(), problems);
+        if is_cached {
+            self.forget_if_gone(everything.0.into_keys().collect());
+        } else {
+            self.forget_deleted(&[], &listed);
+        }
+        listed
+    }
+
+    fn identify_unknown(&self, mut listed: Vec<Listed>, problems: &mut Vec<String>) -> Vec<Listed> {
         let mut unknown: Vec<_> = listed
             .iter_mut()
             .filter(|it| !it.source.is_identified())
             .collect();
         let identify = |listed: &mut &mut Listed| -> Result<Row> {
-            listed.source = listed.source.clone().identified()?;
+            *listed.source = listed.source.clone().identified()?;
             Ok(entry_row(&listed.source, None))
         };
         let rows: Vec<_> = if unknown.len() < 64 {
@@ -235,10 +271,14 @@ impl Catalog {
     pub fn forget_deleted(&self, roots: &[PathBuf], listed: &[Listed]) {
         let listed: HashSet<_> = listed.iter().map(|listed| key(&listed.source)).collect();
         let mut keys = self.database.keys_below(roots);
+        keys.retain(|key| !listed.contains(key));
+        self.forget_if_gone(keys);
+    }
+
+    /// `keys` are those that a listing did not name.
+    fn forget_if_gone(&self, mut keys: Vec<String>) {
         // A session in a database has no file of its own, and every listing names all of them.
-        keys.retain(|key| {
-            !listed.contains(key) && (key.contains('\n') || !Path::new(key).exists())
-        });
+        keys.retain(|key| key.contains('\n') || !Path::new(key).exists());
         self.database.remove(&keys);
     }
 }
@@ -258,5 +298,6 @@ fn known((mut source, entry): (Source, Option<Box<Entry>>)) -> Listed {
         }
         outline = entry.outline;
     }
+    let source = Box::new(source);
     Listed { source, outline }
 }

@@ -249,12 +249,18 @@ pub(crate) fn respell(typed: &str) -> Word {
     static KEY_WORDS: LazyLock<Vec<&str>> =
         LazyLock::new(|| lines("spelling").flat_map(str::split_whitespace).collect());
     let is_slip_of = |word: &&str| {
-        let is_inflected = typed
-            .strip_prefix(word)
-            .is_some_and(|ending| ["s", "d", "r"].contains(&ending));
+        let is_inflected = || {
+            typed
+                .strip_prefix(word)
+                .is_some_and(|ending| ["s", "d", "r"].contains(&ending))
+        };
+        // One slip leaves the second letter or the last one as it was.
+        let may_be_near = typed.as_bytes().get(1) == word.as_bytes().get(1)
+            || typed.bytes().next_back() == word.bytes().next_back();
         typed.len().abs_diff(word.len()) <= 1
             && typed.bytes().next() == word.bytes().next()
-            && !is_inflected
+            && may_be_near
+            && !is_inflected()
             && strsim::osa_distance(typed, word) <= 1
     };
     let short = SHORT_FORMS
@@ -262,11 +268,11 @@ pub(crate) fn respell(typed: &str) -> Word {
         .find(|(short, _)| *short == typed)
         .map(|(_, word)| *word);
     let meant = || {
-        KEY_WORDS
-            .iter()
-            .copied()
-            .find(is_slip_of)
-            .filter(|_| typed.len() >= 5 && !KEY_WORDS.contains(&typed))
+        if typed.len() < 5 {
+            return None;
+        }
+        let meant = KEY_WORDS.iter().copied().find(is_slip_of)?;
+        (!KEY_WORDS.contains(&typed)).then_some(meant)
     };
     Word::new(short.or_else(meant).unwrap_or(typed))
 }

@@ -86,7 +86,7 @@ pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usiz
     parents.truncate(limit);
     catalog.outline(&mut parents, None, &|_, _| {});
 
-    let children: Vec<_> = children.into_iter().map(|child| child.source).collect();
+    let children: Vec<_> = children.into_iter().map(|child| *child.source).collect();
     let mut sessions: Vec<_> = parents
         .iter()
         .filter_map(|it| describe(context, it, &children))

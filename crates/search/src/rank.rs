@@ -3,6 +3,7 @@
 //! The scores are worked out here rather than by tantivy's queries, because they need the statistics of the searched
 //! scope alone, of whole sessions, and of segments from two indexes at once.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -84,10 +85,10 @@ impl Segment<'_> {
 #[derive(Clone, Copy)]
 struct Candidate {
     score: f32,
-    segment: usize,
+    segment: u32,
     doc: DocId,
     /// Its place among the searched sources.
-    source: usize,
+    source: u32,
 }
 
 struct Ranker<'a> {
@@ -169,8 +170,9 @@ impl<'a> Ranker<'a> {
             .collect();
         let mut candidates: Vec<Candidate> = Vec::new();
         let mut whole = vec![0.0; self.sources.len()];
+        let mut found = Vec::new();
         for term in &self.query.terms {
-            let (mut found, mut frequencies) = (Vec::new(), vec![0.0_f32; self.sources.len()]);
+            let mut frequencies = vec![0.0_f32; self.sources.len()];
             for (n, segment) in self.segments.iter().enumerate() {
                 let postings = segment
                     .reader
@@ -211,14 +213,14 @@ impl<'a> Ranker<'a> {
                 }
             }
             let rarity = idf(passages, found.len() as f32);
-            for (segment, doc, source, weight) in found {
+            for (segment, doc, source, weight) in found.drain(..) {
                 let slot = &mut slots[segment as usize][doc as usize];
                 if *slot == 0 {
                     candidates.push(Candidate {
                         score: 0.0,
-                        segment: segment as usize,
+                        segment,
                         doc,
-                        source: source as usize,
+                        source,
                     });
                     *slot = candidates.len() as u32;
                 }
@@ -262,7 +264,7 @@ impl<'a> Ranker<'a> {
             weight.for_each_no_score(segment.reader, &mut |found| docs.extend_from_slice(found))?;
         }
         candidates.retain(|candidate| {
-            holding[candidate.segment]
+            holding[candidate.segment as usize]
                 .binary_search(&candidate.doc)
                 .is_ok()
         });
@@ -278,16 +280,16 @@ impl<'a> Ranker<'a> {
         if self.filter.role.is_some() || self.filter.since.is_some() {
             candidates.retain(|found| {
                 self.filter.admits_passage(
-                    self.segments[found.segment].role(found.doc),
-                    self.segments[found.segment].at(found.doc),
+                    self.segments[found.segment as usize].role(found.doc),
+                    self.segments[found.segment as usize].at(found.doc),
                 )
             });
         }
-        let at = |found: &Candidate| self.segments[found.segment].at(found.doc);
+        let at = |found: &Candidate| self.segments[found.segment as usize].at(found.doc);
         let place = |found: &Candidate| {
             (
                 found.source,
-                self.segments[found.segment]
+                self.segments[found.segment as usize]
                     .place
                     .first(found.doc)
                     .unwrap_or(0) as i64,
@@ -302,6 +304,11 @@ impl<'a> Ranker<'a> {
         };
         let kept = CANDIDATES.max(limit.saturating_mul(2));
         if candidates.len() > kept {
+            // Settling a tie reads two columns, so it is left for those that tie with the last one kept.
+            let (_, last, _) =
+                candidates.select_nth_unstable_by(kept, |a, b| b.score.total_cmp(&a.score));
+            let least = last.score;
+            candidates.retain(|found| found.score >= least);
             candidates.select_nth_unstable_by(kept, best_first);
             candidates.truncate(kept);
         }
@@ -319,17 +326,20 @@ impl<'a> Ranker<'a> {
                 .iter()
                 .filter_map(|(offset, share)| Some(share * scores.get(&(source, own + offset))?))
                 .sum();
-            let is_dated = at(found).is_some_and(|at| {
-                self.query.periods.iter().any(|period| {
+            let is_dated = self.query.periods.iter().any(|period| {
+                at(found).is_some_and(|at| {
                     at >= period.start && at.duration_since(period.end).as_hours() < 24 * DAYS_AFTER
                 })
             });
             found.score += near
-                + best * (SESSION * whole[source] / best_whole + if is_dated { DATE } else { 0.0 });
+                + best
+                    * (SESSION * whole[source as usize] / best_whole
+                        + if is_dated { DATE } else { 0.0 });
             // Scores that differ only by the length of their sessions are equal.
             found.score = (found.score / best * 25.0).round();
         }
-        candidates.sort_by(best_first);
+        candidates
+            .sort_by_cached_key(|found| Reverse((found.score as u32, at(found), place(found))));
         let mut results = Results::default();
         for found in candidates {
             if results.hits.len() == limit {
@@ -353,7 +363,10 @@ impl<'a> Ranker<'a> {
             ..
         }: Candidate,
     ) -> Result<Hit> {
-        let (segment, (item, entry)) = (&self.segments[segment], self.sources[source]);
+        let (segment, (item, entry)) = (
+            &self.segments[segment as usize],
+            self.sources[source as usize],
+        );
         let stored: TantivyDocument = segment.reader.get_store_reader(1)?.get(doc)?;
         let text = stored
             .get_first(self.fields.text)

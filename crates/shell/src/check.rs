@@ -307,6 +307,13 @@ impl Check {
 
     /// Whether one of its filters selects every test that the name or pattern `name` does.
     pub fn selects(&self, name: &str) -> bool {
+        let is_literal = |text: &str| !text.bytes().any(|byte| b"| .^$()\\".contains(&byte));
+        if let [filter] = &self.filters[..]
+            && is_literal(filter)
+            && is_literal(name)
+        {
+            return name.len() >= filter.len() && name.contains(filter.as_str());
+        }
         let mut wanted = alternatives(name);
         wanted.all(|name| {
             let mut own = self.filters.iter().flat_map(|filter| alternatives(filter));

@@ -65,6 +65,15 @@ pub(crate) fn items(line: &str) -> Option<Vec<Item>> {
     if line.len() > MAX_BYTES {
         return None;
     }
+    if let Some(simple) = plain_words(line) {
+        let (joint, body) = (Joint::Then, Body::Simple(simple));
+        return Some(vec![Item {
+            joint,
+            body,
+            is_negated: false,
+            is_detached: false,
+        }]);
+    }
     let tree = PARSER.with_borrow_mut(|parser| {
         if parser.is_none() {
             let mut new = Parser::new();
@@ -77,6 +86,26 @@ pub(crate) fn items(line: &str) -> Option<Vec<Item>> {
         return None;
     }
     List::of_children(line, tree.root_node(), 0)
+}
+
+/// The one command of a line that has no syntax at all, such as `cargo test -p fares`. Such lines are
+/// common, and the parser takes ten times as long over them.
+fn plain_words(line: &str) -> Option<Simple> {
+    const RESERVED: &[&str] = &[
+        "case", "coproc", "do", "done", "elif", "else", "esac", "fi", "for", "function", "if",
+        "in", "select", "then", "time", "until", "while",
+    ];
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" _-./:".contains(&byte);
+    if !line.bytes().all(is_plain) {
+        return None;
+    }
+    let words: Vec<_> = line.split_ascii_whitespace().map(str::to_owned).collect();
+    let program = words.first()?;
+    (!RESERVED.contains(&program.as_str())).then(|| Simple {
+        words,
+        text: line.trim().to_owned(),
+        ..Simple::default()
+    })
 }
 
 struct List<'a> {

@@ -22,7 +22,7 @@ fn identified(context: Context, scope: &Scope, is_wanted: impl Fn(&Source) -> bo
     let mut sources = ctx_transcript::find(context.homes, scope).sources;
     sources.retain(is_wanted);
     let listed = context.project.catalog().identify(sources, &mut Vec::new());
-    listed.into_iter().map(|listed| listed.source).collect()
+    listed.into_iter().map(|listed| *listed.source).collect()
 }
 
 /// The session with this path, id or start of an id, in any project.

@@ -369,7 +369,7 @@ impl Chooser<'_> {
             .take(MAX_EARLIER)
             .collect();
 
-        let mut chain = vec![own];
+        let mut chain: Vec<&Source> = vec![own];
         for earlier in before {
             let mut digest = self.try_fold(&earlier.source)?.digest;
             if digest.words.opening.is_none() {

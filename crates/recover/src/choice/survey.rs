@@ -30,7 +30,7 @@ pub(crate) enum Reach {
 /// A session that holds at least one request.
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
-    pub source: Source,
+    pub source: Box<Source>,
     pub outline: Box<Outline>,
     pub place: Place,
     pub standing: Standing,
@@ -99,9 +99,17 @@ impl Survey {
         reach: Reach,
         progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Self {
-        let found = match reach {
+        let catalog = context.project.catalog();
+        let find = || match reach {
             Reach::All => ctx_transcript::find(context.homes, scope),
             _ => ctx_transcript::find_recent(context.homes, scope),
+        };
+        let is_of_everything =
+            reach == Reach::All && scope.roots.is_empty() && context.since.is_none();
+        let (found, everything) = if is_of_everything {
+            crate::beside(find, || Some(catalog.everything()))
+        } else {
+            (find(), None)
         };
         let mut survey = Self {
             looked: found.looked,
@@ -131,9 +139,11 @@ impl Survey {
         // The catalog takes a database's sessions for deleted unless it is shown them all.
         sources.retain(|source| source.in_database() || Some(source.modified) >= start);
 
-        let catalog = context.project.catalog();
-        let mut listed = catalog.identify(sources, &mut survey.warnings);
-        if context.since.is_none() {
+        let mut listed = match everything {
+            Some(everything) => catalog.identify_all(sources, everything, &mut survey.warnings),
+            None => catalog.identify(sources, &mut survey.warnings),
+        };
+        if context.since.is_none() && !is_of_everything {
             catalog.forget_deleted(&scope.roots, &listed);
         }
         listed.retain(|Listed { source, .. }| {

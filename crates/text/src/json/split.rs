@@ -110,7 +110,7 @@ impl<'a> Splitter<'a> {
                 % 2
                 == 1
         };
-        let mut quote = memchr::memchr(b'"', rest)?;
+        let mut quote = first_quote(rest)?;
         while is_escaped(quote) {
             let next = past_escaped_quotes(rest, quote + 1);
             quote = next + memchr::memchr(b'"', &rest[next..])?;
@@ -118,6 +118,25 @@ impl<'a> Splitter<'a> {
         self.at += quote + 1;
         Some(())
     }
+}
+
+/// Most strings are keys and ids, for which a call of memchr costs more than the search. So their first
+/// bytes are compared eight at a time, here.
+fn first_quote(bytes: &[u8]) -> Option<usize> {
+    const SHORT: usize = 40;
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let Some((start, rest)) = bytes.split_first_chunk::<SHORT>() else {
+        return memchr::memchr(b'"', bytes);
+    };
+    for (place, eight) in start.as_chunks::<8>().0.iter().enumerate() {
+        // A quote becomes a zero byte, and the lowest zero byte sets the lowest high bit.
+        let word = u64::from_le_bytes(*eight) ^ (ONES * u64::from(b'"'));
+        let zeros = word.wrapping_sub(ONES) & !word & (ONES << 7);
+        if zeros != 0 {
+            return Some(8 * place + zeros.trailing_zeros() as usize / 8);
+        }
+    }
+    Some(SHORT + memchr::memchr(b'"', rest)?)
 }
 
 /// Goes on from `at` over the blocks in which every quote follows a lone backslash. Code is full of such quotes, and

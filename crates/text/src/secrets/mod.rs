@@ -32,6 +32,7 @@ pub struct Secret {
     pub range: Range<usize>,
 }
 
+const SHORTEST_TOKEN: usize = 13;
 const LONG_WORD: usize = 59;
 
 /// The kinds whose clue occurs in `text`, as a bit set.
@@ -73,7 +74,6 @@ fn suspects(text: &str) -> u32 {
 
 /// The stretches of `text` that are written as tokens are, and are no names or paths.
 fn random_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
-    const SHORTEST_TOKEN: usize = 13;
     const IS_IN_TOKEN: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0_u8);
         while byte < 128 {
@@ -83,12 +83,21 @@ fn random_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
         }
         table
     };
-    let runs = text
-        .as_bytes()
-        .split(|byte| !IS_IN_TOKEN[usize::from(*byte)]);
-    let runs = runs.filter(|run| run.len() >= SHORTEST_TOKEN).map(|run| {
-        let start = run.as_ptr().addr() - text.as_ptr().addr();
-        start..start + run.len()
+    let bytes = text.as_bytes();
+    let is_outside = |byte: &u8| !IS_IN_TOKEN[usize::from(*byte)];
+    let mut start = 0;
+    // Looking back from where the shortest token would end passes over most of a text unread.
+    let runs = std::iter::from_fn(move || {
+        while let Some(gap) = bytes
+            .get(start..start + SHORTEST_TOKEN)?
+            .iter()
+            .rposition(is_outside)
+        {
+            start += gap + 1;
+        }
+        let length = bytes[start..].iter().position(is_outside);
+        let end = length.map_or(bytes.len(), |length| start + length);
+        Some(std::mem::replace(&mut start, end)..end)
     });
     runs.filter(|run| may_hold_token(&text[run.clone()]))
 }
@@ -146,6 +155,9 @@ pub fn value_of<'a>(key: &str, value: &'a str) -> Cow<'a, str> {
 pub fn find(text: &str) -> Vec<Secret> {
     static PATTERNS: [OnceLock<Regex>; KINDS.len()] = [const { OnceLock::new() }; KINDS.len()];
     let mut secrets = Vec::new();
+    if text.len() < SHORTEST_TOKEN && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return secrets;
+    }
     for run in random_runs(text) {
         tokens::find(text, run.clone(), &mut secrets);
         nearby::find(text, run, &mut secrets);
