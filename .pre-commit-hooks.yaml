@@ -1,8 +1,8 @@
 - id: ctx-doctor
   name: ctx doctor
-  description: Checks the staged files of .context/ for secrets and edited records.
-  entry: ctx doctor --staged
+  description: Checks the files of .context/ for secrets, conflict markers and edited records.
+  entry: ctx doctor --files
   language: rust
   files: (^|/)\.context/
-  pass_filenames: false
-  stages: [pre-commit]
+  require_serial: true
+  stages: [pre-commit, manual]

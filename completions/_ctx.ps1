@@ -37,8 +37,9 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List, read, dismiss and adopt agents'' sessions')
             [CompletionResult]::new('channel', 'channel', [CompletionResultType]::ParameterValue, 'Read a chat on Slack, Discord, Telegram or Signal, and register exports')
             [CompletionResult]::new('handover', 'handover', [CompletionResultType]::ParameterValue, 'Write and read handovers: what one session tells the next')
-            [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Add pages, notes and evidence to the knowledge base')
+            [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Read the knowledge base, and add pages, notes and evidence to it')
             [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Add a task, decision, learning or convention to .context/')
+            [CompletionResult]::new('task', 'task', [CompletionResultType]::ParameterValue, 'List the tasks of TASKS.md, and tick them off')
             [CompletionResult]::new('resume-probe', 'resume-probe', [CompletionResultType]::ParameterValue, 'Say whether a message should resume an active change')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Create .context/ in this project, keeping every file that exists')
             [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself')
@@ -345,11 +346,29 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the topic pages and the sources')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a topic''s page, a source or a row of evidence')
             [CompletionResult]::new('topic', 'topic', [CompletionResultType]::ParameterValue, 'Work on topic pages')
             [CompletionResult]::new('note', 'note', [CompletionResultType]::ParameterValue, 'Park a finding for a later pass')
             [CompletionResult]::new('evidence', 'evidence', [CompletionResultType]::ParameterValue, 'Add a claim to the evidence index, and print its id')
             [CompletionResult]::new('reindex', 'reindex', [CompletionResultType]::ParameterValue, 'Refresh the list of topics in kb/index.md')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;kb;list' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;kb;show' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'ctx;kb;topic' {
@@ -412,11 +431,19 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;kb;help' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the topic pages and the sources')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a topic''s page, a source or a row of evidence')
             [CompletionResult]::new('topic', 'topic', [CompletionResultType]::ParameterValue, 'Work on topic pages')
             [CompletionResult]::new('note', 'note', [CompletionResultType]::ParameterValue, 'Park a finding for a later pass')
             [CompletionResult]::new('evidence', 'evidence', [CompletionResultType]::ParameterValue, 'Add a claim to the evidence index, and print its id')
             [CompletionResult]::new('reindex', 'reindex', [CompletionResultType]::ParameterValue, 'Refresh the list of topics in kb/index.md')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;kb;help;list' {
+            break
+        }
+        'ctx;kb;help;show' {
             break
         }
         'ctx;kb;help;topic' {
@@ -465,6 +492,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'What led to it')
             [CompletionResult]::new('--rationale', '--rationale', [CompletionResultType]::ParameterName, 'Why this choice')
             [CompletionResult]::new('--consequence', '--consequence', [CompletionResultType]::ParameterName, 'What follows from it')
+            [CompletionResult]::new('--supersedes', '--supersedes', [CompletionResultType]::ParameterName, 'Words from the title of the decision that this one replaces')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
@@ -515,6 +543,50 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;add;help;help' {
             break
         }
+        'ctx;task' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the open tasks, the most pressing first')
+            [CompletionResult]::new('complete', 'complete', [CompletionResultType]::ParameterValue, 'Mark a task as done')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;task;list' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'List those that are done or skipped too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;task;complete' {
+            [CompletionResult]::new('--line', '--line', [CompletionResultType]::ParameterName, 'The task''s line in TASKS.md, as `ctx task list` shows it')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;task;help' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the open tasks, the most pressing first')
+            [CompletionResult]::new('complete', 'complete', [CompletionResultType]::ParameterValue, 'Mark a task as done')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;task;help;list' {
+            break
+        }
+        'ctx;task;help;complete' {
+            break
+        }
+        'ctx;task;help;help' {
+            break
+        }
         'ctx;resume-probe' {
             [CompletionResult]::new('--utterance', '--utterance', [CompletionResultType]::ParameterName, 'The message, unless --stdin is given')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
@@ -534,11 +606,12 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;doctor' {
+            [CompletionResult]::new('--files', '--files', [CompletionResultType]::ParameterName, 'Check only these files, as they are on disk; this is for hook managers')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--staged', '--staged', [CompletionResultType]::ParameterName, 'Check the staged bytes, and fail only for what is being committed')
             [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Fail for warnings too')
-            [CompletionResult]::new('--fix', '--fix', [CompletionResultType]::ParameterName, 'First make the repairs that cannot lose anything: finish interrupted writes, and refresh the list of topics')
+            [CompletionResult]::new('--fix', '--fix', [CompletionResultType]::ParameterName, 'First mend what is unambiguous: interrupted writes, what a merge has doubled, and the list of topics')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
@@ -655,6 +728,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
             [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
             [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
+            [CompletionResult]::new('abandon', 'abandon', [CompletionResultType]::ParameterValue, 'Give a change up, and move its files to the archive')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
             [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -703,6 +777,15 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
+        'ctx;state;abandon' {
+            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why it is given up')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'ctx;state;init' {
             [CompletionResult]::new('--workflow', '--workflow', [CompletionResultType]::ParameterName, 'The same as WORKFLOW')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
@@ -725,6 +808,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
             [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
             [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
+            [CompletionResult]::new('abandon', 'abandon', [CompletionResultType]::ParameterValue, 'Give a change up, and move its files to the archive')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
             [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -742,6 +826,9 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;state;help;checkpoint' {
             break
         }
+        'ctx;state;help;abandon' {
+            break
+        }
         'ctx;state;help;init' {
             break
         }
@@ -757,10 +844,19 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Give up a pass that has begun, so that it is no longer reported')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
             [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
             [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;kb-ingest;abort' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
         'ctx;kb-ingest;status' {
@@ -806,10 +902,14 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;kb-ingest;help' {
+            [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Give up a pass that has begun, so that it is no longer reported')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
             [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
             [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;kb-ingest;help;abort' {
             break
         }
         'ctx;kb-ingest;help;status' {
@@ -834,8 +934,9 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List, read, dismiss and adopt agents'' sessions')
             [CompletionResult]::new('channel', 'channel', [CompletionResultType]::ParameterValue, 'Read a chat on Slack, Discord, Telegram or Signal, and register exports')
             [CompletionResult]::new('handover', 'handover', [CompletionResultType]::ParameterValue, 'Write and read handovers: what one session tells the next')
-            [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Add pages, notes and evidence to the knowledge base')
+            [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Read the knowledge base, and add pages, notes and evidence to it')
             [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Add a task, decision, learning or convention to .context/')
+            [CompletionResult]::new('task', 'task', [CompletionResultType]::ParameterValue, 'List the tasks of TASKS.md, and tick them off')
             [CompletionResult]::new('resume-probe', 'resume-probe', [CompletionResultType]::ParameterValue, 'Say whether a message should resume an active change')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Create .context/ in this project, keeping every file that exists')
             [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself')
@@ -919,10 +1020,18 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;help;kb' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the topic pages and the sources')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a topic''s page, a source or a row of evidence')
             [CompletionResult]::new('topic', 'topic', [CompletionResultType]::ParameterValue, 'Work on topic pages')
             [CompletionResult]::new('note', 'note', [CompletionResultType]::ParameterValue, 'Park a finding for a later pass')
             [CompletionResult]::new('evidence', 'evidence', [CompletionResultType]::ParameterValue, 'Add a claim to the evidence index, and print its id')
             [CompletionResult]::new('reindex', 'reindex', [CompletionResultType]::ParameterValue, 'Refresh the list of topics in kb/index.md')
+            break
+        }
+        'ctx;help;kb;list' {
+            break
+        }
+        'ctx;help;kb;show' {
             break
         }
         'ctx;help;kb;topic' {
@@ -958,6 +1067,17 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;help;add;convention' {
+            break
+        }
+        'ctx;help;task' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the open tasks, the most pressing first')
+            [CompletionResult]::new('complete', 'complete', [CompletionResultType]::ParameterValue, 'Mark a task as done')
+            break
+        }
+        'ctx;help;task;list' {
+            break
+        }
+        'ctx;help;task;complete' {
             break
         }
         'ctx;help;resume-probe' {
@@ -1003,6 +1123,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
             [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
             [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
+            [CompletionResult]::new('abandon', 'abandon', [CompletionResultType]::ParameterValue, 'Give a change up, and move its files to the archive')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
             [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
             break
@@ -1019,6 +1140,9 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;help;state;checkpoint' {
             break
         }
+        'ctx;help;state;abandon' {
+            break
+        }
         'ctx;help;state;init' {
             break
         }
@@ -1026,9 +1150,13 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;help;kb-ingest' {
+            [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Give up a pass that has begun, so that it is no longer reported')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
             [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
             [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
+            break
+        }
+        'ctx;help;kb-ingest;abort' {
             break
         }
         'ctx;help;kb-ingest;status' {

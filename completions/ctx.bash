@@ -76,6 +76,9 @@ _ctx() {
             ctx,status)
                 cmd="ctx__subcmd__status"
                 ;;
+            ctx,task)
+                cmd="ctx__subcmd__task"
+                ;;
             ctx__subcmd__add,convention)
                 cmd="ctx__subcmd__add__subcmd__convention"
                 ;;
@@ -220,6 +223,9 @@ _ctx() {
             ctx__subcmd__help,status)
                 cmd="ctx__subcmd__help__subcmd__status"
                 ;;
+            ctx__subcmd__help,task)
+                cmd="ctx__subcmd__help__subcmd__task"
+                ;;
             ctx__subcmd__help__subcmd__add,convention)
                 cmd="ctx__subcmd__help__subcmd__add__subcmd__convention"
                 ;;
@@ -271,14 +277,23 @@ _ctx() {
             ctx__subcmd__help__subcmd__kb,evidence)
                 cmd="ctx__subcmd__help__subcmd__kb__subcmd__evidence"
                 ;;
+            ctx__subcmd__help__subcmd__kb,list)
+                cmd="ctx__subcmd__help__subcmd__kb__subcmd__list"
+                ;;
             ctx__subcmd__help__subcmd__kb,note)
                 cmd="ctx__subcmd__help__subcmd__kb__subcmd__note"
                 ;;
             ctx__subcmd__help__subcmd__kb,reindex)
                 cmd="ctx__subcmd__help__subcmd__kb__subcmd__reindex"
                 ;;
+            ctx__subcmd__help__subcmd__kb,show)
+                cmd="ctx__subcmd__help__subcmd__kb__subcmd__show"
+                ;;
             ctx__subcmd__help__subcmd__kb,topic)
                 cmd="ctx__subcmd__help__subcmd__kb__subcmd__topic"
+                ;;
+            ctx__subcmd__help__subcmd__kb__subcmd__ingest,abort)
+                cmd="ctx__subcmd__help__subcmd__kb__subcmd__ingest__subcmd__abort"
                 ;;
             ctx__subcmd__help__subcmd__kb__subcmd__ingest,begin)
                 cmd="ctx__subcmd__help__subcmd__kb__subcmd__ingest__subcmd__begin"
@@ -304,6 +319,9 @@ _ctx() {
             ctx__subcmd__help__subcmd__session,show)
                 cmd="ctx__subcmd__help__subcmd__session__subcmd__show"
                 ;;
+            ctx__subcmd__help__subcmd__state,abandon)
+                cmd="ctx__subcmd__help__subcmd__state__subcmd__abandon"
+                ;;
             ctx__subcmd__help__subcmd__state,check)
                 cmd="ctx__subcmd__help__subcmd__state__subcmd__check"
                 ;;
@@ -321,6 +339,12 @@ _ctx() {
                 ;;
             ctx__subcmd__help__subcmd__state,transition)
                 cmd="ctx__subcmd__help__subcmd__state__subcmd__transition"
+                ;;
+            ctx__subcmd__help__subcmd__task,complete)
+                cmd="ctx__subcmd__help__subcmd__task__subcmd__complete"
+                ;;
+            ctx__subcmd__help__subcmd__task,list)
+                cmd="ctx__subcmd__help__subcmd__task__subcmd__list"
                 ;;
             ctx__subcmd__hook,help)
                 cmd="ctx__subcmd__hook__subcmd__help"
@@ -364,11 +388,17 @@ _ctx() {
             ctx__subcmd__kb,help)
                 cmd="ctx__subcmd__kb__subcmd__help"
                 ;;
+            ctx__subcmd__kb,list)
+                cmd="ctx__subcmd__kb__subcmd__list"
+                ;;
             ctx__subcmd__kb,note)
                 cmd="ctx__subcmd__kb__subcmd__note"
                 ;;
             ctx__subcmd__kb,reindex)
                 cmd="ctx__subcmd__kb__subcmd__reindex"
+                ;;
+            ctx__subcmd__kb,show)
+                cmd="ctx__subcmd__kb__subcmd__show"
                 ;;
             ctx__subcmd__kb,topic)
                 cmd="ctx__subcmd__kb__subcmd__topic"
@@ -379,17 +409,26 @@ _ctx() {
             ctx__subcmd__kb__subcmd__help,help)
                 cmd="ctx__subcmd__kb__subcmd__help__subcmd__help"
                 ;;
+            ctx__subcmd__kb__subcmd__help,list)
+                cmd="ctx__subcmd__kb__subcmd__help__subcmd__list"
+                ;;
             ctx__subcmd__kb__subcmd__help,note)
                 cmd="ctx__subcmd__kb__subcmd__help__subcmd__note"
                 ;;
             ctx__subcmd__kb__subcmd__help,reindex)
                 cmd="ctx__subcmd__kb__subcmd__help__subcmd__reindex"
                 ;;
+            ctx__subcmd__kb__subcmd__help,show)
+                cmd="ctx__subcmd__kb__subcmd__help__subcmd__show"
+                ;;
             ctx__subcmd__kb__subcmd__help,topic)
                 cmd="ctx__subcmd__kb__subcmd__help__subcmd__topic"
                 ;;
             ctx__subcmd__kb__subcmd__help__subcmd__topic,new)
                 cmd="ctx__subcmd__kb__subcmd__help__subcmd__topic__subcmd__new"
+                ;;
+            ctx__subcmd__kb__subcmd__ingest,abort)
+                cmd="ctx__subcmd__kb__subcmd__ingest__subcmd__abort"
                 ;;
             ctx__subcmd__kb__subcmd__ingest,begin)
                 cmd="ctx__subcmd__kb__subcmd__ingest__subcmd__begin"
@@ -402,6 +441,9 @@ _ctx() {
                 ;;
             ctx__subcmd__kb__subcmd__ingest,status)
                 cmd="ctx__subcmd__kb__subcmd__ingest__subcmd__status"
+                ;;
+            ctx__subcmd__kb__subcmd__ingest__subcmd__help,abort)
+                cmd="ctx__subcmd__kb__subcmd__ingest__subcmd__help__subcmd__abort"
                 ;;
             ctx__subcmd__kb__subcmd__ingest__subcmd__help,begin)
                 cmd="ctx__subcmd__kb__subcmd__ingest__subcmd__help__subcmd__begin"
@@ -457,6 +499,9 @@ _ctx() {
             ctx__subcmd__session__subcmd__help,show)
                 cmd="ctx__subcmd__session__subcmd__help__subcmd__show"
                 ;;
+            ctx__subcmd__state,abandon)
+                cmd="ctx__subcmd__state__subcmd__abandon"
+                ;;
             ctx__subcmd__state,check)
                 cmd="ctx__subcmd__state__subcmd__check"
                 ;;
@@ -477,6 +522,9 @@ _ctx() {
                 ;;
             ctx__subcmd__state,transition)
                 cmd="ctx__subcmd__state__subcmd__transition"
+                ;;
+            ctx__subcmd__state__subcmd__help,abandon)
+                cmd="ctx__subcmd__state__subcmd__help__subcmd__abandon"
                 ;;
             ctx__subcmd__state__subcmd__help,check)
                 cmd="ctx__subcmd__state__subcmd__help__subcmd__check"
@@ -499,6 +547,24 @@ _ctx() {
             ctx__subcmd__state__subcmd__help,transition)
                 cmd="ctx__subcmd__state__subcmd__help__subcmd__transition"
                 ;;
+            ctx__subcmd__task,complete)
+                cmd="ctx__subcmd__task__subcmd__complete"
+                ;;
+            ctx__subcmd__task,help)
+                cmd="ctx__subcmd__task__subcmd__help"
+                ;;
+            ctx__subcmd__task,list)
+                cmd="ctx__subcmd__task__subcmd__list"
+                ;;
+            ctx__subcmd__task__subcmd__help,complete)
+                cmd="ctx__subcmd__task__subcmd__help__subcmd__complete"
+                ;;
+            ctx__subcmd__task__subcmd__help,help)
+                cmd="ctx__subcmd__task__subcmd__help__subcmd__help"
+                ;;
+            ctx__subcmd__task__subcmd__help,list)
+                cmd="ctx__subcmd__task__subcmd__help__subcmd__list"
+                ;;
             *)
                 ;;
         esac
@@ -506,7 +572,7 @@ _ctx() {
 
     case "${cmd}" in
         ctx)
-            opts="-C -h -V --json --color --help --version remember status resume recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help"
+            opts="-C -h -V --json --color --help --version remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -576,7 +642,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__add__subcmd__decision)
-            opts="-C -h --context --rationale --consequence --json --color --help"
+            opts="-C -h --context --rationale --consequence --supersedes --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -591,6 +657,10 @@ _ctx() {
                     return 0
                     ;;
                 --consequence)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --supersedes)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -986,12 +1056,16 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__doctor)
-            opts="-C -h --staged --strict --fix --json --color --help"
+            opts="-C -h --staged --files --strict --fix --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --files)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 -C)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1194,7 +1268,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help)
-            opts="remember status resume recall search index session channel handover kb add resume-probe init doctor hook mcp completions state kb-ingest help"
+            opts="remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1558,7 +1632,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__kb)
-            opts="topic note evidence reindex"
+            opts="list show topic note evidence reindex"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1572,8 +1646,22 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__kb__subcmd__ingest)
-            opts="status begin closeout"
+            opts="abort status begin closeout"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__kb__subcmd__ingest__subcmd__abort)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1641,6 +1729,20 @@ _ctx() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ctx__subcmd__help__subcmd__kb__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ctx__subcmd__help__subcmd__kb__subcmd__note)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
@@ -1656,6 +1758,20 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__kb__subcmd__reindex)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__kb__subcmd__show)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1852,8 +1968,22 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__state)
-            opts="check list set checkpoint init transition"
+            opts="check list set checkpoint abandon init transition"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__state__subcmd__abandon)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1952,6 +2082,48 @@ _ctx() {
         ctx__subcmd__help__subcmd__status)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__task)
+            opts="list complete"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__task__subcmd__complete)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__task__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -2238,7 +2410,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb)
-            opts="-C -h --json --color --help topic note evidence reindex help"
+            opts="-C -h --json --color --help list show topic note evidence reindex help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2260,8 +2432,30 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb__subcmd__ingest)
-            opts="-C -h --json --color --help status begin closeout help"
+            opts="-C -h --json --color --help abort status begin closeout help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__kb__subcmd__ingest__subcmd__abort)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -2398,8 +2592,22 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb__subcmd__ingest__subcmd__help)
-            opts="status begin closeout help"
+            opts="abort status begin closeout help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__kb__subcmd__ingest__subcmd__help__subcmd__abort)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -2536,7 +2744,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb__subcmd__help)
-            opts="topic note evidence reindex help"
+            opts="list show topic note evidence reindex help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2564,6 +2772,20 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__kb__subcmd__help__subcmd__list)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2605,6 +2827,20 @@ _ctx() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ctx__subcmd__kb__subcmd__help__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ctx__subcmd__kb__subcmd__help__subcmd__topic)
             opts="new"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
@@ -2626,6 +2862,28 @@ _ctx() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__kb__subcmd__list)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -2656,6 +2914,28 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb__subcmd__reindex)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__kb__subcmd__show)
             opts="-C -h --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -3166,12 +3446,38 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__state)
-            opts="-C -h --json --color --help check list set checkpoint init transition help"
+            opts="-C -h --json --color --help check list set checkpoint abandon init transition help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__state__subcmd__abandon)
+            opts="-C -h --reason --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --reason)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 -C)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -3268,8 +3574,22 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__state__subcmd__help)
-            opts="check list set checkpoint init transition help"
+            opts="check list set checkpoint abandon init transition help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__state__subcmd__help__subcmd__abandon)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -3474,6 +3794,132 @@ _ctx() {
         ctx__subcmd__status)
             opts="-C -h --all --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__task)
+            opts="-C -h --json --color --help list complete help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__task__subcmd__complete)
+            opts="-C -h --line --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --line)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__task__subcmd__help)
+            opts="list complete help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__task__subcmd__help__subcmd__complete)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__task__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__task__subcmd__help__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__task__subcmd__list)
+            opts="-C -h --all --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi

@@ -288,3 +288,24 @@ fn narration_makes_way_for_the_finding_before_it() {
     assert_has(&text, &["Earlier in this turn", finding]);
     assert_lacks(&text, &["Let me look again."]);
 }
+
+#[test]
+fn a_finding_that_an_edit_has_followed_is_left_out() {
+    let finding =
+        "The fare is rounded twice, once in the table and once more when the total is made.";
+    assert_lacks(
+        &readback(&talk().says(finding).edits("fares.py").says("Let me go on.")),
+        &[finding],
+    );
+}
+
+#[test]
+fn a_command_in_use_that_never_worked_says_so() {
+    let talk = talk()
+        .fails("go build ./fares", "a.go:1:2: undefined: x")
+        .prints("go vet ./...", "");
+    assert_has(
+        &readback(&talk),
+        &["`go build ./fares` (failed when it last ran)"],
+    );
+}

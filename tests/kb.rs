@@ -280,7 +280,8 @@ fn added_entries_go_on_top_and_reach_the_readback() {
         &sandbox.read(".context/DECISIONS.md"),
         &[
             "-->\n\n## [2026-03-04-120000] Sail hourly ## Themes\n",
-            &format!("Demand.\n\n---\n\n{old}"),
+            "Demand.\n<!-- ",
+            &format!(" -->\n\n---\n\n{old}"),
         ],
     );
     assert_has(

@@ -205,6 +205,7 @@ impl App {
         let program = std::env::current_exe().unwrap_or_else(|_| "ctx".into());
         let mut site = Site::new(self.homes.clone(), project.root.clone(), program);
         site.git_hooks = project.repo().and_then(|repo| repo.hooks_folder().ok());
+        site.has_global_git_hooks = project.repo().is_some_and(|repo| repo.has_global_hooks());
         site.on_path = self.find_program("ctx");
         site
     }

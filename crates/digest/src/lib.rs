@@ -204,6 +204,6 @@ mod story;
 
 /// Builds the tables that the first fold would have to, so that an idle thread can do that.
 pub fn prepare() {
-    ctx_shell::parse(&Clean::new("make test"), "");
+    ctx_shell::parse(&Clean::new("make && make test"), "");
     ctx_intent::prepare();
 }

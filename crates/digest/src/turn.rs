@@ -52,7 +52,7 @@ pub struct Turn {
 
 impl Turn {
     pub(crate) fn start(&mut self, request: Said, from: Option<Clean>, is_substantive: bool) {
-        let follows_question = self.open_question().is_some();
+        let answers_tersely = is_terse(&request.text) && self.open_question().is_some();
         let before = std::mem::take(self);
         let mut last_substantive = before.last_substantive;
         if before.last_request_was_substantive {
@@ -65,10 +65,8 @@ impl Turn {
         let text = request.text.as_str();
         let offered = before.reply.as_ref();
         let picked = offered.map_or(Vec::new(), |reply| options::picked(text, reply));
-        let is_answer = ctx_intent::is_bare(text)
-            || refers_back(text)
-            || !picked.is_empty()
-            || (follows_question && is_terse(text));
+        let is_answer =
+            ctx_intent::is_bare(text) || refers_back(text) || !picked.is_empty() || answers_tersely;
         let stands_alone = is_substantive && !is_answer;
         *self = Self {
             answered: before.reply.filter(|_| is_answer),

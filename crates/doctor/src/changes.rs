@@ -47,17 +47,11 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
     let root = subject
         .repo
         .map_or(subject.store.project(), |repo| repo.root());
-    let workspace = Workspace::new(subject.store, root, subject.store.project());
+    let workspace =
+        Workspace::new(subject.store, root, subject.store.project()).following_merges(root);
     let head = subject.repo.and_then(|repo| repo.head().ok());
     let branch = head.as_ref().and_then(|head| head.branch.as_ref());
     let branch = branch.map(ctx_text::inline);
-    let git = Git {
-        root,
-        branch: head.is_some().then_some(branch.as_deref()),
-        dirty: &[],
-        edits: &[],
-        contains: &|id| subject.repo?.contains(id),
-    };
     let mut findings: Vec<_> = workspace
         .problems
         .iter()
@@ -83,6 +77,17 @@ pub(crate) fn active(subject: &Subject) -> Vec<Finding> {
                 );
                 continue;
             }
+        };
+        let git = Git {
+            root,
+            branch: head.is_some().then_some(branch.as_deref()),
+            dirty: &[],
+            edits: &[],
+            contains: &|id| {
+                subject
+                    .repo?
+                    .holds_work_of(id, change.checkpoint_subject().as_deref())
+            },
         };
         let (recovery, name) = (Recovery::new(&change, &[], &git), change.name());
         let fix = format!(

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ctx_store::closeout::WAITING;
 use ctx_store::kb::evidence::{self, Band, FILE};
-use ctx_store::kb::{is_nothing, sources};
+use ctx_store::kb::{is_nothing, records, sources};
 use rayon::prelude::*;
 
 use crate::{Finding, Status, Subject};
@@ -18,7 +18,7 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
             "make it a readable file with that table",
         )];
     }
-    let (mut out, mut seen) = (subject.on(FILE), HashMap::new());
+    let mut out = subject.on(FILE);
     let map = subject.store.source_map().unwrap_or_default();
     let dated: HashSet<_> = map
         .iter()
@@ -32,20 +32,14 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
         ..
     } in subject.evidence_rows()
     {
-        match row.id.map(|id| (id, seen.insert(id, line))) {
+        match row.id {
             None => out.warn(
                 "evidence-id",
                 *line,
                 format!("`{spelling}` is not an evidence id"),
                 "write EV- and at least three digits",
             ),
-            Some((id, Some(first))) => out.warn(
-                "evidence-duplicate",
-                *line,
-                format!("{id} is a duplicate: it is also on line {first}"),
-                "give the newer row the highest id plus one, and correct its citations",
-            ),
-            Some((id, None)) if id.to_string() != *spelling => out.warn(
+            Some(id) if id.to_string() != *spelling => out.warn(
                 "evidence-id",
                 *line,
                 format!("`{spelling}` is not spelled as an id"),
@@ -84,7 +78,13 @@ pub(crate) fn citations(subject: &Subject) -> Vec<Finding> {
     let Ok(rows) = &subject.evidence else {
         return Vec::new();
     };
-    let known: HashSet<_> = rows.iter().filter_map(|row| row.id).collect();
+    let mut known: HashSet<_> = rows.iter().filter_map(|row| row.id).collect();
+    // A closeout is never edited, so it goes on citing the id that a row had before a merge.
+    known.extend(
+        records::parse(&subject.text(FILE))
+            .into_iter()
+            .flat_map(|row| row.former_ids),
+    );
     let names = [subject.store.walk("kb"), subject.store.walk(WAITING)].concat();
     let check = |name: &String| {
         let (mut out, text, mut seen) = (subject.on(name), subject.text(name), HashSet::new());

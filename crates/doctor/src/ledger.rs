@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
 
 use aho_corasick::AhoCorasick;
-use ctx_store::kb::coverage::{Journey, State};
+use ctx_store::kb::coverage::{Journey, State, Step};
 use ctx_store::kb::ledger::{self, BySource, FILE, Row};
 use ctx_store::kb::topics::page_of;
 use ctx_store::kb::{self};
@@ -24,18 +24,10 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
             "make it a readable file with that table",
         )];
     }
-    let (mut out, mut seen) = (subject.on(FILE), HashMap::new());
+    let mut out = subject.on(FILE);
     let sources = LazyCell::new(|| Sources::new(subject.ledger_rows()));
     let mut verdicts = HashMap::new();
     for row @ Row { source, line, .. } in subject.ledger_rows() {
-        if let Some(first) = seen.insert(source.to_lowercase(), line) {
-            out.warn(
-                "ledger-duplicate",
-                *line,
-                format!("{source} already has a row on line {first}"),
-                "merge the two rows",
-            );
-        }
         if row.is_short {
             out.warn(
                 "ledger-short-row",
@@ -191,11 +183,24 @@ pub(crate) fn against_closeouts(subject: &Subject) -> Vec<Finding> {
             continue;
         };
         // The order of two passes in one second is not recorded.
-        let agrees = |state| {
+        let is_last_word = |state| {
             mentions
                 .iter()
                 .any(|(at, _, journey)| at == newest && journey.end() == state)
         };
+        // A pass on another branch may have got further, unseen by the passes after it.
+        let is_further_elsewhere = |state: State| {
+            let Some((reached, ..)) = mentions
+                .iter()
+                .filter(|(.., it)| it.end() == state)
+                .max_by_key(|(at, ..)| *at)
+            else {
+                return false;
+            };
+            let mut later = mentions.iter().filter(|(at, ..)| at > reached);
+            later.all(|(.., it)| state.follows(Some(it.end())) && !it.steps.contains(&Step::Reopen))
+        };
+        let agrees = |state| is_last_word(state) || is_further_elsewhere(state);
         let (source, end) = (&journey.source, journey.end());
         match rows
             .rows_of(source)

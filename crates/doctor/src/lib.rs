@@ -11,15 +11,18 @@ mod freshness;
 mod immutable;
 mod knowledge;
 mod ledger;
+mod merges;
 mod pages;
 mod records;
 pub mod setup;
 mod staged;
+pub mod stores;
 mod subject;
 
 pub use compat::{Setup, check_setup};
 pub use finding::{Finding, Report, Status};
 pub use fix::fix;
+pub use merges::mend_merges;
 use rayon::prelude::*;
 pub use staged::check_staged;
 pub use subject::Subject;
@@ -43,28 +46,42 @@ const CHECKS: [(&str, &[Check]); 8] = [
         "ledger",
         &[
             ledger::rows,
+            merges::ledger,
             ledger::against_closeouts,
             freshness::against_files,
         ],
     ),
     (
         "evidence",
-        &[evidence::rows, evidence::citations, evidence::numbered],
+        &[
+            evidence::rows,
+            merges::evidence,
+            evidence::citations,
+            evidence::numbered,
+        ],
     ),
     ("topics", &[pages::pages, pages::index, pages::sub_pages]),
     (
         "knowledge",
-        &[knowledge::themes, knowledge::size, knowledge::session_log],
+        &[
+            knowledge::themes,
+            merges::knowledge,
+            knowledge::size,
+            knowledge::session_log,
+        ],
     ),
     ("changes", &[changes::states, changes::active]),
-    ("files", &[files::contents, files::settings]),
+    (
+        "files",
+        &[files::contents, files::settings, merges::missing_rules],
+    ),
 ];
 
 /// Runs every check of the store, in parallel.
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let run = |(category, checks): &(&'static str, &[Check])| {
         let findings = checks.par_iter().flat_map(|check| check(subject)).collect();
-        finding::categorised(category, findings, subject.store.project())
+        finding::categorised(category, findings, subject.shown_from)
     };
     let mut findings: Vec<_> = CHECKS.par_iter().flat_map(run).collect();
     // Several checks may trip over one unreadable file.

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use ctx_store::closeout::{Closeout, SUFFIX, WAITING};
+use ctx_store::fold::Fold;
+use ctx_store::settings::Settings;
 use ctx_store::{Backlog, Problem, handover};
 
 use crate::Status::{Info, Warning};
@@ -82,6 +84,14 @@ pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
         Err(problem) => return vec![unreadable(problem)],
     };
     let path = |closeout: &Closeout| subject.store.path(&format!("{WAITING}/{}", closeout.name));
+    let folds_all = Settings::load(None, subject.store).fold == Fold::All;
+    let (stranded, remedy) = match folds_all {
+        true => (Info, "the next `ctx handover write` folds it"),
+        false => (
+            Warning,
+            "add --fold-all to the next `ctx handover write`, or set `fold = \"all\"` in .context/config.toml",
+        ),
+    };
     let lists = [
         (
             &backlog.unfolded,
@@ -92,10 +102,10 @@ pub(crate) fn closeouts(subject: &Subject) -> Vec<Finding> {
         ),
         (
             &backlog.stranded,
-            Warning,
+            stranded,
             "closeout-stranded",
             "stranded: older than the last handover, and listed in none",
-            "add --fold-all to the next `ctx handover write`",
+            remedy,
         ),
         (
             &backlog.interrupted,

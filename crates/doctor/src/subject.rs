@@ -1,5 +1,7 @@
 //! What is being checked, with the parts that several checks read.
 
+use std::path::Path;
+
 use ctx_repo::Repo;
 use ctx_store::closeout::{ARCHIVE, Closeout, SUFFIX, WAITING};
 use ctx_store::kb::{evidence, ledger};
@@ -14,6 +16,8 @@ pub struct Subject<'a> {
     pub(crate) store: &'a Store,
     pub(crate) repo: Option<&'a Repo>,
     pub(crate) now: Timestamp,
+    /// The folder that findings give their paths from.
+    pub(crate) shown_from: &'a Path,
     /// Every closeout, waiting or archived, by its name in the store.
     pub(crate) closeouts: Vec<(String, Result<Closeout, Problem>)>,
     pub(crate) ledger: Result<Vec<ledger::Row>, Problem>,
@@ -42,10 +46,20 @@ impl<'a> Subject<'a> {
             store,
             repo,
             now,
+            shown_from: store.project(),
             closeouts: read(ARCHIVE).chain(read(WAITING)).collect(),
             ledger: store.ledger(),
             bands: evidence::Bands::new(evidence.as_deref().unwrap_or_default()),
             evidence,
+        }
+    }
+
+    /// The same subject, whose findings give their paths from `root`.
+    #[must_use]
+    pub fn shown_from(self, root: &'a Path) -> Self {
+        Self {
+            shown_from: root,
+            ..self
         }
     }
 

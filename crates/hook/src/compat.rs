@@ -84,6 +84,7 @@ impl From<&Places> for Site {
         Self {
             project: places.project,
             git_hooks: places.git_hooks,
+            has_global_git_hooks: false,
             program: places.program,
             on_path: places.on_path,
             homes: Homes::new(places.home, []),

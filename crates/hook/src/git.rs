@@ -3,10 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use crate::change::{self, Change, Plan, is_executable};
+use crate::managers::{self, InUse};
 use crate::site::Site;
 use crate::{Assets, Error, Level, Result, block, call, shell_word};
 
 const MOVED: &str = "pre-commit.before-ctx";
+const GLOBAL: &str = "That folder is the global core.hooksPath, so the check now runs in every repository of \
+    yours that has a .context/. To keep it to this one, run `ctx hook uninstall git` and \
+    `git config core.hooksPath .git/hooks`, and install again.";
 const CALL_MOVED: &str = "theirs=\"$(dirname \"$0\")/pre-commit.before-ctx\"\nif [ -x \"$theirs\" ]; then exec \"$theirs\" \"$@\"; fi\n";
 
 pub(crate) fn path(site: &Site) -> Result<PathBuf> {
@@ -30,7 +34,21 @@ fn script_at(path: &Path) -> Option<String> {
     Some(script)
 }
 
+/// Whether a hook manager has written the hook at `path`, and its settings run our check.
+fn is_run_by_manager(site: &Site, path: &Path) -> bool {
+    let is_generated = |script: String| {
+        ["pre-commit.com", "lefthook", "husky"]
+            .iter()
+            .any(|mark| script.contains(mark))
+    };
+    InUse::find(site).is_some_and(|manager| manager.runs_check)
+        && script_at(path).is_some_and(is_generated)
+}
+
 pub(crate) fn is_installed(site: &Site) -> bool {
+    if path(site).is_ok_and(|path| is_run_by_manager(site, &path)) {
+        return true;
+    }
     let Some(script) = path(site).ok().and_then(|path| script_at(&path)) else {
         return false;
     };
@@ -66,6 +84,17 @@ fn is_shell_script(path: &Path, script: &str) -> bool {
 
 pub(crate) fn install(site: &Site, assets: &Assets, plan: &mut Plan) -> Result<()> {
     let path = path(site)?;
+    plan.notes
+        .extend(InUse::find(site).map(|manager| manager.advice()));
+    if is_run_by_manager(site, &path) {
+        return Ok(());
+    }
+    plan.notes
+        .extend(managers::advice_on_idle_husky(site, &path));
+    if site.has_global_git_hooks {
+        plan.notes.push(GLOBAL.to_owned());
+    }
+
     // Editors start git without the user's PATH. A hook that is committed must not name this machine's folders, though.
     let is_shared = path.starts_with(&site.project) && !path.iter().any(|part| part == ".git");
     let programs = if is_shared {

@@ -13,6 +13,7 @@ mod handlers;
 pub mod host;
 mod journal;
 mod json_settings;
+mod managers;
 mod plugin;
 mod shell;
 pub mod site;

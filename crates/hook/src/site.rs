@@ -14,6 +14,8 @@ pub struct Site {
     pub project: PathBuf,
     /// The folder of git's hooks, if the project is in a repository.
     pub git_hooks: Option<PathBuf>,
+    /// Every repository of the user runs the hooks in that folder.
+    pub has_global_git_hooks: bool,
     /// This binary.
     pub program: PathBuf,
     /// The first `ctx` on `PATH`.
@@ -39,6 +41,7 @@ impl Site {
         Self {
             project,
             git_hooks: None,
+            has_global_git_hooks: false,
             program,
             on_path: None,
             config: homes.xdg_folder("XDG_CONFIG_HOME", ".config"),

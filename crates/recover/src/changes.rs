@@ -67,7 +67,11 @@ fn recovery(
         branch: project.repo().map(|_| head.branch.as_deref()),
         dirty,
         edits,
-        contains: &|id| project.repo()?.contains(id),
+        contains: &|id| {
+            project
+                .repo()?
+                .holds_work_of(id, change.checkpoint_subject().as_deref())
+        },
     };
     let others = active
         .iter()

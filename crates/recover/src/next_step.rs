@@ -193,7 +193,7 @@ fn open_work(session: &Session) -> Vec<String> {
         )),
     }
     let todos = if session.todos.iter().all(Todo::may_be_outdated) {
-        "not ticked off"
+        "not ticked off, though perhaps done"
     } else {
         "open"
     };

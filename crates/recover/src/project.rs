@@ -156,6 +156,7 @@ impl Project {
     /// The long-running changes of this project.
     pub fn changes(&self) -> ctx_workflow::Workspace {
         ctx_workflow::Workspace::new(&self.store, &self.root, &self.folder)
+            .following_merges(&self.root)
     }
 
     /// The name of its root folder.

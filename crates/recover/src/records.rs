@@ -19,6 +19,14 @@ use crate::Context;
 const MAX_ENTRIES: usize = 3;
 const MAX_CONVENTIONS: usize = 5;
 const MAX_NOTE_LINES: usize = 4;
+/// The files whose words a readback may quote, beside the handover.
+const QUOTED_FILES: [&str; 5] = [
+    "TASKS.md",
+    "DECISIONS.md",
+    "LEARNINGS.md",
+    "CONVENTIONS.md",
+    "CONSTITUTION.md",
+];
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Pass {
@@ -122,6 +130,18 @@ impl Records {
             .iter()
             .map(|problem| problem.relative_to(store.project()))
             .collect();
+        let handover = records
+            .handover
+            .iter()
+            .map(|it| format!("{}/{}", ctx_store::handover::FOLDER, it.name));
+        let quoted: Vec<_> = QUOTED_FILES
+            .map(str::to_owned)
+            .into_iter()
+            .chain(handover)
+            .collect();
+        records
+            .problems
+            .extend(quoted.iter().filter_map(|name| store.conflict_in(name)));
         records.tasks = records.keep(store.open_tasks()).unwrap_or_default();
         records.constitution = records.keep(store.constitution()).unwrap_or_default();
         records.conventions = records.keep(store.conventions()).unwrap_or_default();

@@ -149,8 +149,17 @@ impl Repository {
             this_session: edited.contains(file.path.as_str()),
         };
         let since = |handover: &Handover| {
-            repo.commits_since(handover.sha.as_deref()?, MAX_COMMITS)
-                .ok()?
+            let sha = handover.sha.as_deref()?;
+            repo.new_commits_since(sha, MAX_COMMITS).or_else(|| {
+                // Another clone lacks a commit that was rewritten before it was pushed. The commit
+                // that brought the handover stands in for it.
+                let path = project
+                    .store
+                    .path(ctx_store::handover::FOLDER)
+                    .join(&handover.name);
+                let brought = repo.introduction(&repo.relative(&path)?, &|_| true)?;
+                repo.new_commits_since(&brought.id, MAX_COMMITS)
+            })
         };
         Self {
             name: project.name(),

@@ -167,7 +167,7 @@ impl Repo {
 }
 
 /// Only a hexadecimal id is looked up: the text comes from files, and revision syntax can search all history.
-fn resolve(git: &gix::Repository, id: &str) -> Option<ObjectId> {
+pub(crate) fn resolve(git: &gix::Repository, id: &str) -> Option<ObjectId> {
     let id =
         Some(id).filter(|id| id.len() >= 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
     Some(
@@ -181,7 +181,7 @@ fn resolve(git: &gix::Repository, id: &str) -> Option<ObjectId> {
     )
 }
 
-fn describe(commit: &gix::Commit) -> Result<Commit> {
+pub(crate) fn describe(commit: &gix::Commit) -> Result<Commit> {
     Ok(Commit {
         id: short(&commit.id),
         subject: commit.message().map_err(failed)?.summary().to_string(),

@@ -4,6 +4,9 @@
 //! a clean filter that those settings define, such as Git LFS's, which may itself do either.
 
 mod history;
+mod origins;
+mod patch;
+mod rewrites;
 mod staged;
 mod status;
 
@@ -11,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use gix::bstr::ByteSlice;
 pub use history::Commit;
+pub use origins::Introduction;
 pub use staged::{Staged, StagedFile, Versions};
 pub use status::DirtyFile;
 
@@ -69,7 +73,9 @@ impl Repo {
             return Err(failed(format!("{name} is not a regular file")));
         }
         // Like git, this does not check the index's own checksum, which takes longer than reading it.
-        let options = gix::open::Options::default().config_overrides(["index.skipHash=true"]);
+        // A new file is uncommitted work, whether or not the user wants git to list it.
+        let overrides = ["index.skipHash=true", "status.showUntrackedFiles=all"];
+        let options = gix::open::Options::default().config_overrides(overrides);
         Ok(Self {
             git: gix::open_opts(root, options).map_err(failed)?.into_sync(),
             root: root.to_owned(),
@@ -182,6 +188,22 @@ impl Repo {
                 .map_err(failed)?
                 .join("hooks"),
         })
+    }
+
+    /// Whether that folder is set in the user's or the system's settings, and is the same for every
+    /// repository.
+    pub fn has_global_hooks(&self) -> bool {
+        let git = self.git();
+        let settings = git.config_snapshot();
+        let is_own = |section: &gix::config::file::Metadata| {
+            section.source.kind() == gix::config::source::Kind::Repository
+        };
+        let is_set_here = settings
+            .plumbing()
+            .string_filter("core.hooksPath", is_own)
+            .is_some();
+        let folder = settings.trusted_path("core.hooksPath").ok().flatten();
+        !is_set_here && folder.is_some_and(|folder| folder.is_absolute())
     }
 
     /// `path` as git names it: from the root, with forward slashes.

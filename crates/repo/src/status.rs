@@ -131,6 +131,22 @@ impl Repo {
             .filter(|path| !is_skipped(path.as_bytes()));
         let mut files: BTreeMap<_, _> = staged.map(|path| (path, false)).collect();
 
+        if git.config_snapshot().boolean("core.sparseCheckout") == Some(true) {
+            self.watch_files_outside_the_checkout(&git, &mut index)?;
+        }
+        let submodules = index
+            .entries()
+            .iter()
+            .filter(|entry| entry.mode == Mode::COMMIT);
+        let submodules: Vec<_> = submodules
+            .map(|entry| entry.path(&index).to_string())
+            .collect();
+        for folder in submodules {
+            for file in self.dirty_files_of_submodule(&folder) {
+                files.insert(format!("{folder}/{}", file.path), file.untracked);
+            }
+        }
+
         index.remove_entries(|_, path, _| is_skipped(path));
         // The walk enters a folder that a pathspec excludes, but not one that it takes for a submodule.
         for folder in skipped {
@@ -152,7 +168,10 @@ impl Repo {
             .index(index.into())
             .untracked_files(UntrackedFiles::Files)
             .index_worktree_rewrites(None)
-            .index_worktree_submodules(Submodule::AsConfigured { check_dirty: true })
+            .index_worktree_submodules(Submodule::Given {
+                ignore: gix::submodule::config::Ignore::Dirty,
+                check_dirty: false,
+            })
             .into_index_worktree_iter(None)
             .map_err(failed)?;
         for item in items {
@@ -168,5 +187,67 @@ impl Repo {
             .into_iter()
             .map(|(path, untracked)| DirtyFile { path, untracked })
             .collect())
+    }
+
+    /// Empty for one that is not checked out, or cannot be read.
+    fn dirty_files_of_submodule(&self, folder: &str) -> Vec<DirtyFile> {
+        let root = self.root.join(folder);
+        if root.is_symlink() || !root.join(".git").exists() {
+            return Vec::new();
+        }
+        Self::open(&root)
+            .and_then(|repo| repo.dirty_files(&[]))
+            .unwrap_or_default()
+    }
+
+    /// A sparse checkout tells git to pass over the files that it leaves out. Like git, this compares
+    /// those that are on disk all the same, since somebody has written them.
+    fn watch_files_outside_the_checkout(
+        &self,
+        git: &gix::Repository,
+        index: &mut State,
+    ) -> Result<()> {
+        let is_on_disk = |path: &BStr| {
+            self.root
+                .join(&*path.to_str_lossy())
+                .symlink_metadata()
+                .is_ok()
+        };
+        // A sparse index has one entry for a whole folder.
+        let mut folders = Vec::new();
+        index.remove_entries(|_, path, entry| {
+            let is_written = entry.mode.is_sparse() && is_on_disk(path);
+            folders.extend(is_written.then(|| (path.to_owned(), entry.id)));
+            is_written
+        });
+        for (folder, tree) in folders {
+            let files = git
+                .find_tree(tree)
+                .map_err(failed)?
+                .traverse()
+                .breadthfirst
+                .files();
+            for file in files
+                .map_err(failed)?
+                .into_iter()
+                .filter(|file| !file.mode.is_tree())
+            {
+                let path = BString::from([folder.as_bytes(), &file.filepath].concat());
+                index.dangerously_push_entry(
+                    Default::default(),
+                    file.oid,
+                    Flags::SKIP_WORKTREE,
+                    file.mode.into(),
+                    path.as_ref(),
+                );
+            }
+        }
+        // With the absent files out of the index, the walk also enters a folder that was left out whole.
+        index.remove_entries(|_, path, entry| {
+            let is_left_out = entry.flags.contains(Flags::SKIP_WORKTREE);
+            entry.flags.remove(Flags::SKIP_WORKTREE);
+            is_left_out && !is_on_disk(path)
+        });
+        Ok(())
     }
 }

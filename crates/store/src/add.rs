@@ -3,7 +3,7 @@
 use ctx_text::markdown::{Line, heading, live_lines, same_title};
 
 use crate::entries::Kind;
-use crate::{Origin, Problem, Result, Writer, meaningful, tasks};
+use crate::{Origin, Problem, Result, Writer, meaningful, merging, tasks};
 
 /// The file, from `.context/`, that lists how things are done in the project.
 pub const CONVENTIONS: &str = "CONVENTIONS.md";
@@ -13,7 +13,7 @@ pub(crate) fn line(label: &str, text: &str) -> Result<String> {
     Ok(ctx_text::one_line(&meaningful(label, text, &[])?))
 }
 
-fn stamp(origin: &Origin) -> String {
+pub(crate) fn stamp(origin: &Origin) -> String {
     origin.at.strftime("%Y-%m-%d-%H%M%S").to_string()
 }
 
@@ -95,8 +95,9 @@ impl Writer<'_> {
                 let cause = "a comment or code block that is never closed would hide the new text";
                 return Err(Problem::new(self.store.path(file), cause).into());
             }
-            Ok(new)
-        })
+            Ok::<_, crate::Error>(new)
+        })?;
+        Ok(self.allow_merges()?)
     }
 
     /// Adds an open task at the top of `section`, or of the first list, tagged with where and when
@@ -150,14 +151,16 @@ impl Writer<'_> {
         origin: &Origin,
     ) -> Result<()> {
         let mut block = format!("## [{}] {}", stamp(origin), line("the title", title)?);
-        for (label, text) in parts
-            .iter()
-            .filter_map(|(label, text)| Some((label, (*text)?)))
-        {
-            block.push_str(&format!(
-                "\n\n**{label}**: {}",
-                line(&format!("--{}", label.to_lowercase()), text)?
-            ));
+        let mut paragraphs = Vec::new();
+        for (label, text) in parts {
+            if let Some(text) = text {
+                let text = line(&format!("--{}", label.to_lowercase()), text)?;
+                paragraphs.push(format!("**{label}**: {text}"));
+            }
+        }
+        let seal = merging::seal(&format!("{block} {paragraphs:?} {}", origin.branch));
+        for paragraph in paragraphs {
+            block.push_str(&format!("\n\n{paragraph}\n{seal}"));
         }
         let name = if kind == Kind::Decision {
             "Decisions"

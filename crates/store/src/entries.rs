@@ -1,11 +1,13 @@
 //! Reads decisions and learnings, from their root files and theme files.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use ctx_text::markdown::{self, Section};
 use jiff::Timestamp;
 
-use crate::{Problem, Store};
+use crate::matching::{self, Named};
+use crate::{Origin, Problem, Result, Store, Writer, merging};
 
 /// Which of the two logs of project knowledge an entry belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -59,36 +61,110 @@ impl Store {
     /// The entries that still hold, newest first, and the files that could not be read.
     pub fn entries(&self, kind: Kind) -> (Vec<Entry>, Vec<Problem>) {
         let (mut entries, mut problems) = (Vec::new(), Vec::new());
-        let themes = self
-            .list(kind.themes(), ".md")
-            .map_err(|problem| problems.push(problem))
-            .unwrap_or_default();
-        for file in std::iter::once(kind.file().to_owned()).chain(
-            themes
-                .iter()
-                .map(|name| format!("{}/{name}", kind.themes())),
-        ) {
-            let text = self
-                .text(&file)
-                .map_err(|problem| problems.push(problem))
-                .ok()
-                .flatten()
-                .unwrap_or_default();
-            let sections = markdown::sections(&text, 1, |level, title| {
-                level == 2 || title.starts_with('[')
-            });
-            entries.extend(
-                sections
-                    .into_iter()
-                    .filter_map(|section| entry(kind, &file, section)),
-            );
+        let mut retired = HashSet::new();
+        for file in self.entry_files(kind, &mut problems) {
+            let text = self.text(&file).map_err(|problem| problems.push(problem));
+            let text = text.ok().flatten().unwrap_or_default();
+            for section in markdown::sections(&text, 1, starts_entry) {
+                let heading = section.title.clone();
+                match entry(kind, &file, section) {
+                    Some(entry) => entries.push((heading, entry)),
+                    None => drop(retired.insert(heading)),
+                }
+            }
         }
+        // A merge may have doubled an entry that one side had retired.
+        entries.retain(|(heading, _)| !is_stamped(heading) || !retired.contains(heading));
+        let mut entries: Vec<_> = entries.into_iter().map(|(_, entry)| entry).collect();
         entries.sort_by_key(|entry| Reverse(entry.at));
         (entries, problems)
     }
+
+    /// The root file of `kind`, and then its theme files.
+    pub fn entry_files(&self, kind: Kind, problems: &mut Vec<Problem>) -> Vec<String> {
+        let themes = self.list(kind.themes(), ".md");
+        let themes = themes
+            .map_err(|problem| problems.push(problem))
+            .unwrap_or_default();
+        let themes = themes
+            .iter()
+            .map(|name| format!("{}/{name}", kind.themes()));
+        std::iter::once(kind.file().to_owned())
+            .chain(themes)
+            .collect()
+    }
+
+    /// The one decision that still holds and that `words` name.
+    pub fn decision_named(&self, words: &str) -> Result<Entry> {
+        let (entries, problems) = self.entries(Kind::Decision);
+        match problems.into_iter().next() {
+            Some(problem) => Err(problem.into()),
+            None => matching::only(entries, words, "standing decision"),
+        }
+    }
+}
+
+impl Named for Entry {
+    fn name(&self) -> String {
+        self.title.clone()
+    }
+
+    fn with_details(&self) -> String {
+        match self.at {
+            Some(at) => format!("{} {}", at.strftime("%Y-%m-%d-%H%M%S"), self.title),
+            None => self.title.clone(),
+        }
+    }
+}
+
+impl Writer<'_> {
+    /// Marks `old` as superseded by the decision `title`. The mark is only added, at the entry's
+    /// end, so that it merges with whatever another branch does.
+    pub fn supersede(&self, old: &Entry, title: &str, origin: &Origin) -> Result<()> {
+        let (stamp, title) = (
+            crate::add::stamp(origin),
+            crate::add::line("the title", title)?,
+        );
+        self.edit(&old.file, |text, newline| {
+            let is_old = |section: &Section| {
+                entry(old.kind, &old.file, section.clone()).is_some_and(|it| {
+                    (&it.title, it.at, &it.text) == (&old.title, old.at, &old.text)
+                })
+            };
+            let sections = markdown::sections(text, 1, starts_entry);
+            let Some(place) = sections.iter().rposition(is_old) else {
+                return Err(
+                    Problem::new(self.store.path(&old.file), "has changed meanwhile").into(),
+                );
+            };
+            let next = sections.get(place + 1).map_or(usize::MAX, |next| next.line);
+            let own = text
+                .split_inclusive('\n')
+                .take(next - 1)
+                .collect::<String>();
+            let end = own.trim_end().trim_end_matches("---").trim_end().len();
+            let mark = format!("{newline}{newline}~~Superseded by [{stamp}] {title}~~");
+            Ok(ctx_text::spliced(text, vec![(end..end, mark)]))
+        })
+    }
+}
+
+/// Whether a heading of this level and title starts an entry.
+pub fn starts_entry(level: usize, title: &str) -> bool {
+    level == 2 || title.starts_with('[')
+}
+
+/// Whether `title` starts with a stamp to the second, as that of an entry from `ctx add` does.
+pub fn is_stamped(title: &str) -> bool {
+    title.starts_with('[') && title.find(']') == Some("[2026-03-04-100000".len())
 }
 
 fn entry(kind: Kind, file: &str, Section { title, line, text }: Section) -> Option<Entry> {
+    let lines: Vec<_> = text
+        .lines()
+        .filter(|line| !merging::is_seal(line))
+        .collect();
+    let text = lines.join("\n");
     let bracketed = title
         .strip_prefix('[')
         .and_then(|rest| rest.split_once(']'));

@@ -135,6 +135,7 @@ impl Writer<'_> {
         }
         if archived.len() > backlog.archived.len() {
             self.sync(ARCHIVE)?;
+            self.keep_folder(WAITING)?;
         }
         let copies = backlog
             .copies

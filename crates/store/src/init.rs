@@ -1,6 +1,6 @@
 //! Lays out a new `.context/` folder.
 
-use crate::{Problem, Writer};
+use crate::{Problem, Writer, merging};
 
 const SETTINGS: &str = "\
 # Settings for this project. Each line shows the default.
@@ -12,7 +12,8 @@ const SETTINGS: &str = "\
 ";
 
 /// The Go `ctx` runs only where the constitution, tasks and decisions exist.
-const FILES: [(&str, &str); 10] = [
+const FILES: [(&str, &str); 11] = [
+    (merging::ATTRIBUTES, merging::RULES),
     (".gitignore", "state/\nmemory/\n.ctx-tmp-*\n"),
     ("config.toml", SETTINGS),
     (

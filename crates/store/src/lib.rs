@@ -21,6 +21,8 @@ mod health;
 mod history;
 mod init;
 pub mod kb;
+pub mod matching;
+pub mod merging;
 mod mode;
 pub mod names;
 pub mod notes;

@@ -48,6 +48,9 @@ impl Store {
                 line: item.line,
             })
         };
-        Ok(markdown::items(&text).iter().filter_map(rule).collect())
+        Ok(markdown::items(&markdown::without_conflict_markers(&text))
+            .iter()
+            .filter_map(rule)
+            .collect())
     }
 }

@@ -96,3 +96,17 @@ pub fn line_of(text: &str, offset: usize) -> usize {
         .filter(|&byte| byte == b'\n')
         .count()
 }
+
+/// `text` with each range replaced. A range that overlaps an earlier one is left out.
+pub fn spliced(text: &str, mut edits: Vec<(std::ops::Range<usize>, String)>) -> String {
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut out, mut copied) = (String::new(), 0);
+    for (range, replacement) in edits {
+        if range.start >= copied {
+            out.push_str(&text[copied..range.start]);
+            out.push_str(&replacement);
+            copied = range.end;
+        }
+    }
+    out + &text[copied..]
+}

@@ -1,5 +1,6 @@
 //! The parts of Markdown that records are made of: front matter, sections, list items and check boxes.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
@@ -14,6 +15,8 @@ pub struct Item {
     pub line: usize,
     /// All of it on one line, with its bullet.
     pub text: String,
+    /// The bytes of its lines, with the last one's line end.
+    pub range: Range<usize>,
 }
 
 /// The items of every list in `text`, outside comments and code. An indented line goes on with the
@@ -26,12 +29,14 @@ pub fn items(text: &str) -> Vec<Item> {
             items.push(Item {
                 line: line.number,
                 text: line.text.to_owned(),
+                range: line.start..line.end,
             });
         } else if let Some(item) = items.last_mut()
             && is_indented
             && line.number == next_line
         {
             item.text.extend([" ", line.text.trim_start()]);
+            item.range.end = line.end;
         } else {
             continue;
         }
@@ -118,6 +123,27 @@ pub fn is_conflict_marker(line: &str) -> bool {
         line.strip_prefix(mark)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
     })
+}
+
+/// `text` with the markers of its merge conflicts, and the common ancestor between them, as blank
+/// lines. Both sides stay, each on the lines that it had.
+pub fn without_conflict_markers(text: &str) -> Cow<'_, str> {
+    if !text.contains("<<<<<<<") && !text.contains(">>>>>>>") {
+        return Cow::Borrowed(text);
+    }
+    let (mut is_open, mut is_ancestor, mut blanked) = (false, false, Vec::new());
+    for line in live_lines(text) {
+        let is_marker = is_conflict_marker(line.text);
+        let is_divider = is_open && line.text == "=======";
+        if is_marker {
+            is_open = line.text.starts_with('<');
+        }
+        is_ancestor = is_open && !is_divider && (is_ancestor || line.text.starts_with("|||||||"));
+        if is_marker || is_divider || is_ancestor {
+            blanked.push((line.start..line.start + line.text.len(), String::new()));
+        }
+    }
+    Cow::Owned(crate::spliced(text, blanked))
 }
 
 /// The level and title of a heading line.
@@ -245,6 +271,7 @@ pub fn sections(
     first_line: usize,
     splits: impl Fn(usize, &str) -> bool,
 ) -> Vec<Section> {
+    let text = &*without_conflict_markers(text);
     let starts: Vec<_> = live_lines(text)
         .filter_map(|line| {
             heading(line.text)
@@ -357,6 +384,15 @@ mod tests {
             assert_eq!((found.len(), found[0].text.as_str()), (2, text));
         }
         assert_eq!(embed("## Other", splits), "## Other");
+    }
+
+    #[test]
+    fn a_conflict_leaves_both_sides_on_their_lines() {
+        let text = "a\n=======\n<<<<<<< HEAD\nb\n||||||| base\nc\n=======\nd\n>>>>>>> other\n";
+        assert_eq!(
+            without_conflict_markers(text),
+            "a\n=======\n\nb\n\n\n\nd\n\n"
+        );
     }
 
     #[test]

@@ -219,7 +219,10 @@ impl Action {
             ArchiveConfirm => format!("Ask the user to confirm archiving, then {}.", run("archive-confirm")),
             ArchiveRun if is_ours => format!("Archiving is confirmed but not finished: {}.", run("archived")),
             ArchiveRun => "Archiving is confirmed but not finished: it needs both the archived flag and the archive folder. Run Comet's archive step.".to_owned(),
-            ArchiveDone => "Nothing: the change is archived.".to_owned(),
+            ArchiveDone => match change.abandoned_for() {
+                Some(reason) => format!("Nothing: the change was abandoned ({reason})."),
+                None => "Nothing: the change is archived.".to_owned(),
+            },
         }
     }
 }

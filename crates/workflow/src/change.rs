@@ -163,6 +163,23 @@ impl Change {
         self.entry.root.0.join(&self.state_file)
     }
 
+    fn own_text(&self, keys: &[&str]) -> Option<String> {
+        if self.entry.kind != Kind::Ctx {
+            return None;
+        }
+        native::text_at(&self.entry.root.filled(&self.state_file)?, keys)
+    }
+
+    /// The subject of its checkpoint's commit, by which that is found once it has been rewritten.
+    pub fn checkpoint_subject(&self) -> Option<String> {
+        self.own_text(&[native::CHECKPOINT, native::SUBJECT])
+    }
+
+    /// Why it was given up, if it was.
+    pub fn abandoned_for(&self) -> Option<String> {
+        self.own_text(&[native::ABANDONED])
+    }
+
     /// Whether the flag is set and the archive folder exists.
     pub fn is_done(&self) -> bool {
         // Ours move in one step, so a folder of the same name is an earlier change's.

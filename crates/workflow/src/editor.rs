@@ -4,7 +4,7 @@ use ctx_store::{Origin, Writer};
 use ctx_text::markdown::same_title;
 use toml_edit::{Array, DocumentMut, Value};
 
-use crate::native::{CHECKPOINT, FILE, FORMAT, put, put_state};
+use crate::native::{ABANDONED, CHECKPOINT, FILE, FORMAT, SUBJECT, put, put_state};
 use crate::state::is_null;
 use crate::workspace::{ARCHIVE, CHANGES};
 use crate::{
@@ -211,16 +211,42 @@ impl Editor<'_> {
             put_state(document, Some(&change.state), &state);
         })?;
         // The flag goes first, so a writer that dies here leaves a change that says what is left to do.
-        if event == Event::Archived && !change.entry.in_archive {
-            let suffix = format!("-{}", change.name());
-            self.writer.move_into(
-                in_store(&change.entry.folder),
-                &format!("{CHANGES}/{ARCHIVE}"),
-                &format!("{}{suffix}", self.today()),
-                &suffix,
-            )?;
+        if event == Event::Archived {
+            self.move_to_archive(&change)?;
         }
         Ok((self.workspace.find_own(name)?, true))
+    }
+
+    fn move_to_archive(&self, change: &Change) -> Result<()> {
+        if change.entry.in_archive {
+            return Ok(());
+        }
+        let suffix = format!("-{}", change.name());
+        self.writer.move_into(
+            in_store(&change.entry.folder),
+            &format!("{CHANGES}/{ARCHIVE}"),
+            &format!("{}{suffix}", self.today()),
+            &suffix,
+        )?;
+        Ok(())
+    }
+
+    /// Gives a change up in whatever phase it is. Its files move to the archive, with the `reason`.
+    pub fn abandon(&self, name: &str, reason: &str) -> Result<Change> {
+        let change = self.unarchived(name)?;
+        let reason = ctx_text::brief(reason, 1_000);
+        if !reason.contains(char::is_alphanumeric) {
+            return refuse("--reason is empty; say why the change is given up".to_owned());
+        }
+        let mut state = change.state.clone();
+        state.phase = crate::Phase::Archive;
+        state.set([(Field::Archived, "true")]);
+        self.edit(&change, |document| {
+            put_state(document, Some(&change.state), &state);
+            put(document.as_table_mut(), ABANDONED, Some(reason.into()));
+        })?;
+        self.move_to_archive(&change)?;
+        self.workspace.find_own(name)
     }
 
     /// Records progress on one task. Refuses a change that is not in the build phase.
@@ -290,6 +316,11 @@ impl Editor<'_> {
                     .collect(),
             )
         };
+        let subject = match (&commit, &old.commit) {
+            (Some(id), _) => self.workspace.subject_of(id),
+            (None, Some(_)) => change.checkpoint_subject(),
+            (None, None) => None,
+        };
         let values = [
             ("task", Some(clean(&task.text))),
             (
@@ -308,6 +339,7 @@ impl Editor<'_> {
                 Some(i64::from(progress.round.unwrap_or(old.round)).into()),
             ),
             ("commit", text(&commit, &old.commit)),
+            (SUBJECT, subject.as_ref().map(clean)),
             ("files", joined(&old.files, &progress.files)),
             ("red", text(&progress.red, &old.red)),
             ("green", text(&progress.green, &old.green)),

@@ -75,7 +75,7 @@ impl Change {
             unticked(self.plan_tasks(), "the plan"),
             self.state
                 .other_branch(branch)
-                .map(|bound| format!("the branch {bound}, to which it is bound")),
+                .map(|bound| { let rebind = crate::suggestion("set", self.name(), "isolation current"); format!("the branch {bound}, to which it is bound; if that has been merged into this one, run {rebind}") }),
         ];
         needs.into_iter().flatten().collect()
     }

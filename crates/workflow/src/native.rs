@@ -11,6 +11,10 @@ pub(crate) const FILE: &str = "state.toml";
 /// The version of the file's format.
 pub(crate) const FORMAT: i64 = 1;
 pub(crate) const CHECKPOINT: &str = "checkpoint";
+/// The key, in the checkpoint, of its commit's subject.
+pub(crate) const SUBJECT: &str = "commit_subject";
+/// The key of the reason for which a change was given up.
+pub(crate) const ABANDONED: &str = "abandoned";
 
 fn document(text: &str) -> Result<Document<&str>, Fault> {
     Document::parse(text).map_err(|error| {
@@ -64,7 +68,7 @@ pub fn unknown_keys(text: &str) -> Vec<(String, usize)> {
     let known = || {
         Field::NAMES
             .iter()
-            .chain(&["format", "workflow", "phase", CHECKPOINT])
+            .chain(&["format", "workflow", "phase", CHECKPOINT, ABANDONED])
     };
     let unknown = document
         .iter()
@@ -77,6 +81,16 @@ pub fn unknown_keys(text: &str) -> Vec<(String, usize)> {
             )
         })
         .collect()
+}
+
+/// The text at the end of `keys`, which lead through tables.
+pub(crate) fn text_at(text: &str, keys: &[&str]) -> Option<String> {
+    let document = document(text).ok()?;
+    let mut found = document.as_item();
+    for key in keys {
+        found = item(found.as_table_like()?, key)?;
+    }
+    found.as_str().map(str::to_owned)
 }
 
 pub(crate) fn checkpoint(text: &str) -> Result<Option<Checkpoint>, Fault> {

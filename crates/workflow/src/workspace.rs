@@ -105,6 +105,21 @@ fn undated(name: &str) -> &str {
     })
 }
 
+/// Whether `branch` is gone, and the last commit holds a `state_file` that is bound to it. That file can
+/// only have come here with the branch's work.
+fn has_landed(root: &Path, branch: &str, state_file: &Path) -> bool {
+    let Ok(repo) = ctx_repo::Repo::open(root) else {
+        return false;
+    };
+    let committed = || {
+        let file = repo.committed_file(&repo.relative(state_file)?)?;
+        let bytes = repo.contents([file], file::MAX_DOCUMENT).ok()?.pop()??;
+        crate::native::parse(&ctx_text::decode(&bytes)).ok()
+    };
+    !repo.has_branch(branch)
+        && committed().is_some_and(|state| state.is(Field::BoundBranch, branch))
+}
+
 /// The places in one project where changes are kept.
 pub struct Workspace {
     /// Each folder of changes.
@@ -112,6 +127,8 @@ pub struct Workspace {
     comet: Root,
     /// False if Comet's settings turn off resuming from plain messages.
     pub(crate) resumes: bool,
+    /// The root of the worktree, if merges are followed.
+    worktree: Option<PathBuf>,
     /// Why Comet's settings could not be read, if they could not.
     pub problems: Vec<Problem>,
 }
@@ -133,6 +150,7 @@ impl Workspace {
             places: vec![own],
             comet,
             resumes: true,
+            worktree: None,
             problems: Vec::new(),
         };
         let mut folders = vec![
@@ -155,6 +173,34 @@ impl Workspace {
                 .map(|folder| (kind, workspace.comet.clone(), folder)),
         );
         workspace
+    }
+
+    /// The same workspace, in which a change is no longer bound to a branch that was merged into the
+    /// checked-out one and deleted. `root` is that of the worktree.
+    #[must_use]
+    pub fn following_merges(self, root: &Path) -> Self {
+        Self {
+            worktree: Some(root.to_owned()),
+            ..self
+        }
+    }
+
+    pub(crate) fn subject_of(&self, commit: &str) -> Option<String> {
+        ctx_repo::Repo::open(self.worktree.as_ref()?)
+            .ok()?
+            .subject_of(commit)
+    }
+
+    fn read(&self, entry: Entry) -> Result<Change, Problem> {
+        let mut change = Change::read(entry)?;
+        if let (Some(root), Some(branch)) = (&self.worktree, change.state.get(Field::BoundBranch))
+            && change.entry.kind == Kind::Ctx
+            && !change.is_done()
+            && has_landed(root, branch, &change.state_path())
+        {
+            change.state.clear(&[Field::BoundBranch]);
+        }
+        Ok(change)
     }
 
     fn configure(&mut self, folders: &mut Vec<String>) -> Result<(), Problem> {
@@ -218,7 +264,7 @@ impl Workspace {
     pub fn active(&self) -> Vec<(Entry, Result<Change, Problem>)> {
         let read = self
             .entries(false)
-            .map(|entry| (entry.clone(), Change::read(entry)));
+            .map(|entry| (entry.clone(), self.read(entry)));
         read.filter(|(_, change)| !change.as_ref().is_ok_and(Change::is_done))
             .collect()
     }
@@ -226,7 +272,7 @@ impl Workspace {
     /// The changes in the archive folders, each with its state or why that cannot be read.
     pub fn archived(&self) -> Vec<(Entry, Result<Change, Problem>)> {
         self.entries(true)
-            .map(|entry| (entry.clone(), Change::read(entry)))
+            .map(|entry| (entry.clone(), self.read(entry)))
             .collect()
     }
 
@@ -256,7 +302,7 @@ impl Workspace {
             .find(is_named)
             .or_else(|| self.entries(true).filter(is_named).max_by_key(age))
         {
-            Some(entry) => Ok(Change::read(entry)?),
+            Some(entry) => Ok(self.read(entry)?),
             None => {
                 let names: Vec<_> = self.entries(false).map(|entry| entry.name).collect();
                 let known = if names.is_empty() {

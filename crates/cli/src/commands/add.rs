@@ -38,6 +38,9 @@ pub enum Command {
         /// What follows from it
         #[arg(long, value_name = "TEXT", alias = "consequences")]
         consequence: Option<String>,
+        /// Words from the title of the decision that this one replaces
+        #[arg(long, value_name = "WORDS")]
+        supersedes: Option<String>,
     },
     /// Add a learning to LEARNINGS.md
     #[command(
@@ -78,6 +81,7 @@ pub fn run(app: &App, mut command: Command) -> Result<()> {
     let project = app.project()?;
     let writer = project.store.lock()?;
     let origin = app.origin(&project, None)?;
+    let mut superseded = None;
     let file = match &command {
         Command::Task {
             text,
@@ -98,15 +102,25 @@ pub fn run(app: &App, mut command: Command) -> Result<()> {
             context,
             rationale,
             consequence,
+            supersedes,
         } => {
+            let old = supersedes
+                .as_ref()
+                .map(|words| project.store.decision_named(words))
+                .transpose()?;
             let parts = [
                 ("Status", Some("Accepted")),
                 ("Context", context.as_deref()),
                 ("Decision", Some(text)),
                 ("Rationale", rationale.as_deref()),
                 ("Consequence", consequence.as_deref()),
+                ("Supersedes", old.as_ref().map(|old| old.title.as_str())),
             ];
             writer.add_entry(Kind::Decision, text, &parts, &origin)?;
+            if let Some(old) = old {
+                writer.supersede(&old, text, &origin)?;
+                superseded = Some(old.title);
+            }
             Kind::Decision.file()
         }
         Command::Learning {
@@ -129,6 +143,12 @@ pub fn run(app: &App, mut command: Command) -> Result<()> {
         }
     };
     let path = project.store.path(file).display().to_string();
-    app.ui
-        .result(&json!({ "path": path }), || format!("added to {path}\n"))
+    let result = json!({ "path": path, "superseded": superseded });
+    app.ui.result(&result, || match &superseded {
+        Some(title) => format!(
+            "added to {path}; it supersedes \"{}\"\n",
+            ctx_text::brief(title, 200)
+        ),
+        None => format!("added to {path}\n"),
+    })
 }

@@ -1,11 +1,12 @@
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use ctx_doctor::setup::Surroundings;
-use ctx_doctor::{Finding, Report, Status, Subject};
+use ctx_doctor::{Finding, Report, Status, Subject, stores};
 use ctx_recover::Project;
+use ctx_store::Store;
 
 use crate::app::App;
 
@@ -20,10 +21,13 @@ pub struct Args {
     /// Check the staged bytes, and fail only for what is being committed
     #[arg(long)]
     staged: bool,
+    /// Check only these files, as they are on disk; this is for hook managers
+    #[arg(long, value_name = "FILE", num_args = 0.., conflicts_with_all = ["staged", "fix"])]
+    files: Option<Vec<PathBuf>>,
     /// Fail for warnings too
     #[arg(long)]
     strict: bool,
-    /// First make the repairs that cannot lose anything: finish interrupted writes, and refresh the list of topics
+    /// First mend what is unambiguous: interrupted writes, what a merge has doubled, and the list of topics
     #[arg(long, conflicts_with = "staged")]
     fix: bool,
 }
@@ -54,10 +58,23 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
         None if args.staged => {
             bail!("--staged needs a git repository; run `ctx doctor` without it")
         }
+        _ if let Some(files) = &args.files => {
+            let here = std::env::current_dir()?.canonicalize()?;
+            let files: Vec<_> = files
+                .iter()
+                .map(|file| here.join(file).components().collect())
+                .collect();
+            stores::check_files(
+                &files,
+                &project.root,
+                project.repo().map(AsRef::as_ref),
+                now,
+            )
+        }
         _ => check_all(app, &project, args.fix)?,
     });
     // A pre-commit hook with nothing to say says nothing.
-    let is_quiet = args.staged && report.warnings + report.errors == 0;
+    let is_quiet = (args.staged || args.files.is_some()) && report.warnings + report.errors == 0;
     let printed = app.ui.result(&report, || {
         if is_quiet {
             String::new()
@@ -73,18 +90,17 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
 }
 
 fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
-    let (store, now) = (&project.store, app.now()?);
-    let check = || ctx_doctor::check(&Subject::new(store, project.repo().map(AsRef::as_ref), now));
-    for repair in if fix {
-        ctx_doctor::fix(store, &check(), now)
-    } else {
-        Vec::new()
-    } {
-        repair.map_or_else(
-            |problem| app.ui.warn(&problem.to_string()),
-            |done| app.ui.aside(&format!("fixed: {done}")),
-        );
+    let root = project.store.project();
+    let mut findings = check_store(app, project, &project.store, fix)?;
+    // Outside a repository, the folders below may be all of a user's projects.
+    if project.repo().is_some() {
+        for store in stores::below(root) {
+            let found = check_store(app, project, &store, fix)?.into_iter();
+            findings.extend(found.filter(|finding| finding.status != Status::Ok));
+        }
     }
+
+    let now = app.now()?;
     let cli = crate::command();
     let is_command = |words: &[&str]| match (cli.find_subcommand(words[0]), words.get(1)) {
         (Some(group), Some(verb)) if group.has_subcommands() => {
@@ -110,7 +126,31 @@ fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
         is_command: &is_command,
         now,
     };
-    Ok([check(), surroundings.check()].concat())
+    findings.extend(surroundings.check());
+    Ok(findings)
+}
+
+/// The findings on `store`, which is the project's own or one below it.
+fn check_store(app: &App, project: &Project, store: &Store, fix: bool) -> Result<Vec<Finding>> {
+    let (repo, now) = (project.repo().map(AsRef::as_ref), app.now()?);
+    let check =
+        || ctx_doctor::check(&Subject::new(store, repo, now).shown_from(project.store.project()));
+    let findings = check();
+    if !fix {
+        return Ok(findings);
+    }
+    let mut repairs = ctx_doctor::mend_merges(store, repo, &findings, now);
+    repairs.extend(ctx_doctor::fix(store, &findings, now));
+    if repairs.is_empty() {
+        return Ok(findings);
+    }
+    for repair in repairs {
+        match repair {
+            Ok(done) => app.ui.aside(&format!("fixed: {done}")),
+            Err(problem) => app.ui.warn(&problem.to_string()),
+        }
+    }
+    Ok(check())
 }
 
 fn render(report: &Report) -> String {

@@ -20,6 +20,7 @@ mod search;
 mod session;
 mod state;
 mod status;
+mod task;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -48,6 +49,8 @@ pub enum Command {
     Kb(kb::Command),
     #[command(subcommand)]
     Add(add::Command),
+    #[command(subcommand)]
+    Task(task::Command),
     #[command(subcommand)]
     State(state::Command),
     ResumeProbe(resume_probe::Args),
@@ -99,6 +102,7 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::KbIngest(command) => kb_ingest::run(app, command)?,
         Command::Kb(command) => kb::run(app, command)?,
         Command::Add(command) => add::run(app, command)?,
+        Command::Task(command) => task::run(app, command)?,
         Command::State(command) => return state::run(app, command),
         Command::ResumeProbe(args) => resume_probe::run(app, args)?,
         Command::Mcp => mcp::run(app)?,

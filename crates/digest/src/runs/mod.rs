@@ -49,6 +49,8 @@ pub struct Used {
     pub runs: usize,
     /// It is a test, build or lint.
     pub is_check: bool,
+    /// Its last run failed.
+    pub has_failed: bool,
 }
 
 /// What a session's commands have shown.
@@ -82,7 +84,7 @@ impl Runs {
         let mut all = self.clone();
         for (command, mark) in calls.open_commands() {
             if !all.used.iter().any(|used| *used.said.text == command.text) {
-                all.note_use(&command, mark);
+                all.note_use(&command, false, mark);
             }
         }
         all.used.into_iter().rev().collect()
@@ -93,7 +95,11 @@ impl Runs {
             self.has_run_ctx |= command.word(0) == "ctx";
             self.has_done_work |= !matches!(command.effect, Effect::Look | Effect::Scenery);
             if verdict != Verdict::Failed || !run.is_false_start() {
-                self.note_use(command, run.mark);
+                self.note_use(
+                    command,
+                    verdict == Verdict::Failed && run.has_one_suspect(),
+                    run.mark,
+                );
             }
             if let Effect::Check(check) = &command.effect {
                 self.note_check(command, check, verdict, run);
@@ -130,7 +136,7 @@ impl Runs {
         push_within(&mut self.checks, new, MAX_CHECKS);
     }
 
-    fn note_use(&mut self, command: &Command, mark: Mark) {
+    fn note_use(&mut self, command: &Command, has_failed: bool, mark: Mark) {
         if !is_reusable(command) {
             return;
         }
@@ -154,6 +160,7 @@ impl Runs {
         self.used.push(Used {
             said: Said { text, mark },
             runs,
+            has_failed,
             is_check: matches!(command.effect, Effect::Check(_)),
         });
     }

@@ -61,6 +61,15 @@ impl Renderer<'_> {
             .last_reply
             .as_ref()
             .is_some_and(|last| last.text == reply.text);
+        // Edits may have dealt with what it found, and its later words are only narration.
+        if !is_last
+            && session
+                .files_edited
+                .iter()
+                .any(|edit| edit.line > reply.line)
+        {
+            return;
+        }
         let label = if is_last {
             "Its last words"
         } else {

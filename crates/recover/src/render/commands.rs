@@ -39,10 +39,14 @@ impl Renderer<'_> {
         others.retain(|used| !self.page.has(&command(&used.command, 200), Need::Urgent));
         if !others.is_empty() {
             let form = |limit: usize| {
-                let shown = others
-                    .iter()
-                    .take(limit)
-                    .map(|used| command(&used.command, 200));
+                let shown = others.iter().take(limit).map(|used| {
+                    let warning = if used.has_failed {
+                        " (failed when it last ran)"
+                    } else {
+                        ""
+                    };
+                    format!("{}{warning}", command(&used.command, 200))
+                });
                 let label = if passes.is_empty() {
                     "Used"
                 } else {

@@ -53,6 +53,9 @@ pub(crate) struct InUse {
     pub line: Option<usize>,
     #[serde(skip)]
     pub is_check: bool,
+    /// Its last run failed.
+    #[serde(skip)]
+    pub has_failed: bool,
     /// How many requests have come since it last ran.
     #[serde(skip)]
     pub age: usize,
@@ -148,6 +151,7 @@ impl Evidence<'_> {
             command: used.said.text,
             runs: used.runs,
             is_check: used.is_check,
+            has_failed: used.has_failed,
         };
         let used = self.digest.runs.in_use(&self.digest.calls);
         used.into_iter().map(describe).collect()

@@ -121,6 +121,8 @@ impl Writer<'_> {
         let path = format!("{WAITING}/{name}");
         Closeout::parse(&name, &text).map_err(|fault| self.would_be_unreadable(&path, &fault))?;
 
+        self.allow_merges()?;
+        self.keep_folder(WAITING)?;
         let closing = Closing {
             closeout: name.clone(),
             updates: plan.updates,
@@ -309,7 +311,7 @@ impl Plan<'_> {
             [first, second, ..] => Err(problem(
                 second,
                 format!(
-                    "{source} already has a row on line {}; merge them",
+                    "{source} already has a row on line {}; merge them, as `ctx doctor --fix` does after a git merge",
                     first.line
                 ),
             )),

@@ -11,7 +11,7 @@ use crate::{Error, Problem, Result, Store, Writer, meaningful};
 
 /// The file, from `.context/`, that holds the evidence index.
 pub const FILE: &str = "kb/evidence-index.md";
-const COLUMNS: [&str; 9] = [
+pub(super) const COLUMNS: [&str; 9] = [
     "ID",
     "Claim",
     "Source",
@@ -64,7 +64,7 @@ pub fn citations(text: &str) -> impl Iterator<Item = (Id, &str, usize)> {
 }
 
 /// `EV-001..EV-003, EV-007`.
-fn ranges(mut ids: Vec<Id>) -> String {
+pub(super) fn ranges(mut ids: Vec<Id>) -> String {
     ids.sort_unstable();
     ids.dedup();
     let run = |run: &[Id]| match run {
@@ -77,8 +77,8 @@ fn ranges(mut ids: Vec<Id>) -> String {
         .join(", ")
 }
 
-/// A ledger's `cell`, so that it covers `ids` too. Whatever else was typed into it stays.
-pub(super) fn covering(cell: &str, mut ids: Vec<Id>) -> String {
+/// The ids that a ledger's `cell` lists, singly or in ranges.
+pub(super) fn listed_in(cell: &str) -> HashSet<Id> {
     const MAX_RANGE: usize = 100_000;
     let mut listed = HashSet::new();
     for part in cell.split([',', ';']) {
@@ -89,14 +89,24 @@ pub(super) fn covering(cell: &str, mut ids: Vec<Id>) -> String {
             ref each => listed.extend(each.iter().copied().map(Id)),
         }
     }
-    ids.retain(|id| !listed.contains(id));
-    if ids.is_empty() {
-        cell.to_owned()
-    } else if super::is_nothing(cell)
+    listed
+}
+
+/// Whether a ledger's `cell` holds nothing but ids, so that it can be written anew.
+pub(super) fn is_only_ids(cell: &str) -> bool {
+    super::is_nothing(cell)
         || cell
             .chars()
             .all(|c| c.is_ascii_digit() || "EV-., ".contains(c))
-    {
+}
+
+/// A ledger's `cell`, so that it covers `ids` too. Whatever else was typed into it stays.
+pub(super) fn covering(cell: &str, mut ids: Vec<Id>) -> String {
+    let listed = listed_in(cell);
+    ids.retain(|id| !listed.contains(id));
+    if ids.is_empty() {
+        cell.to_owned()
+    } else if is_only_ids(cell) {
         ranges(listed.into_iter().chain(ids).collect())
     } else {
         format!("{cell}, {}", ranges(ids))
@@ -276,6 +286,11 @@ impl Writer<'_> {
                     .flat_map(|row| ids_in(&row.evidence))
                     .map(|(id, _)| id),
             );
+            let taken = taken.chain(
+                super::records::parse(&old)
+                    .into_iter()
+                    .flat_map(|row| row.former_ids),
+            );
             id = Id(taken
                 .max()
                 .map_or(Some(1), |highest| highest.0.checked_add(1))
@@ -312,6 +327,7 @@ impl Writer<'_> {
             }
             Ok::<_, Error>(table.set(&old, None, &values, newline))
         })?;
+        self.allow_merges()?;
         Ok(id)
     }
 }

@@ -1,7 +1,6 @@
 //! The source-coverage ledger: one row per source.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
 use ctx_text::table::Table;
 use serde::{Deserialize, Serialize};
@@ -158,6 +157,18 @@ pub fn parse(store: &Store, text: &str) -> Result<Vec<Row>, Problem> {
     Ok(SHEET.tables(store, text)?.iter().flat_map(rows).collect())
 }
 
+/// Like [`parse`], with the table and the line of each row, for editing it. This function is internal
+/// and offers no stable interface.
+pub fn tables(text: &str) -> Vec<(Table, Vec<Row>)> {
+    let tables = Table::all(text, SHEET.keys).into_iter();
+    tables
+        .map(|table| {
+            let rows = rows(&table);
+            (table, rows)
+        })
+        .collect()
+}
+
 /// The ledger `text` with `updates` made. Cells that they do not change keep their bytes.
 pub(super) fn updated(
     store: &Store,
@@ -223,19 +234,7 @@ fn updated_at_once(
         added.insert_str(0, newline);
     }
     edits.push((first.end..first.end, added));
-    Ok(spliced(&text, edits))
-}
-
-/// `text` with each range replaced. The ranges do not overlap.
-fn spliced(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut out, mut copied) = (String::new(), 0);
-    for (range, replacement) in edits {
-        out.push_str(&text[copied..range.start]);
-        out.push_str(&replacement);
-        copied = range.end;
-    }
-    out + &text[copied..]
+    Ok(ctx_text::spliced(&text, edits))
 }
 
 impl Store {

@@ -1,10 +1,12 @@
 //! The knowledge base: the coverage ledger, evidence, topic pages, and the books of a pass.
 
+pub mod catalogue;
 mod closing;
 pub mod coverage;
 pub mod evidence;
 pub mod ledger;
 pub mod passes;
+pub mod records;
 pub mod sources;
 mod summary;
 pub mod topics;
@@ -23,6 +25,7 @@ impl Writer<'_> {
     /// Parks a finding for a later pass.
     pub fn add_finding(&self, text: &str, at: jiff::Timestamp) -> crate::Result<()> {
         let text = crate::add::line("the note", text)?;
+        self.allow_merges()?;
         Ok(self.append(
             FINDINGS,
             "# Findings\n\n",

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::closing::Closing;
+use crate::matching::{self, Named};
 use crate::pass::Report;
 use crate::{Origin, Problem, Result, Store, Writer};
 
@@ -76,6 +77,27 @@ impl Begun {
             topic: report.topic.or(self.topic.clone()),
             ..report
         }
+    }
+}
+
+impl Named for Begun {
+    fn name(&self) -> String {
+        let words: Vec<_> = self
+            .topic
+            .iter()
+            .chain(&self.inputs)
+            .map(String::as_str)
+            .collect();
+        words.join(" ")
+    }
+
+    fn with_details(&self) -> String {
+        format!(
+            "{} ({} pass, begun at {})",
+            self.name(),
+            self.pass_mode,
+            self.at
+        )
     }
 }
 
@@ -186,6 +208,15 @@ impl Writer<'_> {
         });
         books.begun.push(pass.clone());
         self.save_books(&books)?;
+        Ok(pass)
+    }
+
+    /// Gives up the one open pass that `words` name, so that it is no longer reported. What it has
+    /// written stays, and its sources keep their state.
+    pub fn abort_pass(&self, words: &str) -> Result<Begun> {
+        self.finish_closeout()?;
+        let pass = matching::only(self.store.open_passes()?, words, "open pass")?;
+        self.forget_passes(std::slice::from_ref(&pass))?;
         Ok(pass)
     }
 

@@ -240,6 +240,7 @@ impl Writer<'_> {
         );
         self.create(&page_of(&slug), &text)?;
         self.reindex()?;
+        self.allow_merges()?;
         Ok(slug)
     }
 }

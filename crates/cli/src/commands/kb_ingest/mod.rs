@@ -1,3 +1,4 @@
+mod abort;
 mod begin;
 mod closeout;
 mod status;
@@ -12,6 +13,7 @@ use crate::app::App;
 pub enum Command {
     Begin(Box<begin::Args>),
     Closeout(Box<closeout::Args>),
+    Abort(abort::Args),
     /// Show coverage, unfolded work and the hints for the next pass
     #[command(after_help = "Example:\n  ctx kb-ingest status")]
     Status,
@@ -21,6 +23,7 @@ pub fn run(app: &App, command: Command) -> Result<()> {
     match command {
         Command::Begin(args) => begin::run(app, *args),
         Command::Closeout(args) => closeout::run(app, *args),
+        Command::Abort(args) => abort::run(app, &args),
         Command::Status => status::run(app),
     }
 }

@@ -28,6 +28,10 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
             change.as_ref().ok().map(|change| &change.state),
             change.as_ref().is_ok_and(ctx_workflow::Change::is_done),
         );
+        let abandoned = change
+            .as_ref()
+            .ok()
+            .and_then(ctx_workflow::Change::abandoned_for);
         values.push(json!({
             "change": entry.name,
             "source": entry.kind,
@@ -35,10 +39,13 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
             "phase": state.map(|state| state.phase),
             "workflow": state.map(|state| state.workflow),
             "archived": is_done,
+            "abandoned": abandoned,
             "problem": change.as_ref().err(),
         }));
         let stands = match &change {
-            Ok(_) if is_done => "archived".to_owned(),
+            Ok(_) if is_done => {
+                abandoned.map_or("archived".to_owned(), |why| format!("abandoned ({why})"))
+            }
             Ok(change) => format!(
                 "{} ({} workflow)",
                 change.state.phase, change.state.workflow

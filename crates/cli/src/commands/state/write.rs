@@ -42,6 +42,17 @@ pub enum Command {
         event: String,
     },
     Checkpoint(Box<Checkpoint>),
+    /// Give a change up, and move its files to the archive
+    #[command(
+        after_help = "Example:\n  ctx state abandon add-refunds --reason \"The provider refunds by itself.\""
+    )]
+    Abandon {
+        /// The change's name
+        change: String,
+        /// Why it is given up
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+    },
 }
 
 /// Record how far a sub-agent build has got with its task
@@ -102,7 +113,10 @@ fn pairs(words: Vec<String>) -> Result<Vec<(String, String)>> {
 pub fn run(app: &App, command: Command) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let (workspace, mut note) = (project.changes(), "");
-    if let Command::Set { change, .. } | Command::Transition { change, .. } = &command {
+    if let Command::Set { change, .. }
+    | Command::Transition { change, .. }
+    | Command::Abandon { change, .. } = &command
+    {
         // Even the lock would leave a folder behind in a project that is only Comet's.
         workspace.find_own(change)?;
     } else if let Command::Checkpoint(args) = &command {
@@ -124,6 +138,7 @@ pub fn run(app: &App, command: Command) -> Result<()> {
             kind.or(workflow).as_deref().unwrap_or("full").parse()?,
         )?,
         Command::Set { change, values } => editor.set(&change, &pairs(values)?)?,
+        Command::Abandon { change, reason } => editor.abandon(&change, &reason)?,
         Command::Transition { change, event } => {
             let (change, moved) = editor.transition(&change, event.parse()?)?;
             note = if moved {

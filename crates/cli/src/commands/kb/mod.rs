@@ -1,3 +1,6 @@
+mod list;
+mod show;
+
 use anyhow::{Context, Result};
 use ctx_store::kb::evidence::{self, Claim};
 use ctx_store::kb::{self, topics};
@@ -5,9 +8,13 @@ use serde_json::json;
 
 use crate::app::App;
 
-/// Add pages, notes and evidence to the knowledge base
+/// Read the knowledge base, and add pages, notes and evidence to it
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// List the topic pages and the sources
+    #[command(after_help = "Example:\n  ctx kb list")]
+    List,
+    Show(show::Args),
     /// Work on topic pages
     #[command(subcommand)]
     Topic(Topic),
@@ -73,6 +80,8 @@ pub fn run(app: &App, command: Command) -> Result<()> {
     let store = &project.store;
     let path = |name: &str| store.path(name).display().to_string();
     match command {
+        Command::List => list::run(app, store),
+        Command::Show(args) => show::run(app, store, &args),
         Command::Topic(Topic::New { name }) => {
             let slug = store
                 .lock()?

@@ -1,0 +1,87 @@
+//! Finds the commit in which a file, or something in it, first appeared.
+
+use std::collections::HashMap;
+
+use gix::ObjectId;
+
+use crate::Repo;
+use crate::history::resolve;
+
+/// The search stops at the commit that lies this far back.
+const MAX_COMMITS: usize = 2_000;
+const MAX_FILE: u64 = 16 << 20;
+
+/// The commit that brought something in. This type is internal and offers no stable interface.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Introduction {
+    /// Its whole id.
+    pub id: String,
+    /// The second at which it was written, which a rebase keeps.
+    pub authored: i64,
+    /// The second at which it was committed.
+    pub committed: i64,
+}
+
+fn blob_at(git: &gix::Repository, commit: ObjectId, path: &str) -> Option<ObjectId> {
+    let tree = git.find_commit(commit).ok()?.tree().ok()?;
+    let entry = tree.lookup_entry_by_path(path).ok()??;
+    entry.mode().is_blob().then(|| entry.object_id())
+}
+
+fn bytes_of(git: &gix::Repository, blob: ObjectId) -> Option<Vec<u8>> {
+    if git.find_header(blob).ok()?.size() > MAX_FILE {
+        return None;
+    }
+    Some(git.find_blob(blob).ok()?.take_data())
+}
+
+impl Repo {
+    /// The oldest commit from which on the file at `path` has been as `holds` wants it. The side that
+    /// is being merged in is searched too. `None` if the last commit's file is not so.
+    pub fn introduction(&self, path: &str, holds: &dyn Fn(&[u8]) -> bool) -> Option<Introduction> {
+        let mut git = self.git();
+        git.object_cache_size_if_unset(4 << 20);
+        let mut verdicts = HashMap::new();
+        let mut has_it = |commit: &ObjectId| {
+            let judge = |blob: &ObjectId| bytes_of(&git, *blob).is_some_and(|bytes| holds(&bytes));
+            blob_at(&git, *commit, path)
+                .is_some_and(|blob| *verdicts.entry(blob).or_insert_with_key(judge))
+        };
+
+        let merged = std::fs::read_to_string(git.git_dir().join("MERGE_HEAD")).unwrap_or_default();
+        let merged = merged.lines().filter_map(|id| resolve(&git, id));
+        let head = git.head_id().ok()?.detach();
+        let mut commit = git
+            .find_commit(std::iter::once(head).chain(merged).find(&mut has_it)?)
+            .ok()?;
+        for _ in 0..MAX_COMMITS {
+            let Some(parent) = commit.parent_ids().map(gix::Id::detach).find(&mut has_it) else {
+                break;
+            };
+            commit = git.find_commit(parent).ok()?;
+        }
+        Some(Introduction {
+            id: commit.id.to_string(),
+            authored: commit.author().ok()?.time().ok()?.seconds,
+            committed: commit.time().ok()?.seconds,
+        })
+    }
+
+    /// The bytes of the file at `path` on the main branch of the remote `origin`, as last fetched.
+    pub fn published_file(&self, path: &str) -> Option<Vec<u8>> {
+        let git = self.git();
+        let tip = ["HEAD", "main", "master"].iter().find_map(|name| {
+            let mut reference = git
+                .find_reference(&format!("refs/remotes/origin/{name}"))
+                .ok()?;
+            Some(reference.peel_to_commit().ok()?.id)
+        })?;
+        bytes_of(&git, blob_at(&git, tip, path)?)
+    }
+
+    /// The bytes of the file at `path` in `commit`.
+    pub fn file_in(&self, commit: &Introduction, path: &str) -> Option<Vec<u8>> {
+        let git = self.git();
+        bytes_of(&git, blob_at(&git, resolve(&git, &commit.id)?, path)?)
+    }
+}
