@@ -307,6 +307,12 @@ _ctx() {
             ctx__subcmd__help__subcmd__kb__subcmd__topic,new)
                 cmd="ctx__subcmd__help__subcmd__kb__subcmd__topic__subcmd__new"
                 ;;
+            ctx__subcmd__help__subcmd__mcp,install)
+                cmd="ctx__subcmd__help__subcmd__mcp__subcmd__install"
+                ;;
+            ctx__subcmd__help__subcmd__mcp,uninstall)
+                cmd="ctx__subcmd__help__subcmd__mcp__subcmd__uninstall"
+                ;;
             ctx__subcmd__help__subcmd__session,adopt)
                 cmd="ctx__subcmd__help__subcmd__session__subcmd__adopt"
                 ;;
@@ -468,6 +474,24 @@ _ctx() {
                 ;;
             ctx__subcmd__kb__subcmd__topic__subcmd__help,new)
                 cmd="ctx__subcmd__kb__subcmd__topic__subcmd__help__subcmd__new"
+                ;;
+            ctx__subcmd__mcp,help)
+                cmd="ctx__subcmd__mcp__subcmd__help"
+                ;;
+            ctx__subcmd__mcp,install)
+                cmd="ctx__subcmd__mcp__subcmd__install"
+                ;;
+            ctx__subcmd__mcp,uninstall)
+                cmd="ctx__subcmd__mcp__subcmd__uninstall"
+                ;;
+            ctx__subcmd__mcp__subcmd__help,help)
+                cmd="ctx__subcmd__mcp__subcmd__help__subcmd__help"
+                ;;
+            ctx__subcmd__mcp__subcmd__help,install)
+                cmd="ctx__subcmd__mcp__subcmd__help__subcmd__install"
+                ;;
+            ctx__subcmd__mcp__subcmd__help,uninstall)
+                cmd="ctx__subcmd__mcp__subcmd__help__subcmd__uninstall"
                 ;;
             ctx__subcmd__session,adopt)
                 cmd="ctx__subcmd__session__subcmd__adopt"
@@ -1814,8 +1838,36 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__mcp)
-            opts=""
+            opts="install uninstall"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__mcp__subcmd__install)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__mcp__subcmd__uninstall)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -2256,7 +2308,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__hook__subcmd__install)
-            opts="-C -h --user --dry-run --json --color --help claude codex gemini opencode openclaw git bash zsh fish"
+            opts="-C -h --user --dry-run --json --color --help claude codex gemini opencode openclaw pi copilot cursor kilo cline qwen droid kimi git bash zsh fish"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2344,7 +2396,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__hook__subcmd__uninstall)
-            opts="-C -h --user --dry-run --json --color --help claude codex gemini opencode openclaw git bash zsh fish"
+            opts="-C -h --user --dry-run --json --color --help claude codex gemini opencode openclaw pi copilot cursor kilo cline qwen droid kimi git bash zsh fish"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3044,8 +3096,108 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__mcp)
-            opts="-C -h --json --color --help"
+            opts="-C -h --json --color --help install uninstall help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__mcp__subcmd__help)
+            opts="install uninstall help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__mcp__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__mcp__subcmd__help__subcmd__install)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__mcp__subcmd__help__subcmd__uninstall)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__mcp__subcmd__install)
+            opts="-C -h --user --dry-run --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__mcp__subcmd__uninstall)
+            opts="-C -h --user --dry-run --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -3145,7 +3297,7 @@ _ctx() {
             fi
             case "${prev}" in
                 --in)
-                    COMPREPLY=($(compgen -W "claude codex gemini opencode pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex gemini opencode pi copilot cursor kilo qwen goose droid kimi amp grok hermes" -- "${cur}"))
                     return 0
                     ;;
                 -C)
@@ -3205,7 +3357,7 @@ _ctx() {
                     return 0
                     ;;
                 --agent)
-                    COMPREPLY=($(compgen -W "claude codex gemini opencode openclaw pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex gemini opencode openclaw pi copilot copilot-chat cursor kilo cline roo qwen goose droid kimi aider amp continue antigravity grok zed crush hermes" -- "${cur}"))
                     return 0
                     ;;
                 --role)
@@ -3389,7 +3541,7 @@ _ctx() {
             fi
             case "${prev}" in
                 --agent)
-                    COMPREPLY=($(compgen -W "claude codex gemini opencode openclaw pi" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex gemini opencode openclaw pi copilot copilot-chat cursor kilo cline roo qwen goose droid kimi aider amp continue antigravity grok zed crush hermes" -- "${cur}"))
                     return 0
                     ;;
                 --since)

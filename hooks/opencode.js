@@ -19,8 +19,8 @@ function ask(payload) {
   }).catch(() => "");
 }
 
-export const Ctx = async ({ directory } = {}) => {
-  // opencode builds the system prompt anew for each request, so what a session was told is kept and sent every time.
+// The host builds the system prompt anew for each request, so what a session was told is kept and sent every time.
+function sessionsIn(directory) {
   const told = new Map();
   const subagents = new Set();
 
@@ -35,25 +35,60 @@ export const Ctx = async ({ directory } = {}) => {
   }
 
   return {
+    created(id, parent) {
+      if (parent) subagents.add(id);
+      else if (!told.has(id)) tell(id, { hook_event_name: "SessionStart", source: "startup" });
+    },
+    compacted: (id) => tell(id, { hook_event_name: "SessionStart", source: "compact" }, { replace: true }),
+    deleted: (id) => told.delete(id),
+    prompted(id, prompt) {
+      if (!told.has(id)) tell(id, { hook_event_name: "SessionStart", source: "resume" });
+      tell(id, { hook_event_name: "UserPromptSubmit", prompt });
+    },
+    texts: async (id) => (await told.get(id)) ?? [],
+  };
+}
+
+// opencode 1 and Kilo.
+async function server({ directory } = {}) {
+  const sessions = sessionsIn(directory);
+  return {
     event: async ({ event }) => {
       const id = event.properties?.sessionID ?? event.properties?.info?.id;
-      if (event.type === "session.created" && event.properties?.info?.parentID) {
-        subagents.add(id);
-      } else if (event.type === "session.created") {
-        tell(id, { hook_event_name: "SessionStart", source: "startup" });
-      } else if (event.type === "session.compacted") {
-        tell(id, { hook_event_name: "SessionStart", source: "compact" }, { replace: true });
-      } else if (event.type === "session.deleted") {
-        told.delete(id);
-      }
+      if (event.type === "session.created") sessions.created(id, event.properties?.info?.parentID);
+      if (event.type === "session.compacted") sessions.compacted(id);
+      if (event.type === "session.deleted") sessions.deleted(id);
     },
     "chat.message": async ({ sessionID }, output) => {
-      if (!told.has(sessionID)) tell(sessionID, { hook_event_name: "SessionStart", source: "resume" });
       const typed = (output?.parts ?? []).filter((part) => part.type === "text" && !part.synthetic);
-      tell(sessionID, { hook_event_name: "UserPromptSubmit", prompt: typed.map((part) => part.text).join("\n") });
+      sessions.prompted(sessionID, typed.map((part) => part.text).join("\n"));
     },
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
-      output.system.push(...((await told.get(sessionID)) ?? []));
+      output.system.push(...(await sessions.texts(sessionID)));
     },
   };
-};
+}
+
+// opencode 2.
+async function setup(host) {
+  const sessions = sessionsIn(host.location?.directory);
+  await host.session.hook("prompt", (input) => sessions.prompted(input.sessionID, input.prompt?.text ?? ""));
+  await host.session.hook("context", async (input) => {
+    for (const text of await sessions.texts(input.sessionID)) input.system.push({ type: "text", text });
+  });
+
+  const stop = new AbortController();
+  async function follow() {
+    for await (const { type, data } of host.event.subscribe({ signal: stop.signal })) {
+      if (type === "session.created") sessions.created(data.sessionID, data.parentID);
+      if (type === "session.compaction.ended") sessions.compacted(data.sessionID);
+      if (type === "session.deleted") sessions.deleted(data.sessionID);
+    }
+  }
+  follow().catch(() => {});
+  return () => stop.abort();
+}
+
+// Releases of opencode 1 that know no default export load this name.
+export const Ctx = server;
+export default { id: "ctx", server, setup };

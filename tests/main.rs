@@ -23,6 +23,7 @@ mod kb;
 mod manual;
 mod mcp;
 mod merges;
+mod more_agents;
 mod plugins;
 mod properties;
 mod recall;
@@ -38,6 +39,7 @@ mod status;
 mod support;
 mod teamwork;
 mod whole_session;
+mod wiring;
 
 #[test]
 fn every_test_file_is_a_module() {

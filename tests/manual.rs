@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use ctx_transcript::spec::{Checked, SPECS};
+
 use crate::support::{Sandbox, assert_has, assert_lacks, has_program, repository};
 
 fn files(folder: &Path) -> BTreeMap<String, String> {
@@ -36,6 +38,52 @@ fn assert_fresh(folder: &str, fresh: BTreeMap<String, String>) {
     assert!(
         files(&path) == fresh,
         "{folder}/ is stale; run `CTX_REGENERATE=1 cargo test --test commands manual`"
+    );
+}
+
+fn table_of_agents() -> String {
+    let against = |checked| match checked {
+        Checked::Client => "the real client",
+        Checked::Files => "real files",
+        Checked::Source => "source or docs alone",
+    };
+    let mut table = "| Agent | Id | Where its sessions are, and what moves them | Reading checked against | Hook | \
+        Hook checked against | `mcp install` |\n|---|---|---|---|---|---|---|\n".to_owned();
+    for spec in SPECS {
+        let (hook, checked) = match &spec.wiring {
+            Some(wiring) => (format!("`{}`", wiring.file), against(wiring.checked)),
+            None => ("none".to_owned(), ""),
+        };
+        let server = if spec.registry.is_some() {
+            "edits"
+        } else {
+            "prints"
+        };
+        let (name, id, place, read) = (
+            spec.agent.name,
+            spec.agent.id,
+            spec.place,
+            against(spec.checked),
+        );
+        table +=
+            &format!("| {name} | `{id}` | {place} | {read} | {hook} | {checked} | {server} |\n");
+    }
+    table
+}
+
+#[test]
+fn the_table_of_agents_is_that_of_the_specs() {
+    let path = repository("docs/sources.md");
+    let page = fs::read_to_string(&path).unwrap();
+    let start = page.find("| Agent |").unwrap();
+    let end = start + page[start..].find("\n\n").unwrap() + 1;
+    let fresh = [&page[..start], &table_of_agents(), &page[end..]].concat();
+    if std::env::var_os("CTX_REGENERATE").is_some() {
+        return fs::write(path, fresh).unwrap();
+    }
+    assert!(
+        page == fresh,
+        "docs/sources.md is stale; run `CTX_REGENERATE=1 cargo test --test commands manual`"
     );
 }
 

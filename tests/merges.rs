@@ -219,3 +219,44 @@ fn conflict_markers_are_named_and_never_quoted() {
         &["=======", ">>>>>>>"],
     );
 }
+
+#[test]
+fn a_subtask_stays_under_the_task_that_the_other_side_completed() {
+    let sandbox = forked(
+        |sandbox| drop(sandbox.line("add task Moor").ok()),
+        |sandbox, side| {
+            if side == "left" {
+                sandbox.line("task complete Moor").ok();
+            } else {
+                let text = sandbox.read(".context/TASKS.md");
+                sandbox.write(".context/TASKS.md", text + "  - [ ] Tie up\n");
+                sandbox.line("add task Refuel").ok();
+            }
+        },
+    );
+    sandbox.git(&["merge", "-q", "--no-edit", "left"]);
+    mend(&sandbox, "task-open-and-done");
+    let text = sandbox.read(".context/TASKS.md");
+    let above = text
+        .lines()
+        .take_while(|line| !line.contains("Tie up"))
+        .last();
+    assert!(above.unwrap().starts_with("- [x] Moor"), "{text}");
+}
+
+#[test]
+fn what_a_person_wrote_twice_is_not_taken_for_a_merge() {
+    let sandbox = Sandbox::new();
+    sandbox.line("init").ok();
+    let rules = "# Conventions\n\n**Python**\n- Indent\n\n**Rust**\n- Indent\n";
+    sandbox.write(".context/CONVENTIONS.md", rules);
+    sandbox.write(
+        ".context/TASKS.md",
+        "- [x] Moor #done:2026-03-01\n- [ ] Moor\n- [ ] Fix issue 40\n",
+    );
+    sandbox.line("doctor --fix").ok();
+    assert_eq!(sandbox.read(".context/CONVENTIONS.md"), rules);
+    assert_has(&sandbox.line("task list").ok(), &["Moor"]);
+    // The number is that of the task's line, and not a part of its name.
+    sandbox.ctx(&["task", "complete", "issue 3"]).fails(1);
+}

@@ -7,6 +7,7 @@ mod args;
 mod commands;
 mod logging;
 mod paint;
+mod plans;
 mod progress;
 mod ui;
 

@@ -64,7 +64,9 @@ impl Digest {
                 call,
                 status,
                 output,
-            } => self.result(call, status, output, mark),
+            } => self.result(call, Some(status), output, mark),
+            What::Ended { call, output } => self.result(call, None, output, mark),
+            What::Todos(list) => self.todos.replace(list, mark),
             What::Plan { text, path } => self.plan = Some(Plan::new(text, path, mark)),
             What::Answer { question, answer } => self.words.answer(question, answer, mark),
             What::Goal(goal) => self.goal = goal.map(|goal| said(goal, MAX_REPLY)),
@@ -140,7 +142,9 @@ impl Digest {
         }
     }
 
-    fn result(&mut self, id: &str, status: Status, output: Lazy, mark: Mark) {
+    /// `stored` is `None` for a call that ended in a way that its format does not record.
+    fn result(&mut self, id: &str, stored: Option<Status>, output: Lazy, mark: Mark) {
+        let status = stored.unwrap_or(Status::Ok);
         let Some(call) = self.calls.close(id, status, output) else {
             return;
         };
@@ -152,7 +156,7 @@ impl Digest {
         }
         let has_effect = matches!(status, Status::Ok | Status::Unknown);
         match call.work {
-            Work::Command { .. } => self.command(&call, status, output, mark),
+            Work::Command { .. } => self.command(&call, stored, output, mark),
             Work::Edit(ref paths) if has_effect => {
                 for path in paths {
                     if self.files.edit(path, mark) {
@@ -184,7 +188,7 @@ impl Digest {
         }
     }
 
-    fn command(&mut self, call: &Open, status: Status, output: Lazy, mark: Mark) {
+    fn command(&mut self, call: &Open, status: Option<Status>, output: Lazy, mark: Mark) {
         let may_settle = self.runs.failures().next().is_some();
         let Some(run) = Run::new(call, status, output, mark, may_settle) else {
             return;

@@ -21,6 +21,17 @@ pub struct Todo {
     id: String,
 }
 
+impl Todo {
+    fn new(text: &str, status: TodoStatus, id: &str, mark: Mark) -> Self {
+        let text = Clean::new(text).brief(MAX_TEXT);
+        Self {
+            said: Said { text, mark },
+            status,
+            id: id.to_owned(),
+        }
+    }
+}
+
 /// The agent's todo list.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Todos(Vec<Todo>);
@@ -40,20 +51,9 @@ impl Todos {
             return None;
         }
         let before = self.clone();
-        let new = |text: &str, status: TodoStatus, id: &str| Todo {
-            said: Said {
-                text: Clean::new(text).brief(MAX_TEXT),
-                mark,
-            },
-            status,
-            id: id.to_owned(),
-        };
+        let new = |text: &str, status: TodoStatus, id: &str| Todo::new(text, status, id, mark);
         match call.action {
-            Action::Plan(list) => {
-                let open = list.iter().filter(|todo| todo.status != TodoStatus::Closed);
-                let open = open.take(MAX_TODOS);
-                self.0 = open.map(|todo| new(&todo.text, todo.status, "")).collect();
-            }
+            Action::Plan(list) => self.replace(list, mark),
             Action::Task { id, .. } if is_restated => {
                 if let Some(todo) = self.find(call.id) {
                     todo.id.clone_from(id);
@@ -77,6 +77,12 @@ impl Todos {
             _ => {}
         }
         Some(before)
+    }
+
+    pub(crate) fn replace(&mut self, list: &[ctx_event::Todo], mark: Mark) {
+        let open = list.iter().filter(|todo| todo.status != TodoStatus::Closed);
+        let kept = open.map(|todo| Todo::new(&todo.text, todo.status, "", mark));
+        self.0 = kept.take(MAX_TODOS).collect();
     }
 
     fn add(&mut self, todo: Todo) {

@@ -1,5 +1,6 @@
 //! Checks on `.context/` and its set-up. Each is a small function that yields findings, and none needs a healthy tree.
 
+mod agents;
 mod changes;
 mod claims;
 mod compat;

@@ -3,14 +3,12 @@
 
 use std::path::Path;
 
-use ctx_hook::host::{Agent, Host};
+use ctx_hook::host::Host;
 use ctx_hook::site::Site;
 use ctx_hook::{Journal, Level};
 use ctx_store::Problem;
-use ctx_transcript::spec::SPECS;
-use ctx_transcript::{Homes, Scope, Source};
+use ctx_transcript::{Homes, Scope};
 use jiff::{SignedDuration, Timestamp};
-use rayon::prelude::*;
 
 use crate::Finding;
 use crate::Status::{Info, Warning};
@@ -18,10 +16,6 @@ use crate::finding::categorised;
 
 /// A failure older than this is history.
 const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
-/// How many of the project's newest transcripts are tried.
-const TRIED: usize = 20;
-/// The user is told this many days before an agent deletes a transcript.
-const DAYS_OF_NOTICE: i64 = 9;
 
 /// Everything outside the store that is checked.
 pub struct Surroundings<'a> {
@@ -67,7 +61,9 @@ impl Surroundings<'_> {
         let project = &self.site.project;
         let mut findings = categorised("hooks", hooks, project);
         findings.extend(categorised("setup", setup, project));
-        findings.extend(categorised("transcripts", self.transcripts(), project));
+        let (agents, transcripts) = crate::agents::check(self);
+        findings.extend(categorised("transcripts", transcripts, project));
+        findings.extend(categorised("agents", agents, project));
         findings
     }
 
@@ -152,65 +148,10 @@ impl Surroundings<'_> {
         }
         findings
     }
-
-    fn transcripts(&self) -> Vec<Finding> {
-        let found = ctx_transcript::find(self.homes, self.scope);
-        let newest = found.sources.par_iter().take(TRIED);
-        let mut findings: Vec<_> = newest
-            .filter_map(|source| self.try_reading(source))
-            .collect();
-        for error in &found.problems {
-            findings.push(unreadable(&error.path, &error.cause));
-        }
-        for agent in SPECS.iter().filter_map(|spec| Agent::of(spec)) {
-            findings.extend(self.retention(agent, &found.sources));
-        }
-        findings
-    }
-
-    fn try_reading(&self, source: &Source) -> Option<Finding> {
-        const NO_MESSAGE: &str =
-            "no message could be read; it is damaged, or in a format that ctx does not know";
-        let source = source.clone().identified();
-        let read = source.and_then(|source| Ok((source.read_last(4 << 20)?, source)));
-        let (conversation, source) = match read {
-            Ok(read) => read,
-            Err(error) => return Some(unreadable(&error.path, &error.cause)),
-        };
-        let is_another_projects =
-            source.is_recognised() && source.about.folder.is_some() && !self.scope.holds(&source);
-        if is_another_projects || !source.is_unreadable(&conversation) {
-            return None;
-        }
-        Some(unreadable(&source.path, NO_MESSAGE))
-    }
-
-    /// Says that `agent` will soon delete some of `sources`, unless the user has chosen how long
-    /// it keeps them.
-    fn retention(&self, agent: Agent, sources: &[Source]) -> Option<Finding> {
-        let retention = agent.wiring.retention.as_ref()?;
-        let (days, key) = (retention.days, retention.key);
-        let near = SignedDuration::from_hours((days - DAYS_OF_NOTICE) * 24);
-        let mut own = sources.iter().filter(|it| it.agent() == agent.spec.agent);
-        if !own.any(|source| self.now.duration_since(source.modified) > near) {
-            return None;
-        }
-        let settings = agent.folder(Level::User, self.site).join(retention.file);
-        if ctx_text::file::read_text(&settings).is_ok_and(|text| text.contains(key)) {
-            return None;
-        }
-
-        let message = format!(
-            "{} deletes transcripts after {days} days, and some of this project's are near that age",
-            agent.spec.agent.name
-        );
-        let fix = format!("raise `{key}` to keep them searchable");
-        Some(Finding::new(Info, "transcript-retention", message, fix).at(settings, 1))
-    }
 }
 
 /// Settings that cannot be read count as hooked, since they get a finding of their own.
-fn is_hooked(host: Host, site: &Site) -> bool {
+pub(crate) fn is_hooked(host: Host, site: &Site) -> bool {
     let mut levels = host.levels().iter();
     levels.any(|level| host.is_installed(*level, site).unwrap_or(true))
 }
@@ -311,10 +252,4 @@ fn other_program(site: &Site) -> Option<Finding> {
     );
     let fix = "put this one's folder before it on PATH";
     Some(Finding::new(Warning, "other-ctx", message, fix).at(found.clone(), 1))
-}
-
-fn unreadable(path: &Path, cause: &str) -> Finding {
-    const FIX: &str =
-        "if the agent was updated, update ctx too; `ctx search --exact` still reads what it can";
-    Finding::new(Warning, "transcript-unreadable", cause, FIX).at(path.to_owned(), 1)
 }

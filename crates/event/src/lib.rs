@@ -95,9 +95,13 @@ impl Conversation {
 /// See [`Conversation::short_id`].
 pub fn short_id(id: &str) -> &str {
     let starts_with_time = id.starts_with("ses_") || (id.len() == 36 && id.as_bytes()[14] == b'7');
-    let is_generated = id.bytes().take(8).all(|byte| byte.is_ascii_hexdigit());
+    let starts_with = |is_wanted: fn(&u8) -> bool| id.as_bytes().iter().take(8).all(is_wanted);
+    let starts_with_date = starts_with(u8::is_ascii_digit) && !id.contains('-');
+    let is_generated = starts_with(u8::is_ascii_hexdigit) && !starts_with_date;
     let length = if starts_with_time {
         13
+    } else if id.starts_with("session_") {
+        16
     } else if is_generated {
         8
     } else {

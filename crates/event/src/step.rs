@@ -6,7 +6,7 @@
 
 use jiff::Timestamp;
 
-use crate::{Action, Ending, Event, Kind, Sender, Status};
+use crate::{Action, Ending, Event, Kind, Sender, Status, Todo};
 
 /// Stands for the text of a request that is only an image.
 pub const IMAGE_ONLY: &str = "[an image]";
@@ -104,6 +104,15 @@ pub enum What<'a> {
         /// What it printed or reported.
         output: Lazy<'a>,
     },
+    /// A call came to its end, and the format does not store whether it succeeded.
+    Ended {
+        /// The id of the call.
+        call: &'a str,
+        /// What it printed, if that is stored.
+        output: Lazy<'a>,
+    },
+    /// The whole todo list, where the host keeps it apart from the calls.
+    Todos(&'a [Todo]),
     /// A plan that the agent wrote and the user approved.
     Plan {
         /// The plan, as Markdown.

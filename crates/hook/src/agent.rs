@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use ctx_transcript::spec::{Mechanism, Spec, Wiring};
 
+use crate::call::Call;
 use crate::handlers::{self, Hook};
 use crate::host::Host;
 use crate::site::Site;
-use crate::{Assets, END_EVENT, Level, Plan, Result, change, plugin, shell_word};
+use crate::tables::{self, Tables};
+use crate::{Assets, END_EVENT, Level, Plan, Result, plugin, shell_word};
 
 /// An agent that can run our hook.
 #[derive(Clone, Copy, Debug)]
@@ -58,17 +60,29 @@ impl Agent {
     }
 
     pub(crate) fn path(self, level: Level, site: &Site) -> PathBuf {
-        self.folder(level, site).join(self.wiring.file)
+        let folder = self.folder(level, site);
+        let usual = folder.join(self.wiring.file);
+        // Making the usual file would turn off the hooks that the user has in the other.
+        let shadowed = self.wiring.shadowed_file.map(|name| folder.join(name));
+        let has_hooks = |path: &PathBuf| {
+            site.check_links(level, path).is_ok()
+                && self.commands(path).is_ok_and(|all| !all.is_empty())
+        };
+        shadowed
+            .filter(|path| !usual.exists() && has_hooks(path))
+            .unwrap_or(usual)
     }
 
     pub(crate) fn is_present(self, site: &Site) -> bool {
         let mut levels = self.levels().iter();
-        levels.any(|level| self.folder(*level, site).is_dir())
+        let is_sign = |level: &Level| *level == Level::User || !self.wiring.shares_project_folder;
+        levels.any(|level| is_sign(level) && self.folder(*level, site).is_dir())
     }
 
     pub(crate) fn commands(self, settings: &Path) -> Result<Vec<String>> {
         match self.wiring.mechanism {
             Mechanism::Settings { .. } => handlers::commands(settings),
+            Mechanism::Tables { .. } => tables::commands(settings),
             Mechanism::Plugin { .. } | Mechanism::Gateway { .. } => Ok(Vec::new()),
         }
     }
@@ -78,7 +92,8 @@ impl Agent {
         site.check_links(level, &path)?;
         match self.entry(level, site) {
             Some(Entry::Hook(hook)) => Ok(!hook.installed_events()?.is_empty()),
-            Some(Entry::Package(_)) | None => change::holds(&path, plugin::CALL),
+            Some(Entry::Tables(tables)) => tables.is_installed(),
+            Some(Entry::Package(_)) | None => plugin::calls_hook(&path),
         }
     }
 
@@ -110,16 +125,19 @@ impl Agent {
         let path = self.path(level, site);
         let mut files = Vec::new();
         match self.wiring.mechanism {
-            Mechanism::Settings { .. } => {}
+            Mechanism::Settings { .. } | Mechanism::Tables { .. } => {}
             Mechanism::Plugin { source } => {
-                let text = plugin::running(source(assets), &site.program_at(level));
+                let text = plugin::running(source(assets), &site.program_at(level), self.id());
                 files.push((path, text));
             }
             Mechanism::Gateway { package, .. } => {
                 // A gateway is a service, which does not have the user's PATH.
                 let program = site.program.to_string_lossy();
                 for (name, text) in package(assets) {
-                    files.push((path.with_file_name(name), plugin::running(text, &program)));
+                    files.push((
+                        path.with_file_name(name),
+                        plugin::running(text, &program, self.id()),
+                    ));
                 }
             }
         }
@@ -134,15 +152,24 @@ impl Agent {
     /// What must be written into the agent's own settings, beside the whole files.
     fn entry(self, level: Level, site: &Site) -> Option<Entry> {
         let folder = self.folder(level, site);
-        let path = folder.join(self.wiring.file);
+        let path = self.path(level, site);
+        let call = Call {
+            agent: self.id(),
+            program: shell_word(&site.program_at(level)),
+        };
         match self.wiring.mechanism {
-            Mechanism::Settings { events, timeout } => Some(Entry::Hook(Hook {
-                path,
-                agent: self.id(),
-                program: shell_word(&site.program_at(level)),
+            Mechanism::Settings {
                 events,
                 timeout,
+                layout,
+            } => Some(Entry::Hook(Hook {
+                path,
+                call,
+                events,
+                timeout,
+                layout,
             })),
+            Mechanism::Tables { events } => Some(Entry::Tables(Tables { path, call, events })),
             Mechanism::Plugin { .. } => None,
             Mechanism::Gateway {
                 settings,
@@ -182,6 +209,7 @@ impl Agent {
         }
         match self.entry(level, site) {
             Some(Entry::Hook(hook)) => hook.install(plan),
+            Some(Entry::Tables(tables)) => tables.install(plan),
             Some(Entry::Package(package)) => package.enable(plan),
             None => Ok(()),
         }
@@ -197,6 +225,7 @@ impl Agent {
         self.check_links(level, site, assets)?;
         match self.entry(level, site) {
             Some(Entry::Hook(hook)) => hook.uninstall(plan)?,
+            Some(Entry::Tables(tables)) => tables.uninstall(plan)?,
             Some(Entry::Package(package)) => package.disable(plan)?,
             None => {}
         }
@@ -210,5 +239,6 @@ impl Agent {
 /// Our part of a settings file that is the agent's.
 enum Entry {
     Hook(Hook),
+    Tables(Tables),
     Package(plugin::Package),
 }

@@ -1,7 +1,43 @@
-//! Tells a command that runs `ctx` from one that runs another program.
+//! Our hook's command, and how to tell it from one that runs another program.
+
+/// A missing program exits 127, and another of the same name may exit 2. Either would block the
+/// prompt.
+const NEVER_FAIL: &str = " || exit 0";
+
+/// The call of our hook by one agent.
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub agent: &'static str,
+    /// The program to run, as one word of a shell.
+    pub program: String,
+}
+
+impl Call {
+    fn arguments(&self) -> String {
+        format!(" hook run {}", self.agent)
+    }
+
+    pub fn command(&self) -> String {
+        format!("{}{}{NEVER_FAIL}", self.program, self.arguments())
+    }
+
+    /// Whether `command` runs our hook. This program may have been given another name.
+    pub fn is_made_by(&self, command: &str) -> bool {
+        command == self.command() || runs_ctx(command, &self.arguments())
+    }
+
+    /// Whether `command` is one that we install. One that a user has joined with another tool's is
+    /// theirs.
+    pub fn is_ours(&self, command: &str) -> bool {
+        let program = command
+            .trim_end_matches(NEVER_FAIL)
+            .strip_suffix(&self.arguments());
+        command == self.command() || program.is_some_and(is_only_ctx)
+    }
+}
 
 /// Whether the file that `program` names is called `ctx`, and does not merely end in that.
-fn is_ctx(program: &str) -> bool {
+pub(crate) fn is_ctx(program: &str) -> bool {
     matches!(program.rsplit(['/', '\\']).next(), Some("ctx" | "ctx.exe"))
 }
 
@@ -35,7 +71,28 @@ pub(crate) fn runs_ctx(command: &str, arguments: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::runs_ctx;
+    use super::{Call, runs_ctx};
+
+    #[test]
+    fn a_command_is_ours_only_if_it_runs_nothing_else() {
+        let call = Call {
+            agent: "acme",
+            program: "ctx".to_owned(),
+        };
+        for (command, expected) in [
+            ("ctx hook run acme || exit 0", true),
+            ("ctx hook run acme", true),
+            ("'/my tools/ctx.exe' hook run acme || exit 0", true),
+            ("ctx hook run other || exit 0", false),
+            ("lint && ctx hook run acme", false),
+            ("ctx hook run acme | tee log", false),
+            ("/opt/kubectx hook run acme", false),
+            ("nice /bin/ctx hook run acme", false),
+            ("other hook run acme", false),
+        ] {
+            assert_eq!(call.is_ours(command), expected, "{command}");
+        }
+    }
 
     #[test]
     fn only_a_program_called_ctx_counts() {

@@ -99,7 +99,8 @@ impl Change {
         }
     }
 
-    /// A unified diff. It shows one line of context, since settings files hold tokens.
+    /// A unified diff. Of a file that is not ours it shows only our own text, since settings files
+    /// hold tokens.
     pub fn diff(&self) -> String {
         match self {
             Self::Rename { from, to } => format!(
@@ -108,19 +109,7 @@ impl Change {
                 to.display()
             ),
             Self::Edit { path, old, new, .. } => {
-                let name = |text: &Option<String>| {
-                    if text.is_some() {
-                        path.display().to_string()
-                    } else {
-                        "/dev/null".to_owned()
-                    }
-                };
-                let [before, after] = [old, new].map(|text| text.as_deref().unwrap_or_default());
-                similar::TextDiff::from_lines(before, after)
-                    .unified_diff()
-                    .context_radius(1)
-                    .header(&name(old), &name(new))
-                    .to_string()
+                crate::diff::of(path, old.as_deref(), new.as_deref())
             }
         }
     }

@@ -2,21 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use jsonc_parser::cst::{CstArray, CstNode, CstObject};
+use ctx_transcript::spec::Layout;
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject};
 use jsonc_parser::json;
 
+use crate::Result;
+use crate::call::Call;
 use crate::change::{self, Plan};
 use crate::json_settings::{Settings, prune, string};
-use crate::{Result, call};
-
-/// A missing program exits 127, and another of the same name may exit 2. Either would block the
-/// prompt.
-const NEVER_FAIL: &str = " || exit 0";
 
 /// One hook command in the file.
 struct Handler {
     event: String,
-    group: CstObject,
+    group: Option<CstObject>,
     own: CstObject,
     command: String,
 }
@@ -33,12 +31,18 @@ fn handlers(settings: &Settings) -> Vec<Handler> {
     let mut found = Vec::new();
     for event in hooks.properties() {
         for group in objects_in(event.array_value()) {
-            for own in objects_in(group.array_value("hooks")) {
+            let inner = group.array_value("hooks");
+            let is_flat = inner.is_none();
+            for own in if is_flat {
+                vec![group.clone()]
+            } else {
+                objects_in(inner)
+            } {
                 let command = own.get("command");
                 let command = command.and_then(|command| string(&command.value()?));
                 found.push(Handler {
                     event: event.decoded_name().unwrap_or_default(),
-                    group: group.clone(),
+                    group: (!is_flat).then(|| group.clone()),
                     own,
                     command: command.unwrap_or_default(),
                 });
@@ -46,21 +50,6 @@ fn handlers(settings: &Settings) -> Vec<Handler> {
         }
     }
     found
-}
-
-/// What follows the program in the hook command of `agent`.
-fn arguments(agent: &str) -> String {
-    format!(" hook run {agent}")
-}
-
-/// Whether `command` is one that we install. One that a user has joined with another tool's is
-/// theirs.
-fn is_ours(command: &str, agent: &str) -> bool {
-    let call = command.trim_end_matches(NEVER_FAIL);
-    let Some(program) = call.strip_suffix(&arguments(agent)) else {
-        return false;
-    };
-    call::is_only_ctx(program)
 }
 
 fn disables_all_hooks(settings: &Settings) -> bool {
@@ -81,12 +70,11 @@ pub(crate) fn commands(path: &Path) -> Result<Vec<String>> {
 #[derive(Clone)]
 pub(crate) struct Hook {
     pub path: PathBuf,
-    pub agent: &'static str,
-    /// The program to run, as one word of a shell.
-    pub program: String,
+    pub call: Call,
     pub events: &'static [&'static str],
     /// The time-out, in the agent's own unit.
     pub timeout: u32,
+    pub layout: Layout,
 }
 
 impl Hook {
@@ -94,44 +82,46 @@ impl Hook {
         Settings::parse(&self.path, text, false)
     }
 
-    fn command(&self) -> String {
-        format!("{}{}{NEVER_FAIL}", self.program, arguments(self.agent))
-    }
-
-    /// Whether `handler` runs our hook. This program may have been given another name.
-    fn is_run_by(&self, handler: &Handler) -> bool {
-        handler.command == self.command()
-            || call::runs_ctx(&handler.command, &arguments(self.agent))
-    }
-
     /// The events on which the settings run our hook.
     pub fn installed_events(&self) -> Result<Vec<String>> {
         let text = change::read(&self.path)?.map(|(text, _)| text);
         let settings = self.parse(text.as_deref())?;
         let mut ours = handlers(&settings);
-        ours.retain(|handler| self.is_run_by(handler));
+        ours.retain(|handler| self.call.is_made_by(&handler.command));
         Ok(ours.into_iter().map(|handler| handler.event).collect())
+    }
+
+    /// What is added to the list of an event.
+    fn entry(&self) -> CstInputValue {
+        let handler = |timeout_key: &str| {
+            CstInputValue::Object(vec![
+                ("type".to_owned(), "command".into()),
+                ("command".to_owned(), self.call.command().into()),
+                (timeout_key.to_owned(), self.timeout.into()),
+            ])
+        };
+        match self.layout {
+            Layout::Grouped => json!({ "hooks": [(handler("timeout"))] }),
+            Layout::Flat { timeout_key } => handler(timeout_key),
+        }
     }
 
     /// Adds the hook to each event that lacks it, and brings our older commands up to date.
     fn add_to(&self, settings: &Settings) -> Result<()> {
-        let command = self.command();
+        let command = self.call.command();
+        if self.layout != Layout::Grouped && settings.top.get("version").is_none() {
+            settings.top.append("version", json!(1));
+        }
         let hooks = settings.object(&settings.top, "hooks")?;
         let mut known = handlers(settings);
-        known.retain(|handler| self.is_run_by(handler));
+        known.retain(|handler| self.call.is_made_by(&handler.command));
 
         for event in self.events {
             let Some(handler) = known.iter().find(|handler| handler.event == *event) else {
-                let own = json!({
-                    "type": "command",
-                    "command": (command.clone()),
-                    "timeout": (self.timeout)
-                });
-                let groups = settings.array(&hooks, event)?;
-                groups.append(json!({ "hooks": [own] }));
+                settings.array(&hooks, event)?.append(self.entry());
                 continue;
             };
-            if is_ours(&handler.command, self.agent)
+            if self.call.is_ours(&handler.command)
                 && handler.command != command
                 && let Some(property) = handler.own.get("command")
             {
@@ -174,7 +164,7 @@ impl Hook {
     fn removed_from(&self, text: &str) -> Result<String> {
         let settings = self.parse(Some(text))?;
         let mut ours = handlers(&settings);
-        ours.retain(|it| it.command == self.command() || is_ours(&it.command, self.agent));
+        ours.retain(|it| self.call.is_ours(&it.command));
         let Some(hooks) = settings.top.object_value("hooks") else {
             return Ok(text.to_owned());
         };
@@ -184,35 +174,14 @@ impl Hook {
 
         for handler in ours {
             handler.own.remove();
-            let rest = handler.group.array_value("hooks");
-            if rest.is_some_and(|rest| rest.elements().is_empty()) {
-                handler.group.remove();
+            if let Some(group) = handler.group
+                && objects_in(group.array_value("hooks")).is_empty()
+            {
+                group.remove();
             }
             prune(&hooks, &handler.event);
         }
         prune(&settings.top, "hooks");
         Ok(settings.text())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_ours;
-
-    #[test]
-    fn a_command_is_ours_only_if_it_runs_nothing_else() {
-        for (command, expected) in [
-            ("ctx hook run acme || exit 0", true),
-            ("ctx hook run acme", true),
-            ("'/my tools/ctx.exe' hook run acme || exit 0", true),
-            ("ctx hook run other || exit 0", false),
-            ("lint && ctx hook run acme", false),
-            ("ctx hook run acme | tee log", false),
-            ("/opt/kubectx hook run acme", false),
-            ("nice /bin/ctx hook run acme", false),
-            ("other hook run acme", false),
-        ] {
-            assert_eq!(is_ours(command, "acme"), expected, "{command}");
-        }
     }
 }

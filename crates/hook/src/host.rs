@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_transcript::spec::{Dialect, SPECS, Spec};
+use ctx_transcript::spec::{SPECS, Spec};
 
 pub use crate::agent::Agent;
 pub use crate::shell::Shell;
@@ -47,14 +47,6 @@ impl Host {
         match self {
             Self::Agent(agent) => Some(agent.spec),
             Self::Git | Self::Shell(_) => None,
-        }
-    }
-
-    /// How its hook events differ from the usual ones.
-    pub fn dialect(self) -> &'static Dialect {
-        match self {
-            Self::Agent(agent) => &agent.wiring.dialect,
-            Self::Git | Self::Shell(_) => &Dialect::USUAL,
         }
     }
 

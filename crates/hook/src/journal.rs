@@ -35,6 +35,8 @@ pub struct Marks {
     pub announced: bool,
     /// A start whose text the host would have dropped: true for a resume, false for a cleared session.
     pub deferred_resume: Option<bool>,
+    /// The host would have dropped the text of the session's first start.
+    pub deferred_start: bool,
     told: Vec<String>,
 }
 

@@ -26,33 +26,29 @@ impl<'a> Settings<'a> {
             .filter(|text| !text.trim().is_empty())
             .unwrap_or("{}\n");
         let root = CstRootNode::parse(text, &options)
-            .map_err(|error| refusal(path, &format!("is not valid JSON: {error}")))?;
+            .map_err(|error| Error::left_alone(path, &format!("is not valid JSON: {error}")))?;
         let top = root
             .object_value_or_create()
-            .ok_or_else(|| refusal(path, "does not hold a JSON object"))?;
+            .ok_or_else(|| Error::left_alone(path, "does not hold a JSON object"))?;
         Ok(Self { path, root, top })
     }
 
     /// The object at `key`, which is added if it is missing.
     pub fn object(&self, parent: &CstObject, key: &str) -> Result<CstObject> {
-        parent
-            .object_value_or_create(key)
-            .ok_or_else(|| refusal(self.path, &format!("has a `{key}` that is not an object")))
+        parent.object_value_or_create(key).ok_or_else(|| {
+            Error::left_alone(self.path, &format!("has a `{key}` that is not an object"))
+        })
     }
 
     pub fn array(&self, parent: &CstObject, key: &str) -> Result<CstArray> {
-        parent
-            .array_value_or_create(key)
-            .ok_or_else(|| refusal(self.path, &format!("has a `{key}` that is not a list")))
+        parent.array_value_or_create(key).ok_or_else(|| {
+            Error::left_alone(self.path, &format!("has a `{key}` that is not a list"))
+        })
     }
 
     pub fn text(&self) -> String {
         self.root.to_string()
     }
-}
-
-fn refusal(path: &Path, why: &str) -> Error {
-    Error::file(path, format!("{why}; it was left as it is"))
 }
 
 pub(crate) fn string(node: &CstNode) -> Option<String> {

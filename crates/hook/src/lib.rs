@@ -8,15 +8,19 @@ mod block;
 mod call;
 mod change;
 mod compat;
+mod diff;
 mod git;
 mod handlers;
 pub mod host;
 mod journal;
 mod json_settings;
 mod managers;
+pub mod mcp;
 mod plugin;
 mod shell;
 pub mod site;
+mod tables;
+mod toml_settings;
 pub mod wire;
 
 use std::path::{Path, PathBuf};
@@ -61,6 +65,11 @@ impl Error {
             path: path.to_owned(),
             cause: cause.to_string(),
         }
+    }
+
+    /// A settings file that we cannot edit, for the reason `why`.
+    pub(crate) fn left_alone(path: &Path, why: &str) -> Self {
+        Self::file(path, format!("{why}; it was left as it is"))
     }
 }
 

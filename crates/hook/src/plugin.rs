@@ -6,12 +6,10 @@ use jsonc_parser::cst::{CstArray, CstNode};
 use jsonc_parser::json;
 
 use crate::json_settings::{Settings, prune, string};
-use crate::{Plan, Result};
+use crate::{Change, Plan, Result, change, shell_word};
 
 /// A file without this is the user's, and is neither replaced nor removed.
-const MARK: &str = "Installed by `ctx hook install`";
-/// A plugin that calls our hook holds these arguments.
-pub(crate) const CALL: &str = r#""hook", "run""#;
+pub(crate) const MARK: &str = "Installed by `ctx hook install`";
 /// The name of our package in a gateway's settings.
 const NAME: &str = "ctx";
 
@@ -22,6 +20,16 @@ pub(crate) fn set_file(path: &Path, text: Option<&str>, plan: &mut Plan) -> Resu
         is_theirs = old.is_some_and(|old| !old.contains(MARK));
         Ok(if is_theirs { old } else { text }.map(str::to_owned))
     })?;
+    if let Some(Change::Edit {
+        path: edited,
+        new: Some(text),
+        executable,
+        ..
+    }) = plan.changes.last_mut()
+        && edited == path
+    {
+        *executable = text.starts_with("#!");
+    }
     if is_theirs {
         let path = path.display();
         let note = format!("{path} has your own changes, so it was left as it is.");
@@ -30,12 +38,25 @@ pub(crate) fn set_file(path: &Path, text: Option<&str>, plan: &mut Plan) -> Resu
     Ok(())
 }
 
-/// The source of a plugin, made to run `program`.
-pub(crate) fn running(source: &str, program: &str) -> String {
-    source.replace(
-        "const PROGRAM = \"ctx\";",
-        &format!("const PROGRAM = {};", serde_json::Value::from(program)),
-    )
+/// Whether the script or plugin at `path` calls our hook.
+pub(crate) fn calls_hook(path: &Path) -> Result<bool> {
+    Ok(change::holds(path, r#""hook", "run""#)? || change::holds(path, " hook run ")?)
+}
+
+/// The source of a script or plugin, made to run `program` as the hook of `agent`. A fork of
+/// opencode takes opencode's plugin.
+pub(crate) fn running(source: &str, program: &str, agent: &str) -> String {
+    let quoted = serde_json::Value::from(program);
+    source
+        .replace(
+            "const PROGRAM = \"ctx\";",
+            &format!("const PROGRAM = {quoted};"),
+        )
+        .replace(
+            "\nPROGRAM=ctx\n",
+            &format!("\nPROGRAM={}\n", shell_word(program)),
+        )
+        .replace(r#""run", "opencode""#, &format!(r#""run", "{agent}""#))
 }
 
 /// Our package, as a gateway's settings name it.

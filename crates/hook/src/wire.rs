@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use ctx_transcript::Homes;
+use ctx_transcript::spec::{Dialect, SPECS, Spec};
 use serde::Deserialize;
+use serde_json::Value;
 
 /// Codex drops the middle of a longer reply, and Claude Code all but its start.
 pub const MAX_REPLY: usize = 9_900;
@@ -62,13 +65,39 @@ pub fn plain_reply(text: &str) -> String {
 impl Payload {
     /// Reads a host's JSON. The error says what is wrong with it.
     pub fn parse(json: &str) -> Result<Self, String> {
-        // Cursor also runs the hooks in Claude's settings, and sends both names of the id.
-        let mut value: serde_json::Value =
-            serde_json::from_str(json.trim_start_matches('\u{feff}'))
-                .map_err(|error| format!("its input is not JSON: {error}"))?;
-        if let Some(fields) = value
-            .as_object_mut()
-            .filter(|fields| fields.contains_key("session_id"))
+        Self::of_value(value_of(json)?)
+    }
+
+    /// Reads what is sent to the hook of `named`, and says which agent really sends it: some run
+    /// the hook files of others. This function is internal and offers no stable interface.
+    pub fn from_agent(
+        json: &str,
+        named: &'static Spec,
+        homes: &Homes,
+    ) -> Result<(Self, &'static Spec), String> {
+        let mut value = value_of(json)?;
+        let is_borrowing =
+            |spec: &&Spec| named.lends_hooks && (spec.dialect.is_borrowing)(homes, &value);
+        let sender = SPECS.iter().copied().find(is_borrowing).unwrap_or(named);
+        if value.is_object() {
+            (sender.dialect.translate)(&mut value);
+        }
+        let mut payload = Self::of_value(value)?;
+        if payload.transcript_path.is_none()
+            && let Some(id) = payload
+                .session_id
+                .as_deref()
+                .filter(|id| !id.contains(['/', '\\']))
+        {
+            payload.transcript_path = (sender.dialect.transcript)(homes, id);
+        }
+        Ok((payload, sender))
+    }
+
+    fn of_value(mut value: Value) -> Result<Self, String> {
+        // Cursor sends both names of the id.
+        if let Some(fields) = value.as_object_mut()
+            && fields.contains_key("session_id")
         {
             fields.remove("conversation_id");
         }
@@ -117,9 +146,18 @@ impl Payload {
         self.reason.as_deref() == Some("clear")
     }
 
-    /// The reply that puts `text` into the model's context. Codex drops a reply that has any other key.
+    /// The usual reply that puts `text` into the model's context.
     pub fn reply(&self, text: &str) -> String {
-        let context = plain_reply(text);
-        serde_json::json!({ "hookSpecificOutput": { "hookEventName": self.hook_event_name, "additionalContext": context } }).to_string()
+        self.reply_in(&Dialect::USUAL, text)
     }
+
+    /// That reply in a host's own dialect. This function is internal and offers no stable interface.
+    pub fn reply_in(&self, dialect: &Dialect, text: &str) -> String {
+        (dialect.reply)(&self.hook_event_name, &plain_reply(text)).to_string()
+    }
+}
+
+fn value_of(json: &str) -> Result<Value, String> {
+    let json = ctx_text::json::without_lone_surrogates(json.trim_start_matches('\u{feff}'));
+    serde_json::from_str(&json).map_err(|error| format!("its input is not JSON: {error}"))
 }

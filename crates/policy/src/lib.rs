@@ -17,12 +17,12 @@ use std::path::Path;
 use std::time::Instant;
 
 use ctx_hook::host::Host;
-use ctx_hook::wire::Payload;
+use ctx_hook::wire::{Moment, Payload};
 use ctx_hook::{Journal, Marks};
 use ctx_recover::{BUDGET, Context, Project, Result};
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
-use ctx_transcript::spec::Dialect;
+use ctx_transcript::spec::{Dialect, Spec};
 
 pub use crate::carry::{announce_carried_work, carrying_prompt};
 pub use crate::shell::on_entering;
@@ -47,7 +47,9 @@ pub trait Surroundings {
 /// One call of a hook.
 pub struct Event<'a> {
     /// `None` for a host that takes plain text.
-    pub host: Option<Host>,
+    pub agent: Option<&'static Spec>,
+    /// Tells the installed hooks apart that one event may reach: a plugin's, another agent's, its own.
+    pub route: &'a str,
     /// What the host sent.
     pub payload: &'a Payload,
     /// What is not read by then is left out.
@@ -98,11 +100,13 @@ struct Shared<'a> {
 
 impl Shared<'_> {
     fn host_name(&self) -> &'static str {
-        self.event.host.map_or("plain", Host::name)
+        self.event.agent.map_or("plain", |spec| spec.agent.id)
     }
 
     fn dialect(&self) -> &'static Dialect {
-        self.event.host.map_or(&Dialect::USUAL, Host::dialect)
+        self.event
+            .agent
+            .map_or(&Dialect::USUAL, |spec| &spec.dialect)
     }
 
     /// The name under which the session's marks are kept.
@@ -144,20 +148,26 @@ impl Shared<'_> {
         ))
     }
 
-    /// A hook that is installed for both the project and the user is called twice for one event.
+    /// One event may reach us twice: by two routes, or through both the project's settings and the
+    /// user's.
     fn is_answered_already(&self) -> bool {
-        let (Some(host), payload) = (self.event.host, self.event.payload) else {
+        let (Some(spec), payload) = (self.event.agent, self.event.payload) else {
             return false;
         };
-        let transcript = payload.transcript_path.as_ref();
-        let length = transcript.and_then(|path| Some(path.metadata().ok()?.len()));
         let (id, moment) = (&payload.session_id, payload.moment());
-        let is_installed_twice =
-            |context: Context| self.surroundings.is_installed_twice(host, context.project);
-        !self
-            .journal
-            .claim(&format!("{} {id:?} {moment:?} {length:?}", host.name()))
-            && self.context().is_ok_and(is_installed_twice)
+        // Some hosts write each hook's run to the transcript, and a session starts only once.
+        let transcript = payload.transcript_path.as_ref();
+        let transcript = transcript.filter(|_| !matches!(moment, Moment::Start { .. }));
+        let length = transcript.and_then(|path| Some(path.metadata().ok()?.len()));
+        let event = format!("{} {id:?} {moment:?} {length:?}", spec.agent.id);
+
+        let is_new_route = self.journal.claim(&format!("{event} {}", self.event.route));
+        let is_installed_twice = |context: Context| {
+            let host = Host::named(spec.agent.id);
+            host.is_some_and(|host| self.surroundings.is_installed_twice(host, context.project))
+        };
+        !self.journal.claim(&event)
+            && (is_new_route || self.context().is_ok_and(is_installed_twice))
     }
 }
 

@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
+use ctx_hook::Marks;
 use ctx_hook::wire::Moment;
 use ctx_recover::{Occasion, Readback, Result, Wanted};
 use ctx_store::settings::Start;
 use ctx_transcript::Source;
 use ctx_transcript::reader::Reader;
+use ctx_transcript::spec::Starts;
 
 use crate::{Hook, READBACK, budget, carry, checkpoint};
 
@@ -19,17 +21,18 @@ const CLEAR_TAKES: Duration = Duration::from_secs(30);
 impl Hook<'_> {
     pub(crate) fn answer(&mut self) -> Result<Option<String>> {
         let (event, dialect) = (&self.shared.event, self.shared.dialect());
-        let serves_chats = event
-            .host
-            .and_then(|host| host.spec())
-            .is_some_and(|spec| spec.serves_chats);
+        let serves_chats = event.agent.is_some_and(|spec| spec.serves_chats);
         match event.payload.moment() {
             Moment::Prompt(prompt) if serves_chats => self.chat_prompt(prompt),
             // What the host would drop now is said with the next prompt.
             moment @ (Moment::Resume | Moment::Start { cleared: true })
-                if dialect.drops_text_on_restart =>
+                if matches!(dialect.starts, Starts::HeardIfNew | Starts::Dropped) =>
             {
                 self.marks.deferred_resume = Some(moment == Moment::Resume);
+                Ok(None)
+            }
+            Moment::Start { .. } if dialect.starts == Starts::Dropped => {
+                self.marks.deferred_start = true;
                 Ok(None)
             }
             Moment::Start { cleared } => self.start(cleared),
@@ -45,11 +48,21 @@ impl Hook<'_> {
                 self.compacted()
             }
             Moment::Prompt(prompt) => {
-                match (self.prompt(prompt)?, self.marks.deferred_resume.take()) {
+                let text = self.prompt(prompt)?;
+                let is_start = std::mem::take(&mut self.marks.deferred_start);
+                match (text, self.marks.deferred_resume.take()) {
                     (None, Some(true)) => self.resume(),
                     (None, Some(false)) => self.start(true),
+                    (None, None) if is_start => self.start(false),
                     (text, _) => Ok(text),
                 }
+            }
+            Moment::AfterTool
+                if dialect.starts == Starts::Unreported && self.saved == Marks::default() =>
+            {
+                let text = self.start(false);
+                self.marks.tell("a start");
+                text
             }
             Moment::Other if event.payload.is_end() => self.end().map(|()| None),
             Moment::AfterTool | Moment::Other => Ok(None),

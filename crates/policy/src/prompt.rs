@@ -17,7 +17,7 @@ impl Hook<'_> {
         // The prompt brings a readback with it, as that of `ctx resume --in` does.
         if prompt.len() < raw.len() && raw.contains(marker::HEADING) {
             self.marks.tell(READBACK);
-            self.marks.deferred_resume = None;
+            (self.marks.deferred_resume, self.marks.deferred_start) = (None, false);
         }
 
         // After a session's first prompt, its context has whatever change it works on.

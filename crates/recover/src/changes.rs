@@ -127,7 +127,7 @@ pub fn recover_change(context: Context, change: &Change) -> Recovery {
             roots: vec![project.root.clone()],
             subagents: true,
         };
-        let found = ctx_transcript::find(context.homes, &scope);
+        let found = context.find(&scope);
         let open = found
             .confirmed(&scope)
             .filter(|source| !source.may_be_private());

@@ -120,3 +120,13 @@ fn beside<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send
         )
     })
 }
+
+impl Context<'_> {
+    /// Lists the sessions that may be in `scope`. A hook has time for only the recent ones.
+    pub(crate) fn find(&self, scope: &ctx_transcript::Scope) -> ctx_transcript::Found {
+        match self.deadline {
+            Some(_) => ctx_transcript::find_recent(self.homes, scope),
+            None => ctx_transcript::find(self.homes, scope),
+        }
+    }
+}

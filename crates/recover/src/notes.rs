@@ -75,7 +75,7 @@ pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
         },
         subagents: true,
     };
-    let found = ctx_transcript::find(context.homes, &scope);
+    let found = context.find(&scope);
     let workspaces = openclaw::workspaces(context.homes)
         .into_iter()
         .filter(|workspace| {

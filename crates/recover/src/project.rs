@@ -159,6 +159,11 @@ impl Project {
             .following_merges(&self.root)
     }
 
+    /// Whether git or a `.context/` marks it as a project, rather than any folder.
+    pub fn is_marked(&self) -> bool {
+        self.in_git || self.store.path("").is_dir()
+    }
+
     /// The name of its root folder.
     pub fn name(&self) -> String {
         let name = self.root.file_name().unwrap_or(self.root.as_os_str());

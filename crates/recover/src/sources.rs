@@ -66,11 +66,8 @@ fn why_missing(context: Context, choice: &Choice) -> String {
         return "none could be read".to_owned();
     }
     if choice.looked.is_empty() {
-        let agents: Vec<_> = ctx_transcript::agent_ids().collect();
-        return format!(
-            "looked for the data of {} and found none",
-            agents.join(", ")
-        );
+        let agents = ctx_transcript::agent_ids().count();
+        return format!("looked for the data of {agents} agents and found none");
     }
     let shown = |place: &std::path::PathBuf| match place.strip_prefix(context.homes.home()) {
         Ok(rest) => format!("~/{}", rest.display()),

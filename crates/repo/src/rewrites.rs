@@ -117,7 +117,9 @@ impl Repo {
             return Some(true);
         }
         let Some(old) = old else {
-            // A squash lists its commits' subjects, a line each.
+            // A squash lists its commits' subjects, a line each. One word, such as "wip", is many
+            // commits' subject.
+            let subject = subject.filter(|subject| subject.trim().contains(' '));
             let is_subject = |line: &[u8]| {
                 Some(line.trim_ascii().trim_start_with(|c| c == '*' || c == ' '))
                     == subject.map(str::as_bytes)
@@ -146,10 +148,14 @@ impl Repo {
             .map(|commit| Change::of(&git, commit))
             .collect();
         if !former.is_empty() {
-            newer.retain(|commit| {
-                let new = Change::of(&git, commit.clone());
-                !former.iter().any(|old| new.is_redo_of(old)) && !new.is_part_of(&git, &former)
+            let mut changes: Vec<_> = newer.into_iter().map(|it| Change::of(&git, it)).collect();
+            // A commit that is there again in one piece is no part of a squash.
+            let is_redone = |old: &Change| changes.iter().any(|new| new.is_redo_of(old));
+            let (redone, squashed): (Vec<_>, Vec<_>) = former.into_iter().partition(is_redone);
+            changes.retain(|new| {
+                !redone.iter().any(|old| new.is_redo_of(old)) && !new.is_part_of(&git, &squashed)
             });
+            newer = changes.into_iter().map(|change| change.commit).collect();
         }
         newer.iter().map(|commit| describe(commit).ok()).collect()
     }

@@ -15,6 +15,14 @@ pub struct StagedFile(ObjectId);
 pub type Staged = BTreeMap<String, StagedFile>;
 
 impl Repo {
+    /// Whether the index holds `path`, given from the root, or a link or submodule on the way to it.
+    pub fn tracks(&self, path: &str) -> Result<bool> {
+        let index = self.git().index_or_empty().map_err(failed)?;
+        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        let mut paths = folders.chain([path]);
+        Ok(paths.any(|path| index.entry_by_path(path.into()).is_some()))
+    }
+
     /// The staged regular files that `wanted` accepts. `git commit -a` and `git commit FILE` stage into an
     /// index of their own, which they name in `GIT_INDEX_FILE`; pass that as `index`.
     pub fn staged(&self, index: Option<&Path>, wanted: impl Fn(&str) -> bool) -> Result<Staged> {

@@ -32,6 +32,7 @@ fn explanatory_weight(line: &str) -> Option<u8> {
         "fail",
         "error",
         "not found",
+        "not recognized",
         "no such",
         "denied",
         "cannot",
@@ -43,7 +44,8 @@ fn explanatory_weight(line: &str) -> Option<u8> {
     let lower = line[..line.floor_char_boundary(400)].to_lowercase();
     let has = |marks: &[&str]| marks.iter().any(|mark| lower.contains(mark));
     let is_framing = line.len() < 40 && FRAMING.iter().any(|start| lower.starts_with(start));
-    if is_framing || !line.contains(char::is_alphabetic) {
+    let is_empty_field = line.len() < 40 && line.ends_with(": (none)");
+    if is_framing || is_empty_field || !line.contains(char::is_alphabetic) {
         return None;
     }
     let is_success = ["--- PASS", "=== ", "ok ", "(pass)", "$ "]
@@ -111,6 +113,7 @@ mod tests {
                 "--- FAIL: TestB (0s)",
             ),
             ("starting\nit broke", "it broke"),
+            ("it broke\nError: (none)\nSignal: (none)", "it broke"),
         ] {
             assert_eq!(error_line(&Clean::new(output)).unwrap().as_str(), expected);
         }

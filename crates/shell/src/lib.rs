@@ -19,4 +19,4 @@ pub use command::{Command, parse, without_cd};
 pub use effect::{Effect, Git};
 pub use output::{Committed, Signs, committed};
 pub use path::{is_same_file, is_within, resolve};
-pub use verdict::{Verdict, verdicts};
+pub use verdict::{Verdict, verdicts, verdicts_without_status};

@@ -60,6 +60,18 @@ pub fn verdicts(commands: &[Command], succeeded: bool, signs: &Signs) -> Vec<Ver
     verdicts
 }
 
+/// The verdict on each of `commands`, where their line's exit status is not stored. A check can
+/// print passing tests and still fail, so none counts as passed.
+pub fn verdicts_without_status(commands: &[Command], signs: &Signs) -> Vec<Verdict> {
+    let checks = commands.iter().filter(|command| kind_of(command).is_some());
+    let is_only_check = checks.count() == 1;
+    let verdict = |command| match by_output(command, signs, is_only_check) {
+        Verdict::Passed if kind_of(command).is_some() => Verdict::Unclear,
+        verdict => verdict,
+    };
+    commands.iter().map(verdict).collect()
+}
+
 fn kind_of(command: &Command) -> Option<CheckKind> {
     match &command.effect {
         Effect::Check(check) => Some(check.kind),

@@ -24,11 +24,24 @@ pub trait Named {
 pub fn only<T: Named>(all: Vec<T>, words: &str, noun: &str) -> Result<T> {
     let wanted: Vec<_> = words.split_whitespace().map(str::to_lowercase).collect();
     let shared = |item: &T| {
-        let name = item.with_details().to_lowercase();
-        wanted
-            .iter()
-            .filter(|word| name.contains(word.as_str()))
-            .count()
+        let (name, details) = (
+            item.name().to_lowercase(),
+            item.with_details().to_lowercase(),
+        );
+        let matches = |(n, word): &(usize, &String)| {
+            // A number by itself is a part of the name, unless it is given as that of a line.
+            let is_line = *n > 0 && wanted[n - 1].ends_with("line");
+            let is_number = word.parse::<usize>().is_ok();
+            starts_a_word(
+                if is_number && !is_line {
+                    &name
+                } else {
+                    &details
+                },
+                word,
+            )
+        };
+        wanted.iter().enumerate().filter(matches).count()
     };
     let is_exact =
         |item: &T| words.contains(char::is_alphanumeric) && same_title(&item.name(), words);
@@ -62,6 +75,17 @@ pub fn only<T: Named>(all: Vec<T>, words: &str, noun: &str) -> Result<T> {
     Err(Error::Refused(message))
 }
 
+/// Whether a word of `text` starts with `start`. A number has to match whole.
+fn starts_a_word(text: &str, start: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    text.match_indices(start).any(|(at, _)| {
+        let is_inside = text[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
+        let cuts_number =
+            start.ends_with(is_digit) && text[at + start.len()..].starts_with(is_digit);
+        !is_inside && !cuts_number
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,6 +107,7 @@ mod tests {
             .map_err(|error| error.to_string())
         };
         assert_eq!(find("paint the deck"), Ok("Paint the deck"));
+        assert!(find("inch").is_err());
         assert_eq!(find("RAIL paint"), Ok("Paint the deck rail"));
         assert!(
             find("paint")

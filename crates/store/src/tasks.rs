@@ -83,8 +83,7 @@ impl Listed {
     /// Whether `self` is what became of its copy `other`, rather than perhaps another task of the same
     /// words, or one that was reopened.
     pub fn replaces(&self, other: &Self) -> bool {
-        let is_same_task = self.is_dated || self.was_completed;
-        is_same_task
+        self.is_dated
             && self.status != Status::Open
             && other.status == Status::Open
             && !other.was_completed

@@ -18,6 +18,13 @@ const FIRST_BYTES: u64 = 512 << 10;
 /// now been searched. If it has not been searched before, a compaction that the conversation has
 /// moved on from does not count.
 pub fn compacted_since(path: &Path, searched: Option<u64>) -> Option<(bool, u64)> {
+    if let Some(document) = SPECS.iter().find_map(|spec| spec.format.document_at(path)) {
+        let latest = (document.compaction)(path);
+        return Some((
+            latest != 0 && searched.is_some_and(|it| it != latest),
+            latest,
+        ));
+    }
     let length = path.metadata().ok()?.len();
     let start = match searched {
         Some(offset) if offset <= length => offset.max(length.saturating_sub(MAX_BYTES)),

@@ -78,6 +78,10 @@ impl Events {
                 status,
                 output,
             } => return self.result(call, status, output, &step),
+            What::Ended { call, output } => {
+                return self.result(call, Status::Unknown, output, &step);
+            }
+            What::Todos(_) => return,
             What::Summary(text) => return self.summary(text),
             What::Rewind { to } => return self.rewind(to),
             What::Background { .. } | What::Goal(_) | What::Moved(_) | What::Branch(_) => return,

@@ -3,8 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
+use ctx_event::About;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
+
+use crate::Source;
+use crate::spec::Spec;
 
 pub(crate) fn is_database(path: &Path) -> bool {
     let mut magic = [0; 16];
@@ -73,4 +77,39 @@ pub(crate) fn text(row: &Row, column: usize) -> Option<String> {
 /// A cell that holds milliseconds.
 pub(crate) fn time(row: &Row, column: usize) -> Option<jiff::Timestamp> {
     jiff::Timestamp::from_millisecond(row.get(column).ok()?).ok()
+}
+
+/// A cell that holds seconds, whole or not.
+pub(crate) fn time_in_seconds(row: &Row, column: usize) -> Option<jiff::Timestamp> {
+    let seconds: f64 = row.get(column).ok()?;
+    jiff::Timestamp::from_millisecond((seconds * 1000.0) as i64).ok()
+}
+
+/// A cell that holds a count or a flag; 0 for any other.
+pub(crate) fn count(row: &Row, column: usize) -> u64 {
+    row.get::<_, i64>(column).map_or(0, i64::unsigned_abs)
+}
+
+/// The sessions that `query` lists, by id, parent, folder, time and size. `time` reads the fourth
+/// cell. A row with no id is passed over.
+pub(crate) fn sessions(
+    spec: &'static Spec,
+    db: &Connection,
+    path: &Path,
+    query: &str,
+    time: fn(&Row, usize) -> Option<jiff::Timestamp>,
+) -> rusqlite::Result<Vec<Source>> {
+    let mut query = db.prepare(query)?;
+    let (mut rows, mut sources) = (query.query([])?, Vec::new());
+    while let Some(row) = rows.next()? {
+        let Some(id) = text(row, 0) else { continue };
+        let about = About {
+            id,
+            parent: text(row, 1),
+            folder: text(row, 2).map(Into::into),
+            ..About::default()
+        };
+        sources.push(Source::row(spec, path, about, time(row, 3), count(row, 4)));
+    }
+    Ok(sources)
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::spec::SPECS;
-use crate::{Error, Homes, Source};
+use crate::spec::{SPECS, Spec};
+use crate::{Error, Homes, Source, cloned, database, spelling};
 
 /// Which sessions are wanted.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +28,44 @@ impl Scope {
                 .find(|(root, folder)| root.is_some() || folder.join(".git").exists())?
                 .0
         };
-        search(folder).or_else(|| search(&folder.canonicalize().ok()?))
+        search(folder)
+            .or_else(|| search(&folder.canonicalize().ok()?))
+            .or_else(|| self.root_in_another_spelling(folder))
+    }
+
+    fn root_in_another_spelling(&self, folder: &Path) -> Option<usize> {
+        // Where the system tells spellings apart, a folder that exists is another one.
+        if !spelling::may_vary(folder) || (cfg!(unix) && folder.exists()) {
+            return None;
+        }
+        let folder = spelling::common(folder);
+        let roots: Vec<_> = self.roots.iter().map(|it| spelling::common(it)).collect();
+        let mut folders = folder.ancestors();
+        folders.find_map(|folder| roots.iter().position(|root| root == folder))
+    }
+
+    /// Whether sessions that ran in `folder`, which may be unknown, are wanted.
+    pub(crate) fn may_hold(&self, folder: Option<&Path>) -> bool {
+        self.roots.is_empty() || folder.is_some_and(|folder| self.root_of(folder).is_some())
+    }
+
+    /// The folders in `parent` that are named after the path of a root, or of a folder below one.
+    pub(crate) fn folders_in(&self, parent: &Path) -> Vec<PathBuf> {
+        // Agents cut a longer name, and add a hash.
+        const SURELY_KEPT: usize = 150;
+        let variants = self.roots.iter().flat_map(|root| spelling::variants(root));
+        let mut starts: Vec<_> = variants.map(|root| spelling::dashed(&root)).collect();
+        for start in &mut starts {
+            start.truncate(SURELY_KEPT);
+        }
+        let is_wanted = |name: &str| {
+            let name = spelling::dashed(name);
+            starts.iter().any(|start| name.starts_with(start))
+        };
+        entries(parent)
+            .filter(|(name, _)| starts.is_empty() || is_wanted(name))
+            .map(|(_, folder)| folder)
+            .collect()
     }
 
     /// Whether an identified source is in scope.
@@ -59,6 +96,13 @@ pub struct Found {
 }
 
 impl Found {
+    fn of_recent() -> Self {
+        Self {
+            enough: Some(500),
+            ..Self::default()
+        }
+    }
+
     /// Identifies the sources in parallel, a few at a time, and yields those that are in `scope`.
     pub fn confirmed<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = Source> + 'a {
         let (mut rest, mut batch) = (self.sources.as_slice(), 4);
@@ -86,9 +130,58 @@ impl Found {
     /// Notes that `place` is looked in, if it exists.
     pub(crate) fn look(&mut self, place: &Path) -> bool {
         let exists = place.exists();
-        self.looked.extend(exists.then(|| place.to_owned()));
-        self.check(place);
+        if exists {
+            self.looked.push(place.to_owned());
+            self.check(place);
+        }
         exists
+    }
+
+    /// Adds the transcripts at those of `paths` that exist.
+    pub(crate) fn add_files(
+        &mut self,
+        spec: &'static Spec,
+        paths: impl IntoIterator<Item = PathBuf>,
+    ) {
+        let paths = paths.into_iter().collect();
+        self.sources.extend(Source::files(spec, paths));
+    }
+
+    /// Adds the sessions of the database at `path`, if there is one.
+    pub(crate) fn add_rows(&mut self, spec: &'static Spec, path: &Path) {
+        if let Some(rows) = &spec.format.database {
+            self.add_shared(spec, path, || {
+                (rows.sessions)(spec, &database::open(path)?, path)
+            });
+        }
+    }
+
+    /// Adds the sessions that `list` finds in the file at `path`, if there is one.
+    pub(crate) fn add_shared<E: std::fmt::Display>(
+        &mut self,
+        spec: &Spec,
+        path: &Path,
+        list: impl FnOnce() -> Result<Vec<Source>, E>,
+    ) {
+        if !path.is_file() {
+            return;
+        }
+        if spec.format.is_in_project
+            && let Err(why) = cloned::check(path)
+        {
+            tracing::debug!(?path, why, "passed over a transcript in the project");
+            return;
+        }
+        if !self.looked.iter().any(|place| path.starts_with(place)) {
+            self.looked.push(path.to_owned());
+        }
+        match list() {
+            Ok(sessions) => self.sources.extend(sessions),
+            Err(error) => {
+                let cause = format!("cannot list its sessions: {error}");
+                self.problems.push(Error::new(path, cause));
+            }
+        }
     }
 
     /// Notes a folder that is there and cannot be listed.
@@ -101,23 +194,23 @@ impl Found {
 
 /// Lists the sessions that may be in `scope`, without reading a transcript.
 pub fn find(homes: &Homes, scope: &Scope) -> Found {
-    fill(Found::default(), homes, scope)
+    fill(Found::default(), SPECS, homes, scope)
 }
 
 /// Like [`find`], but it may leave out all but the newest few hundred of a project.
 pub fn find_recent(homes: &Homes, scope: &Scope) -> Found {
-    fill(
-        Found {
-            enough: Some(500),
-            ..Found::default()
-        },
-        homes,
-        scope,
-    )
+    fill(Found::of_recent(), SPECS, homes, scope)
 }
 
-fn fill(mut found: Found, homes: &Homes, scope: &Scope) -> Found {
-    for spec in SPECS {
+impl Spec {
+    /// Like [`find_recent`], for this agent alone.
+    pub fn find_recent(&'static self, homes: &Homes, scope: &Scope) -> Found {
+        fill(Found::of_recent(), &[self], homes, scope)
+    }
+}
+
+fn fill(mut found: Found, specs: &[&Spec], homes: &Homes, scope: &Scope) -> Found {
+    for spec in specs {
         (spec.find)(homes, scope, &mut found);
     }
     found.sources.retain(|source| source.size > 0);
@@ -167,4 +260,10 @@ pub(crate) fn files(folder: &Path, depth: usize, wanted: impl Fn(&str) -> bool) 
         .filter(|entry| entry.depth() > 0 && wanted(&entry.file_name().to_string_lossy()))
         .map(ignore::DirEntry::into_path)
         .collect()
+}
+
+/// The name of the folder that lies `levels` above the file at `path`.
+pub(crate) fn folder_name(path: &Path, levels: usize) -> Option<String> {
+    let name = path.ancestors().nth(levels)?.file_name()?;
+    Some(name.to_string_lossy().into_owned())
 }

@@ -72,6 +72,26 @@ impl Homes {
         }
     }
 
+    /// The XDG folder of settings.
+    pub(crate) fn config(&self) -> PathBuf {
+        self.xdg_folder("XDG_CONFIG_HOME", ".config")
+    }
+
+    /// The XDG folder of data.
+    pub(crate) fn data(&self) -> PathBuf {
+        self.xdg_folder("XDG_DATA_HOME", ".local/share")
+    }
+
+    /// The folder of applications' data on macOS.
+    pub(crate) fn application_support(&self) -> PathBuf {
+        self.home.join("Library/Application Support")
+    }
+
+    /// The folder of applications' data on Windows.
+    pub(crate) fn local_app_data(&self) -> PathBuf {
+        self.folder("LOCALAPPDATA", "AppData/Local")
+    }
+
     /// The session that an agent's shell says it belongs to.
     pub fn own_session(&self) -> Option<&str> {
         let mut names = SPECS.iter().flat_map(|spec| spec.session_variables);

@@ -7,19 +7,24 @@
 
 mod agents;
 mod ahead;
+mod cloned;
 mod compaction;
 mod compat;
 mod conversation;
 mod database;
 mod decode;
 mod discover;
+mod document;
+mod editors;
 mod homes;
 mod lines;
 mod listing;
 pub mod reader;
 mod source;
 pub mod spec;
+mod spelling;
 mod tags;
+mod todos;
 mod tools;
 
 use std::path::PathBuf;
@@ -30,6 +35,7 @@ pub use conversation::{Detail, Position, WINDOW};
 pub use discover::{Found, Scope, find, find_recent};
 pub use homes::Homes;
 pub use source::{Head, Source};
+pub use spelling::path_of_uri;
 
 /// A transcript or a folder of them that cannot be opened.
 #[derive(Debug, thiserror::Error)]

@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
             decoder: decoder.ok_or_else(|| source.failed("it has no decoder"))?,
         };
         reader.memory.about = source.about.clone();
-        if !source.in_database() {
+        if !source.is_read_whole() {
             reader.find_earlier_parts();
         }
         Ok(reader)
@@ -126,9 +126,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Where the reader stands. `None` for a session in a database, whose rows change in place.
+    /// Where the reader stands. `None` for a database or a document, which change in place.
     pub fn cursor(&self) -> Option<Cursor> {
-        if self.source.in_database() {
+        if self.source.is_read_whole() {
             return None;
         }
         Some(Cursor {
@@ -168,7 +168,7 @@ impl<'a> Reader<'a> {
     /// Passes over all but the last `bytes` of the session, and returns how many bytes that was.
     /// From then on, lines are no longer counted from the start.
     pub fn skip_to_last(&mut self, bytes: u64) -> Result<u64> {
-        if self.source.in_database() || self.source.is_one_document() {
+        if self.source.is_read_whole() || self.source.is_one_document() {
             return Ok(0);
         }
         let own = &self.source.path;
@@ -216,9 +216,9 @@ impl<'a> Reader<'a> {
         if self.is_at_end {
             return Ok(false);
         }
-        if self.source.in_database() {
+        if self.source.is_read_whole() {
             self.is_at_end = true;
-            return self.read_rows(sink).map(|()| false);
+            return self.read_whole(sink).map(|()| false);
         }
 
         let mut lines = match self.lines.take() {
@@ -233,7 +233,9 @@ impl<'a> Reader<'a> {
                 return Ok(true);
             }
             match lines.next() {
-                Ok(Some(line)) if line.ended => self.decode(line.bytes, sink),
+                Ok(Some(line)) if line.ended || !self.is_in_own_file() => {
+                    self.decode(line.bytes, sink)
+                }
                 Ok(Some(line)) => {
                     self.unended = Some(line.bytes.to_vec());
                     break;
@@ -245,7 +247,8 @@ impl<'a> Reader<'a> {
                     break;
                 }
             }
-            self.position.line += 1;
+            // One record can be an indented document of many lines.
+            self.position.line = self.memory.cite.line;
             self.position.offset = lines.offset;
         }
 
@@ -274,11 +277,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read_rows(&mut self, sink: &mut dyn FnMut(Step)) -> Result<()> {
+    fn read_whole(&mut self, sink: &mut dyn FnMut(Step)) -> Result<()> {
+        let mut out = Out::new(self.source.spec, &mut self.memory, sink);
+        if let Some(document) = self.source.document() {
+            let read = (document.read)(self.source, &mut out);
+            return read.map_err(|error| self.source.failed(error));
+        }
         let Some(rows) = &self.source.spec.format.database else {
             return Ok(());
         };
-        let mut out = Out::new(self.source.spec, &mut self.memory, sink);
         database::open(&self.source.path)
             .and_then(|db| (rows.read)(&db, &mut out))
             .map_err(|error| self.source.failed(error))
@@ -297,6 +304,7 @@ impl<'a> Reader<'a> {
         let mut out = Out::new(self.source.spec, &mut self.memory, sink);
         self.decoder.finish(&mut out);
         out.release();
+        self.decoder.add_side_files(&self.source.path, &mut out);
         (self.summary(), self.position)
     }
 

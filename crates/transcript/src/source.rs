@@ -8,11 +8,11 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::decode::{Memory, Out, Resumable};
+use crate::decode::{Memory, Out, Resumable, unknown_version};
 use crate::lines::{self, Lines};
 use crate::listing::{Listed, Stamp};
-use crate::spec::{self, SPECS, Spec};
-use crate::{Error, Result, database};
+use crate::spec::{self, Document, SPECS, Spec};
+use crate::{Error, Result, cloned, database};
 
 /// A file says whose and where it is within this many bytes.
 const HEAD: u64 = 4 << 20;
@@ -32,6 +32,7 @@ pub struct Source {
     pub about: About,
     pub(crate) spec: &'static Spec,
     pub(crate) is_filed_in_scope: bool,
+    is_row: bool,
     stamp: Option<Stamp>,
     identified: bool,
     recognised: bool,
@@ -49,9 +50,10 @@ impl Source {
     pub(crate) fn file(spec: &'static Spec, file: Listed) -> Self {
         let name = file.path.file_name().and_then(|name| name.to_str());
         let stem = name.and_then(|name| name.split('.').next());
+        let id = (spec.format.id_in)(&file.path);
         Self {
             about: About {
-                id: stem.unwrap_or_default().to_owned(),
+                id: id.unwrap_or_else(|| stem.unwrap_or_default().to_owned()),
                 ..About::default()
             },
             path: file.path,
@@ -59,6 +61,7 @@ impl Source {
             size: file.size,
             spec,
             is_filed_in_scope: false,
+            is_row: false,
             stamp: Some(file.stamp),
             identified: false,
             recognised: false,
@@ -91,10 +94,18 @@ impl Source {
             about,
             spec,
             is_filed_in_scope: false,
+            is_row: true,
             stamp: None,
             identified: true,
             recognised: true,
         }
+    }
+
+    /// The same row, where its own time and size tell every change, whatever else is written to
+    /// its file.
+    pub(crate) fn stamped_by_itself(mut self) -> Self {
+        self.stamp = Some(Stamp::of((self.modified, self.size)));
+        self
     }
 
     /// The sessions in the file at `path`, newest first. Its content tells its format.
@@ -104,23 +115,38 @@ impl Source {
         if database::is_database(&path) {
             return Self::open_database(&path);
         }
+        let has_it = |spec: &&Spec| spec.format.document_at(&path).is_some();
+        let spec = SPECS.iter().copied().find(has_it).unwrap_or(SPECS[0]);
+        if let Some(list) = spec.format.document_at(&path).and_then(|it| it.sessions) {
+            let sessions = list(&path).map_err(|error| Error::new(&path, error))?;
+            return Self::checked_rows(spec, &path, sessions);
+        }
         let file = Listed::at(path.clone()).ok_or_else(|| Error::new(&path, "cannot be read"))?;
-        let mut source = Self::file(SPECS[0], file).identified()?;
+        let mut source = Self::file(spec, file).identified()?;
         (source.spec.format.complete)(&mut source);
         Ok(vec![source])
     }
 
+    fn checked_rows(spec: &Spec, path: &Path, mut sessions: Vec<Self>) -> Result<Vec<Self>> {
+        if spec.format.is_in_project {
+            cloned::check(path).map_err(|why| Error::new(path, why))?;
+        }
+        sessions.sort_by_key(|source| std::cmp::Reverse(source.modified));
+        Ok(sessions)
+    }
+
     fn open_database(path: &Path) -> Result<Vec<Self>> {
         let db = database::open(path).map_err(|error| Error::new(path, error))?;
-        for rows in SPECS
-            .iter()
-            .filter_map(|spec| spec.format.database.as_ref())
-        {
-            if let Ok(mut sessions) = (rows.sessions)(&db, path)
+        // Two agents may share a layout, and then only the file's name tells them apart.
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut specs = SPECS.to_vec();
+        specs.sort_by_key(|spec| !name.starts_with(spec.agent.id));
+        for spec in specs {
+            if let Some(rows) = &spec.format.database
+                && let Ok(sessions) = (rows.sessions)(spec, &db, path)
                 && !sessions.is_empty()
             {
-                sessions.sort_by_key(|source| std::cmp::Reverse(source.modified));
-                return Ok(sessions);
+                return Self::checked_rows(spec, path, sessions);
             }
         }
         let cause = "this database holds no sessions in a layout that ctx knows";
@@ -137,9 +163,18 @@ impl Source {
         self.spec
     }
 
-    /// Whether it is one of many sessions in a database, rather than a file of its own.
+    /// Whether it is one of many sessions in a database or a log, rather than a file of its own.
     pub fn in_database(&self) -> bool {
-        self.stamp.is_none()
+        self.is_row
+    }
+
+    pub(crate) fn document(&self) -> Option<&'static Document> {
+        self.spec.format.document_at(&self.path)
+    }
+
+    /// Whether it can only be read in one go, because its agent changes what it has written.
+    pub(crate) fn is_read_whole(&self) -> bool {
+        self.is_row || self.document().is_some()
     }
 
     /// A number that changes whenever the session may have changed.
@@ -178,12 +213,23 @@ impl Source {
     /// and closed holds only bookkeeping; a long, broken or unknown one should hold more.
     pub fn should_hold_messages(&self, coverage: &Coverage) -> bool {
         let is_unknown = self.size > 0 && self.about.folder.is_none() && !self.recognised;
-        coverage.damaged > 0 || coverage.records > BOOKKEEPING || is_unknown
+        coverage.damaged > 0
+            || coverage.records > BOOKKEEPING
+            || is_unknown
+            || unknown_version(coverage).is_some()
+    }
+
+    /// Why no message could be read of it, in words for the user.
+    pub fn why_unreadable(&self) -> String {
+        let read = self.read_whole().ok();
+        let cause = read.as_ref().and_then(|it| unknown_version(&it.coverage));
+        let cause = cause.unwrap_or("it may be damaged or in a format that ctx does not know");
+        format!("no message could be read; {cause}")
     }
 
     /// Whether it only ever grows at its end, so that reading can go on from a byte offset.
     pub fn is_appended_to(&self) -> bool {
-        !self.in_database() && self.has_extension("jsonl")
+        !self.is_read_whole() && self.has_extension("jsonl")
     }
 
     pub(crate) fn is_one_document(&self) -> bool {
@@ -231,6 +277,14 @@ impl Source {
         if self.identified {
             return Ok(self);
         }
+        self.recognised = self.document().is_some() || self.read_head()?;
+        (self.spec.format.look_beside)(&self.path, &mut self.about);
+        self.identified = true;
+        Ok(self)
+    }
+
+    /// Returns whether any record was in a known format.
+    fn read_head(&mut self) -> Result<bool> {
         let mut lines = Lines::open(&self.path, 0, 8 << 10).map_err(|error| self.failed(error))?;
         let mut memory = Memory::default();
         memory.about = std::mem::take(&mut self.about);
@@ -245,6 +299,9 @@ impl Source {
                     && let Some(spec) = specs.find(|spec| (spec.format.recognises)(record))
                 {
                     (self.spec, decoder) = (spec, (spec.format.decoder)(None));
+                    if let Some(id) = (spec.format.id_in)(&self.path) {
+                        memory.about.id = id;
+                    }
                 }
                 if let Some(decoder) = &mut decoder {
                     let mut ignore = |_: ctx_event::step::Step| {};
@@ -254,8 +311,8 @@ impl Source {
                 }
             });
         }
-        (self.about, self.identified, self.recognised) = (memory.about, true, decoder.is_some());
-        Ok(self)
+        self.about = memory.about;
+        Ok(decoder.is_some())
     }
 
     /// What identifying it has found, for a cache.

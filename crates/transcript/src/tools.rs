@@ -1,10 +1,11 @@
 //! What a tool call does. Agents name the same few tools in much the same way, so one table serves
 //! them all, and a spec adds the names that are its agent's own.
 
-use ctx_event::{Action, Status, Todo, TodoStatus};
+use ctx_event::{Action, Status};
 use ctx_text::json::Json;
 
 use crate::spec::Spec;
+use crate::todos;
 
 /// The kinds of tool that recovery tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -60,6 +61,24 @@ const PATH_KEYS: &[&str] = &[
     "relative_path",
     "target_file",
     "pathInProject",
+    "filepath",
+    "targetFile",
+    "relativeWorkspacePath",
+    "TargetFile",
+    "AbsolutePath",
+];
+
+const LIST_KEYS: &[&str] = &["todos", "plan", "todoList", "content", "checklist"];
+
+/// The keys under which a call names the folder that it runs in.
+pub(crate) const FOLDER_KEYS: &[&str] = &[
+    "workdir",
+    "dir_path",
+    "cwd",
+    "Cwd",
+    "directory",
+    "working_dir",
+    "working_directory",
 ];
 
 /// The tables hold names in lower case and without underscores.
@@ -103,22 +122,27 @@ fn is_server_edit(name: &str) -> bool {
 pub(crate) fn action(tool: Tool, input: &Json) -> Action {
     let text = |keys: &[&str]| input.any(keys).string().unwrap_or_default();
     match tool {
-        Tool::Shell => shell(command(&input.any(&["command", "cmd"]))),
+        Tool::Shell => shell(command(&input.any(&["command", "cmd", "CommandLine"]))),
         Tool::Edit => Action::Edit(input.any(PATH_KEYS).string().into_iter().collect()),
         Tool::Patch => {
             let whole = input.string();
             let patch = whole.unwrap_or_else(|| text(&["input", "patch", "patchText"]));
-            Action::Edit(patched_files(&patch))
+            let mut files = patched_files(&patch);
+            if files.is_empty() {
+                files.extend(input.any(PATH_KEYS).string());
+            }
+            Action::Edit(files)
         }
         Tool::Read => Action::Read(text(PATH_KEYS)),
-        Tool::Todos => {
-            let items = input.any(&["todos", "plan"]).items();
-            Action::Plan(items.iter().filter_map(todo).collect())
-        }
+        Tool::Todos => match todos::list(&input.any(LIST_KEYS)) {
+            Some(list) => Action::Plan(list),
+            // Some agents read their list with the same tool.
+            None => Action::Other(String::new()),
+        },
         Tool::AddTodo | Tool::ChangeTodo => Action::Task {
             id: text(&["taskId", "id"]),
             text: input.any(&["subject", "title"]).string(),
-            status: input.get("status").str().map(|word| todo_status(&word)),
+            status: input.get("status").str().map(|word| todos::status(&word)),
         },
         Tool::Delegate => Action::Delegate(text(&[
             "description",
@@ -181,28 +205,20 @@ fn patched_file(line: &str) -> Option<String> {
     names_file.then(|| path.trim().to_owned())
 }
 
-fn todo(item: &Json) -> Option<Todo> {
-    Some(Todo {
-        text: item.any(&["content", "step", "description"]).string()?,
-        status: todo_status(&item.get("status").word()),
-    })
-}
-
-pub(crate) fn todo_status(status: &str) -> TodoStatus {
-    match status {
-        "in_progress" | "inProgress" => TodoStatus::InProgress,
-        "completed" | "done" | "closed" | "cancelled" | "canceled" | "deleted" => {
-            TodoStatus::Closed
-        }
-        _ => TodoStatus::Pending,
-    }
-}
-
 /// The number that follows the first `label` in `text`.
 pub(crate) fn number_after(text: &str, label: &str) -> Option<i64> {
     let rest = text.split_once(label)?.1.trim_start();
     let end = rest.find(|c: char| !c.is_ascii_digit() && c != '-');
     rest[..end.unwrap_or(rest.len())].parse().ok()
+}
+
+/// The number that follows `label` in one of the last few lines of `text`. Earlier lines are the
+/// command's own output, which may say anything.
+pub(crate) fn number_at_end(text: &str, label: &str) -> Option<i64> {
+    let last_lines = text.trim_end().lines().rev();
+    last_lines
+        .take(4)
+        .find_map(|line| number_after(line, label))
 }
 
 /// A run that was aborted, or ended by SIGINT, SIGKILL or SIGTERM, did not fail by itself.

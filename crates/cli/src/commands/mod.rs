@@ -60,9 +60,7 @@ pub enum Command {
     Doctor(doctor::Args),
     #[command(subcommand)]
     Hook(hook::Command),
-    /// Serve remember, recall, search and handover as MCP tools over standard input and output
-    #[command(after_help = "Example:\n  claude mcp add ctx -- ctx mcp")]
-    Mcp,
+    Mcp(mcp::Args),
     Completions(completions::Args),
     #[command(external_subcommand)]
     External(Vec<OsString>),
@@ -105,7 +103,7 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Task(command) => task::run(app, command)?,
         Command::State(command) => return state::run(app, command),
         Command::ResumeProbe(args) => resume_probe::run(app, args)?,
-        Command::Mcp => mcp::run(app)?,
+        Command::Mcp(args) => return mcp::run(app, &args),
         Command::Completions(args) => completions::run(app, &args)?,
         Command::Init => init::run(app)?,
         Command::Doctor(args) => return doctor::run(app, &args),

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use ctx_recover::manage::Restart;
 use ctx_recover::{Readback, State, Wanted};
@@ -97,11 +97,19 @@ fn invocation(app: &App, args: &Args) -> Result<Invocation> {
         .as_deref()
         .and_then(spec::named)
         .unwrap_or(restart.spec);
-    let Some(launch) = &target.launch else {
-        bail!(
-            "{} has no command that resumes a session; pick an agent with --in",
-            own.name
-        );
+    let carried = target.agent != own;
+    let (program, lead) = if carried {
+        let name = target.agent.name;
+        let command = target.prompt_command();
+        command.with_context(|| format!("{name} cannot be started with a prompt; start it, and ask it to run `ctx remember --session {short}`"))?
+    } else {
+        let command = target.resume_command();
+        command.with_context(|| {
+            format!(
+                "{} has no command that resumes a session; pick an agent with --in",
+                own.name
+            )
+        })?
     };
 
     let folder = restart.work_folder.unwrap_or_else(|| {
@@ -111,13 +119,8 @@ fn invocation(app: &App, args: &Args) -> Result<Invocation> {
         project.root.clone()
     });
 
-    let carried = target.agent != own;
-    let (lead, last) = if carried {
-        let readback = readback(app, &folder, &choice)?;
-        (
-            launch.prompt,
-            ctx_policy::carrying_prompt(&readback, &restart.id),
-        )
+    let last = if carried {
+        ctx_policy::carrying_prompt(&readback(app, &folder, &choice)?, &restart.id)
     } else {
         ensure!(
             restart.own_folder.is_some(),
@@ -131,14 +134,14 @@ fn invocation(app: &App, args: &Args) -> Result<Invocation> {
             "the id of session {short} is not one of {}",
             own.name
         );
-        (launch.resume, restart.id.clone())
+        restart.id.clone()
     };
     let lead = lead.iter().map(ToString::to_string);
     Ok(Invocation {
         agent: target.agent.id,
         session: restart.id,
         folder,
-        program: launch.program,
+        program,
         arguments: lead.chain([last]).collect(),
         carried,
     })

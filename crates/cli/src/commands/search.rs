@@ -78,40 +78,56 @@ impl Args {
         Ok(results)
     }
 
-    pub fn render(&self, results: &Results, project: &Project, clock: &Clock) -> String {
+    pub fn render(
+        &self,
+        results: &Results,
+        project: &Project,
+        clock: &Clock,
+        caller: Caller,
+    ) -> String {
         if results.hits.is_empty() && !results.more {
-            let wider = [
-                (!self.all, "--all covers every project"),
-                (!self.exact, "--exact also reads tool output"),
-                (
-                    results.private_withheld,
-                    "private chats need the user's leave and --allow-private",
-                ),
-            ];
-            return wider
-                .iter()
-                .filter(|(applies, _)| *applies)
-                .fold("No hits".to_owned(), |text, (_, hint)| {
-                    format!("{text}; {hint}")
-                })
-                + ".\n";
+            let mut text = "No hits".to_owned();
+            if !self.all {
+                text += &format!("; {} covers every project", caller.option("all"));
+            }
+            if !self.exact {
+                text += &format!("; {} also reads tool output", caller.option("exact"));
+            }
+            if results.private_withheld && caller == Caller::Shell {
+                text += "; private chats need the user's leave and --allow-private";
+            }
+            return text + ".\n";
         }
-        let hits: String = results
-            .hits
-            .iter()
-            .map(|hit| render(hit, project, clock))
-            .collect();
-        let more = if results.more {
-            "raise --limit for more hits, or "
-        } else {
-            ""
+        let hits = results.hits.iter().map(|hit| render(hit, project, clock));
+        let mut next = String::new();
+        if results.more {
+            next += &format!("raise {} for more hits, or ", caller.option("limit"));
+        }
+        next += match caller {
+            Caller::Shell => "see what surrounds a hit, with the command beside it or --context N.",
+            Caller::Tool => "see what surrounds a hit, with the show tool.",
         };
+        let (heading, notice, closing) = (marker::HEADING, marker::NOTICE, marker::CLOSING);
         format!(
-            "{}\n{}\n{hits}\n{} {more}see what surrounds a hit, with the command beside it or --context N.\n",
-            marker::HEADING,
-            marker::NOTICE,
-            marker::CLOSING
+            "{heading}\n{notice}\n{}\n{closing} {next}\n",
+            hits.collect::<String>()
         )
+    }
+}
+
+/// Who reads a result, and so which options it may suggest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Caller {
+    Shell,
+    Tool,
+}
+
+impl Caller {
+    fn option(self, name: &str) -> String {
+        match self {
+            Self::Shell => format!("--{name}"),
+            Self::Tool => format!("`{name}`"),
+        }
     }
 }
 
@@ -129,7 +145,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         .collect();
     app.ui.highlighted(
         &results,
-        || args.render(&results, &project, &clock),
+        || args.render(&results, &project, &clock, Caller::Shell),
         &matches,
     )
 }

@@ -34,10 +34,11 @@ pub(crate) struct Run {
 
 impl Run {
     /// `None` if the call was refused, and so never ran. `may_settle` says that a failure stands,
-    /// which the names of the tests that passed may settle.
+    /// which the names of the tests that passed may settle. With no `status`, the line ended and
+    /// only its output can say how.
     pub fn new(
         call: &Open,
-        status: Status,
+        status: Option<Status>,
         output: Lazy,
         mark: Mark,
         may_settle: bool,
@@ -45,11 +46,11 @@ impl Run {
         let Work::Command { line, folder } = &call.work else {
             return None;
         };
-        if status == Status::Rejected {
+        if status == Some(Status::Rejected) {
             return None;
         }
         let commands = ctx_shell::parse(line, folder);
-        let has_ended = matches!(status, Status::Ok | Status::Failed);
+        let has_ended = matches!(status, None | Some(Status::Ok | Status::Failed));
         let mut run = Self {
             line: call.description.clone(),
             mark,
@@ -72,34 +73,37 @@ impl Run {
             }
         }
         if has_ended {
-            run.judge(status == Status::Ok);
+            run.judge(status);
         }
         Some(run)
     }
 
     /// Most output is that of a look at a file, which says nothing of how the work stands.
-    fn needs_output(&self, status: Status) -> bool {
+    fn needs_output(&self, status: Option<Status>) -> bool {
         self.commands.iter().any(|command| match command.effect {
             Effect::Scenery | Effect::Look | Effect::Housekeeping => false,
-            Effect::Other => status == Status::Failed,
+            Effect::Other => status == Some(Status::Failed),
             _ => true,
         })
     }
 
     /// Whether it is only checks that passed, whose long output need not be decoded.
-    fn is_plain_pass(&self, status: Status, output: Lazy) -> bool {
+    fn is_plain_pass(&self, status: Option<Status>, output: Lazy) -> bool {
         let reports_something = |command: &Command| {
             matches!(command.effect, Effect::Git(_) | Effect::OpenPullRequest(_))
         };
-        status == Status::Ok
+        status == Some(Status::Ok)
             && !self.was_job
             && !self.commands.iter().any(reports_something)
             && Signs::add_nothing_to_success(&self.commands, &output.read_end())
     }
 
-    fn judge(&mut self, succeeded: bool) {
+    fn judge(&mut self, status: Option<Status>) {
         let signs = Signs::of(&self.raw_output);
-        self.verdicts = ctx_shell::verdicts(&self.commands, succeeded, &signs);
+        self.verdicts = match status {
+            Some(status) => ctx_shell::verdicts(&self.commands, status == Status::Ok, &signs),
+            None => ctx_shell::verdicts_without_status(&self.commands, &signs),
+        };
         (self.is_false_start, self.has_conflict) = (signs.false_start, signs.conflict);
         if self.verdicts.contains(&Verdict::Failed) {
             let (output, names) = (self.output(), |names: &[&str], output: &Clean| {

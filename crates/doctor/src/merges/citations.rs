@@ -12,7 +12,8 @@ use super::Damage;
 use super::evidence::introduction_of;
 use crate::Subject;
 
-const UNSURE: &str = "`ctx kb show` with that id prints both rows; cite the right one, and any edit of the line settles it";
+const UNSURE: &str = "`ctx kb show` with that id prints both rows; cite the right one, and commit the line to settle it";
+const MIXED_RANGE: &str = "only a part of this range was renumbered; list the rows that it meant";
 
 pub(super) fn moved(subject: &Subject, name: &str, text: &str) -> Vec<Damage> {
     let (rows, mut damage) = (records::parse(&subject.text(FILE)), Vec::new());
@@ -31,6 +32,14 @@ pub(super) fn moved(subject: &Subject, name: &str, text: &str) -> Vec<Damage> {
             let start = spelling.as_ptr().addr() - text.as_ptr().addr();
             let (message, repair) = match meaning(subject, id, written.as_ref(), &rows) {
                 Some(now) if now == id => continue,
+                Some(now)
+                    if other_end(line.text, spelling).is_some_and(|end| !was_given_up(&end)) =>
+                {
+                    (
+                        format!("the row that {id} meant here is now {now}"),
+                        Err(MIXED_RANGE),
+                    )
+                }
                 Some(now) => (
                     format!("the row that {id} meant here is now {now}"),
                     Ok(vec![(start..start + spelling.len(), now.to_string())]),
@@ -49,6 +58,18 @@ pub(super) fn moved(subject: &Subject, name: &str, text: &str) -> Vec<Damage> {
         }
     }
     damage
+}
+
+/// The id at the other end of the range that `spelling`, a part of `line`, begins or ends.
+fn other_end(line: &str, spelling: &str) -> Option<Id> {
+    let start_of = |part: &str| part.as_ptr().addr() - line.as_ptr().addr();
+    let is_joined = |first: &str, second: &str| {
+        let between = line.get(start_of(first) + first.len()..start_of(second));
+        between.is_some_and(|it| ["..", "...", "…", "–", "-", "to"].contains(&it.trim()))
+    };
+    let mut others = ids_in(line);
+    let end = others.find(|(_, other)| is_joined(other, spelling) || is_joined(spelling, other));
+    end.map(|(id, _)| id)
 }
 
 /// The present id of the row that `id` meant in a line that was `written` in that commit, or is not
@@ -75,7 +96,17 @@ fn meaning(
             .filter(|row| introduction_of(subject, row).is_none());
         return match (new.next(), new.next()) {
             (Some(only), None) => Some(only.id),
-            _ => Some(holder),
+            // Until the renumbering is committed, the line may be older than it.
+            _ => {
+                let records_it = |text: &str| {
+                    records::parse(text)
+                        .iter()
+                        .any(|row| row.former_ids.contains(&id))
+                };
+                let is_settled =
+                    subject.repo.is_none() || subject.introduction(FILE, records_it).is_some();
+                is_settled.then_some(holder)
+            }
         };
     };
 

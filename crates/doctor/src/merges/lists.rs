@@ -30,8 +30,14 @@ fn copies_of_a_task(copies: &[Listed], text: &str) -> Option<Damage> {
         Status::Open => first_line(copy, text).trim() == first_line(kept, text).trim(),
         status => status == kept.status,
     };
-    // Only the last copy keeps the lines below it, so no other may have words of its own there.
-    let has_own_lines = |copy: &Listed| ![rest_of(last, text), ""].contains(&rest_of(copy, text));
+    // Only one copy keeps the lines below it, so no other may have words or subtasks there.
+    let place = copies.iter().rposition(|copy| has_subtasks(copy, text));
+    let place = place.unwrap_or(copies.len() - 1);
+    let staying = &copies[place];
+    let has_own_lines = |copy: &Listed| {
+        ![rest_of(staying, text), ""].contains(&rest_of(copy, text))
+            || (copy.range != staying.range && has_subtasks(copy, text))
+    };
     let is_clear = copies
         .iter()
         .all(|copy| is_covered(copy) && !has_own_lines(copy));
@@ -40,8 +46,8 @@ fn copies_of_a_task(copies: &[Listed], text: &str) -> Option<Damage> {
         .iter()
         .map(|copy| (copy.range.clone(), String::new()))
         .collect();
-    let own = last.range.start..last.range.start + first_line(last, text).len();
-    *edits.last_mut()? = (own, first_line(kept, text).to_owned());
+    let own = staying.range.start..staying.range.start + first_line(staying, text).len();
+    edits[place] = (own, first_line(kept, text).to_owned());
 
     let (words, line) = (brief(&first.task.text, 100), first.task.line);
     let (name, message) = if is_mixed {
@@ -72,6 +78,14 @@ fn first_line<'a>(task: &Listed, text: &'a str) -> &'a str {
     text[task.range.clone()].lines().next().unwrap_or_default()
 }
 
+fn has_subtasks(task: &Listed, text: &str) -> bool {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let next = text[task.range.end..]
+        .lines()
+        .find(|line| !line.trim().is_empty());
+    next.is_some_and(|next| indent(next) > indent(first_line(task, text)))
+}
+
 /// The lines that a task is wrapped over, after its first.
 fn rest_of<'a>(task: &Listed, text: &'a str) -> &'a str {
     text[task.range.clone()][first_line(task, text).len()..].trim()
@@ -79,7 +93,13 @@ fn rest_of<'a>(task: &Listed, text: &'a str) -> &'a str {
 
 /// Both sides hold one item, as after a squash or a cherry-pick.
 pub(super) fn doubled_items(_: &Subject, _: &str, text: &str) -> Vec<Damage> {
-    let headings = markdown::live_lines(text).filter(|line| markdown::heading(line.text).is_some());
+    // People also head a group with a plain or a bold line.
+    let heads_group = |line: &str| {
+        !line.is_empty()
+            && !line.starts_with([' ', '\t', '<'])
+            && markdown::list_item(line).is_none()
+    };
+    let headings = markdown::live_lines(text).filter(|line| heads_group(line.text));
     let headings: Vec<_> = headings.map(|line| line.number).collect();
     let mut items = markdown::items(text);
     // A nested item belongs to its parent, and a parent to those below it.

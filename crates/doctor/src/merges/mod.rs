@@ -79,7 +79,13 @@ fn of_pages(store: &Store) -> Searches {
     let is_page = |name: &String| {
         name.ends_with(".md") && ![kb::evidence::FILE, kb::ledger::FILE].contains(&name.as_str())
     };
+    let knowledge =
+        [Kind::Decision, Kind::Learning].map(|kind| store.entry_files(kind, &mut Vec::new()));
+    let lists = [tasks::FILE, add::CONVENTIONS].map(str::to_owned);
     let pages = store.walk("kb").into_iter().filter(is_page);
+    let pages = pages
+        .chain(knowledge.concat())
+        .chain(lists.into_iter().filter(|it| store.exists(it)));
     pages
         .map(|name| (name, citations::moved as Finder))
         .collect()

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ctx_transcript::{Scope, Source};
+use ctx_transcript::{Found, Scope, Source};
 use jiff::Timestamp;
 
 use crate::{Context, Error, Result};
@@ -17,9 +17,9 @@ fn start_of(id: &str) -> &str {
     &id[..id.floor_char_boundary(8)]
 }
 
-/// The sessions that are listed for `scope` and `is_wanted` by their listing, identified.
-fn identified(context: Context, scope: &Scope, is_wanted: impl Fn(&Source) -> bool) -> Vec<Source> {
-    let mut sources = ctx_transcript::find(context.homes, scope).sources;
+/// The sessions that were `found` and are wanted by their listing, identified.
+fn identified(context: Context, found: Found, is_wanted: impl Fn(&Source) -> bool) -> Vec<Source> {
+    let mut sources = found.sources;
     sources.retain(is_wanted);
     let listed = context.project.catalog().identify(sources, &mut Vec::new());
     listed.into_iter().map(|listed| *listed.source).collect()
@@ -47,7 +47,7 @@ pub(crate) fn find_session(context: Context, name: &str) -> Result<Source> {
     ];
     for (scope, by_name) in searches {
         let is_likely = |source: &Source| !by_name || source.about.id.contains(start_of(name));
-        let mut matches = identified(context, scope, is_likely);
+        let mut matches = identified(context, context.find(scope), is_likely);
         matches.retain(|source| source.about.id.starts_with(name));
         check_unique(name, &matches)?;
         let unlikeness = |source: &Source| (source.about.id != name, source.is_stub());
@@ -87,10 +87,10 @@ pub(crate) fn subagents(
     let may_be_child = |source: &Source| {
         let is_recent =
             started.is_none_or(|start| source.modified.as_second() >= start.as_second());
-        source.agent() == parent.agent() && is_recent && source.path != parent.path
-            || source.in_database()
+        (is_recent && source.path != parent.path) || source.in_database()
     };
-    let mut children = identified(context, &scope, may_be_child);
+    let found = parent.spec().find_recent(context.homes, &scope);
+    let mut children = identified(context, found, may_be_child);
     children.retain(|source| parent.is_parent_of(source));
     children.reverse();
     children
@@ -108,11 +108,11 @@ pub(super) fn own_source(context: Context, id: &str, path: Option<&Path>) -> Opt
     }
 
     let is_likely = |source: &Source| source.about.id.contains(start_of(id));
-    let mut found = identified(context, context.project.scope(), is_likely);
+    let mut found = identified(context, context.find(context.project.scope()), is_likely);
     found.retain(|source| source.about.id == id);
     // An agent that has changed its folder is still filed under the one that it started in.
     if found.is_empty() && path.is_none() {
-        found = identified(context, &Scope::default(), is_likely);
+        found = identified(context, context.find(&Scope::default()), is_likely);
         found.retain(|source| source.about.id == id);
     }
     found.into_iter().min_by_key(Source::is_stub).or(named)

@@ -74,10 +74,7 @@ pub(crate) struct Survey {
 }
 
 pub(crate) fn unreadable(source: &Source) -> String {
-    format!(
-        "{}: no message could be read; it may be damaged or in a format that ctx does not know",
-        source.path.display()
-    )
+    format!("{}: {}", source.path.display(), source.why_unreadable())
 }
 
 impl Survey {

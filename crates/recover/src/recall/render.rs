@@ -35,7 +35,7 @@ impl Recall {
             page.line(
                 Need::Urgent,
                 format!(
-                    "Not searched: {}. Ask the user before adding --allow-private.",
+                    "Not searched: {}. Only the user can allow that, with `ctx recall --allow-private`.",
                     self.withheld.join("; ")
                 ),
             );

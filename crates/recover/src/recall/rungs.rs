@@ -396,7 +396,7 @@ impl<'a> Ladder<'a> {
         );
         if may_read_coding {
             let scope = context.project.scope();
-            let mut found = ctx_transcript::find(context.homes, scope);
+            let mut found = context.find(scope);
             found.sources.retain(|source| !source.spec().serves_chats);
             sources.extend(
                 found

@@ -230,7 +230,7 @@ impl<'a> Json<'a> {
 }
 
 /// Replaces the escapes of half an emoji, which JavaScript writes when it cuts a string.
-fn without_lone_surrogates(json: &str) -> String {
+pub fn without_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let (mut out, mut rest) = (String::with_capacity(json.len()), json);
     while let Some(at) = rest.find('\\') {

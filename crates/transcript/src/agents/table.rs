@@ -55,6 +55,11 @@ fn describe(what: What) -> String {
         What::Call(call) => format!("call {} {}", call.id, call.tool),
         What::Background { call, job } => format!("background {call} as {job}"),
         What::Result { call, status, .. } => format!("result {call} {status:?}"),
+        What::Ended { call, .. } => format!("ended {call}"),
+        What::Todos(list) => {
+            let items = list.iter().map(|it| format!("{} {:?}", it.text, it.status));
+            format!("todos {}", items.collect::<Vec<_>>().join(", "))
+        }
         What::Plan { text, path: None } => format!("plan {text}"),
         What::Plan {
             text,

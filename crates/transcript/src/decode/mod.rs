@@ -3,18 +3,20 @@
 //! A decoder's state is small and can be saved after any record. It never holds raw foreign text,
 //! because the catalog stores it.
 
+pub(crate) mod blocks;
 mod out;
 mod recent;
 mod tree;
 mod wording;
 
 use std::hash::{BuildHasher, Hash};
+use std::path::Path;
 
 use ctx_text::json::Json;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::out::{Held, Last, Memory, Out};
+pub(crate) use self::out::{Held, Last, Memory, Out, unknown_version};
 pub(crate) use self::recent::Recent;
 pub(crate) use self::wording::announces_a_call;
 
@@ -24,6 +26,9 @@ pub(crate) trait Decoder {
 
     /// Yields what the decoder holds back for a record that has not come yet.
     fn finish(&mut self, _: &mut Out) {}
+
+    /// Yields what the files beside the transcript at this path know, after its last record.
+    fn add_side_files(&self, _: &Path, _: &mut Out) {}
 }
 
 /// A decoder whose state can be saved.
@@ -61,5 +66,9 @@ pub(crate) struct Key(u64);
 impl Key {
     pub fn of(value: impl Hash) -> Self {
         Self(foldhash::quality::FixedState::default().hash_one(value))
+    }
+
+    pub fn number(self) -> u64 {
+        self.0
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use ctx_event::step::{self, Cite, Extent, Lazy, Step, What};
+use ctx_event::step::{self, Cite, Extent, IMAGE_ONLY, Lazy, Step, What};
 use ctx_event::{About, Action, Coverage, Ending, Sender, Status};
 use ctx_text::json::Json;
 use ctx_text::{Clean, marker};
@@ -13,6 +13,14 @@ use super::tree::{Tree, Yield};
 use super::{Key, Recent};
 use crate::spec::Spec;
 use crate::tools::{self, Tool};
+
+const UNKNOWN_VERSION: &str = "ctx does not know version";
+
+/// What `coverage` says of a version of the format that is not known, if it does.
+pub(crate) fn unknown_version(coverage: &Coverage) -> Option<&str> {
+    let gap = coverage.cut.as_deref();
+    gap.filter(|gap| gap.starts_with(UNKNOWN_VERSION))
+}
 
 /// The kind of the last step that told part of the conversation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +33,7 @@ pub(crate) enum Last {
         closes: bool,
     },
     Compaction,
+    Finish,
     Other,
 }
 
@@ -85,6 +94,11 @@ impl<'a> Out<'a> {
         self.memory.last
     }
 
+    /// Whether the last step brought a turn to its normal end.
+    pub fn has_turn_ended(&self) -> bool {
+        matches!(self.last(), Last::Finish | Last::Reply { closes: true, .. })
+    }
+
     /// Whether the last message, whoever wrote it, had this text.
     pub fn has_just_said(&self, text: &str) -> bool {
         self.memory.last_text == Key::of(text.trim())
@@ -92,6 +106,32 @@ impl<'a> Out<'a> {
 
     pub fn set_time(&mut self, time: &Json) {
         self.memory.at = time.time().or(self.memory.at);
+    }
+
+    /// Goes on to the next row of a database, or the next message of a document.
+    pub fn next_row(&mut self, at: Option<Timestamp>) {
+        self.memory.cite.line += 1;
+        self.memory.coverage.records += 1;
+        self.memory.at = at.or(self.memory.at);
+    }
+
+    /// Counts a record that cannot be read.
+    pub fn damaged(&mut self) {
+        self.memory.coverage.damaged += 1;
+    }
+
+    /// Notes a `version` of the format that is not among the `known`, nor a minor one of them.
+    pub fn check_version(&mut self, version: &Json, known: &[&str]) {
+        let Some(version) = version.string() else {
+            return;
+        };
+        let is_it = |known: &&str| version == *known || version.starts_with(&format!("{known}."));
+        if !known.iter().any(is_it) {
+            let (version, name) = (ctx_text::brief(&version, 20), self.spec.agent.name);
+            self.memory.coverage.cut = Some(format!(
+                "{UNKNOWN_VERSION} {version} of the format of {name}, and may have missed records"
+            ));
+        }
     }
 
     /// The first folder is where the session started.
@@ -153,7 +193,10 @@ impl<'a> Out<'a> {
                 closes,
             },
             What::Compaction => Last::Compaction,
-            What::Result { .. } | What::Background { .. } => self.memory.last,
+            What::TurnEnd(Ending::Finished) => Last::Finish,
+            What::Result { .. } | What::Ended { .. } | What::Background { .. } | What::Todos(_) => {
+                self.memory.last
+            }
             _ => Last::Other,
         };
         if let What::Request { text, .. } | What::Reply { text, .. } | What::Post { text, .. } =
@@ -174,6 +217,27 @@ impl<'a> Out<'a> {
                 text: &text,
                 sender,
             });
+        }
+    }
+
+    /// Like [`Out::user`], for a message that may be only an image.
+    pub fn user_or_image(&mut self, text: &str, has_image: bool) {
+        let is_image_only = has_image && text.trim().is_empty();
+        self.user(if is_image_only { IMAGE_ONLY } else { text }, None);
+    }
+
+    /// Yields the user's answer to a question, unless it is empty.
+    pub fn answer(&mut self, question: &str, answer: &str) {
+        let answer = answer.trim();
+        if !answer.is_empty() {
+            self.tell(What::Answer { question, answer });
+        }
+    }
+
+    /// Yields the whole todo list, which is a list of items or a checklist.
+    pub fn todos(&mut self, list: &Json) {
+        if let Some(list) = crate::todos::list(list) {
+            self.tell(What::Todos(&list));
         }
     }
 
@@ -238,11 +302,15 @@ impl<'a> Out<'a> {
         }
     }
 
-    /// Yields a call of the tool that the agent names `name`.
+    /// Yields a call of the tool that the agent names `name`. Its `input` may be an object that is
+    /// encoded as a string.
     pub fn call(&mut self, id: &str, name: &str, input: &Json) {
-        let (input, tool) = (input.open(), tools::named(self.spec, name));
+        let encoded = input.str().filter(|text| text.starts_with('{'));
+        let decoded = encoded.as_deref().and_then(|text| Json::parse(text, &[]));
+        let input = decoded.unwrap_or_else(|| input.open());
+        let tool = tools::named(self.spec, name);
         self.memory.tools.add((Key::of(id), tool));
-        let folder = input.any(&["workdir", "dir_path", "cwd"]).str();
+        let folder = input.any(tools::FOLDER_KEYS).str();
         self.tell(What::Call(step::Call {
             id,
             tool: name,
@@ -273,6 +341,26 @@ impl<'a> Out<'a> {
     /// Yields how the call `id` ended. `output` is decoded only if somebody reads it.
     pub fn result(&mut self, id: &str, status: Status, output: impl Fn() -> String) {
         self.result_by_extent(id, status, |_| output());
+    }
+
+    /// Yields that the call `id` ended, where the format does not store how.
+    pub fn ended(&mut self, id: &str, output: &str) {
+        self.tell(What::Ended {
+            call: id,
+            output: Lazy(&|_| marker::strip(output).into_owned()),
+        });
+    }
+
+    /// Yields the end of a call that reported no error. For a command that proves nothing, so there
+    /// only the exit `code` counts.
+    pub fn returned(&mut self, id: &str, code: Option<i64>, output: &str) {
+        match (self.tool_of(id), code) {
+            (Some(Tool::Shell) | None, Some(code)) => {
+                self.result(id, tools::exit_status(code), || output.to_owned());
+            }
+            (Some(Tool::Shell) | None, None) => self.ended(id, output),
+            _ => self.result(id, Status::Ok, || output.to_owned()),
+        }
     }
 
     /// Like [`Out::result`], for an output whose end can be decoded by itself.

@@ -2,12 +2,12 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ctx_hook::Level;
 use ctx_hook::host::Host;
 use ctx_hook::site::Site;
-use ctx_hook::{Level, Plan};
-use serde_json::{Value, json};
 
 use crate::app::App;
+use crate::plans::Plans;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,7 +62,7 @@ pub fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
         "no agent was found on this machine; name a target, as in `ctx hook install claude`"
     );
 
-    let (mut text, mut results, mut code) = (String::new(), Vec::new(), ExitCode::SUCCESS);
+    let mut plans = Plans::new(app, install, args.dry_run);
     for host in hosts {
         let level = args.level_of(host);
         let plan = if install {
@@ -70,21 +70,9 @@ pub fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
         } else {
             host.uninstall(level, &site, app.assets)
         };
-        match plan.and_then(|plan| carry_out(plan, args.dry_run)) {
-            Ok(plan) => {
-                text.push_str(&describe(host, &plan, install, args.dry_run));
-                results.push(to_json(host, level, &plan));
-            }
-            // One bad settings file does not keep the other hooks from being installed.
-            Err(error) => {
-                app.ui.error(&error.to_string());
-                code = ExitCode::FAILURE;
-            }
-        }
+        plans.carry_out(host.name(), level, plan);
     }
-    let report = json!({ "dry_run": args.dry_run, "targets": results });
-    app.ui.result(&report, || text)?;
-    Ok(code)
+    plans.report()
 }
 
 /// The hosts in use that have the chosen level. Those of the other level are only mentioned.
@@ -103,44 +91,4 @@ fn found_hosts(app: &App, args: &Args, site: &Site, install: bool) -> Vec<Host> 
             .aside(&format!("Also found, for {scope}: `{command}`"));
     }
     found
-}
-
-fn carry_out(plan: Plan, dry_run: bool) -> ctx_hook::Result<Plan> {
-    if !dry_run {
-        for change in &plan.changes {
-            change.apply()?;
-        }
-    }
-    Ok(plan)
-}
-
-fn to_json(host: Host, level: Level, plan: &Plan) -> Value {
-    let mut changes = Vec::new();
-    for change in &plan.changes {
-        changes.push(json!({
-            "path": change.path().to_string_lossy(),
-            "action": change.verb(),
-            "diff": change.diff(),
-        }));
-    }
-    json!({ "target": host.name(), "level": level, "changes": changes, "notes": plan.notes })
-}
-
-fn describe(host: Host, plan: &Plan, install: bool, dry_run: bool) -> String {
-    let (name, mut out) = (host.name(), String::new());
-    if plan.changes.is_empty() {
-        let state = if install { "already" } else { "not" };
-        out += &format!("{name}: {state} installed\n");
-    }
-    for change in &plan.changes {
-        if dry_run {
-            out += &change.diff();
-        } else {
-            out += &format!("{name}: {} {}\n", change.verb(), change.path().display());
-        }
-    }
-    for note in &plan.notes {
-        out += &format!("{name}: {note}\n");
-    }
-    out
 }

@@ -107,18 +107,27 @@ fn answer(
         return enter_project(&Process::of(app, name)?, deadline);
     }
 
-    let payload = Payload::parse(&crate::args::stdin()?).map_err(|cause| anyhow!(cause))?;
+    let input = crate::args::stdin()?;
+    let (payload, agent) = match host.and_then(Host::spec) {
+        Some(named) => {
+            Payload::from_agent(&input, named, &app.homes).map(|(it, sender)| (it, Some(sender)))
+        }
+        None => Payload::parse(&input).map(|payload| (payload, None)),
+    }
+    .map_err(|cause| anyhow!(cause))?;
     let process = Process::of(app, name)?;
     // No repository can be opened from a folder that has been deleted.
     if std::env::current_dir().is_err() {
         std::env::set_current_dir(app.homes.home())?;
     }
-    let reply = |text: &str| match host {
-        Some(_) => payload.reply(text),
+    let reply = |text: &str| match agent {
+        Some(spec) => payload.reply_in(&spec.dialect, text),
         None => wire::plain_reply(text),
     };
+    let plugin = app.homes.variable("CLAUDE_PLUGIN_ROOT").unwrap_or_default();
     let event = Event {
-        host,
+        agent,
+        route: &format!("{name} {plugin}"),
         payload: &payload,
         deadline,
         so_far: &|text| so_far(reply(text)),

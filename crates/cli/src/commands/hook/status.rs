@@ -28,7 +28,16 @@ pub fn run(app: &App) -> Result<()> {
         .map(|host| Hook::of(host, app, &site, &clock))
         .collect();
     app.ui.result(&json!({ "hooks": hooks }), || {
-        hooks.iter().map(|hook| hook.line(&clock)).collect()
+        let (used, others): (Vec<_>, Vec<_>) = hooks.iter().partition(|hook| hook.is_in_use());
+        let mut text: String = used.iter().map(|hook| hook.line(&clock)).collect();
+        if !others.is_empty() {
+            let names: Vec<_> = others.iter().map(|hook| hook.target).collect();
+            text += &format!(
+                "Not installed, and not seen in use here: {}\n",
+                names.join(", ")
+            );
+        }
+        text
     })
 }
 
@@ -60,13 +69,15 @@ impl Hook {
         }
     }
 
+    fn is_in_use(&self) -> bool {
+        self.installed || self.found || self.last_run.is_some() || self.last_failure.is_some()
+    }
+
     fn line(&self, clock: &Clock) -> String {
         let mut state = if self.installed {
             format!("installed in {}", self.paths.join(" and "))
-        } else if self.found {
-            format!("not installed (`ctx hook install {}`)", self.target)
         } else {
-            "not installed, and not seen in use here".to_owned()
+            format!("not installed (`ctx hook install {}`)", self.target)
         };
         if let Some(at) = self.last_run {
             state += &format!("; last ran {}", clock.ago(at));

@@ -1,7 +1,7 @@
 mod adopt;
 mod dismiss;
 mod list;
-mod show;
+pub mod show;
 
 use anyhow::Result;
 

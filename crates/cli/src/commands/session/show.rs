@@ -1,9 +1,9 @@
 use anyhow::{Result, ensure};
-use ctx_recover::{Entry, Transcript};
+use ctx_recover::{Entry, Project, Transcript};
 use ctx_text::markdown::{code, quote};
 use ctx_text::time::Clock;
 use ctx_text::{brief, count};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::app::App;
 
@@ -65,64 +65,98 @@ fn pages(entries: &[Entry]) -> Vec<&[Entry]> {
     entries.chunk_by(fits).collect()
 }
 
+/// A part of a session.
+pub struct Shown {
+    pub text: String,
+    pub value: Value,
+    /// What could not be read.
+    pub gaps: Vec<String>,
+}
+
 pub fn run(app: &App, args: &Args) -> Result<()> {
-    let (project, clock) = (app.project()?, app.clock()?);
-    let context = ctx_recover::Context {
-        allow_private: args.allow_private,
-        ..app.context(&project, &clock)
-    };
-    let transcript = Transcript::read(context, args.session.as_deref())?;
-    transcript.gaps.iter().for_each(|gap| app.ui.warn(gap));
-    let (all, pages) = (transcript.entries.as_slice(), pages(&transcript.entries));
-    let total = pages.len().max(1);
-    let number = match (args.line, args.page) {
-        (Some(_), _) | (_, Some(Page::All)) => None,
-        (_, Some(Page::Number(number))) => Some(number),
-        (_, Some(Page::Last)) => Some(total),
-        (_, None) => (!app.ui.is_terminal()).then_some(1),
-    };
-    ensure!(
-        number.is_none_or(|number| number <= total),
-        "this session has only {}",
-        count(total, "page")
-    );
-    let entries = match (args.line, number) {
-        (Some(line), _) => {
-            // A request that waited in a queue is told after lines that follow its own.
-            let earlier = all
-                .iter()
-                .enumerate()
-                .filter(|(_, entry)| entry.line <= line);
-            let place = earlier
-                .max_by_key(|(_, entry)| entry.line)
-                .map_or(0, |(place, _)| place);
-            &all[place.saturating_sub(AROUND)..all.len().min(place + AROUND + 1)]
+    let shown = args.show(app, &app.project()?)?;
+    for gap in &shown.gaps {
+        app.ui.warn(gap);
+    }
+    app.ui.result(&shown.value, || shown.text)
+}
+
+impl Args {
+    pub fn of(session: Option<String>, line: Option<usize>, page: Option<usize>) -> Self {
+        Self {
+            session,
+            line,
+            page: Some(Page::Number(page.unwrap_or(1).max(1))),
+            allow_private: false,
         }
-        (_, Some(number)) => pages.get(number - 1).copied().unwrap_or_default(),
-        _ => all,
-    };
-    let id = ctx_text::shell_word(ctx_event::short_id(&transcript.id));
-    let value = json!({ "agent": transcript.agent.id, "id": transcript.id, "path": transcript.path.to_string_lossy(), "page": number, "pages": total, "entries": entries });
-    app.ui.result(&value, || {
+    }
+
+    pub fn show(&self, app: &App, project: &Project) -> Result<Shown> {
+        let clock = app.clock()?;
+        let context = ctx_recover::Context {
+            allow_private: self.allow_private,
+            ..app.context(project, &clock)
+        };
+        let transcript = Transcript::read(context, self.session.as_deref())?;
+        let (all, pages) = (transcript.entries.as_slice(), pages(&transcript.entries));
+        let total = pages.len().max(1);
+        let number = match (self.line, self.page) {
+            (Some(_), _) | (_, Some(Page::All)) => None,
+            (_, Some(Page::Number(number))) => Some(number),
+            (_, Some(Page::Last)) => Some(total),
+            (_, None) => (!app.ui.is_terminal()).then_some(1),
+        };
+        ensure!(
+            number.is_none_or(|number| number <= total),
+            "this session has only {}",
+            count(total, "page")
+        );
+        let entries = match (self.line, number) {
+            (Some(line), _) => {
+                // A request that waited in a queue is told after lines that follow its own.
+                let earlier = all
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, entry)| entry.line <= line);
+                let place = earlier
+                    .max_by_key(|(_, entry)| entry.line)
+                    .map_or(0, |(place, _)| place);
+                &all[place.saturating_sub(AROUND)..all.len().min(place + AROUND + 1)]
+            }
+            (_, Some(number)) => pages.get(number - 1).copied().unwrap_or_default(),
+            _ => all,
+        };
+        let id = ctx_text::shell_word(ctx_event::short_id(&transcript.id));
+        let value = json!({
+            "agent": transcript.agent.id,
+            "id": transcript.id,
+            "path": transcript.path.to_string_lossy(),
+            "page": number,
+            "pages": total,
+            "entries": entries,
+        });
         let footer = match number.filter(|_| total > 1) {
             Some(number) if number < total => {
-                format!(
-                    "\nPage {number} of {total}. Next: `ctx session show {id} --page {}`\n",
-                    number + 1
-                )
+                let next = format!("ctx session show {id} --page {}", number + 1);
+                format!("\nPage {number} of {total}. Next: `{next}`\n")
             }
             Some(_) => format!("\nPage {total} of {total}.\n"),
             None => String::new(),
         };
         let body: String = entries.iter().map(|entry| render(entry, &clock)).collect();
-        format!(
+        let text = format!(
             "## {} {}\n{} {}\n{body}{footer}",
             transcript.agent.name,
             brief(&id, 60),
             ctx_text::marker::NOTICE,
             transcript.path.display()
-        )
-    })
+        );
+        Ok(Shown {
+            text,
+            value,
+            gaps: transcript.gaps,
+        })
+    }
 }
 
 fn render(entry: &Entry, clock: &Clock) -> String {

@@ -6,18 +6,16 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ctx_event::Agent;
 use ctx_text::json::Json;
 use rayon::prelude::*;
 
-use crate::discover::entries;
-use crate::spec::{Dialect, Format, Launch, Mechanism, Retention, Spec, Wiring};
+use crate::spec::{Checked, Dialect, Format, Launch, Registry, Retention, Spec, Wiring};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, Source, decode, listing};
 
-const NEXT_START: &str = "It takes effect from the agent's next start.";
 /// The entry point of `claude -p`. Editors that use the SDK have others, and a person at the keys.
 const SCRIPTED: &str = "sdk-cli";
 
@@ -29,31 +27,34 @@ pub(super) static SPEC: Spec = Spec {
     session_variables: &["CLAUDE_CODE_SESSION_ID"],
     launch: Some(Launch {
         program: "claude",
-        resume: &["--resume"],
-        prompt: &[],
+        resume: Some(&["--resume"]),
+        prompt: Some(&[]),
     }),
+    place: "`~/.claude/projects/` (`CLAUDE_CONFIG_DIR`)",
+    checked: Checked::Client,
     wiring: Some(Wiring {
         project_folder: Some(".claude"),
         user_folder: Homes::claude,
-        file: "settings.json",
         other_project_files: &["settings.local.json"],
-        mechanism: Mechanism::Settings {
-            events: &["SessionStart", "UserPromptSubmit", "SessionEnd"],
-            timeout: 10,
-        },
-        after_project_install: NEXT_START,
-        after_user_install: NEXT_START,
-        dialect: Dialect {
-            is_scripted: |homes| homes.variable("CLAUDE_CODE_ENTRYPOINT") == Some(SCRIPTED),
-            ..Dialect::USUAL
-        },
-        retention: Some(Retention {
-            days: 30,
-            file: "settings.json",
-            key: "cleanupPeriodDays",
-        }),
+        checked: Checked::Client,
+        ..Wiring::USUAL
     }),
-    serves_chats: false,
+    dialect: Dialect {
+        is_scripted: |homes| homes.variable("CLAUDE_CODE_ENTRYPOINT") == Some(SCRIPTED),
+        ..Dialect::USUAL
+    },
+    lends_hooks: true,
+    registry: Some(Registry {
+        project_file: ".mcp.json",
+        user_file: |homes| homes.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json"),
+        key: "mcpServers",
+        entry: Registry::usual_entry,
+    }),
+    retention: Some(Retention {
+        days: 30,
+        file: |homes| homes.claude().join("settings.json"),
+        key: "cleanupPeriodDays",
+    }),
     find,
     format: Format {
         recognises,
@@ -74,6 +75,7 @@ pub(super) static SPEC: Spec = Spec {
         ("killshell", Tool::StopJob),
         ("killbash", Tool::StopJob),
     ],
+    ..Spec::PLAIN
 };
 
 fn recognises(row: &Json) -> bool {
@@ -82,23 +84,10 @@ fn recognises(row: &Json) -> bool {
     let has_own_keys = row
         .any(&["sessionId", "uuid", "leafUuid", "snapshot"])
         .exists();
-    is_turn || (kind.exists() && has_own_keys)
-}
-
-/// Claude Code cuts longer folder names and adds a hash.
-const MAX_FOLDER_NAME: usize = 200;
-
-/// It replaces UTF-16 units, so a character beyond them gives two dashes.
-fn folder_name(project: &Path) -> String {
-    let spell = |unit: u16| match u8::try_from(unit) {
-        Ok(byte) if byte.is_ascii_alphanumeric() => char::from(byte),
-        _ => '-',
-    };
-    let path = project.to_string_lossy();
-    path.encode_utf16()
-        .map(spell)
-        .take(MAX_FOLDER_NAME)
-        .collect()
+    // Qwen Code has the same chain of rows, with other messages in it.
+    let is_qwens = row.any(&["provenance", "systemPayload"]).exists()
+        || row.get("message").get("parts").exists();
+    (is_turn || (kind.exists() && has_own_keys)) && !is_qwens
 }
 
 fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
@@ -107,17 +96,12 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         return;
     }
 
-    // A session started in a subfolder has a longer name.
-    let starts: Vec<_> = scope.roots.iter().map(|root| folder_name(root)).collect();
-    let is_wanted = |name: &str| {
-        starts.is_empty()
-            || starts.iter().any(|start| name.starts_with(start))
-            || homes.variable("CLAUDE_CODE_PROJECT_DIR_NAME") == Some(name)
-    };
-    let folders: Vec<PathBuf> = entries(&projects)
-        .filter(|(name, _)| is_wanted(name))
-        .map(|(_, folder)| folder)
-        .collect();
+    let mut folders = scope.folders_in(&projects);
+    if let Some(name) = homes.variable("CLAUDE_CODE_PROJECT_DIR_NAME")
+        && !folders.iter().any(|folder| folder.ends_with(name))
+    {
+        folders.push(projects.join(name));
+    }
 
     let depth = if scope.subagents { 2 } else { 0 };
     let is_transcript =

@@ -15,7 +15,7 @@ use ctx_text::json::Json;
 
 use crate::discover::files;
 use crate::lines::{self, Lines};
-use crate::spec::{Dialect, Format, Launch, Mechanism, Part, Spec, Wiring};
+use crate::spec::{Checked, Dialect, Format, Launch, Part, Registry, Spec, Wiring};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, Source, decode};
 
@@ -27,29 +27,32 @@ pub(super) static SPEC: Spec = Spec {
     session_variables: &["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
     launch: Some(Launch {
         program: "codex",
-        resume: &["resume"],
-        prompt: &[],
+        resume: Some(&["resume"]),
+        prompt: Some(&[]),
     }),
+    place: "`~/.codex/sessions/` and `archived_sessions/`, also as `.zst` (`CODEX_HOME`)",
+    checked: Checked::Client,
     wiring: Some(Wiring {
         project_folder: Some(".codex"),
         user_folder: Homes::codex,
         file: "hooks.json",
-        other_project_files: &[],
-        mechanism: Mechanism::Settings {
-            events: &["SessionStart", "UserPromptSubmit", "SessionEnd"],
-            timeout: 10,
-        },
         after_project_install: "Codex runs a hook only once you trust it and the project: start \
             `codex` here and accept both. Until then `codex exec` skips it silently.",
         after_user_install: "Codex runs a hook only once you trust it: start `codex` and accept \
             it. Until then `codex exec` skips it silently.",
-        dialect: Dialect {
-            announces_compaction_early: false,
-            ..Dialect::USUAL
-        },
-        retention: None,
+        checked: Checked::Client,
+        ..Wiring::USUAL
     }),
-    serves_chats: false,
+    dialect: Dialect {
+        announces_compaction_early: false,
+        ..Dialect::USUAL
+    },
+    registry: Some(Registry {
+        project_file: ".codex/config.toml",
+        user_file: |homes| homes.codex().join("config.toml"),
+        key: "mcp_servers",
+        entry: Registry::usual_entry,
+    }),
     find,
     format: Format {
         recognises,
@@ -70,6 +73,7 @@ pub(super) static SPEC: Spec = Spec {
         ("closeagent", Tool::StopJob),
         ("requestuserinput", Tool::Ask),
     ],
+    ..Spec::PLAIN
 };
 
 const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];

@@ -31,7 +31,7 @@ pub(super) fn actions(script: &str) -> Vec<(&'static str, Action)> {
                 .zip(values(text, "status"))
                 .map(|(text, status)| Todo {
                     text,
-                    status: tools::todo_status(&status),
+                    status: crate::todos::status(&status),
                 })
                 .collect();
             (!todos.is_empty()).then_some(("update_plan", Action::Plan(todos)))

@@ -20,7 +20,7 @@ pub use keys::chat_of;
 pub use posts::{Post, posts};
 
 use crate::discover::entries;
-use crate::spec::{Database, Dialect, Format, Mechanism, Spec, Wiring};
+use crate::spec::{Checked, Database, Format, Mechanism, Spec, Wiring};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope};
 
@@ -29,13 +29,12 @@ pub(super) static SPEC: Spec = Spec {
         id: "openclaw",
         name: "OpenClaw",
     },
-    session_variables: &[],
-    launch: None,
+    place: "`~/.openclaw/`, `~/.clawdbot/` and their profiles (`OPENCLAW_STATE_DIR`, \
+        `OPENCLAW_HOME`, `OPENCLAW_PROFILE`)",
+    checked: Checked::Files,
     wiring: Some(Wiring {
-        project_folder: None,
         user_folder: main_state_folder,
         file: "ctx-plugin/index.js",
-        other_project_files: &[],
         mechanism: Mechanism::Gateway {
             settings: settings_path,
             package: |assets| assets.openclaw,
@@ -44,8 +43,8 @@ pub(super) static SPEC: Spec = Spec {
         },
         after_project_install: AFTER_INSTALL,
         after_user_install: AFTER_INSTALL,
-        dialect: Dialect::USUAL,
-        retention: None,
+        checked: Checked::Files,
+        ..Wiring::USUAL
     }),
     serves_chats: true,
     find,
@@ -57,7 +56,7 @@ pub(super) static SPEC: Spec = Spec {
         },
         complete: files::complete,
         database: Some(Database {
-            sessions: rows::sessions,
+            sessions: |_, db, path| rows::sessions(db, path),
             read: rows::read,
         }),
         ..records::FORMAT
@@ -67,6 +66,7 @@ pub(super) static SPEC: Spec = Spec {
         ("message", Tool::Send),
         ("sessionssend", Tool::Send),
     ],
+    ..Spec::PLAIN
 };
 
 const AFTER_INSTALL: &str = "Restart the gateway. After an upgrade of OpenClaw, install again: \
@@ -182,7 +182,7 @@ fn find(homes: &Homes, _: &Scope, found: &mut Found) {
     {
         for (_, agent) in entries(&agents).filter(|_| agents.exists()) {
             found.look(&agent);
-            SPEC.find_rows(&agent.join("agent/openclaw-agent.sqlite"), found);
+            found.add_rows(&SPEC, &agent.join("agent/openclaw-agent.sqlite"));
             files::find(&agent, found);
         }
     }

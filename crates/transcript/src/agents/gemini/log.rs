@@ -1,135 +1,13 @@
-//! Gemini CLI: `tmp/<project>/chats/session-*.jsonl`, a log of edits to a list of messages, or one
-//! JSON document before 0.39.
-
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+//! Decodes Gemini CLI's log of edits to a list of messages.
 
 use ctx_event::step::{IMAGE_ONLY, What};
-use ctx_event::{Agent, Ending, Status};
+use ctx_event::{Ending, Status};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
 use crate::decode::{self, Decoder, Key, Out, Recent};
-use crate::discover::{entries, files};
-use crate::spec::{Dialect, Format, Launch, Mechanism, Spec, Wiring};
+use crate::tags;
 use crate::tools::{self, Tool};
-use crate::{Found, Homes, Scope, Source, tags};
-
-pub(super) static SPEC: Spec = Spec {
-    agent: Agent {
-        id: "gemini",
-        name: "Gemini CLI",
-    },
-    session_variables: &[],
-    launch: Some(Launch {
-        program: "gemini",
-        resume: &["--resume"],
-        prompt: &["--prompt-interactive"],
-    }),
-    wiring: Some(Wiring {
-        project_folder: Some(".gemini"),
-        user_folder: Homes::gemini,
-        file: "settings.json",
-        other_project_files: &[],
-        // Gemini announces no compaction, and one can happen between two tool calls.
-        mechanism: Mechanism::Settings {
-            events: &["SessionStart", "BeforeAgent", "AfterTool", "SessionEnd"],
-            timeout: 10_000,
-        },
-        after_project_install: "Gemini CLI runs a project's hooks only in a trusted folder, from \
-            its next start.",
-        after_user_install: "It takes effect from the agent's next start.",
-        dialect: Dialect {
-            drops_text_on_restart: true,
-            ..Dialect::USUAL
-        },
-        retention: None,
-    }),
-    serves_chats: false,
-    find,
-    format: Format {
-        recognises: |record| {
-            record.any(&["projectHash", "$set", "$patch"]).exists()
-                || record.get("type").is("gemini")
-        },
-        decoder: decode::resume::<Log>,
-        compaction_marks: &[SUMMARY, SUMMARY_REPLY],
-        is_identified: |_| true,
-        complete: |source| {
-            source.about.folder = source
-                .path
-                .ancestors()
-                .skip(2)
-                .take(2)
-                .find_map(marked_root);
-        },
-        // On a resume, Gemini writes a header with the same id to a file of its own.
-        is_stub: |source| source.size < 1_000,
-        ..Format::PLAIN
-    },
-    tools: &[
-        ("runshellcommand", Tool::Shell),
-        ("replace", Tool::Edit),
-        ("writetodos", Tool::Todos),
-        ("trackercreatetask", Tool::AddTodo),
-        ("trackerupdatetask", Tool::ChangeTodo),
-        ("invokeagent", Tool::Delegate),
-        ("askuser", Tool::Ask),
-    ],
-};
-
-fn marked_root(project: &Path) -> Option<PathBuf> {
-    let marker = ctx_text::file::read_text(&project.join(".project_root")).ok()?;
-    Some(marker.trim().into())
-}
-
-/// The project of each folder name. Transcripts do not name their project: newer releases register
-/// it, and older ones name the folder by its hash.
-fn known_roots(homes: &Homes, scope: &Scope) -> HashMap<String, PathBuf> {
-    let registry = ctx_text::file::read_text(&homes.gemini().join("projects.json"));
-    let registry = registry.unwrap_or_default();
-    let registered = Json::parse(&registry, &[])
-        .unwrap_or_default()
-        .get("projects");
-
-    let mut roots = HashMap::new();
-    for (root, slug) in registered.fields() {
-        roots.insert(slug.text(), PathBuf::from(&*root));
-    }
-    for root in &scope.roots {
-        roots.insert(ctx_text::sha256(&root.to_string_lossy()), root.clone());
-    }
-    roots
-}
-
-fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
-    let tmp = homes.gemini().join("tmp");
-    if !found.look(&tmp) {
-        return;
-    }
-    let roots = known_roots(homes, scope);
-    for (name, project) in entries(&tmp) {
-        let root = marked_root(&project).or_else(|| roots.get(&name).cloned());
-        let is_wanted = root
-            .as_deref()
-            .and_then(|root| scope.root_of(root))
-            .is_some();
-        if !is_wanted && !scope.roots.is_empty() {
-            continue;
-        }
-
-        let chats = project.join("chats");
-        let depth = if scope.subagents { 2 } else { 1 };
-        let is_session = |name: &str| name.ends_with(".jsonl") || name.ends_with(".json");
-        for mut source in Source::files(&SPEC, files(&chats, depth, is_session)) {
-            let parent = source.path.parent().filter(|folder| *folder != chats);
-            let parent = parent.and_then(Path::file_name);
-            source.about.parent = parent.map(|id| id.to_string_lossy().into_owned());
-            source.about.folder.clone_from(&root);
-            found.sources.push(source);
-        }
-    }
-}
 
 /// The starts of what Gemini records as a user's message by itself.
 const NOT_TYPED: &[&str] = &[
@@ -140,11 +18,11 @@ const NOT_TYPED: &[&str] = &[
     "Here is the user's editor context",
     "Here is a summary of changes in the user's editor context",
 ];
-const SUMMARY: &str = "<state_snapshot>";
-const SUMMARY_REPLY: &str = "Got it. Thanks for the additional context!";
+pub(super) const SUMMARY: &str = "<state_snapshot>";
+pub(super) const SUMMARY_REPLY: &str = "Got it. Thanks for the additional context!";
 
 #[derive(Default, Serialize, Deserialize)]
-struct Log {
+pub(super) struct Log {
     /// The line at which each message was first written. It is written again with every change.
     messages: Recent<(Key, usize), 4096>,
     /// The replies, calls and results that have been yielded.
@@ -363,7 +241,8 @@ fn command_status(id: &str, output: &str, out: &mut Out) -> Status {
 mod tests {
     use serde_json::{Value, json};
 
-    use super::{SPEC, SUMMARY_REPLY};
+    use super::super::SPEC;
+    use super::SUMMARY_REPLY;
     use crate::agents::table::check;
 
     fn user(id: &str, text: &str) -> Value {

@@ -1,10 +1,12 @@
 //! pi: a tree of records in `sessions/<folder>/<time>_<id>.jsonl`. OpenClaw shares its format.
 
+use std::path::PathBuf;
+
 use ctx_event::Agent;
 
 use super::openclaw::records;
-use crate::spec::{Launch, Spec};
-use crate::{Found, Homes, Scope, Source, discover};
+use crate::spec::{Checked, Launch, Mechanism, Spec, Wiring};
+use crate::{Found, Homes, Scope, cloned, discover, document};
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -14,26 +16,51 @@ pub(super) static SPEC: Spec = Spec {
     session_variables: &["PI_SESSION_ID"],
     launch: Some(Launch {
         program: "pi",
-        resume: &["--session"],
-        prompt: &[],
+        resume: Some(&["--session"]),
+        prompt: Some(&[]),
     }),
-    wiring: None,
-    serves_chats: false,
+    place: "`~/.pi/agent/sessions/` (`PI_CODING_AGENT_DIR`, `PI_CODING_AGENT_SESSION_DIR`, \
+        the `sessionDir` setting)",
+    checked: Checked::Files,
+    wiring: Some(Wiring {
+        project_folder: Some(".pi"),
+        user_folder,
+        file: "extensions/ctx.ts",
+        mechanism: Mechanism::Plugin {
+            source: |_| include_str!("extension.ts"),
+        },
+        ..Wiring::USUAL
+    }),
     find,
     format: records::FORMAT,
     tools: &[("subagent", crate::tools::Tool::Delegate)],
+    ..Spec::PLAIN
 };
 
-fn find(homes: &Homes, _: &Scope, found: &mut Found) {
-    let sessions = match homes.variable("PI_CODING_AGENT_SESSION_DIR") {
-        Some(folder) => homes.expand(folder),
-        None => homes
-            .folder("PI_CODING_AGENT_DIR", ".pi/agent")
-            .join("sessions"),
-    };
-    if found.look(&sessions) {
-        let paths = discover::files(&sessions, 2, |name| name.ends_with(".jsonl"));
-        found.sources.extend(Source::files(&SPEC, paths));
+fn user_folder(homes: &Homes) -> PathBuf {
+    homes.folder("PI_CODING_AGENT_DIR", ".pi/agent")
+}
+
+fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
+    let settings = document::settings(&user_folder(homes).join("settings.json"));
+    let chosen = homes.variable("PI_CODING_AGENT_SESSION_DIR");
+    let chosen = chosen.or(settings["sessionDir"].as_str());
+
+    // Sessions from before the move stay where they were.
+    let mut folders = vec![user_folder(homes).join("sessions")];
+    let mut in_project = Vec::new();
+    match chosen.map(|folder| homes.expand(folder)) {
+        Some(folder) if folder.is_absolute() => folders.push(folder),
+        Some(folder) => in_project.extend(scope.roots.iter().map(|root| root.join(&folder))),
+        None => {}
+    }
+    folders.dedup();
+    for folder in folders.iter().chain(&in_project) {
+        if found.look(folder) {
+            let mut paths = discover::files(folder, 2, |name| name.ends_with(".jsonl"));
+            paths.retain(|path| !in_project.contains(folder) || cloned::check(path).is_ok());
+            found.add_files(&SPEC, paths);
+        }
     }
 }
 

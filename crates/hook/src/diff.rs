@@ -1,0 +1,79 @@
+//! Shows a change to a settings file without showing anything else that the file holds.
+
+use std::path::Path;
+
+use similar::{ChangeTag, TextDiff};
+
+use crate::plugin::MARK;
+
+/// The change from `old` to `new`, each `None` if there is no such file.
+pub(crate) fn of(path: &Path, old: Option<&str>, new: Option<&str>) -> String {
+    let name =
+        |text: Option<&str>| text.map_or("/dev/null".to_owned(), |_| path.display().to_string());
+    let mut out = format!("--- {}\n+++ {}\n", name(old), name(new));
+    let is_ours = old.is_some_and(|old| old.contains(MARK));
+    let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
+
+    // Our entry may give the line before it a comma or a line end, which is no change to show.
+    let [before, after] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    let [bare_before, bare_after] = [&before, &after].map(|lines| {
+        let bare = lines
+            .iter()
+            .map(|line| line.trim_end().trim_end_matches(','));
+        bare.collect::<Vec<_>>()
+    });
+    for group in TextDiff::from_slices(&bare_before, &bare_after).grouped_ops(0) {
+        let (Some(first), Some(last)) = (group.first(), group.last()) else {
+            continue;
+        };
+        let from = first.old_range().start..last.old_range().end;
+        let to = first.new_range().start..last.new_range().end;
+        out += &format!(
+            "@@ -{},{} +{},{} @@\n",
+            from.start + 1,
+            from.len(),
+            to.start + 1,
+            to.len()
+        );
+        let (mut removed, mut added) = (before[from].join("\n"), after[to].join("\n"));
+        if !is_ours && !removed.is_empty() && !added.is_empty() {
+            (removed, added) = changed_characters(&removed, &added);
+        }
+        for (sign, text) in [('-', removed), ('+', added)] {
+            out.extend(text.lines().map(|line| format!("{sign}{line}\n")));
+        }
+    }
+    out
+}
+
+/// What was taken out and what was put in, where our entry shares a line with other settings.
+fn changed_characters(old: &str, new: &str) -> (String, String) {
+    let (mut removed, mut added) = (String::new(), String::new());
+    for change in TextDiff::from_chars(old, new).iter_all_changes() {
+        match change.tag() {
+            ChangeTag::Delete => removed.push_str(change.value()),
+            ChangeTag::Insert => added.push_str(change.value()),
+            ChangeTag::Equal => {}
+        }
+    }
+    (removed, added)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_other_setting_is_shown() {
+        for (old, new) in [
+            (
+                "{\n \"key\": \"xyzzy\"\n}",
+                "{\n \"key\": \"xyzzy\",\n \"ours\": 1\n}",
+            ),
+            ("{\"key\": \"xyzzy\"}", "{\"key\": \"xyzzy\", \"ours\": 1}"),
+        ] {
+            for (from, to) in [(old, new), (new, old)] {
+                let diff = super::of("a".as_ref(), Some(from), Some(to));
+                assert!(diff.contains("ours") && !diff.contains("xyzzy"), "{diff}");
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! How an agent talks to a hook. The usual way is Claude Code's.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::Homes;
+
+/// What the hook must know of a host.
+#[derive(Debug)]
+pub struct Dialect {
+    /// Rewrites its payload into the usual one.
+    pub translate: fn(&mut Value),
+    /// The reply that puts a text into the model's context, given the event's usual name.
+    pub reply: fn(&str, &str) -> Value,
+    /// What becomes of a text that is given at the start of a session.
+    pub starts: Starts,
+    /// It reports a compaction before it writes that compaction to the transcript.
+    pub announces_compaction_early: bool,
+    /// Whether the environment is that of a run with nobody at the terminal.
+    pub is_scripted: fn(&Homes) -> bool,
+    /// The transcript of the session with this id, if the payload names none.
+    pub transcript: fn(&Homes, &str) -> Option<PathBuf>,
+    /// Whether it is this agent that sends a payload to the hook of another, whose file it runs.
+    pub is_borrowing: fn(&Homes, &Value) -> bool,
+}
+
+/// What a host does with the text that a hook gives at the start of a session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Starts {
+    /// It reaches the model.
+    Heard,
+    /// It reaches the model, except after a resume or a clear.
+    HeardIfNew,
+    /// It never reaches the model.
+    Dropped,
+    /// We are not called then, so the first event that we see stands for the start.
+    Unreported,
+}
+
+impl Dialect {
+    /// The dialect of a host with no quirks, and of our own plugins.
+    pub const USUAL: Self = Self {
+        translate: |_| {},
+        // Codex drops a reply that has any other key.
+        reply: |event, text| json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } }),
+        starts: Starts::Heard,
+        announces_compaction_early: true,
+        is_scripted: |_| false,
+        transcript: |_, _| None,
+        is_borrowing: |_, _| false,
+    };
+}

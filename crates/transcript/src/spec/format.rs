@@ -1,0 +1,102 @@
+//! How an agent's sessions are stored: as lines of records, as whole documents, or in SQLite.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ctx_event::About;
+use ctx_text::json::Json;
+use rusqlite::Connection;
+
+use super::Spec;
+use crate::Source;
+use crate::decode::{self, Out, Resumable};
+
+/// A file, and how many of its bytes belong to the session.
+pub(crate) type Part = (PathBuf, u64);
+
+/// Makes a decoder: a new one, or one that goes on from a saved state.
+type MakeDecoder = fn(Option<&[u8]>) -> Option<Box<dyn Resumable>>;
+
+/// How an agent's transcripts are read.
+#[derive(Debug)]
+pub(crate) struct Format {
+    pub recognises: fn(&Json) -> bool,
+    pub decoder: MakeDecoder,
+    /// The keys that lead to what most records are read for; see [`Json::parse`].
+    pub eager: &'static [&'static str],
+    /// The raw bytes of a compaction hold one of these.
+    pub compaction_marks: &'static [&'static str],
+    /// The session's id, where that is not the start of the file's name.
+    pub id_in: fn(&Path) -> Option<String>,
+    /// Whether the records so far have told all that discovery needs.
+    pub is_identified: fn(&Out) -> bool,
+    /// Adds what the records do not tell, from the path and the files beside it.
+    pub look_beside: fn(&Path, &mut About),
+    /// Adds what a listing would have known, for a transcript that was named by its path.
+    pub complete: fn(&mut Source),
+    /// Whether the file only stands in for a session that is kept in another file.
+    pub is_stub: fn(&Source) -> bool,
+    /// The file that this one continues. An error says why it is missing.
+    pub earlier_part: fn(&Path) -> Result<Option<Part>, String>,
+    /// Its files lie inside the project, where a clone could bring some.
+    pub is_in_project: bool,
+    pub document: Option<Document>,
+    pub database: Option<Database>,
+}
+
+/// How the files that must be read whole are told and read. Their lines are their messages.
+#[derive(Debug)]
+pub(crate) struct Document {
+    pub is_one: fn(&Path) -> bool,
+    pub read: fn(&Source, &mut Out) -> io::Result<()>,
+    /// Lists the sessions, if one file holds several.
+    pub sessions: Option<fn(&Path) -> io::Result<Vec<Source>>>,
+    /// A number that changes with each compaction, and is 0 before the first.
+    pub compaction: fn(&Path) -> u64,
+}
+
+/// How the sessions of an SQLite file are listed and read.
+#[derive(Debug)]
+pub(crate) struct Database {
+    pub sessions: fn(&'static Spec, &Connection, &Path) -> rusqlite::Result<Vec<Source>>,
+    pub read: fn(&Connection, &mut Out) -> rusqlite::Result<()>,
+}
+
+impl Format {
+    /// A format with nothing special, to fill in the fields that a module does not set.
+    pub const PLAIN: Self = Self {
+        recognises: |_| false,
+        decoder: decode::resume::<()>,
+        eager: &[],
+        compaction_marks: &[],
+        id_in: |_| None,
+        is_identified: |out| out.about().folder.is_some(),
+        look_beside: |_, _| {},
+        complete: |_| {},
+        is_stub: |_| false,
+        earlier_part: |_| Ok(None),
+        is_in_project: false,
+        document: None,
+        database: None,
+    };
+
+    /// How to read the file at `path`, if it is one of this format's documents.
+    pub fn document_at(&self, path: &Path) -> Option<&Document> {
+        self.document.as_ref().filter(|it| (it.is_one)(path))
+    }
+}
+
+impl Document {
+    /// The documents that each hold one session.
+    pub const fn of(
+        is_one: fn(&Path) -> bool,
+        read: fn(&Source, &mut Out) -> io::Result<()>,
+    ) -> Self {
+        Self {
+            is_one,
+            read,
+            sessions: None,
+            compaction: |_| 0,
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The ways in which systems and agents spell one folder.
+
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+/// `path` without the prefix that Windows gives a canonical path, and no agent writes.
+fn without_prefix(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    match text.strip_prefix(r"\\?\UNC\") {
+        Some(share) => format!(r"\\{share}"),
+        None => text.trim_start_matches(r"\\?\").to_owned(),
+    }
+}
+
+fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic())
+}
+
+/// Whether `path` may have another spelling, which most cannot.
+pub(crate) fn may_vary(path: &Path) -> bool {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    !bytes.is_ascii() || !bytes.starts_with(b"/")
+}
+
+/// The spelling that all spellings of `path` share. macOS may decompose accents, and on Windows
+/// neither the case nor the kind of slash matters.
+pub(crate) fn common(path: &Path) -> PathBuf {
+    let composed: String = without_prefix(path).nfc().collect();
+    if has_drive(&composed) || composed.starts_with(r"\\") {
+        composed.replace('\\', "/").to_lowercase().into()
+    } else {
+        composed.into()
+    }
+}
+
+/// The texts that an agent may have for `path`, with composed and with decomposed accents.
+pub(crate) fn variants(path: &Path) -> Vec<String> {
+    let text = without_prefix(path);
+    let mut all = vec![text.nfc().collect(), text.nfd().collect(), text];
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// The letters and digits of `text` in lower case, with one dash for each gap. Agents name a
+/// project's folder so, and differ only in what this leaves out.
+pub(crate) fn dashed(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    words.join("-").to_ascii_lowercase()
+}
+
+/// The existing folder below `base` whose path from there is [`dashed`] to `name`.
+pub(crate) fn undashed(base: &Path, name: &str) -> Option<PathBuf> {
+    crate::discover::entries(base).find_map(|(own, path)| {
+        let own = Some(dashed(&own)).filter(|own| !own.is_empty())?;
+        match name.strip_prefix(&own)? {
+            "" => path.is_dir().then_some(path),
+            rest => undashed(&path, rest.strip_prefix('-')?),
+        }
+    })
+}
+
+/// `text` with its `%` escapes decoded.
+pub(crate) fn unescaped(text: &str) -> String {
+    let decoded = percent_encoding::percent_decode_str(text);
+    decoded.decode_utf8_lossy().into_owned()
+}
+
+/// The path in a `file:` address, or in that of an editor's remote folder.
+pub fn path_of_uri(uri: &str) -> Option<PathBuf> {
+    let (_, rest) = uri.split_once("://")?;
+    let path = unescaped(&rest[rest.find('/')?..]);
+    Some(PathBuf::from(if has_drive(&path[1..]) {
+        &path[1..]
+    } else {
+        &path
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_folder_have_a_common_one() {
+        for (one, other) in [
+            ("/a/caf\u{e9}", "/a/cafe\u{301}"),
+            (r"\\?\C:\Work\Shop", "c:/work/shop"),
+            (r"\\?\UNC\nas\Shop", r"\\nas\shop"),
+        ] {
+            assert_eq!(common(Path::new(one)), common(Path::new(other)));
+        }
+        assert_ne!(common(Path::new("/a/Shop")), common(Path::new("/a/shop")));
+    }
+
+    #[test]
+    fn an_address_gives_its_path() {
+        for (uri, path) in [
+            ("file:///a/my%20shop", "/a/my shop"),
+            ("file:///c%3A/shop", "c:/shop"),
+            ("vscode-remote://wsl%2Bubuntu/home/shop", "/home/shop"),
+        ] {
+            assert_eq!(path_of_uri(uri), Some(path.into()));
+        }
+    }
+}
