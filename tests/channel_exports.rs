@@ -121,7 +121,10 @@ fn a_slack_workspace_reads_the_same_zipped_or_not_and_keeps_private_chats_back()
         "--thread",
         &format!("{}.000100", TEN + 1),
     ])["session"];
-    assert_eq!(session["posts"][1]["from"], "thread starter, ada");
+    assert_eq!(
+        session["last_request"]["text"],
+        "@tern which gangway supplier won?"
+    );
 }
 
 #[test]

@@ -6,10 +6,10 @@ use crate::support::openclaw::{DEV, chats};
 use crate::support::{Reply, Request, Sandbox, Server, assert_has, assert_lacks};
 
 /// The clock of the sandbox.
-const NOW: u64 = 1_772_625_600;
+pub const NOW: u64 = 1_772_625_600;
 const TOKEN: &str = "unrecognisable-bot-token";
 
-fn connect(
+pub fn connect(
     mut sandbox: Sandbox,
     answer: impl Fn(&Request) -> Option<Reply> + Send + 'static,
 ) -> (Sandbox, Server) {
@@ -23,11 +23,11 @@ fn connect(
     (sandbox, server)
 }
 
-fn ok(body: Value) -> Option<Reply> {
+pub fn ok(body: Value) -> Option<Reply> {
     Some(Reply::new(200, body))
 }
 
-fn read(sandbox: &Sandbox, line: &str) -> (Vec<String>, Value) {
+pub fn read(sandbox: &Sandbox, line: &str) -> (Vec<String>, Value) {
     let result = sandbox.json(
         &format!("channel read {line}")
             .split(' ')
@@ -66,9 +66,18 @@ fn slack(request: &Request, gap: u64, private: bool) -> Option<Reply> {
                 json!({ "ok": true, "user": { "name": "ada", "profile": { "display_name": "Ada" } } }),
             );
         }
-        "/conversations.history" => (0..300)
-            .map(|n| said(NOW - 1 - n * gap, format!("m{n}")))
-            .collect(),
+        "/conversations.history" => {
+            let oldest = number("oldest").unwrap_or(0) as u64;
+            let times = (0..300)
+                .map(|n| (n, NOW - 1 - n * gap))
+                .filter(|(_, at)| *at > oldest);
+            let mut all: Vec<_> = times.map(|(n, at)| said(at, format!("m{n}"))).collect();
+            // Given `oldest` alone, Slack pages forward from there.
+            if oldest > 0 && !request.query.contains_key("latest") {
+                all.reverse();
+            }
+            all
+        }
         _ => {
             let mut replies: Vec<_> = (0..120)
                 .map(|n| said(NOW - 4_000 + n, format!("r{n}")))
@@ -93,7 +102,7 @@ fn slack(request: &Request, gap: u64, private: bool) -> Option<Reply> {
 }
 
 /// Channel 1 and its thread 2 each hold 300 messages, a minute apart; 3 is a forum.
-fn discord(request: &Request, change: fn(&mut Value)) -> Option<Reply> {
+pub fn discord(request: &Request, change: fn(&mut Value)) -> Option<Reply> {
     assert!(
         request
             .headers
@@ -107,10 +116,21 @@ fn discord(request: &Request, change: fn(&mut Value)) -> Option<Reply> {
     let prefix = match request.path.as_str() {
         "/channels/1" => {
             return ok(
-                json!({ "type": 0, "name": "dev", "parent_id": "99", "last_message_id": "5" }),
+                json!({ "type": 0, "name": "dev", "guild_id": "9", "parent_id": "99", "last_message_id": "5" }),
             );
         }
-        "/channels/2" => return ok(json!({ "type": 11, "name": "flaky", "parent_id": "1" })),
+        "/channels/2" => {
+            return ok(json!({ "type": 11, "name": "flaky", "guild_id": "9", "parent_id": "1" }));
+        }
+        "/guilds/9/roles" => {
+            return ok(
+                json!([{ "id": "9", "permissions": "1024" }, { "id": "4", "name": "crew" }]),
+            );
+        }
+        "/guilds/9/channels" => return ok(json!([{ "id": "1", "name": "dev" }])),
+        "/guilds/9/threads/active" | "/channels/1/threads/archived/public" => {
+            return ok(json!({ "threads": [] }));
+        }
         "/channels/3" => return ok(json!({ "type": 15, "name": "ideas" })),
         "/channels/1/messages/2" => {
             return ok(
@@ -137,8 +157,10 @@ fn depth_follows_the_pace_and_privacy_of_the_chat() {
     for (gap, private, flags, count, complete) in [
         (10, false, "", 100, false),
         (600, false, "", 50, false),
-        (7_200, false, "", 12, true),
-        (7_200, false, " --since 2d", 24, true),
+        // A thread that began before the newest hundred messages may have a new reply.
+        (7_200, false, "", 12, false),
+        (7_200, false, " --since 2d", 24, false),
+        (7_200, false, " --since all --limit 400", 300, true),
         (10, false, " --limit 130", 130, false),
         (10, true, " --limit 130", 50, false),
         (10, true, " --allow-private", 100, false),
@@ -411,7 +433,7 @@ fn history_and_transcript_are_merged_without_copies() {
 }
 
 #[test]
-fn a_channels_threads_are_named_and_its_readback_has_their_replies_and_other_bots_apart() {
+fn a_channel_comes_with_the_replies_in_its_threads_and_other_bots_apart() {
     let (sandbox, _server) = connect(Sandbox::bare(), |request| {
         let ts = |ago: u64| format!("{}.000000", NOW - ago);
         let root = json!({ "user": "U1", "ts": ts(900), "thread_ts": ts(900), "reply_count": 1, "text": "Fix the gate." });
@@ -427,11 +449,7 @@ fn a_channels_threads_are_named_and_its_readback_has_their_replies_and_other_bot
         }
     });
     let (texts, result) = read(&sandbox, "https://example.slack.com/archives/C1");
-    assert_eq!((texts.len(), &result["complete"]), (2, &json!(false)));
-    assert_has(
-        &sandbox.line("channel read slack:C1").ok(),
-        &["1 more in thread", "replies in 1 thread were not read"],
-    );
+    assert_eq!((texts.len(), &result["complete"]), (3, &json!(true)));
     assert_has(
         &sandbox.line("remember --channel slack:C1").ok(),
         &[

@@ -312,7 +312,10 @@ fn the_set_up_is_checked_too() {
         &["the claude hook is not installed"],
     );
     sandbox.line("hook install claude git").ok();
-    assert_has(&sandbox.line("doctor").ok(), &["[agent-found]", "Summary: 0 warnings, 0 errors\n"]);
+    assert_has(
+        &sandbox.line("doctor").ok(),
+        &["[agent-found]", "Summary: 0 warnings, 0 errors\n"],
+    );
     std::fs::write(transcript, "{\"format\":9}\n").unwrap();
     sandbox
         .run(CTX, &["hook", "run", "claude"], "not JSON")

@@ -7,6 +7,7 @@ mod bad_input;
 mod changes;
 mod channel_exports;
 mod channel_live;
+mod chats;
 mod checkpoint;
 mod choice;
 mod claims;

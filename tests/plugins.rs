@@ -43,7 +43,7 @@ fn opencode_is_told_on_every_request_but_its_sub_agents_are_not() {
 }
 
 #[test]
-fn openclaw_gets_a_post_prepended_and_a_cron_run_gets_nothing() {
+fn openclaw_gets_a_post_on_each_attempt_of_a_persons_request_and_on_no_other_run() {
     if !has_program("node") {
         return;
     }
@@ -53,12 +53,13 @@ fn openclaw_gets_a_post_prepended_and_a_cron_run_gets_nothing() {
         import plugin from "./plugin.mjs";
         let handler;
         plugin.register({ on: (name, given) => { if (name === "before_prompt_build") handler = given; } });
-        for (const trigger of ["cron", "user"]) {
-            const reply = await handler({ prompt: "ok, renew it" }, { sessionKey: "agent:main:slack:channel:c0dev", trigger });
-            console.log(trigger, reply?.prependContext);
+        const announcement = { inputProvenance: { kind: "inter_session" } }, attempt = { runId: "1" };
+        for (const run of [{ trigger: "cron" }, announcement, attempt, attempt, { runId: "2" }]) {
+            const reply = await handler({ prompt: "ok, renew it" }, { sessionKey: "agent:main:slack:channel:c0dev", ...run });
+            console.log(reply?.prependContext.includes("mooring permit") ?? false);
         }"#;
     assert_has(
         &node(&sandbox, "~/.openclaw/ctx-plugin/index.js", host),
-        &["cron undefined\nuser <ctx-recovered>", "mooring permit"],
+        &["false\nfalse\ntrue\ntrue\n"],
     );
 }

@@ -100,6 +100,8 @@ pub struct Window {
     parent: Newest,
     /// The message that the thread hangs from, whatever its age.
     root: Option<Message>,
+    /// The messages from before the period whose threads have gone on in it.
+    starters: Vec<Message>,
     has_older: bool,
 }
 
@@ -112,6 +114,7 @@ impl Window {
             own: Newest::default(),
             parent: Newest::default(),
             root: None,
+            starters: Vec::new(),
             has_older: false,
         }
     }
@@ -132,6 +135,20 @@ impl Window {
         } else if message.thread.is_none() {
             self.parent.add(message, PARENT);
         }
+    }
+
+    /// Offers the start of a thread in the chat, which is kept with its replies whatever its age.
+    pub(crate) fn add_starter(&mut self, message: Message) {
+        if message.at < self.depth.since {
+            self.starters.push(message);
+        } else {
+            self.add(message);
+        }
+    }
+
+    /// Among how many of a chat's newest messages a thread with new replies is looked for.
+    pub(crate) fn reach(&self, chat: &Chat) -> usize {
+        DEEPEST.min(self.allowed(chat))
     }
 
     fn allowed(&self, chat: &Chat) -> usize {
@@ -175,13 +192,19 @@ impl Window {
         self.own.has_more = true;
     }
 
+    /// Notes that the source holds messages from before the period.
+    pub(crate) fn note_older(&mut self) {
+        self.has_older = true;
+    }
+
     pub(crate) fn has_root(&self) -> bool {
         self.root.is_some()
     }
 
     /// Applies the depth rules for `chat`, and says in the reading what they left out.
-    pub fn finish(self, chat: Chat) -> Reading {
-        let allowed = self.allowed(&chat) - usize::from(self.root.is_some());
+    pub fn finish(mut self, chat: Chat) -> Reading {
+        let starters = std::mem::take(&mut self.starters);
+        let allowed = self.allowed(&chat) - usize::from(self.root.is_some()) - starters.len();
         let (count, parent_room) = (self.wanted().min(allowed), self.parent_room(&chat));
         let limit = (self.own.has_more || self.own.added > count).then(|| match count == allowed {
             true => private_limit(),
@@ -190,6 +213,7 @@ impl Window {
         let mut messages: Vec<_> = self
             .root
             .into_iter()
+            .chain(starters)
             .chain(self.parent.last(parent_room))
             .chain(self.own.last(count))
             .collect();

@@ -13,6 +13,13 @@ pub struct Address {
 
 const ANY_PLATFORM: &str = "direct";
 
+/// The `ts` of a message that a link calls `p1772618400000200`.
+fn slack_time(name: &str) -> Option<String> {
+    let digits = name.strip_prefix('p')?;
+    let (seconds, fraction) = digits.split_at_checked(digits.len().checked_sub(6)?)?;
+    Some(format!("{seconds}.{fraction}"))
+}
+
 impl Address {
     /// Reads a delivery target such as `channel:C01`, `telegram:-100:topic:42` or `C01`.
     pub fn new(platform: &str, target: &str) -> Self {
@@ -45,21 +52,27 @@ impl Address {
         }
     }
 
-    /// Reads what "Copy link" gives in Slack or Discord.
+    /// Reads what "Copy link" gives in Slack or Discord. A link to a message names its thread.
     fn of_link(link: &str) -> Option<Self> {
-        match link
-            .trim_start_matches('/')
-            .split(['/', '?'])
-            .collect::<Vec<_>>()[..]
-        {
-            [host, "archives", id, ..] if host.ends_with(".slack.com") => {
-                Some(Self::new("slack", id))
+        let (path, query) = link.split_once('?').unwrap_or((link, ""));
+        let parts: Vec<_> = path.trim_matches('/').split('/').collect();
+        let (platform, id, thread) = match parts[..] {
+            [host, "archives", id, ref rest @ ..] if host.ends_with(".slack.com") => {
+                let thread = query
+                    .split('&')
+                    .find_map(|it| it.strip_prefix("thread_ts="));
+                let message = || rest.first().and_then(|name| slack_time(name));
+                ("slack", id, thread.map(str::to_owned).or_else(message))
             }
-            [host, "channels", _, id, ..] if host.ends_with("discord.com") => {
-                Some(Self::new("discord", id))
+            [host, "channels", _, id, ref rest @ ..] if host.ends_with("discord.com") => {
+                ("discord", id, rest.last().map(|id| (*id).to_owned()))
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Some(Self {
+            thread,
+            ..Self::new(platform, id)
+        })
     }
 
     /// A person's direct chat, on whichever platform.

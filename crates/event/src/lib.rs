@@ -4,6 +4,7 @@ mod call;
 mod chat;
 mod message;
 pub mod step;
+pub mod telegram;
 
 use std::path::PathBuf;
 

@@ -93,6 +93,11 @@ fn of_open_session(session: &Session) -> Option<String> {
         _ => "the last request".to_owned(),
     };
     Some(match session.turn.state {
+        _ if session.turn.is_unknown() => {
+            format!(
+                "the answer to {request} may be in what was not read. Read on, or ask the user?"
+            )
+        }
         State::Running if session.is_own => {
             format!("{request} is still in progress{also}. Go on with it, or clarify?")
         }

@@ -106,12 +106,14 @@ impl Scan<'_> {
                 .as_ref()
                 .and_then(|address| address.thread.as_deref());
             stream.items(&mut |record, line| {
-                let message = if is_discord {
-                    discord::message(record, thread)
-                } else {
-                    reader.message(record, zone)
-                };
-                sink.take(&chat, message, line);
+                if !is_discord {
+                    let message = reader.message(record, zone);
+                    if !record.get("type").is("service") {
+                        sink.take(&chat, message, line);
+                    }
+                } else if discord::is_written(record) {
+                    sink.take(&chat, discord::message(record, thread, &|_| None), line);
+                }
             })?;
             Ok(true)
         };

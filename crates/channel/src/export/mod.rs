@@ -3,6 +3,7 @@
 mod documents;
 mod format;
 mod select;
+mod signal;
 mod stream;
 mod tree;
 mod workspace;
@@ -18,7 +19,6 @@ use self::format::Content;
 pub use self::format::Format;
 use self::tree::Tree;
 use self::workspace::Workspace;
-use crate::platforms::{self, signal};
 use crate::{Error, Result};
 
 /// A file, folder or ZIP of chats.
@@ -40,6 +40,8 @@ struct Sink<'a> {
     each: &'a mut dyn FnMut(&Chat, Message),
     is_one_file: bool,
     last_line: usize,
+    /// How many messages of those chats held nothing that could be read.
+    unreadable: usize,
 }
 
 impl Sink<'_> {
@@ -47,8 +49,12 @@ impl Sink<'_> {
         (self.wanted)(chat)
     }
 
+    /// Takes what was read of a record that somebody wrote.
     fn take(&mut self, chat: &Chat, message: Option<Message>, line: usize) {
-        let Some(message) = message else { return };
+        let Some(message) = message else {
+            self.unreadable += 1;
+            return;
+        };
         self.last_line = (self.last_line + 1).max(if self.is_one_file { line } else { 0 });
         (self.each)(
             chat,
@@ -84,24 +90,6 @@ impl Scan<'_> {
             Content::Chat(format) => self.signal(path, format),
             Content::Unsupported(_) | Content::Other => Ok(()),
         }
-    }
-
-    fn signal(&mut self, path: &Path, format: Format) -> io::Result<()> {
-        let (mut stream, mut desktop) = (self.tree.stream(path)?, signal::Desktop::default());
-        // signal-export does not say whether a chat is a group.
-        let folder = platforms::chat(None, folder_name(path), false);
-        let read = stream.records(&mut |record, line| {
-            let found = match format {
-                Format::SignalCli => signal::received(record),
-                Format::SignalDesktop => desktop.read(record),
-                _ => signal::exported(record, self.zone).map(|message| (folder.clone(), message)),
-            };
-            if let Some((chat, message)) = found.filter(|(chat, _)| self.sink.wants(chat)) {
-                self.sink.take(&chat, Some(message), line);
-            }
-        });
-        self.damaged += stream.damaged;
-        read
     }
 }
 
@@ -175,6 +163,7 @@ impl Export {
             each,
             is_one_file: paths.len() == 1,
             last_line: 0,
+            unreadable: 0,
         };
         let mut scan = Scan {
             tree,
@@ -197,6 +186,10 @@ impl Export {
         faults.extend(
             (scan.damaged > 0).then(|| format!("skipped {damaged}, damaged or larger than 4 MiB")),
         );
+        if scan.sink.unreadable > 0 {
+            let messages = ctx_text::count(scan.sink.unreadable, "message");
+            faults.push(format!("{messages} could not be read, or not whole"));
+        }
         Ok(faults)
     }
 }

@@ -22,6 +22,15 @@ fn ended() -> io::Error {
     io::Error::other("it ends in the middle")
 }
 
+/// Telegram Desktop writes a control character as `\x0C`, which JSON does not allow.
+fn with_json_escapes(text: String) -> String {
+    if !text.contains(r"\x") {
+        return text;
+    }
+    let pieces = text.split(r"\\").map(|piece| piece.replace(r"\x", r"\u00"));
+    pieces.collect::<Vec<_>>().join(r"\\")
+}
+
 /// Follows quotes and brackets to the end of a value.
 #[derive(Default)]
 struct Nesting {
@@ -140,6 +149,7 @@ impl<'a> Stream<'a> {
 
     fn hand_over(&mut self, line: usize, each: &mut dyn FnMut(&Json, usize)) {
         let (text, _) = ctx_text::Encoding::read(&self.value);
+        let text = with_json_escapes(text);
         match Json::parse(&text, &[]) {
             Some(record) => each(&record, line),
             None => self.damaged += usize::from(!text.trim().is_empty()),

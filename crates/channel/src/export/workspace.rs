@@ -81,11 +81,11 @@ impl Scan<'_> {
         }
         let mut stream = self.tree.stream(path)?;
         let read = stream.items(&mut |record, line| {
-            self.sink.take(
-                &chat,
-                slack::message(record, &mut |id| self.workspace.users.get(id).cloned()),
-                line,
-            );
+            if slack::is_written(record) {
+                let message =
+                    slack::message(record, &mut |id| self.workspace.users.get(id).cloned());
+                self.sink.take(&chat, message, line);
+            }
         });
         self.damaged += stream.damaged;
         read

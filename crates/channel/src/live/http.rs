@@ -18,7 +18,7 @@ const MAX_BODY: u64 = 16 << 20;
 const USER_AGENT: &str = concat!("DiscordBot (ctx-toolkit, ", env!("CARGO_PKG_VERSION"), ")");
 
 /// What differs between the platforms.
-pub(super) struct Service {
+pub(crate) struct Service {
     pub name: &'static str,
     pub url: &'static str,
     pub url_variable: &'static str,
@@ -26,7 +26,7 @@ pub(super) struct Service {
     pub scheme: &'static str,
 }
 
-pub(super) struct Client {
+pub(crate) struct Client {
     service: &'static Service,
     agent: ureq::Agent,
     url: String,
@@ -34,7 +34,7 @@ pub(super) struct Client {
     deadline: Instant,
 }
 
-pub(super) struct Reply {
+pub(crate) struct Reply {
     pub status: u16,
     body: String,
     retry_after: Option<f64>,

@@ -60,6 +60,50 @@ impl Access {
 /// Paging stops here, however short the pages are.
 const MAX_PAGES: usize = 200;
 
+/// The replies of this many of a channel's latest threads go with it, and this many of each.
+const THREADS: usize = 5;
+const REPLIES: usize = 50;
+
+/// What a read could not reach, in the words of a [`Reading`].
+#[derive(Default)]
+struct Gaps {
+    faults: Vec<String>,
+    limits: Vec<String>,
+    /// How many messages held nothing that could be read.
+    unreadable: usize,
+}
+
+impl Gaps {
+    fn fault(&mut self, text: impl Into<String>) {
+        let text = text.into();
+        if !self.faults.contains(&text) {
+            self.faults.push(text);
+        }
+    }
+
+    /// Notes the threads whose replies were not read, the latest last.
+    fn leave_threads(&mut self, ids: &[&str]) {
+        if let Some(latest) = ids.last() {
+            let threads = ctx_text::count(ids.len(), "thread");
+            self.limits.push(format!(
+                "the replies in {threads} were not read; `--thread {latest}` reads the latest"
+            ));
+        }
+    }
+
+    fn added_to(self, mut reading: Reading) -> Reading {
+        reading.faults.extend(self.faults);
+        reading.limits.extend(self.limits);
+        if self.unreadable > 0 {
+            let messages = ctx_text::count(self.unreadable, "message");
+            reading
+                .limits
+                .push(format!("{messages} held nothing that ctx can read"));
+        }
+        reading
+    }
+}
+
 fn cut_short(cause: impl std::fmt::Display) -> String {
     format!("the read was cut short: {cause}")
 }

@@ -9,11 +9,16 @@ use super::{files, first_text, replace_tags, saying};
 /// An id holds the milliseconds since this time, above its lowest 22 bits.
 const EPOCH: i64 = 1_420_070_400_000;
 
+/// Looks up what a mention of a channel or a role shows.
+pub(crate) type Names<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+pub(crate) fn time_of_id(id: i64) -> Option<Timestamp> {
+    Timestamp::from_millisecond((id >> 22) + EPOCH).ok()
+}
+
 pub(crate) fn time(record: &Json) -> Option<Timestamp> {
-    record
-        .get("timestamp")
-        .time()
-        .or_else(|| Timestamp::from_millisecond((record.get("id").int()? >> 22) + EPOCH).ok())
+    let written = record.get("timestamp").time();
+    written.or_else(|| time_of_id(record.get("id").int()?))
 }
 
 fn name(user: &Json) -> Option<String> {
@@ -37,56 +42,90 @@ pub(crate) fn is_written(record: &Json) -> bool {
     })
 }
 
-fn parts(record: &Json) -> Vec<String> {
-    let mentions = record.get("mentions").items();
-    let content = replace_tags(&record.get("content").text(), |tag| {
-        match tag.split_once(':') {
-            Some(("t", time)) => Some(
-                Timestamp::from_second(time.split(':').next()?.parse().ok()?)
-                    .ok()?
-                    .to_string(),
-            ),
-            Some(("" | "a", emoji)) => Some(format!(":{}:", emoji.split_once(':')?.0)),
-            _ => {
-                let id = tag.strip_prefix('@')?.trim_start_matches('!');
-                Some(format!(
-                    "@{}",
-                    name(mentions.iter().find(|user| user.get("id").is(id))?)?
-                ))
-            }
+/// `text` with names for its mentions, and with its times and emoji as they are read.
+fn plain(text: &str, record: &Json, names: Names) -> String {
+    let named = |list: &str, id: &str| {
+        name(
+            record
+                .get(list)
+                .items()
+                .iter()
+                .find(|it| it.get("id").is(id))?,
+        )
+    };
+    replace_tags(text, |tag| match tag.split_once(':') {
+        Some(("t", time)) => {
+            let seconds = time.split(':').next()?.parse().ok()?;
+            Some(Timestamp::from_second(seconds).ok()?.to_string())
         }
-    });
-    let mut parts = vec![content];
-    // An embed whose address is in the text is a preview of that link.
+        Some(("" | "a", emoji)) => Some(format!(":{}:", emoji.split_once(':')?.0)),
+        _ if tag.starts_with('#') || tag.starts_with("@&") => names(tag),
+        _ => Some(format!(
+            "@{}",
+            named("mentions", tag.strip_prefix('@')?.trim_start_matches('!'))?
+        )),
+    })
+}
+
+/// The texts of the components that take the place of a message's content.
+fn component_texts(holder: &Json, depth: usize) -> Vec<String> {
+    let mut texts = Vec::new();
+    for component in holder
+        .get("components")
+        .items()
+        .iter()
+        .filter(|_| depth > 0)
+    {
+        texts.extend(component.get("content").string());
+        texts.extend(component_texts(component, depth - 1));
+    }
+    texts
+}
+
+fn parts(record: &Json, names: Names) -> Vec<String> {
+    let content = record.get("content").text();
+    let mut texts = vec![content.clone()];
+    texts.extend(component_texts(record, 4));
     for embed in record.get("embeds").items() {
+        // An embed whose address is in the text is a preview of that link.
         if embed
             .get("url")
             .string()
-            .is_none_or(|url| !parts[0].contains(&url))
+            .is_some_and(|url| content.contains(&url))
         {
-            parts.extend(["title", "description", "url"].map(|key| embed.get(key).text()));
-            let fields = embed.get("fields").items();
-            parts.extend(fields.iter().map(|field| {
-                format!(
-                    "{}: {}",
-                    field.get("name").word(),
-                    field.get("value").word()
-                )
-            }));
+            continue;
+        }
+        texts.extend(["title", "description", "url"].map(|key| embed.get(key).text()));
+        for field in embed.get("fields").items() {
+            texts.push(format!(
+                "{}: {}",
+                field.get("name").word(),
+                field.get("value").word()
+            ));
         }
     }
+    let mut parts: Vec<_> = texts
+        .iter()
+        .map(|text| plain(text, record, names))
+        .collect();
     parts.push(record.get("poll").get("question").get("text").text());
     parts.extend(files(&record.get("attachments"), &["filename", "fileName"]));
-    let stickers = record.any(&["sticker_items", "stickers"]).items();
-    parts.extend(
-        stickers
-            .iter()
-            .map(|sticker| format!("[sticker: {}]", sticker.get("name").word())),
-    );
+    for sticker in record.any(&["sticker_items", "stickers"]).items() {
+        parts.push(format!("[sticker: {}]", sticker.get("name").word()));
+    }
     parts
 }
 
-pub(crate) fn message(record: &Json, thread: Option<&str>) -> Option<Message> {
+/// The messages that `record` forwards, in the API's form or the exporter's.
+fn forwarded<'a>(record: &Json<'a>) -> Vec<Json<'a>> {
+    let copies = record.get("message_snapshots").items().into_iter();
+    let all = copies
+        .map(|copy| copy.get("message"))
+        .chain([record.get("forwardedMessage")]);
+    all.filter(Json::exists).map(|copy| copy.open()).collect()
+}
+
+pub(crate) fn message(record: &Json, thread: Option<&str>, names: Names) -> Option<Message> {
     let author = Some(record.get("author").open()).filter(|_| is_written(record))?;
     let speaker = match author.any(&["bot", "isBot"]).is_true() {
         _ if record.get("webhook_id").exists() && !record.get("application_id").exists() => {
@@ -103,15 +142,12 @@ pub(crate) fn message(record: &Json, thread: Option<&str>) -> Option<Message> {
         thread: thread.map(str::to_owned),
         ..Message::default()
     };
-    let forwarded = record.get("message_snapshots").items();
-    saying(
-        message,
-        parts(record).into_iter().chain(
-            forwarded
-                .iter()
-                .flat_map(|copy| parts(&copy.get("message").open())),
-        ),
-    )
+    let mut all = parts(record, names);
+    for copy in forwarded(record) {
+        let words = parts(&copy, names).join("\n");
+        all.extend((!words.trim().is_empty()).then(|| format!("[forwarded] {}", words.trim())));
+    }
+    saying(message, all)
 }
 
 /// The chat of an export's `channel` object.

@@ -19,22 +19,111 @@ fn speaker(is_own: bool) -> Speaker {
     }
 }
 
-/// A line of signal-cli's JSON or JSON-RPC output. `None` for a receipt, a reaction or the like.
-pub(crate) fn received(record: &Json) -> Option<(Chat, Message)> {
-    let params = record.get("params").open();
-    let holders = [record.clone(), params.get("result").open(), params];
-    let envelope = holders
-        .iter()
-        .map(|holder| holder.get("envelope"))
-        .find(Json::exists)?
-        .open();
-    let sent = envelope.get("syncMessage").get("sentMessage").open();
-    let [edit, own_edit] =
-        [&envelope, &sent].map(|holder| holder.get("editMessage").get("dataMessage"));
-    let data = [edit, own_edit, envelope.get("dataMessage"), sent.clone()];
-    let data = data.into_iter().find(Json::exists)?.open();
+/// A record of signal-cli's JSON or JSON-RPC output, taken apart.
+struct Received<'a> {
+    envelope: Json<'a>,
+    /// Set if the account sent it from another device.
+    sent: Json<'a>,
+    data: Json<'a>,
+    sender: Option<String>,
+    /// Its time in milliseconds, which is also its id.
+    stamp: i64,
+    /// The message that it edits.
+    edits: Option<i64>,
+}
 
-    let number = first_text(&envelope, &["sourceNumber", "source", "sourceUuid"]);
+impl<'a> Received<'a> {
+    fn of(record: &Json<'a>) -> Option<Self> {
+        let params = record.get("params").open();
+        let holders = [record.clone(), params.get("result").open(), params];
+        let envelope = holders
+            .iter()
+            .map(|holder| holder.get("envelope"))
+            .find(Json::exists)?
+            .open();
+        let sent = envelope.get("syncMessage").get("sentMessage").open();
+        let edits = [&envelope, &sent].map(|holder| holder.get("editMessage"));
+        let edit = edits.into_iter().find(Json::exists).unwrap_or_default();
+        let data = [
+            edit.get("dataMessage"),
+            envelope.get("dataMessage"),
+            sent.clone(),
+        ];
+        let data = data.into_iter().find(Json::exists)?.open();
+        Some(Self {
+            sender: first_text(&envelope, &["sourceNumber", "source", "sourceUuid"]),
+            stamp: data
+                .get("timestamp")
+                .int()
+                .or(envelope.get("timestamp").int())?,
+            edits: edit.get("targetSentTimestamp").int(),
+            envelope,
+            sent,
+            data,
+        })
+    }
+}
+
+/// A message by its sender and its time. Only its sender can edit or delete it.
+type Id = (Option<String>, i64);
+
+/// The edits and deletions in signal-cli's output.
+#[derive(Default)]
+pub(crate) struct Revisions {
+    /// The time of the first version of each edit's message.
+    originals: HashMap<Id, i64>,
+    /// The time of the version that stands of each changed message; `None` if it was deleted.
+    latest: HashMap<Id, Option<i64>>,
+}
+
+impl Revisions {
+    fn original(&self, sender: &Option<String>, stamp: i64) -> i64 {
+        *self
+            .originals
+            .get(&(sender.clone(), stamp))
+            .unwrap_or(&stamp)
+    }
+
+    pub fn note(&mut self, record: &Json) {
+        let Some(Received {
+            data,
+            sender,
+            stamp,
+            edits,
+            ..
+        }) = Received::of(record)
+        else {
+            return;
+        };
+        if let Some(target) = data.get("remoteDelete").get("timestamp").int() {
+            self.latest
+                .insert((sender.clone(), self.original(&sender, target)), None);
+        } else if let Some(target) = edits {
+            let original = self.original(&sender, target);
+            self.originals.insert((sender.clone(), stamp), original);
+            let latest = self.latest.entry((sender, original)).or_insert(Some(stamp));
+            *latest = latest.map(|known| known.max(stamp));
+        }
+    }
+}
+
+/// A message of signal-cli's output. `None` for a receipt, a reaction or the like, and for a version
+/// that no longer stands. An edited message keeps the time of its first version.
+pub(crate) fn received(record: &Json, revisions: &Revisions) -> Option<(Chat, Message)> {
+    let Received {
+        envelope,
+        sent,
+        data,
+        sender: number,
+        stamp,
+        ..
+    } = Received::of(record)?;
+    let original = revisions.original(&number, stamp);
+    let latest = revisions.latest.get(&(number.clone(), original));
+    if latest.is_some_and(|latest| *latest != Some(stamp)) {
+        return None;
+    }
+
     let author = envelope
         .get("sourceName")
         .string()
@@ -63,14 +152,11 @@ pub(crate) fn received(record: &Json) -> Option<(Chat, Message)> {
             1,
         );
     }
-    let stamp = Some(data.get("timestamp"))
-        .filter(Json::exists)
-        .unwrap_or_else(|| envelope.get("timestamp"));
     let message = Message {
         author,
-        at: stamp.time()?,
+        at: jiff::Timestamp::from_millisecond(original).ok()?,
         speaker: speaker(sent.exists()),
-        id: stamp.string()?,
+        id: original.to_string(),
         ..Message::default()
     };
     let chat = super::chat(

@@ -59,42 +59,109 @@ fn plain(text: &str, users: Users) -> String {
         .replace("&amp;", "&")
 }
 
-/// The texts of layout blocks, which a bot may post with no plain text beside them.
-fn block_texts(block: &Json, depth: usize) -> Vec<String> {
-    let inner = |key: &str| match block.get(key) {
-        text if text.str().is_some() => vec![text.text()],
-        object if object.get("type").exists() => block_texts(&object.open(), depth - 1),
-        list => list
-            .items()
-            .iter()
-            .flat_map(|item| block_texts(item, depth - 1))
-            .collect(),
+/// The text of a layout block or of one of its elements, in Slack's own markup.
+fn block_text(block: &Json, depth: usize) -> String {
+    let Some(depth) = depth.checked_sub(1) else {
+        return String::new();
     };
-    if depth == 0 {
-        Vec::new()
-    } else {
-        ["text", "url", "fields", "elements"]
+    let field = |key: &str| block.get(key).word();
+    let joined = |key: &str, between: &str| {
+        let texts = block
+            .get(key)
+            .items()
             .into_iter()
-            .flat_map(inner)
-            .collect()
+            .map(|it| block_text(&it, depth));
+        texts
+            .filter(|text| !text.is_empty())
+            .collect::<Vec<_>>()
+            .join(between)
+    };
+    match &*field("type") {
+        _ if matches!(block, Json::Array(_)) => {
+            let cells = block.items().into_iter().map(|it| block_text(&it, depth));
+            cells.collect::<Vec<_>>().join(" | ")
+        }
+        "user" => format!("<@{}>", field("user_id")),
+        "channel" => format!("<#{}>", field("channel_id")),
+        "broadcast" => format!("<!{}>", field("range")),
+        "emoji" => format!(":{}:", field("name")),
+        "link" => format!("<{}|{}>", field("url"), field("text")),
+        "rich_text_section" | "rich_text_preformatted" | "rich_text_quote" => {
+            joined("elements", "")
+        }
+        "actions" => String::new(),
+        _ => {
+            let text = block.get("text");
+            let text = text
+                .string()
+                .unwrap_or_else(|| block_text(&text.open(), depth));
+            let mut lines = vec![
+                text,
+                joined("fields", "\n"),
+                joined("elements", "\n"),
+                joined("rows", "\n"),
+            ];
+            lines.retain(|line| !line.is_empty());
+            lines.join("\n")
+        }
     }
 }
 
-/// `None` for a join, a rename or the like, and for a message with nothing in it.
-pub(crate) fn message(record: &Json, users: Users) -> Option<Message> {
+/// What people see of a message or an attachment that has blocks, in place of its `text`.
+fn blocks_of(holder: &Json) -> Option<String> {
+    let blocks = holder.get("blocks").items();
+    // What a person types comes as such a block too, and `text` then has all of it, as Markdown.
+    let is_typed = blocks.iter().all(|block| block.get("type").is("rich_text"))
+        && !holder.get("bot_id").exists();
+    if is_typed && holder.get("text").string().is_some() {
+        return None;
+    }
+    let mut texts: Vec<_> = blocks.iter().map(|block| block_text(block, 8)).collect();
+    texts.retain(|text| !text.is_empty());
+    (!texts.is_empty()).then(|| texts.join("\n"))
+}
+
+fn attachment_text(attachment: &Json) -> String {
+    let mut lines: Vec<_> = ["pretext", "title"]
+        .iter()
+        .filter_map(|key| attachment.get(key).string())
+        .collect();
+    lines.extend(blocks_of(attachment).or_else(|| attachment.get("text").string()));
+    for field in attachment.get("fields").items() {
+        lines.push(format!(
+            "{}: {}",
+            field.get("title").word(),
+            field.get("value").word()
+        ));
+    }
+    if lines.is_empty() {
+        attachment.get("fallback").text()
+    } else {
+        lines.join("\n")
+    }
+}
+
+/// Whether somebody wrote it, rather than Slack noting a join, a rename or the like.
+pub(crate) fn is_written(record: &Json) -> bool {
+    const NOTICES: &[&str] = &[
+        "channel_",
+        "group_",
+        "bot_add",
+        "bot_remove",
+        "pinned_item",
+        "unpinned_item",
+        "huddle_thread",
+        "tombstone",
+        "message_changed",
+        "message_deleted",
+    ];
     let subtype = record.get("subtype").word();
-    let is_notice = subtype.starts_with("channel_")
-        || subtype.starts_with("group_")
-        || [
-            "bot_add",
-            "bot_remove",
-            "pinned_item",
-            "tombstone",
-            "message_changed",
-            "message_deleted",
-        ]
-        .contains(&&*subtype);
-    let id = record.get("ts").string().filter(|_| !is_notice)?;
+    !NOTICES.iter().any(|start| subtype.starts_with(start))
+}
+
+/// `None` for a notice, and for a message with nothing in it.
+pub(crate) fn message(record: &Json, users: Users) -> Option<Message> {
+    let id = record.get("ts").string().filter(|_| is_written(record))?;
     let user_id = record.get("user").string();
     let user =
         User::read(&record.get("user_profile").open()).or_else(|| users(user_id.as_deref()?));
@@ -113,30 +180,12 @@ pub(crate) fn message(record: &Json, users: Users) -> Option<Message> {
         .or_else(|| record.get("bot_profile").get("name").string())
         .or(user_id);
 
-    let mut parts: Vec<_> = record.get("text").string().into_iter().collect();
-    if parts.is_empty() {
-        parts.extend(
-            record
-                .get("blocks")
-                .items()
-                .iter()
-                .flat_map(|block| block_texts(block, 6)),
-        );
-    }
+    let mut parts = vec![blocks_of(record).unwrap_or_else(|| record.get("text").text())];
     // The attachments of a person's message are previews of its links, or messages that it forwards.
     let is_own =
         |attachment: &&Json| speaker != Speaker::Person || attachment.get("is_share").is_true();
-    for attachment in record.get("attachments").items().iter().filter(is_own) {
-        let texts: Vec<_> = ["pretext", "title", "text"]
-            .iter()
-            .filter_map(|key| attachment.get(key).string())
-            .collect();
-        parts.push(if texts.is_empty() {
-            attachment.get("fallback").text()
-        } else {
-            texts.join("\n")
-        });
-    }
+    let attachments = record.get("attachments").items();
+    parts.extend(attachments.iter().filter(is_own).map(attachment_text));
     let message = Message {
         author: author.unwrap_or_else(|| "bot".to_owned()),
         at: time(&id)?,

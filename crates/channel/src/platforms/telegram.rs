@@ -115,11 +115,15 @@ impl Reader {
             first_text(record, &["file_name", "media_type"]).map(|name| format!("[file: {name}]"));
         let media = file.or(record.get("photo").exists().then(|| "[photo]".to_owned()));
         let words = text(&record.any(&["text", "text_entities"]));
-        saying(
-            message,
-            [words, record.get("poll").get("question").text()]
-                .into_iter()
-                .chain(media),
-        )
+        let mut parts = vec![words, record.get("poll").get("question").text()];
+        parts.extend(ctx_event::telegram::extra_lines(record));
+        parts.extend(media);
+        for (key, name) in [
+            ("location_information", "[location]"),
+            ("contact_information", "[contact]"),
+        ] {
+            parts.extend(record.get(key).exists().then(|| name.to_owned()));
+        }
+        saying(message, parts)
     }
 }

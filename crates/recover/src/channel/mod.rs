@@ -2,17 +2,19 @@
 
 mod copies;
 mod outside;
+mod roles;
 mod transcripts;
 
 use std::path::PathBuf;
 
 use ctx_channel::{Depth, Export, Reading, Window};
-use ctx_event::{Address, Chat, Event, Message, Speaker};
+use ctx_event::{Address, Chat, Message};
 use jiff::{SignedDuration, Timestamp};
 
 use self::copies::Copies;
 use self::outside::Outside;
 pub(crate) use self::outside::platform_name;
+use self::roles::Roles;
 pub(crate) use self::transcripts::{Chats, History};
 use crate::choice::{Choice, Chosen};
 use crate::roots::Place;
@@ -51,61 +53,32 @@ impl std::fmt::Display for Channel {
     }
 }
 
+impl Channel {
+    fn is_thread(&self) -> bool {
+        match self {
+            Self::At(address) => address.thread.is_some(),
+            Self::Export { thread, .. } => thread.is_some(),
+        }
+    }
+}
+
 fn start_of_period(context: Context) -> Timestamp {
-    context.since.unwrap_or_else(|| {
-        context
-            .clock
-            .now
-            .checked_sub(DEFAULT_AGE)
-            .unwrap_or(Timestamp::MIN)
-    })
+    let a_day_ago = context.clock.now.checked_sub(DEFAULT_AGE);
+    context.since.or(a_day_ago.ok()).unwrap_or(Timestamp::MIN)
 }
 
-/// Of several bots in a chat, the agent is the one that most often answers a person.
-fn agent_in(messages: &[Message]) -> Option<&str> {
-    let answers = |bot: &&str| {
-        messages
-            .windows(2)
-            .filter(|pair| pair[0].speaker == Speaker::Person && pair[1].author == *bot)
-            .count()
-    };
-    let bots = messages
-        .iter()
-        .filter(|message| message.speaker == Speaker::Agent);
-    bots.map(|message| message.author.as_str())
-        .rev()
-        .max_by_key(answers)
-}
-
-/// In a thread, a message of the channel around it is context, and never the last request.
-fn event_of(message: &Message, reading: &Reading, agent: Option<&str>) -> Event {
-    let has_replies = || {
-        reading
-            .messages
-            .iter()
-            .any(|other| other.thread == reading.thread)
-    };
-    let place = match &reading.thread {
-        Some(thread) if *thread == message.id => has_replies().then_some("thread starter"),
-        Some(_) if message.thread.is_none() => Some("the channel"),
-        _ => None,
-    };
-    match place {
-        Some(place) => {
-            let author = format!("{place}, {}", message.author);
-            Message {
-                author,
-                speaker: Speaker::Integration,
-                ..message.clone()
-            }
-            .into_event()
-        }
-        None if message.speaker == Speaker::Agent && agent != Some(&message.author) => Message {
-            speaker: Speaker::Integration,
-            ..message.clone()
-        }
-        .into_event(),
-        None => message.clone().into_event(),
+/// How much of `channel` is read. A thread that is asked for is wanted whatever its age.
+fn depth_of(context: Context, channel: &Channel, limit: Option<usize>) -> Depth {
+    let has_any_age = channel.is_thread() && context.since.is_none();
+    Depth {
+        since: if has_any_age {
+            Timestamp::MIN
+        } else {
+            start_of_period(context)
+        },
+        limit,
+        allow_private: context.allow_private,
+        replies: true,
     }
 }
 
@@ -141,6 +114,21 @@ impl Records {
         }
     }
 
+    /// Reads `channel` as far as `depth` goes. What surrounds a thread keeps to the usual period.
+    fn latest(context: Context, chats: &Chats, channel: &Channel, depth: Depth) -> Result<Self> {
+        let mut records = Self::read(context, chats, channel, depth)?;
+        if let Some(Reading {
+            thread: Some(id),
+            messages,
+            ..
+        }) = &mut records.outside.reading
+        {
+            let since = start_of_period(context);
+            messages.retain(|it| it.thread.is_some() || it.id == *id || it.at >= since);
+        }
+        Ok(records)
+    }
+
     /// The agent's own sessions say best whether a chat is a group, and the platform what it is called.
     fn chat(&self) -> Chat {
         let own = &self.history.chat;
@@ -161,6 +149,9 @@ impl Records {
     /// The transcripts' events, with the platform's messages that they lack.
     pub fn merge(&mut self, allow_private: bool) {
         self.history.chat = self.chat();
+        if !self.history.chat.is_private() {
+            roles::demote_unanswered(&mut self.history.events);
+        }
         let Some(reading) = &self.outside.reading else {
             return;
         };
@@ -170,14 +161,12 @@ impl Records {
                 .iter()
                 .filter_map(|(event, _)| event.at.zip(event.text())),
         );
-        let new = reading
-            .messages
-            .iter()
-            .filter(|message| !known.holds(message));
-        let agent = agent_in(&reading.messages);
-        events.extend(
-            new.map(|message| (event_of(message, reading, agent), self.outside.path.clone())),
-        );
+        let roles = Roles::of(reading);
+        for (place, message) in reading.messages.iter().enumerate() {
+            if !known.holds(message) {
+                events.push((roles.event(place), self.outside.path.clone()));
+            }
+        }
         events.sort_by_key(|(event, _)| event.at);
         if self.history.chat.is_private() && !allow_private {
             self.history.coverage.cut =
@@ -198,13 +187,8 @@ pub struct Latest {
 
 /// Reads the platform if it can, and else everything on this machine that knows of the channel.
 pub fn read_channel(context: Context, channel: &Channel, limit: Option<usize>) -> Result<Latest> {
-    let depth = Depth {
-        since: start_of_period(context),
-        limit,
-        allow_private: context.allow_private,
-        replies: false,
-    };
-    let records = Records::read(context, &Chats::read(context), channel, depth)?;
+    let depth = depth_of(context, channel, limit);
+    let records = Records::latest(context, &Chats::read(context), channel, depth)?;
     let (chat, Records { history, outside }) = (records.chat(), records);
     let Outside {
         reading,
@@ -250,12 +234,19 @@ pub fn read_channel(context: Context, channel: &Channel, limit: Option<usize>) -
     sources.extend((!history.events.is_empty()).then(|| "the agent's transcripts".to_owned()));
     let mut reading = window.finish(chat);
     reading.limits.extend(history.coverage.cut);
+    if history.coverage.damaged > 0 {
+        let lines = ctx_text::count(history.coverage.damaged, "damaged line");
+        reading
+            .limits
+            .push(format!("{lines} of the transcripts could not be read"));
+    }
     if let Some(known) = known {
         reading.limits.extend(known.limits);
         (reading.faults, reading.warnings) = (known.faults, known.warnings);
         reading.has_older |= known.has_older;
     }
-    reading.limits.truncate(1);
+    reading.limits.sort();
+    reading.limits.dedup();
     Ok(Latest {
         reading,
         sources,
@@ -281,14 +272,9 @@ pub fn known_chats(context: Context) -> Vec<Chat> {
 
 /// The conversation of a channel, as the session to recover.
 pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
-    let (chats, since) = (Chats::read(context), start_of_period(context));
-    let depth = Depth {
-        since,
-        limit: None,
-        allow_private: context.allow_private,
-        replies: true,
-    };
-    let mut records = Records::read(context, &chats, channel, depth)?;
+    let (chats, depth) = (Chats::read(context), depth_of(context, channel, None));
+    let since = depth.since;
+    let mut records = Records::latest(context, &chats, channel, depth)?;
     let transcribed = records
         .history
         .events
@@ -330,6 +316,7 @@ pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
             note: outside.note(),
             handle: (!transcribed).then(|| channel.to_string()),
             platform: outside.platform,
+            reading: outside.reading,
         }),
         chosen: (conversation.messages() > 0).then(|| Chosen::of_conversation(conversation, None)),
         place: if folder.as_ref() == Some(&context.project.root) {
@@ -349,4 +336,36 @@ pub(crate) struct ChannelChoice {
     /// What `ctx channel read` finds it by. Set if there is no transcript.
     pub handle: Option<String>,
     pub platform: String,
+    reading: Option<Reading>,
+}
+
+impl ChannelChoice {
+    fn message_at(&self, at: Timestamp) -> Option<&Message> {
+        self.reading
+            .as_ref()?
+            .messages
+            .iter()
+            .rfind(|it| it.at == at)
+    }
+
+    /// The platform's id for the message that was sent `at` this time.
+    pub fn id_at(&self, at: Timestamp) -> Option<String> {
+        let id = ctx_text::brief(&self.message_at(at)?.id, 40);
+        (!id.is_empty()).then_some(id)
+    }
+
+    /// Whether the answer to the request that was sent `at` this time may be among what was not read.
+    pub fn may_hide_answer(&self, at: Timestamp) -> bool {
+        let (Some(reading), Some(request)) = (&self.reading, self.message_at(at)) else {
+            return false;
+        };
+        let replies = reading
+            .messages
+            .iter()
+            .filter(|it| it.thread.as_ref() == Some(&request.id));
+        let has_unread_replies = replies.count() < request.replies;
+        // A lone message may have been answered in its channel, of which only the end was read.
+        let is_lone = reading.thread.as_ref() == Some(&request.id) && request.replies == 0;
+        has_unread_replies || is_lone || !reading.faults.is_empty()
+    }
 }

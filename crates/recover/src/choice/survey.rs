@@ -164,7 +164,8 @@ impl Survey {
                 unread += 1;
                 continue;
             };
-            if outline.is_unreadable && self.candidates.is_empty() {
+            let newest = self.candidates.first().map(|it| it.source.modified);
+            if outline.is_unreadable && newest <= Some(source.modified) {
                 self.warnings.push(unreadable(&source));
             }
             let place = if only_ours {

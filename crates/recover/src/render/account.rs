@@ -80,7 +80,7 @@ impl Renderer<'_> {
         let text = prose(&reply.text);
         let form = |max| {
             let shown = ctx_text::one_line(&text.ends(max));
-            format!("{label}{}:\n> {shown}", cite(reply.line))
+            format!("{label}{}:\n> {shown}", reply.cite())
         };
         let longest = if has_changed { 500 } else { 1_000 };
         self.page

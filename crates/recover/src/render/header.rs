@@ -52,24 +52,27 @@ impl Renderer<'_> {
         self.page
             .forms([(Need::Essential, name), (Need::Urgent, parts.join(" · "))]);
 
-        let legend = match session
-            .turn
-            .last_request
-            .as_ref()
-            .and_then(|request| request.line)
-        {
-            Some(line) => format!(
-                "L{line} is a line: {}",
-                code(&format!("{} --line {line}", session.show))
-            ),
-            None => format!("All of it: {}", code(&session.show)),
+        let request = session.turn.last_request.as_ref();
+        let legend = match request.map(|it| (it.line, &it.message)) {
+            Some((Some(line), _)) => {
+                let command = code(&format!("{} --line {line}", session.show));
+                format!("L{line} is a line: {command}")
+            }
+            Some((None, Some(id))) => {
+                format!(
+                    "The last request is message {id}. All of it: {}",
+                    code(&session.show)
+                )
+            }
+            _ => format!("All of it: {}", code(&session.show)),
         };
         self.page.line(Need::High, legend);
         self.provenance(session);
     }
 
     fn period(&self, session: &Session) -> Option<String> {
-        let (clock, start, end) = (&self.readback.clock, session.started?, session.ended?);
+        let (clock, end) = (&self.readback.clock, session.ended?);
+        let start = session.started.unwrap_or(end);
         let (from, to) = (clock.show(start), clock.show_after(start, end));
         let span = if from.ends_with(&to) {
             from

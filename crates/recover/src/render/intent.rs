@@ -34,7 +34,7 @@ impl Renderer<'_> {
         };
         if let Some(goal) = goal.filter(|goal| !stands_for_plan(goal)) {
             let form = |max| {
-                let (text, line) = (goal.text.brief(max), cite(goal.line));
+                let (text, line) = (goal.text.brief(max), goal.cite());
                 if session.has_standing_goal || !has_moved_on(session, goal.line, goal.age) {
                     return format!("> {text}{line}");
                 }
@@ -58,7 +58,7 @@ impl Renderer<'_> {
             !session.goal.as_ref().is_some_and(is_goal) && !stands_for_plan(&excerpt.quote)
         });
         for excerpt in requests {
-            let (text, line) = (excerpt.quote.text.brief(260), cite(excerpt.quote.line));
+            let (text, line) = (excerpt.quote.text.brief(260), excerpt.quote.cite());
             let need = by_place(excerpt.rank, &[Need::Medium, Need::Low]);
             self.page
                 .line(need, format!("- Asked earlier: \"{text}\"{line}"));
@@ -153,7 +153,11 @@ impl Renderer<'_> {
                     format!(
                         "- The user: \"{}\"{}",
                         quote.text,
-                        cite_with_age(quote.line, quote.age)
+                        if quote.message.is_some() {
+                            quote.cite()
+                        } else {
+                            cite_with_age(quote.line, quote.age)
+                        }
                     ),
                 );
             }

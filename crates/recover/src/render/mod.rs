@@ -150,6 +150,16 @@ fn cite(line: Option<usize>) -> String {
     line.map(|line| format!(" (L{line})")).unwrap_or_default()
 }
 
+impl crate::session::Quote {
+    /// Like [`cite`], or the id of a chat's message.
+    fn cite(&self) -> String {
+        match &self.message {
+            Some(id) => format!(" (message {id})"),
+            None => cite(self.line),
+        }
+    }
+}
+
 /// Like [`cite`], with the age of a fact that later requests may have overtaken.
 fn cite_with_age(line: Option<usize>, age: usize) -> String {
     const RECENT_REQUESTS: usize = 2;

@@ -18,7 +18,7 @@ impl Renderer<'_> {
             let line = format!(
                 "- Asked, no answer yet: \"{}\"{}",
                 question.text,
-                cite(question.line)
+                question.cite()
             );
             self.page.line(Need::Urgent, line);
         }
@@ -110,7 +110,7 @@ impl Renderer<'_> {
         self.page.section("### Posted here from elsewhere", "post");
         for (place, post) in session.posts.iter().enumerate().rev() {
             let (from, quote) = (post.from.brief(60), &post.quote);
-            let text = format!("{from}: \"{}\"{}", quote.text.brief(400), cite(quote.line));
+            let text = format!("{from}: \"{}\"{}", quote.text.brief(400), quote.cite());
             let line = self.timed_item(quote.at, &text);
             self.page
                 .line(by_place(place, &[Need::Urgent, Need::Medium]), line);

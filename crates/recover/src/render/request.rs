@@ -24,7 +24,7 @@ impl Renderer<'_> {
             .from
             .as_ref()
             .map(|name| format!(" (from {})", name.brief(40)));
-        let state = turn.state.name();
+        let state = turn.state_name;
         self.page.section(
             format!("### Last request: {state}{}", from.unwrap_or_default()),
             "",
@@ -40,7 +40,7 @@ impl Renderer<'_> {
                 format!(
                     "That is the agent's option \"{}\"{}",
                     option.text.brief(max),
-                    cite(option.line)
+                    option.cite()
                 )
             };
             self.page
@@ -51,7 +51,7 @@ impl Renderer<'_> {
                 format!(
                     "It answered the agent's: \"{}\"{}",
                     asked.text.ending(max),
-                    cite(asked.line)
+                    asked.cite()
                 )
             };
             self.page
@@ -62,7 +62,7 @@ impl Renderer<'_> {
                 format!(
                     "The request before it: \"{}\"{}",
                     behind.text.brief(max),
-                    cite(behind.line)
+                    behind.cite()
                 )
             };
             self.page

@@ -24,6 +24,7 @@ pub(crate) use self::runs::{Check, Failure, InUse, Job};
 pub use self::turn::State;
 pub(crate) use self::turn::Turn;
 use crate::Context;
+use crate::channel::ChannelChoice;
 use crate::choice::{Choice, Chosen};
 use crate::repository::Git;
 use crate::roots::Place;
@@ -34,6 +35,9 @@ pub(crate) struct Quote {
     pub text: Clean,
     pub at: Option<Timestamp>,
     pub line: Option<usize>,
+    /// The platform's id for it, if it is a chat's message that no transcript holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
     /// How many requests have come since.
     #[serde(skip)]
     pub age: usize,
@@ -161,6 +165,7 @@ struct Evidence<'a> {
     digest: &'a Digest,
     /// The worktree that the session ran in, if it is at hand.
     git: Option<&'a Git>,
+    channel: Option<&'a ChannelChoice>,
 }
 
 impl Evidence<'_> {
@@ -168,11 +173,17 @@ impl Evidence<'_> {
         self.digest.line(mark)
     }
 
+    fn message(&self, mark: Mark) -> Option<String> {
+        let channel = self.channel.filter(|_| self.line(mark).is_none())?;
+        channel.id_at(mark.at?)
+    }
+
     fn quote(&self, said: &Said) -> Quote {
         Quote {
             text: said.text.clone(),
             at: said.mark.at,
             line: self.line(said.mark),
+            message: self.message(said.mark),
             age: self.digest.requests - said.mark.turn,
         }
     }
@@ -245,6 +256,7 @@ impl Session {
         let evidence = Evidence {
             digest,
             git: locator.own_git(),
+            channel: choice.channel.as_ref(),
         };
         let files_edited = locator.edits(&evidence, &choice.subagents);
         let checks = evidence.checks(&files_edited);

@@ -16,6 +16,7 @@ impl Evidence<'_> {
         is_chat: bool,
     ) -> Vec<Quote> {
         let committed = |commit: &Made| Quote {
+            message: None,
             text: Clean::new(&format!("committed \"{}\"", commit.subject.brief(70))),
             at: commit.at,
             line: commit.line,

@@ -10,6 +10,7 @@ use super::{Evidence, Quote};
 use crate::choice::state_of;
 
 const THE_USER: &str = "the user";
+const UNKNOWN: &str = "unknown";
 
 /// How the last turn of a session stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -42,12 +43,19 @@ pub(crate) struct Request {
     pub at: Option<Timestamp>,
     pub from: Option<Clean>,
     pub line: Option<usize>,
+    /// The platform's id for it, if it is a chat's message that no transcript holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Turn {
     pub last_request: Option<Request>,
+    #[serde(skip)]
     pub state: State,
+    /// The word for `state`, or "unknown" if the turn may have ended in what was not read.
+    #[serde(rename = "state")]
+    pub state_name: &'static str,
     /// The call that had not ended when the turn stopped.
     pub stopped_in: Option<Clean>,
     pub stopped_in_line: Option<usize>,
@@ -84,6 +92,14 @@ impl Evidence<'_> {
         } else {
             turn.finding.as_ref()
         };
+        let state = state_of(&turn.end, self.digest.ended, is_own, clock);
+        let asked = turn
+            .request
+            .as_ref()
+            .filter(|it| self.line(it.mark).is_none());
+        let asked = self.channel.zip(asked.and_then(|it| it.mark.at));
+        let is_unknown =
+            !finished && asked.is_some_and(|(channel, at)| channel.may_hide_answer(at));
         Turn {
             last_request: turn.request.as_ref().map(|request| Request {
                 text: request.text.clone(),
@@ -91,8 +107,10 @@ impl Evidence<'_> {
                 at: request.mark.at,
                 from: turn.from.clone(),
                 line: self.line(request.mark),
+                message: self.message(request.mark),
             }),
-            state: state_of(&turn.end, self.digest.ended, is_own, clock),
+            state,
+            state_name: if is_unknown { UNKNOWN } else { state.name() },
             stopped_in_line: stopped_in.as_ref().and_then(|call| self.line(call.mark)),
             stopped_in: stopped_in.map(|call| call.text),
             stopped_by: match &turn.end {
@@ -111,6 +129,10 @@ impl Evidence<'_> {
 }
 
 impl Turn {
+    pub fn is_unknown(&self) -> bool {
+        self.state_name == UNKNOWN
+    }
+
     pub fn was_stopped_by_user(&self) -> bool {
         self.stopped_by.as_deref() == Some(THE_USER)
     }

@@ -54,7 +54,9 @@ pub(super) static SPEC: Spec = Spec {
         transcript: |homes, id| Some(sessions_folder(homes).join(id).join(EVENTS)),
         // An agent that is started from Copilot's shell has the variable too, but names its transcript.
         is_borrowing: |homes, payload| {
-            homes.variable("COPILOT_CLI").is_some() && payload["hook_event_name"].is_string() && payload["transcript_path"].is_null()
+            homes.variable("COPILOT_CLI").is_some()
+                && payload["hook_event_name"].is_string()
+                && payload["transcript_path"].is_null()
         },
         ..Dialect::USUAL
     },

@@ -108,7 +108,13 @@ fn message(entry: &Json) -> Option<Message> {
             .string()
             .map_or(from.get("is_bot").is_true(), |bot| bot == id)
     });
-    let text = source.any(&["text", "caption"]).string()?;
+    let plain = source.any(&["text", "caption"]).string();
+    let plain = plain.map(|text| if is_own { without_html(&text) } else { text });
+    let lines: Vec<_> = plain
+        .into_iter()
+        .chain(ctx_event::telegram::extra_lines(&source))
+        .collect();
+    let text = Some(lines.join("\n")).filter(|text| !text.is_empty())?;
     let names: Vec<_> = ["first_name", "last_name", "title"]
         .iter()
         .filter_map(|key| from.get(key).string())
@@ -117,8 +123,7 @@ fn message(entry: &Json) -> Option<Message> {
         Some(source.get("message_thread_id")).filter(|_| source.get("is_topic_message").is_true());
     Some(Message {
         author: names.join(" ").trim_end_matches(" (you)").to_owned(),
-        text: ctx_text::marker::strip(&if is_own { without_html(&text) } else { text })
-            .into_owned(),
+        text: ctx_text::marker::strip(&text).into_owned(),
         at: Timestamp::from_second(source.get("date").int()?).ok()?,
         speaker: match from.get("is_bot").is_true() {
             _ if is_own => Speaker::Agent,

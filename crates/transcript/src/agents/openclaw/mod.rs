@@ -22,7 +22,7 @@ pub use posts::{Post, posts};
 use crate::discover::entries;
 use crate::spec::{Checked, Database, Format, Mechanism, Spec, Wiring};
 use crate::tools::Tool;
-use crate::{Found, Homes, Scope};
+use crate::{Found, Homes, Scope, document};
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -155,35 +155,43 @@ pub fn settings_path(homes: &Homes, state: &Path) -> PathBuf {
 }
 
 fn configured_workspace(homes: &Homes, state: &Path) -> Option<PathBuf> {
-    let text = ctx_text::file::read_text(&settings_path(homes, state)).ok()?;
-    let settings = jsonc_parser::cst::CstRootNode::parse(&text, &Default::default())
-        .ok()?
-        .object_value()?;
-    let agent = settings
-        .object_value("agents")
-        .and_then(|agents| agents.object_value("defaults"))
-        .or_else(|| settings.object_value("agent"))?;
-    Some(
-        homes.expand(
-            &agent
-                .get("workspace")?
-                .value()?
-                .as_string_lit()?
-                .decoded_value()
-                .ok()?,
-        ),
-    )
+    let settings = document::settings(&settings_path(homes, state));
+    let agents = [&settings["agents"]["defaults"], &settings["agent"]];
+    let folder = agents
+        .iter()
+        .find_map(|agent| agent["workspace"].as_str())?;
+    Some(homes.expand(folder))
+}
+
+/// The folders to which the settings move agents' databases.
+fn moved_agent_folders(homes: &Homes, state: &Path) -> Vec<PathBuf> {
+    let settings = document::settings(&settings_path(homes, state));
+    let named = settings["agents"]["entries"]
+        .as_object()
+        .into_iter()
+        .flat_map(|it| it.values());
+    let listed = settings["agents"]["list"].as_array().into_iter().flatten();
+    let folders = named
+        .chain(listed)
+        .filter_map(|agent| agent["agentDir"].as_str());
+    let folders = folders.chain(homes.variable("OPENCLAW_AGENT_DIR"));
+    folders
+        .map(|folder| state.join(homes.expand(folder)))
+        .collect()
 }
 
 fn find(homes: &Homes, _: &Scope, found: &mut Found) {
-    for agents in state_folders(homes)
-        .iter()
-        .map(|state| state.join("agents"))
-    {
-        for (_, agent) in entries(&agents).filter(|_| agents.exists()) {
+    for state in state_folders(homes) {
+        let mut folders = moved_agent_folders(homes, &state);
+        for (_, agent) in entries(&state.join("agents")) {
             found.look(&agent);
-            found.add_rows(&SPEC, &agent.join("agent/openclaw-agent.sqlite"));
             files::find(&agent, found);
+            folders.push(agent.join("agent"));
+        }
+        folders.sort();
+        folders.dedup();
+        for folder in folders {
+            found.add_rows(&SPEC, &folder.join("openclaw-agent.sqlite"));
         }
     }
 }

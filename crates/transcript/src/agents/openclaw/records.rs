@@ -24,7 +24,22 @@ pub(in crate::agents) const FORMAT: Format = Format {
 };
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Records;
+pub(super) struct Records {
+    turn: Turn,
+    /// The line of the first message, to which a rewind with no target goes back.
+    first_line: Option<usize>,
+}
+
+/// Who started the turn under way.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Turn {
+    #[default]
+    Persons,
+    /// A scheduled job or another session, whose news the agent may pass on as its answer.
+    Machines,
+    /// A heartbeat, a memory flush or a runtime event, which says nothing of a person's request.
+    Chore,
+}
 
 impl Decoder for Records {
     fn record(&mut self, record: &Json, out: &mut Out) {
@@ -35,6 +50,9 @@ impl Decoder for Records {
         }
         let message = record.get("message");
         let (kind, role) = (record.get("type").word(), message.get("role").word());
+        if kind == "message" {
+            self.first_line.get_or_insert(out.memory.cite.line);
+        }
         out.node(&id, parent.as_deref(), |out| match (&*kind, &*role) {
             ("session", _) => {
                 if !id.is_empty() {
@@ -49,8 +67,13 @@ impl Decoder for Records {
             // The user left a branch through `/tree`, and had it summed up.
             ("branch_summary", _) => out.rewind_to_node(parent.as_deref().unwrap_or_default()),
             ("reset", _) => out.tell(What::Reset),
-            ("message", "user") => user(&message, out),
-            ("message", "assistant") => assistant(&message, out),
+            ("leaf", _) => match (record.get("targetId"), self.first_line) {
+                (Json::Raw("null"), Some(line)) => out.rewind(line),
+                (target, _) => out.rewind_to_node(&target.word()),
+            },
+            ("message", "user") => self.turn = user(&message, out),
+            ("message", _) if self.turn == Turn::Chore => self.turn = chore(&message, out),
+            ("message", "assistant") => assistant(&message, self.turn, out),
             ("message", "toolResult") => result(&message, out),
             _ => {}
         });
@@ -63,7 +86,7 @@ fn without_skill_body(text: &str) -> Option<String> {
     Some(format!("/skill:{} {words}", tags::attribute(text, "name")?))
 }
 
-fn user(message: &Json, out: &mut Out) {
+fn user(message: &Json, out: &mut Out) -> Turn {
     let content = message.get("content");
     let opened = envelope::open(&content.text());
     if out.about().chat.is_none() {
@@ -72,12 +95,16 @@ fn user(message: &Json, out: &mut Out) {
     for (from, text) in &opened.context {
         out.post(from, text);
     }
-    if let Some(from) = opened.machine.as_deref() {
-        return out.post(from, &opened.text);
-    }
     let provenance = message.get("provenance").get("kind");
-    if provenance.exists() && !provenance.is("external_user") {
-        return out.post("another session", &opened.text);
+    if opened.machine.as_deref() == Some(envelope::GATEWAY) || provenance.is("internal_system") {
+        return Turn::Chore;
+    }
+    if opened.machine.is_some() || (provenance.exists() && !provenance.is("external_user")) {
+        out.post(
+            opened.machine.as_deref().unwrap_or("another session"),
+            &opened.text,
+        );
+        return Turn::Machines;
     }
 
     let meta = message.get("__openclaw").open();
@@ -95,23 +122,40 @@ fn user(message: &Json, out: &mut Out) {
         IMAGE_ONLY.clone_into(&mut text);
     }
     out.user(&text, sender.or(opened.sender).as_ref());
+    Turn::Persons
 }
 
-fn assistant(message: &Json, out: &mut Out) {
-    let (content, stop) = (message.get("content"), message.get("stopReason").word());
-    let text = content.text();
-    let text = text
-        .trim()
+fn words_of(message: &Json) -> String {
+    let text = message.get("content").text();
+    text.trim()
         .trim_start_matches("[[reply_to_current]]")
-        .trim();
+        .trim()
+        .to_owned()
+}
+
+/// Only what a chore ends by saying reaches the chat. Returns whose turn it is after `message`.
+fn chore(message: &Json, out: &mut Out) -> Turn {
+    if !message.get("role").is("assistant") || message.get("stopReason").is("toolUse") {
+        return Turn::Chore;
+    }
+    let text = words_of(message);
+    if !SILENCE.iter().any(|token| text.contains(token)) {
+        out.post("the agent, unasked", &text);
+    }
+    Turn::Machines
+}
+
+fn assistant(message: &Json, turn: Turn, out: &mut Out) {
+    let (content, stop) = (message.get("content"), message.get("stopReason").word());
+    let text = &*words_of(message);
     if message.get("model").is("delivery-mirror") {
         return mirror(message, text, out);
     }
 
-    if SILENCE.contains(&text) {
-        out.end_turn(Ending::Finished);
-    } else {
+    if !SILENCE.contains(&text) {
         out.reply(text, matches!(&*stop, "stop" | ""));
+    } else if turn == Turn::Persons {
+        out.end_turn(Ending::Finished);
     }
     for part in content.items() {
         if part.get("type").is("toolCall") {

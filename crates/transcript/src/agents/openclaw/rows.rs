@@ -79,7 +79,8 @@ pub(super) fn sessions(db: &Connection, path: &Path) -> rusqlite::Result<Vec<Sou
             row.get::<_, i64>(4)?.unsigned_abs(),
         ))
     })?;
-    rows.collect()
+    // One bad row hides no other session.
+    Ok(rows.flatten().collect())
 }
 
 pub(super) fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
@@ -88,11 +89,11 @@ pub(super) fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
         record_columns(db)?
     ))?;
     let mut rows = query.query([out.about().id.clone()])?;
+    let mut decoder = Records::default();
     while let Some(row) = rows.next()? {
-        out.memory.cite.line += 1;
-        out.memory.coverage.records += 1;
+        out.next_row(None);
         let is_whole = lines::records(&record(row, 0), SPEC.format.eager, &mut |record| {
-            Records.record(record, out);
+            decoder.record(record, out);
         });
         out.memory.coverage.damaged += usize::from(!is_whole);
     }
