@@ -36,7 +36,12 @@ fn the_four_tools_work_and_none_can_allow_private_chats() {
                 .map(|tool| tool.name)
                 .collect();
             names.sort();
-            assert_eq!(names, ["handover", "recall", "remember", "search", "show"]);
+            assert_eq!(
+                names,
+                [
+                    "blame", "handover", "log", "recall", "remember", "search", "show"
+                ]
+            );
             let call = async |name: &'static str, arguments: Value| {
                 let request = CallToolRequestParams::new(name)
                     .with_arguments(arguments.as_object().unwrap().clone());

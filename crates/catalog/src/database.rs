@@ -15,7 +15,8 @@ const FILE: &str = "catalog.sqlite";
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS sources (key TEXT PRIMARY KEY, folder TEXT NOT NULL, entry BLOB);
     CREATE INDEX IF NOT EXISTS sources_by_folder ON sources (folder, key);
-    CREATE TABLE IF NOT EXISTS folds (key TEXT PRIMARY KEY, digest BLOB, progress BLOB);";
+    CREATE TABLE IF NOT EXISTS folds (key TEXT PRIMARY KEY, digest BLOB, progress BLOB);
+    CREATE TABLE IF NOT EXISTS trails (key TEXT PRIMARY KEY, trail BLOB);";
 
 /// The values that a source can have.
 #[derive(Clone, Copy)]
@@ -23,6 +24,8 @@ pub(crate) enum Column {
     Entry,
     Digest,
     Progress,
+    /// It is written apart from a [`Row`].
+    Trail,
 }
 
 impl Column {
@@ -31,6 +34,7 @@ impl Column {
             Self::Entry => "SELECT entry FROM sources WHERE key = ?1",
             Self::Digest => "SELECT digest FROM folds WHERE key = ?1",
             Self::Progress => "SELECT progress FROM folds WHERE key = ?1",
+            Self::Trail => "SELECT trail FROM trails WHERE key = ?1",
         }
     }
 }
@@ -231,6 +235,20 @@ impl Database {
         });
     }
 
+    /// Stores each trail under its key.
+    pub fn write_trails(&self, trails: &[(String, impl Serialize)]) {
+        self.with(true, |connection| {
+            let change = connection.transaction()?;
+            for (key, trail) in trails {
+                change.execute(
+                    "REPLACE INTO trails VALUES (?1, ?2)",
+                    (key, seal(key, trail)),
+                )?;
+            }
+            change.commit()
+        });
+    }
+
     /// The keys of the sources whose folder starts with one of `roots`; of all, if there are none.
     pub fn keys_below(&self, roots: &[PathBuf]) -> Vec<String> {
         let mut starts: Vec<_> = roots.iter().map(|root| root.to_string_lossy()).collect();
@@ -263,6 +281,7 @@ impl Database {
                 tracing::debug!(key, "forgetting a deleted session");
                 change.execute("DELETE FROM sources WHERE key = ?1", [key])?;
                 change.execute("DELETE FROM folds WHERE key = ?1", [key])?;
+                change.execute("DELETE FROM trails WHERE key = ?1", [key])?;
             }
             change.commit()
         });

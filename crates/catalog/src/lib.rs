@@ -8,6 +8,7 @@
 mod database;
 mod fingerprint;
 mod fold;
+mod trails;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -24,7 +24,7 @@ CTX_PAGER, PAGER, NO_COLOR           set how a terminal shows the output\n  \
 SLACK_BOT_TOKEN, DISCORD_BOT_TOKEN   let channels be read live\n\n\
 Files:\n  .context/                   the project's handovers, notes and config.toml\n  \
 ~/.config/ctx/config.toml   your own settings\n  ~/.cache/ctx/               the search index and the catalog of sessions\n  \
-~/.local/share/ctx/         your dismissals and adoptions"
+~/.local/share/ctx/         your kept sessions, dismissals and adoptions"
 )]
 pub struct Cli {
     #[command(flatten)]

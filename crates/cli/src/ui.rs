@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
-use ctx_text::clean;
+use ctx_text::{clean, clean_strings};
 use ctx_transcript::Homes;
 use owo_colors::OwoColorize;
 use serde::Serialize;
@@ -64,16 +64,6 @@ pub fn redact_panics() {
     std::panic::set_hook(Box::new(|panic| {
         let _ = writeln!(io::stderr(), "Error: ctx {}", message(&panic.to_string()));
     }));
-}
-
-/// Passes every string in `value` through the gate.
-pub fn clean_strings(value: &mut Value) {
-    match value {
-        Value::String(text) => *text = clean(text).into_owned(),
-        Value::Array(items) => items.iter_mut().for_each(clean_strings),
-        Value::Object(fields) => fields.values_mut().for_each(clean_strings),
-        _ => {}
-    }
 }
 
 /// `value` as JSON with its schema number, and with every string cleaned.
@@ -205,6 +195,12 @@ impl Ui {
             "warning:".yellow().bold(),
             message(text)
         ));
+    }
+
+    pub fn warn_all(&self, texts: &[String]) {
+        for text in texts {
+            self.warn(text);
+        }
     }
 
     pub fn error(&self, text: &str) {

@@ -18,6 +18,7 @@ mod plan;
 mod promises;
 mod runs;
 mod todos;
+pub mod trail;
 mod turn;
 mod words;
 

@@ -41,7 +41,8 @@ impl Story {
             tool: "Bash",
             action: &Action::Shell(line.to_owned()),
             folder: None,
-            input: Lazy(&|_| String::new()),
+            input: Lazy::EMPTY,
+            added: Lazy::EMPTY,
         };
         self.step(What::Call(call)).step(What::Result {
             call: "",
@@ -56,7 +57,8 @@ impl Story {
             tool: "Bash",
             action: &Action::Shell(line.to_owned()),
             folder: None,
-            input: Lazy(&|_| String::new()),
+            input: Lazy::EMPTY,
+            added: Lazy::EMPTY,
         };
         let (id, job) = (call.id, "b1");
         self.step(What::Call(call))

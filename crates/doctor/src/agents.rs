@@ -95,10 +95,16 @@ fn retention(around: &Surroundings, spec: &Spec, sessions: &[Source]) -> Option<
     let retention = spec.retention.as_ref()?;
     let (days, key) = (retention.days, retention.key);
     let near = SignedDuration::from_hours((days - DAYS_OF_NOTICE) * 24);
-    if !sessions
-        .iter()
-        .any(|it| around.now.duration_since(it.modified) > near)
-    {
+    let is_kept = |source: &Source| {
+        let copy = |source| ctx_transcript::kept::path_of(around.homes, &source);
+        source
+            .clone()
+            .identified()
+            .map(copy)
+            .is_ok_and(|path| path.exists())
+    };
+    let is_at_risk = |it: &Source| around.now.duration_since(it.modified) > near && !is_kept(it);
+    if !sessions.iter().any(is_at_risk) {
         return None;
     }
     let settings = (retention.file)(around.homes);

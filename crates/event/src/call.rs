@@ -16,7 +16,7 @@ pub struct Call {
 }
 
 /// What a call does.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Action {
     /// Runs this command line.
     Shell(String),
@@ -79,7 +79,7 @@ pub enum Status {
 }
 
 /// One item of an agent's todo list.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Todo {
     /// What is to be done.
     pub text: String,

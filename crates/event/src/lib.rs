@@ -164,7 +164,7 @@ pub enum Kind {
 }
 
 /// A person in a chat.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Sender {
     /// The platform's id for them.
     pub id: String,
@@ -173,7 +173,7 @@ pub struct Sender {
 }
 
 /// How a turn ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Ending {
     /// The agent had said all that it meant to.
     Finished,

@@ -39,6 +39,9 @@ pub enum Extent {
 }
 
 impl Lazy<'_> {
+    /// No text.
+    pub const EMPTY: Self = Lazy(&|_| String::new());
+
     /// Decodes the text.
     pub fn read(self) -> String {
         self.0(Extent::Whole)
@@ -161,6 +164,8 @@ pub struct Call<'a> {
     pub folder: Option<&'a str>,
     /// Every text in its arguments.
     pub input: Lazy<'a>,
+    /// The lines that an edit puts into its files, as far as its arguments tell.
+    pub added: Lazy<'a>,
 }
 
 impl Event {
@@ -201,6 +206,7 @@ impl Event {
                     action: &call.action,
                     folder: None,
                     input: Lazy(&|_| call.input.clone()),
+                    added: Lazy::EMPTY,
                 };
                 tell(self.line, self.at, What::Call(step));
                 if let Some(outcome) = &call.outcome {

@@ -1,13 +1,14 @@
 //! What a message asks for. The rules are here; the phrases, in every language, are data in `phrases/`.
 
 mod message;
+mod pasted;
 mod phrases;
 mod terms;
 mod work;
 
 use message::Message;
 use phrases::List;
-pub use terms::{all_terms, is_stop_word, is_unspaced, key_terms};
+pub use terms::{all_terms, is_distinctive, is_stop_word, is_unspaced, key_terms};
 pub use work::{Agreement, Clause, Stance, agreement, clauses};
 
 /// Why a message implies context that the agent may not have.
@@ -48,11 +49,59 @@ pub fn trigger(text: &str) -> Option<Trigger> {
         || (is_vague && says(List::ContinueWith))
     {
         Some(Trigger::Continuation)
-    } else if says(List::Past) || (is_vague && says(List::Status)) {
+    } else if says(List::Past)
+        || (is_vague && says(List::Status))
+        || referent_in(&message).is_some()
+    {
         Some(Trigger::Reference)
     } else {
         None
     }
+}
+
+/// What a short order such as "merge the PR" takes for known. This type is internal and offers no
+/// stable interface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Referent {
+    /// "The PR".
+    PullRequest,
+    /// "The issue".
+    Issue,
+    /// "The branch".
+    Branch,
+}
+
+/// The thing that `text` speaks of without saying which one it means.
+pub fn referent(text: &str) -> Option<Referent> {
+    referent_in(&Message::new(text))
+}
+
+fn referent_in(message: &Message) -> Option<Referent> {
+    const SHORT: usize = 12;
+    if message.len() > SHORT || message.names_something() {
+        return None;
+    }
+    let lists = [
+        (List::ThePullRequest, Referent::PullRequest),
+        (List::TheIssue, Referent::Issue),
+        (List::TheBranch, Referent::Branch),
+    ];
+    let found = lists.into_iter().find(|(list, _)| message.has(*list));
+    found.map(|(_, referent)| referent)
+}
+
+/// Whether `text` speaks of another day or another conversation, which a live session does not
+/// hold merely by being live.
+pub fn looks_elsewhere(text: &str) -> bool {
+    Message::new(text).has(List::Elsewhere)
+}
+
+/// Whether `text` asks for work on the code, rather than to go on or to commit, push or merge it.
+pub fn asks_for_a_change(text: &str) -> bool {
+    const SHORT: usize = 200;
+    let is_command = text.starts_with(['/', '$']) && !text.trim().contains(' ');
+    let subject = || terms::terms_without(text, &["stop-words", "shipping-words"]);
+    text.len() > SHORT || (is_substantive(text) && !is_command && !subject().is_empty())
 }
 
 /// Compiles the lists that [`is_substantive`] and [`force`] need, so that an idle thread can do that.

@@ -100,7 +100,10 @@ impl Message {
                     .split_once('.')
                     .is_some_and(|(_, end)| end.starts_with(char::is_alphabetic))
         };
-        let mut clauses = split(&unquoted(&text), phrases::respell);
+        let mut clauses = split(
+            &crate::pasted::without_output(&unquoted(&text)),
+            phrases::respell,
+        );
         for clause in &mut clauses {
             clause.truncate(
                 phrases::find(List::Title, clause).map_or(clause.len(), |found| found.end),

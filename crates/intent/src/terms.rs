@@ -9,8 +9,14 @@ pub fn is_unspaced(c: char) -> bool {
 }
 
 fn set(name: &str) -> &'static HashSet<&'static str> {
-    const NAMES: [&str; 3] = ["stop-words", "asking-words", "work-words"];
-    static SETS: [OnceLock<HashSet<&str>>; 3] = [const { OnceLock::new() }; 3];
+    const NAMES: [&str; 5] = [
+        "stop-words",
+        "asking-words",
+        "work-words",
+        "shipping-words",
+        "plain-words",
+    ];
+    static SETS: [OnceLock<HashSet<&str>>; 5] = [const { OnceLock::new() }; 5];
     let n = NAMES.iter().position(|known| *known == name).unwrap_or(0);
     SETS[n].get_or_init(|| {
         crate::phrases::lines(NAMES[n])
@@ -22,6 +28,23 @@ fn set(name: &str) -> &'static HashSet<&'static str> {
 /// Whether a lower-case word is too common to search for.
 pub fn is_stop_word(word: &str) -> bool {
     set("stop-words").contains(word)
+}
+
+/// Whether a key term names a subject, so that an answer cannot do without it. Everyday verbs and
+/// adjectives do not, nor do the pairs that a script without spaces is cut into.
+pub fn is_distinctive(term: &str) -> bool {
+    const ENDINGS: [&str; 6] = ["", "s", "es", "ed", "ing", "ly"];
+    let is_listed = |word: &str| set("plain-words").contains(word);
+    let is_plain = |stem: &str| {
+        // "Using" has lost an "e", and "stopped" has doubled its "p".
+        let undoubled = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))];
+        let has_ending = stem.len() < term.len();
+        is_listed(stem) || (has_ending && (is_listed(&format!("{stem}e")) || is_listed(undoubled)))
+    };
+    let mut stems = ENDINGS
+        .iter()
+        .filter_map(|ending| term.strip_suffix(ending));
+    !term.starts_with(is_unspaced) && !stems.any(is_plain)
 }
 
 /// The distinct, lower-case words of `text` without stop words and without the words of asking ("any news on").

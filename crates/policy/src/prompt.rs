@@ -1,7 +1,7 @@
 //! What a prompt that implies missing context is answered with.
 
 use ctx_intent::Trigger;
-use ctx_recover::{Choice, Context, Readback, Recall, Result};
+use ctx_recover::{Choice, Context, Readback, Recall, Result, Wanted};
 use ctx_text::marker;
 
 use crate::{Hook, READBACK, budget};
@@ -38,13 +38,42 @@ impl Hook<'_> {
 
         let context = self.shared.context()?;
         let choice = ctx_recover::choose(context, &self.own())?;
+        if let Some(referent) =
+            ctx_intent::referent(&prompt).filter(|_| trigger == Trigger::Reference)
+        {
+            let meant = ctx_recover::referent(context, &choice, referent, &prompt);
+            return Ok(meant.filter(|_| self.marks.tell(&format!("{referent:?}"))));
+        }
+        let looks_elsewhere = ctx_intent::looks_elsewhere(&prompt);
         if names_a_subject(trigger, &prompt) {
             let recall = ctx_recover::recall_from(context, &prompt, &choice)?;
             if recall.is_about_its_terms() {
                 return Ok(self.unseen_hits(context, recall));
             }
         }
+        if looks_elsewhere && let Some(id) = choice.own_id_if_of_today(context.clock) {
+            let earlier = || ctx_recover::choose(context, &Wanted::Before { id: id.to_owned() });
+            return self.earlier_session_once(context, earlier);
+        }
         self.readback_once(context, trigger, choice.is_own(), || Ok(choice))
+    }
+
+    /// The short readback of the session before this one, unless it has been told.
+    fn earlier_session_once(
+        &mut self,
+        context: Context,
+        choose: impl FnOnce() -> Result<Choice>,
+    ) -> Result<Option<String>> {
+        if !self.marks.tell("the session before") {
+            return Ok(None);
+        }
+        let choice = choose()?;
+        if !choice.has_session() {
+            return Ok(None);
+        }
+        Ok(Some(
+            Readback::gather(context, || Ok(choice))?.render_short(budget(context)),
+        ))
     }
 
     /// The hits that the session can neither see nor has been told. If it can see one, it needs none.

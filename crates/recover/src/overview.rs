@@ -70,8 +70,10 @@ impl OpenSession {
             candidate.state(clock),
             shell_word(ctx_event::short_id(&source.about.id)),
         );
-        let can_resume =
-            source.spec().resume_command().is_some() && state != State::Running && has_folder;
+        let can_resume = source.spec().resume_command().is_some()
+            && !source.is_kept()
+            && state != State::Running
+            && has_folder;
         Self {
             agent: source.agent().id,
             agent_name: source.agent().name,

@@ -4,9 +4,11 @@
 //! a clean filter that those settings define, such as Git LFS's, which may itself do either.
 
 mod history;
+pub mod log;
 mod origins;
 mod patch;
 mod rewrites;
+mod shallow;
 mod staged;
 mod status;
 

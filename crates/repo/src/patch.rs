@@ -56,8 +56,8 @@ impl Patch {
     }
 }
 
-fn changed_lines(git: &gix::Repository, blobs: Blobs) -> Vec<LineChange> {
-    let [old, new] = blobs.map(|id| {
+fn texts(git: &gix::Repository, blobs: Blobs) -> [Vec<u8>; 2] {
+    blobs.map(|id| {
         let Some(id) = id else { return Vec::new() };
         let fits = git
             .find_header(id)
@@ -65,7 +65,23 @@ fn changed_lines(git: &gix::Repository, blobs: Blobs) -> Vec<LineChange> {
         let blob = fits.then(|| git.find_blob(id).ok()).flatten();
         // A submodule or a large file stands as one line, which is its id.
         blob.map_or_else(|| id.to_string().into_bytes(), |mut blob| blob.take_data())
-    });
+    })
+}
+
+/// What `key` makes of each distinct line that the new blob has and the old one lacks.
+pub(crate) fn added_lines<K>(
+    git: &gix::Repository,
+    blobs: Blobs,
+    key: fn(&[u8]) -> Option<K>,
+) -> Vec<K> {
+    let [old, new] = texts(git, blobs);
+    let mut known: foldhash::HashSet<_> = old.lines().map(<[u8]>::trim_ascii).collect();
+    let added = new.lines().filter(|line| known.insert(line.trim_ascii()));
+    added.filter_map(key).collect()
+}
+
+fn changed_lines(git: &gix::Repository, blobs: Blobs) -> Vec<LineChange> {
+    let [old, new] = texts(git, blobs);
     let mut counts: HashMap<&[u8], isize> = HashMap::new();
     for (text, sign) in [(&old, -1), (&new, 1)] {
         for line in text.lines().map(<[u8]>::trim_ascii) {

@@ -1,9 +1,10 @@
 //! What is searched: sessions, notes and chat exports, each as a series of passages.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ctx_channel::Export;
-use ctx_event::{Chat, Event, Kind, Speaker, Status};
+use ctx_event::{Action, Call, Chat, Event, Kind, Speaker, Status};
 use ctx_transcript::{Detail, Position, Scope, Source};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -80,6 +81,8 @@ pub(crate) const EXPORT_KEY: &str = " chats of an export";
 pub(crate) struct Label {
     pub agent: Option<String>,
     pub session: Option<String>,
+    /// The session that this one was forked from, however indirectly, or else its own id.
+    pub family: Option<String>,
     pub folder: Option<PathBuf>,
     pub channel: Option<String>,
     pub private: bool,
@@ -165,6 +168,11 @@ impl Item {
                 let label = Label {
                     agent: Some(source.agent().id.to_owned()),
                     session: Some(ctx_text::brief(&source.about.id, 200)),
+                    family: Some(
+                        source
+                            .forked_from()
+                            .unwrap_or_else(|| source.about.id.clone()),
+                    ),
                     folder: source.about.folder.clone(),
                     channel: source
                         .about
@@ -209,13 +217,15 @@ impl Item {
                 let mut damaged = 0;
                 let end = source.scan(start, detail, |part| {
                     damaged += part.coverage.damaged;
-                    let events = part.events.into_iter();
-                    each(
-                        events
-                            .flat_map(|event| passages(event, detail))
-                            .flatten()
-                            .collect(),
-                    );
+                    let mut edited = HashSet::new();
+                    let is_new = |event: &Event| is_first_of_its_turn(event, &mut edited);
+                    let mut events = part.events;
+                    if detail == Detail::Brief {
+                        events.retain(is_new);
+                    }
+                    let events = events.into_iter();
+                    let passages = events.flat_map(|event| passages(event, detail));
+                    each(passages.flatten().collect());
                 });
                 let (path, lines) = (source.path.display(), ctx_text::count(damaged, "line"));
                 let skipped =
@@ -276,7 +286,32 @@ fn scan_export(
     read.map_err(|error| error.to_string())
 }
 
-/// A brief read gives messages, commands and error lines; a full one, everything.
+/// False for an edit of files that its turn has `edited` already, which would only repeat a hit.
+fn is_first_of_its_turn(event: &Event, edited: &mut HashSet<Vec<String>>) -> bool {
+    match &event.kind {
+        Kind::User { .. } => edited.clear(),
+        Kind::Call(call) if call.status() == Some(Status::Ok) => {
+            if let Action::Edit(paths) = &call.action {
+                return edited.insert(paths.clone());
+            }
+        }
+        _ => {}
+    }
+    true
+}
+
+/// A command line, or the files that an edit changed.
+fn what_was_done(call: &Call) -> String {
+    match &call.action {
+        Action::Shell(line) => line.clone(),
+        Action::Edit(_) if matches!(call.status(), Some(Status::Ok | Status::Unknown)) => {
+            call.describe()
+        }
+        _ => String::new(),
+    }
+}
+
+/// A brief read gives messages, commands, edited files and error lines; a full one, everything.
 fn passages(event: Event, detail: Detail) -> [Option<Passage>; 2] {
     let passage = |role, text: String| {
         (!text.is_empty()).then_some(Passage {
@@ -315,7 +350,7 @@ fn passages(event: Event, detail: Detail) -> [Option<Passage>; 2] {
                         .map(|outcome| std::mem::take(&mut outcome.output)),
                 ),
                 Detail::Brief => (
-                    call.command().unwrap_or_default().to_owned(),
+                    what_was_done(&call),
                     (call.status() == Some(Status::Failed))
                         .then(|| call.error_line())
                         .flatten()

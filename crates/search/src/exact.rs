@@ -14,8 +14,11 @@ use crate::{Error, Hit, Result, Results};
 
 fn newest_first(hits: &mut Vec<Hit>, limit: usize) {
     hits.sort_by_key(|hit| Reverse((hit.at, hit.line)));
-    hits.dedup_by(|next, kept| next.repeats(kept));
-    hits.truncate(limit);
+    for hit in std::mem::take(hits) {
+        if hits.len() < limit && !hits.iter().any(|kept| hit.repeats(kept)) {
+            hits.push(hit);
+        }
+    }
 }
 
 fn hits_in(

@@ -42,6 +42,8 @@ pub struct Hit {
     pub after: Vec<Passage>,
     #[serde(skip)]
     key: String,
+    #[serde(skip)]
+    family: Option<String>,
 }
 
 /// The hits of one search, and what the search could not cover.
@@ -123,15 +125,29 @@ impl Hit {
             before: Vec::new(),
             after: Vec::new(),
             key: item.key().into_owned(),
+            family: label.family.clone(),
         }
+    }
+
+    /// A hit that was found by other means than its words. This function is internal and offers no
+    /// stable interface.
+    pub fn at(item: &Item, passage: Passage) -> Self {
+        let label = item
+            .identified()
+            .map(|(_, label)| label)
+            .unwrap_or_default();
+        let text = ctx_text::clean(&passage.text).into_owned();
+        Self::new(item, &label, Passage { text, ..passage }, &[])
     }
 
     /// Checkpoints, forks and resumed sessions hold copies of a message.
     pub(crate) fn repeats(&self, other: &Self) -> bool {
-        self.text == other.text
-            && self.at == other.at
-            && self.role != Role::Note
-            && (self.at.is_some() || self.session == other.session)
+        let is_same_time =
+            self.at == other.at && (self.at.is_some() || self.session == other.session);
+        // Some forks stamp their copies with new times.
+        let is_forked =
+            self.family.is_some() && self.family == other.family && self.session != other.session;
+        self.text == other.text && self.role != Role::Note && (is_same_time || is_forked)
     }
 }
 

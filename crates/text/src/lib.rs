@@ -33,6 +33,18 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Passes every string in `value` through the gate. This function is internal and offers no stable
+/// interface.
+pub fn clean_strings(value: &mut serde_json::Value) {
+    use serde_json::Value;
+    match value {
+        Value::String(text) => *text = clean(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(clean_strings),
+        Value::Object(fields) => fields.values_mut().for_each(clean_strings),
+        _ => {}
+    }
+}
+
 /// Builds what the first [`clean`] would have to, so that an idle thread can do that.
 pub fn prepare() {
     secrets::find("");

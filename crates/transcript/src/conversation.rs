@@ -129,7 +129,8 @@ impl Events {
                 tool: "",
                 action: &Action::Other(String::new()),
                 folder: None,
-                input: step::Lazy(&|_| String::new()),
+                input: step::Lazy::EMPTY,
+                added: step::Lazy::EMPTY,
             };
             self.call(&unknown, step);
         }

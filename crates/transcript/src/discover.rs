@@ -214,6 +214,7 @@ fn fill(mut found: Found, specs: &[&Spec], homes: &Homes, scope: &Scope) -> Foun
         (spec.find)(homes, scope, &mut found);
     }
     found.sources.retain(|source| source.size > 0);
+    crate::kept::add_missing(&mut found, specs, homes, scope);
     found
         .sources
         .sort_by_cached_key(|source| Reverse(source.modified));

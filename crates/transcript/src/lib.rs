@@ -5,6 +5,7 @@
 //! those steps into a conversation. What a file holds never makes a read fail: damage is skipped
 //! and counted.
 
+mod added;
 mod agents;
 mod ahead;
 mod cloned;
@@ -17,6 +18,7 @@ mod discover;
 mod document;
 mod editors;
 mod homes;
+pub mod kept;
 mod lines;
 mod listing;
 pub mod reader;

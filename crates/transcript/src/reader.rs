@@ -72,7 +72,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// A reader at the start of the session.
     pub fn new(source: &'a Source) -> Result<Self> {
-        let decoder = (source.spec.format.decoder)(None);
+        let decoder = (source.format().decoder)(None);
         let mut reader = Self {
             source,
             parts: vec![(source.path.clone(), u64::MAX)],
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
                 offset: cursor.offset,
                 line: cursor.line,
             },
-            decoder: (source.spec.format.decoder)(Some(&cursor.decoder))?,
+            decoder: (source.format().decoder)(Some(&cursor.decoder))?,
             memory: cursor.memory,
             ..reader
         })
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
 
     fn find_earlier_parts(&mut self) {
         loop {
-            let gap = match (self.source.spec.format.earlier_part)(&self.parts[0].0) {
+            let gap = match (self.source.format().earlier_part)(&self.parts[0].0) {
                 Ok(None) => return,
                 Ok(Some(part)) if self.parts.len() < MAX_PARTS => {
                     self.parts.insert(0, part);
@@ -265,6 +265,14 @@ impl<'a> Reader<'a> {
         cite.source = self.part;
         (cite.line, cite.offset) = (self.position.line + 1, self.position.offset);
 
+        if self.source.is_kept() {
+            let is_header = self.position.offset == 0;
+            if !is_header {
+                crate::kept::replay(line, &mut self.memory, sink);
+            }
+            return;
+        }
+
         let mut out = Out::new(spec, &mut self.memory, sink);
         let is_whole = lines::records(line, spec.format.eager, &mut |record| {
             out.memory.coverage.records += 1;
@@ -283,7 +291,7 @@ impl<'a> Reader<'a> {
             let read = (document.read)(self.source, &mut out);
             return read.map_err(|error| self.source.failed(error));
         }
-        let Some(rows) = &self.source.spec.format.database else {
+        let Some(rows) = &self.source.format().database else {
             return Ok(());
         };
         database::open(&self.source.path)

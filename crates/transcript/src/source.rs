@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::decode::{Memory, Out, Resumable, unknown_version};
 use crate::lines::{self, Lines};
 use crate::listing::{Listed, Stamp};
-use crate::spec::{self, Document, SPECS, Spec};
+use crate::spec::{self, Document, Format, SPECS, Spec};
 use crate::{Error, Result, cloned, database};
 
 /// A file says whose and where it is within this many bytes.
@@ -33,6 +33,7 @@ pub struct Source {
     pub(crate) spec: &'static Spec,
     pub(crate) is_filed_in_scope: bool,
     is_row: bool,
+    is_kept: bool,
     stamp: Option<Stamp>,
     identified: bool,
     recognised: bool,
@@ -62,10 +63,41 @@ impl Source {
             spec,
             is_filed_in_scope: false,
             is_row: false,
+            is_kept: false,
             stamp: Some(file.stamp),
             identified: false,
             recognised: false,
         }
+    }
+
+    /// The copy that `ctx session keep` made of a session.
+    pub(crate) fn kept(spec: &'static Spec, file: Listed, about: About) -> Self {
+        Self {
+            about,
+            is_kept: true,
+            identified: true,
+            recognised: true,
+            ..Self::file(spec, file)
+        }
+    }
+
+    /// Whether it is the copy that `ctx session keep` made, rather than its agent's own file.
+    pub fn is_kept(&self) -> bool {
+        self.is_kept
+    }
+
+    /// How it is stored. A kept copy has none of its agent's peculiarities.
+    pub(crate) fn format(&self) -> &'static Format {
+        if self.is_kept {
+            &Format::PLAIN
+        } else {
+            &self.spec.format
+        }
+    }
+
+    /// The id of the first session whose records this one repeats under new times, if it is a fork.
+    pub fn forked_from(&self) -> Option<String> {
+        (self.format().forked_from)(&self.path)
     }
 
     pub(crate) fn files(spec: &'static Spec, paths: Vec<PathBuf>) -> Vec<Self> {
@@ -95,6 +127,7 @@ impl Source {
             spec,
             is_filed_in_scope: false,
             is_row: true,
+            is_kept: false,
             stamp: None,
             identified: true,
             recognised: true,
@@ -112,6 +145,9 @@ impl Source {
     pub fn open(path: &Path) -> Result<Vec<Self>> {
         ctx_text::file::open(path).map_err(|error| Error::new(path, error))?;
         let path = std::path::absolute(path).map_err(|error| Error::new(path, error))?;
+        if crate::kept::is_copy(&path) {
+            return Ok(vec![crate::kept::open(&path)?]);
+        }
         if database::is_database(&path) {
             return Self::open_database(&path);
         }
@@ -169,7 +205,7 @@ impl Source {
     }
 
     pub(crate) fn document(&self) -> Option<&'static Document> {
-        self.spec.format.document_at(&self.path)
+        self.format().document_at(&self.path)
     }
 
     /// Whether it can only be read in one go, because its agent changes what it has written.
@@ -201,7 +237,7 @@ impl Source {
 
     /// Whether it only stands in for a session that is kept in another file.
     pub fn is_stub(&self) -> bool {
-        (self.spec.format.is_stub)(self)
+        (self.format().is_stub)(self)
     }
 
     /// Whether what was `read` of it suggests damage or an unknown format.

@@ -1,6 +1,7 @@
 //! One file per command. A command resolves its inputs, calls a library and prints the result.
 
 mod add;
+mod blame;
 mod channel;
 mod completions;
 mod doctor;
@@ -11,6 +12,7 @@ mod index;
 mod init;
 mod kb;
 mod kb_ingest;
+mod log;
 mod mcp;
 mod recall;
 mod remember;
@@ -36,6 +38,8 @@ pub enum Command {
     Resume(resume::Args),
     Recall(recall::Args),
     Search(search::Args),
+    Log(log::Args),
+    Blame(blame::Args),
     Index(index::Args),
     #[command(subcommand)]
     Session(session::Command),
@@ -93,6 +97,8 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Resume(args) => return resume::run(app, &args),
         Command::Recall(args) => recall::run(app, &args)?,
         Command::Search(args) => search::run(app, &args)?,
+        Command::Log(args) => log::run(app, &args)?,
+        Command::Blame(args) => blame::run(app, &args)?,
         Command::Index(args) => index::run(app, &args)?,
         Command::Session(command) => session::run(app, command)?,
         Command::Channel(command) => channel::run(app, command)?,

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use ctx_recover::{BUDGET, Context, Project, Readback, Wanted};
 use ctx_store::notes;
-use ctx_text::time::Since;
+use ctx_text::time::LocalSince;
 use ctx_transcript::openclaw;
 
 use crate::app::App;
@@ -22,7 +22,7 @@ pub struct Args {
     pub channel: crate::args::ChannelArgs,
     /// Recover nothing older than this: a length such as 3d, a date, or `all`
     #[arg(long, value_name = "WHEN")]
-    pub since: Option<Since>,
+    pub since: Option<LocalSince>,
     /// The most bytes to print [default: 9500]
     #[arg(long, value_name = "BYTES", value_parser = crate::args::budget)]
     pub budget: Option<usize>,
@@ -42,7 +42,7 @@ impl Args {
         let (clock, access) = (app.clock()?, app.access(project));
         let context = Context {
             access: Some(&access),
-            since: self.since.map(|since| since.start(clock.now)),
+            since: self.since.map(|since| since.start(&clock)),
             allow_private: self.allow_private,
             ..app.context(project, &clock)
         };

@@ -1,8 +1,11 @@
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ctx_recover::Project;
+use ctx_recover::provenance::{self, FileHit};
 use ctx_search::{Filter, Hit, Passage, Query, Results, Role};
-use ctx_text::time::{Clock, Since};
+use ctx_text::time::{Clock, LocalSince};
 use ctx_text::{brief, marker};
 
 use crate::app::App;
@@ -15,12 +18,15 @@ pub const DEFAULT_LIMIT: usize = 10;
 /// must occur as a phrase.
 #[derive(Default, clap::Args)]
 #[command(
-    after_help = "Examples:\n  ctx search why did we drop the cache\n  ctx search '\"dead letter\"' --all --since 2w\n  ctx search --exact 'E0502' --context 2"
+    after_help = "Examples:\n  ctx search why did we drop the cache\n  ctx search '\"dead letter\"' --all --since 2w\n  ctx search --exact 'E0502' --context 2\n  ctx search --file src/cart.py"
 )]
 pub struct Args {
     /// What to look for
-    #[arg(required = true)]
+    #[arg(required_unless_present = "file")]
     pub words: Vec<String>,
+    /// List the sessions that edited or read this file or folder, and that hold the words if any are given
+    #[arg(long, value_name = "PATH")]
+    pub file: Option<PathBuf>,
     /// Find this very text, in any letter case and in tool output too, newest first and without the index
     #[arg(long)]
     pub exact: bool,
@@ -32,7 +38,7 @@ pub struct Args {
     pub limit: usize,
     /// Find nothing older than this: a length such as 3d, or a date
     #[arg(long, value_name = "WHEN")]
-    pub since: Option<Since>,
+    pub since: Option<LocalSince>,
     /// Search only this agent's sessions
     #[arg(long, value_parser = super::session::agent_parser())]
     pub agent: Option<String>,
@@ -47,8 +53,96 @@ pub struct Args {
     pub allow_private: bool,
 }
 
+/// The hits of `--file`, in the shape of [`Results`].
+#[derive(serde::Serialize)]
+pub struct FileResults {
+    hits: Vec<FileHit>,
+    more: bool,
+    private_withheld: bool,
+    pub warnings: Vec<String>,
+}
+
+impl FileResults {
+    fn into_plain(self) -> Results {
+        Results {
+            hits: self.hits.into_iter().map(|found| found.hit).collect(),
+            more: self.more,
+            ..Results::default()
+        }
+    }
+}
+
 impl Args {
     pub fn search(&self, app: &App, project: &Project, clock: &Clock) -> Result<Results> {
+        self.search_up_to(self.limit, app, project, clock)
+    }
+
+    /// The sessions that touched the file at `path`.
+    pub fn search_file(
+        &self,
+        path: &Path,
+        app: &App,
+        project: &Project,
+        clock: &Clock,
+    ) -> Result<FileResults> {
+        /// The words are looked for among this many of their best hits.
+        const HITS_OF_WORDS: usize = 2_000;
+        let context = ctx_recover::Context {
+            since: self.since.map(|since| since.start(clock)),
+            allow_private: self.allow_private,
+            ..app.context(project, clock)
+        };
+        let provenance::FileHits { mut hits, warnings } =
+            provenance::touching(context, path, self.all);
+        hits.retain(|found| self.agent.is_none() || self.agent == found.hit.agent);
+        let mut private_withheld = false;
+        if !self.words.is_empty() {
+            let of_words = self.search_up_to(HITS_OF_WORDS, app, project, clock)?;
+            let rank = |found: &FileHit| {
+                of_words
+                    .hits
+                    .iter()
+                    .position(|hit| hit.session == found.hit.session)
+            };
+            hits.retain(|found| rank(found).is_some());
+            hits.sort_by_cached_key(rank);
+            private_withheld = of_words.private_withheld;
+        }
+        let more = hits.len() > self.limit;
+        hits.truncate(self.limit);
+        Ok(FileResults {
+            hits,
+            more,
+            private_withheld,
+            warnings,
+        })
+    }
+
+    pub fn render_file(
+        &self,
+        results: FileResults,
+        project: &Project,
+        clock: &Clock,
+        caller: Caller,
+    ) -> String {
+        if results.hits.is_empty() && !results.more {
+            let with_words = if self.words.is_empty() {
+                ""
+            } else {
+                " with these words"
+            };
+            return format!("No session{with_words} edited or read it.\n");
+        }
+        self.render(&results.into_plain(), project, clock, caller)
+    }
+
+    fn search_up_to(
+        &self,
+        limit: usize,
+        app: &App,
+        project: &Project,
+        clock: &Clock,
+    ) -> Result<Results> {
         let access = app.access(project);
         let context = ctx_recover::Context {
             access: Some(&access),
@@ -56,20 +150,25 @@ impl Args {
         };
         let (corpus, warnings) = ctx_recover::corpus(context, self.all);
         let filter = Filter {
-            since: self.since.map(|since| since.start(clock.now)),
+            since: self.since.map(|since| since.start(clock)),
             agent: self.agent.clone(),
             role: self.role,
             allow_private: self.allow_private,
         };
         let words = self.words.join(" ");
         let mut results = if self.exact {
-            ctx_search::exact(&corpus, &words, &filter, self.limit)?
+            ctx_search::exact(&corpus, &words, &filter, limit)?
         } else {
             let query = Query::parse(&words, clock, ctx_intent::is_stop_word)?;
             super::index::with_progress(|progress| {
-                ctx_search::ranked(&app.cache(), &corpus, &query, &filter, self.limit, progress)
+                ctx_search::ranked(&app.cache(), &corpus, &query, &filter, limit, progress)
             })?
         };
+        if self.all || ctx_recover::is_chat_workspace(context) {
+            ctx_recover::add_posts(context, &words, self.exact, &filter, &mut results);
+            results.more |= results.hits.len() > limit;
+            results.hits.truncate(limit);
+        }
         ctx_search::add_context(&corpus, &mut results.hits, self.context);
         results.warnings.extend(warnings);
         results.warnings.sort();
@@ -133,11 +232,16 @@ impl Caller {
 
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
+    if let Some(path) = &args.file {
+        let results = args.search_file(path, app, &project, &clock)?;
+        app.ui.warn_all(&results.warnings);
+        let value = serde_json::to_value(&results)?;
+        return app.ui.result(&value, || {
+            args.render_file(results, &project, &clock, Caller::Shell)
+        });
+    }
     let results = args.search(app, &project, &clock)?;
-    results
-        .warnings
-        .iter()
-        .for_each(|warning| app.ui.warn(warning));
+    app.ui.warn_all(&results.warnings);
     let matches: Vec<_> = results
         .hits
         .iter()

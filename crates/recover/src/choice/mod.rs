@@ -155,6 +155,19 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// The id of the caller's own session, if that is the chosen one and holds nothing from before
+    /// today. This function is internal and offers no stable interface.
+    pub fn own_id_if_of_today(&self, clock: &ctx_text::time::Clock) -> Option<&str> {
+        let own = self.chosen.as_ref().filter(|_| self.is_own)?;
+        let began = clock.zone.to_datetime(own.digest.started?).date();
+        (began == clock.today()).then_some(own.about.id.as_str())
+    }
+
+    /// Whether a session was chosen. This function is internal and offers no stable interface.
+    pub fn has_session(&self) -> bool {
+        self.chosen.is_some()
+    }
+
     /// Whether it is the caller's own session, which then holds work.
     pub fn is_own(&self) -> bool {
         self.is_own

@@ -14,6 +14,10 @@ pub(super) const MAX_HITS: usize = 5;
 const MAX_MESSAGE: usize = 700;
 /// A term that more messages hold than this is too common to carry a half answer.
 const RARE: usize = 4;
+/// An answer has every word of a subject of up to this many.
+const SHORT_SUBJECT: u32 = 3;
+/// However long a message is, an answer needs no more of its terms.
+const MAX_NEEDED: u32 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Part {
@@ -124,6 +128,8 @@ impl Stretch {
 
 pub(super) struct Judge {
     matcher: Matcher,
+    /// A bit for each term that names the subject.
+    distinctive: u32,
     /// How many of the messages seen so far hold each term.
     counts: [usize; 32],
     /// Hits with half of the terms, and which those are.
@@ -132,8 +138,12 @@ pub(super) struct Judge {
 
 impl Judge {
     pub fn new(message: &str) -> Self {
+        let terms = ctx_intent::key_terms(message);
+        let mut matcher = Matcher::new(&terms);
+        let subject = terms.iter().filter(|term| ctx_intent::is_distinctive(term));
         Self {
-            matcher: Matcher::new(&ctx_intent::key_terms(message)),
+            distinctive: subject.fold(0, |all, term| all | matcher.terms_in(term)),
+            matcher,
             counts: [0; 32],
             halves: Vec::new(),
         }
@@ -147,9 +157,21 @@ impl Judge {
         self.matcher.is_empty()
     }
 
-    /// The exchanges that hold three fifths of the terms (six at most), best and then newest first.
+    /// Whether `held` has the words that name the subject. A long message says more than its
+    /// subject, and may lack a third of them.
+    fn has_subject(&self, held: u32) -> bool {
+        let all = self.distinctive.count_ones();
+        let needed = if all <= SHORT_SUBJECT {
+            all
+        } else {
+            (all * 2).div_ceil(3).min(MAX_NEEDED)
+        };
+        (held & self.distinctive).count_ones() >= needed
+    }
+
+    /// The exchanges that hold the subject and three fifths of all terms, best and then newest first.
     pub fn answers(&mut self, stretches: &[Stretch]) -> Vec<Hit> {
-        let enough = (self.terms() * 3).div_ceil(5).clamp(1, 6) as u32;
+        let enough = (self.terms() * 3).div_ceil(5).clamp(1, MAX_NEEDED as usize) as u32;
         let mut found = Vec::new();
         for stretch in stretches {
             let held: Vec<_> = stretch
@@ -172,6 +194,7 @@ impl Judge {
                 ));
             }
         }
+        found.retain(|(all, ..)| self.has_subject(*all));
         found.sort_by_key(|(all, own, stretch, place, _)| {
             Reverse((
                 all.count_ones(),
@@ -191,7 +214,9 @@ impl Judge {
                 && all.count_ones() * 2 >= (self.terms() as u32).min(2 * enough)
             {
                 let hit = stretch.hit(place, &places, Some(&mut self.matcher));
-                if all.count_ones() >= enough {
+                let is_whole_subject = self.distinctive.count_ones() >= 2
+                    && all & self.distinctive == self.distinctive;
+                if all.count_ones() >= enough || is_whole_subject {
                     hits.push(hit);
                 } else {
                     self.halves.push((all, hit));

@@ -13,7 +13,7 @@ use super::Summary;
 use crate::corpus::{Corpus, Item, Label};
 
 /// Raise the number when the tokens, the readers or the redaction rules change within a release.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+2");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+3");
 /// A file was only appended to if it is the same file, and this many bytes at its start and before the place read up to
 /// are unchanged.
 const SAMPLE: u64 = 4 << 10;

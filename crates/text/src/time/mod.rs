@@ -241,6 +241,45 @@ impl Since {
     }
 }
 
+/// A [`Since`] as the user types it: a time with no zone is in theirs. This type is internal and
+/// offers no stable interface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LocalSince {
+    since: Since,
+    has_no_zone: bool,
+}
+
+impl LocalSince {
+    /// The first instant of the period.
+    pub fn start(self, clock: &Clock) -> Timestamp {
+        let start = self.since.start(clock.now);
+        if !self.has_no_zone {
+            return start;
+        }
+        let typed = Offset::UTC.to_datetime(start);
+        clock.zone.to_timestamp(typed).unwrap_or(start)
+    }
+}
+
+impl std::str::FromStr for LocalSince {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let since = text.parse()?;
+        let has_no_zone = matches!(since, Since::From(_)) && !names_a_zone(text);
+        Ok(Self { since, has_no_zone })
+    }
+}
+
+/// Whether a time that [`parse`] reads is an instant by itself: a count of seconds, or a time of day
+/// with a zone. Only a text without one still reads, as another instant, when a zone is added.
+fn names_a_zone(text: &str) -> bool {
+    let at = |text: &str| parse(text).ok().map(|written| written.at);
+    let with_zone = [" +01:00", " 00:00 +01:00"].map(|zone| at(&format!("{}{zone}", text.trim())));
+    let hour_earlier = at(text).and_then(|at| at.checked_sub(SignedDuration::from_hours(1)).ok());
+    !with_zone.contains(&hour_earlier)
+}
+
 impl std::str::FromStr for Since {
     type Err = String;
 
@@ -264,6 +303,28 @@ impl std::str::FromStr for Since {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_start_with_no_zone_is_local() {
+        let zone = Offset::constant(9).to_time_zone();
+        let clock = Clock {
+            now: Timestamp::UNIX_EPOCH,
+            zone,
+        };
+        for (typed, start) in [
+            ("2026-03-04 17:00", "2026-03-04T08:00:00Z"),
+            ("2026-03-04", "2026-03-03T15:00:00Z"),
+            ("4 March 2026 5:00 PM", "2026-03-04T08:00:00Z"),
+            ("2026-03-04T17:00Z", "2026-03-04T17:00:00Z"),
+            ("2026-03-04 17:00 UTC", "2026-03-04T17:00:00Z"),
+            ("2026-03-04 17:00 +00:00", "2026-03-04T17:00:00Z"),
+            ("2026-03-04 17:00 +02:00", "2026-03-04T15:00:00Z"),
+            ("1772643600", "2026-03-04T17:00:00Z"),
+        ] {
+            let since: LocalSince = typed.parse().unwrap();
+            assert_eq!(since.start(&clock).to_string(), start, "{typed}");
+        }
+    }
 
     #[test]
     fn usual_spellings_mean_the_same_instant() {

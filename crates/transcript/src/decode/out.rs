@@ -317,6 +317,7 @@ impl<'a> Out<'a> {
             action: &tools::action(tool, &input),
             folder: folder.as_deref(),
             input: Lazy(&|_| input.strings(6)),
+            added: Lazy(&|_| crate::added::lines(&input)),
         }));
     }
 
@@ -327,7 +328,8 @@ impl<'a> Out<'a> {
             tool: name,
             action,
             folder,
-            input: Lazy(&|_| String::new()),
+            input: Lazy::EMPTY,
+            added: Lazy::EMPTY,
         }));
     }
 

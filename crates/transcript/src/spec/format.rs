@@ -38,6 +38,8 @@ pub(crate) struct Format {
     pub is_stub: fn(&Source) -> bool,
     /// The file that this one continues. An error says why it is missing.
     pub earlier_part: fn(&Path) -> Result<Option<Part>, String>,
+    /// The id of the session whose records a fork starts by repeating under new times.
+    pub forked_from: fn(&Path) -> Option<String>,
     /// Its files lie inside the project, where a clone could bring some.
     pub is_in_project: bool,
     pub document: Option<Document>,
@@ -75,6 +77,7 @@ impl Format {
         complete: |_| {},
         is_stub: |_| false,
         earlier_part: |_| Ok(None),
+        forked_from: |_| None,
         is_in_project: false,
         document: None,
         database: None,

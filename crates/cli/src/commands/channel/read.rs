@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, bail};
 use ctx_event::Message;
 use ctx_recover::{Context, Latest};
-use ctx_text::time::{Clock, Since, whole_second};
+use ctx_text::time::{Clock, LocalSince, whole_second};
 use ctx_text::{brief, count, markdown, marker};
 use serde_json::json;
 
@@ -26,7 +26,7 @@ pub struct Args {
     thread: Option<String>,
     /// Read back to this time: a length such as 3d, a date, or `all` [default: 24h]
     #[arg(long, value_name = "WHEN")]
-    since: Option<Since>,
+    since: Option<LocalSince>,
     /// Read this many messages, in place of 50 or 100
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
@@ -39,7 +39,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let access = app.access(&project);
     let context = Context {
-        since: args.since.map(|since| since.start(clock.now)),
+        since: args.since.map(|since| since.start(&clock)),
         allow_private: args.allow_private,
         access: Some(&access),
         ..app.context(&project, &clock)

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::app::App;
 use crate::args::ChannelArgs;
-use crate::commands::{handover, recall, remember, search, session};
+use crate::commands::{blame, handover, log, recall, remember, search, session};
 use crate::ui;
 
 type Host = rmcp::Peer<RoleServer>;
@@ -76,8 +76,10 @@ struct Recall {
 #[derive(Deserialize, schemars::JsonSchema)]
 struct Search {
     /// Words, with phrases in double quotes.
-    #[serde(alias = "words")]
+    #[serde(alias = "words", default)]
     query: String,
+    /// List the sessions that edited or read this file. The query may then be left out.
+    file: Option<PathBuf>,
     /// Find this very text, in tool output too.
     #[serde(default)]
     exact: bool,
@@ -87,6 +89,26 @@ struct Search {
     limit: Option<usize>,
     /// Nothing older than this: 3d, or a date.
     since: Option<String>,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+struct Log {
+    /// A revision, or a range such as main..HEAD.
+    #[serde(alias = "rev")]
+    revision: Option<String>,
+    /// Only the commits that changed this file or folder.
+    path: Option<PathBuf>,
+    limit: Option<usize>,
+    /// Nothing older than this: 3d, or a date.
+    since: Option<String>,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+struct Blame {
+    #[serde(alias = "path")]
+    file: PathBuf,
+    /// The first and the last line, as in 40,60.
+    lines: Option<String>,
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -110,7 +132,7 @@ fn with_warnings(text: String, warnings: &[String]) -> String {
     })
 }
 
-fn since(text: Option<String>) -> Result<Option<ctx_text::time::Since>> {
+fn since(text: Option<String>) -> Result<Option<ctx_text::time::LocalSince>> {
     text.map(|text| text.parse().map_err(|why| anyhow::anyhow!("since: {why}")))
         .transpose()
 }
@@ -160,7 +182,7 @@ impl Server {
         let content = |text: String| vec![ContentBlock::text(text)];
         outcome.map_or_else(
             |error| CallToolResult::error(content(ui::message(&format!("{error:#}")))),
-            |text| CallToolResult::success(content(text)),
+            |text| CallToolResult::success(content(ui::for_reading(&text))),
         )
     }
 }
@@ -219,7 +241,7 @@ impl Server {
         .await
     }
 
-    /// Search past transcripts and notes.
+    /// Search past transcripts and notes, or list the sessions that edited or read a file.
     #[tool(annotations(read_only_hint = true))]
     async fn search(
         &self,
@@ -229,7 +251,7 @@ impl Server {
         self.answer(host, input, |app, project, input| {
             let limit = input.limit.unwrap_or(search::DEFAULT_LIMIT);
             let args = search::Args {
-                words: vec![input.query],
+                words: Vec::from_iter(Some(input.query).filter(|query| !query.is_empty())),
                 exact: input.exact,
                 all: input.all,
                 limit,
@@ -237,11 +259,49 @@ impl Server {
                 ..Default::default()
             };
             let clock = app.clock()?;
+            if let Some(path) = &input.file {
+                let mut results = args.search_file(path, app, project, &clock)?;
+                let warnings = std::mem::take(&mut results.warnings);
+                let text = args.render_file(results, project, &clock, search::Caller::Tool);
+                return Ok(with_warnings(text, &warnings));
+            }
             let results = args.search(app, project, &clock)?;
             Ok(with_warnings(
                 args.render(&results, project, &clock, search::Caller::Tool),
                 &results.warnings,
             ))
+        })
+        .await
+    }
+
+    /// List commits, each with the session and the user's request behind it.
+    #[tool(annotations(read_only_hint = true))]
+    async fn log(&self, host: Host, Parameters(input): Parameters<In<Log>>) -> CallToolResult {
+        self.answer(host, input, |app, project, input| {
+            let args = log::Args {
+                revision: input.revision,
+                path: input.path,
+                limit: input.limit.unwrap_or(log::DEFAULT_LIMIT),
+                since: since(input.since)?,
+            };
+            let clock = app.clock()?;
+            let log = args.gather(app, project, &clock)?;
+            Ok(with_warnings(log.render(&clock), &log.warnings))
+        })
+        .await
+    }
+
+    /// Show why lines of a file are as they are: the commit, the session and the user's request behind each.
+    #[tool(annotations(read_only_hint = true))]
+    async fn blame(&self, host: Host, Parameters(input): Parameters<In<Blame>>) -> CallToolResult {
+        self.answer(host, input, |app, project, input| {
+            let lines = input.lines.as_deref().map(blame::line_range).transpose();
+            let args = blame::Args {
+                file: input.file,
+                lines: lines.map_err(|why| anyhow::anyhow!("lines: {why}"))?,
+            };
+            let blame = args.gather(app, project)?;
+            Ok(with_warnings(blame.render(), &blame.warnings))
         })
         .await
     }

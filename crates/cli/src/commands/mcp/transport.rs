@@ -35,7 +35,7 @@ fn gate(message: &mut TxJsonRpcMessage<RoleServer>) {
         JsonRpcMessage::Error(failure) => {
             failure.error.message = ui::message(&failure.error.message).into();
             if let Some(data) = &mut failure.error.data {
-                ui::clean_strings(data);
+                ctx_text::clean_strings(data);
             }
         }
         JsonRpcMessage::Response(response) => {

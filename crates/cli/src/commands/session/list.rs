@@ -1,6 +1,6 @@
 use anyhow::Result;
 use ctx_recover::Listed;
-use ctx_text::time::{Clock, Since};
+use ctx_text::time::{Clock, LocalSince};
 use ctx_text::{brief, count};
 use serde_json::json;
 
@@ -20,7 +20,7 @@ pub struct Args {
     agent: Option<String>,
     /// List nothing older than this: a length such as 3d, or a date
     #[arg(long, value_name = "WHEN")]
-    since: Option<Since>,
+    since: Option<LocalSince>,
     /// List at most this many
     #[arg(long, value_name = "N", default_value_t = 20)]
     limit: usize,
@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let context = ctx_recover::Context {
-        since: args.since.map(|since| since.start(clock.now)),
+        since: args.since.map(|since| since.start(&clock)),
         allow_private: args.allow_private,
         ..app.context(&project, &clock)
     };

@@ -1,5 +1,6 @@
 mod adopt;
 mod dismiss;
+mod keep;
 mod list;
 pub mod show;
 
@@ -7,11 +8,12 @@ use anyhow::Result;
 
 use crate::app::App;
 
-/// List, read, dismiss and adopt agents' sessions
+/// List, read, keep, dismiss and adopt agents' sessions
 #[derive(clap::Subcommand)]
 pub enum Command {
     List(list::Args),
     Show(show::Args),
+    Keep(keep::Args),
     Dismiss(dismiss::Args),
     Adopt(adopt::Args),
 }
@@ -20,6 +22,7 @@ pub fn run(app: &App, command: Command) -> Result<()> {
     match command {
         Command::List(args) => list::run(app, &args),
         Command::Show(args) => show::run(app, &args),
+        Command::Keep(args) => keep::run(app, &args),
         Command::Dismiss(args) => dismiss::run(app, &args),
         Command::Adopt(args) => adopt::run(app, &args),
     }

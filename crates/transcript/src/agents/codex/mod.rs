@@ -60,6 +60,7 @@ pub(super) static SPEC: Spec = Spec {
         eager: &["payload", "item"],
         compaction_marks: &["\"compacted\""],
         earlier_part,
+        forked_from,
         ..Format::PLAIN
     },
     tools: &[
@@ -141,6 +142,21 @@ fn start(path: &Path) -> Option<Start> {
         });
     });
     start
+}
+
+/// A fork repeats the headers of all its ancestors after its own, so the last one names the first.
+fn forked_from(path: &Path) -> Option<String> {
+    let mut lines = Lines::open(path, 0, 32 << 10).ok()?;
+    let (mut ancestor, mut has_more) = (None, true);
+    while has_more && let Ok(Some(line)) = lines.next() {
+        has_more = false;
+        lines::records(line.bytes, &["payload"], &mut |header| {
+            let parent = header.get("payload").get("forked_from_id").string();
+            has_more = parent.is_some();
+            ancestor = parent.or(ancestor.take());
+        });
+    }
+    ancestor
 }
 
 /// A rewind or a fork starts a new file, which names the part of an older one that still counts.

@@ -1,0 +1,277 @@
+//! Weighs what one session's trail shows of a set of commits.
+
+use ctx_digest::trail::{Edit, LineKey, Made, Moment, Trail};
+use ctx_repo::log::Logged;
+use foldhash::HashMap;
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+
+/// Clocks differ, and a record may be stamped after what it reports.
+const SLACK: SignedDuration = SignedDuration::from_mins(2);
+/// A command's result is recorded within this time of its commit, hooks and a push included.
+const COMMAND_TAKES: SignedDuration = SignedDuration::from_mins(15);
+/// An edit is committed within this time, if ever.
+pub(super) const EDIT_WAITS: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// With no lines to compare, an edit must have been this shortly before the commit.
+const SHORTLY: SignedDuration = SignedDuration::from_mins(30);
+/// A long file counts as this many lines, so that a generated one does not outweigh the rest.
+const MAX_WEIGHT: usize = 30;
+/// The share of a commit's added lines that a session must have written.
+const ENOUGH_LINES: f32 = 0.25;
+/// So must it have, if fewer than this many lines show it.
+const FEW_LINES: usize = 3;
+const MOST_LINES: f32 = 0.5;
+
+/// What links a session to a commit, from the weakest to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Evidence {
+    /// It edited the commit's files shortly before.
+    Files,
+    /// Its edits hold the lines that the commit added.
+    Lines,
+    /// It ran a commit command with this subject.
+    Subject,
+    /// Git reported this id to its commit command.
+    Id,
+}
+
+/// A commit, or lines that are not committed yet.
+pub(super) struct Change {
+    pub commit: Logged,
+    /// Each file with its telling added lines.
+    pub files: Vec<(String, Vec<LineKey>)>,
+}
+
+/// What one trail shows of one change.
+#[derive(Debug)]
+pub(super) struct Claim {
+    pub evidence: Evidence,
+    /// The share of the added lines that it wrote.
+    pub share: f32,
+    /// Where it did the work, or failing that made the commit.
+    pub moment: Moment,
+    /// Where it first wrote each of those lines.
+    pub lines: HashMap<LineKey, Moment>,
+}
+
+/// What has been found of one change so far.
+#[derive(Default)]
+struct Traces {
+    made: Option<(Evidence, Moment)>,
+    /// By the file's place in the change.
+    lines: HashMap<(usize, LineKey), Moment>,
+    /// The last edit of each file before the commit, and whether any such edit had telling lines.
+    edits: HashMap<usize, (Moment, bool)>,
+}
+
+/// The changes, and which of them have each file.
+pub(super) struct Changes<'a> {
+    all: &'a [Change],
+    /// The place of each change and of the file in it, the oldest change first.
+    by_path: HashMap<&'a str, Vec<(usize, usize)>>,
+}
+
+/// A squash merge adds the number of its pull request, and a trail keeps only a subject's start.
+fn same_subject(made: &str, logged: &str) -> bool {
+    let logged = match logged.rsplit_once(" (#") {
+        Some((start, _)) if !made.contains(" (#") => start,
+        _ => logged,
+    };
+    made.strip_suffix('…')
+        .map_or(made == logged, |start| logged.starts_with(start))
+}
+
+fn is_between(at: Timestamp, from: Timestamp, before: SignedDuration, to: Timestamp) -> bool {
+    from.duration_since(at) <= before && at.duration_since(to) <= SLACK
+}
+
+impl Change {
+    fn may_hold(&self, edit: &Edit) -> bool {
+        let Logged {
+            authored,
+            committed,
+            ..
+        } = self.commit;
+        edit.moment
+            .at
+            .is_none_or(|at| is_between(at, authored, EDIT_WAITS, committed))
+    }
+
+    fn evidence_of(&self, made: &Made, has_edits: bool) -> Option<Evidence> {
+        let commit = &self.commit;
+        if made
+            .id
+            .as_ref()
+            .is_some_and(|id| commit.id.starts_with(id.as_str()))
+        {
+            return Some(Evidence::Id);
+        }
+        if !same_subject(&made.subject, &commit.subject) {
+            return None;
+        }
+        // Subjects such as "wip" repeat, so the time or the files must agree too.
+        let is_near = |time: Timestamp| {
+            made.moment
+                .at
+                .is_some_and(|at| is_between(time, at, COMMAND_TAKES, at))
+        };
+        let is_telling = commit.subject.split_whitespace().count() >= 4;
+        let is_earlier = made.moment.at.is_none_or(|at| at <= commit.committed);
+        let agrees = is_near(commit.authored)
+            || is_near(commit.committed)
+            || (is_telling && is_earlier && has_edits);
+        agrees.then_some(Evidence::Subject)
+    }
+
+    fn share_of(&self, traces: &Traces) -> f32 {
+        let mut found = vec![0; self.files.len()];
+        for (file, _) in traces.lines.keys() {
+            found[*file] += 1;
+        }
+        let (mut written, mut all) = (0.0, 0.0);
+        for ((_, added), found) in self.files.iter().zip(found) {
+            let weight = added.len().min(MAX_WEIGHT) as f32;
+            written += weight * found as f32 / added.len().max(1) as f32;
+            all += weight;
+        }
+        written / f32::max(all, 1.0)
+    }
+
+    /// Whether most of its files were edited just before, by edits that its lines do not belie.
+    fn follows_edits(&self, traces: &Traces) -> bool {
+        let authored = self.commit.authored;
+        let counts = |(file, (moment, had_lines)): &(&usize, &(Moment, bool))| {
+            let is_found = traces.lines.keys().any(|(own, _)| own == *file);
+            let is_belied = *had_lines && !self.files[**file].1.is_empty() && !is_found;
+            !is_belied
+                && moment
+                    .at
+                    .is_some_and(|at| is_between(at, authored, SHORTLY, authored))
+        };
+        let edited = traces.edits.iter().filter(counts).count();
+        !self.commit.is_anothers && edited > 0 && edited * 2 >= self.files.len()
+    }
+
+    fn claim(&self, traces: Traces) -> Option<Claim> {
+        let share = self.share_of(&traces);
+        let needed = if traces.lines.len() < FEW_LINES {
+            MOST_LINES
+        } else {
+            ENOUGH_LINES
+        };
+        let evidence = match traces.made {
+            Some((evidence, _)) => evidence,
+            None if share >= needed => Evidence::Lines,
+            None if self.follows_edits(&traces) => Evidence::Files,
+            None => return None,
+        };
+        // The middle one of the lines lies in the turn that wrote most of them, if any turn did.
+        let mut written: Vec<_> = traces.lines.values().copied().collect();
+        written.sort_by_key(|moment| moment.line);
+        let last_edit = traces
+            .edits
+            .values()
+            .map(|(moment, _)| *moment)
+            .max_by_key(|it| it.line);
+        let moment = written
+            .get(written.len().saturating_sub(1) / 2)
+            .copied()
+            .or(last_edit);
+        Some(Claim {
+            evidence,
+            share,
+            moment: moment.or(traces.made.map(|(_, moment)| moment))?,
+            lines: traces
+                .lines
+                .into_iter()
+                .map(|((_, key), moment)| (key, moment))
+                .collect(),
+        })
+    }
+}
+
+impl<'a> Changes<'a> {
+    /// The lines of each file of `all` are sorted.
+    pub fn new(all: &'a [Change]) -> Self {
+        let mut by_path: HashMap<_, Vec<_>> = HashMap::default();
+        for (place, change) in all.iter().enumerate() {
+            for (file, (path, _)) in change.files.iter().enumerate() {
+                by_path
+                    .entry(path.as_str())
+                    .or_default()
+                    .push((place, file));
+            }
+        }
+        for changes in by_path.values_mut() {
+            changes
+                .sort_by_key(|(place, _)| (all[*place].commit.authored, std::cmp::Reverse(*place)));
+        }
+        Self { all, by_path }
+    }
+
+    /// The changes that `trail` has a claim to, by their places. `name_of` gives a path as git names
+    /// it, if it is in the project.
+    pub fn claims(
+        &self,
+        trail: &Trail,
+        name_of: &mut dyn FnMut(&str) -> Option<String>,
+    ) -> Vec<(usize, Claim)> {
+        let mut found: HashMap<usize, Traces> = HashMap::default();
+        for (path, touched) in trail.files.iter().filter(|(_, it)| !it.edits.is_empty()) {
+            if let Some(changes) = name_of(path).and_then(|name| self.by_path.get(name.as_str())) {
+                for edit in &touched.edits {
+                    self.follow(edit, changes, &mut found);
+                }
+            }
+        }
+        for made in &trail.commits {
+            let is_here = name_of(&made.folder).is_some();
+            for (place, change) in self.all.iter().enumerate() {
+                let has_edits = found.get(&place).is_some_and(|it| !it.edits.is_empty());
+                let evidence = change.evidence_of(made, has_edits);
+                if let Some(evidence) = evidence.filter(|it| is_here || *it == Evidence::Id) {
+                    let known = &mut found.entry(place).or_default().made;
+                    if known.is_none_or(|(known, _)| known < evidence) {
+                        *known = Some((evidence, made.moment));
+                    }
+                }
+            }
+        }
+        let claim =
+            |(place, traces): (usize, Traces)| Some((place, self.all[place].claim(traces)?));
+        found.into_iter().filter_map(claim).collect()
+    }
+
+    /// Finds the lines of `edit` in the `changes` of its file. The edit itself went into the first
+    /// of them that was committed after it.
+    fn follow(&self, edit: &Edit, changes: &[(usize, usize)], found: &mut HashMap<usize, Traces>) {
+        let later = changes
+            .iter()
+            .filter(|(place, _)| self.all[*place].may_hold(edit));
+        let mut is_committed = false;
+        for (place, file) in later {
+            let change = &self.all[*place];
+            let added = &change.files[*file].1;
+            for key in edit
+                .lines
+                .iter()
+                .filter(|key| added.binary_search(key).is_ok())
+            {
+                let traces = found.entry(*place).or_default();
+                traces.lines.entry((*file, *key)).or_insert(edit.moment);
+            }
+            let is_before = |at: Timestamp| at.as_second() <= change.commit.authored.as_second();
+            if !is_committed && edit.moment.at.is_none_or(is_before) {
+                is_committed = true;
+                let last = found
+                    .entry(*place)
+                    .or_default()
+                    .edits
+                    .entry(*file)
+                    .or_default();
+                *last = (edit.moment, last.1 || !edit.lines.is_empty());
+            }
+        }
+    }
+}

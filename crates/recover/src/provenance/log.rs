@@ -1,0 +1,153 @@
+//! Commits, each with the sessions behind it.
+
+use std::path::Path;
+
+use ctx_digest::trail::LineKey;
+use ctx_repo::log::{self, Logged, Selection};
+use ctx_text::time::Clock;
+use ctx_text::{Clean, count, marker};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Error;
+use super::evidence::Change;
+use super::links::{self, Link};
+use crate::Context;
+
+pub(super) const SHALLOW: &str = "this is a shallow clone, so what its oldest commit changed is not known; `git fetch --unshallow` brings the rest";
+
+#[derive(Debug, Serialize)]
+struct Entry {
+    id: String,
+    subject: Clean,
+    author: Clean,
+    at: Timestamp,
+    sessions: Vec<Link>,
+}
+
+/// What `ctx log` prints.
+#[derive(Debug, Default, Serialize)]
+pub struct Log {
+    commits: Vec<Entry>,
+    /// The limit left some out.
+    more: bool,
+    /// What could not be read.
+    pub warnings: Vec<String>,
+}
+
+/// One line that names a commit.
+pub(super) fn heading(
+    id: &str,
+    at: Timestamp,
+    author: &Clean,
+    subject: &Clean,
+    clock: &Clock,
+) -> String {
+    format!(
+        "{} · {} · {} · {}",
+        &id[..7],
+        clock.show(at),
+        author.brief(60),
+        subject.brief(200)
+    )
+}
+
+impl Log {
+    /// The newest `limit` commits of `revision` since the start of `context` that changed `path`.
+    pub fn gather(
+        context: Context,
+        revision: Option<&str>,
+        path: Option<&Path>,
+        limit: usize,
+    ) -> Result<Self, Error> {
+        let repo = super::repo(context.project)?;
+        let path = path
+            .map(|path| super::from_root(context.project, path))
+            .transpose()?;
+        let selection = Selection {
+            revision,
+            path: path.as_deref().filter(|path| !path.is_empty()),
+            since: context.since,
+            limit: limit.saturating_add(1),
+        };
+        let mut commits = match repo.log(selection) {
+            Err(empty @ log::Error::NoCommits) => {
+                return Ok(Self {
+                    warnings: vec![empty.to_string()],
+                    ..Self::default()
+                });
+            }
+            commits => commits?,
+        };
+        let mut warnings = Vec::from_iter(
+            commits
+                .iter()
+                .any(|it| it.is_cut_off)
+                .then(|| SHALLOW.to_owned()),
+        );
+
+        let (newer, older) = commits.split_at(commits.len() / 2);
+        let additions = |commits: &[Logged]| repo.additions(commits, LineKey::of);
+        let (newer, older) = crate::beside(|| additions(newer), || additions(older));
+        let more = commits.len() > limit;
+        let files = newer.into_iter().chain(older);
+        let mut changes: Vec<_> = commits
+            .drain(..)
+            .zip(files)
+            .map(|(commit, files)| Change { commit, files })
+            .collect();
+
+        let links = links::find(context, &mut changes, false, &mut warnings);
+        let entry = |(Change { commit, .. }, linked): (Change, Vec<links::Linked>)| Entry {
+            subject: Clean::new(&commit.subject),
+            author: Clean::new(&commit.author),
+            at: commit.authored,
+            id: commit.id,
+            sessions: linked.into_iter().map(|it| it.link).collect(),
+        };
+        let commits = changes
+            .into_iter()
+            .zip(links)
+            .take(limit)
+            .map(entry)
+            .collect();
+        Ok(Self {
+            commits,
+            more,
+            warnings,
+        })
+    }
+
+    /// As Markdown.
+    pub fn render(&self, clock: &Clock) -> String {
+        if self.commits.is_empty() {
+            return "No commits.\n".to_owned();
+        }
+        let mut text = format!("{}\n{}\n\n", marker::HEADING, marker::NOTICE);
+        for commit in &self.commits {
+            text += &format!(
+                "- {}\n",
+                heading(
+                    &commit.id,
+                    commit.at,
+                    &commit.author,
+                    &commit.subject,
+                    clock
+                )
+            );
+            text.extend(commit.sessions.iter().map(Link::render));
+        }
+        let linked = self
+            .commits
+            .iter()
+            .filter(|it| !it.sessions.is_empty())
+            .count();
+        let (closing, all) = (marker::CLOSING, count(self.commits.len(), "commit"));
+        let more = if self.more {
+            "; a higher limit shows older ones"
+        } else {
+            ""
+        };
+        text + &format!("\n{closing} a session was found for {linked} of {all}{more}.\n")
+    }
+}

@@ -1,0 +1,107 @@
+//! What "the PR", "the issue" or "the branch" may mean to a session that has named none.
+
+use ctx_digest::Digest;
+use ctx_event::Kind;
+use ctx_intent::Referent;
+use ctx_text::marker;
+
+use crate::choice::{Reach, Survey};
+use crate::{Choice, Context};
+
+/// This many of the latest other sessions are asked, and this many of their answers are given.
+const ASKED: usize = 8;
+const GIVEN: usize = 2;
+/// So much of the end of the live session is searched for the thing.
+const OWN_END: u64 = 16 << 20;
+
+/// A text with one of these words has named such a thing. "The issue" is often just the problem at
+/// hand.
+fn words_for(referent: Referent) -> &'static [&'static str] {
+    match referent {
+        Referent::PullRequest => &["pr", "prs", "mr", "pull"],
+        Referent::Issue => &[
+            "issue", "issues", "ticket", "bug", "error", "problem", "fails", "failing", "failed",
+            "broken",
+        ],
+        Referent::Branch => &["branch", "branches", "checkout", "worktree"],
+    }
+}
+
+fn has_named(choice: &Choice, referent: Referent, prompt: &str) -> bool {
+    let own = choice.chosen.as_ref().filter(|_| choice.is_own);
+    let Some(Ok(conversation)) = own.and_then(|it| Some(it.source.as_ref()?.read_last(OWN_END)))
+    else {
+        return false;
+    };
+    let names_it = |text: &str| {
+        let mut words = text.split(|c: char| !c.is_alphanumeric());
+        text.trim() != prompt.trim()
+            && words.any(|word| {
+                words_for(referent)
+                    .iter()
+                    .any(|it| it.eq_ignore_ascii_case(word))
+            })
+    };
+    conversation.events.iter().any(|event| match &event.kind {
+        Kind::Call(call) => call.command().is_some_and(names_it),
+        _ => event.text().is_some_and(names_it),
+    })
+}
+
+/// The thing of that kind that a session last spoke of.
+fn last_named(digest: &Digest, referent: Referent) -> Option<String> {
+    match referent {
+        Referent::PullRequest => Some(format!("PR #{}", digest.mentions.pull_requests.first()?)),
+        Referent::Issue => Some(format!("issue #{}", digest.mentions.issues.first()?)),
+        Referent::Branch => {
+            let is_trunk = |name: &str| ["main", "master", "HEAD"].contains(&name);
+            let branch = digest.branch.as_ref().filter(|name| !is_trunk(name))?;
+            Some(format!("the branch {}", branch.brief(100)))
+        }
+    }
+}
+
+/// What the project's latest sessions call the thing that `prompt` takes for known, unless the
+/// session of `choice` is the caller's and has named one. This function is internal and offers no
+/// stable interface.
+pub fn referent(
+    context: Context,
+    choice: &Choice,
+    referent: Referent,
+    prompt: &str,
+) -> Option<String> {
+    if has_named(choice, referent, prompt) {
+        return None;
+    }
+    let own = choice.chosen.as_ref().filter(|_| choice.is_own);
+    let survey = Survey::take(context, Reach::Lately, own.map(|it| it.about.id.as_str()));
+    let others = survey
+        .candidates
+        .iter()
+        .filter(|it| it.is_a_persons() && !it.source.may_be_private());
+    let (mut names, mut lines) = (Vec::new(), String::new());
+    for other in others.take(ASKED) {
+        let folded = context
+            .project
+            .catalog()
+            .digest(&other.source, context.deadline);
+        let name = folded.ok().and_then(|it| last_named(&it.digest, referent));
+        let Some(name) = name.filter(|name| names.len() < GIVEN && !names.contains(name)) else {
+            continue;
+        };
+        let (outline, source) = (&other.outline, &other.source);
+        let request = outline.request_behind.as_ref().or(outline.request.as_ref());
+        lines += &format!(
+            "- {name}, in a session of {} that ended {}. Its last request was \"{}\" (`ctx remember --session {}`).\n",
+            source.agent().name,
+            context.clock.ago(other.ended()),
+            request.map(|it| it.brief(200)).unwrap_or_default(),
+            ctx_text::shell_word(ctx_event::short_id(&source.about.id)),
+        );
+        names.push(name);
+    }
+    let (heading, notice, closing) = (marker::HEADING, marker::NOTICE, marker::CLOSING);
+    (!names.is_empty()).then(|| {
+        format!("{heading}\n{notice}\n\nThe prompt may mean:\n{lines}\n{closing} check that this is the one, or ask.\n")
+    })
+}
