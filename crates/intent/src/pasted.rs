@@ -15,6 +15,12 @@ fn introduces_output(line: &str) -> bool {
     line.ends_with(':') && INTRODUCTIONS.iter().any(|word| line.contains(word))
 }
 
+/// Code is indented, and what is copied from a terminal's interface is padded to its width.
+fn is_padded(line: &str) -> bool {
+    const PADDING: &str = "    ";
+    line.starts_with(PADDING) || line.ends_with(PADDING)
+}
+
 /// `text` without the lines that look like a program's, and without the paragraph that follows
 /// words such as "it printed:". A message of one line is all typed.
 pub(crate) fn without_output(text: &str) -> String {
@@ -28,8 +34,7 @@ pub(crate) fn without_output(text: &str) -> String {
             is_in_output &= !has_output;
         } else if is_in_output {
             has_output = true;
-        } else if !line.starts_with("    ") && !OUTPUT_STARTS.iter().any(|it| lower.starts_with(it))
-        {
+        } else if !is_padded(line) && !OUTPUT_STARTS.iter().any(|it| lower.starts_with(it)) {
             typed.extend([line, "\n"]);
             (is_in_output, has_output) = (introduces_output(&lower), false);
         }

@@ -106,5 +106,8 @@ impl Hook<'_> {
 
 /// Whether a prompt refers to something earlier in words that can be searched for.
 pub(crate) fn names_a_subject(trigger: Trigger, prompt: &str) -> bool {
-    trigger == Trigger::Reference && !ctx_intent::key_terms(prompt).is_empty()
+    let names_one = |term: &String| {
+        ctx_intent::is_distinctive(term) || term.starts_with(ctx_intent::is_unspaced)
+    };
+    trigger == Trigger::Reference && ctx_intent::key_terms(prompt).iter().any(names_one)
 }

@@ -48,13 +48,16 @@ fn has_named(choice: &Choice, referent: Referent, prompt: &str) -> bool {
     })
 }
 
+fn is_trunk(branch: &str) -> bool {
+    ["main", "master", "develop", "trunk", "HEAD"].contains(&branch)
+}
+
 /// The thing of that kind that a session last spoke of.
 fn last_named(digest: &Digest, referent: Referent) -> Option<String> {
     match referent {
         Referent::PullRequest => Some(format!("PR #{}", digest.mentions.pull_requests.first()?)),
         Referent::Issue => Some(format!("issue #{}", digest.mentions.issues.first()?)),
         Referent::Branch => {
-            let is_trunk = |name: &str| ["main", "master", "HEAD"].contains(&name);
             let branch = digest.branch.as_ref().filter(|name| !is_trunk(name))?;
             Some(format!("the branch {}", branch.brief(100)))
         }
@@ -79,6 +82,14 @@ pub fn referent(
         .candidates
         .iter()
         .filter(|it| it.is_a_persons() && !it.source.may_be_private());
+    // On a branch of its own, the work of other branches is not meant.
+    let own_branch = own.and_then(|it| it.digest.branch.as_deref().map(str::to_owned));
+    let branch = own_branch
+        .into_iter()
+        .chain(context.project.head().branch)
+        .find(|it| !is_trunk(it));
+    let others =
+        others.filter(|it| branch.is_none() || it.outline.branch.as_deref() == branch.as_deref());
     let (mut names, mut lines) = (Vec::new(), String::new());
     for other in others.take(ASKED) {
         let folded = context

@@ -65,8 +65,8 @@ fn link_of<'a>(
         return before.or(linked.first().map(|it| &it.link));
     };
     let writer = linked.iter().find_map(|it| it.lines.get(&key));
-    let first = linked.first().map(|it| &it.link);
-    writer.or(first.filter(|link| link.evidence != Evidence::Lines))
+    let is_answerable = |it: &&Linked| it.link.evidence > Evidence::Lines || it.lines.is_empty();
+    writer.or(linked.first().filter(is_answerable).map(|it| &it.link))
 }
 
 impl Blame {
@@ -93,7 +93,15 @@ impl Blame {
         }
         let is_shallow = changes.iter().any(|it| it.commit.is_cut_off);
         let mut warnings = Vec::from_iter(is_shallow.then(|| SHALLOW.to_owned()));
-        let links = links::find(context, &mut changes, true, &mut warnings);
+        let mut links = links::find(context, &mut changes, true, &mut warnings);
+        // What is not committed may have been typed a moment ago, so only its lines are evidence.
+        for (_, linked) in changes
+            .iter()
+            .zip(&mut links)
+            .filter(|(it, _)| it.commit.id.is_empty())
+        {
+            linked.retain(|it| it.link.evidence == Evidence::Lines);
+        }
 
         let texts = redacted(blamed.lines.iter().map(|line| line.text.as_slice()));
         let (mut lines, mut before) = (Vec::new(), None);

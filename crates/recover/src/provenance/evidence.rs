@@ -1,6 +1,6 @@
 //! Weighs what one session's trail shows of a set of commits.
 
-use ctx_digest::trail::{Edit, LineKey, Made, Moment, Trail};
+use ctx_digest::trail::{Edit, LineKey, Made, Moment, Report, Trail};
 use ctx_repo::log::Logged;
 use foldhash::HashMap;
 use jiff::{SignedDuration, Timestamp};
@@ -16,11 +16,14 @@ pub(super) const EDIT_WAITS: SignedDuration = SignedDuration::from_hours(30 * 24
 const SHORTLY: SignedDuration = SignedDuration::from_mins(30);
 /// A long file counts as this many lines, so that a generated one does not outweigh the rest.
 const MAX_WEIGHT: usize = 30;
-/// The share of a commit's added lines that a session must have written.
-const ENOUGH_LINES: f32 = 0.25;
-/// So must it have, if fewer than this many lines show it.
+/// Fewer lines than this may agree by chance, and must be most of the commit's.
 const FEW_LINES: usize = 3;
 const MOST_LINES: f32 = 0.5;
+/// The share of a commit's added lines that a session must otherwise have written.
+const ENOUGH_LINES: f32 = 0.15;
+/// A smaller share will do if the user committed within a few hours of the session's edits.
+const SOME_LINES: f32 = 0.03;
+const SAME_SITTING: SignedDuration = SignedDuration::from_hours(6);
 
 /// What links a session to a commit, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -61,8 +64,8 @@ struct Traces {
     made: Option<(Evidence, Moment)>,
     /// By the file's place in the change.
     lines: HashMap<(usize, LineKey), Moment>,
-    /// The last edit of each file before the commit, and whether any such edit had telling lines.
-    edits: HashMap<usize, (Moment, bool)>,
+    /// The last edit of each file before the commit.
+    edits: HashMap<usize, Moment>,
 }
 
 /// The changes, and which of them have each file.
@@ -70,6 +73,8 @@ pub(super) struct Changes<'a> {
     all: &'a [Change],
     /// The place of each change and of the file in it, the oldest change first.
     by_path: HashMap<&'a str, Vec<(usize, usize)>>,
+    /// The same for each added line.
+    by_line: HashMap<LineKey, Vec<(usize, usize)>>,
 }
 
 /// A squash merge adds the number of its pull request, and a trail keeps only a subject's start.
@@ -124,6 +129,18 @@ impl Change {
         agrees.then_some(Evidence::Subject)
     }
 
+    /// Whether a sub-agent names it, and was at work when it was made.
+    fn is_in(&self, report: &Report) -> bool {
+        let authored = Some(self.commit.authored.as_second());
+        let [began, ended] = [report.began.at, report.ended].map(|at| at.map(Timestamp::as_second));
+        began.is_some()
+            && (began..=ended).contains(&authored)
+            && report
+                .ids
+                .iter()
+                .any(|id| self.commit.id.starts_with(id.as_str()))
+    }
+
     fn share_of(&self, traces: &Traces) -> f32 {
         let mut found = vec![0; self.files.len()];
         for (file, _) in traces.lines.keys() {
@@ -138,27 +155,31 @@ impl Change {
         written / f32::max(all, 1.0)
     }
 
-    /// Whether most of its files were edited just before, by edits that its lines do not belie.
-    fn follows_edits(&self, traces: &Traces) -> bool {
+    /// Whether the user committed it within `time` after `moment`.
+    fn is_soon_after(&self, moment: &Moment, time: SignedDuration) -> bool {
         let authored = self.commit.authored;
-        let counts = |(file, (moment, had_lines)): &(&usize, &(Moment, bool))| {
-            let is_found = traces.lines.keys().any(|(own, _)| own == *file);
-            let is_belied = *had_lines && !self.files[**file].1.is_empty() && !is_found;
-            !is_belied
-                && moment
-                    .at
-                    .is_some_and(|at| is_between(at, authored, SHORTLY, authored))
-        };
-        let edited = traces.edits.iter().filter(counts).count();
-        !self.commit.is_anothers && edited > 0 && edited * 2 >= self.files.len()
+        !self.commit.is_anothers
+            && moment
+                .at
+                .is_some_and(|at| is_between(at, authored, time, authored))
+    }
+
+    fn follows_edits(&self, traces: &Traces) -> bool {
+        let edits = traces.edits.values();
+        let edited = edits.filter(|it| self.is_soon_after(it, SHORTLY)).count();
+        edited > 0 && edited * 2 >= self.files.len()
     }
 
     fn claim(&self, traces: Traces) -> Option<Claim> {
         let share = self.share_of(&traces);
-        let needed = if traces.lines.len() < FEW_LINES {
-            MOST_LINES
-        } else {
-            ENOUGH_LINES
+        let is_fresh = traces
+            .lines
+            .values()
+            .any(|it| self.is_soon_after(it, SAME_SITTING));
+        let needed = match (traces.lines.len() < FEW_LINES, is_fresh) {
+            (true, false) => MOST_LINES,
+            (true, true) | (false, false) => ENOUGH_LINES,
+            (false, true) => SOME_LINES,
         };
         let evidence = match traces.made {
             Some((evidence, _)) => evidence,
@@ -169,11 +190,7 @@ impl Change {
         // The middle one of the lines lies in the turn that wrote most of them, if any turn did.
         let mut written: Vec<_> = traces.lines.values().copied().collect();
         written.sort_by_key(|moment| moment.line);
-        let last_edit = traces
-            .edits
-            .values()
-            .map(|(moment, _)| *moment)
-            .max_by_key(|it| it.line);
+        let last_edit = traces.edits.values().copied().max_by_key(|it| it.line);
         let moment = written
             .get(written.len().saturating_sub(1) / 2)
             .copied()
@@ -195,8 +212,12 @@ impl<'a> Changes<'a> {
     /// The lines of each file of `all` are sorted.
     pub fn new(all: &'a [Change]) -> Self {
         let mut by_path: HashMap<_, Vec<_>> = HashMap::default();
+        let mut by_line: HashMap<_, Vec<_>> = HashMap::default();
         for (place, change) in all.iter().enumerate() {
-            for (file, (path, _)) in change.files.iter().enumerate() {
+            for (file, (path, added)) in change.files.iter().enumerate() {
+                for key in added {
+                    by_line.entry(*key).or_default().push((place, file));
+                }
                 by_path
                     .entry(path.as_str())
                     .or_default()
@@ -207,7 +228,11 @@ impl<'a> Changes<'a> {
             changes
                 .sort_by_key(|(place, _)| (all[*place].commit.authored, std::cmp::Reverse(*place)));
         }
-        Self { all, by_path }
+        Self {
+            all,
+            by_path,
+            by_line,
+        }
     }
 
     /// The changes that `trail` has a claim to, by their places. `name_of` gives a path as git names
@@ -219,10 +244,10 @@ impl<'a> Changes<'a> {
     ) -> Vec<(usize, Claim)> {
         let mut found: HashMap<usize, Traces> = HashMap::default();
         for (path, touched) in trail.files.iter().filter(|(_, it)| !it.edits.is_empty()) {
-            if let Some(changes) = name_of(path).and_then(|name| self.by_path.get(name.as_str())) {
-                for edit in &touched.edits {
-                    self.follow(edit, changes, &mut found);
-                }
+            let changes = name_of(path).and_then(|name| self.by_path.get(name.as_str()));
+            for edit in &touched.edits {
+                self.follow(edit, changes.map_or(&[], Vec::as_slice), &mut found);
+                self.follow_moved(edit, &mut found);
             }
         }
         for made in &trail.commits {
@@ -238,9 +263,34 @@ impl<'a> Changes<'a> {
                 }
             }
         }
+        for report in &trail.reports {
+            let is_reported = |(_, change): &(usize, &Change)| change.is_in(report);
+            for (place, _) in self.all.iter().enumerate().filter(is_reported) {
+                found.entry(place).or_default().made = Some((Evidence::Id, report.began));
+            }
+        }
         let claim =
             |(place, traces): (usize, Traces)| Some((place, self.all[place].claim(traces)?));
         found.into_iter().filter_map(claim).collect()
+    }
+
+    /// Finds an edit whose text was committed in another file, by most of its lines.
+    fn follow_moved(&self, edit: &Edit, found: &mut HashMap<usize, Traces>) {
+        let mut shared: HashMap<(usize, usize), Vec<LineKey>> = HashMap::default();
+        for key in &edit.lines {
+            let places = self.by_line.get(key).into_iter().flatten();
+            for at in places.filter(|(place, _)| self.all[*place].may_hold(edit)) {
+                shared.entry(*at).or_default().push(*key);
+            }
+        }
+        for ((place, file), keys) in shared {
+            if keys.len() >= FEW_LINES && keys.len() * 2 > edit.lines.len() {
+                let lines = &mut found.entry(place).or_default().lines;
+                for key in keys {
+                    lines.entry((file, key)).or_insert(edit.moment);
+                }
+            }
+        }
     }
 
     /// Finds the lines of `edit` in the `changes` of its file. The edit itself went into the first
@@ -264,13 +314,11 @@ impl<'a> Changes<'a> {
             let is_before = |at: Timestamp| at.as_second() <= change.commit.authored.as_second();
             if !is_committed && edit.moment.at.is_none_or(is_before) {
                 is_committed = true;
-                let last = found
+                found
                     .entry(*place)
                     .or_default()
                     .edits
-                    .entry(*file)
-                    .or_default();
-                *last = (edit.moment, last.1 || !edit.lines.is_empty());
+                    .insert(*file, edit.moment);
             }
         }
     }
