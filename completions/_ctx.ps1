@@ -31,23 +31,26 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('remember', 'remember', [CompletionResultType]::ParameterValue, 'Print where the last session stood')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List what you were in the middle of')
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Continue a session, in its own agent or in another')
+            [CompletionResult]::new('browse', 'browse', [CompletionResultType]::ParameterValue, 'Look through your sessions in the terminal')
             [CompletionResult]::new('recall', 'recall', [CompletionResultType]::ParameterValue, 'Find what a message refers to, before asking the user')
             [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Search this project''s transcripts and notes, and the registered chat exports')
+            [CompletionResult]::new('log', 'log', [CompletionResultType]::ParameterValue, 'List commits, each with the session and the request behind it')
+            [CompletionResult]::new('blame', 'blame', [CompletionResultType]::ParameterValue, 'Show the commit, the session and the request behind each line of a file')
             [CompletionResult]::new('index', 'index', [CompletionResultType]::ParameterValue, 'Bring the search index up to date for every project')
-            [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List, read, dismiss and adopt agents'' sessions')
+            [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List, read, keep, dismiss and adopt agents'' sessions')
             [CompletionResult]::new('channel', 'channel', [CompletionResultType]::ParameterValue, 'Read a chat on Slack, Discord, Telegram or Signal, and register exports')
             [CompletionResult]::new('handover', 'handover', [CompletionResultType]::ParameterValue, 'Write and read handovers: what one session tells the next')
+            [CompletionResult]::new('kb-ingest', 'kb-ingest', [CompletionResultType]::ParameterValue, 'Keep the books of a knowledge-base pass')
             [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Read the knowledge base, and add pages, notes and evidence to it')
             [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Add a task, decision, learning or convention to .context/')
             [CompletionResult]::new('task', 'task', [CompletionResultType]::ParameterValue, 'List the tasks of TASKS.md, and tick them off')
+            [CompletionResult]::new('state', 'state', [CompletionResultType]::ParameterValue, 'Record where a change stands, and resume it at that phase')
             [CompletionResult]::new('resume-probe', 'resume-probe', [CompletionResultType]::ParameterValue, 'Say whether a message should resume an active change')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Create .context/ in this project, keeping every file that exists')
             [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself')
             [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Install and run the hooks that make recovery automatic')
             [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Serve recovery, search and history as MCP tools, or register that server with an agent')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print the completion script for a shell')
-            [CompletionResult]::new('state', 'state', [CompletionResultType]::ParameterValue, 'Record where a change stands, and resume it at that phase')
-            [CompletionResult]::new('kb-ingest', 'kb-ingest', [CompletionResultType]::ParameterValue, 'Keep the books of a knowledge-base pass')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -86,6 +89,14 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
+        'ctx;browse' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
         'ctx;recall' {
             [CompletionResult]::new('--channel', '--channel', [CompletionResultType]::ParameterName, 'The chat to work from: platform:id, the path of an export, or PATH#CHAT')
             [CompletionResult]::new('--thread', '--thread', [CompletionResultType]::ParameterName, 'A thread or topic in that channel')
@@ -100,6 +111,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;search' {
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'List the sessions that edited or read this file or folder, and that hold the words if any are given')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Print at most this many hits')
             [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Find nothing older than this: a length such as 3d, or a date')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Search only this agent''s sessions')
@@ -113,6 +125,26 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;log' {
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Print at most this many commits')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Print at most this many commits')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'List nothing older than this: a length such as 3d, or a date')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;blame' {
+            [CompletionResult]::new('-L', '-L ', [CompletionResultType]::ParameterName, 'Show only these lines: 40,60 or 40,+20 or 40, to the end')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'ctx;index' {
@@ -132,6 +164,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List this project''s sessions from every agent, newest first')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a session as a conversation')
+            [CompletionResult]::new('keep', 'keep', [CompletionResultType]::ParameterValue, 'Keep a redacted copy of a session, for when its agent deletes the transcript')
             [CompletionResult]::new('dismiss', 'dismiss', [CompletionResultType]::ParameterValue, 'Take a session off `ctx status` and out of the start hook, until it has new work')
             [CompletionResult]::new('adopt', 'adopt', [CompletionResultType]::ParameterValue, 'Make the sessions of a folder that this project used to have its own')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -144,6 +177,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'List the sessions of every project and chat')
+            [CompletionResult]::new('--ids', '--ids', [CompletionResultType]::ParameterName, 'Print only the ids, one on each line')
             [CompletionResult]::new('--allow-private', '--allow-private', [CompletionResultType]::ParameterName, 'Show the last request of private chats too')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -156,6 +190,18 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--allow-private', '--allow-private', [CompletionResultType]::ParameterName, 'Read past the latest 50 messages of a private chat')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;session;keep' {
+            [CompletionResult]::new('--remove', '--remove', [CompletionResultType]::ParameterName, 'Remove the copy of this session')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Keep every session of this project')
+            [CompletionResult]::new('--list', '--list', [CompletionResultType]::ParameterName, 'List the kept sessions of every project')
+            [CompletionResult]::new('--allow-private', '--allow-private', [CompletionResultType]::ParameterName, 'Keep private chats too')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
@@ -182,6 +228,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;session;help' {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List this project''s sessions from every agent, newest first')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a session as a conversation')
+            [CompletionResult]::new('keep', 'keep', [CompletionResultType]::ParameterValue, 'Keep a redacted copy of a session, for when its agent deletes the transcript')
             [CompletionResult]::new('dismiss', 'dismiss', [CompletionResultType]::ParameterValue, 'Take a session off `ctx status` and out of the start hook, until it has new work')
             [CompletionResult]::new('adopt', 'adopt', [CompletionResultType]::ParameterValue, 'Make the sessions of a folder that this project used to have its own')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -191,6 +238,9 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;session;help;show' {
+            break
+        }
+        'ctx;session;help;keep' {
             break
         }
         'ctx;session;help;dismiss' {
@@ -338,6 +388,92 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;handover;help;help' {
+            break
+        }
+        'ctx;kb-ingest' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
+            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
+            [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Give up a pass that has begun, so that it is no longer reported')
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;kb-ingest;begin' {
+            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'ingest, ask, ground or site-review')
+            [CompletionResult]::new('--pass-mode', '--pass-mode', [CompletionResultType]::ParameterName, 'For ingest: topic-page (the default), triage or evidence-only')
+            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source')
+            [CompletionResult]::new('--input', '--input', [CompletionResultType]::ParameterName, 'A source of the pass, or the question of an ask pass; may be repeated')
+            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'The topic of the pass')
+            [CompletionResult]::new('--done-when', '--done-when', [CompletionResultType]::ParameterName, 'The pass''s definition of done')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;kb-ingest;closeout' {
+            [CompletionResult]::new('--changed', '--changed', [CompletionResultType]::ParameterName, 'What the pass changed or found')
+            [CompletionResult]::new('--next', '--next', [CompletionResultType]::ParameterName, 'The hint for the next pass, or `none`')
+            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'ingest, ask, ground or site-review')
+            [CompletionResult]::new('--pass-mode', '--pass-mode', [CompletionResultType]::ParameterName, 'For ingest: topic-page (the default), triage or evidence-only')
+            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source')
+            [CompletionResult]::new('--input', '--input', [CompletionResultType]::ParameterName, 'A source of the pass, or the question of an ask pass; may be repeated')
+            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'The topic of the pass')
+            [CompletionResult]::new('--done-when', '--done-when', [CompletionResultType]::ParameterName, 'The pass''s definition of done')
+            [CompletionResult]::new('--result', '--result', [CompletionResultType]::ParameterName, 'produced, extended, "deferred (WHY)" or not-applicable')
+            [CompletionResult]::new('--coverage', '--coverage', [CompletionResultType]::ParameterName, 'A source''s new state; may be repeated')
+            [CompletionResult]::new('--residue', '--residue', [CompletionResultType]::ParameterName, 'What was left out of a source in --coverage; may be repeated')
+            [CompletionResult]::new('--body', '--body', [CompletionResultType]::ParameterName, 'A Markdown file with further sections')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;kb-ingest;abort' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;kb-ingest;status' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;kb-ingest;help' {
+            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
+            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
+            [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Give up a pass that has begun, so that it is no longer reported')
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;kb-ingest;help;begin' {
+            break
+        }
+        'ctx;kb-ingest;help;closeout' {
+            break
+        }
+        'ctx;kb-ingest;help;abort' {
+            break
+        }
+        'ctx;kb-ingest;help;status' {
+            break
+        }
+        'ctx;kb-ingest;help;help' {
             break
         }
         'ctx;kb' {
@@ -587,6 +723,126 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;task;help;help' {
             break
         }
+        'ctx;state' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
+            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
+            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
+            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
+            [CompletionResult]::new('abandon', 'abandon', [CompletionResultType]::ParameterValue, 'Give a change up, and move its files to the archive')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;state;check' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--recover', '--recover', [CompletionResultType]::ParameterName, 'Also print the files to reload, the checkpoint, and whose the uncommitted files are')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;state;list' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'List the archived ones too')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;state;init' {
+            [CompletionResult]::new('--workflow', '--workflow', [CompletionResultType]::ParameterName, 'The same as WORKFLOW')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;state;set' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;state;transition' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;state;checkpoint' {
+            [CompletionResult]::new('--task', '--task', [CompletionResultType]::ParameterName, 'The task''s number or words [default: the first unticked one]')
+            [CompletionResult]::new('--stage', '--stage', [CompletionResultType]::ParameterName, 'implementing, task-review, checkoff, done or blocked')
+            [CompletionResult]::new('--commit', '--commit', [CompletionResultType]::ParameterName, 'The commit that implements it')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'A file that it changed; may be repeated')
+            [CompletionResult]::new('--red', '--red', [CompletionResultType]::ParameterName, 'How the test failed before')
+            [CompletionResult]::new('--green', '--green', [CompletionResultType]::ParameterName, 'How it passed after')
+            [CompletionResult]::new('--passed', '--passed', [CompletionResultType]::ParameterName, 'A review that it has passed; may be repeated')
+            [CompletionResult]::new('--feedback', '--feedback', [CompletionResultType]::ParameterName, 'The feedback that is still open, or `none`; may be repeated')
+            [CompletionResult]::new('--round', '--round', [CompletionResultType]::ParameterName, 'The round of review and fixes, from 0')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'ctx;state;abandon' {
+            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why it is given up')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'ctx;state;help' {
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
+            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
+            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
+            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
+            [CompletionResult]::new('abandon', 'abandon', [CompletionResultType]::ParameterValue, 'Give a change up, and move its files to the archive')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'ctx;state;help;check' {
+            break
+        }
+        'ctx;state;help;list' {
+            break
+        }
+        'ctx;state;help;init' {
+            break
+        }
+        'ctx;state;help;set' {
+            break
+        }
+        'ctx;state;help;transition' {
+            break
+        }
+        'ctx;state;help;checkpoint' {
+            break
+        }
+        'ctx;state;help;abandon' {
+            break
+        }
+        'ctx;state;help;help' {
+            break
+        }
         'ctx;resume-probe' {
             [CompletionResult]::new('--utterance', '--utterance', [CompletionResultType]::ParameterName, 'The message, unless --stdin is given')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
@@ -756,233 +1012,30 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
-        'ctx;state' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
-            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
-            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
-            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
-            [CompletionResult]::new('abandon', 'abandon', [CompletionResultType]::ParameterValue, 'Give a change up, and move its files to the archive')
-            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
-            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
-            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
-            break
-        }
-        'ctx;state;check' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--recover', '--recover', [CompletionResultType]::ParameterName, 'Also print the files to reload, the checkpoint, and whose the uncommitted files are')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;state;list' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'List the archived ones too')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'ctx;state;set' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;state;checkpoint' {
-            [CompletionResult]::new('--task', '--task', [CompletionResultType]::ParameterName, 'The task''s number or words [default: the first unticked one]')
-            [CompletionResult]::new('--stage', '--stage', [CompletionResultType]::ParameterName, 'implementing, task-review, checkoff, done or blocked')
-            [CompletionResult]::new('--commit', '--commit', [CompletionResultType]::ParameterName, 'The commit that implements it')
-            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'A file that it changed; may be repeated')
-            [CompletionResult]::new('--red', '--red', [CompletionResultType]::ParameterName, 'How the test failed before')
-            [CompletionResult]::new('--green', '--green', [CompletionResultType]::ParameterName, 'How it passed after')
-            [CompletionResult]::new('--passed', '--passed', [CompletionResultType]::ParameterName, 'A review that it has passed; may be repeated')
-            [CompletionResult]::new('--feedback', '--feedback', [CompletionResultType]::ParameterName, 'The feedback that is still open, or `none`; may be repeated')
-            [CompletionResult]::new('--round', '--round', [CompletionResultType]::ParameterName, 'The round of review and fixes, from 0')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;state;abandon' {
-            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why it is given up')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'ctx;state;init' {
-            [CompletionResult]::new('--workflow', '--workflow', [CompletionResultType]::ParameterName, 'The same as WORKFLOW')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'ctx;state;transition' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'ctx;state;help' {
-            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
-            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
-            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
-            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
-            [CompletionResult]::new('abandon', 'abandon', [CompletionResultType]::ParameterValue, 'Give a change up, and move its files to the archive')
-            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
-            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
-            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
-            break
-        }
-        'ctx;state;help;check' {
-            break
-        }
-        'ctx;state;help;list' {
-            break
-        }
-        'ctx;state;help;set' {
-            break
-        }
-        'ctx;state;help;checkpoint' {
-            break
-        }
-        'ctx;state;help;abandon' {
-            break
-        }
-        'ctx;state;help;init' {
-            break
-        }
-        'ctx;state;help;transition' {
-            break
-        }
-        'ctx;state;help;help' {
-            break
-        }
-        'ctx;kb-ingest' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Give up a pass that has begun, so that it is no longer reported')
-            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
-            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
-            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
-            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
-            break
-        }
-        'ctx;kb-ingest;abort' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;kb-ingest;status' {
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'ctx;kb-ingest;begin' {
-            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'ingest, ask, ground or site-review')
-            [CompletionResult]::new('--pass-mode', '--pass-mode', [CompletionResultType]::ParameterName, 'For ingest: topic-page (the default), triage or evidence-only')
-            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source')
-            [CompletionResult]::new('--input', '--input', [CompletionResultType]::ParameterName, 'A source of the pass, or the question of an ask pass; may be repeated')
-            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'The topic of the pass')
-            [CompletionResult]::new('--done-when', '--done-when', [CompletionResultType]::ParameterName, 'The pass''s definition of done')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;kb-ingest;closeout' {
-            [CompletionResult]::new('--changed', '--changed', [CompletionResultType]::ParameterName, 'What the pass changed or found')
-            [CompletionResult]::new('--next', '--next', [CompletionResultType]::ParameterName, 'The hint for the next pass, or `none`')
-            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'ingest, ask, ground or site-review')
-            [CompletionResult]::new('--pass-mode', '--pass-mode', [CompletionResultType]::ParameterName, 'For ingest: topic-page (the default), triage or evidence-only')
-            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source')
-            [CompletionResult]::new('--input', '--input', [CompletionResultType]::ParameterName, 'A source of the pass, or the question of an ask pass; may be repeated')
-            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'The topic of the pass')
-            [CompletionResult]::new('--done-when', '--done-when', [CompletionResultType]::ParameterName, 'The pass''s definition of done')
-            [CompletionResult]::new('--result', '--result', [CompletionResultType]::ParameterName, 'produced, extended, "deferred (WHY)" or not-applicable')
-            [CompletionResult]::new('--coverage', '--coverage', [CompletionResultType]::ParameterName, 'A source''s new state; may be repeated')
-            [CompletionResult]::new('--residue', '--residue', [CompletionResultType]::ParameterName, 'What was left out of a source in --coverage; may be repeated')
-            [CompletionResult]::new('--body', '--body', [CompletionResultType]::ParameterName, 'A Markdown file with further sections')
-            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
-            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
-            break
-        }
-        'ctx;kb-ingest;help' {
-            [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Give up a pass that has begun, so that it is no longer reported')
-            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
-            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
-            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
-            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
-            break
-        }
-        'ctx;kb-ingest;help;abort' {
-            break
-        }
-        'ctx;kb-ingest;help;status' {
-            break
-        }
-        'ctx;kb-ingest;help;begin' {
-            break
-        }
-        'ctx;kb-ingest;help;closeout' {
-            break
-        }
-        'ctx;kb-ingest;help;help' {
-            break
-        }
         'ctx;help' {
             [CompletionResult]::new('remember', 'remember', [CompletionResultType]::ParameterValue, 'Print where the last session stood')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List what you were in the middle of')
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Continue a session, in its own agent or in another')
+            [CompletionResult]::new('browse', 'browse', [CompletionResultType]::ParameterValue, 'Look through your sessions in the terminal')
             [CompletionResult]::new('recall', 'recall', [CompletionResultType]::ParameterValue, 'Find what a message refers to, before asking the user')
             [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Search this project''s transcripts and notes, and the registered chat exports')
+            [CompletionResult]::new('log', 'log', [CompletionResultType]::ParameterValue, 'List commits, each with the session and the request behind it')
+            [CompletionResult]::new('blame', 'blame', [CompletionResultType]::ParameterValue, 'Show the commit, the session and the request behind each line of a file')
             [CompletionResult]::new('index', 'index', [CompletionResultType]::ParameterValue, 'Bring the search index up to date for every project')
-            [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List, read, dismiss and adopt agents'' sessions')
+            [CompletionResult]::new('session', 'session', [CompletionResultType]::ParameterValue, 'List, read, keep, dismiss and adopt agents'' sessions')
             [CompletionResult]::new('channel', 'channel', [CompletionResultType]::ParameterValue, 'Read a chat on Slack, Discord, Telegram or Signal, and register exports')
             [CompletionResult]::new('handover', 'handover', [CompletionResultType]::ParameterValue, 'Write and read handovers: what one session tells the next')
+            [CompletionResult]::new('kb-ingest', 'kb-ingest', [CompletionResultType]::ParameterValue, 'Keep the books of a knowledge-base pass')
             [CompletionResult]::new('kb', 'kb', [CompletionResultType]::ParameterValue, 'Read the knowledge base, and add pages, notes and evidence to it')
             [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Add a task, decision, learning or convention to .context/')
             [CompletionResult]::new('task', 'task', [CompletionResultType]::ParameterValue, 'List the tasks of TASKS.md, and tick them off')
+            [CompletionResult]::new('state', 'state', [CompletionResultType]::ParameterValue, 'Record where a change stands, and resume it at that phase')
             [CompletionResult]::new('resume-probe', 'resume-probe', [CompletionResultType]::ParameterValue, 'Say whether a message should resume an active change')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Create .context/ in this project, keeping every file that exists')
             [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself')
             [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Install and run the hooks that make recovery automatic')
             [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Serve recovery, search and history as MCP tools, or register that server with an agent')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print the completion script for a shell')
-            [CompletionResult]::new('state', 'state', [CompletionResultType]::ParameterValue, 'Record where a change stands, and resume it at that phase')
-            [CompletionResult]::new('kb-ingest', 'kb-ingest', [CompletionResultType]::ParameterValue, 'Keep the books of a knowledge-base pass')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -995,10 +1048,19 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;help;resume' {
             break
         }
+        'ctx;help;browse' {
+            break
+        }
         'ctx;help;recall' {
             break
         }
         'ctx;help;search' {
+            break
+        }
+        'ctx;help;log' {
+            break
+        }
+        'ctx;help;blame' {
             break
         }
         'ctx;help;index' {
@@ -1007,6 +1069,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;help;session' {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List this project''s sessions from every agent, newest first')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a session as a conversation')
+            [CompletionResult]::new('keep', 'keep', [CompletionResultType]::ParameterValue, 'Keep a redacted copy of a session, for when its agent deletes the transcript')
             [CompletionResult]::new('dismiss', 'dismiss', [CompletionResultType]::ParameterValue, 'Take a session off `ctx status` and out of the start hook, until it has new work')
             [CompletionResult]::new('adopt', 'adopt', [CompletionResultType]::ParameterValue, 'Make the sessions of a folder that this project used to have its own')
             break
@@ -1015,6 +1078,9 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;help;session;show' {
+            break
+        }
+        'ctx;help;session;keep' {
             break
         }
         'ctx;help;session;dismiss' {
@@ -1055,6 +1121,25 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;help;handover;show' {
+            break
+        }
+        'ctx;help;kb-ingest' {
+            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
+            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
+            [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Give up a pass that has begun, so that it is no longer reported')
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
+            break
+        }
+        'ctx;help;kb-ingest;begin' {
+            break
+        }
+        'ctx;help;kb-ingest;closeout' {
+            break
+        }
+        'ctx;help;kb-ingest;abort' {
+            break
+        }
+        'ctx;help;kb-ingest;status' {
             break
         }
         'ctx;help;kb' {
@@ -1118,6 +1203,37 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         'ctx;help;task;complete' {
             break
         }
+        'ctx;help;state' {
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
+            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
+            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
+            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
+            [CompletionResult]::new('abandon', 'abandon', [CompletionResultType]::ParameterValue, 'Give a change up, and move its files to the archive')
+            break
+        }
+        'ctx;help;state;check' {
+            break
+        }
+        'ctx;help;state;list' {
+            break
+        }
+        'ctx;help;state;init' {
+            break
+        }
+        'ctx;help;state;set' {
+            break
+        }
+        'ctx;help;state;transition' {
+            break
+        }
+        'ctx;help;state;checkpoint' {
+            break
+        }
+        'ctx;help;state;abandon' {
+            break
+        }
         'ctx;help;resume-probe' {
             break
         }
@@ -1162,56 +1278,6 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             break
         }
         'ctx;help;completions' {
-            break
-        }
-        'ctx;help;state' {
-            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Print a change''s phase, its fields and the one thing to do next')
-            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the active changes')
-            [CompletionResult]::new('set', 'set', [CompletionResultType]::ParameterValue, 'Set fields of a change; `null` clears one')
-            [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Record how far a sub-agent build has got with its task')
-            [CompletionResult]::new('abandon', 'abandon', [CompletionResultType]::ParameterValue, 'Give a change up, and move its files to the archive')
-            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a change in the open phase')
-            [CompletionResult]::new('transition', 'transition', [CompletionResultType]::ParameterValue, 'Move a change on, if it has what that needs')
-            break
-        }
-        'ctx;help;state;check' {
-            break
-        }
-        'ctx;help;state;list' {
-            break
-        }
-        'ctx;help;state;set' {
-            break
-        }
-        'ctx;help;state;checkpoint' {
-            break
-        }
-        'ctx;help;state;abandon' {
-            break
-        }
-        'ctx;help;state;init' {
-            break
-        }
-        'ctx;help;state;transition' {
-            break
-        }
-        'ctx;help;kb-ingest' {
-            [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Give up a pass that has begun, so that it is no longer reported')
-            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show coverage, unfolded work and the hints for the next pass')
-            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Record that a pass has started')
-            [CompletionResult]::new('closeout', 'closeout', [CompletionResultType]::ParameterValue, 'Record a finished pass in a closeout, and advance the coverage ledger')
-            break
-        }
-        'ctx;help;kb-ingest;abort' {
-            break
-        }
-        'ctx;help;kb-ingest;status' {
-            break
-        }
-        'ctx;help;kb-ingest;begin' {
-            break
-        }
-        'ctx;help;kb-ingest;closeout' {
             break
         }
         'ctx;help;help' {

@@ -19,6 +19,12 @@ _ctx() {
             ctx,add)
                 cmd="ctx__subcmd__add"
                 ;;
+            ctx,blame)
+                cmd="ctx__subcmd__blame"
+                ;;
+            ctx,browse)
+                cmd="ctx__subcmd__browse"
+                ;;
             ctx,channel)
                 cmd="ctx__subcmd__channel"
                 ;;
@@ -48,6 +54,9 @@ _ctx() {
                 ;;
             ctx,kb-ingest)
                 cmd="ctx__subcmd__kb__subcmd__ingest"
+                ;;
+            ctx,log)
+                cmd="ctx__subcmd__log"
                 ;;
             ctx,mcp)
                 cmd="ctx__subcmd__mcp"
@@ -166,6 +175,12 @@ _ctx() {
             ctx__subcmd__help,add)
                 cmd="ctx__subcmd__help__subcmd__add"
                 ;;
+            ctx__subcmd__help,blame)
+                cmd="ctx__subcmd__help__subcmd__blame"
+                ;;
+            ctx__subcmd__help,browse)
+                cmd="ctx__subcmd__help__subcmd__browse"
+                ;;
             ctx__subcmd__help,channel)
                 cmd="ctx__subcmd__help__subcmd__channel"
                 ;;
@@ -195,6 +210,9 @@ _ctx() {
                 ;;
             ctx__subcmd__help,kb-ingest)
                 cmd="ctx__subcmd__help__subcmd__kb__subcmd__ingest"
+                ;;
+            ctx__subcmd__help,log)
+                cmd="ctx__subcmd__help__subcmd__log"
                 ;;
             ctx__subcmd__help,mcp)
                 cmd="ctx__subcmd__help__subcmd__mcp"
@@ -318,6 +336,9 @@ _ctx() {
                 ;;
             ctx__subcmd__help__subcmd__session,dismiss)
                 cmd="ctx__subcmd__help__subcmd__session__subcmd__dismiss"
+                ;;
+            ctx__subcmd__help__subcmd__session,keep)
+                cmd="ctx__subcmd__help__subcmd__session__subcmd__keep"
                 ;;
             ctx__subcmd__help__subcmd__session,list)
                 cmd="ctx__subcmd__help__subcmd__session__subcmd__list"
@@ -502,6 +523,9 @@ _ctx() {
             ctx__subcmd__session,help)
                 cmd="ctx__subcmd__session__subcmd__help"
                 ;;
+            ctx__subcmd__session,keep)
+                cmd="ctx__subcmd__session__subcmd__keep"
+                ;;
             ctx__subcmd__session,list)
                 cmd="ctx__subcmd__session__subcmd__list"
                 ;;
@@ -516,6 +540,9 @@ _ctx() {
                 ;;
             ctx__subcmd__session__subcmd__help,help)
                 cmd="ctx__subcmd__session__subcmd__help__subcmd__help"
+                ;;
+            ctx__subcmd__session__subcmd__help,keep)
+                cmd="ctx__subcmd__session__subcmd__help__subcmd__keep"
                 ;;
             ctx__subcmd__session__subcmd__help,list)
                 cmd="ctx__subcmd__session__subcmd__help__subcmd__list"
@@ -596,7 +623,7 @@ _ctx() {
 
     case "${cmd}" in
         ctx)
-            opts="-C -h -V --json --color --help --version remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help"
+            opts="-C -h -V --json --color --help --version remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -836,6 +863,54 @@ _ctx() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__blame)
+            opts="-L -C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -L)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__browse)
+            opts="-C -h --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 -C)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1273,7 +1348,7 @@ _ctx() {
                     return 0
                     ;;
                 --from-session)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "$(ctx session list --ids 2>/dev/null)" -- "${cur}"))
                     return 0
                     ;;
                 -C)
@@ -1292,7 +1367,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help)
-            opts="remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help"
+            opts="remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1364,6 +1439,34 @@ _ctx() {
         ctx__subcmd__help__subcmd__add__subcmd__task)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__blame)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__browse)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1670,7 +1773,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__kb__subcmd__ingest)
-            opts="abort status begin closeout"
+            opts="begin closeout abort status"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1837,6 +1940,20 @@ _ctx() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ctx__subcmd__help__subcmd__log)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ctx__subcmd__help__subcmd__mcp)
             opts="install uninstall"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1950,7 +2067,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__session)
-            opts="list show dismiss adopt"
+            opts="list show keep dismiss adopt"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1978,6 +2095,20 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__session__subcmd__dismiss)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        ctx__subcmd__help__subcmd__session__subcmd__keep)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2020,7 +2151,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__help__subcmd__state)
-            opts="check list set checkpoint abandon init transition"
+            opts="check list init set transition checkpoint abandon"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2484,7 +2615,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb__subcmd__ingest)
-            opts="-C -h --json --color --help abort status begin closeout help"
+            opts="-C -h --json --color --help begin closeout abort status help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2539,7 +2670,7 @@ _ctx() {
                     return 0
                     ;;
                 --pass-mode)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "topic-page triage evidence-only read-only n/a refresh mechanical n/a" -- "${cur}"))
                     return 0
                     ;;
                 --reason)
@@ -2593,7 +2724,7 @@ _ctx() {
                     return 0
                     ;;
                 --pass-mode)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "topic-page triage evidence-only read-only n/a refresh mechanical n/a" -- "${cur}"))
                     return 0
                     ;;
                 --reason)
@@ -2613,7 +2744,7 @@ _ctx() {
                     return 0
                     ;;
                 --result)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "produced extended deferred not-applicable" -- "${cur}"))
                     return 0
                     ;;
                 --coverage)
@@ -2644,7 +2775,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__kb__subcmd__ingest__subcmd__help)
-            opts="abort status begin closeout help"
+            opts="begin closeout abort status help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2765,7 +2896,7 @@ _ctx() {
                     return 0
                     ;;
                 --confidence)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "high medium low speculative" -- "${cur}"))
                     return 0
                     ;;
                 --tag)
@@ -3095,6 +3226,40 @@ _ctx() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ctx__subcmd__log)
+            opts="-n -C -h --limit --since --json --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ctx__subcmd__mcp)
             opts="-C -h --json --color --help install uninstall help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -3174,7 +3339,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__mcp__subcmd__install)
-            opts="-C -h --user --dry-run --json --color --help"
+            opts="-C -h --user --dry-run --json --color --help claude codex gemini opencode openclaw pi copilot copilot-chat cursor kilo cline roo qwen goose droid kimi aider amp continue antigravity grok zed crush hermes"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3196,7 +3361,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__mcp__subcmd__uninstall)
-            opts="-C -h --user --dry-run --json --color --help"
+            opts="-C -h --user --dry-run --json --color --help claude codex gemini opencode openclaw pi copilot copilot-chat cursor kilo cline roo qwen goose droid kimi aider amp continue antigravity grok zed crush hermes"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3255,7 +3420,7 @@ _ctx() {
             fi
             case "${prev}" in
                 --session)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "$(ctx session list --ids 2>/dev/null)" -- "${cur}"))
                     return 0
                     ;;
                 --channel)
@@ -3290,7 +3455,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__resume)
-            opts="-C -h --in --print --json --color --help"
+            opts="-C -h --in --print --json --color --help $(ctx session list --ids 2>/dev/null)"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3342,12 +3507,16 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__search)
-            opts="-C -h --exact --all --limit --since --agent --role --context --allow-private --json --color --help"
+            opts="-C -h --file --exact --all --limit --since --agent --role --context --allow-private --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --limit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -3384,7 +3553,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__session)
-            opts="-C -h --json --color --help list show dismiss adopt help"
+            opts="-C -h --json --color --help list show keep dismiss adopt help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3428,7 +3597,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__session__subcmd__dismiss)
-            opts="-C -h --undo --json --color --help"
+            opts="-C -h --undo --json --color --help $(ctx session list --ids 2>/dev/null)"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3450,7 +3619,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__session__subcmd__help)
-            opts="list show dismiss adopt help"
+            opts="list show keep dismiss adopt help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3505,6 +3674,20 @@ _ctx() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ctx__subcmd__session__subcmd__help__subcmd__keep)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ctx__subcmd__session__subcmd__help__subcmd__list)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
@@ -3533,8 +3716,34 @@ _ctx() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        ctx__subcmd__session__subcmd__keep)
+            opts="-C -h --all --list --remove --allow-private --json --color --help $(ctx session list --ids 2>/dev/null)"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --remove)
+                    COMPREPLY=($(compgen -W "$(ctx session list --ids 2>/dev/null)" -- "${cur}"))
+                    return 0
+                    ;;
+                -C)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         ctx__subcmd__session__subcmd__list)
-            opts="-C -h --all --agent --since --limit --allow-private --json --color --help"
+            opts="-C -h --all --agent --since --limit --ids --allow-private --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3568,14 +3777,14 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__session__subcmd__show)
-            opts="-C -h --page --line --allow-private --json --color --help"
+            opts="-C -h --page --line --allow-private --json --color --help $(ctx session list --ids 2>/dev/null)"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --page)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "last all" -- "${cur}"))
                     return 0
                     ;;
                 --line)
@@ -3598,7 +3807,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__state)
-            opts="-C -h --json --color --help check list set checkpoint abandon init transition help"
+            opts="-C -h --json --color --help check list init set transition checkpoint abandon help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3679,7 +3888,7 @@ _ctx() {
                     return 0
                     ;;
                 --stage)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "implementing task-review checkoff done blocked spec-review quality-review final-review final-fix" -- "${cur}"))
                     return 0
                     ;;
                 --commit)
@@ -3726,7 +3935,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__state__subcmd__help)
-            opts="check list set checkpoint abandon init transition help"
+            opts="check list init set transition checkpoint abandon help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3859,7 +4068,7 @@ _ctx() {
             fi
             case "${prev}" in
                 --workflow)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "full hotfix tweak" -- "${cur}"))
                     return 0
                     ;;
                 -C)

@@ -34,25 +34,28 @@ complete -c ctx -n "__fish_ctx_needs_command" -s V -l version -d 'Print version'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "remember" -d 'Print where the last session stood'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "status" -d 'List what you were in the middle of'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "resume" -d 'Continue a session, in its own agent or in another'
+complete -c ctx -n "__fish_ctx_needs_command" -f -a "browse" -d 'Look through your sessions in the terminal'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "recall" -d 'Find what a message refers to, before asking the user'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "search" -d 'Search this project\'s transcripts and notes, and the registered chat exports'
+complete -c ctx -n "__fish_ctx_needs_command" -f -a "log" -d 'List commits, each with the session and the request behind it'
+complete -c ctx -n "__fish_ctx_needs_command" -f -a "blame" -d 'Show the commit, the session and the request behind each line of a file'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "index" -d 'Bring the search index up to date for every project'
-complete -c ctx -n "__fish_ctx_needs_command" -f -a "session" -d 'List, read, dismiss and adopt agents\' sessions'
+complete -c ctx -n "__fish_ctx_needs_command" -f -a "session" -d 'List, read, keep, dismiss and adopt agents\' sessions'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "channel" -d 'Read a chat on Slack, Discord, Telegram or Signal, and register exports'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "handover" -d 'Write and read handovers: what one session tells the next'
+complete -c ctx -n "__fish_ctx_needs_command" -f -a "kb-ingest" -d 'Keep the books of a knowledge-base pass'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "kb" -d 'Read the knowledge base, and add pages, notes and evidence to it'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "add" -d 'Add a task, decision, learning or convention to .context/'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "task" -d 'List the tasks of TASKS.md, and tick them off'
+complete -c ctx -n "__fish_ctx_needs_command" -f -a "state" -d 'Record where a change stands, and resume it at that phase'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "resume-probe" -d 'Say whether a message should resume an active change'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "init" -d 'Create .context/ in this project, keeping every file that exists'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "doctor" -d 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "hook" -d 'Install and run the hooks that make recovery automatic'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "mcp" -d 'Serve recovery, search and history as MCP tools, or register that server with an agent'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "completions" -d 'Print the completion script for a shell'
-complete -c ctx -n "__fish_ctx_needs_command" -f -a "state" -d 'Record where a change stands, and resume it at that phase'
-complete -c ctx -n "__fish_ctx_needs_command" -f -a "kb-ingest" -d 'Keep the books of a knowledge-base pass'
 complete -c ctx -n "__fish_ctx_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ctx -n "__fish_ctx_using_subcommand remember" -l session -d 'Recover this session instead of the one that ranks first' -r
+complete -c ctx -n "__fish_ctx_using_subcommand remember" -l session -d 'Recover this session instead of the one that ranks first' -r -f -a "(ctx session list --ids 2>/dev/null)\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -l channel -d 'The chat to work from: platform:id, the path of an export, or PATH#CHAT' -r
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -l thread -d 'A thread or topic in that channel' -r
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -l since -d 'Recover nothing older than this: a length such as 3d, a date, or `all`' -r
@@ -95,6 +98,12 @@ never\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand resume" -l print -d 'Print the command instead of running it'
 complete -c ctx -n "__fish_ctx_using_subcommand resume" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand resume" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand browse" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand browse" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand browse" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand browse" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c ctx -n "__fish_ctx_using_subcommand recall" -l channel -d 'The chat to work from: platform:id, the path of an export, or PATH#CHAT' -r
 complete -c ctx -n "__fish_ctx_using_subcommand recall" -l thread -d 'A thread or topic in that channel' -r
 complete -c ctx -n "__fish_ctx_using_subcommand recall" -s C -d 'Run as if started in this folder' -r -F
@@ -106,6 +115,7 @@ complete -c ctx -n "__fish_ctx_using_subcommand recall" -l detect -d 'Only say w
 complete -c ctx -n "__fish_ctx_using_subcommand recall" -l allow-private -d 'Search private chats and personal notes too; ask the user first'
 complete -c ctx -n "__fish_ctx_using_subcommand recall" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand recall" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand search" -l file -d 'List the sessions that edited or read this file or folder, and that hold the words if any are given' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand search" -l limit -d 'Print at most this many hits' -r
 complete -c ctx -n "__fish_ctx_using_subcommand search" -l since -d 'Find nothing older than this: a length such as 3d, or a date' -r
 complete -c ctx -n "__fish_ctx_using_subcommand search" -l agent -d 'Search only this agent\'s sessions' -r -f -a "claude\t''
@@ -147,6 +157,21 @@ complete -c ctx -n "__fish_ctx_using_subcommand search" -l all -d 'Search every 
 complete -c ctx -n "__fish_ctx_using_subcommand search" -l allow-private -d 'Search private chats too'
 complete -c ctx -n "__fish_ctx_using_subcommand search" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand search" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand log" -s n -l limit -d 'Print at most this many commits' -r
+complete -c ctx -n "__fish_ctx_using_subcommand log" -l since -d 'List nothing older than this: a length such as 3d, or a date' -r
+complete -c ctx -n "__fish_ctx_using_subcommand log" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand log" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand log" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand log" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand blame" -s L -d 'Show only these lines: 40,60 or 40,+20 or 40, to the end' -r
+complete -c ctx -n "__fish_ctx_using_subcommand blame" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand blame" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand blame" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand blame" -s h -l help -d 'Print help'
 complete -c ctx -n "__fish_ctx_using_subcommand index" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand index" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -154,17 +179,18 @@ never\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand index" -l rebuild -d 'Read everything again'
 complete -c ctx -n "__fish_ctx_using_subcommand index" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand index" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show dismiss adopt help" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show dismiss adopt help" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show dismiss adopt help" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show dismiss adopt help" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show dismiss adopt help" -f -a "list" -d 'List this project\'s sessions from every agent, newest first'
-complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show dismiss adopt help" -f -a "show" -d 'Print a session as a conversation'
-complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show dismiss adopt help" -f -a "dismiss" -d 'Take a session off `ctx status` and out of the start hook, until it has new work'
-complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show dismiss adopt help" -f -a "adopt" -d 'Make the sessions of a folder that this project used to have its own'
-complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show dismiss adopt help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -f -a "list" -d 'List this project\'s sessions from every agent, newest first'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -f -a "show" -d 'Print a session as a conversation'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -f -a "keep" -d 'Keep a redacted copy of a session, for when its agent deletes the transcript'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -f -a "dismiss" -d 'Take a session off `ctx status` and out of the start hook, until it has new work'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -f -a "adopt" -d 'Make the sessions of a folder that this project used to have its own'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and not __fish_seen_subcommand_from list show keep dismiss adopt help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from list" -l agent -d 'List only this agent\'s' -r -f -a "claude\t''
 codex\t''
 gemini\t''
@@ -196,10 +222,12 @@ complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcomm
 always\t''
 never\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from list" -l all -d 'List the sessions of every project and chat'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from list" -l ids -d 'Print only the ids, one on each line'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from list" -l allow-private -d 'Show the last request of private chats too'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from list" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l page -d 'Print this page: a number from 1, `last` or `all`' -r
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l page -d 'Print this page: a number from 1, `last` or `all`' -r -f -a "last\t''
+all\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l line -d 'Print what surrounds this line of the transcript' -r
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -208,6 +236,16 @@ never\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l allow-private -d 'Read past the latest 50 messages of a private chat'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from keep" -l remove -d 'Remove the copy of this session' -r -f -a "(ctx session list --ids 2>/dev/null)\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from keep" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from keep" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from keep" -l all -d 'Keep every session of this project'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from keep" -l list -d 'List the kept sessions of every project'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from keep" -l allow-private -d 'Keep private chats too'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from keep" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from keep" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from dismiss" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from dismiss" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -224,6 +262,7 @@ complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcomm
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from adopt" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "list" -d 'List this project\'s sessions from every agent, newest first'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "show" -d 'Print a session as a conversation'
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "keep" -d 'Keep a redacted copy of a session, for when its agent deletes the transcript'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "dismiss" -d 'Take a session off `ctx status` and out of the start hook, until it has new work'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "adopt" -d 'Make the sessions of a folder that this project used to have its own'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -286,7 +325,7 @@ complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcom
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from write" -l highlights -d 'What stood out' -r
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from write" -l open-questions -d 'What is still undecided' -r
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from write" -l commit -d 'Record this commit instead of HEAD' -r
-complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from write" -l from-session -d 'Draft the texts that are not given from a transcript: the newest, or this one' -r
+complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from write" -l from-session -d 'Draft the texts that are not given from a transcript: the newest, or this one' -r -f -a "(ctx session list --ids 2>/dev/null)\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from write" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from write" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -314,6 +353,87 @@ complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcom
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the handovers, newest first'
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from help" -f -a "show" -d 'Print a handover'
 complete -c ctx -n "__fish_ctx_using_subcommand handover; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout abort status help" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout abort status help" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout abort status help" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout abort status help" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout abort status help" -f -a "begin" -d 'Record that a pass has started'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout abort status help" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout abort status help" -f -a "abort" -d 'Give up a pass that has begun, so that it is no longer reported'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout abort status help" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from begin closeout abort status help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l mode -d 'ingest, ask, ground or site-review' -r -f -a "ingest\t''
+ask\t''
+ground\t''
+site-review\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l pass-mode -d 'For ingest: topic-page (the default), triage or evidence-only' -r -f -a "topic-page\t''
+triage\t''
+evidence-only\t''
+read-only\t''
+n/a\t''
+refresh\t''
+mechanical\t''
+n/a\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l reason -d 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l input -d 'A source of the pass, or the question of an ask pass; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l topic -d 'The topic of the pass' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l done-when -d 'The pass\'s definition of done' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l changed -d 'What the pass changed or found' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l next -d 'The hint for the next pass, or `none`' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l mode -d 'ingest, ask, ground or site-review' -r -f -a "ingest\t''
+ask\t''
+ground\t''
+site-review\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l pass-mode -d 'For ingest: topic-page (the default), triage or evidence-only' -r -f -a "topic-page\t''
+triage\t''
+evidence-only\t''
+read-only\t''
+n/a\t''
+refresh\t''
+mechanical\t''
+n/a\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l reason -d 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l input -d 'A source of the pass, or the question of an ask pass; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l topic -d 'The topic of the pass' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l done-when -d 'The pass\'s definition of done' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l result -d 'produced, extended, "deferred (WHY)" or not-applicable' -r -f -a "produced\t''
+extended\t''
+deferred\t''
+not-applicable\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l coverage -d 'A source\'s new state; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l residue -d 'What was left out of a source in --coverage; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l body -d 'A Markdown file with further sections' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from abort" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from abort" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from abort" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "begin" -d 'Record that a pass has started'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "abort" -d 'Give up a pass that has begun, so that it is no longer reported'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
+complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and not __fish_seen_subcommand_from list show topic note evidence reindex help" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and not __fish_seen_subcommand_from list show topic note evidence reindex help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -355,7 +475,10 @@ complete -c ctx -n "__fish_ctx_using_subcommand kb; and __fish_seen_subcommand_f
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and __fish_seen_subcommand_from note" -s h -l help -d 'Print help'
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and __fish_seen_subcommand_from evidence" -l source -d 'The source\'s short name' -r
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and __fish_seen_subcommand_from evidence" -l locator -d 'Where in the source' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb; and __fish_seen_subcommand_from evidence" -l confidence -d 'high, medium, low or speculative' -r
+complete -c ctx -n "__fish_ctx_using_subcommand kb; and __fish_seen_subcommand_from evidence" -l confidence -d 'high, medium, low or speculative' -r -f -a "high\t''
+medium\t''
+low\t''
+speculative\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and __fish_seen_subcommand_from evidence" -l tag -d 'A tag; may be repeated' -r
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and __fish_seen_subcommand_from evidence" -l occurred -d 'When it happened, if the source is dated' -r
 complete -c ctx -n "__fish_ctx_using_subcommand kb; and __fish_seen_subcommand_from evidence" -l sha -d 'The commit, if the source is in this repository' -r
@@ -456,6 +579,93 @@ complete -c ctx -n "__fish_ctx_using_subcommand task; and __fish_seen_subcommand
 complete -c ctx -n "__fish_ctx_using_subcommand task; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the open tasks, the most pressing first'
 complete -c ctx -n "__fish_ctx_using_subcommand task; and __fish_seen_subcommand_from help" -f -a "complete" -d 'Mark a task as done'
 complete -c ctx -n "__fish_ctx_using_subcommand task; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -f -a "list" -d 'List the active changes'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -f -a "init" -d 'Start a change in the open phase'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -f -a "set" -d 'Set fields of a change; `null` clears one'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -f -a "transition" -d 'Move a change on, if it has what that needs'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -f -a "abandon" -d 'Give a change up, and move its files to the archive'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list init set transition checkpoint abandon help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l recover -d 'Also print the files to reload, the checkpoint, and whose the uncommitted files are'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l all -d 'List the archived ones too'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l workflow -d 'The same as WORKFLOW' -r -f -a "full\t''
+hotfix\t''
+tweak\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l task -d 'The task\'s number or words [default: the first unticked one]' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l stage -d 'implementing, task-review, checkoff, done or blocked' -r -f -a "implementing\t''
+task-review\t''
+checkoff\t''
+done\t''
+blocked\t''
+spec-review\t''
+quality-review\t''
+final-review\t''
+final-fix\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l commit -d 'The commit that implements it' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l file -d 'A file that it changed; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l red -d 'How the test failed before' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l green -d 'How it passed after' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l passed -d 'A review that it has passed; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l feedback -d 'The feedback that is still open, or `none`; may be repeated' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l round -d 'The round of review and fixes, from 0' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -l reason -d 'Why it is given up' -r
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -s C -d 'Run as if started in this folder' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -l json -d 'Print the result as JSON'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -s h -l help -d 'Print help'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the active changes'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "init" -d 'Start a change in the open phase'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "set" -d 'Set fields of a change; `null` clears one'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "transition" -d 'Move a change on, if it has what that needs'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "abandon" -d 'Give a change up, and move its files to the archive'
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ctx -n "__fish_ctx_using_subcommand resume-probe" -l utterance -d 'The message, unless --stdin is given' -r
 complete -c ctx -n "__fish_ctx_using_subcommand resume-probe" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand resume-probe" -l color -d 'When to use colour' -r -f -a "auto\t''
@@ -566,170 +776,33 @@ always\t''
 never\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand completions" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -f -a "list" -d 'List the active changes'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -f -a "set" -d 'Set fields of a change; `null` clears one'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -f -a "abandon" -d 'Give a change up, and move its files to the archive'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -f -a "init" -d 'Start a change in the open phase'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -f -a "transition" -d 'Move a change on, if it has what that needs'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and not __fish_seen_subcommand_from check list set checkpoint abandon init transition help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l recover -d 'Also print the files to reload, the checkpoint, and whose the uncommitted files are'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l all -d 'List the archived ones too'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from set" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l task -d 'The task\'s number or words [default: the first unticked one]' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l stage -d 'implementing, task-review, checkoff, done or blocked' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l commit -d 'The commit that implements it' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l file -d 'A file that it changed; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l red -d 'How the test failed before' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l green -d 'How it passed after' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l passed -d 'A review that it has passed; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l feedback -d 'The feedback that is still open, or `none`; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l round -d 'The round of review and fixes, from 0' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from checkpoint" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -l reason -d 'Why it is given up' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from abandon" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l workflow -d 'The same as WORKFLOW' -r
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the active changes'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "set" -d 'Set fields of a change; `null` clears one'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "abandon" -d 'Give a change up, and move its files to the archive'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "init" -d 'Start a change in the open phase'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "transition" -d 'Move a change on, if it has what that needs'
-complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from abort status begin closeout help" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from abort status begin closeout help" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from abort status begin closeout help" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from abort status begin closeout help" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from abort status begin closeout help" -f -a "abort" -d 'Give up a pass that has begun, so that it is no longer reported'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from abort status begin closeout help" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from abort status begin closeout help" -f -a "begin" -d 'Record that a pass has started'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from abort status begin closeout help" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and not __fish_seen_subcommand_from abort status begin closeout help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from abort" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from abort" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from abort" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l mode -d 'ingest, ask, ground or site-review' -r -f -a "ingest\t''
-ask\t''
-ground\t''
-site-review\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l pass-mode -d 'For ingest: topic-page (the default), triage or evidence-only' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l reason -d 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l input -d 'A source of the pass, or the question of an ask pass; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l topic -d 'The topic of the pass' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l done-when -d 'The pass\'s definition of done' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from begin" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l changed -d 'What the pass changed or found' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l next -d 'The hint for the next pass, or `none`' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l mode -d 'ingest, ask, ground or site-review' -r -f -a "ingest\t''
-ask\t''
-ground\t''
-site-review\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l pass-mode -d 'For ingest: topic-page (the default), triage or evidence-only' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l reason -d 'Why this pass-mode; a closeout needs it for triage, evidence-only and reopening a source' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l input -d 'A source of the pass, or the question of an ask pass; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l topic -d 'The topic of the pass' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l done-when -d 'The pass\'s definition of done' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l result -d 'produced, extended, "deferred (WHY)" or not-applicable' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l coverage -d 'A source\'s new state; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l residue -d 'What was left out of a source in --coverage; may be repeated' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l body -d 'A Markdown file with further sections' -r
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -s C -d 'Run as if started in this folder' -r -F
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l color -d 'When to use colour' -r -f -a "auto\t''
-always\t''
-never\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -l json -d 'Print the result as JSON'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from closeout" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "abort" -d 'Give up a pass that has begun, so that it is no longer reported'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "begin" -d 'Record that a pass has started'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
-complete -c ctx -n "__fish_ctx_using_subcommand kb-ingest; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "remember" -d 'Print where the last session stood'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "status" -d 'List what you were in the middle of'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "resume" -d 'Continue a session, in its own agent or in another'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "recall" -d 'Find what a message refers to, before asking the user'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "search" -d 'Search this project\'s transcripts and notes, and the registered chat exports'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "index" -d 'Bring the search index up to date for every project'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "session" -d 'List, read, dismiss and adopt agents\' sessions'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "channel" -d 'Read a chat on Slack, Discord, Telegram or Signal, and register exports'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "handover" -d 'Write and read handovers: what one session tells the next'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "kb" -d 'Read the knowledge base, and add pages, notes and evidence to it'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "add" -d 'Add a task, decision, learning or convention to .context/'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "task" -d 'List the tasks of TASKS.md, and tick them off'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "resume-probe" -d 'Say whether a message should resume an active change'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "init" -d 'Create .context/ in this project, keeping every file that exists'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "doctor" -d 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "hook" -d 'Install and run the hooks that make recovery automatic'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "mcp" -d 'Serve recovery, search and history as MCP tools, or register that server with an agent'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "completions" -d 'Print the completion script for a shell'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "state" -d 'Record where a change stands, and resume it at that phase'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "kb-ingest" -d 'Keep the books of a knowledge-base pass'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume recall search index session channel handover kb add task resume-probe init doctor hook mcp completions state kb-ingest help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "remember" -d 'Print where the last session stood'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "status" -d 'List what you were in the middle of'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "resume" -d 'Continue a session, in its own agent or in another'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "browse" -d 'Look through your sessions in the terminal'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "recall" -d 'Find what a message refers to, before asking the user'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "search" -d 'Search this project\'s transcripts and notes, and the registered chat exports'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "log" -d 'List commits, each with the session and the request behind it'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "blame" -d 'Show the commit, the session and the request behind each line of a file'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "index" -d 'Bring the search index up to date for every project'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "session" -d 'List, read, keep, dismiss and adopt agents\' sessions'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "channel" -d 'Read a chat on Slack, Discord, Telegram or Signal, and register exports'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "handover" -d 'Write and read handovers: what one session tells the next'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "kb-ingest" -d 'Keep the books of a knowledge-base pass'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "kb" -d 'Read the knowledge base, and add pages, notes and evidence to it'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "add" -d 'Add a task, decision, learning or convention to .context/'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "task" -d 'List the tasks of TASKS.md, and tick them off'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "state" -d 'Record where a change stands, and resume it at that phase'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "resume-probe" -d 'Say whether a message should resume an active change'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "init" -d 'Create .context/ in this project, keeping every file that exists'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "doctor" -d 'Check .context/, the hooks and the transcripts for what is broken or contradicts itself'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "hook" -d 'Install and run the hooks that make recovery automatic'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "mcp" -d 'Serve recovery, search and history as MCP tools, or register that server with an agent'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "completions" -d 'Print the completion script for a shell'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and not __fish_seen_subcommand_from remember status resume browse recall search log blame index session channel handover kb-ingest kb add task state resume-probe init doctor hook mcp completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "list" -d 'List this project\'s sessions from every agent, newest first'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "show" -d 'Print a session as a conversation'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "keep" -d 'Keep a redacted copy of a session, for when its agent deletes the transcript'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "dismiss" -d 'Take a session off `ctx status` and out of the start hook, until it has new work'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from session" -f -a "adopt" -d 'Make the sessions of a folder that this project used to have its own'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from channel" -f -a "read" -d 'Print the latest messages of a chat'
@@ -739,6 +812,10 @@ complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from handover" -f -a "write" -d 'Write a handover, and fold the waiting closeouts into it'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from handover" -f -a "list" -d 'List the handovers, newest first'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from handover" -f -a "show" -d 'Print a handover'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "begin" -d 'Record that a pass has started'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "abort" -d 'Give up a pass that has begun, so that it is no longer reported'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb" -f -a "list" -d 'List the topic pages and the sources'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb" -f -a "show" -d 'Print a topic\'s page, a source or a row of evidence'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb" -f -a "topic" -d 'Work on topic pages'
@@ -751,6 +828,13 @@ complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from add" -f -a "convention" -d 'Add a convention to CONVENTIONS.md'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from task" -f -a "list" -d 'List the open tasks, the most pressing first'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from task" -f -a "complete" -d 'Mark a task as done'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "list" -d 'List the active changes'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "init" -d 'Start a change in the open phase'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "set" -d 'Set fields of a change; `null` clears one'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "transition" -d 'Move a change on, if it has what that needs'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
+complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "abandon" -d 'Give a change up, and move its files to the archive'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add the hook to an agent, to git or to a shell'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "uninstall" -d 'Remove the hook, and nothing else'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "status" -d 'Say which hooks are installed and when each last ran'
@@ -758,14 +842,15 @@ complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "run" -d 'Answer a host\'s hook event, read as JSON from standard input'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "install" -d 'Add the server to an agent\'s settings'
 complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from mcp" -f -a "uninstall" -d 'Remove the server, and nothing else'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "check" -d 'Print a change\'s phase, its fields and the one thing to do next'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "list" -d 'List the active changes'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "set" -d 'Set fields of a change; `null` clears one'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "checkpoint" -d 'Record how far a sub-agent build has got with its task'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "abandon" -d 'Give a change up, and move its files to the archive'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "init" -d 'Start a change in the open phase'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from state" -f -a "transition" -d 'Move a change on, if it has what that needs'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "abort" -d 'Give up a pass that has begun, so that it is no longer reported'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "status" -d 'Show coverage, unfolded work and the hints for the next pass'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "begin" -d 'Record that a pass has started'
-complete -c ctx -n "__fish_ctx_using_subcommand help; and __fish_seen_subcommand_from kb-ingest" -f -a "closeout" -d 'Record a finished pass in a closeout, and advance the coverage ledger'
+complete -c ctx -n "__fish_ctx_using_subcommand resume" -f -a "(ctx session list --ids 2>/dev/null)"
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -f -a "(ctx session list --ids 2>/dev/null)"
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from keep" -f -a "(ctx session list --ids 2>/dev/null)"
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from dismiss" -f -a "(ctx session list --ids 2>/dev/null)"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from init" -f -a "full hotfix tweak"
+complete -c ctx -n "__fish_ctx_using_subcommand state; and __fish_seen_subcommand_from transition" -f -a "open-complete design-complete build-complete verify-pass verify-fail archive-confirm archived archive-reopen preset-escalate"
+complete -c ctx -n "__fish_ctx_using_subcommand hook; and __fish_seen_subcommand_from install" -f -a "claude codex gemini opencode openclaw pi copilot cursor kilo cline qwen droid kimi git bash zsh fish"
+complete -c ctx -n "__fish_ctx_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -f -a "claude codex gemini opencode openclaw pi copilot cursor kilo cline qwen droid kimi git bash zsh fish"
+complete -c ctx -n "__fish_ctx_using_subcommand hook; and __fish_seen_subcommand_from shell" -f -a "bash zsh fish sh"
+complete -c ctx -n "__fish_ctx_using_subcommand mcp; and __fish_seen_subcommand_from install" -f -a "claude codex gemini opencode openclaw pi copilot copilot-chat cursor kilo cline roo qwen goose droid kimi aider amp continue antigravity grok zed crush hermes"
+complete -c ctx -n "__fish_ctx_using_subcommand mcp; and __fish_seen_subcommand_from uninstall" -f -a "claude codex gemini opencode openclaw pi copilot copilot-chat cursor kilo cline roo qwen goose droid kimi aider amp continue antigravity grok zed crush hermes"
+complete -c ctx -n "__fish_ctx_using_subcommand completions" -f -a "bash elvish fish powershell zsh"

@@ -87,10 +87,78 @@ fn the_table_of_agents_is_that_of_the_specs() {
     );
 }
 
+/// One argument in a synopsis, with its value, as roff.
+fn synopsis_of(argument: &clap::Arg) -> String {
+    let name = argument.get_value_names().map_or_else(
+        || argument.get_id().as_str().to_uppercase(),
+        |names| names[0].to_string(),
+    );
+    let flag = argument
+        .get_long()
+        .map(|long| format!("--{long}"))
+        .or(argument.get_short().map(|short| format!("-{short}")));
+    let flag = flag.or(argument.is_last_set().then(|| "--".to_owned()));
+    let value = argument
+        .get_action()
+        .takes_values()
+        .then(|| format!("\\fI{name}\\fR"));
+    let words: Vec<_> = flag
+        .map(|flag| format!("\\fB{flag}\\fR"))
+        .into_iter()
+        .chain(value)
+        .collect();
+    let words = words.join("\\ ").replace('-', "\\-");
+    let more = if matches!(argument.get_action(), clap::ArgAction::Append) {
+        "..."
+    } else {
+        ""
+    };
+    if argument.is_required_set() {
+        format!("{words}{more}")
+    } else {
+        format!("[{words}]{more}")
+    }
+}
+
+/// The synopsis of `command` and of each command below it, by the name of its page. clap_mangen's
+/// own leave the options' values out.
+fn synopses(command: &clap::Command, name: &str, all: &mut BTreeMap<String, String>) {
+    let mut arguments: Vec<_> = command
+        .get_arguments()
+        .filter(|it| !it.is_hide_set())
+        .collect();
+    arguments.sort_by_key(|argument| argument.is_positional());
+    let mut words = vec![format!("\\fB{}\\fR", name.replace('-', "\\-"))];
+    words.extend(arguments.into_iter().map(synopsis_of));
+    words.extend(
+        command
+            .has_subcommands()
+            .then(|| "\\fICOMMAND\\fR".to_owned()),
+    );
+    all.insert(format!("{}.1", name.replace(' ', "-")), words.join(" "));
+    for inner in command.get_subcommands() {
+        synopses(inner, &format!("{name} {}", inner.get_name()), all);
+    }
+}
+
 #[test]
 fn the_man_pages_are_those_of_the_commands() {
     let folder = tempfile::tempdir().unwrap();
     clap_mangen::generate_to(ctx_cli::command(), folder.path()).unwrap();
+    let mut all = BTreeMap::new();
+    synopses(&ctx_cli::command(), "ctx", &mut all);
+    assert_has(
+        &all["ctx-blame.1"],
+        &[r"[\fB\-L\fR\ \fIFROM,TO\fR] \fIFILE\fR"],
+    );
+    let with_synopsis = |name: &str, page: String| {
+        let (start, rest) = page.split_once(".SH SYNOPSIS\n").unwrap();
+        format!(
+            "{start}.SH SYNOPSIS\n{}\n{}",
+            all[name],
+            &rest[rest.find(".SH").unwrap()..]
+        )
+    };
     // Examples get a section of their own, whose lines are not filled.
     let tidy = |page: String| {
         let page = page.replace("Examples:\n", "").replace("Example:\n", "");
@@ -110,7 +178,7 @@ fn the_man_pages_are_those_of_the_commands() {
         "man",
         files(folder.path())
             .into_iter()
-            .map(|(name, page)| (name, tidy(page)))
+            .map(|(name, page)| (name.clone(), tidy(with_synopsis(&name, page))))
             .collect(),
     );
 }
@@ -218,7 +286,9 @@ fn the_examples_in_the_docs_print_what_they_show() {
     let pages = fs::read_dir(repository("docs"))
         .unwrap()
         .flatten()
-        .filter_map(|entry| fs::read_to_string(entry.path()).ok());
+        .map(|entry| entry.path())
+        .chain([repository("README.md")])
+        .filter_map(|path| fs::read_to_string(path).ok());
     let mut count = 0;
     for page in pages.filter(|page| page.contains("```console")) {
         let mut sandbox = Sandbox::bare();

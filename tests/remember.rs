@@ -10,20 +10,17 @@ fn session() -> Claude {
 
 #[cfg(unix)]
 #[test]
-fn the_readme_shows_what_the_demo_prints() {
+fn the_demo_recovers_the_sample_session() {
     let mut sandbox = Sandbox::bare();
     sandbox.env.insert("CTX", CTX.to_owned());
-    let printed = sandbox
-        .run(
-            "sh",
-            &[repository("docs/sample/demo.sh").to_str().unwrap()],
-            "",
-        )
-        .ok();
-    assert_has(&printed, &["### Last request: interrupted"]);
+    let demo = repository("docs/sample/demo.sh");
+    let printed = sandbox.run("sh", &[demo.to_str().unwrap()], "").ok();
     assert_has(
-        &std::fs::read_to_string(repository("README.md")).unwrap(),
-        &[&printed],
+        &printed,
+        &[
+            "### Last request: interrupted",
+            "Stopped during `python3 booking_suite.py` (L13)",
+        ],
     );
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::support::{NOW, Sandbox};
+use crate::support::{Claude, NOW, Sandbox};
 
 pub const RARE: &str = "walrus ledger drift";
 pub const LAST_REQUEST: &str = "Round every fare down and rerun the booking tests";
@@ -122,6 +122,18 @@ impl Maker {
         }
     }
 
+    /// This many lines, each of which is its own.
+    fn code(&mut self, lines: usize) -> String {
+        (0..lines)
+            .map(|_| {
+                format!(
+                    "    let {} = 0;\n",
+                    self.words(6).replace(char::is_whitespace, "_")
+                )
+            })
+            .collect()
+    }
+
     /// A Telegram group's export of about `bytes`, as one line.
     pub fn export(&mut self, path: &Path, bytes: usize) {
         let mut out = BufWriter::new(File::create(path).unwrap());
@@ -175,4 +187,65 @@ pub fn records(sandbox: &Sandbox, count: i64) {
         );
         sandbox.write(&format!(".context/handovers/{stamp}-fares.md"), text);
     }
+}
+
+/// Makes `count` commits, each of which adds lines to five of 25 files. Every tenth commit starts a
+/// session, whose edits hold those lines.
+pub fn commits(maker: &mut Maker, sandbox: &mut Sandbox, count: usize) {
+    let mut files: Vec<_> = (0..25).map(|_| maker.code(200)).collect();
+    let mut session = Claude::new("", "08:00");
+    for number in 0..count {
+        if number % 10 == 0 {
+            let id = format!("{number:08}").leak();
+            session = Claude::new(id, "08:00").user(maker.words(20));
+        }
+        for file in (0..5).map(|place| number % 5 * 5 + place) {
+            let (path, added) = (format!("src/{}/{file}.rs", file % 5), maker.code(8));
+            files[file] += &added;
+            sandbox.write(&path, &files[file]);
+            session = session
+                .calls("Edit", json!({ "file_path": path, "new_string": added }))
+                .result("ok", false);
+        }
+        session.save(sandbox);
+        sandbox.commit();
+    }
+    sandbox.git(&["gc", "-q"]);
+}
+
+/// Cursor's database, with about this many megabytes of other projects' conversations.
+pub fn editor_database(maker: &mut Maker, sandbox: &Sandbox, megabytes: usize) {
+    let mut db = rusqlite::Connection::open(
+        sandbox.write("~/.config/Cursor/User/globalStorage/state.vscdb", ""),
+    )
+    .unwrap();
+    let change = db.transaction().unwrap();
+    let table = "(key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB)";
+    change
+        .execute_batch(&format!(
+            "CREATE TABLE cursorDiskKV {table}; CREATE TABLE ItemTable {table}"
+        ))
+        .unwrap();
+    let insert = |key: String, value: &Value| {
+        change
+            .execute(
+                "INSERT INTO cursorDiskKV VALUES (?1, ?2)",
+                (key, value.to_string()),
+            )
+            .unwrap();
+    };
+    let message = json!({ "type": 2, "text": maker.words(1_600) });
+    let headers: Vec<_> = (0..100)
+        .map(|n| json!({ "bubbleId": n.to_string(), "type": 2 }))
+        .collect();
+    for id in 0..megabytes {
+        let folder = json!({ "uri": { "fsPath": "/elsewhere" } });
+        let about = json!({ "composerId": id.to_string(), "createdAt": 1_772_000_000_000_u64, "workspaceIdentifier": folder,
+            "fullConversationHeadersOnly": headers });
+        insert(format!("composerData:{id}"), &about);
+        for n in 0..headers.len() {
+            insert(format!("bubbleId:{id}:{n}"), &message);
+        }
+    }
+    change.commit().unwrap();
 }

@@ -35,6 +35,16 @@ fn run<'a>(sandbox: &'a Sandbox, words: &[&str], prints: &'a str) -> Run<'a> {
     }
 }
 
+/// Runs `ctx` with these arguments on a terminal of 80 by 24, on which `keys` are typed.
+fn on_terminal<'a>(sandbox: &'a Sandbox, arguments: &str, keys: &str, prints: &'a str) -> Run<'a> {
+    let command =
+        format!("stty -icanon rows 24 cols 80; TERM=xterm CTX_PAGER= exec '{CTX}' {arguments}");
+    Run {
+        stdin: keys.to_owned(),
+        ..run(sandbox, &["script", "-qec", &command, "/dev/null"], prints)
+    }
+}
+
 impl Run<'_> {
     fn seconds(&self) -> f64 {
         let (words, start) = (
@@ -52,7 +62,7 @@ impl Run<'_> {
             .into_iter()
             .chain(self.words.iter().map(String::as_str))
             .collect();
-        let output = self.sandbox.run("/usr/bin/time", &words, "");
+        let output = self.sandbox.run("/usr/bin/time", &words, &self.stdin);
         let kilobytes: f64 = output.stderr.lines().last().unwrap().parse().unwrap();
         assert_has(&output.ok(), &[self.prints]);
         println!("{name:58} {:6.0} MB", kilobytes / 1024.0);
@@ -150,6 +160,10 @@ fn sessions(maker: &mut Maker) {
         "status --all / remember, 10,000 sessions",
     );
     status.peak("status --all, 10,000 sessions");
+    on_terminal(machine, "browse", "q", "sessions").against(
+        &on_terminal(machine, "status --all", "", "Sessions"),
+        "browse, first screen / status --all, 10,000 sessions",
+    );
 }
 
 fn scale(maker: &mut Maker) {
@@ -264,6 +278,52 @@ fn search(maker: &mut Maker) {
     .against(&rg, "ranked search, common words / ripgrep");
 }
 
+fn history(maker: &mut Maker) {
+    let sandbox = &mut Sandbox::new();
+    maker.sessions(sandbox, 200, MB / 2, 1);
+    corpus::commits(maker, sandbox, 500);
+    let log = run(
+        sandbox,
+        &[CTX, "log", "--limit", "100"],
+        "hold the added lines",
+    );
+    log.against(
+        &run(sandbox, &["git", "log", "--stat", "-100"], ""),
+        "log, 100 commits / git log --stat",
+    );
+    log.peak("log, 100 commits");
+    let blame = run(
+        sandbox,
+        &[CTX, "blame", "src/0/0.rs"],
+        "hold the added lines",
+    );
+    blame.against(
+        &run(sandbox, &["git", "blame", "src/0/0.rs"], ""),
+        "blame, 100 commits / git blame",
+    );
+    blame.peak("blame, 100 commits");
+
+    let large = &Sandbox::new();
+    maker.sessions(large, 1, 500 * MB, 1);
+    on_terminal(large, "browse", "\r\tG\rq", "Timeline").peak("browse, opening a 500 MB session");
+}
+
+fn agents(maker: &mut Maker) {
+    let [large, small] = [1_000, 1].map(|megabytes| {
+        let sandbox = Sandbox::new();
+        maker.sessions(&sandbox, 1, MB, 1);
+        corpus::editor_database(maker, &sandbox, megabytes);
+        sandbox
+    });
+    let hook = |sandbox| Run {
+        stdin:
+            json!({ "session_id": "new", "hook_event_name": "SessionStart", "source": "startup" })
+                .to_string(),
+        ..run(sandbox, &[CTX, "hook", "run", "claude"], LAST_REQUEST)
+    };
+    hook(&large).against(&hook(&small), "start hook, Cursor database of 1 GB / 1 MB");
+}
+
 fn export(maker: &mut Maker) {
     let sandbox = &Sandbox::new();
     maker.export(&sandbox.path("result.json"), 1_000 * MB);
@@ -282,13 +342,15 @@ fn export(maker: &mut Maker) {
 
 fn main() {
     type Group = fn(&mut Maker);
-    let groups: [(&str, Group); 6] = [
+    let groups: [(&str, Group); 8] = [
         ("recover", recover),
         ("sessions", sessions),
         ("scale", scale),
         ("store", store),
         ("search", search),
         ("export", export),
+        ("history", history),
+        ("agents", agents),
     ];
     let wanted: Vec<_> = std::env::args()
         .skip(1)

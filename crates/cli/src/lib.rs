@@ -10,6 +10,7 @@ mod paint;
 mod plans;
 mod progress;
 mod ui;
+mod wrap;
 
 use std::process::ExitCode;
 
@@ -56,7 +57,7 @@ pub fn main(assets: &'static Assets) -> ExitCode {
                 &error.to_string(),
             );
         }
-        Err(error) => return ui::usage(&error),
+        Err(error) => return ui::usage(&error, words.iter().any(|word| word == "--json")),
     };
     let app = App::new(cli.global, assets);
     match commands::run(&app, cli.command) {
@@ -69,7 +70,7 @@ pub fn main(assets: &'static Assets) -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            app.ui.error(&format!("{error:#}"));
+            app.ui.failure(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     }

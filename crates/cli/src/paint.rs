@@ -1,13 +1,14 @@
 //! Colours our Markdown for a terminal. It runs after the redaction gate, which strips every escape.
 //!
 //! pulldown-cmark finds the code spans and aho-corasick the matched words. Lines are painted one by
-//! one and never reflowed, so a quotation's text is shown as it was typed.
+//! one, after any wrapping.
 
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
+use ctx_text::spliced;
 use owo_colors::{OwoColorize, Style};
-use pulldown_cmark::{Event, Parser};
+use pulldown_cmark::{CowStr, Event, Parser};
 
 /// The starts of lines that call for attention.
 const LABELS: [(&str, Style); 10] = [
@@ -48,23 +49,28 @@ fn paint_line(line: &str, words: Option<&AhoCorasick>) -> String {
             format!(
                 "{}{}",
                 label.style(*style),
-                code_spans(&line[label.len()..])
+                with_painted_code(&line[label.len()..])
             )
         }
-        None => code_spans(line),
+        None => with_painted_code(line),
     }
 }
 
-fn code_spans(line: &str) -> String {
+/// Where each code span of `line` is, with its code.
+pub fn code_spans(line: &str) -> impl Iterator<Item = (Range<usize>, CowStr<'_>)> {
     // An indented line is a list's continuation here, not a code block.
-    let (indent, text) = line.split_at(line.len() - line.trim_start().len());
-    let spans = Parser::new(text)
-        .into_offset_iter()
-        .filter_map(|(event, range)| match event {
-            Event::Code(code) => Some((range, code.as_ref().cyan().to_string())),
-            _ => None,
-        });
-    format!("{indent}{}", replace_ranges(text, spans))
+    let text = line.trim_start();
+    let indent = line.len() - text.len();
+    let span = move |(event, range): (_, Range<usize>)| match event {
+        Event::Code(code) => Some((range.start + indent..range.end + indent, code)),
+        _ => None,
+    };
+    Parser::new(text).into_offset_iter().filter_map(span)
+}
+
+fn with_painted_code(line: &str) -> String {
+    let spans = code_spans(line).map(|(range, code)| (range, code.as_ref().cyan().to_string()));
+    spliced(line, spans.collect())
 }
 
 fn highlight(line: &str, words: Option<&AhoCorasick>) -> String {
@@ -75,18 +81,7 @@ fn highlight(line: &str, words: Option<&AhoCorasick>) -> String {
         let word = &line[found.range()];
         (found.range(), word.bold().yellow().to_string())
     });
-    replace_ranges(line, matches)
-}
-
-/// `text` with each range replaced. The ranges come in order and do not overlap.
-fn replace_ranges(text: &str, parts: impl Iterator<Item = (Range<usize>, String)>) -> String {
-    let (mut out, mut copied) = (String::new(), 0);
-    for (range, replacement) in parts {
-        out.push_str(&text[copied..range.start]);
-        out.push_str(&replacement);
-        copied = range.end;
-    }
-    out + &text[copied..]
+    spliced(line, matches.collect())
 }
 
 #[cfg(test)]

@@ -82,7 +82,7 @@ impl<'a> Plans<'a> {
 
     pub fn report(self) -> Result<ExitCode> {
         let report = json!({ "dry_run": self.is_dry_run, "targets": self.targets });
-        self.app.ui.result(&report, || self.text)?;
+        self.app.ui.verbatim(&report, || self.text)?;
         Ok(self.code)
     }
 }

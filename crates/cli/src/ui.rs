@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, ExitCode, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
@@ -16,6 +17,11 @@ use crate::paint;
 
 /// The version of every JSON result. Fields are only ever added.
 const SCHEMA: u32 = 1;
+/// The hint of a failure that has none of its own.
+const HELP_HINT: &str = "add --help to the command to see what it takes";
+
+/// Standard output holds a JSON result, to which no second object may be added.
+static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone)]
 pub struct Ui {
@@ -24,9 +30,28 @@ pub struct Ui {
     pager: String,
 }
 
+/// Prints the JSON of a failure, unless a result has been printed.
+fn print_failure(message: &str, hint: &str) {
+    let failure = serde_json::json!({ "error": { "message": message, "hint": hint } });
+    if let Ok(failure) = to_json(&failure)
+        && !HAS_PRINTED.swap(true, Ordering::Relaxed)
+    {
+        // The same words are on standard error, should standard output be broken.
+        let _ = writeln!(io::stdout(), "{failure:#}");
+    }
+}
+
 /// Prints clap's help or complaint. A complaint quotes the arguments, which may hold a secret.
-pub fn usage(error: &clap::Error) -> ExitCode {
+pub fn usage(error: &clap::Error, wants_json: bool) -> ExitCode {
     let text = error.render().to_string();
+    if wants_json && error.use_stderr() {
+        let complaint = text
+            .split("\n\n")
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
+        print_failure(&ctx_text::one_line(complaint), HELP_HINT);
+    }
     let printed = if error.use_stderr() && clean(&text) != text {
         io::stderr().write_all(clean(&text).as_bytes())
     } else {
@@ -115,6 +140,25 @@ impl Ui {
             return self.raw(&format!("{:#}\n", to_json(value)?));
         }
         let text = for_reading(&text());
+        match terminal_size::terminal_size_of(io::stdout()) {
+            Some((width, _)) => self.print(crate::wrap::markdown(&text, width.0.into()), words),
+            None => self.print(text, words),
+        }
+    }
+
+    /// Like [`Ui::result`], for a command or a diff, whose lines must not be wrapped.
+    pub fn verbatim(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        if self.json {
+            return self.result(value, text);
+        }
+        self.print(for_reading(&text()), &[])
+    }
+
+    pub fn has_color(&self) -> bool {
+        AutoStream::new(io::stdout(), self.color).current_choice() != ColorChoice::Never
+    }
+
+    fn print(&self, text: String, words: &[String]) -> Result<()> {
         let mut stdout = AutoStream::new(io::stdout().lock(), self.color);
         let text = if stdout.current_choice() == ColorChoice::Never {
             text
@@ -168,6 +212,7 @@ impl Ui {
 
     /// Prints text that is already safe and must stay byte for byte as it is: JSON, or a script of ours.
     pub fn raw(&self, text: &str) -> Result<()> {
+        HAS_PRINTED.store(true, Ordering::Relaxed);
         let mut stdout = io::stdout().lock();
         stdout
             .write_all(text.as_bytes())
@@ -200,6 +245,17 @@ impl Ui {
     pub fn warn_all(&self, texts: &[String]) {
         for text in texts {
             self.warn(text);
+        }
+    }
+
+    /// Reports the failure that ends a command. Every message gives its next step after a semicolon.
+    pub fn failure(&self, text: &str) {
+        self.error(text);
+        if self.json {
+            print_failure(
+                text,
+                text.rsplit_once("; ").map_or(HELP_HINT, |(_, hint)| hint),
+            );
         }
     }
 

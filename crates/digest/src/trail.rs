@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use ctx_event::Status;
 use ctx_event::step::{Call, Lazy, Step, What};
-use ctx_shell::Command;
+use ctx_shell::{Command, Effect, Verdict};
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,7 @@ use crate::runs::Run;
 use crate::{Calls, Commits, Mark};
 
 const MAX_REQUEST: usize = 400;
+const MAX_FAILURE: usize = 120;
 /// Past these limits the older half is dropped.
 const MAX_ITEMS: usize = 40_000;
 const MAX_FILES: usize = 20_000;
@@ -110,6 +111,17 @@ pub struct Report {
     pub ended: Option<Timestamp>,
 }
 
+/// Something else that a timeline shows.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Landmark {
+    /// This command line failed.
+    Failure(Clean),
+    /// The context was compacted.
+    Compaction,
+    /// The user went back to this line.
+    Rewind(usize),
+}
+
 /// The requests, edits and commits of one session. Each list has the oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trail {
@@ -121,6 +133,8 @@ pub struct Trail {
     pub commits: Vec<Made>,
     /// The reports of its sub-agents that may name commits.
     pub reports: Vec<Report>,
+    /// Its failures, compactions and rewinds.
+    pub landmarks: Vec<(Moment, Landmark)>,
 }
 
 impl Trail {
@@ -211,6 +225,8 @@ impl Tracer {
                     .trim_start_matches(['#', ' ']);
                 self.request(&format!("(approved the agent's plan) {title}"), true, mark);
             }
+            What::Compaction => self.landmark(Landmark::Compaction, mark),
+            What::Rewind { to } => self.landmark(Landmark::Rewind(to), mark),
             What::Call(call) => self.call(&call, mark),
             What::Result {
                 call,
@@ -229,6 +245,10 @@ impl Tracer {
             is_cause,
         };
         push_or_halve(&mut self.trail.requests, request);
+    }
+
+    fn landmark(&mut self, landmark: Landmark, mark: Mark) {
+        push_or_halve(&mut self.trail.landmarks, (moment_of(mark), landmark));
     }
 
     fn call(&mut self, call: &Call, mark: Mark) {
@@ -280,6 +300,12 @@ impl Tracer {
             for path in files_shown_by(command) {
                 self.read(&Clean::new(&path), call.mark);
             }
+        }
+        let is_failure = |(command, verdict): (&Command, Verdict)| {
+            verdict == Verdict::Failed && !matches!(command.effect, Effect::Look | Effect::Scenery)
+        };
+        if run.commands().any(is_failure) {
+            self.landmark(Landmark::Failure(run.line.brief(MAX_FAILURE)), run.mark);
         }
         let mut commits = Commits::default();
         commits.add(run);

@@ -8,7 +8,7 @@ mod work;
 
 use message::Message;
 use phrases::List;
-pub use terms::{all_terms, is_distinctive, is_stop_word, is_unspaced, key_terms};
+pub use terms::{all_terms, is_distinctive, is_stop_word, is_unspaced, key_terms, subject_terms};
 pub use work::{Agreement, Clause, Stance, agreement, clauses};
 
 /// Why a message implies context that the agent may not have.

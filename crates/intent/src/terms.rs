@@ -30,6 +30,21 @@ pub fn is_stop_word(word: &str) -> bool {
     set("stop-words").contains(word)
 }
 
+/// The key terms of `text` that name its subject. What a question asks for, as "colour" in "what
+/// colour is it?", is not among them, since an answer seldom repeats that word.
+pub fn subject_terms(text: &str) -> Vec<String> {
+    let lower = text.to_lowercase();
+    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).collect();
+    let is_asked_for = |term: &str| {
+        words
+            .windows(2)
+            .any(|pair| ["what", "which"].contains(&pair[0]) && pair[1] == term)
+    };
+    let mut terms = key_terms(text);
+    terms.retain(|term| is_distinctive(term) && !is_asked_for(term));
+    terms
+}
+
 /// Whether a key term names a subject, so that an answer cannot do without it. Everyday verbs and
 /// adjectives do not, nor do the pairs that a script without spaces is cut into.
 pub fn is_distinctive(term: &str) -> bool {

@@ -262,7 +262,7 @@ impl Readback {
         lines.extend(self.key_state(session, 8));
         lines.extend(pending(session).into_iter().take(10));
         let note = format!(
-            "\n## {} Recovered from {} {}\n\n{}\n",
+            "\n## {}{RECOVERED_FROM}{} {}\n\n{}\n",
             self.clock.show(self.clock.now),
             session.agent_name,
             session.short_id(),
@@ -274,3 +274,6 @@ impl Readback {
 
 /// The start of the line that ends the summary of a drafted handover, and names its session.
 pub const DRAFTED_FROM: &str = "Drafted from ";
+
+/// Stands between the time and the session in the heading of a saved note.
+pub(crate) const RECOVERED_FROM: &str = " Recovered from ";

@@ -9,6 +9,7 @@ mod changes;
 mod channel;
 mod choice;
 mod draft;
+pub mod explore;
 pub mod keep;
 mod layout;
 mod listing;

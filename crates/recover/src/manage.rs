@@ -139,6 +139,8 @@ pub struct Restart {
     pub work_folder: Option<PathBuf>,
     /// How its last turn stands.
     pub state: State,
+    /// Only the copy that `ctx session keep` made is left of it.
+    pub is_kept: bool,
 }
 
 impl Restart {
@@ -172,6 +174,7 @@ impl Restart {
             id: chosen.about.id.clone(),
             work_folder: own_folder.clone().or(root.map(Path::to_owned)),
             own_folder,
+            is_kept: source.is_kept(),
             state: state_of(&digest.turn.end, digest.ended, choice.is_own, context.clock),
         })
     }

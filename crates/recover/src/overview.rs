@@ -238,7 +238,10 @@ impl Overview {
 }
 
 /// Groups sessions by the root of their worktree, and keeps their order.
-fn by_root(candidates: Vec<Candidate>, personal: &Personal) -> BTreeMap<OsString, Vec<Candidate>> {
+pub(crate) fn by_root(
+    candidates: Vec<Candidate>,
+    personal: &Personal,
+) -> BTreeMap<OsString, Vec<Candidate>> {
     let (mut roots, mut groups) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
     for candidate in candidates {
         let folder = candidate.source.about.folder.clone().unwrap_or_default();

@@ -183,13 +183,14 @@ impl Readback {
         self
     }
 
-    /// Whether there is a session, a handover, a closeout or a change to tell of.
+    /// Whether there is a session, a handover, a saved note, a closeout or a change to tell of.
     pub fn has_news(&self) -> bool {
         let is_recent = |other: &OpenSession| self.clock.age(other.ended) <= STALE;
         self.session.is_some()
             || self.other_sessions.iter().any(is_recent)
             || !self.possible_sessions.is_empty()
             || self.records.handover.is_some()
+            || self.records.has_saved_note
             || self.records.has_open_work()
             || !self.changes.is_empty()
     }

@@ -88,6 +88,9 @@ pub(crate) struct Records {
     pub problems: Vec<Problem>,
     #[serde(skip)]
     pub notes_read: usize,
+    /// One of the notes is what `--save` wrote of a session.
+    #[serde(skip)]
+    pub has_saved_note: bool,
 }
 
 impl Records {
@@ -191,6 +194,9 @@ impl Records {
             .sort_by_cached_key(|convention| Reverse(shared(&convention.text)));
         self.conventions.truncate(MAX_CONVENTIONS);
         self.notes_read = notes.len();
+        self.has_saved_note = notes
+            .iter()
+            .any(|note| note.text.contains(crate::draft::RECOVERED_FROM));
         let mut lines = Vec::new();
         for note in notes {
             let file = note.path.file_name().unwrap_or_default().to_string_lossy();

@@ -31,6 +31,20 @@ pub(crate) fn appended(old: &str, header: &str, text: &str, newline: &str) -> St
     format!("{old}{}", format!("{start}{text}").replace('\n', newline))
 }
 
+/// Whether `old` already holds the section `text`, under a heading that differs at most in its time.
+fn has_section(old: &str, text: &str) -> bool {
+    let timeless = text
+        .trim()
+        .strip_prefix("## ")
+        .and_then(|rest| rest.split_once(' '));
+    let Some((_, section)) = timeless.filter(|(time, _)| time.contains(':')) else {
+        return false;
+    };
+    let old = old.replace("\r\n", "\n");
+    old.split("\n## ")
+        .any(|known| known.trim_end().ends_with(section))
+}
+
 /// The notes that say what is going on: the active context, today's and yesterday's.
 pub fn current_names(today: Date) -> Vec<String> {
     let days = [Some(today), today.yesterday().ok()].into_iter().flatten();
@@ -54,7 +68,7 @@ pub fn current_in(workspace: &Path, today: Date) -> Vec<Note> {
         .collect()
 }
 
-/// Appends `text` to the day's note in an agent's workspace.
+/// Appends `text` to the day's note in an agent's workspace, unless it is there already.
 pub fn save_in(workspace: &Path, day: Date, text: &str) -> Result<PathBuf, Problem> {
     let path = workspace.join(FOLDER).join(format!("{day}.md"));
     let save = || {
@@ -65,6 +79,9 @@ pub fn save_in(workspace: &Path, day: Date, text: &str) -> Result<PathBuf, Probl
         }
         let bytes = file::optional(file::read(&path, file::MAX_DOCUMENT))?.unwrap_or_default();
         let (old, _) = Encoding::read(&bytes);
+        if has_section(&old, text) {
+            return Ok(());
+        }
         let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
         let new = appended(&old, &format!("# {day}\n"), text, newline);
         file::replace(&path, &Encoding::rewrite(&bytes, &new)?)
@@ -91,11 +108,17 @@ impl Store {
 }
 
 impl Writer<'_> {
-    /// Appends `text` to the day's note, in a folder that git ignores.
+    /// Appends `text` to the day's note, in a folder that git ignores, unless it is there already.
     pub fn save_note(&self, day: Date, text: &str) -> Result<PathBuf, Problem> {
         let name = format!("{FOLDER}/{day}.md");
         self.store.ignored_folder(FOLDER)?;
-        self.append(&name, &format!("# {day}\n"), text)?;
+        if !self
+            .store
+            .text(&name)?
+            .is_some_and(|old| has_section(&old, text))
+        {
+            self.append(&name, &format!("# {day}\n"), text)?;
+        }
         Ok(self.store.path(&name))
     }
 }

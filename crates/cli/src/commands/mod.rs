@@ -2,6 +2,7 @@
 
 mod add;
 mod blame;
+mod browse;
 mod channel;
 mod completions;
 mod doctor;
@@ -36,6 +37,7 @@ pub enum Command {
     Remember(remember::Args),
     Status(status::Args),
     Resume(resume::Args),
+    Browse(browse::Args),
     Recall(recall::Args),
     Search(search::Args),
     Log(log::Args),
@@ -95,6 +97,7 @@ pub fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Remember(args) => remember::run(app, &args)?,
         Command::Status(args) => status::run(app, &args)?,
         Command::Resume(args) => return resume::run(app, &args),
+        Command::Browse(_) => return browse::run(app),
         Command::Recall(args) => recall::run(app, &args)?,
         Command::Search(args) => search::run(app, &args)?,
         Command::Log(args) => log::run(app, &args)?,

@@ -85,10 +85,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     }
     let project = app.project_with_warnings()?;
     let recall = args.recall(app, &project, message.trim())?;
-    recall
-        .warnings
-        .iter()
-        .for_each(|warning| app.ui.warn(warning));
+    app.ui.warn_all(&recall.warnings);
     app.ui.result(&recall, || recall.render(BUDGET))
 }
 

@@ -76,10 +76,7 @@ impl Args {
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let project = app.project()?;
     let readback = args.gather(app, &project)?;
-    readback
-        .warnings
-        .iter()
-        .for_each(|warning| app.ui.warn(warning));
+    app.ui.warn_all(&readback.warnings);
     let saved = if args.save {
         save(app, &project, &readback, args.allow_private)
     } else {

@@ -4,7 +4,7 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context as _, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use ctx_recover::manage::Restart;
-use ctx_recover::{Readback, State, Wanted};
+use ctx_recover::{Project, Readback, State, Wanted};
 use ctx_text::shell_word;
 use ctx_transcript::spec::{self, SPECS};
 use serde::Serialize;
@@ -31,6 +31,17 @@ pub struct Args {
     print: bool,
 }
 
+impl Args {
+    /// Resumes this session in its own agent.
+    pub fn of_session(id: String) -> Self {
+        Self {
+            session: Some(id),
+            agent: None,
+            print: false,
+        }
+    }
+}
+
 fn startable_agents() -> PossibleValuesParser {
     let startable = SPECS.iter().filter(|spec| spec.launch.is_some());
     startable
@@ -41,7 +52,7 @@ fn startable_agents() -> PossibleValuesParser {
 
 /// A program to start, with no shell.
 #[derive(Serialize)]
-struct Invocation {
+pub struct Invocation {
     agent: &'static str,
     session: String,
     folder: PathBuf,
@@ -52,16 +63,16 @@ struct Invocation {
 }
 
 pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
-    let invocation = invocation(app, args)?;
+    let invocation = invocation(app, &app.project_with_warnings()?, args)?;
     if args.print {
-        app.ui.result(&invocation, || invocation.render())?;
+        app.ui.verbatim(&invocation, || invocation.render())?;
         return Ok(ExitCode::SUCCESS);
     }
+    start(app, &invocation)
+}
 
-    let name = invocation.program;
-    let program = app.find_program(name).with_context(|| {
-        format!("`{name}` is not on PATH; install it, or pick another agent with --in")
-    })?;
+pub fn start(app: &App, invocation: &Invocation) -> Result<ExitCode> {
+    let (name, program) = (invocation.program, invocation.program_path(app)?);
     if invocation.carried {
         let project = app.project_at(&invocation.folder)?;
         ctx_policy::announce_carried_work(&app.journal(), invocation.agent, &project);
@@ -74,9 +85,9 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
     hand_over_to(command).with_context(|| format!("cannot start `{name}`"))
 }
 
-fn invocation(app: &App, args: &Args) -> Result<Invocation> {
-    let (project, clock) = (app.project_with_warnings()?, app.clock()?);
-    let context = app.context(&project, &clock);
+pub fn invocation(app: &App, project: &Project, args: &Args) -> Result<Invocation> {
+    let clock = app.clock()?;
+    let context = app.context(project, &clock);
     let wanted = args.session.clone().map_or(Wanted::Newest, Wanted::Named);
     let choice = ctx_recover::choose(context, &wanted)?;
     let restart = Restart::of(context, &choice).context(
@@ -97,7 +108,8 @@ fn invocation(app: &App, args: &Args) -> Result<Invocation> {
         .as_deref()
         .and_then(spec::named)
         .unwrap_or(restart.spec);
-    let carried = target.agent != own;
+    // An agent cannot resume a session whose transcript it has deleted.
+    let carried = target.agent != own || restart.is_kept;
     let (program, lead) = if carried {
         let name = target.agent.name;
         let command = target.prompt_command();
@@ -161,6 +173,14 @@ fn readback(app: &App, folder: &Path, choice: &ctx_recover::Choice) -> Result<Re
 }
 
 impl Invocation {
+    pub fn program_path(&self, app: &App) -> Result<PathBuf> {
+        let name = self.program;
+        let found = app.find_program(name);
+        found.with_context(|| {
+            format!("`{name}` is not on PATH; install it, or pick another agent with --in")
+        })
+    }
+
     /// As it would be typed into a POSIX shell.
     fn render(&self) -> String {
         let quoted = |word: &String| shlex::try_quote(word).unwrap_or_default().into_owned();

@@ -138,11 +138,12 @@ pub(super) struct Judge {
 
 impl Judge {
     pub fn new(message: &str) -> Self {
-        let terms = ctx_intent::key_terms(message);
-        let mut matcher = Matcher::new(&terms);
-        let subject = terms.iter().filter(|term| ctx_intent::is_distinctive(term));
+        let mut matcher = Matcher::new(&ctx_intent::key_terms(message));
+        let subject = ctx_intent::subject_terms(message);
         Self {
-            distinctive: subject.fold(0, |all, term| all | matcher.terms_in(term)),
+            distinctive: subject
+                .iter()
+                .fold(0, |all, term| all | matcher.terms_in(term)),
             matcher,
             counts: [0; 32],
             halves: Vec::new(),

@@ -9,6 +9,21 @@ use crate::layout::Need;
 const MAX_TASKS: usize = 10;
 const MAX_SOURCES: usize = 5;
 
+/// At most about `max` bytes of `text`, to follow a label. Each item of a list gets an indented line.
+fn with_its_list(text: &str, max: usize) -> String {
+    let (text, mut out) = (ctx_text::Clean::new(text), String::new());
+    for line in text
+        .start(max)
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+    {
+        let is_item = ctx_text::markdown::list_item(line.trim_start()).is_some();
+        out += if is_item { "\n  " } else { " " };
+        out += &ctx_text::one_line(line);
+    }
+    out
+}
+
 impl Renderer<'_> {
     pub(super) fn handover(&mut self, whole: bool) {
         let Some(handover) = &self.readback.records.handover else {
@@ -45,7 +60,7 @@ impl Renderer<'_> {
             .into_iter()
             .filter(|(_, text, _, shown)| *shown && !text.is_empty())
         {
-            let form = |max| format!("{label}: {}", brief(text, max));
+            let form = |max| format!("{label}:{}", with_its_list(text, max));
             self.page.forms([
                 (need, form(240)),
                 (Need::Low, form(800)),

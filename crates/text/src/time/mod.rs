@@ -48,6 +48,11 @@ pub enum TimeError {
 
 /// Parses any usual spelling of a date or time. With no zone, it is UTC.
 pub fn parse(text: &str) -> Result<Written, TimeError> {
+    read(text).map(|(written, _)| written)
+}
+
+/// Also returns whether the text gives its zone, as a count of seconds does.
+fn read(text: &str) -> Result<(Written, bool), TimeError> {
     let text = text.trim().trim_matches(['"', '\'', '`']);
     let unreadable = || TimeError::Unreadable(crate::brief(text, 60));
     if let Ok(number) = text.split('.').next().unwrap_or(text).parse::<i64>() {
@@ -68,17 +73,16 @@ pub fn parse(text: &str) -> Result<Written, TimeError> {
     let spaced = crate::one_line(&text.to_uppercase().replace(", ", " ").replace(" AT ", " "));
     let spaced = &year_first(without_weekday(&spaced));
     let mut readings = dates(spaced).filter_map(|(date, rest)| {
-        let (time, offset) = time_of_day(rest)?;
-        Some(Written {
-            at: offset.to_timestamp(DateTime::from_parts(date, time)).ok()?,
-            offset,
-        })
+        let (time, given) = time_of_day(rest)?;
+        let offset = given.unwrap_or(Offset::UTC);
+        let at = offset.to_timestamp(DateTime::from_parts(date, time)).ok()?;
+        Some((Written { at, offset }, given.is_some()))
     });
     let first = readings.next().ok_or_else(unreadable)?;
     // Only slashes and dashes are used in both orders.
     match readings.next() {
         Some(second)
-            if second != first && !spaced.starts_with(&first.at.strftime("%Y").to_string()) =>
+            if second != first && !spaced.starts_with(&first.0.at.strftime("%Y").to_string()) =>
         {
             Err(TimeError::Ambiguous(text.to_owned()))
         }
@@ -86,11 +90,9 @@ pub fn parse(text: &str) -> Result<Written, TimeError> {
     }
 }
 
-fn utc(at: Timestamp) -> Written {
-    Written {
-        at,
-        offset: Offset::UTC,
-    }
+fn utc(at: Timestamp) -> (Written, bool) {
+    let offset = Offset::UTC;
+    (Written { at, offset }, true)
 }
 
 fn without_weekday(text: &str) -> &str {
@@ -145,7 +147,7 @@ fn dates(text: &str) -> impl Iterator<Item = (Date, &str)> {
     })
 }
 
-fn time_of_day(text: &str) -> Option<(Time, Offset)> {
+fn time_of_day(text: &str) -> Option<(Time, Option<Offset>)> {
     let text = text.trim_start_matches(['T', ' ', '-', '_']);
     let text = text.split(['[', '(']).next()?.trim_end();
     // File names spell 17:20:05 as 17-20-05.
@@ -172,7 +174,12 @@ fn time_of_day(text: &str) -> Option<(Time, Offset)> {
             zone = after.trim();
         }
     }
-    Some((time, offset(zone)?))
+    let given = if zone.is_empty() {
+        None
+    } else {
+        Some(offset(zone)?)
+    };
+    Some((time, given))
 }
 
 fn offset(zone: &str) -> Option<Offset> {
@@ -266,18 +273,10 @@ impl std::str::FromStr for LocalSince {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let since = text.parse()?;
-        let has_no_zone = matches!(since, Since::From(_)) && !names_a_zone(text);
+        let has_no_zone =
+            matches!(since, Since::From(_)) && read(text).is_ok_and(|(_, has_zone)| !has_zone);
         Ok(Self { since, has_no_zone })
     }
-}
-
-/// Whether a time that [`parse`] reads is an instant by itself: a count of seconds, or a time of day
-/// with a zone. Only a text without one still reads, as another instant, when a zone is added.
-fn names_a_zone(text: &str) -> bool {
-    let at = |text: &str| parse(text).ok().map(|written| written.at);
-    let with_zone = [" +01:00", " 00:00 +01:00"].map(|zone| at(&format!("{}{zone}", text.trim())));
-    let hour_earlier = at(text).and_then(|at| at.checked_sub(SignedDuration::from_hours(1)).ok());
-    !with_zone.contains(&hour_earlier)
 }
 
 impl std::str::FromStr for Since {

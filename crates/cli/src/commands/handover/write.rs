@@ -82,10 +82,7 @@ pub fn run(app: &App, mut args: Args) -> Result<()> {
         .flatten(),
     )?;
     let written = write(app, &app.project_with_warnings()?, args)?;
-    written
-        .warnings
-        .iter()
-        .for_each(|warning| app.ui.warn(warning));
+    app.ui.warn_all(&written.warnings);
     app.ui.result(&written, || written.render())
 }
 

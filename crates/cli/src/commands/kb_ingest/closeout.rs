@@ -85,10 +85,7 @@ pub fn run(app: &App, args: Args) -> Result<()> {
         &app.origin(&project, None)?,
         &project.settings.placeholders,
     )?;
-    closed
-        .warnings
-        .iter()
-        .for_each(|warning| app.ui.warn(warning));
+    app.ui.warn_all(&closed.warnings);
     let path = project
         .store
         .path(WAITING)

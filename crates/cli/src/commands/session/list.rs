@@ -24,6 +24,9 @@ pub struct Args {
     /// List at most this many
     #[arg(long, value_name = "N", default_value_t = 20)]
     limit: usize,
+    /// Print only the ids, one on each line
+    #[arg(long)]
+    ids: bool,
     /// Show the last request of private chats too
     #[arg(long)]
     allow_private: bool,
@@ -37,13 +40,11 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         ..app.context(&project, &clock)
     };
     let listing = ctx_recover::list(context, args.all, args.agent.as_deref(), args.limit);
-    listing
-        .warnings
-        .iter()
-        .for_each(|warning| app.ui.warn(warning));
+    app.ui.warn_all(&listing.warnings);
     app.ui.result(
         &json!({ "sessions": listing.sessions, "more": listing.more }),
         || match (listing.sessions.as_slice(), listing.more) {
+            (sessions, _) if args.ids => sessions.iter().filter_map(plain_id).collect(),
             ([], _) if args.all => "No sessions were found.\n".to_owned(),
             ([], _) => {
                 "No sessions of this project were found; --all lists every project's.\n".to_owned()
@@ -58,6 +59,15 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
             }
         },
     )
+}
+
+/// Shells complete with these lines, so an id that a shell could take for more than a word is left out.
+fn plain_id(session: &Listed) -> Option<String> {
+    let id = ctx_event::short_id(&session.id);
+    let is_plain = id
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    is_plain.then(|| format!("{id}\n"))
 }
 
 fn line(session: &Listed, clock: &Clock) -> String {

@@ -20,7 +20,7 @@ pub use keys::chat_of;
 pub use posts::{Post, posts};
 
 use crate::discover::entries;
-use crate::spec::{Checked, Database, Format, Mechanism, Spec, Wiring};
+use crate::spec::{Checked, Database, Format, Mechanism, Retention, Spec, Wiring};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, document};
 
@@ -45,6 +45,11 @@ pub(super) static SPEC: Spec = Spec {
         after_user_install: AFTER_INSTALL,
         checked: Checked::Files,
         ..Wiring::USUAL
+    }),
+    retention: Some(Retention {
+        days: 30,
+        file: |homes| settings_path(homes, &main_state_folder(homes)),
+        key: "pruneAfter",
     }),
     serves_chats: true,
     find,

@@ -1,0 +1,205 @@
+//! `ctx log`, `ctx blame` and `ctx search --file`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Claude, Sandbox, assert_has, assert_lacks, column, token};
+
+const HALF: &str = "def child_fare(adult_fare):\n    discounted = adult_fare // 2\n    return round_to_cents(discounted)\n";
+const DOGS: &str = "def dog_fare(deck_name):\n    surcharge = DECK_PRICES[deck_name]\n    return surcharge + DOG_BASE_FARE\n";
+
+fn writes(session: Claude, path: &str, text: &str) -> Claude {
+    session
+        .calls("Write", json!({ "file_path": path, "content": text }))
+        .result("ok", false)
+}
+
+/// Commits everything at this time of the sandbox's day, and returns the short id.
+fn commit(sandbox: &mut Sandbox, time: &str, subject: &str) -> String {
+    sandbox.set_time(&format!("2026-03-04T{time}:00Z"));
+    sandbox.git(&["add", "-A"]);
+    sandbox.git(&["commit", "-qm", subject]);
+    sandbox
+        .git(&["rev-parse", "--short", "HEAD"])
+        .trim()
+        .to_owned()
+}
+
+fn behind_head(sandbox: &Sandbox) -> Value {
+    sandbox.json(&["log"])["commits"][0]["sessions"].clone()
+}
+
+fn evidence(sandbox: &Sandbox) -> Vec<String> {
+    column(&behind_head(sandbox), "evidence")
+}
+
+#[test]
+fn the_strongest_evidence_that_is_left_links_a_commit_to_the_request_behind_it() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("fares.py", HALF);
+    let id = commit(&mut sandbox, "09:06", "Halve fares");
+    writes(
+        Claude::new("aaaa1111", "09:00").user("Children pay half."),
+        "fares.py",
+        HALF,
+    )
+    .user("Looks good, commit this.")
+    .prints(
+        "git commit -am 'Halve fares'",
+        &format!("[main {id}] Halve fares"),
+    )
+    .save(&sandbox);
+    Claude::new("bbbb2222", "09:20")
+        .user("What changed?")
+        .prints("git log --oneline", &format!("{id} Halve fares"))
+        .save(&sandbox);
+    let expected = json!([{ "agent": "claude", "id": "aaaa1111", "request": "Children pay half.", "line": 1, "evidence": "id" }]);
+    assert_eq!(behind_head(&sandbox), expected);
+
+    sandbox.set_time("2026-03-04T11:00:00Z");
+    sandbox.git(&["commit", "-q", "--amend", "--no-edit"]);
+    assert_eq!(evidence(&sandbox), ["subject"]);
+    sandbox.git(&["commit", "-q", "--amend", "-m", "Other words"]);
+    sandbox.git(&["mv", "fares.py", "prices.py"]);
+    sandbox.git(&["commit", "-q", "--amend", "--no-edit"]);
+    assert_eq!(evidence(&sandbox), ["lines"]);
+    assert_has(
+        &sandbox.line("log -- prices.py").ok(),
+        &["> Children pay half.", "show aaaa1111 --line 1"],
+    );
+    assert_eq!(sandbox.line("log HEAD..HEAD").ok(), "No commits.\n");
+}
+
+#[test]
+fn files_alone_name_one_recent_session_once() {
+    let mut sandbox = Sandbox::new();
+    Claude::new("aaaa1111", "09:00")
+        .user("Price the fares.")
+        .edits("fares.py")
+        .save(&sandbox);
+    sandbox.write("fares.py", "1\n");
+    commit(&mut sandbox, "09:10", "By hand");
+    assert_eq!(evidence(&sandbox), ["files"]);
+    sandbox.write("fares.py", "2\n");
+    commit(&mut sandbox, "09:15", "By hand again");
+    assert_eq!(behind_head(&sandbox), json!([]));
+
+    for (id, time) in [("bbbb2222", "09:20"), ("cccc3333", "09:25")] {
+        Claude::new(id, time)
+            .user("Round them.")
+            .edits("fares.py")
+            .save(&sandbox);
+    }
+    sandbox.write("fares.py", "3\n");
+    commit(&mut sandbox, "09:30", "Either");
+    assert_eq!(behind_head(&sandbox), json!([]));
+}
+
+#[test]
+fn blame_tells_the_sessions_of_a_squash_and_a_persons_line_apart() {
+    let mut sandbox = Sandbox::new();
+    writes(
+        Claude::new("aaaa1111", "08:00").user("Children pay half."),
+        "fares.py",
+        HALF,
+    )
+    .save(&sandbox);
+    writes(
+        Claude::new("bbbb2222", "09:00").user("Dogs pay by deck."),
+        "fares.py",
+        DOGS,
+    )
+    .save(&sandbox);
+    let committed = format!("{HALF}{DOGS}API_KEY = '{}'\n", token());
+    sandbox.write("fares.py", &committed);
+    commit(&mut sandbox, "09:30", "Fares (#7)");
+    sandbox.write(
+        "fares.py",
+        format!("{committed}print('typed a moment ago')\n").replace('\n', "\r\n"),
+    );
+
+    let lines = sandbox.json(&["blame", "fares.py", "-L", "3,99"])["lines"].clone();
+    let ids: Vec<_> = lines
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["session"]["id"].as_str())
+        .collect();
+    let (first, second) = (Some("aaaa1111"), Some("bbbb2222"));
+    assert_eq!(ids, [first, second, second, second, None, None]);
+    assert_eq!(
+        (&lines[0]["line"], &lines[5]["commit"]),
+        (&json!(3), &Value::Null)
+    );
+    assert_eq!(
+        lines[0]["commit"],
+        sandbox.git(&["rev-parse", "HEAD"]).trim()
+    );
+    assert_lacks(&sandbox.line("blame fares.py").ok(), &[&token()]);
+}
+
+#[test]
+fn what_has_no_history_gets_a_clear_answer() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("fares.py", HALF);
+    sandbox.write("logo.png", b"\x89PNG\0");
+    commit(&mut sandbox, "09:00", "Fares");
+    sandbox.write("new.py", "x\n");
+    for (line, code, says) in [
+        ("log nowhere", 1, "`nowhere` is not a commit"),
+        ("blame fares.py -L 9,12", 1, "has only 3 lines"),
+        ("blame fares.py -L 3,2", 2, "the first and the last line"),
+        ("blame new.py", 1, "not a committed file"),
+        ("blame logo.png", 1, "binary file"),
+        ("blame ../elsewhere", 1, "outside this project"),
+    ] {
+        assert_has(&sandbox.line(line).fails(code), &[says]);
+    }
+
+    let origin = format!("file://{}", sandbox.project.display());
+    sandbox.git(&["clone", "-q", "--depth=1", &origin, "../shallow"]);
+    for line in ["-C ../shallow log", "-C ../shallow blame fares.py"] {
+        let output = sandbox.line(line);
+        assert_has(&output.stderr, &["shallow clone"]);
+        assert_has(&output.ok(), &["Fares"]);
+    }
+    sandbox.git(&["init", "-q", "../empty"]);
+    assert_eq!(sandbox.line("-C ../empty log").ok(), "No commits.\n");
+    assert_has(
+        &sandbox.line("-C ../empty blame a").fails(1),
+        &["no commits yet"],
+    );
+}
+
+#[test]
+fn a_file_leads_to_the_sessions_that_touched_it() {
+    let sandbox = Sandbox::new();
+    Claude::new("aaaa1111", "08:00")
+        .user("Steady the winch.")
+        .edits("src/winch.py")
+        .save(&sandbox);
+    Claude::new("bbbb2222", "09:00")
+        .user("Explain the cable.")
+        .runs("sed -n 1,40p src/winch.py")
+        .save(&sandbox);
+    Claude::new("cccc3333", "09:30")
+        .user("Paint it.")
+        .calls("Edit", json!({ "file_path": "src/winch.py" }))
+        .result("no match", true)
+        .save(&sandbox);
+    for path in ["src/winch.py", "src", "winch.py"] {
+        let hits = &sandbox.json(&["search", "--file", path])["hits"];
+        assert_eq!(column(hits, "session"), ["aaaa1111", "bbbb2222"]);
+        assert_eq!(column(hits, "action"), ["edited", "read"]);
+    }
+    assert_eq!(
+        column(
+            &sandbox.json(&["search", "--file", "src", "cable"])["hits"],
+            "session"
+        ),
+        ["bbbb2222"]
+    );
+    assert_has(
+        &sandbox.line("search winch.py").ok(),
+        &["show aaaa1111 --line 2"],
+    );
+}
