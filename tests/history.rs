@@ -203,3 +203,60 @@ fn a_file_leads_to_the_sessions_that_touched_it() {
         &["show aaaa1111 --line 2"],
     );
 }
+
+#[test]
+fn a_range_changes_neither_the_author_of_a_line_nor_its_redaction() {
+    let mut sandbox = Sandbox::new();
+    writes(
+        Claude::new("aaaa1111", "09:00").user("Children pay half."),
+        "fares.py",
+        HALF,
+    )
+    .save(&sandbox);
+    let body = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC";
+    let [begin, end] = ["BEGIN", "END"].map(|word| format!("-----{word} PRIVATE KEY-----"));
+    sandbox.write("fares.py", format!("{HALF}{begin}\n{body}\n{end}\n"));
+    commit(&mut sandbox, "09:10", "Fares");
+    let line = &sandbox.json(&["blame", "fares.py", "-L", "5,5"])["lines"][0];
+    assert_eq!(
+        (&line["text"], &line["session"]),
+        (&json!("[REDACTED]"), &Value::Null)
+    );
+}
+
+#[test]
+fn a_common_subject_does_not_claim_a_second_commit() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("a.py", "1\n");
+    let id = commit(&mut sandbox, "09:01", "wip");
+    Claude::new("aaaa1111", "09:00")
+        .user("Save it.")
+        .prints("git commit -am wip", &format!("[main {id}] wip"))
+        .save(&sandbox);
+    sandbox.write("b.py", "1\n");
+    commit(&mut sandbox, "09:03", "wip");
+    assert_eq!(behind_head(&sandbox), json!([]));
+}
+
+#[test]
+fn search_finds_a_reported_subject_and_a_reply_through_a_plugin() {
+    let sandbox = Sandbox::new();
+    Claude::new("aaaa1111", "09:00")
+        .user("Ship it.")
+        .prints(
+            "git commit -F message.txt",
+            "[main 1a2b3c4] Grease the winch",
+        )
+        .calls(
+            "mcp__plugin_telegram_telegram__reply",
+            json!({ "chat_id": "7", "text": "The gangway is live." }),
+        )
+        .result("sent", false)
+        .save(&sandbox);
+    for word in ["winch", "gangway"] {
+        assert_eq!(
+            column(&sandbox.json(&["search", word])["hits"], "session"),
+            ["aaaa1111"]
+        );
+    }
+}

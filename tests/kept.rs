@@ -75,6 +75,9 @@ fn a_kept_session_answers_as_its_transcript_did() {
     sandbox.line("session keep --remove aaaa").ok();
     assert_eq!(sandbox.session(), Value::Null);
     assert_lacks(&sandbox.line("search adult").ok(), &["aaaa1111"]);
+    sandbox.line("status").ok();
+    let catalog = fs::read(sandbox.path("~/.cache/ctx/catalog.sqlite")).unwrap();
+    assert_lacks(&String::from_utf8_lossy(&catalog), &["adult fare"]);
 }
 
 #[test]
@@ -83,6 +86,11 @@ fn a_copy_is_not_replaced_by_less_or_by_an_older_format() {
     session().save(&sandbox);
     let kept = sandbox.json(&["session", "keep"]);
     let path = kept["sessions"][0]["path"].as_str().unwrap();
+    let whole = fs::read(path).unwrap();
+    fs::write(path, &whole[..whole.len() - 9]).unwrap();
+    sandbox.line("session keep").ok();
+    assert_eq!(fs::read(path).unwrap(), whole);
+
     Claude::new("aaaa1111", "09:00").user("Hi.").save(&sandbox);
     assert_has(
         &sandbox.line("session keep aaaa1111").ok(),

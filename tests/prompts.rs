@@ -95,3 +95,21 @@ fn a_live_session_is_told_of_yesterday_and_of_nothing_that_it_only_answers_or_pa
         &["grease the winch"],
     );
 }
+
+#[test]
+fn yesterday_means_yesterdays_session_and_not_the_latest() {
+    let mut sandbox = Sandbox::new();
+    let dated =
+        |session: Claude, day: &str| session.with("timestamp", &format!("2026-03-{day}T09:40:00Z"));
+    let of_day = |id, day, request: &str| dated(Claude::new(id, "09:00").user(request), day);
+    of_day("aaaa1111", "04", "Grease the winch.")
+        .edits("a.py")
+        .save(&sandbox);
+    of_day("bbbb2222", "05", "Reword the README.").save(&sandbox);
+    sandbox.set_time("2026-03-05T12:00:00Z");
+    let live = of_day("cccc3333", "05", "Paint the hull.");
+    assert_has(
+        &told(&sandbox, live, "revert the fix we did yesterday"),
+        &["Grease the winch."],
+    );
+}

@@ -82,6 +82,13 @@ fn an_install_and_its_undoing_leave_the_settings_as_they_were_and_show_none_of_t
         ),
         (
             "hook",
+            "kimi",
+            "~/.kimi-code/config.toml",
+            "hooks = [{ event = \"Stop\", command = \"xyzzy\" }] # mine\n",
+            "hook run kimi",
+        ),
+        (
+            "hook",
             "cursor",
             "~/.cursor/hooks.json",
             json,

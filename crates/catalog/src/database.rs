@@ -235,11 +235,16 @@ impl Database {
         });
     }
 
-    /// Stores each trail under its key.
-    pub fn write_trails(&self, trails: &[(String, impl Serialize)]) {
+    /// Stores each trail under its key. The session's folder is noted too, by which it is found
+    /// once the session is deleted.
+    pub fn write_trails(&self, trails: &[(String, String, impl Serialize)]) {
         self.with(true, |connection| {
             let change = connection.transaction()?;
-            for (key, trail) in trails {
+            for (key, folder, trail) in trails {
+                change.execute(
+                    "INSERT OR IGNORE INTO sources VALUES (?1, ?2, NULL)",
+                    (key, folder),
+                )?;
                 change.execute(
                     "REPLACE INTO trails VALUES (?1, ?2)",
                     (key, seal(key, trail)),

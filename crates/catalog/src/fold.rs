@@ -43,7 +43,9 @@ impl Folded {
 
     /// Whether it gave no message, although it ought to have.
     pub fn is_unreadable(&self, source: &Source) -> bool {
-        self.digest.is_empty()
+        let is_of_other_version =
+            ctx_transcript::reader::has_unknown_version(&self.summary.coverage);
+        (self.digest.is_empty() || (is_of_other_version && self.digest.requests == 0))
             && !self.has_older
             && source.should_hold_messages(&self.summary.coverage)
     }

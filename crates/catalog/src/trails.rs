@@ -52,7 +52,8 @@ impl Catalog {
             match trail {
                 Ok(trail) => {
                     each(*place, Ok(&trail));
-                    new.push((key(&sources[*place]), (stamp, trail)));
+                    let source = &sources[*place];
+                    new.push((key(source), crate::folder_of(source), (stamp, trail)));
                 }
                 Err(error) => each(*place, Err(error)),
             }

@@ -146,6 +146,11 @@ impl Window {
         }
     }
 
+    /// Adds a message that was asked for by its link, which stays however many newer ones there are.
+    pub(crate) fn add_linked(&mut self, message: Message) {
+        self.starters.push(message);
+    }
+
     /// Among how many of a chat's newest messages a thread with new replies is looked for.
     pub(crate) fn reach(&self, chat: &Chat) -> usize {
         DEEPEST.min(self.allowed(chat))
@@ -218,6 +223,7 @@ impl Window {
             .chain(self.own.last(count))
             .collect();
         messages.sort_by_key(|message| message.at);
+        messages.dedup_by(|next, kept| !kept.id.is_empty() && next == kept);
         Reading {
             chat,
             thread: self.thread,

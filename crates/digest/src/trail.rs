@@ -100,17 +100,6 @@ pub struct Made {
     pub moment: Moment,
 }
 
-/// The words that may be ids of commits in what a sub-agent reported. Its own transcript may be gone.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Report {
-    /// The words.
-    pub ids: Vec<Clean>,
-    /// Where it was started.
-    pub began: Moment,
-    /// When it reported.
-    pub ended: Option<Timestamp>,
-}
-
 /// Something else that a timeline shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Landmark {
@@ -131,8 +120,6 @@ pub struct Trail {
     pub files: BTreeMap<Clean, Touched>,
     /// The commits that it made.
     pub commits: Vec<Made>,
-    /// The reports of its sub-agents that may name commits.
-    pub reports: Vec<Report>,
     /// Its failures, compactions and rewinds.
     pub landmarks: Vec<(Moment, Landmark)>,
 }
@@ -274,9 +261,6 @@ impl Tracer {
                 }
             }
             Work::Read(path) if has_effect => self.read(path, call.mark),
-            Work::Delegate(_) if has_effect => {
-                self.report(&Clean::new(&output.read()), call.mark, mark)
-            }
             Work::Command { line, .. } => {
                 if let Some(run) = Run::new(&call, stored, output, mark, false) {
                     self.run(&run, line, &call);
@@ -317,27 +301,6 @@ impl Tracer {
                 moment: moment_of(run.mark),
             };
             push_or_halve(&mut self.trail.commits, made);
-        }
-    }
-
-    fn report(&mut self, text: &Clean, began: Mark, ended: Mark) {
-        const MAX_IDS: usize = 50;
-        let is_id = |word: &&str| {
-            (7..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit())
-        };
-        let words = text.split(|c: char| !c.is_ascii_alphanumeric());
-        let ids: Vec<_> = words
-            .filter(is_id)
-            .take(MAX_IDS)
-            .map(|id| text.part(id))
-            .collect();
-        if !ids.is_empty() {
-            let report = Report {
-                ids,
-                began: moment_of(began),
-                ended: ended.at,
-            };
-            push_or_halve(&mut self.trail.reports, report);
         }
     }
 

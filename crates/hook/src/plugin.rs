@@ -30,6 +30,12 @@ pub(crate) fn set_file(path: &Path, text: Option<&str>, plan: &mut Plan) -> Resu
     {
         *executable = text.starts_with("#!");
     }
+    if is_theirs && text.is_some_and(|text| text.starts_with("#!")) && !calls_hook(path)? {
+        return Err(crate::Error::left_alone(
+            path,
+            "is a hook of your own, and the agent runs only one for this event",
+        ));
+    }
     if is_theirs {
         let path = path.display();
         let note = format!("{path} has your own changes, so it was left as it is.");

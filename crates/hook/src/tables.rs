@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
 
 use crate::call::Call;
 use crate::{Error, Plan, Result, change, toml_settings};
@@ -78,6 +78,18 @@ impl Tables {
         })
     }
 
+    /// Puts ours among `hooks` into a `list` that is written inline, and leaves its others as they are.
+    fn put_into_list(&self, hooks: ArrayOfTables, list: &mut Array) {
+        let command =
+            |hook: &Value| Some(hook.as_inline_table()?.get("command")?.as_str()?.to_owned());
+        list.retain(|hook| !command(hook).is_some_and(|it| self.call.is_ours(&it)));
+        for hook in hooks {
+            if self.call.is_ours(field(&hook, "command")) {
+                list.push(hook.into_inline_table());
+            }
+        }
+    }
+
     fn edit(&self, plan: &mut Plan, change: impl FnOnce(&mut ArrayOfTables)) -> Result<()> {
         plan.edit(&self.path, |old| {
             let mut settings = toml_settings::parse(&self.path, old)?;
@@ -89,8 +101,13 @@ impl Tables {
             if shown(&hooks) == before {
                 return Ok(old.map(str::to_owned));
             }
-            settings.remove(KEY);
-            settings.insert(KEY, Item::ArrayOfTables(hooks));
+            let list = settings.get_mut(KEY).and_then(Item::as_array_mut);
+            if let Some(list) = list.filter(|list| !list.is_empty()) {
+                self.put_into_list(hooks, list);
+            } else {
+                settings.remove(KEY);
+                settings.insert(KEY, Item::ArrayOfTables(hooks));
+            }
             Ok(toml_settings::text(&settings, old))
         })
     }

@@ -1,7 +1,7 @@
 //! What a prompt that implies missing context is answered with.
 
 use ctx_intent::Trigger;
-use ctx_recover::{Choice, Context, Readback, Recall, Result, Wanted};
+use ctx_recover::{Choice, Context, Readback, Recall, Result};
 use ctx_text::marker;
 
 use crate::{Hook, READBACK, budget};
@@ -52,7 +52,8 @@ impl Hook<'_> {
             }
         }
         if looks_elsewhere && let Some(id) = choice.own_id_if_of_today(context.clock) {
-            let earlier = || ctx_recover::choose(context, &Wanted::Before { id: id.to_owned() });
+            let earlier =
+                || ctx_recover::choose(context, &ctx_recover::session_meant(context, id, &prompt));
             return self.earlier_session_once(context, earlier);
         }
         self.readback_once(context, trigger, choice.is_own(), || Ok(choice))

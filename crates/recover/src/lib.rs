@@ -51,7 +51,7 @@ pub use posts::{add_posts, is_chat_workspace};
 pub use project::{Project, UserFolders};
 pub use readback::Readback;
 pub use recall::{Asked, Recall, SemanticSearch, recall, recall_from};
-pub use referent::referent;
+pub use referent::{referent, session_meant};
 pub use render::{BUDGET, SHORT_BUDGET};
 pub use session::State;
 

@@ -1,12 +1,13 @@
-//! What "the PR", "the issue" or "the branch" may mean to a session that has named none.
+//! What "the PR", "the issue", "the branch" or "what we did yesterday" may mean to a session that
+//! holds no such thing.
 
 use ctx_digest::Digest;
 use ctx_event::Kind;
 use ctx_intent::Referent;
 use ctx_text::marker;
 
-use crate::choice::{Reach, Survey};
-use crate::{Choice, Context};
+use crate::choice::{Candidate, Reach, Survey};
+use crate::{Choice, Context, Wanted};
 
 /// This many of the latest other sessions are asked, and this many of their answers are given.
 const ASKED: usize = 8;
@@ -18,7 +19,7 @@ const OWN_END: u64 = 16 << 20;
 /// hand.
 fn words_for(referent: Referent) -> &'static [&'static str] {
     match referent {
-        Referent::PullRequest => &["pr", "prs", "mr", "pull"],
+        Referent::PullRequest => &["pr", "prs", "mr"],
         Referent::Issue => &[
             "issue", "issues", "ticket", "bug", "error", "problem", "fails", "failing", "failed",
             "broken",
@@ -34,6 +35,8 @@ fn has_named(choice: &Choice, referent: Referent, prompt: &str) -> bool {
         return false;
     };
     let names_it = |text: &str| {
+        let text = text.replace("pull request", "PR").replace("/pull/", " PR ");
+        let prompt = prompt.replace("pull request", "PR");
         let mut words = text.split(|c: char| !c.is_alphanumeric());
         text.trim() != prompt.trim()
             && words.any(|word| {
@@ -52,11 +55,27 @@ fn is_trunk(branch: &str) -> bool {
     ["main", "master", "develop", "trunk", "HEAD"].contains(&branch)
 }
 
+/// A digest takes a small number for a point in a list, but a request may be about that very issue.
+fn issue_in(request: &str) -> Option<u32> {
+    let (_, rest) = request.split_once("ssue #")?;
+    rest.split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}
+
 /// The thing of that kind that a session last spoke of.
 fn last_named(digest: &Digest, referent: Referent) -> Option<String> {
     match referent {
         Referent::PullRequest => Some(format!("PR #{}", digest.mentions.pull_requests.first()?)),
-        Referent::Issue => Some(format!("issue #{}", digest.mentions.issues.first()?)),
+        Referent::Issue => {
+            let requests = digest.turn.request.iter().chain(&digest.words.opening);
+            let asked_for = requests.into_iter().find_map(|it| issue_in(&it.text));
+            Some(format!(
+                "issue #{}",
+                digest.mentions.issues.first().copied().or(asked_for)?
+            ))
+        }
         Referent::Branch => {
             let branch = digest.branch.as_ref().filter(|name| !is_trunk(name))?;
             Some(format!("the branch {}", branch.brief(100)))
@@ -115,4 +134,29 @@ pub fn referent(
     (!names.is_empty()).then(|| {
         format!("{heading}\n{notice}\n\nThe prompt may mean:\n{lines}\n{closing} check that this is the one, or ask.\n")
     })
+}
+
+/// The latest session other than `own_id` that did work on a day that `prompt` names, or else the
+/// one that ranks first. This function is internal and offers no stable interface.
+pub fn session_meant(context: Context, own_id: &str, prompt: &str) -> Wanted {
+    let days = ctx_search::periods(prompt, context.clock);
+    let is_of_those_days = |it: &&Candidate| {
+        let began = it.outline.started.unwrap_or(it.ended());
+        days.iter()
+            .any(|day| began < day.end && it.ended() >= day.start)
+    };
+    let survey = Survey::take(context, Reach::Lately, Some(own_id));
+    let others = survey
+        .candidates
+        .iter()
+        .filter(|it| it.is_a_persons() && !it.source.may_be_private());
+    match others
+        .filter(is_of_those_days)
+        .min_by_key(|it| !it.outline.has_changes)
+    {
+        Some(meant) => Wanted::Named(meant.source.about.id.clone()),
+        None => Wanted::Before {
+            id: own_id.to_owned(),
+        },
+    }
 }

@@ -51,7 +51,10 @@ pub(crate) fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
             count(coverage.damaged, "damaged line")
         ));
     }
-    if gaps.is_empty() {
+    let source = choice.chosen.as_ref().and_then(|it| it.source.as_ref());
+    if gaps.is_empty() && source.is_some_and(|it| it.is_kept()) {
+        SourceNote::new("transcript", Extent::Whole, "whole, from a kept copy")
+    } else if gaps.is_empty() {
         SourceNote::whole("transcript")
     } else {
         SourceNote::new("transcript", Extent::Partial, gaps.join("; "))

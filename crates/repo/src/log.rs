@@ -2,7 +2,6 @@
 //! internal and offers no stable interface.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
@@ -34,14 +33,6 @@ pub enum Error {
     /// The file has no lines.
     #[error("{0} is a binary file; `ctx log -- FILE` lists its commits")]
     Binary(String),
-    /// The range starts after the file's end.
-    #[error("{path} has only {}; give -L a range within it", ctx_text::count(*lines, "line"))]
-    Range {
-        /// The file.
-        path: String,
-        /// How many lines it has.
-        lines: usize,
-    },
 }
 
 /// A commit, as a log tells of it.
@@ -92,7 +83,7 @@ pub struct BlamedLine {
 pub struct Blame {
     /// Each commit, or `None` for what is not committed, with the file's path at that time.
     pub origins: Vec<(Option<Logged>, String)>,
-    /// The lines that were asked for.
+    /// Every line, in order.
     pub lines: Vec<BlamedLine>,
 }
 
@@ -233,26 +224,15 @@ impl Repo {
             .collect()
     }
 
-    /// Where the lines in `range` of the file at `path`, given from the root, came from.
-    pub fn blame(&self, path: &str, range: RangeInclusive<u32>) -> Result<Blame, Error> {
+    /// Where the lines of the file at `path`, given from the root, came from.
+    pub fn blame(&self, path: &str) -> Result<Blame, Error> {
         let git = self.git_with_cache();
         let head = head(&git)?;
         let contents = self.text_to_blame(&git, head, path)?;
         let lines: Vec<_> = contents.lines().collect();
-        let last = u32::try_from(lines.len())
-            .unwrap_or(u32::MAX)
-            .min(*range.end());
-        if lines.is_empty() && *range.start() == 1 {
-            return Ok(Blame::default());
-        }
-        if *range.start() > last {
-            let (path, lines) = (path.to_owned(), lines.len());
-            return Err(Error::Range { path, lines });
-        }
-
         let (mut blame, mut places) = (Blame::default(), HashMap::new());
         let describer = Describer::of(&git);
-        for entry in hunks(&git, head, path, &contents, *range.start()..=last)? {
+        for entry in hunks(&git, head, path, &contents)? {
             let id = entry.commit_id;
             let next = places.len();
             let origin = *places.entry(id).or_insert(next);
@@ -314,11 +294,10 @@ fn hunks(
     head: ObjectId,
     path: &str,
     contents: &[u8],
-    range: RangeInclusive<u32>,
 ) -> crate::Result<Vec<gix::blame::BlameEntry>> {
     let options = gix::blame::Options {
         diff_algorithm: git.diff_algorithm().map_err(failed)?,
-        ranges: gix::blame::BlameRanges::from_one_based_inclusive_range(range).map_err(failed)?,
+        ranges: gix::blame::BlameRanges::WholeFile,
         since: None,
         rewrites: Some(gix::diff::Rewrites::default()),
         debug_track_path: false,

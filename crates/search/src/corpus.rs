@@ -300,10 +300,23 @@ fn is_first_of_its_turn(event: &Event, edited: &mut HashSet<Vec<String>>) -> boo
     true
 }
 
-/// A command line, or the files that an edit changed.
+/// The subject that git reported to a commit command.
+fn commit_reported(call: &Call) -> Option<&str> {
+    let output = &call.outcome.as_ref()?.output;
+    ctx_shell::committed(output)
+        .last()
+        .map(|commit| commit.subject)
+}
+
+/// A command line, the files that an edit changed, or a message that was sent.
 fn what_was_done(call: &Call) -> String {
     match &call.action {
-        Action::Shell(line) => line.clone(),
+        Action::Shell(line) => match commit_reported(call) {
+            Some(subject) if !line.contains(subject) => format!("{line}\n{subject}"),
+            _ => line.clone(),
+        },
+        // What a chat agent sends may be for a private chat, so only a channel plugin's replies count.
+        Action::Send { text, .. } if call.tool.starts_with("mcp__") => text.clone(),
         Action::Edit(_) if matches!(call.status(), Some(Status::Ok | Status::Unknown)) => {
             call.describe()
         }

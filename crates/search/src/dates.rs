@@ -32,7 +32,8 @@ const WEEKDAYS: [&str; 7] = [
 /// A month without a year may be in any of this many years.
 const YEARS_BACK: i16 = 5;
 
-pub(crate) fn periods(text: &str, clock: &Clock) -> Vec<Range<Timestamp>> {
+/// The days that `text` names. This function is internal and offers no stable interface.
+pub fn periods(text: &str, clock: &Clock) -> Vec<Range<Timestamp>> {
     let text = text.to_lowercase();
     let words: Vec<_> = text
         .split(|c: char| !c.is_alphanumeric() && c != '-')

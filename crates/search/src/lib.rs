@@ -18,6 +18,7 @@ mod sieve;
 mod tokens;
 
 pub use corpus::{Corpus, Filter, Item, Passage, Role};
+pub use dates::periods;
 pub use exact::exact;
 pub use hit::{Hit, Results, add_context};
 pub use index::{Progress, Summary, update};

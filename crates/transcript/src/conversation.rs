@@ -138,7 +138,11 @@ impl Events {
         let Some(call) = self.find_call(id) else {
             return;
         };
-        let says_more = status == Status::Failed || call.hides_status() || call.opens_link();
+        let commits = call
+            .command()
+            .is_some_and(|line| line.contains("git commit"));
+        let says_more =
+            status == Status::Failed || commits || call.hides_status() || call.opens_link();
         let output = match detail {
             // A line is picked out of a failure's output, and may be one of a private key's.
             Detail::Full if status == Status::Failed => ctx_text::Clean::new(&output.read()).into(),

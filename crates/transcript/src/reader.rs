@@ -53,6 +53,11 @@ pub struct Summary {
     pub coverage: Coverage,
 }
 
+/// Whether a read with this coverage met a version of its format that is not known.
+pub fn has_unknown_version(coverage: &Coverage) -> bool {
+    crate::decode::unknown_version(coverage).is_some()
+}
+
 /// Yields the steps of one session.
 pub struct Reader<'a> {
     source: &'a Source,

@@ -95,6 +95,8 @@ pub(crate) fn named(spec: &Spec, name: &str) -> Tool {
     match known.find(|(listed, _)| is_spelled(name, listed)) {
         Some((_, tool)) => *tool,
         None if is_server_edit(name) => Tool::Edit,
+        // A channel plugin answers its chat with this tool.
+        None if name.starts_with("mcp__") && name.ends_with("__reply") => Tool::Send,
         None => Tool::Other,
     }
 }
@@ -152,15 +154,15 @@ pub(crate) fn action(tool: Tool, input: &Json) -> Action {
             "prompt",
             "message",
         ])),
-        Tool::Send if input.get("message").exists() => {
-            let mut to = text(&["target", "to", "sessionKey"]);
+        Tool::Send if input.any(&["message", "text"]).exists() => {
+            let mut to = text(&["target", "to", "sessionKey", "chat_id"]);
             if let Some(thread) = input.get("threadId").string() {
                 to = format!("{to}:thread:{thread}");
             }
             Action::Send {
                 platform: input.get("channel").string(),
                 to,
-                text: text(&["message"]),
+                text: text(&["message", "text"]),
             }
         }
         _ => Action::Other(text(&[

@@ -37,6 +37,7 @@ pub(crate) fn is_written(record: &Json) -> bool {
             "Default",
             "Reply",
             "ChatInputCommand",
+            "ContextMenuCommand",
         ]
         .contains(&kind.as_str())
     })
@@ -77,6 +78,9 @@ fn component_texts(holder: &Json, depth: usize) -> Vec<String> {
         .filter(|_| depth > 0)
     {
         texts.extend(component.get("content").string());
+        if component.any(&["items", "file"]).exists() {
+            texts.push("[media]".to_owned());
+        }
         texts.extend(component_texts(component, depth - 1));
     }
     texts
@@ -125,6 +129,13 @@ fn forwarded<'a>(record: &Json<'a>) -> Vec<Json<'a>> {
     all.filter(Json::exists).map(|copy| copy.open()).collect()
 }
 
+/// The mention that Discord shows above a reply to a bot's message, and that calls the bot.
+fn bot_replied_to(record: &Json) -> Option<String> {
+    let author = record.get("referenced_message").get("author").open();
+    let is_called = author.get("bot").is_true() && record.get("content").string().is_some();
+    Some(format!("@{}", name(&author).filter(|_| is_called)?))
+}
+
 pub(crate) fn message(record: &Json, thread: Option<&str>, names: Names) -> Option<Message> {
     let author = Some(record.get("author").open()).filter(|_| is_written(record))?;
     let speaker = match author.any(&["bot", "isBot"]).is_true() {
@@ -143,6 +154,11 @@ pub(crate) fn message(record: &Json, thread: Option<&str>, names: Names) -> Opti
         ..Message::default()
     };
     let mut all = parts(record, names);
+    if let Some(mention) =
+        bot_replied_to(record).filter(|it| speaker == Speaker::Person && !all[0].contains(it))
+    {
+        all[0] = format!("{mention} {}", all[0]);
+    }
     for copy in forwarded(record) {
         let words = parts(&copy, names).join("\n");
         all.extend((!words.trim().is_empty()).then(|| format!("[forwarded] {}", words.trim())));

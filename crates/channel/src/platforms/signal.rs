@@ -170,9 +170,21 @@ pub(crate) fn received(record: &Json, revisions: &Revisions) -> Option<(Chat, Me
             message,
             [text]
                 .into_iter()
-                .chain(files(&data.get("attachments"), &["filename"])),
+                .chain(files(&data.get("attachments"), &["filename"]))
+                .chain(extras(&data)),
         )?,
     ))
+}
+
+/// What a message of signal-cli holds beside its text and files.
+fn extras(data: &Json) -> Vec<String> {
+    let is_long_text = |file: &Json| file.get("contentType").is("text/x-signal-plain");
+    let is_cut = data.get("attachments").items().iter().any(is_long_text);
+    let rest = is_cut
+        .then(|| "[the rest of this long message is in that file, which was not read]".to_owned());
+    let sticker = data.get("sticker").exists().then(|| "[sticker]".to_owned());
+    let poll = data.get("pollCreate").get("question").string();
+    [rest, sticker, poll].into_iter().flatten().collect()
 }
 
 /// A line of signal-export's `data.json`.

@@ -90,6 +90,7 @@ fn block_text(block: &Json, depth: usize) -> String {
             joined("elements", "")
         }
         "actions" => String::new(),
+        "image" => format!("[image: {}]", field("alt_text")),
         _ => {
             let text = block.get("text");
             let text = text
@@ -182,8 +183,13 @@ pub(crate) fn message(record: &Json, users: Users) -> Option<Message> {
 
     let mut parts = vec![blocks_of(record).unwrap_or_else(|| record.get("text").text())];
     // The attachments of a person's message are previews of its links, or messages that it forwards.
-    let is_own =
-        |attachment: &&Json| speaker != Speaker::Person || attachment.get("is_share").is_true();
+    let is_own = |attachment: &&Json| {
+        let is_preview = attachment
+            .any(&["from_url", "original_url", "app_unfurl_url"])
+            .exists();
+        let is_composed = attachment.get("blocks").exists() && !is_preview;
+        speaker != Speaker::Person || attachment.get("is_share").is_true() || is_composed
+    };
     let attachments = record.get("attachments").items();
     parts.extend(attachments.iter().filter(is_own).map(attachment_text));
     let message = Message {

@@ -12,7 +12,7 @@ const PAUSE: jiff::SignedDuration = jiff::SignedDuration::from_mins(30);
 /// The messages of a reading, with who its agent is.
 pub(super) struct Roles<'a> {
     reading: &'a Reading,
-    agent: Option<&'a str>,
+    agent: Option<String>,
     /// People here name the agent when they speak to it.
     is_called_by_name: bool,
 }
@@ -22,15 +22,52 @@ fn thread_of(message: &Message) -> &str {
     message.thread.as_deref().unwrap_or(&message.id)
 }
 
-/// Of several bots in a chat, the agent is the one that most often answers a person.
-fn agent_in(messages: &[Message]) -> Option<&str> {
-    let answers = |bot: &&str| {
-        let is_answer =
-            |pair: &&[Message]| pair[0].speaker == Speaker::Person && pair[1].author == *bot;
+/// The names, in lower case, that people begin their messages with, as in "@kiln fix it".
+fn called_names(messages: &[Message]) -> impl Iterator<Item = String> {
+    let of_people = messages.iter().filter(|it| it.speaker == Speaker::Person);
+    let names = of_people.filter_map(|it| {
+        it.text
+            .strip_prefix('@')?
+            .split([' ', ',', ':', '\n'])
+            .next()
+    });
+    let is_persons = |name: &String| {
+        let mut people = messages.iter().filter(|it| it.speaker == Speaker::Person);
+        ["here", "channel", "everyone"].contains(&name.as_str())
+            || people.any(|it| it.author.to_lowercase().starts_with(name))
+    };
+    names
+        .map(str::to_lowercase)
+        .filter(move |name| !is_persons(name))
+}
+
+/// The agent's name, in lower case. Of several bots it is the one that people most often call, and
+/// then the one that most often answers them. It may have been called and not have spoken yet.
+fn agent_in(messages: &[Message]) -> Option<String> {
+    let calls = |bot: &String| {
+        let mention = format!("@{bot}");
+        let of_people = messages.iter().filter(|it| it.speaker == Speaker::Person);
+        of_people
+            .filter(|it| it.text.to_lowercase().contains(&mention))
+            .count()
+    };
+    let answers = |bot: &String| {
+        let is_answer = |pair: &&[Message]| {
+            pair[0].speaker == Speaker::Person && pair[1].author.to_lowercase() == *bot
+        };
         messages.windows(2).filter(is_answer).count()
     };
-    let bots = messages.iter().filter(|it| it.speaker == Speaker::Agent);
-    bots.map(|it| it.author.as_str()).rev().max_by_key(answers)
+    let spoken = messages
+        .iter()
+        .rev()
+        .filter(|it| it.speaker == Speaker::Agent);
+    let mut bots: Vec<_> = spoken.map(|it| it.author.to_lowercase()).collect();
+    let has_spoken = !bots.is_empty();
+    bots.extend(called_names(messages).filter(|name| !has_spoken || name.ends_with("bot")));
+    let mut seen = std::collections::HashSet::new();
+    bots.retain(|bot| seen.insert(bot.clone()));
+    bots.into_iter()
+        .max_by_key(|bot| (calls(bot), answers(bot)))
 }
 
 impl<'a> Roles<'a> {
@@ -52,22 +89,14 @@ impl<'a> Roles<'a> {
     }
 
     fn is_agents(&self, message: &Message) -> bool {
-        message.speaker == Speaker::Agent && self.agent == Some(&message.author)
+        message.speaker == Speaker::Agent && self.agent == Some(message.author.to_lowercase())
     }
 
-    /// Where the agent has said nothing yet, a mention of any name that ends in "bot" counts.
     fn names_agent(&self, message: &Message) -> bool {
         let text = message.text.to_lowercase();
-        let is_named = match self.agent.map(str::to_lowercase) {
-            Some(name) => text.starts_with(&name) || text.contains(&format!("@{name}")),
-            None => {
-                let mut words = text
-                    .split_whitespace()
-                    .map(|it| it.trim_end_matches([',', ':']));
-                words.any(|word| word.starts_with('@') && word.ends_with("bot"))
-            }
-        };
-        is_named && message.speaker == Speaker::Person
+        let is_in_text =
+            |name: &String| text.starts_with(name) || text.contains(&format!("@{name}"));
+        message.speaker == Speaker::Person && self.agent.as_ref().is_some_and(is_in_text)
     }
 
     /// Whether the person's message at `place` is meant for the agent.
@@ -94,7 +123,16 @@ impl<'a> Roles<'a> {
         let next = after
             .iter()
             .find(|it| is_beside(it) || thread_of(it) == message.id);
-        let is_answered = next.is_some_and(|it| self.is_agents(it)) && !is_awaited;
+        // An agent that has lately been called by somebody else reports to them.
+        let is_busy = earlier.clone().any(|it| {
+            self.names_agent(it)
+                && it.author != message.author
+                && message.at.duration_since(it.at) <= PAUSE
+        });
+        let is_in_its_thread =
+            |it: &Message| message.thread.is_some() || thread_of(it) == message.id;
+        let is_answered = !is_awaited
+            && next.is_some_and(|it| self.is_agents(it) && (!is_busy || is_in_its_thread(it)));
         // Whoever has called the agent goes on talking to it, until a pause or another speaker.
         let goes_on = if message.thread.is_some() {
             earlier.any(has_asked)
@@ -106,6 +144,28 @@ impl<'a> Roles<'a> {
             follows_soon && exchange.any(has_asked)
         };
         is_answered || goes_on
+    }
+
+    /// Whether the agent's message at `place` goes on with an older thread, while a later request
+    /// elsewhere has had no answer.
+    fn is_in_other_thread(&self, place: usize) -> bool {
+        let (before, message) = (
+            &self.reading.messages[..place],
+            &self.reading.messages[place],
+        );
+        let is_persons = |it: &Message| it.speaker == Speaker::Person;
+        let is_request = |at: &usize| is_persons(&before[*at]) && self.is_request(*at);
+        let (Some(thread), Some(asked)) = (&message.thread, (0..place).rfind(is_request)) else {
+            return false;
+        };
+        let is_in_it = |it: &Message| thread_of(it) == thread;
+        let is_answer = |it: &Message| {
+            self.is_agents(it)
+                && (it.thread.is_none() || thread_of(it) == thread_of(&before[asked]))
+        };
+        !is_in_it(&before[asked])
+            && before[..asked].iter().any(is_in_it)
+            && !before[asked..].iter().any(is_answer)
     }
 
     /// The message at `place` as an event. In a thread, one of the channel around it is context.
@@ -131,6 +191,9 @@ impl<'a> Roles<'a> {
                 post(format!("the channel, {}", message.author))
             }
             Speaker::Agent if !self.is_agents(message) => post(message.author.clone()),
+            Speaker::Agent if reading.thread.is_none() && self.is_in_other_thread(place) => {
+                post(format!("an earlier thread, {}", message.author))
+            }
             Speaker::Person if !is_root && !self.is_request(place) => post(message.author.clone()),
             _ => message.clone(),
         };
@@ -151,5 +214,78 @@ pub(super) fn demote_unanswered(events: &mut Vec<Located>) {
         } else {
             place += 1;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The role of each of `said`, which are a minute apart: "author", or "author/thread".
+    fn roles(said: &[(&str, &str)]) -> Vec<&'static str> {
+        let message = |(number, (who, text)): (usize, &(&str, &str))| {
+            let (author, thread) = who
+                .split_once('/')
+                .map_or((*who, None), |(author, thread)| (author, Some(thread)));
+            Message {
+                author: author.to_owned(),
+                text: (*text).to_owned(),
+                at: jiff::Timestamp::from_second(number as i64 * 60).unwrap(),
+                speaker: if ["kilnbot", "ci"].contains(&author) {
+                    Speaker::Agent
+                } else {
+                    Speaker::Person
+                },
+                id: number.to_string(),
+                thread: thread.map(str::to_owned),
+                ..Message::default()
+            }
+        };
+        let reading = Reading {
+            chat: ctx_transcript::openclaw::chat_of("agent:main:slack:channel:c1"),
+            thread: None,
+            messages: said.iter().enumerate().map(message).collect(),
+            limits: Vec::new(),
+            faults: Vec::new(),
+            warnings: Vec::new(),
+            has_older: false,
+        };
+        let roles = Roles::of(&reading);
+        let name = |place| match roles.event(place).kind {
+            Kind::User { .. } => "request",
+            Kind::Assistant { .. } => "reply",
+            _ => "post",
+        };
+        (0..said.len()).map(name).collect()
+    }
+
+    #[test]
+    fn only_the_bot_that_was_called_answers_and_only_its_caller_asks() {
+        let ask = ("ann", "@kilnbot fix it");
+        assert_eq!(
+            roles(&[ask, ("ci", "Build 12 is green")]),
+            ["request", "post"]
+        );
+        assert_eq!(
+            roles(&[("ann", "@Claw fix it"), ("bob", "lunch?")]),
+            ["request", "post"]
+        );
+        assert_eq!(
+            roles(&[
+                ask,
+                ("kilnbot", "On it."),
+                ("bob", "lunch?"),
+                ("kilnbot", "Fixed.")
+            ]),
+            ["request", "reply", "post", "reply"]
+        );
+        assert_eq!(
+            roles(&[
+                ask,
+                ("bob", "@kilnbot rotate the logs"),
+                ("kilnbot/0", "Fixed.")
+            ]),
+            ["request", "request", "post"]
+        );
     }
 }

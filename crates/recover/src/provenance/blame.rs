@@ -76,8 +76,19 @@ impl Blame {
         path: &Path,
         range: RangeInclusive<u32>,
     ) -> Result<Self, Error> {
+        if context.project.folder.join(path).is_dir() {
+            return Err(Error::Folder(path.display().to_string()));
+        }
         let path = super::from_root(context.project, path)?;
-        let blamed = super::repo(context.project)?.blame(&path, range)?;
+        // The whole file is evidence for any of its lines, and must be redacted as a whole.
+        let blamed = super::repo(context.project)?.blame(&path)?;
+        let range = *range.start() as usize..=*range.end() as usize;
+        if *range.start() > blamed.lines.len().max(1) {
+            return Err(Error::Range {
+                path,
+                lines: blamed.lines.len(),
+            });
+        }
         let mut changes: Vec<_> = blamed
             .origins
             .into_iter()
@@ -119,6 +130,7 @@ impl Blame {
                 origin: line.origin,
             });
         }
+        lines.retain(|it| range.contains(&it.line));
         let headings = changes
             .iter()
             .map(|it| heading_of(&it.commit, context.clock))

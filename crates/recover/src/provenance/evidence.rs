@@ -1,6 +1,6 @@
 //! Weighs what one session's trail shows of a set of commits.
 
-use ctx_digest::trail::{Edit, LineKey, Made, Moment, Report, Trail};
+use ctx_digest::trail::{Edit, LineKey, Made, Moment, Trail};
 use ctx_repo::log::Logged;
 use foldhash::HashMap;
 use jiff::{SignedDuration, Timestamp};
@@ -103,16 +103,20 @@ impl Change {
             .is_none_or(|at| is_between(at, authored, EDIT_WAITS, committed))
     }
 
-    fn evidence_of(&self, made: &Made, has_edits: bool) -> Option<Evidence> {
-        let commit = &self.commit;
-        if made
-            .id
+    fn has_id_of(&self, made: &Made) -> bool {
+        made.id
             .as_ref()
-            .is_some_and(|id| commit.id.starts_with(id.as_str()))
-        {
+            .is_some_and(|id| self.commit.id.starts_with(id.as_str()))
+    }
+
+    /// `is_found` says that `made` is known by its id among the changes.
+    fn evidence_of(&self, made: &Made, is_found: bool, has_edits: bool) -> Option<Evidence> {
+        let commit = &self.commit;
+        if self.has_id_of(made) {
             return Some(Evidence::Id);
         }
-        if !same_subject(&made.subject, &commit.subject) {
+        let may_be_rewrite = has_edits || !(is_found || commit.is_anothers);
+        if !may_be_rewrite || !same_subject(&made.subject, &commit.subject) {
             return None;
         }
         // Subjects such as "wip" repeat, so the time or the files must agree too.
@@ -127,18 +131,6 @@ impl Change {
             || is_near(commit.committed)
             || (is_telling && is_earlier && has_edits);
         agrees.then_some(Evidence::Subject)
-    }
-
-    /// Whether a sub-agent names it, and was at work when it was made.
-    fn is_in(&self, report: &Report) -> bool {
-        let authored = Some(self.commit.authored.as_second());
-        let [began, ended] = [report.began.at, report.ended].map(|at| at.map(Timestamp::as_second));
-        began.is_some()
-            && (began..=ended).contains(&authored)
-            && report
-                .ids
-                .iter()
-                .any(|id| self.commit.id.starts_with(id.as_str()))
     }
 
     fn share_of(&self, traces: &Traces) -> f32 {
@@ -252,21 +244,16 @@ impl<'a> Changes<'a> {
         }
         for made in &trail.commits {
             let is_here = name_of(&made.folder).is_some();
+            let is_found = self.all.iter().any(|change| change.has_id_of(made));
             for (place, change) in self.all.iter().enumerate() {
                 let has_edits = found.get(&place).is_some_and(|it| !it.edits.is_empty());
-                let evidence = change.evidence_of(made, has_edits);
+                let evidence = change.evidence_of(made, is_found, has_edits);
                 if let Some(evidence) = evidence.filter(|it| is_here || *it == Evidence::Id) {
                     let known = &mut found.entry(place).or_default().made;
                     if known.is_none_or(|(known, _)| known < evidence) {
                         *known = Some((evidence, made.moment));
                     }
                 }
-            }
-        }
-        for report in &trail.reports {
-            let is_reported = |(_, change): &(usize, &Change)| change.is_in(report);
-            for (place, _) in self.all.iter().enumerate().filter(is_reported) {
-                found.entry(place).or_default().made = Some((Evidence::Id, report.began));
             }
         }
         let claim =

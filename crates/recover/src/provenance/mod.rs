@@ -24,6 +24,17 @@ pub enum Error {
     /// There is no repository, or it cannot be read.
     #[error("{0}")]
     NoRepository(String),
+    /// The range starts after the file's end.
+    #[error("{path} has only {}; give -L a range within it", ctx_text::count(*lines, "line"))]
+    Range {
+        /// The file.
+        path: String,
+        /// How many lines it has.
+        lines: usize,
+    },
+    /// The path is a folder's.
+    #[error("{0} is a folder; `ctx log -- FOLDER` lists its commits")]
+    Folder(String),
     /// The path leads out of the project.
     #[error("{0} is outside this project; run ctx there, or name that project with -C")]
     Outside(String),

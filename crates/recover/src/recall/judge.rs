@@ -48,6 +48,24 @@ pub(super) struct Stretch {
     pub messages: Vec<Message>,
 }
 
+/// The most terms that `text` holds within a few sentences. A long report has many words by chance.
+fn terms_together(matcher: &mut Matcher, text: &str) -> u32 {
+    const SENTENCES: usize = 5;
+    let all = matcher.terms_in(text);
+    if text.len() <= MAX_MESSAGE || all.count_ones() < 2 {
+        return all;
+    }
+    let held: Vec<_> = ctx_text::sentences(text)
+        .map(|it| matcher.terms_in(it))
+        .collect();
+    let together = held
+        .windows(SENTENCES)
+        .map(|near| near.iter().fold(0, |all, terms| all | terms));
+    together
+        .max_by_key(|terms| terms.count_ones())
+        .unwrap_or(all)
+}
+
 /// The part of a long `text` that has most of the terms.
 fn excerpt(text: &str, matcher: Option<&mut Matcher>) -> String {
     let text = ctx_text::clean(text);
@@ -178,7 +196,7 @@ impl Judge {
             let held: Vec<_> = stretch
                 .messages
                 .iter()
-                .map(|message| self.matcher.terms_in(&message.text))
+                .map(|message| terms_together(&mut self.matcher, &message.text))
                 .collect();
             for (place, own) in held.iter().enumerate().filter(|(_, own)| **own != 0) {
                 self.counts

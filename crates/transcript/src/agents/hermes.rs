@@ -74,7 +74,8 @@ fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
              SELECT ?1 UNION
              SELECT p.id FROM chain JOIN sessions s ON s.id = chain.id
              JOIN sessions p ON p.id = s.parent_session_id AND p.end_reason = 'compression')
-         SELECT role, content, tool_calls, tool_call_id, timestamp FROM messages
+         SELECT role, content, tool_calls, tool_call_id, timestamp,
+                session_id || ({compacted} IS 1) FROM messages
          WHERE session_id IN chain AND ({active} IS NOT 0 OR {compacted} IS 1) ORDER BY id"
     ))?;
     let mut rows = query.query([out.about().id.clone()])?;
@@ -89,6 +90,8 @@ fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
 #[derive(Default)]
 struct Messages {
     first: Option<Key>,
+    /// The session of the last row, and whether that row was compacted. A compaction changes one.
+    part: Option<String>,
     seen: HashSet<u64>,
     /// A compaction writes the first and the last messages again, around its summary.
     is_replaying: bool,
@@ -104,7 +107,9 @@ impl Messages {
             self.is_replaying = true;
             return out.summary(content);
         }
-        self.is_replaying |= self.first == Some(key);
+        let part = database::text(row, 5);
+        let starts_part = std::mem::replace(&mut self.part, part.clone()) != part;
+        self.is_replaying |= starts_part && self.first == Some(key);
         self.first.get_or_insert(key);
         self.is_replaying &= !self.seen.insert(key.number());
         match role.as_str() {

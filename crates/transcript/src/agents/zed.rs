@@ -108,10 +108,21 @@ fn unpacked(row: &Row) -> Option<String> {
     Some(text)
 }
 
+/// A mention of a file, a symbol or the like. Its address is a string, or an object with one key.
+fn mentioned(uri: &Json) -> Option<String> {
+    let address = uri.string().or_else(|| {
+        let (_, inner) = uri.open().fields().into_iter().next()?;
+        inner.any(&["abs_path", "name", "url"]).string()
+    });
+    Some(format!("@{}", address?.trim_start_matches("file://")))
+}
+
 fn words(content: &[Json]) -> String {
     content
         .iter()
-        .map(|block| block.get("Text").word())
+        .map(|block| {
+            mentioned(&block.get("Mention").get("uri")).unwrap_or_else(|| block.get("Text").text())
+        })
         .collect()
 }
 

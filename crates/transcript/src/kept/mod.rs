@@ -66,9 +66,12 @@ fn file_name(source: &Source) -> String {
 /// Where the copy of an identified session is, or would be.
 pub fn path_of(homes: &Homes, source: &Source) -> PathBuf {
     const MAX_NAME: usize = 200;
-    let ran_in = source.about.folder.as_deref().unwrap_or(Path::new("-"));
+    let ran_in = source.about.folder.as_deref().unwrap_or(Path::new(""));
     let mut name = crate::spelling::dashed(&ran_in.to_string_lossy());
     name.truncate(MAX_NAME);
+    if name.is_empty() {
+        name.push_str("no-folder");
+    }
     folder(homes).join(name).join(file_name(source))
 }
 

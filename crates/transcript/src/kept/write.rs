@@ -32,7 +32,7 @@ pub fn keep(homes: &Homes, source: &Source) -> Result<Outcome> {
     if source.is_kept() {
         return Ok(Outcome::Unchanged);
     }
-    if path.exists() {
+    if path.exists() && is_sound(&path) {
         let known = super::header(&path)?;
         if (known.size, known.modified) == (source.size, source.modified) {
             return Ok(Outcome::Unchanged);
@@ -43,6 +43,12 @@ pub fn keep(homes: &Homes, source: &Source) -> Result<Outcome> {
     }
     write(source, &path).map_err(|error| Error::new(&path, error))?;
     Ok(Outcome::Written)
+}
+
+/// Whether the whole copy unpacks, which tests its checksum too.
+fn is_sound(path: &Path) -> bool {
+    let unpack = |file| zstd::stream::copy_decode(file, io::sink());
+    ctx_text::file::open(path).and_then(unpack).is_ok()
 }
 
 fn write(source: &Source, path: &Path) -> io::Result<()> {

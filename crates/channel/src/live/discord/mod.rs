@@ -167,8 +167,20 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn thread(&mut self, thread: &Channel, parent: Result<Channel>) -> Result<()> {
+    /// `linked` is a message of the thread that is read however old it is.
+    fn thread(
+        &mut self,
+        thread: &Channel,
+        parent: Result<Channel>,
+        linked: Option<&str>,
+    ) -> Result<()> {
         self.history(thread, Purpose::Own)?;
+        if let Some(Ok(Some(message))) = linked.map(|id| self.one(thread, id)) {
+            self.window.add_linked(Message {
+                thread: Some(thread.id.clone()),
+                ..message
+            });
+        }
         let parent = parent?;
         let home = if parent.kind == Kind::Forum {
             thread
@@ -207,7 +219,6 @@ fn locate<'a>(client: &Client, address: &'a Address) -> Result<(Channel, Option<
         Ok(thread) => Ok((thread, None)),
         Err(error @ Error::TimedOut(_)) => Err(error),
         Err(error) => match Channel::get(client, &address.id) {
-            Ok(thread) if thread.kind == Kind::Thread => Ok((thread, None)),
             Ok(channel) => Ok((channel, Some(id))),
             Err(_) => Err(error),
         },
@@ -252,7 +263,7 @@ pub(super) fn read(api: &Api, address: &Address, depth: Depth) -> Result<Reading
         threads: Vec::new(),
     };
     let read = match (parent, message) {
-        (Some(parent), _) => reader.thread(&own, parent),
+        (Some(parent), message) => reader.thread(&own, parent, message),
         (None, Some(id)) => reader.lone_message(&own, id),
         (None, None) => reader.channel(&own),
     };

@@ -45,27 +45,17 @@ pub fn run(app: &App) -> Result<ExitCode> {
 
     let browser = Browser::new(sessions, clock, app.homes.home().to_owned());
     match interact(app, browser)? {
-        End::Quit => Ok(ExitCode::SUCCESS),
-        End::Signal(number) => Ok(ExitCode::from(128 + number)),
-        End::Resume(invocation) => resume::start(app, &invocation),
+        Some(invocation) => resume::start(app, &invocation),
+        None => Ok(ExitCode::SUCCESS),
     }
 }
 
-enum End {
-    Quit,
-    Signal(u8),
-    Resume(Invocation),
-}
-
-/// The terminal is restored when this returns, however it does.
-fn interact(app: &App, mut browser: Browser) -> Result<End> {
+/// Returns the agent to start, if the user resumes a session. The terminal is restored when this returns, however it does.
+fn interact(app: &App, mut browser: Browser) -> Result<Option<Invocation>> {
     let (mut screen, mut searcher) = (Screen::enter()?, Searcher::new(app.clone()));
     let has_color = app.ui.has_color();
     let mut is_stale = true;
     loop {
-        if let Some(number) = screen.signal() {
-            return Ok(End::Signal(number));
-        }
         if let Some(found) = searcher.found() {
             browser.add_found(found);
             is_stale = true;
@@ -83,11 +73,11 @@ fn interact(app: &App, mut browser: Browser) -> Result<End> {
         };
         let done = match request {
             None => Ok(()),
-            Some(Request::Quit) => return Ok(End::Quit),
+            Some(Request::Quit) => return Ok(None),
             Some(Request::Search(words)) => searcher.ask(words),
             Some(Request::Copy(text)) => screen.copy(&text),
             Some(Request::Resume(row)) => match resumption(app, &browser, row) {
-                Ok(invocation) => return Ok(End::Resume(invocation)),
+                Ok(invocation) => return Ok(Some(invocation)),
                 Err(error) => Err(error),
             },
             Some(Request::Dismiss(row)) => dismiss(app, &mut browser, row),

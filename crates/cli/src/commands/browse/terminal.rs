@@ -1,49 +1,50 @@
 //! The terminal, which is given back as it was found after a return, a panic or a signal.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{self, Event};
 use ratatui::{DefaultTerminal, Frame};
-use signal_hook::consts;
 
-/// Signals and the results of a search are looked for this often.
+/// The results of a search are looked for this often.
 const TICK: Duration = Duration::from_millis(50);
-
-#[cfg(unix)]
-const SIGNALS: [i32; 4] = [
-    consts::SIGINT,
-    consts::SIGTERM,
-    consts::SIGHUP,
-    consts::SIGQUIT,
-];
-#[cfg(not(unix))]
-const SIGNALS: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
 
 pub struct Screen {
     terminal: DefaultTerminal,
-    /// The number of the signal that has come, or 0.
-    signal: Arc<AtomicUsize>,
+}
+
+fn restore() {
+    // A terminal that has hung up needs no restoring.
+    let _ = crossterm::execute!(std::io::stdout(), crossterm::cursor::Show);
+    let _ = ratatui::try_restore();
+}
+
+/// Ends the program at a signal. That is left to a thread of its own, because the main one may be
+/// reading a long session, and never returns from waiting for a key once the terminal is gone.
+#[cfg(unix)]
+fn restore_at_signals() -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    const KILLED_BY_SIGNAL: i32 = 128;
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    std::thread::spawn(move || {
+        if let Some(number) = signals.forever().next() {
+            let _no_more_drawing = std::io::stdout().lock();
+            restore();
+            std::process::exit(KILLED_BY_SIGNAL + number);
+        }
+    });
+    Ok(())
 }
 
 impl Screen {
     pub fn enter() -> Result<Self> {
-        let signal = Arc::new(AtomicUsize::new(0));
-        for number in SIGNALS {
-            signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
-        }
+        #[cfg(unix)]
+        restore_at_signals()?;
         // ratatui also installs a panic hook that restores the terminal.
         let terminal = ratatui::try_init()
             .context("cannot take over the terminal; use `ctx status` instead")?;
-        Ok(Self { terminal, signal })
-    }
-
-    pub fn signal(&self) -> Option<u8> {
-        let number = u8::try_from(self.signal.load(Ordering::Relaxed)).ok();
-        number.filter(|number| *number != 0)
+        Ok(Self { terminal })
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
@@ -67,8 +68,6 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        // A terminal that has hung up needs no restoring.
-        let _ = self.terminal.show_cursor();
-        let _ = ratatui::try_restore();
+        restore();
     }
 }

@@ -51,8 +51,9 @@ pub fn run(app: &App, args: &Args, is_install: bool) -> Result<ExitCode> {
             } else {
                 "take this out of"
             };
-            let note =
-                format!("ctx does not edit this agent's settings, so {deed} its MCP servers:");
+            let note = format!(
+                "ctx does not edit this agent's settings, so {deed} its MCP servers. Its own keys may differ from this usual shape:"
+            );
             plans.leave_to_user(&ctx_text::inline(name), &note, &mcp::entry_to_paste(&site));
             continue;
         };

@@ -132,6 +132,18 @@ fn with_warnings(text: String, warnings: &[String]) -> String {
     })
 }
 
+/// An error without a next step that needs a shell, which the model may not have.
+fn without_shell_hint(error: &str) -> &str {
+    match error.rsplit_once("; ") {
+        Some((cause, hint))
+            if hint.contains("`ctx session list") || hint.contains("`ctx channel") =>
+        {
+            cause
+        }
+        _ => error,
+    }
+}
+
 fn since(text: Option<String>) -> Result<Option<ctx_text::time::LocalSince>> {
     text.map(|text| text.parse().map_err(|why| anyhow::anyhow!("since: {why}")))
         .transpose()
@@ -181,7 +193,11 @@ impl Server {
         .unwrap_or_else(|panic| Err(panic.into()));
         let content = |text: String| vec![ContentBlock::text(text)];
         outcome.map_or_else(
-            |error| CallToolResult::error(content(ui::message(&format!("{error:#}")))),
+            |error| {
+                CallToolResult::error(content(ui::message(without_shell_hint(&format!(
+                    "{error:#}"
+                )))))
+            },
             |text| CallToolResult::success(content(ui::for_reading(&text))),
         )
     }
