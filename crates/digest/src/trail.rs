@@ -200,7 +200,7 @@ impl Tracer {
         match step.what {
             What::Moved(folder) => self.folder = Clean::new(&ctx_shell::resolve("", folder)),
             What::Request { text, .. } => {
-                self.request(text, ctx_intent::asks_for_a_change(text), mark)
+                self.request(text, ctx_intent::asks_for_a_change(text), mark);
             }
             // A session that starts from an approved plan has no other account of its purpose.
             What::Plan { text, .. } if !self.trail.requests.iter().any(|it| it.is_cause) => {

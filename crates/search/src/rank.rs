@@ -28,6 +28,8 @@ const NEIGHBOURS: [(i64, f32); 4] = [(-2, 0.25), (-1, 0.45), (1, 0.3), (2, 0.2)]
 /// The shares of the best passage's score that go to the best session, and to a named date.
 const SESSION: f32 = 0.7;
 const DATE: f32 = 0.6;
+/// A command or a path has many words by chance, and counts for this share of a message.
+const TOOL: f32 = 0.5;
 /// People speak of a day for some days after it.
 const DAYS_AFTER: i64 = 3;
 /// Only this many of the best passages are ranked further.
@@ -311,6 +313,11 @@ impl<'a> Ranker<'a> {
             candidates.retain(|found| found.score >= least);
             candidates.select_nth_unstable_by(kept, best_first);
             candidates.truncate(kept);
+        }
+        for found in &mut candidates {
+            if self.segments[found.segment as usize].role(found.doc) == Role::Tool {
+                found.score *= TOOL;
+            }
         }
         let scores: HashMap<_, _> = candidates
             .iter()

@@ -12,7 +12,7 @@ const MAX_BYTES: u64 = 512 << 20;
 
 /// The text of the document at `path`.
 pub(crate) fn text(path: &Path) -> io::Result<String> {
-    Ok(ctx_text::decode(&ctx_text::file::read(path, MAX_BYTES)?).into())
+    Ok(ctx_text::decode(&ctx_text::file::read(path, MAX_BYTES)?))
 }
 
 /// What `pick` finds in the JSON file at `path`, if that can be read.

@@ -239,7 +239,7 @@ impl<'a> Reader<'a> {
             }
             match lines.next() {
                 Ok(Some(line)) if line.ended || !self.is_in_own_file() => {
-                    self.decode(line.bytes, sink)
+                    self.decode(line.bytes, sink);
                 }
                 Ok(Some(line)) => {
                     self.unended = Some(line.bytes.to_vec());

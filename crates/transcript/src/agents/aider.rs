@@ -159,7 +159,7 @@ fn passages<'a>(lines: &[&'a str]) -> Vec<(usize, Voice, Vec<&'a str>)> {
         match passages.last_mut() {
             Some((_, last, texts)) if *last == voice => texts.push(text),
             _ if voice == Voice::Model && text.is_empty() => {
-                passages.push((offset + 1, voice, Vec::new()))
+                passages.push((offset + 1, voice, Vec::new()));
             }
             _ => passages.push((offset, voice, vec![text])),
         }

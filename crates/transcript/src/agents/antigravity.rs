@@ -99,7 +99,7 @@ impl Decoder for Steps {
             "SYSTEM_MESSAGE" => job_notice(&content, out),
             "ERROR_MESSAGE" => self.result("ERROR", &content, out),
             _ if row.get("source").is("MODEL") => {
-                self.result(&row.get("status").word(), &content, out)
+                self.result(&row.get("status").word(), &content, out);
             }
             _ => {}
         }

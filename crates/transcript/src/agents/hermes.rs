@@ -117,7 +117,7 @@ impl Messages {
             "user" if content.starts_with("[SYSTEM") || content.starts_with("[System") => {}
             "user" => out.user(content, None),
             "assistant" => {
-                self.assistant(content, &Json::parse(calls, &[]).unwrap_or_default(), out)
+                self.assistant(content, &Json::parse(calls, &[]).unwrap_or_default(), out);
             }
             "tool" => result(id, content, out),
             _ => {}

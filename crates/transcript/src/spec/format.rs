@@ -17,6 +17,9 @@ pub(crate) type Part = (PathBuf, u64);
 /// Makes a decoder: a new one, or one that goes on from a saved state.
 type MakeDecoder = fn(Option<&[u8]>) -> Option<Box<dyn Resumable>>;
 
+/// Lists the sessions in one file.
+type ListSessions = fn(&Path) -> io::Result<Vec<Source>>;
+
 /// How an agent's transcripts are read.
 #[derive(Debug)]
 pub(crate) struct Format {
@@ -52,7 +55,7 @@ pub(crate) struct Document {
     pub is_one: fn(&Path) -> bool,
     pub read: fn(&Source, &mut Out) -> io::Result<()>,
     /// Lists the sessions, if one file holds several.
-    pub sessions: Option<fn(&Path) -> io::Result<Vec<Source>>>,
+    pub sessions: Option<ListSessions>,
     /// A number that changes with each compaction, and is 0 before the first.
     pub compaction: fn(&Path) -> u64,
 }

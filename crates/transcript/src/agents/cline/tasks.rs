@@ -213,7 +213,7 @@ impl Task {
             (Expected::Answer(question), _) => return out.answer(&question, typed(output)),
             (Expected::Feedback, _) => return out.user(typed(output), None),
             (Expected::Output, Some(Status::Failed)) => {
-                out.result(&id, Status::Rejected, String::new)
+                out.result(&id, Status::Rejected, String::new);
             }
             (_, Some(status)) => out.result(&id, status, || output.to_owned()),
             (Expected::Output, None) => {
