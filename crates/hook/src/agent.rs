@@ -6,7 +6,6 @@ use ctx_transcript::spec::{Mechanism, Spec, Wiring};
 
 use crate::call::Call;
 use crate::handlers::{self, Hook};
-use crate::host::Host;
 use crate::site::Site;
 use crate::tables::{self, Tables};
 use crate::{Assets, END_EVENT, Level, Plan, Result, plugin, shell_word};
@@ -73,6 +72,22 @@ impl Agent {
             .unwrap_or(usual)
     }
 
+    /// The files from which it may run a hook, other than those that a link takes out of the project.
+    pub(crate) fn hook_files(self, site: &Site) -> Vec<PathBuf> {
+        let mut files: Vec<_> = self
+            .levels()
+            .iter()
+            .map(|level| (*level, self.path(*level, site)))
+            .collect();
+        let (folder, others) = (
+            self.folder(Level::Project, site),
+            self.wiring.other_project_files.iter(),
+        );
+        files.extend(others.map(|name| (Level::Project, folder.join(name))));
+        files.retain(|(level, path)| site.check_links(*level, path).is_ok());
+        files.into_iter().map(|(_, path)| path).collect()
+    }
+
     pub(crate) fn is_present(self, site: &Site) -> bool {
         let mut levels = self.levels().iter();
         let is_sign = |level: &Level| *level == Level::User || !self.wiring.shares_project_folder;
@@ -112,7 +127,7 @@ impl Agent {
             Ok(events) => events.iter().any(|event| event == END_EVENT),
             Err(_) => true,
         };
-        let mut files = Host::Agent(self).hook_files(site).into_iter();
+        let mut files = self.hook_files(site).into_iter();
         if !hook.events.contains(&END_EVENT) || files.any(has_it) {
             return None;
         }

@@ -76,17 +76,15 @@ impl Host {
     /// Every file from which it may run a hook, including those that we never write. One that a
     /// link takes out of the project is left out.
     pub fn hook_files(self, site: &Site) -> Vec<PathBuf> {
-        let mut files = Vec::new();
-        for &level in self.levels() {
-            files.extend(self.path(level, site).map(|path| (level, path)));
-        }
         if let Self::Agent(agent) = self {
-            let folder = agent.folder(Level::Project, site);
-            let others = agent.wiring.other_project_files.iter();
-            files.extend(others.map(|name| (Level::Project, folder.join(name))));
+            return agent.hook_files(site);
         }
-        files.retain(|(level, path)| site.check_links(*level, path).is_ok());
-        files.into_iter().map(|(_, path)| path).collect()
+        let file = |level: &Level| {
+            self.path(*level, site)
+                .ok()
+                .filter(|path| site.check_links(*level, path).is_ok())
+        };
+        self.levels().iter().filter_map(file).collect()
     }
 
     /// Whether this machine or project uses it.

@@ -4,11 +4,13 @@ mod message;
 mod pasted;
 mod phrases;
 mod terms;
+mod word;
 mod work;
 
 use message::Message;
 use phrases::List;
-pub use terms::{all_terms, is_distinctive, is_stop_word, is_unspaced, key_terms, subject_terms};
+pub use terms::{all_terms, is_distinctive, is_stop_word, key_terms, subject_terms};
+pub use word::is_unspaced;
 pub use work::{Agreement, Clause, Stance, agreement, clauses};
 
 /// Why a message implies context that the agent may not have.
@@ -110,11 +112,11 @@ pub fn prepare() {
     for list in [
         Title, Filler, Recap, Lost, Assent, Continue, Rule, Correction, Wish, NoRule,
     ] {
-        phrases::find(list, &[message::Word::new("")]);
+        phrases::find(list, &[word::Word::new("")]);
     }
 }
 
-fn list_matches(list: List, clause: &[message::Word]) -> bool {
+fn list_matches(list: List, clause: &[word::Word]) -> bool {
     phrases::find(list, clause).is_some()
 }
 
@@ -137,7 +139,7 @@ pub fn is_substantive(text: &str) -> bool {
     const SHORT: usize = 160;
     let asks_for_context = || {
         let message = Message::new(text);
-        let is_idle = |clause: &[message::Word]| {
+        let is_idle = |clause: &[word::Word]| {
             [List::Recap, List::Lost]
                 .iter()
                 .any(|list| list_matches(*list, clause))

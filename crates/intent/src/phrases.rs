@@ -8,7 +8,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use foldhash::HashMap;
 
-use crate::message::{Word, words};
+use crate::word::{Word, words};
 
 const FILES: [&str; 4] = [
     include_str!("../phrases/work.txt"),

@@ -3,10 +3,7 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-/// Whether `c` belongs to a script that is matched without spaces: Chinese, Japanese, Korean or Thai.
-pub fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}')
-}
+use crate::word::is_unspaced;
 
 fn set(name: &str) -> &'static HashSet<&'static str> {
     const NAMES: [&str; 5] = [

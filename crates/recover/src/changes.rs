@@ -96,7 +96,7 @@ pub(crate) fn recover_all(
     project: &Project,
     changes: &[Change],
     source: Option<&Source>,
-    git: Option<&crate::repository::Git>,
+    git: Option<&crate::git::Git>,
 ) -> Vec<Recovery> {
     let dirty = git.iter().flat_map(|git| &git.dirty);
     let dirty: Vec<_> = dirty.map(|file| file.path.clone()).collect();

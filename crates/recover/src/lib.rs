@@ -10,6 +10,7 @@ mod channel;
 mod choice;
 mod draft;
 pub mod explore;
+mod git;
 pub mod keep;
 mod layout;
 mod listing;

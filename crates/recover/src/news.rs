@@ -6,7 +6,7 @@ use ctx_text::{brief, count};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::channel::Chats;
-use crate::repository::{Git, MAX_COMMITS, PendingStatus};
+use crate::git::{Git, MAX_COMMITS, PendingStatus};
 use crate::{Choice, Context};
 
 /// A channel's past is looked at this far back.

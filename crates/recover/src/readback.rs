@@ -9,9 +9,10 @@ use jiff::SignedDuration;
 use serde::Serialize;
 
 use crate::choice::{Choice, Standing, Stray};
+use crate::git::{Git, PendingStatus};
 use crate::overview::OpenSession;
 use crate::records::Records;
-use crate::repository::{Git, PendingStatus, Repository};
+use crate::repository::Repository;
 use crate::roots::Place;
 use crate::session::Session;
 use crate::sources::{Extent, SourceNote, transcript_note};

@@ -8,7 +8,8 @@ use ctx_transcript::{Detail, Position};
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
-use crate::corpus::{Corpus, Filter, Item, Passage};
+use crate::corpus::{Corpus, Filter, Item};
+use crate::passage::Passage;
 use crate::sieve::Sieve;
 use crate::{Error, Hit, Result, Results};
 

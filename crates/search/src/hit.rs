@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::corpus::{Corpus, Item, Label, Passage, Role};
+use crate::corpus::{Corpus, Item, Label};
+use crate::passage::{Passage, Role};
 
 /// A longer passage, which is usually a tool's output, is cut to the part around its match.
 pub(crate) const MAX_TEXT: usize = 16_000;

@@ -12,18 +12,20 @@ mod hit;
 mod index;
 mod matcher;
 mod note;
+mod passage;
 mod query;
 mod rank;
 mod sieve;
 mod tokens;
 
-pub use corpus::{Corpus, Filter, Item, Passage, Role};
+pub use corpus::{Corpus, Filter, Item};
 pub use dates::periods;
 pub use exact::exact;
 pub use hit::{Hit, Results, add_context};
 pub use index::{Progress, Summary, update};
 pub use matcher::Matcher;
 pub use note::NoteFile;
+pub use passage::{Passage, Role};
 pub use query::Query;
 pub use rank::ranked;
 

@@ -14,8 +14,9 @@ use tantivy::query::{EnableScoring, PhraseQuery, Query as _, TermQuery};
 use tantivy::schema::{IndexRecordOption, Value};
 use tantivy::{DocId, DocSet, SegmentReader, TERMINATED, TantivyDocument, Term};
 
-use crate::corpus::{Corpus, Filter, Item, Passage, Role};
+use crate::corpus::{Corpus, Filter, Item};
 use crate::index::{self, Entry, Fields, Progress, View};
+use crate::passage::{Passage, Role};
 use crate::{Hit, Query, Result, Results};
 
 /// BM25's two constants. Messages are short, so length counts for less than usual.

@@ -4,7 +4,6 @@
 use ctx_event::{Action, Status};
 use ctx_text::json::Json;
 
-use crate::spec::Spec;
 use crate::todos;
 
 /// The kinds of tool that recovery tells apart.
@@ -89,9 +88,9 @@ fn is_spelled(name: &str, listed: &str) -> bool {
         .eq(listed.bytes())
 }
 
-/// The kind of the tool that the agent of `spec` calls `name`.
-pub(crate) fn named(spec: &Spec, name: &str) -> Tool {
-    let mut known = spec.tools.iter().chain(SHARED);
+/// The kind of the tool that an agent with these `own` names calls `name`.
+pub(crate) fn named(own: &[(&str, Tool)], name: &str) -> Tool {
+    let mut known = own.iter().chain(SHARED);
     match known.find(|(listed, _)| is_spelled(name, listed)) {
         Some((_, tool)) => *tool,
         None if is_server_edit(name) => Tool::Edit,

@@ -6,7 +6,7 @@ use ctx_channel::Export;
 use ctx_event::{Chat, Speaker};
 use ctx_search::Matcher;
 
-use super::judge::{Message, Part, Stretch};
+use super::stretch::{Message, Part, Stretch};
 
 /// This many of the best matches are kept, each with the messages on both sides of it.
 const MAX_MATCHES: usize = 200;

@@ -1,52 +1,19 @@
 //! Decides whether a stretch of conversation answers a message, by the key terms that they share.
 
 use std::cmp::Reverse;
-use std::ops::Range;
-use std::path::PathBuf;
 
 use ctx_search::Matcher;
-use jiff::Timestamp;
 
 use super::Hit;
+use super::stretch::{MAX_MESSAGE, Stretch};
 
 pub(super) const MAX_HITS: usize = 5;
-/// The most of one message in a hit.
-const MAX_MESSAGE: usize = 700;
 /// A term that more messages hold than this is too common to carry a half answer.
 const RARE: usize = 4;
 /// An answer has every word of a subject of up to this many.
 const SHORT_SUBJECT: u32 = 3;
 /// However long a message is, an answer needs no more of its terms.
 const MAX_NEEDED: u32 = 6;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
-    Request,
-    Reply,
-    /// From a cron job or another session.
-    Post,
-    /// The message that a thread hangs from, or that a reply quotes.
-    Parent,
-    Note,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Message {
-    pub part: Part,
-    pub author: String,
-    pub text: String,
-    pub at: Option<Timestamp>,
-    pub path: PathBuf,
-    pub line: usize,
-    pub in_context: bool,
-}
-
-/// Messages that follow one another in one place.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Stretch {
-    pub source: String,
-    pub messages: Vec<Message>,
-}
 
 /// The most terms that `text` holds within a few sentences. A long report has many words by chance.
 fn terms_together(matcher: &mut Matcher, text: &str) -> u32 {
@@ -64,84 +31,6 @@ fn terms_together(matcher: &mut Matcher, text: &str) -> u32 {
     together
         .max_by_key(|terms| terms.count_ones())
         .unwrap_or(all)
-}
-
-/// The part of a long `text` that has most of the terms.
-fn excerpt(text: &str, matcher: Option<&mut Matcher>) -> String {
-    let text = ctx_text::clean(text);
-    let best = matcher
-        .filter(|_| text.len() > MAX_MESSAGE)
-        .and_then(|matcher| {
-            ctx_text::sentences(&text)
-                .min_by_key(|sentence| Reverse(matcher.terms_in(sentence).count_ones()))
-        });
-    match best
-        .and_then(|sentence| text.find(sentence))
-        .filter(|start| *start > MAX_MESSAGE / 2)
-    {
-        Some(start) => format!("…{}", ctx_text::brief(&text[start..], MAX_MESSAGE)),
-        None => ctx_text::one_line(&ctx_text::head_and_tail(&text, MAX_MESSAGE)),
-    }
-}
-
-impl Stretch {
-    /// The message at `place` with what belongs to it: a request brings its reply, and a reply its request.
-    pub fn exchange(&self, place: usize) -> Vec<usize> {
-        let part = |place: usize| self.messages.get(place).map(|message| message.part);
-        match self.messages[place].part {
-            Part::Request | Part::Post => {
-                let replies: Range<usize> = place + 1
-                    ..(place + 1..)
-                        .find(|next| part(*next) != Some(Part::Reply))
-                        .unwrap_or(place + 1);
-                // In a chat between people, the answer is the next message.
-                let answer = replies
-                    .clone()
-                    .next_back()
-                    .or(Some(place + 1).filter(|next| {
-                        part(*next) == Some(Part::Request)
-                            && self.messages[*next].author != self.messages[place].author
-                    }));
-                let mut all: Vec<_> = [Some(place), replies.clone().next(), answer]
-                    .into_iter()
-                    .flatten()
-                    .collect();
-                all.dedup();
-                all
-            }
-            Part::Reply => (0..place)
-                .rev()
-                .find(|before| part(*before) != Some(Part::Reply))
-                .into_iter()
-                .chain([place])
-                .collect(),
-            Part::Parent | Part::Note => vec![place],
-        }
-    }
-
-    pub fn hit(&self, centre: usize, places: &[usize], mut matcher: Option<&mut Matcher>) -> Hit {
-        let mut line = |message: &Message| {
-            let text = excerpt(&message.text, matcher.as_deref_mut());
-            if message.part == Part::Note {
-                text
-            } else {
-                format!("{}: {text}", ctx_text::brief(&message.author, 60))
-            }
-        };
-        let own = &self.messages[centre];
-        Hit {
-            text: places
-                .iter()
-                .map(|place| line(&self.messages[*place]))
-                .collect::<Vec<_>>()
-                .join("\n"),
-            source: ctx_text::brief(&self.source, 200),
-            at: own.at,
-            path: own.path.display().to_string(),
-            line: own.line,
-            in_context: places.iter().all(|place| self.messages[*place].in_context),
-        }
-    }
 }
 
 pub(super) struct Judge {

@@ -1,8 +1,8 @@
 //! What a message with no subject of its own refers to.
 
 use super::Hit;
-use super::judge::Part;
 use super::rungs::{LATEST, Ladder};
+use super::stretch::Part;
 
 impl Ladder<'_> {
     /// Whether something was posted here since the last request.

@@ -5,6 +5,7 @@ mod judge;
 mod latest;
 mod render;
 mod rungs;
+mod stretch;
 
 use ctx_text::time::Clock;
 use jiff::Timestamp;

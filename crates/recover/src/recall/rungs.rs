@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use ctx_channel::{Depth, Export};
-use ctx_event::{Address, Conversation, Event, Kind};
+use ctx_event::{Address, Conversation};
 use ctx_search::NoteFile;
 use ctx_text::{count, markdown};
 use ctx_transcript::{Source, openclaw};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::judge::{Message, Part, Stretch};
+use super::stretch::{Message, Part, Stretch, of_conversation, stretch};
 use crate::channel::{Chats, History, Records};
 use crate::withhold::guard_private;
 use crate::{Channel, Choice, Context, Result, notes};
@@ -63,71 +63,6 @@ pub(super) enum Foot<'a> {
 
 fn identity(source: &Source) -> (PathBuf, String) {
     (source.path.clone(), source.about.id.clone())
-}
-
-/// `is_own` says that the asking agent can see what follows the last compaction or reset.
-fn stretch<'e>(
-    source: String,
-    events: impl Iterator<Item = (&'e Event, &'e Path)>,
-    is_own: bool,
-) -> Stretch {
-    let mut messages: Vec<Message> = Vec::new();
-    for (event, path) in events.filter(|(event, _)| !event.rewound) {
-        let part = match &event.kind {
-            Kind::User { .. } => Part::Request,
-            Kind::Assistant { .. } => Part::Reply,
-            Kind::Post { from, .. }
-                if from.starts_with("thread") || from.starts_with("replied") =>
-            {
-                Part::Parent
-            }
-            Kind::Post { .. } => Part::Post,
-            Kind::Compaction { .. } | Kind::Reset => {
-                messages
-                    .iter_mut()
-                    .rev()
-                    .take_while(|message| message.in_context || message.part == Part::Post)
-                    .for_each(|message| message.in_context = false);
-                continue;
-            }
-            _ => continue,
-        };
-        let (author, text) = (
-            event.author().to_owned(),
-            event.text().unwrap_or_default().to_owned(),
-        );
-        messages.push(Message {
-            part,
-            author,
-            text,
-            at: event.at,
-            path: path.to_owned(),
-            line: event.line,
-            in_context: is_own && part != Part::Post,
-        });
-    }
-    Stretch { source, messages }
-}
-
-fn of_conversation(conversation: &Conversation, is_own: bool) -> Stretch {
-    let name = conversation.about.chat.as_ref().map_or_else(
-        || {
-            format!(
-                "{} session {}",
-                conversation.agent.name,
-                conversation.short_id()
-            )
-        },
-        ctx_event::Chat::label,
-    );
-    stretch(
-        name,
-        conversation
-            .events
-            .iter()
-            .map(|event| (event, conversation.path.as_path())),
-        is_own,
-    )
 }
 
 impl<'a> Ladder<'a> {

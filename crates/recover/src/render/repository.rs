@@ -3,8 +3,9 @@
 use ctx_text::{Clean, brief, count};
 
 use super::{Renderer, cite, some_of};
+use crate::git::MAX_COMMITS;
 use crate::layout::Need;
-use crate::repository::{MAX_COMMITS, Repository};
+use crate::repository::Repository;
 use crate::roots::Place;
 use crate::session::{Edit, FileState, Made, Session, State};
 

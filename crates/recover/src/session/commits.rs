@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::files::{Locator, is_scratch};
 use super::{Evidence, Quote};
-use crate::repository::Git;
+use crate::git::Git;
 
 /// Only this many of the latest commits are checked and listed.
 const MAX_COMMITS: usize = 20;

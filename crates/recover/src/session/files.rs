@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::Evidence;
 use crate::Context;
 use crate::choice::{Choice, Chosen};
-use crate::repository::Git;
+use crate::git::Git;
 use crate::roots::{Place, Roots};
 
 /// No more of the uncommitted files than this are held against what commands named.

@@ -26,7 +26,7 @@ pub(crate) use self::turn::Turn;
 use crate::Context;
 use crate::channel::ChannelChoice;
 use crate::choice::{Choice, Chosen};
-use crate::repository::Git;
+use crate::git::Git;
 use crate::roots::Place;
 
 /// Words from a transcript, with when and where they were said.

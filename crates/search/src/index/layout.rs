@@ -9,7 +9,7 @@ use tantivy::schema::{
 use tantivy::store::{Compressor, ZstdCompressor};
 use tantivy::{Index, IndexSettings, TantivyDocument};
 
-use crate::corpus::Passage;
+use crate::passage::Passage;
 use crate::{Result, tokens};
 
 const TOKENIZER: &str = "ctx";

@@ -11,8 +11,9 @@ use tantivy::{Index, IndexWriter, Term};
 use super::manifest::{self, Entry, Work};
 use super::{Fields, Progress, View};
 use crate::Result;
-use crate::corpus::{Item, Passage, Scanned};
+use crate::corpus::{Item, Scanned};
 use crate::hit::MAX_TEXT;
+use crate::passage::Passage;
 
 const MEMORY_PER_THREAD: usize = 40 << 20;
 /// A segment with this many passages is large.

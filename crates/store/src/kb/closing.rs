@@ -5,47 +5,18 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::coverage::{Journey, State, Step};
 use super::evidence::{Bands, Id};
 use super::ledger::{self, BySource, Row, Update};
-use super::passes::{self, Begun, Books};
+use super::passes::{self, Books, Closing};
 use super::topics::page_of;
 use super::{evidence, is_nothing};
-use crate::closeout::{ARCHIVE, Closeout, WAITING};
+use crate::closeout::{Closeout, WAITING};
 use crate::pass::{Mode, Report};
 use crate::rubric::Rubric;
 use crate::{Error, Origin, Problem, Result, Store, Writer};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Closing {
-    closeout: String,
-    pub updates: Vec<Update>,
-    /// The passes that stay open.
-    pub begun: Vec<Begun>,
-}
-
-impl Closing {
-    pub fn is_committed(&self, store: &Store) -> bool {
-        [WAITING, ARCHIVE]
-            .iter()
-            .any(|folder| store.exists(&format!("{folder}/{}", self.closeout)))
-    }
-
-    /// Like [`Closing::is_committed`], but a read that fails is not taken for a missing closeout.
-    fn try_is_committed(&self, store: &Store) -> Result<bool, Problem> {
-        for folder in [WAITING, ARCHIVE] {
-            if store
-                .bytes(&format!("{folder}/{}", self.closeout))?
-                .is_some()
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-}
 
 /// What ending a pass did.
 #[derive(Debug, Serialize)]

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::closing::Closing;
+use super::ledger::Update;
+use crate::closeout::{ARCHIVE, WAITING};
 use crate::matching::{self, Named};
 use crate::pass::Report;
 use crate::{Origin, Problem, Result, Store, Writer};
@@ -107,6 +108,36 @@ pub(super) struct Books {
     /// Oldest first.
     pub begun: Vec<Begun>,
     pub closing: Option<Closing>,
+}
+
+/// A closeout that is being written, with what must follow once it is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Closing {
+    pub closeout: String,
+    pub updates: Vec<Update>,
+    /// The passes that stay open.
+    pub begun: Vec<Begun>,
+}
+
+impl Closing {
+    pub fn is_committed(&self, store: &Store) -> bool {
+        [WAITING, ARCHIVE]
+            .iter()
+            .any(|folder| store.exists(&format!("{folder}/{}", self.closeout)))
+    }
+
+    /// Like [`Closing::is_committed`], but a read that fails is not taken for a missing closeout.
+    pub fn try_is_committed(&self, store: &Store) -> Result<bool, Problem> {
+        for folder in [WAITING, ARCHIVE] {
+            if store
+                .bytes(&format!("{folder}/{}", self.closeout))?
+                .is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
 }
 
 fn sources(report: &Report) -> impl Iterator<Item = &String> {

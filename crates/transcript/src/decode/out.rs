@@ -308,7 +308,7 @@ impl<'a> Out<'a> {
         let encoded = input.str().filter(|text| text.starts_with('{'));
         let decoded = encoded.as_deref().and_then(|text| Json::parse(text, &[]));
         let input = decoded.unwrap_or_else(|| input.open());
-        let tool = tools::named(self.spec, name);
+        let tool = tools::named(self.spec.tools, name);
         self.memory.tools.add((Key::of(id), tool));
         let folder = input.any(tools::FOLDER_KEYS).str();
         self.tell(What::Call(step::Call {

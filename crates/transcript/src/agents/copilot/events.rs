@@ -167,7 +167,10 @@ fn user(data: &Json, out: &mut Out) {
 /// Of a sub-agent's rows only the edits count, as those of the session that started it.
 fn subagents_edit(kind: &str, data: &Json, out: &mut Out) {
     let (id, name) = (data.get("toolCallId").word(), data.get("toolName").word());
-    let is_edit = matches!(tools::named(&super::SPEC, &name), Tool::Edit | Tool::Patch);
+    let is_edit = matches!(
+        tools::named(super::SPEC.tools, &name),
+        Tool::Edit | Tool::Patch
+    );
     match kind {
         "tool.execution_start" if is_edit => out.call(&id, &name, &data.get("arguments")),
         "tool.execution_complete" if out.tool_of(&id).is_none() => {}
