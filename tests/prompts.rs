@@ -79,7 +79,11 @@ fn a_live_session_is_told_of_yesterday_and_of_nothing_that_it_only_answers_or_pa
         .ends("Greased.")
         .save(&sandbox);
     let pasted = "It printed:\nas we discussed, the winch is in the other session";
-    for prompt in ["yes", "yeah do it", pasted] {
+    let long = format!(
+        "Grease the winch as we discussed. {}",
+        "Then do it all again. ".repeat(25)
+    );
+    for prompt in ["yes", "yeah do it", pasted, &long] {
         assert_eq!(
             told(&sandbox, live("bbbb2222", "Shall I varnish it?"), prompt),
             "",

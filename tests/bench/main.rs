@@ -154,7 +154,7 @@ fn sessions(maker: &mut Maker) {
 
     let machine = &Sandbox::new();
     maker.sessions(machine, 10_000, 20_000, 20);
-    let status = run(machine, &[CTX, "status", "--all"], "ctx resume");
+    let status = run(machine, &[CTX, "status", "--all"], "open work");
     status.against(
         &remember(machine),
         "status --all / remember, 10,000 sessions",

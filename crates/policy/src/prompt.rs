@@ -7,6 +7,8 @@ use ctx_text::marker;
 use crate::{Hook, READBACK, budget};
 
 const RECALL_BUDGET: usize = 4_000;
+/// In a live session, a prompt of more bytes says what it is about, and shares words with any other.
+const LONG_PROMPT: usize = 500;
 
 impl Hook<'_> {
     pub(crate) fn prompt(&mut self, raw: &str) -> Result<Option<String>> {
@@ -45,7 +47,8 @@ impl Hook<'_> {
             return Ok(meant.filter(|_| self.marks.tell(&format!("{referent:?}"))));
         }
         let looks_elsewhere = ctx_intent::looks_elsewhere(&prompt);
-        if names_a_subject(trigger, &prompt) {
+        let explains_itself = choice.is_own() && prompt.len() > LONG_PROMPT && !looks_elsewhere;
+        if names_a_subject(trigger, &prompt) && !explains_itself {
             let recall = ctx_recover::recall_from(context, &prompt, &choice)?;
             if recall.is_about_its_terms() {
                 return Ok(self.unseen_hits(context, recall));
