@@ -192,6 +192,8 @@ pub fn records(sandbox: &Sandbox, count: i64) {
 /// Makes `count` commits, each of which adds lines to five of 25 files. Every tenth commit starts a
 /// session, whose edits hold those lines.
 pub fn commits(maker: &mut Maker, sandbox: &mut Sandbox, count: usize) {
+    sandbox.git(&["config", "gc.auto", "0"]);
+    sandbox.git(&["config", "maintenance.auto", "false"]);
     let mut files: Vec<_> = (0..25).map(|_| maker.code(200)).collect();
     let mut session = Claude::new("", "08:00");
     for number in 0..count {

@@ -39,10 +39,10 @@ fn run<'a>(sandbox: &'a Sandbox, words: &[&str], prints: &'a str) -> Run<'a> {
 fn on_terminal<'a>(sandbox: &'a Sandbox, arguments: &str, keys: &str, prints: &'a str) -> Run<'a> {
     let command =
         format!("stty -icanon rows 24 cols 80; TERM=xterm CTX_PAGER= exec '{CTX}' {arguments}");
-    Run {
-        stdin: keys.to_owned(),
-        ..run(sandbox, &["script", "-qec", &command, "/dev/null"], prints)
-    }
+    // At the end of its input `script` sleeps, so the keys come through a pipe that stays open.
+    const TYPE: &str = r#"rm -f ../keys; mkfifo ../keys; exec 3<>../keys; printf %s "$0" >&3
+        exec script -qec "$1" /dev/null <&3"#;
+    run(sandbox, &["sh", "-c", TYPE, keys, &command], prints)
 }
 
 impl Run<'_> {
@@ -305,20 +305,22 @@ fn history(maker: &mut Maker) {
 
     let large = &Sandbox::new();
     maker.sessions(large, 1, 500 * MB, 1);
-    on_terminal(large, "browse", "\r\tG\rq", "Timeline").peak("browse, opening a 500 MB session");
+    // The right arrow opens the session, and then the line of its last event.
+    on_terminal(large, "browse", "\x1b[C\tG\x1b[Cq", "Timeline")
+        .peak("browse, opening a 500 MB session");
 }
 
 fn agents(maker: &mut Maker) {
     let [large, small] = [1_000, 1].map(|megabytes| {
         let sandbox = Sandbox::new();
-        maker.sessions(&sandbox, 1, MB, 1);
+        maker.sessions(&sandbox, 30, MB, 1);
         corpus::editor_database(maker, &sandbox, megabytes);
         sandbox
     });
     let hook = |sandbox| Run {
-        stdin:
-            json!({ "session_id": "new", "hook_event_name": "SessionStart", "source": "startup" })
-                .to_string(),
+        stdin: json!({ "session_id": "new", "hook_event_name": "SessionStart", "source": "startup",
+            "transcript_path": "new.jsonl" })
+        .to_string(),
         ..run(sandbox, &[CTX, "hook", "run", "claude"], LAST_REQUEST)
     };
     hook(&large).against(&hook(&small), "start hook, Cursor database of 1 GB / 1 MB");
