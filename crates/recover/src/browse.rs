@@ -4,12 +4,22 @@ use std::path::PathBuf;
 
 use ctx_event::{Agent, Conversation, Ending, Event, Kind, Status};
 use ctx_text::{brief, clean, count};
+use ctx_transcript::Source;
 use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::choice::{find_session, subagents};
 use crate::withhold::guard_private;
 use crate::{Context, Error, Result, Wanted};
+
+/// The session with this id or path, else the one that `ctx remember` picks.
+pub(crate) fn named_or_current(context: Context, name: Option<&str>) -> Result<Source> {
+    if let Some(name) = name {
+        return find_session(context, name);
+    }
+    let chosen = crate::choose(context, &Wanted::of_caller(context.homes))?.chosen;
+    chosen.and_then(|it| it.source).ok_or(Error::NoSession)
+}
 
 /// The kinds of entry in a conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -61,15 +71,7 @@ pub struct Transcript {
 impl Transcript {
     /// The session with this id or path, else the one that `ctx remember` picks.
     pub fn read(context: Context, name: Option<&str>) -> Result<Self> {
-        let source = match name {
-            Some(name) => find_session(context, name)?,
-            None => {
-                let chosen = crate::choose(context, &Wanted::of_caller(context.homes))?.chosen;
-                chosen
-                    .and_then(|chosen| chosen.source)
-                    .ok_or(Error::NoSession)?
-            }
-        };
+        let source = named_or_current(context, name)?;
         let mut conversation = source.read_whole()?;
         guard_private(&mut conversation, None, context.allow_private);
 

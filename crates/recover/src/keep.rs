@@ -10,8 +10,9 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::choice::{find_session, subagents};
-use crate::{Context, Error, Result, Wanted};
+use crate::browse::named_or_current;
+use crate::choice::subagents;
+use crate::{Context, Error, Result};
 
 /// Which sessions to keep.
 #[derive(Clone, Copy, Debug)]
@@ -101,11 +102,8 @@ fn sources(context: Context, which: Which) -> Result<Vec<Source>> {
             all.retain(|it| seen.insert((it.agent().id, it.about.id.clone())));
             return Ok(all);
         }
-        Which::Named(name) => find_session(context, name)?,
-        Which::Current => {
-            let chosen = crate::choose(context, &Wanted::of_caller(context.homes))?.chosen;
-            chosen.and_then(|it| it.source).ok_or(Error::NoSession)?
-        }
+        Which::Named(name) => named_or_current(context, Some(name))?,
+        Which::Current => named_or_current(context, None)?,
     };
     if source.may_be_private() && !context.allow_private {
         return Err(Error::Private);

@@ -34,9 +34,9 @@ fn has_named(choice: &Choice, referent: Referent, prompt: &str) -> bool {
     else {
         return false;
     };
+    let prompt = prompt.replace("pull request", "PR");
     let names_it = |text: &str| {
         let text = text.replace("pull request", "PR").replace("/pull/", " PR ");
-        let prompt = prompt.replace("pull request", "PR");
         let mut words = text.split(|c: char| !c.is_alphanumeric());
         text.trim() != prompt.trim()
             && words.any(|word| {
@@ -97,10 +97,7 @@ pub fn referent(
     }
     let own = choice.chosen.as_ref().filter(|_| choice.is_own);
     let survey = Survey::take(context, Reach::Lately, own.map(|it| it.about.id.as_str()));
-    let others = survey
-        .candidates
-        .iter()
-        .filter(|it| it.is_a_persons() && !it.source.may_be_private());
+    let others = survey.candidates.iter().filter(|it| it.may_be_offered());
     // On a branch of its own, the work of other branches is not meant.
     let own_branch = own.and_then(|it| it.digest.branch.as_deref().map(str::to_owned));
     let branch = own_branch
@@ -146,10 +143,7 @@ pub fn session_meant(context: Context, own_id: &str, prompt: &str) -> Wanted {
             .any(|day| began < day.end && it.ended() >= day.start)
     };
     let survey = Survey::take(context, Reach::Lately, Some(own_id));
-    let others = survey
-        .candidates
-        .iter()
-        .filter(|it| it.is_a_persons() && !it.source.may_be_private());
+    let others = survey.candidates.iter().filter(|it| it.may_be_offered());
     match others
         .filter(is_of_those_days)
         .min_by_key(|it| !it.outline.has_changes)

@@ -57,6 +57,11 @@ impl Candidate {
         !self.outline.is_scripted && !chat.is_some_and(|chat| chat.kind == ChatKind::Cron)
     }
 
+    /// Whether a person ran it, and it is known to be no private chat.
+    pub fn may_be_offered(&self) -> bool {
+        self.is_a_persons() && !self.source.may_be_private()
+    }
+
     pub fn has_open_work(&self) -> bool {
         self.standing == Standing::Open && self.outline.has_open_work()
     }

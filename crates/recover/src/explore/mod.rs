@@ -92,9 +92,7 @@ impl Sessions {
     /// `progress` is told how many bytes of how many have been read.
     pub fn of_machine(context: Context, progress: &(dyn Fn(u64, u64) + Sync)) -> Self {
         let mut survey = Survey::of(context, &Scope::default(), Reach::All, progress);
-        survey
-            .candidates
-            .retain(|it| it.is_a_persons() && !it.source.may_be_private());
+        survey.candidates.retain(|it| it.may_be_offered());
         let by_root = crate::overview::by_root(survey.candidates, context.project.personal());
         let mut groups: Vec<_> = by_root
             .into_iter()
