@@ -142,7 +142,7 @@ fn a_fifo_among_the_files_of_git_the_index_or_an_export_does_not_hang() {
             "sh",
             &[
                 "-c",
-                "for file in .git/index ~/.cache/ctx/index/meta.json chat.json; do rm -f $file; mkfifo $file; done",
+                "for file in .git/index ~/.cache/ctx/index/manifest chat.json; do rm -f $file; mkfifo $file; done",
             ],
             "",
         )

@@ -1,6 +1,7 @@
 //! `ctx search` and `ctx index`.
 
 use std::fs;
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -161,39 +162,76 @@ fn the_index_follows_appended_rewritten_and_deleted_files() {
     assert_eq!(sandbox.json(&["index"])["passages"], 0);
 }
 
+/// The files of the index whose names start with `prefix`.
+fn index_files(sandbox: &Sandbox, prefix: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(sandbox.path("~/.cache/ctx/index")).unwrap();
+    entries
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_name().to_str().unwrap().starts_with(prefix))
+        .map(|entry| entry.path())
+        .collect()
+}
+
+#[test]
+fn many_updates_leave_few_files_and_rank_as_one_build_does() {
+    let sandbox = Sandbox::new();
+    let mut session = talk();
+    for turn in 0..25 {
+        let filler = "and the winch ".repeat(turn % 7);
+        session = session.user(format!("Check buoy {turn} {filler}at high water."));
+        session.save(&sandbox);
+        sandbox.line("index").ok();
+    }
+    assert!(index_files(&sandbox, "segment-").len() < 10);
+
+    let query = ["search", "--limit", "50", "winch \"high water\""];
+    let merged = sandbox.json(&query);
+    assert_eq!(merged["hits"].as_array().unwrap().len(), 25);
+    sandbox.line("index --rebuild").ok();
+    assert_eq!(sandbox.json(&query), merged);
+}
+
+#[test]
+fn the_index_keeps_nothing_of_a_deleted_transcript_or_an_interrupted_update() {
+    let sandbox = Sandbox::new();
+    talk().save(&sandbox);
+    let other = Claude::new("bbbb2222", "10:00").user("Sell the zebra.");
+    let path = other.save(&sandbox);
+    let stored = || {
+        let files = index_files(&sandbox, "segment-").into_iter();
+        let bytes: Vec<_> = files.flat_map(|file| fs::read(file).unwrap()).collect();
+        String::from_utf8_lossy(&bytes).into_owned()
+    };
+    sandbox.line("index").ok();
+    assert_has(&stored(), &["zebra"]);
+
+    fs::remove_file(path).unwrap();
+    sandbox.write("~/.cache/ctx/index/segment-unnamed", "okapi");
+    assert_eq!(texts(&sandbox, &["skipped"]).len(), 1);
+    assert_lacks(&stored(), &["zebra", "okapi"]);
+}
+
 #[test]
 fn a_damaged_busy_or_unwritable_index_costs_no_result() {
     let sandbox = Sandbox::new();
     talk().save(&sandbox);
-    for damaged in [
-        "meta.json",
-        "manifest-1",
-        ".idx",
-        ".store",
-        ".term",
-        ".fast",
-    ] {
+    for damaged in ["manifest", "segment-"] {
         sandbox.line("index --rebuild").ok();
-        let files = fs::read_dir(sandbox.path("~/.cache/ctx/index"))
-            .unwrap()
-            .map(|entry| entry.unwrap().path());
-        files
-            .filter(|path| path.to_str().unwrap().ends_with(damaged))
-            .for_each(|path| fs::write(path, "junk").unwrap());
+        fs::write(&index_files(&sandbox, damaged)[0], "junk").unwrap();
         assert_eq!(texts(&sandbox, &["skipped"]).len(), 1, "{damaged}");
-    }
-    for place in (0..140).step_by(7) {
-        sandbox.line("index").ok();
-        let mut files = fs::read_dir(sandbox.path("~/.cache/ctx/index"))
-            .unwrap()
-            .map(|entry| entry.unwrap().path());
-        let terms = files
-            .find(|path| path.extension() == Some("term".as_ref()))
-            .unwrap();
-        let mut bytes = fs::read(&terms).unwrap();
-        bytes[place] ^= 0x55;
-        fs::write(&terms, bytes).unwrap();
-        assert_eq!(texts(&sandbox, &["skipped"]).len(), 1);
+        for twentieths in 0..20 {
+            sandbox.line("index").ok();
+            let file = &index_files(&sandbox, damaged)[0];
+            let mut bytes = fs::read(file).unwrap();
+            let place = bytes.len() * twentieths / 20;
+            bytes[place] ^= 0x55;
+            fs::write(file, bytes).unwrap();
+            assert_eq!(
+                texts(&sandbox, &["skipped"]),
+                ["A letter that is dead is skipped."],
+                "{damaged} at {place}"
+            );
+        }
     }
     let lock = fs::File::open(sandbox.path("~/.cache/ctx/index.lock")).unwrap();
     lock.lock().unwrap();

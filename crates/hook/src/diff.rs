@@ -1,8 +1,10 @@
 //! Shows a change to a settings file without showing anything else that the file holds.
 
+use std::hash::Hash;
+use std::ops::Range;
 use std::path::Path;
 
-use similar::{ChangeTag, TextDiff};
+use gix_imara_diff::{Algorithm, Diff, InternedInput};
 
 use crate::plugin::MARK;
 
@@ -22,12 +24,7 @@ pub(crate) fn of(path: &Path, old: Option<&str>, new: Option<&str>) -> String {
             .map(|line| line.trim_end().trim_end_matches(','));
         bare.collect::<Vec<_>>()
     });
-    for group in TextDiff::from_slices(&bare_before, &bare_after).grouped_ops(0) {
-        let (Some(first), Some(last)) = (group.first(), group.last()) else {
-            continue;
-        };
-        let from = first.old_range().start..last.old_range().end;
-        let to = first.new_range().start..last.new_range().end;
+    for (from, to) in changes(&bare_before, &bare_after) {
         out += &format!(
             "@@ -{},{} +{},{} @@\n",
             from.start + 1,
@@ -48,15 +45,31 @@ pub(crate) fn of(path: &Path, old: Option<&str>, new: Option<&str>) -> String {
 
 /// What was taken out and what was put in, where our entry shares a line with other settings.
 fn changed_characters(old: &str, new: &str) -> (String, String) {
+    let [old, new] = [old, new].map(|text| text.chars().collect::<Vec<_>>());
     let (mut removed, mut added) = (String::new(), String::new());
-    for change in TextDiff::from_chars(old, new).iter_all_changes() {
-        match change.tag() {
-            ChangeTag::Delete => removed.push_str(change.value()),
-            ChangeTag::Insert => added.push_str(change.value()),
-            ChangeTag::Equal => {}
-        }
+    for (from, to) in changes(&old, &new) {
+        removed.extend(&old[from]);
+        added.extend(&new[to]);
     }
     (removed, added)
+}
+
+/// Each range of `old` that was replaced, with the range of `new` that took its place. The diff is
+/// a minimal one, since any other would show some of what did not change.
+fn changes<T: Copy + Default + Eq + Hash>(
+    old: &[T],
+    new: &[T],
+) -> Vec<(Range<usize>, Range<usize>)> {
+    let mut input = InternedInput::default();
+    input.update_before(old.iter().copied());
+    input.update_after(new.iter().copied());
+    let mut diff = Diff::compute(Algorithm::MyersMinimal, &input);
+    diff.postprocess_no_heuristic(&input);
+    let widen = |range: Range<u32>| range.start as usize..range.end as usize;
+    let hunks = diff.hunks();
+    hunks
+        .map(|hunk| (widen(hunk.before), widen(hunk.after)))
+        .collect()
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 //! Parallel scan, index and ranking over conversations and notes.
 //!
 //! [`exact`] reads everything and needs no index. [`ranked`] uses one, which it brings up to date first.
-//! The index is a cache, and is rebuilt when it cannot be opened or searched. Its checksums are only
-//! read by [`update`] and before a search says that it found nothing, so until then damage that
-//! raises no error can hide some of a search's hits.
+//! The index is a cache, and is rebuilt when a part of it cannot be read or fails its checksum.
 
+mod bm25;
 mod corpus;
 mod dates;
 mod exact;
@@ -13,6 +12,7 @@ mod index;
 mod matcher;
 mod note;
 mod passage;
+mod phrase;
 mod query;
 mod rank;
 mod sieve;
@@ -33,7 +33,8 @@ pub use rank::ranked;
 /// warning.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The index could not be built or searched.
+    /// Never returned. It is kept for callers written against release 0.1.0, which can name it.
+    #[cfg(feature = "tantivy-error")]
     #[error("cannot index")]
     Index(#[from] tantivy::TantivyError),
     /// The cache folder could not be created, locked or written.

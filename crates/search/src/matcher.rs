@@ -1,7 +1,6 @@
 //! Tells which of a few terms a text holds, by stem and without an index.
 
 use regex::{Regex, RegexBuilder};
-use tantivy::tokenizer::TextAnalyzer;
 
 use crate::tokens;
 
@@ -11,18 +10,15 @@ pub struct Matcher {
     stems: Vec<String>,
     /// Most texts hold none of the terms, and this says so faster than stemming them.
     any: Option<Regex>,
-    analyzer: TextAnalyzer,
 }
 
 impl Matcher {
     /// `words` are single lower-case words; the first 32 count.
     pub fn new(words: &[String]) -> Self {
-        let (mut analyzer, mut stems, mut starts) = (tokens::analyzer(), Vec::new(), Vec::new());
+        let (mut stems, mut starts) = (Vec::new(), Vec::new());
         for word in words.iter().take(32) {
-            let mut stream = analyzer.token_stream(word);
-            let stem = std::iter::from_fn(|| stream.next().cloned())
-                .find(|token| !tokens::is_extra(token))
-                .map(|token| token.text);
+            let first = tokens::of(word).into_iter().find(|token| !token.is_extra);
+            let stem = first.map(|token| token.term(word));
             if let Some(stem) = stem.filter(|stem| !stems.contains(stem)) {
                 // The stem of "happy" is "happi", so what is looked for is the start that the two share.
                 let shared: String = word
@@ -41,7 +37,6 @@ impl Matcher {
                 .build()
                 .ok(),
             stems,
-            analyzer,
         }
     }
 
@@ -59,13 +54,12 @@ impl Matcher {
     pub fn terms_in(&mut self, text: &str) -> u32 {
         let mut found = 0;
         if !self.is_empty() && self.any.as_ref().is_none_or(|any| any.is_match(text)) {
-            self.analyzer.token_stream(text).process(&mut |token| {
-                found |= self
-                    .stems
-                    .iter()
-                    .position(|stem| *stem == token.text)
-                    .map_or(0, |n| 1 << n);
-            });
+            for token in tokens::of(text) {
+                let term = token.term(text);
+                if let Some(n) = self.stems.iter().position(|stem| *stem == term) {
+                    found |= 1 << n;
+                }
+            }
         }
         found
     }

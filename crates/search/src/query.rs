@@ -27,26 +27,26 @@ impl Query {
         let words = words.replace(['“', '”'], "\"");
         let parts: Vec<_> = words.split('"').collect();
         let (mut terms, mut stop_words, mut phrases) = (Vec::new(), Vec::new(), Vec::new());
-        let mut analyzer = tokens::analyzer();
         for (n, part) in parts.iter().enumerate() {
             let is_quoted = n % 2 == 1 && n + 1 < parts.len();
             let mut phrase = Vec::new();
-            analyzer.token_stream(part).process(&mut |token| {
-                let typed = &part[token.offset_from..token.offset_to];
-                if tokens::is_extra(token) && typed.starts_with(tokens::is_unspaced) {
-                    return;
+            for token in tokens::of(part) {
+                let (typed, term) = (&part[token.range.clone()], token.term(part));
+                if token.is_extra && typed.starts_with(tokens::is_unspaced) {
+                    continue;
                 }
-                phrase.extend(
-                    (is_quoted && !tokens::is_extra(token))
-                        .then(|| (token.position, token.text.clone())),
-                );
+                if is_quoted && !token.is_extra {
+                    phrase.push((token.position, term.clone()));
+                }
                 let list = if is_quoted || !is_stop_word(&typed.to_lowercase()) {
                     &mut terms
                 } else {
                     &mut stop_words
                 };
-                list.extend((!list.contains(&token.text)).then(|| token.text.clone()));
-            });
+                if !list.contains(&term) {
+                    list.push(term);
+                }
+            }
             phrases.extend((!phrase.is_empty()).then_some(phrase));
         }
         let mut terms = if terms.is_empty() { stop_words } else { terms };
@@ -65,14 +65,8 @@ impl Query {
 
     /// Where its terms are in `text`.
     pub(crate) fn matches(&self, text: &str) -> Vec<Range<usize>> {
-        let mut found = Vec::new();
-        tokens::analyzer().token_stream(text).process(&mut |token| {
-            found.extend(
-                self.terms
-                    .contains(&token.text)
-                    .then_some(token.offset_from..token.offset_to),
-            );
-        });
-        found
+        let tokens = tokens::of(text).into_iter();
+        let found = tokens.filter(|token| self.terms.contains(&token.term(text)));
+        found.map(|token| token.range).collect()
     }
 }

@@ -5,21 +5,72 @@
 
 use std::ops::Range;
 
-use tantivy::tokenizer::{Language, Stemmer, TextAnalyzer, Token, TokenStream, Tokenizer};
+use frostem::{Algorithm, Stemmer};
 use unicode_normalization::char::decompose_compatible;
 
 /// Longer words are hashes or encoded data.
 const MAX_WORD: usize = 64;
 
-pub(crate) fn analyzer() -> TextAnalyzer {
-    TextAnalyzer::builder(Splitter::default())
-        .filter(Stemmer::new(Language::English))
-        .build()
+/// One word of a text.
+pub(crate) struct Token {
+    pub range: Range<usize>,
+    /// How many words come before it, not counting extra ones.
+    pub position: usize,
+    /// Whether it stands beside the word of its position, and so is no part of a phrase.
+    pub is_extra: bool,
 }
 
-/// Whether a token stands beside the one of its position, and so is no part of a phrase.
-pub(crate) fn is_extra(token: &Token) -> bool {
-    token.position_length == 0
+impl Token {
+    /// Sets `word` to this part of `text`, in lower case and without accents or underscores.
+    pub fn spell(&self, text: &str, word: &mut String) {
+        word.clear();
+        for c in text[self.range.clone()].chars() {
+            match c {
+                '_' | '\u{300}'..='\u{36f}' => {}
+                _ if c.is_ascii() => word.push(c.to_ascii_lowercase()),
+                // Accents and full-width forms are dropped from Latin letters only. Elsewhere a
+                // mark makes another letter.
+                '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}' | '\u{ff10}'..='\u{ff5a}' => {
+                    decompose_compatible(c, |part| {
+                        word.extend(part.to_lowercase().filter(|part| part.is_alphanumeric()));
+                    });
+                }
+                _ => word.extend(c.to_lowercase()),
+            }
+        }
+    }
+
+    /// The term that this part of `text` is indexed under.
+    pub fn term(&self, text: &str) -> String {
+        let mut word = String::new();
+        self.spell(text, &mut word);
+        term(&word)
+    }
+}
+
+/// The term that a word from [`Token::spell`] is indexed under.
+pub(crate) fn term(word: &str) -> String {
+    Stemmer::new(Algorithm::English).stem(word).into_owned()
+}
+
+/// The words of `text`, in order.
+pub(crate) fn of(text: &str) -> Vec<Token> {
+    let mut tokens = Tokens {
+        all: Vec::with_capacity(text.len() / 5),
+        position: 0,
+    };
+    let (mut start, mut current) = (0, Class::Break);
+    for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
+        if class(c) != current {
+            match current {
+                Class::Word => tokens.word(&text[start..at], start),
+                Class::Unspaced => tokens.unspaced(&text[start..at], start),
+                Class::Break => {}
+            }
+            (start, current) = (at, class(c));
+        }
+    }
+    tokens.all
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,27 +105,20 @@ pub(crate) fn is_unspaced(c: char) -> bool {
     class(c) == Class::Unspaced
 }
 
-struct Span {
-    range: Range<usize>,
-    position: usize,
-    extra: bool,
-}
-
-#[derive(Default)]
-struct Spans {
-    all: Vec<Span>,
+struct Tokens {
+    all: Vec<Token>,
     position: usize,
 }
 
-impl Spans {
-    fn push(&mut self, range: Range<usize>, extra: bool) {
+impl Tokens {
+    fn push(&mut self, range: Range<usize>, is_extra: bool) {
         if !range.is_empty() && range.len() <= MAX_WORD {
-            self.all.push(Span {
+            self.all.push(Token {
                 range,
                 position: self.position,
-                extra,
+                is_extra,
             });
-            self.position += usize::from(!extra);
+            self.position += usize::from(!is_extra);
         }
     }
 
@@ -121,101 +165,12 @@ impl Spans {
     }
 }
 
-#[derive(Clone, Default)]
-struct Splitter {
-    token: Token,
-}
-
-struct Stream<'a> {
-    text: &'a str,
-    spans: std::vec::IntoIter<Span>,
-    token: &'a mut Token,
-}
-
-impl Tokenizer for Splitter {
-    type TokenStream<'a> = Stream<'a>;
-
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> Stream<'a> {
-        let mut spans = Spans {
-            all: Vec::with_capacity(text.len() / 5),
-            position: 0,
-        };
-        let (mut start, mut current) = (0, Class::Break);
-        for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
-            if class(c) != current {
-                match current {
-                    Class::Word => spans.word(&text[start..at], start),
-                    Class::Unspaced => spans.unspaced(&text[start..at], start),
-                    Class::Break => {}
-                }
-                (start, current) = (at, class(c));
-            }
-        }
-        Stream {
-            text,
-            spans: spans.all.into_iter(),
-            token: &mut self.token,
-        }
-    }
-}
-
-impl TokenStream for Stream<'_> {
-    fn advance(&mut self) -> bool {
-        let Some(Span {
-            range,
-            position,
-            extra,
-        }) = self.spans.next()
-        else {
-            return false;
-        };
-        let token = &mut *self.token;
-        (
-            token.offset_from,
-            token.offset_to,
-            token.position,
-            token.position_length,
-        ) = (range.start, range.end, position, usize::from(!extra));
-        token.text.clear();
-        for c in self.text[range].chars() {
-            match c {
-                '_' | '\u{300}'..='\u{36f}' => {}
-                _ if c.is_ascii() => token.text.push(c.to_ascii_lowercase()),
-                // Accents and full-width forms are dropped from Latin letters only; elsewhere a mark makes another letter.
-                '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}' | '\u{ff10}'..='\u{ff5a}' => {
-                    decompose_compatible(c, |part| {
-                        token
-                            .text
-                            .extend(part.to_lowercase().filter(|part| part.is_alphanumeric()));
-                    });
-                }
-                _ => token.text.extend(c.to_lowercase()),
-            }
-        }
-        true
-    }
-
-    fn token(&self) -> &Token {
-        self.token
-    }
-
-    fn token_mut(&mut self) -> &mut Token {
-        self.token
-    }
-}
-
 #[cfg(test)]
 mod tests {
     fn terms(text: &str) -> Vec<String> {
-        let mut terms = Vec::new();
-        super::analyzer().token_stream(text).process(&mut |token| {
-            terms.push(format!(
-                "{}{}",
-                token.text,
-                if super::is_extra(token) { "+" } else { "" }
-            ));
-        });
-        terms
+        let marked =
+            |token: &super::Token| token.term(text) + if token.is_extra { "+" } else { "" };
+        super::of(text).iter().map(marked).collect()
     }
 
     #[test]

@@ -1,5 +1,4 @@
 use anyhow::{Context as _, Result};
-use ctx_search::Progress;
 use ctx_text::count;
 use indicatif::HumanBytes;
 
@@ -17,20 +16,6 @@ pub struct Args {
     rebuild: bool,
 }
 
-/// Runs `work` with a progress bar that appears, on a terminal, once it has taken a while.
-pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
-    // A damaged index can make tantivy panic; that is caught and the index rebuilt, so it is not the user's concern.
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        crate::progress::shown("Indexing", work)
-    }));
-    std::panic::set_hook(usual);
-    result.unwrap_or_else(|_| {
-        panic!("the search index failed even after it was rebuilt; `ctx search --exact` needs none")
-    })
-}
-
 pub fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let access = app.access(&project);
@@ -39,9 +24,10 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         ..app.context(&project, &clock)
     };
     let (corpus, warnings) = ctx_recover::corpus(context, true);
-    let summary =
-        with_progress(|progress| ctx_search::update(&app.cache(), &corpus, args.rebuild, progress))
-            .with_context(|| app.cache().display().to_string())?;
+    let summary = crate::progress::shown("Indexing", |progress| {
+        ctx_search::update(&app.cache(), &corpus, args.rebuild, progress)
+    })
+    .with_context(|| app.cache().display().to_string())?;
     warnings
         .iter()
         .chain(&summary.warnings)

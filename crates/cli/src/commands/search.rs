@@ -160,7 +160,7 @@ impl Args {
             ctx_search::exact(&corpus, &words, &filter, limit)?
         } else {
             let query = Query::parse(&words, clock, ctx_intent::is_stop_word)?;
-            super::index::with_progress(|progress| {
+            crate::progress::shown("Indexing", |progress| {
                 ctx_search::ranked(&app.cache(), &corpus, &query, &filter, limit, progress)
             })?
         };

@@ -1,19 +1,24 @@
 //! What has been read of each source, and what is left to do.
 
-use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use ctx_transcript::Position;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Summary;
+use super::block;
+use super::shelf::SegmentFile;
 use crate::corpus::{Corpus, Item, Label};
 
 /// Raise the number when the tokens, the readers or the redaction rules change within a release.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+3");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+4");
+/// The file holds the manifest and then its checksum.
+const NAME: &str = "manifest";
 /// A file was only appended to if it is the same file, and this many bytes at its start and before the place read up to
 /// are unchanged.
 const SAMPLE: u64 = 4 << 10;
@@ -38,17 +43,22 @@ pub(crate) struct Entry {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     version: String,
-    generation: u64,
     next_id: u64,
+    pub(super) files: Vec<SegmentFile>,
     /// By [`Item::key`].
     pub entries: HashMap<String, Entry>,
 }
 
-/// The sources to read, each from where its entry says, and the ids whose passages must go.
-#[derive(Default)]
-pub(super) struct Work {
-    pub reads: Vec<(Item, Entry)>,
-    pub orphans: Vec<u64>,
+/// A source that is to be read from where its entry says.
+pub(super) struct Unread {
+    pub item: Item,
+    pub entry: Entry,
+}
+
+impl Unread {
+    pub fn bytes(&self) -> u64 {
+        self.item.size().saturating_sub(self.entry.offset)
+    }
 }
 
 pub(super) fn state(item: &Item) -> Option<(u64, i64)> {
@@ -89,27 +99,31 @@ impl Entry {
 }
 
 impl Manifest {
-    /// Reads the manifest that a commit names.
-    pub(super) fn load(folder: &Path, name: &str) -> Option<Self> {
-        let bytes = ctx_text::file::read(&folder.join(name), 1 << 30).ok()?;
-        postcard::from_bytes::<Self>(&bytes)
-            .ok()
-            .filter(|manifest| manifest.version == VERSION)
+    /// `None` if it is missing, damaged or of another version.
+    pub(super) fn load(folder: &Path) -> Option<Self> {
+        let bytes = ctx_text::file::read(&folder.join(NAME), 1 << 30).ok()?;
+        let (bytes, checksum) = bytes.split_last_chunk()?;
+        if crc32fast::hash(bytes).to_le_bytes() != *checksum {
+            return None;
+        }
+        let manifest: Self = block::decode(bytes).ok()?;
+        (manifest.version == VERSION).then_some(manifest)
     }
 
-    /// Writes it for the next commit, and returns the name for that to record. The last commit's stays for its readers.
-    pub(super) fn save(&mut self, folder: &Path) -> std::io::Result<String> {
+    /// Replaces the stored manifest, and removes every file that this one does not name.
+    pub(super) fn save(&mut self, folder: &Path) -> io::Result<()> {
         VERSION.clone_into(&mut self.version);
-        self.generation += 1;
-        let name = |generation: u64| format!("manifest-{generation}");
-        ctx_text::file::replace(
-            &folder.join(name(self.generation)),
-            &postcard::to_stdvec(self).map_err(std::io::Error::other)?,
-        )?;
-        ctx_text::file::optional(std::fs::remove_file(
-            folder.join(name(self.generation.wrapping_sub(2))),
-        ))?;
-        Ok(name(self.generation))
+        let mut bytes = block::encode(self)?;
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        ctx_text::file::replace(&folder.join(NAME), &bytes)?;
+        for entry in fs::read_dir(folder)?.flatten() {
+            let name = entry.file_name();
+            if name != NAME && !self.files.iter().any(|file| name == *file.name) {
+                // A file that cannot be removed now is tried again by the next update.
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        Ok(())
     }
 
     /// What could not be read of the sources in `corpus`.
@@ -166,14 +180,12 @@ impl Manifest {
     }
 
     /// Drops what is gone or rewritten, and says what to read.
-    pub(super) fn plan(&mut self, corpus: &Corpus, summary: &mut Summary) -> Work {
-        let mut work = Work::default();
-        work.orphans.extend(
-            self.gone(corpus)
-                .iter()
-                .filter_map(|key| Some(self.entries.remove(key)?.id)),
-        );
-        summary.removed = work.orphans.len();
+    pub(super) fn plan(&mut self, corpus: &Corpus, summary: &mut Summary) -> Vec<Unread> {
+        for key in self.gone(corpus) {
+            self.entries.remove(&key);
+            summary.removed += 1;
+        }
+        let mut unread = Vec::new();
         let changed: Vec<_> = corpus
             .items
             .par_iter()
@@ -182,17 +194,14 @@ impl Manifest {
             .collect();
         for (key, identified) in changed {
             let old = self.entries.remove(&key);
-            let kept = old.clone().filter(|old| {
-                identified
-                    .as_ref()
-                    .is_ok_and(|(item, _)| old.is_start_of(item))
-            });
-            work.orphans
-                .extend(old.filter(|_| kept.is_none()).map(|old| old.id));
-            let Ok((item, label)) = identified.map_err(|warning| summary.warnings.push(warning))
-            else {
-                continue;
+            let (item, label) = match identified {
+                Ok(identified) => identified,
+                Err(warning) => {
+                    summary.warnings.push(warning);
+                    continue;
+                }
             };
+            let kept = old.filter(|old| old.is_start_of(&item));
             self.next_id += u64::from(kept.is_none());
             let entry = Entry {
                 label,
@@ -202,11 +211,11 @@ impl Manifest {
                 })
             };
             if corpus.holds(&entry.label) {
-                work.reads.push((item, entry));
+                unread.push(Unread { item, entry });
             } else if entry.label.folder.is_some() {
                 self.entries.insert(key, entry);
             }
         }
-        work
+        unread
     }
 }

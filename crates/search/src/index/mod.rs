@@ -1,22 +1,39 @@
-//! The index: a tantivy index of passages, whose commit names the manifest of what has been read.
+//! The index: segments of passages, and a manifest that names them and says what has been read.
 //!
-//! One process at a time writes it. Any other, or one whose cache cannot be written, indexes what the committed index
-//! lacks in memory and searches both, so nobody waits and no result is stale.
+//! One process at a time writes it, and commits by replacing the manifest. Any other, or one whose
+//! cache cannot be written, indexes what the stored index lacks in memory and searches both, so
+//! nobody waits and no result is stale.
+//!
+//! No search library is used. The ranking needs only postings from it, and tantivy alone takes a
+//! fifth of the time of a release build.
 
-mod layout;
+mod block;
+mod builder;
 mod manifest;
+mod merge;
+mod postings;
+mod segment;
+mod shelf;
 mod writer;
 
 use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
-pub(crate) use layout::Fields;
 pub(crate) use manifest::{Entry, Manifest};
+pub(crate) use postings::Postings;
+pub(crate) use segment::{Row, Rows, Segment};
 use serde::Serialize;
-use tantivy::{Index, SegmentReader};
+use shelf::Shelf;
 
 use crate::Result;
 use crate::corpus::Corpus;
+
+/// The folder of the index, inside the cache.
+const FOLDER: &str = "index";
+
+/// How many passages come before one in its segment.
+pub(crate) type Number = u32;
 
 /// Takes the bytes read so far, and their total.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
@@ -45,128 +62,103 @@ pub struct Summary {
 /// Everything that is indexed at one moment.
 #[derive(Default)]
 pub(crate) struct View {
-    pub segments: Vec<SegmentReader>,
+    /// In the order in which the manifest names them.
+    pub segments: Vec<Segment>,
     pub manifest: Manifest,
     pub summary: Summary,
 }
 
-fn segments(index: &Index) -> Result<(Vec<SegmentReader>, Option<String>)> {
-    let metas = index.load_metas()?;
-    let readers = metas
-        .segments
-        .into_iter()
-        .map(|meta| SegmentReader::open(&index.segment(meta)));
-    Ok((readers.collect::<tantivy::Result<_>>()?, metas.payload))
+impl View {
+    /// `None` if there is no index, or it is damaged or of another version.
+    fn open(folder: &Path) -> Option<Self> {
+        let manifest = Manifest::load(folder)?;
+        let segments = manifest.files.iter().map(|file| file.open(folder).ok());
+        Some(Self {
+            segments: segments.collect::<Option<_>>()?,
+            manifest,
+            summary: Summary::default(),
+        })
+    }
+
+    /// Reads every stored byte.
+    fn is_sound(&self) -> bool {
+        let mut all = self.segments.iter().zip(&self.manifest.files);
+        all.all(|(segment, file)| segment.is_sound(file.whole))
+    }
+
+    fn take_in(&mut self, shelf: Shelf) -> io::Result<()> {
+        for (file, segment) in shelf.finish()? {
+            self.manifest.files.push(file);
+            self.segments.push(segment);
+        }
+        Ok(())
+    }
+
+    /// Brings the index in `folder`, which this is a view of, up to date with `corpus`.
+    fn commit(mut self, folder: &Path, corpus: &Corpus, progress: Progress) -> io::Result<Self> {
+        let shelf = Shelf::new(Some(folder));
+        writer::catch_up(&mut self, corpus, &shelf, progress)?;
+        merge::reshelve(&mut self, &shelf)?;
+        self.take_in(shelf)?;
+        self.manifest.save(folder)?;
+        Ok(self)
+    }
 }
 
-/// `None` if there is no index, or it is damaged or of another version.
-fn open(folder: &Path) -> Option<(Index, View)> {
-    let opened = || {
-        // Opening a FIFO would wait for ever.
-        fs::read_dir(folder)
-            .ok()?
-            .flatten()
-            .all(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
-            .then_some(())?;
-        let index = layout::prepared(Index::open_in_dir(folder).ok()?);
-        let (segments, payload) = segments(&index).ok()?;
-        let manifest =
-            Manifest::load(folder, &payload?).filter(|_| index.schema() == Fields::new().0)?;
-        Some((
-            index,
-            View {
-                segments,
-                manifest,
-                summary: Summary::default(),
-            },
-        ))
-    };
-    survive(opened).flatten()
+/// How far the stored index is relied on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Trust {
+    /// Only what is read of it is checked.
+    AsRead,
+    /// All of it is checked first.
+    IfSound,
+    /// It is built again.
+    Not,
 }
 
-/// tantivy checks no checksum as it reads, so damaged files can make it panic.
-pub(crate) fn survive<T>(work: impl FnOnce() -> T) -> Option<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+fn open(folder: &Path, trust: Trust) -> Option<View> {
+    match trust {
+        Trust::AsRead => View::open(folder),
+        Trust::IfSound => View::open(folder).filter(View::is_sound),
+        Trust::Not => None,
+    }
 }
 
 /// The right to write the index; `None` if another process has it.
-fn lock(cache: &Path) -> std::io::Result<Option<File>> {
-    let mut folder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    folder.recursive(true).create(cache)?;
+fn lock(cache: &Path) -> io::Result<Option<File>> {
+    ctx_text::file::create_private_folder(cache)?;
     #[cfg(unix)]
     fs::set_permissions(cache, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-    let file = File::options()
-        .create(true)
-        .append(true)
-        .read(true)
-        .open(cache.join("index.lock"))?;
+    let mut options = File::options();
+    options.create(true).append(true).read(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file = options.open(cache.join("index.lock"))?;
     Ok(file.try_lock().is_ok().then_some(file))
 }
 
 /// Brings the index in `cache` up to date with `corpus`, unless another process is doing so.
-fn write(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) -> Result<Option<View>> {
+fn write(cache: &Path, corpus: &Corpus, trust: Trust, progress: Progress) -> Result<Option<View>> {
     let Some(_lock) = lock(cache)? else {
         return Ok(None);
     };
-    let folder = cache.join("index");
-    let commit = |index: &Index, mut view: View| -> Result<View> {
-        let work = view.manifest.plan(corpus, &mut view.summary);
-        writer::write(index, Some(&folder), work, &mut view, progress)?;
-        view.segments = segments(index)?.0;
-        Ok(view)
-    };
-    let kept = open(&folder)
-        .filter(|_| !rebuild)
-        .and_then(|(index, view)| survive(|| commit(&index, view).ok()).flatten());
-    let view = match kept {
-        Some(view) => view,
-        None => {
-            ctx_text::file::optional(
-                fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder)),
-            )?;
-            fs::create_dir(&folder)?;
-            commit(
-                &layout::create(Some(&folder))?,
-                View {
-                    summary: Summary {
-                        rebuilt: true,
-                        ..Summary::default()
-                    },
-                    ..View::default()
-                },
-            )?
-        }
-    };
-    #[cfg(unix)]
-    for path in fs::read_dir(&folder)?
-        .flatten()
-        .map(|entry| entry.path())
-        .chain([folder, cache.join("index.lock")])
+    let folder = cache.join(FOLDER);
+    if let Some(stored) = open(&folder, trust)
+        && let Ok(view) = stored.commit(&folder, corpus, progress)
     {
-        fs::set_permissions(
-            &path,
-            std::os::unix::fs::PermissionsExt::from_mode(if path.is_dir() { 0o700 } else { 0o600 }),
-        )?;
+        return Ok(Some(view));
     }
-    Ok(Some(view))
-}
-
-/// Whether there is an index whose checksums do not hold. This reads all of it.
-pub(crate) fn is_damaged(cache: &Path) -> bool {
-    open(&cache.join("index")).is_some_and(|(index, _)| {
-        survive(|| {
-            index
-                .validate_checksum()
-                .is_ok_and(|damaged| damaged.is_empty())
-        }) != Some(true)
-    })
+    ctx_text::file::optional(fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder)))?;
+    ctx_text::file::create_private_folder(&folder)?;
+    let mut empty = View::default();
+    empty.summary.rebuilt = true;
+    Ok(Some(empty.commit(&folder, corpus, progress)?))
 }
 
 /// Brings the index up to date, checking every stored byte of it first.
 pub fn update(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) -> Result<Summary> {
-    let Some(mut view) = write(cache, corpus, rebuild || is_damaged(cache), progress)? else {
+    let trust = if rebuild { Trust::Not } else { Trust::IfSound };
+    let Some(mut view) = write(cache, corpus, trust, progress)? else {
         return Ok(Summary {
             busy: true,
             ..Summary::default()
@@ -181,21 +173,18 @@ pub fn update(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) 
     })
 }
 
-/// A view that covers `corpus` as it is now. With `distrust`, nothing that is stored is used.
+/// A view that covers `corpus` as it is now.
 pub(crate) fn view(
     cache: &Path,
     corpus: &Corpus,
-    distrust: bool,
+    trust: Trust,
     progress: Progress,
 ) -> Result<View> {
-    let mut view = open(&cache.join("index"))
-        .filter(|_| !distrust)
-        .map(|(_, view)| view)
-        .unwrap_or_default();
+    let mut view = open(&cache.join(FOLDER), trust).unwrap_or_default();
     if view.manifest.is_current(corpus) {
         return Ok(view);
     }
-    match write(cache, corpus, distrust, progress) {
+    match write(cache, corpus, trust, progress) {
         Ok(Some(view)) => return Ok(view),
         Ok(None) => {}
         Err(error) => {
@@ -208,11 +197,8 @@ pub(crate) fn view(
             ));
         }
     }
-    let (index, work) = (
-        layout::create(None)?,
-        view.manifest.plan(corpus, &mut view.summary),
-    );
-    writer::write(&index, None, work, &mut view, progress)?;
-    view.segments.extend(segments(&index)?.0);
+    let shelf = Shelf::new(None);
+    writer::catch_up(&mut view, corpus, &shelf, progress)?;
+    view.take_in(shelf)?;
     Ok(view)
 }

@@ -1,0 +1,186 @@
+//! The format of a segment, and how one is read. A segment holds some passages and the terms in
+//! them, and never changes once it is written.
+
+use std::io;
+use std::ops::Range;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Number;
+use super::block::{self, Block, Storage};
+use super::postings::Postings;
+use crate::passage::{Passage, Role};
+
+/// The table of contents of a segment.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Contents {
+    pub runs: Vec<Run>,
+    /// One [`Row`] for each passage.
+    pub rows: Option<Block>,
+    /// Pages of [`Text`]s, compressed with zstd, each under the number of its first.
+    pub texts: Vec<(Number, Block)>,
+    /// Pages of sorted terms with the blocks of their [`Postings`], each under its first term.
+    pub dictionary: Vec<(String, Block)>,
+}
+
+/// Passages that follow each other both in a segment and in their source.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub numbers: Range<Number>,
+    /// The id of the source's entry in the manifest.
+    pub source: u64,
+    /// How many passages of the source come before the run.
+    pub first_place: u64,
+}
+
+impl Run {
+    /// How many passages of the source come before the one with this number.
+    pub fn place(&self, number: Number) -> u64 {
+        self.first_place + u64::from(number - self.numbers.start)
+    }
+}
+
+/// What only a hit needs of a passage.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Text {
+    pub line: usize,
+    pub text: String,
+}
+
+/// What ranking needs of a passage, in a form that needs no decoding: five bytes for its time in
+/// seconds, which is 0 if unknown, two for its length and one for its role.
+#[derive(Clone, Copy)]
+pub(crate) struct Row(pub(super) [u8; 8]);
+
+impl Row {
+    pub(super) fn new(passage: &Passage, terms: usize) -> Self {
+        let seconds = passage.at.map_or(0, |at| at.as_second().max(0));
+        let length = u16::try_from(terms).unwrap_or(u16::MAX);
+        let mut bytes = seconds.to_le_bytes();
+        bytes[5..7].copy_from_slice(&length.to_le_bytes());
+        bytes[7] = passage.role as u8;
+        Self(bytes)
+    }
+
+    pub fn at(self) -> Option<Timestamp> {
+        let mut bytes = self.0;
+        bytes[5..].fill(0);
+        match i64::from_le_bytes(bytes) {
+            0 => None,
+            seconds => Timestamp::from_second(seconds).ok(),
+        }
+    }
+
+    /// How many terms the passage has.
+    pub fn length(self) -> u16 {
+        u16::from_le_bytes([self.0[5], self.0[6]])
+    }
+
+    pub fn role(self) -> Role {
+        let known = Role::ALL.get(usize::from(self.0[7]));
+        known.copied().unwrap_or(Role::Other)
+    }
+}
+
+/// The rows of all passages of a segment.
+pub(crate) struct Rows(Vec<u8>);
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        self.0.len() / size_of::<Row>()
+    }
+
+    pub fn get(&self, number: Number) -> Row {
+        Row(self.0.as_chunks().0[number as usize])
+    }
+
+    fn passage(&self, number: Number, Text { line, text }: Text) -> Passage {
+        let row = self.get(number);
+        Passage {
+            role: row.role(),
+            line,
+            at: row.at(),
+            text,
+        }
+    }
+}
+
+/// A segment that is open for reading.
+pub(crate) struct Segment {
+    storage: Storage,
+    contents: Contents,
+}
+
+impl Segment {
+    pub(super) fn open(storage: Storage, contents: Block) -> io::Result<Self> {
+        let contents = block::decode(&storage.read(contents)?)?;
+        Ok(Self { storage, contents })
+    }
+
+    /// Together they cover every passage, in order.
+    pub fn runs(&self) -> &[Run] {
+        &self.contents.runs
+    }
+
+    /// The run that holds the passage with this number.
+    pub fn run_of(&self, number: Number) -> &Run {
+        let runs = self.runs();
+        &runs[runs.partition_point(|run| run.numbers.end <= number)]
+    }
+
+    pub fn rows(&self) -> io::Result<Rows> {
+        let block = self.contents.rows.ok_or_else(block::damaged)?;
+        self.storage.read(block).map(Rows)
+    }
+
+    /// They are empty if no passage holds `term`.
+    pub fn postings(&self, term: &str) -> io::Result<Postings> {
+        let pages = &self.contents.dictionary;
+        let pages = &pages[..pages.partition_point(|(first, _)| first.as_str() <= term)];
+        let Some((_, page)) = pages.last() else {
+            return Ok(Postings::default());
+        };
+        let page = self.storage.read(*page)?;
+        let terms: Vec<(&str, Block)> = block::decode(&page)?;
+        match terms.iter().find(|(known, _)| *known == term) {
+            Some((_, block)) => self.storage.read(*block).map(Postings::stored),
+            None => Ok(Postings::default()),
+        }
+    }
+
+    pub fn passage(&self, rows: &Rows, number: Number) -> io::Result<Passage> {
+        let pages = &self.contents.texts;
+        let pages = &pages[..pages.partition_point(|(first, _)| *first <= number)];
+        let (first, page) = pages.last().ok_or_else(block::damaged)?;
+        let text = self
+            .texts(*page)?
+            .into_iter()
+            .nth((number - first) as usize);
+        Ok(rows.passage(number, text.ok_or_else(block::damaged)?))
+    }
+
+    /// Hands over every passage with its number, in order.
+    pub(super) fn scan(
+        &self,
+        each: &mut dyn FnMut(Number, Passage) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let rows = self.rows()?;
+        for (first, page) in &self.contents.texts {
+            for (number, text) in (*first..).zip(self.texts(*page)?) {
+                each(number, rows.passage(number, text))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `block` still has the bytes that were written.
+    pub(super) fn is_sound(&self, block: Block) -> bool {
+        self.storage.read(block).is_ok()
+    }
+
+    fn texts(&self, page: Block) -> io::Result<Vec<Text>> {
+        let packed = self.storage.read(page)?;
+        block::decode(&zstd::decode_all(packed.as_slice())?)
+    }
+}
