@@ -18,22 +18,12 @@ pub(crate) struct Part<'a> {
     /// For each of the query's terms.
     postings: Vec<Postings>,
     /// For each run, the place of its source among the searched ones, if it is one.
-    sources: Vec<Option<u32>>,
-}
-
-/// A passage that holds a term.
-#[derive(Clone, Copy)]
-pub(crate) struct Candidate {
-    pub score: f32,
-    /// The place of its segment among the parts.
-    pub part: u32,
-    pub number: Number,
-    /// The place of its source among the searched ones.
-    pub source: u32,
+    pub sources: Vec<Option<u32>>,
 }
 
 pub(crate) struct Scores {
-    pub passages: Vec<Candidate>,
+    /// For each passage of each part. It is 0 for one that holds no term or is not searched.
+    pub passages: Vec<Vec<f32>>,
     /// For each searched source, as if it were one text.
     pub sources: Vec<f32>,
 }
@@ -99,40 +89,33 @@ pub(crate) fn score(parts: &[Part], sources: &[&Entry], terms: usize) -> Scores 
     let usual_source_bytes = bytes / sources.len().max(1) as f32;
 
     let mut scores = Scores {
-        passages: Vec::new(),
+        passages: parts
+            .iter()
+            .map(|part| vec![0.0; part.rows.len()])
+            .collect(),
         sources: vec![0.0; sources.len()],
     };
-    // For each passage, one more than its place among the candidates, or 0 if it is not one.
-    let mut slots: Vec<Vec<u32>> = parts.iter().map(|part| vec![0; part.rows.len()]).collect();
+    // For each part, the passages that hold the term at hand, and its weight in each.
+    let mut holders: Vec<Vec<(Number, f32)>> = vec![Vec::new(); parts.len()];
     for term in 0..terms {
-        let (mut holders, mut frequencies) = (0_u32, vec![0.0; sources.len()]);
-        for part in parts {
-            part.each_holder(term, |_, source, frequency| {
-                holders += 1;
+        let mut frequencies = vec![0.0; sources.len()];
+        for (part, holders) in parts.iter().zip(&mut holders) {
+            part.each_holder(term, |number, source, frequency| {
+                let length = f32::from(part.rows.get(number).length()) / usual_length;
+                holders.push((number, saturated(frequency, length)));
                 frequencies[source as usize] += frequency;
             });
         }
 
-        let rarity = idf(passages, holders as f32);
-        for (place, part) in parts.iter().enumerate() {
-            part.each_holder(term, |number, source, frequency| {
-                let slot = &mut slots[place][number as usize];
-                if *slot == 0 {
-                    scores.passages.push(Candidate {
-                        score: 0.0,
-                        part: place as u32,
-                        number,
-                        source,
-                    });
-                    *slot = scores.passages.len() as u32;
-                }
-                let length = f32::from(part.rows.get(number).length()) / usual_length;
-                scores.passages[*slot as usize - 1].score += rarity * saturated(frequency, length);
-            });
+        let rarity = idf(passages, holders.iter().map(Vec::len).sum::<usize>() as f32);
+        for (scores, holders) in scores.passages.iter_mut().zip(&mut holders) {
+            for (number, weight) in holders.drain(..) {
+                scores[number as usize] += rarity * weight;
+            }
         }
 
-        let holders = frequencies.iter().filter(|frequency| **frequency > 0.0);
-        let rarity = idf(sources.len() as f32, holders.count() as f32);
+        let holding = frequencies.iter().filter(|frequency| **frequency > 0.0);
+        let rarity = idf(sources.len() as f32, holding.count() as f32);
         for (place, entry) in sources.iter().enumerate() {
             let length = entry.bytes as f32 / usual_source_bytes;
             scores.sources[place] += rarity * saturated(frequencies[place], length);

@@ -1,15 +1,16 @@
 //! Ranks passages. A passage's BM25 score is raised by its neighbours', by its session's, and by a
 //! date in the question.
 
+use std::cmp::Ordering;
 use std::io;
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use jiff::Timestamp;
 
-use crate::bm25::{self, Candidate, Part};
+use crate::bm25::{self, Part};
 use crate::corpus::{Corpus, Filter, Item};
-use crate::index::{self, Entry, Progress, Row, Trust, View};
+use crate::index::{self, Entry, Number, Progress, Trust, View};
 use crate::passage::Role;
 use crate::{Hit, Query, Result, Results, phrase};
 
@@ -48,18 +49,39 @@ pub fn ranked(
     search(Trust::AsRead).or_else(|_| search(Trust::Not))
 }
 
-/// A candidate with what settles its rank. Among equal scores the newer wins.
-struct Ranked {
-    found: Candidate,
-    at: Option<Timestamp>,
+/// A passage that may be a hit.
+struct Candidate {
+    score: f32,
+    /// The place of its segment among the parts.
+    part: usize,
+    number: Number,
+    /// The place of its source among the searched ones.
+    source: usize,
     /// How many passages of its source come before it.
     place: i64,
+    role: Role,
+    at: Option<Timestamp>,
 }
 
-fn best_first(a: &Ranked, b: &Ranked) -> std::cmp::Ordering {
-    let age = |ranked: &Ranked| (ranked.at, ranked.found.source, ranked.place);
-    let by_score = b.found.score.total_cmp(&a.found.score);
+/// Among equal scores the newer wins.
+fn best_first(a: &Candidate, b: &Candidate) -> Ordering {
+    let age = |found: &Candidate| (found.at, found.source, found.place);
+    let by_score = b.score.total_cmp(&a.score);
     by_score.then_with(|| age(b).cmp(&age(a)))
+}
+
+/// The least score among the `count` best. It is above 0, which is the score of no match.
+fn least_of_best(scores: &[Vec<f32>], count: usize) -> f32 {
+    let mut matches = Vec::with_capacity(scores.iter().map(Vec::len).sum());
+    for scores in scores {
+        matches.extend(scores.iter().copied().filter(|score| *score > 0.0));
+    }
+    if matches.len() <= count {
+        return f32::MIN_POSITIVE;
+    }
+    *matches
+        .select_nth_unstable_by(count, |a, b| b.total_cmp(a))
+        .1
 }
 
 struct Ranker<'a> {
@@ -99,13 +121,15 @@ impl<'a> Ranker<'a> {
 
     fn results(&self, limit: usize) -> io::Result<Results> {
         let mut scores = bm25::score(&self.parts, &self.entries, self.query.terms.len());
-        self.keep_admitted(&mut scores.passages)?;
-        let mut ranked = self.best(scores.passages, CANDIDATES.max(limit.saturating_mul(2)));
-        self.weigh_context(&mut ranked, &scores.sources);
-        ranked.sort_unstable_by(best_first);
+        for (part, scores) in self.parts.iter().zip(&mut scores.passages) {
+            self.drop_unwanted(part, scores)?;
+        }
+        let mut candidates = self.best(&scores.passages, CANDIDATES.max(limit.saturating_mul(2)));
+        self.weigh_context(&mut candidates, &scores.sources);
+        candidates.sort_unstable_by(best_first);
 
         let mut results = Results::default();
-        for Ranked { found, .. } in ranked {
+        for found in &candidates {
             if results.hits.len() == limit {
                 results.more = true;
                 break;
@@ -118,76 +142,78 @@ impl<'a> Ranker<'a> {
         Ok(results)
     }
 
-    fn row(&self, found: &Candidate) -> Row {
-        self.parts[found.part as usize].rows.get(found.number)
-    }
-
-    /// Drops the candidates that lack a quoted phrase or fail the filter.
-    fn keep_admitted(&self, candidates: &mut Vec<Candidate>) -> io::Result<()> {
+    /// Sets to 0 the scores of the passages that lack a quoted phrase or fail the filter.
+    fn drop_unwanted(&self, part: &Part, scores: &mut [f32]) -> io::Result<()> {
         for phrase in &self.query.phrases {
-            let mut holders = Vec::new();
-            for part in &self.parts {
-                holders.push(phrase::holders(part.segment, phrase)?);
+            let holders = phrase::holders(part.segment, phrase)?;
+            for (number, score) in (0..).zip(scores.iter_mut()) {
+                if *score > 0.0 && holders.binary_search(&number).is_err() {
+                    *score = 0.0;
+                }
             }
-            candidates.retain(|found| {
-                let holders = &holders[found.part as usize];
-                holders.binary_search(&found.number).is_ok()
-            });
         }
         if self.filter.role.is_some() || self.filter.since.is_some() {
-            candidates.retain(|found| {
-                let row = self.row(found);
-                self.filter.admits_passage(row.role(), row.at())
-            });
+            for (number, score) in (0..).zip(scores) {
+                let row = part.rows.get(number);
+                if *score > 0.0 && !self.filter.admits_passage(row.role(), row.at()) {
+                    *score = 0.0;
+                }
+            }
         }
         Ok(())
     }
 
-    /// The `count` best candidates, in no order.
-    fn best(&self, mut candidates: Vec<Candidate>, count: usize) -> Vec<Ranked> {
-        if candidates.len() > count {
-            // Ties are only settled among those that score as much as the last one kept.
-            let by_score = |a: &Candidate, b: &Candidate| b.score.total_cmp(&a.score);
-            let least = candidates.select_nth_unstable_by(count, by_score).1.score;
-            candidates.retain(|found| found.score >= least);
-        }
-        let with_age = |found: Candidate| {
-            let run = self.parts[found.part as usize].segment.run_of(found.number);
-            Ranked {
-                found,
-                at: self.row(&found).at(),
-                place: run.place(found.number) as i64,
+    /// The `count` best passages, in no order.
+    fn best(&self, scores: &[Vec<f32>], count: usize) -> Vec<Candidate> {
+        let least = least_of_best(scores, count);
+        let mut candidates = Vec::new();
+        for (place, part) in self.parts.iter().enumerate() {
+            for (run, source) in part.segment.runs().iter().zip(&part.sources) {
+                let Some(source) = *source else { continue };
+                let is_good = |number: &Number| scores[place][*number as usize] >= least;
+                for number in run.numbers.clone().filter(is_good) {
+                    let row = part.rows.get(number);
+                    candidates.push(Candidate {
+                        score: scores[place][number as usize],
+                        part: place,
+                        number,
+                        source: source as usize,
+                        place: run.place(number) as i64,
+                        role: row.role(),
+                        at: row.at(),
+                    });
+                }
             }
-        };
-        let mut ranked: Vec<_> = candidates.into_iter().map(with_age).collect();
-        if ranked.len() > count {
-            ranked.select_nth_unstable_by(count, best_first);
-            ranked.truncate(count);
         }
-        ranked
+        // There are more if several have the least score.
+        if candidates.len() > count {
+            candidates.select_nth_unstable_by(count, best_first);
+            candidates.truncate(count);
+        }
+        candidates
     }
 
     /// Turns each BM25 score into the final one, by the passage's role, its neighbours, the score
     /// of its source and its date.
-    fn weigh_context(&self, ranked: &mut [Ranked], source_scores: &[f32]) {
-        let mut own = HashMap::default();
-        for Ranked { found, place, .. } in ranked.iter_mut() {
-            if self.row(found).role() == Role::Tool {
+    fn weigh_context(&self, candidates: &mut [Candidate], source_scores: &[f32]) {
+        let mut own = HashMap::with_capacity(candidates.len());
+        for found in candidates.iter_mut() {
+            if found.role == Role::Tool {
                 found.score *= TOOL;
             }
-            own.insert((found.source, *place), found.score);
+            own.insert((found.source, found.place), found.score);
         }
         let best = own.values().copied().fold(0.0, f32::max);
         let best_source = source_scores.iter().copied().fold(0.0, f32::max);
 
-        for Ranked { found, at, place } in ranked {
+        for found in candidates {
             for (offset, share) in NEIGHBOURS {
-                if let Some(neighbour) = own.get(&(found.source, *place + offset)) {
+                if let Some(neighbour) = own.get(&(found.source, found.place + offset)) {
                     found.score += share * neighbour;
                 }
             }
-            found.score += best * SESSION * source_scores[found.source as usize] / best_source;
-            if at.is_some_and(|at| self.is_in_named_period(at)) {
+            found.score += best * SESSION * source_scores[found.source] / best_source;
+            if found.at.is_some_and(|at| self.is_in_named_period(at)) {
                 found.score += best * DATE;
             }
             found.score = (found.score / best * STEPS).round();
@@ -200,8 +226,8 @@ impl<'a> Ranker<'a> {
         })
     }
 
-    fn hit(&self, found: Candidate) -> io::Result<Hit> {
-        let (part, source) = (&self.parts[found.part as usize], found.source as usize);
+    fn hit(&self, found: &Candidate) -> io::Result<Hit> {
+        let (part, source) = (&self.parts[found.part], found.source);
         let passage = part.segment.passage(&part.rows, found.number)?;
         let matches = self.query.matches(&passage.text);
         let label = &self.entries[source].label;

@@ -22,7 +22,7 @@ use std::path::Path;
 
 pub(crate) use manifest::{Entry, Manifest};
 pub(crate) use postings::Postings;
-pub(crate) use segment::{Row, Rows, Segment};
+pub(crate) use segment::{Rows, Segment};
 use serde::Serialize;
 use shelf::Shelf;
 
