@@ -33,10 +33,11 @@ pub fn add_posts(
     {
         return;
     }
-    let (chats, mut matcher) = (
-        Chats::read(context),
-        Matcher::new(&ctx_intent::all_terms(words)),
-    );
+    let chats = Chats::read(context);
+    if chats.posts.is_empty() {
+        return;
+    }
+    let mut matcher = Matcher::new(&ctx_intent::all_terms(words));
     let mut holds_words = |text: &str| {
         if is_exact || words.contains('"') {
             return text

@@ -56,7 +56,7 @@ enum StatusRead {
 }
 
 impl Readback {
-    /// `choose` finds the session, while git and the store are read beside it.
+    /// `choose` finds the session, while git's status is read beside it.
     pub fn gather(context: Context, choose: impl FnOnce() -> Result<Choice>) -> Result<Self> {
         Self::gather_with(context, StatusRead::Eagerly, choose)
     }
@@ -77,18 +77,16 @@ impl Readback {
             let repo = project.repo()?;
             Some(PendingStatus::start(repo, project.record_folders()))
         };
-        let (choice, (status, mut records)) = crate::beside(choose, || {
-            let status = (status_read == StatusRead::Eagerly).then(start_status);
-            ctx_text::prepare();
-            (status, Records::read(context))
-        });
-        let mut choice = choice?;
+        let status = (status_read == StatusRead::Eagerly).then(start_status);
+        let mut choice = choose()?;
+        let mut records = Records::read(context);
         let changes = crate::changes::read_active(project, &mut records.problems);
         let needs_status = || {
             let digest = choice.chosen.as_ref().map(|chosen| &chosen.digest);
             !changes.is_empty() || digest.is_some_and(|digest| digest.has_claims_for_git())
         };
         let status = status.unwrap_or_else(|| needs_status().then(start_status).flatten());
+        ctx_text::prepare();
         let status = status.map(|status| status.wait(context.deadline));
 
         let git_note = git_note(

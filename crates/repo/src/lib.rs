@@ -11,6 +11,7 @@ mod rewrites;
 mod shallow;
 mod staged;
 mod status;
+mod worktree;
 
 use std::path::{Path, PathBuf};
 
@@ -18,7 +19,7 @@ use gix::bstr::ByteSlice;
 pub use history::Commit;
 pub use origins::Introduction;
 pub use staged::{Staged, StagedFile, Versions};
-pub use status::DirtyFile;
+pub use worktree::DirtyFile;
 
 /// Why a repository could not be read, in words for the user.
 #[derive(Debug, thiserror::Error)]
@@ -75,8 +76,8 @@ impl Repo {
             return Err(failed(format!("{name} is not a regular file")));
         }
         // Like git, this does not check the index's own checksum, which takes longer than reading it.
-        // A new file is uncommitted work, whether or not the user wants git to list it.
-        let overrides = ["index.skipHash=true", "status.showUntrackedFiles=all"];
+        // With one thread for it, gix need not ask the system how many cores there are.
+        let overrides = ["index.skipHash=true", "index.threads=1"];
         let options = gix::open::Options::default().config_overrides(overrides);
         Ok(Self {
             git: gix::open_opts(root, options).map_err(failed)?.into_sync(),

@@ -7,21 +7,12 @@ use gix::bstr::{BStr, BString, ByteSlice};
 use gix::index::entry::{Flags, Mode};
 use gix::index::extension::Tree as CachedTree;
 use gix::index::{Entry, State};
-use gix::status::{Submodule, UntrackedFiles, index_worktree};
 
+use crate::worktree::{self, DirtyFile};
 use crate::{Repo, Result, failed};
 
 /// Folders deeper than this are not compared with the last commit.
 const MAX_DEPTH: usize = 256;
-
-/// A file that differs from the last commit, in the index or in the worktree.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DirtyFile {
-    /// From the root, with forward slashes.
-    pub path: String,
-    /// Whether git does not track the file yet.
-    pub untracked: bool,
-}
 
 /// Compares the index with the last commit. gix's own comparison reads every tree; like git, this skips each folder
 /// that the index knows to be unchanged.
@@ -141,6 +132,7 @@ impl Repo {
         let submodules: Vec<_> = submodules
             .map(|entry| entry.path(&index).to_string())
             .collect();
+        let has_submodules = !submodules.is_empty();
         for folder in submodules {
             for file in self.dirty_files_of_submodule(&folder) {
                 files.insert(format!("{folder}/{}", file.path), file.untracked);
@@ -163,25 +155,8 @@ impl Repo {
             );
         }
         index.sort_entries();
-        let status = git.status(gix::progress::Discard).map_err(failed)?;
-        let items = status
-            .index(index.into())
-            .untracked_files(UntrackedFiles::Files)
-            .index_worktree_rewrites(None)
-            .index_worktree_submodules(Submodule::Given {
-                ignore: gix::submodule::config::Ignore::Dirty,
-                check_dirty: false,
-            })
-            .into_index_worktree_iter(None)
-            .map_err(failed)?;
-        for item in items {
-            let item = item.map_err(failed)?;
-            if item.summary().is_some() {
-                let untracked = matches!(item, index_worktree::Item::DirectoryContents { .. });
-                files
-                    .entry(item.rela_path().to_string())
-                    .or_insert(untracked);
-            }
+        for file in worktree::changes(&git, &index, has_submodules).map_err(failed)? {
+            files.entry(file.path).or_insert(file.untracked);
         }
         Ok(files
             .into_iter()

@@ -45,9 +45,9 @@ pub fn clean_strings(value: &mut serde_json::Value) {
     }
 }
 
-/// Builds what the first [`clean`] would have to, so that an idle thread can do that.
+/// Builds what the first [`clean`] would have to, for a thread that would otherwise wait.
 pub fn prepare() {
-    secrets::find("");
+    secrets::find("any words");
 }
 
 /// Cleans `text` and puts it on one line of at most `max` bytes.

@@ -20,7 +20,9 @@ impl Ahead {
         let ((deliver, filled), (spent, returned)) = (mpsc::channel(), mpsc::channel());
         std::thread::Builder::new().spawn(move || {
             for mut block in std::iter::repeat_n(Vec::new(), BLOCKS - 1).chain(returned) {
-                block.resize(BLOCK, 0);
+                if block.is_empty() {
+                    block = vec![0; BLOCK];
+                }
                 let read = input.read(&mut block);
                 let is_last = !matches!(read, Ok(1..));
                 if deliver.send(read.map(|length| (block, length))).is_err() || is_last {
