@@ -27,7 +27,7 @@ pub fn command() -> clap::Command {
 
 /// Runs the command that the arguments name.
 pub fn main(assets: &'static Assets) -> ExitCode {
-    ui::redact_panics();
+    ui::exit_at_panics();
     if let Some(setting) = std::env::var("CTX_LOG")
         .ok()
         .filter(|setting| !setting.is_empty())

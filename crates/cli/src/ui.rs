@@ -84,10 +84,14 @@ pub fn message(text: &str) -> String {
     out
 }
 
-/// Passes the message of a panic through the gate, since it may quote the text that caused it.
-pub fn redact_panics() {
+/// Ends the program at a panic on any thread. The message passes through the gate, since it may
+/// quote the text that caused it. A release build does not unwind, and aborting could leave a core
+/// dump that holds secrets.
+pub fn exit_at_panics() {
+    const PANICKED: i32 = 101;
     std::panic::set_hook(Box::new(|panic| {
         let _ = writeln!(io::stderr(), "Error: ctx {}", message(&panic.to_string()));
+        std::process::exit(PANICKED);
     }));
 }
 

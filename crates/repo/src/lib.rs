@@ -76,8 +76,7 @@ impl Repo {
             return Err(failed(format!("{name} is not a regular file")));
         }
         // Like git, this does not check the index's own checksum, which takes longer than reading it.
-        // With one thread for it, gix need not ask the system how many cores there are.
-        let overrides = ["index.skipHash=true", "index.threads=1"];
+        let overrides = ["index.skipHash=true"];
         let options = gix::open::Options::default().config_overrides(overrides);
         Ok(Self {
             git: gix::open_opts(root, options).map_err(failed)?.into_sync(),

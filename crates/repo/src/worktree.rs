@@ -12,9 +12,6 @@ use gix::status::index_worktree::{BuiltinSubmoduleStatus, Options};
 use gix::status::plumbing::index_as_worktree::traits::{FastEq, SubmoduleStatus};
 use gix::status::plumbing::index_as_worktree_with_renames::{Entry, Recorder};
 
-/// Up to this many files, gix compares them on one thread however many it may use.
-const FEW_FILES: usize = 500;
-
 /// A file that differs from the last commit, in the index or in the worktree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DirtyFile {
@@ -65,7 +62,7 @@ pub(crate) fn changes(
     } else {
         Submodules(None)
     };
-    let mut options = Options {
+    let options = Options {
         // A new file is uncommitted work, whether or not the user wants git to list it.
         dirwalk_options: Some(
             git.dirwalk_options()?
@@ -73,9 +70,6 @@ pub(crate) fn changes(
         ),
         ..Options::default()
     };
-    if index.entries().len() <= FEW_FILES {
-        options.thread_limit = Some(1);
-    }
 
     let mut found = Recorder {
         records: Vec::new(),

@@ -15,7 +15,7 @@ use crate::{Error, Position, Result, Source, database};
 /// How many rewinds, each in a file of its own, are followed back.
 const MAX_PARTS: usize = 256;
 /// A read of more bytes than this is worth a second thread.
-const LONG: u64 = 2 << 20;
+const LONG: u64 = 16 << 20;
 
 /// A place between two records, with all that is needed to go on from there.
 #[derive(Clone, Serialize, Deserialize)]

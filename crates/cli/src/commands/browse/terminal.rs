@@ -41,7 +41,12 @@ impl Screen {
     pub fn enter() -> Result<Self> {
         #[cfg(unix)]
         restore_at_signals()?;
-        // ratatui also installs a panic hook that restores the terminal.
+        // At a panic nothing is dropped. ratatui's hook restores all but the cursor.
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+        }));
         let terminal = ratatui::try_init()
             .context("cannot take over the terminal; use `ctx status` instead")?;
         Ok(Self { terminal })

@@ -2,6 +2,7 @@ mod install;
 mod run;
 mod shell;
 mod status;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
@@ -15,6 +15,7 @@ use ctx_text::time::Clock;
 use ctx_transcript::Homes;
 use jiff::Timestamp;
 
+use super::watch::{Watch, record_failure};
 use crate::app::App;
 
 /// The host that takes plain text instead of JSON.
@@ -29,74 +30,22 @@ pub fn misused(app: &App, cause: &str) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-/// Standard error is left alone, since some hosts show it to the model.
-fn record_failure(app: &App, host: &str, cause: &str) {
-    tracing::debug!(host, cause, "the hook failed");
-    let now = app.now().unwrap_or_else(|_| Timestamp::now());
-    app.journal().record_failure(host, now, cause);
-}
-
-enum Progress {
-    /// What to print if time runs out.
-    SoFar(String),
-    Done(Result<Option<String>>),
-}
-
 pub fn run(app: &App, host: &str) -> ExitCode {
     let switch = app.homes.variable("CTX_HOOKS").unwrap_or_default();
     if ["off", "0", "false", "no"].contains(&switch.to_lowercase().as_str()) {
         return ExitCode::SUCCESS;
     }
-    let (start, (sender, receiver)) = (Instant::now(), mpsc::channel());
-    let panics = sender.clone();
-    std::panic::set_hook(Box::new(move |panic| {
-        let _ = panics.send(Progress::Done(Err(anyhow!("{panic}"))));
-    }));
-
-    let (own_app, own_host) = (app.clone(), host.to_owned());
-    let worker = std::thread::Builder::new().spawn(move || {
-        let so_far = |text| drop(sender.send(Progress::SoFar(text)));
-        let deadline = start + TIME_LIMIT - TIME_TO_PRINT;
-        sender.send(Progress::Done(answer(
-            &own_app, &own_host, deadline, &so_far,
-        )))
-    });
-    let mut so_far = None;
-    let outcome = match worker {
-        Ok(_) => wait(&receiver, start + TIME_LIMIT, &mut so_far),
-        Err(error) => Err(error.into()),
-    };
-    let reply = outcome.unwrap_or_else(|error| {
-        record_failure(app, host, &format!("{error:#}"));
-        so_far
-    });
-    if let Some(reply) = reply {
-        // A host that has stopped listening needs no answer.
-        let _ = app.ui.raw(&format!("{reply}\n"));
+    let limit = Instant::now() + TIME_LIMIT;
+    match Watch::start(app, host, limit) {
+        Ok(watch) => {
+            watch.end(answer(app, host, limit - TIME_TO_PRINT, &watch));
+        }
+        Err(error) => record_failure(app, host, &error.to_string()),
     }
     ExitCode::SUCCESS
 }
 
-fn wait(
-    worker: &Receiver<Progress>,
-    limit: Instant,
-    so_far: &mut Option<String>,
-) -> Result<Option<String>> {
-    loop {
-        match worker.recv_timeout(limit.saturating_duration_since(Instant::now())) {
-            Ok(Progress::SoFar(text)) => *so_far = Some(text),
-            Ok(Progress::Done(outcome)) => return outcome,
-            Err(_) => return Err(anyhow!("it ran out of time")),
-        }
-    }
-}
-
-fn answer(
-    app: &App,
-    name: &str,
-    deadline: Instant,
-    so_far: &dyn Fn(String),
-) -> Result<Option<String>> {
+fn answer(app: &App, name: &str, deadline: Instant, watch: &Watch) -> Result<Option<String>> {
     app.enter_folder()?;
     let host = Host::named(name).filter(|host| *host != Host::Git);
     ensure!(
@@ -120,9 +69,14 @@ fn answer(
     if std::env::current_dir().is_err() {
         std::env::set_current_dir(app.homes.home())?;
     }
-    let reply = |text: &str| match agent {
+    let payload = Arc::new(payload);
+    let reply = move |payload: &Payload, text: &str| match agent {
         Some(spec) => payload.reply_in(&spec.dialect, text),
         None => wire::plain_reply(text),
+    };
+    let so_far = |text: &str| {
+        let (payload, text) = (Arc::clone(&payload), text.to_owned());
+        watch.fall_back_on(move || reply(&payload, &text));
     };
     let plugin = app.homes.variable("CLAUDE_PLUGIN_ROOT").unwrap_or_default();
     let event = Event {
@@ -130,9 +84,9 @@ fn answer(
         route: &format!("{name} {plugin}"),
         payload: &payload,
         deadline,
-        so_far: &|text| so_far(reply(text)),
+        so_far: &so_far,
     };
-    Ok(ctx_policy::answer(event, &process)?.map(|text| reply(&text)))
+    Ok(ctx_policy::answer(event, &process)?.map(|text| reply(&payload, &text)))
 }
 
 /// Shows unfinished work on standard error. If it did, it gives the shell the project's root, so

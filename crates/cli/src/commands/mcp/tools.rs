@@ -190,7 +190,7 @@ impl Server {
             command(&app, &app.project_at(&folder)?, input.own)
         })
         .await
-        .unwrap_or_else(|panic| Err(panic.into()));
+        .unwrap_or_else(|stopped| Err(stopped.into()));
         let content = |text: String| vec![ContentBlock::text(text)];
         outcome.map_or_else(
             |error| {
