@@ -205,6 +205,7 @@ mod story;
 
 /// Builds the tables that the first fold would have to, so that an idle thread can do that.
 pub fn prepare() {
-    ctx_shell::parse(&Clean::new("make && make test"), "");
+    // The folding thread builds the gate meanwhile, and meets a request before any command.
     ctx_intent::prepare();
+    ctx_shell::parse(&Clean::new("make && make test"), "");
 }

@@ -3,8 +3,9 @@
 use std::io;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
-use crate::index::{Entry, Number, Postings, Rows, Segment};
+use crate::index::{Entry, Postings, Rows, Run, Segment};
 
 /// BM25's two constants. Messages are short, so length counts for less than usual.
 const K1: f32 = 1.2;
@@ -15,17 +16,19 @@ const BYTES_PER_TERM: f32 = 5.5;
 pub(crate) struct Part<'a> {
     pub segment: &'a Segment,
     pub rows: Rows,
-    /// For each of the query's terms.
-    postings: Vec<Postings>,
     /// For each run, the place of its source among the searched ones, if it is one.
-    pub sources: Vec<Option<u32>>,
+    pub sources: Vec<Option<usize>>,
+    /// For each of the query's terms.
+    terms: Vec<Term>,
 }
 
-pub(crate) struct Scores {
-    /// For each passage of each part. It is 0 for one that holds no term or is not searched.
-    pub passages: Vec<Vec<f32>>,
-    /// For each searched source, as if it were one text.
-    pub sources: Vec<f32>,
+/// What one part has of one term, in its searched sources.
+struct Term {
+    postings: Postings,
+    /// How many passages hold it.
+    holders: usize,
+    /// How often it occurs in each run.
+    frequencies: Vec<u32>,
 }
 
 /// The parts of the index that a search of `sources` for `terms` has to read.
@@ -34,42 +37,69 @@ pub(crate) fn parts<'a>(
     sources: &[&Entry],
     terms: &[String],
 ) -> io::Result<Vec<Part<'a>>> {
-    let places: HashMap<u64, u32> = sources.iter().map(|entry| entry.id).zip(0..).collect();
-    let mut parts = Vec::new();
-    for segment in segments {
-        let runs = segment.runs().iter();
-        let sources: Vec<_> = runs.map(|run| places.get(&run.source).copied()).collect();
-        if sources.iter().all(Option::is_none) {
-            continue;
-        }
-        let postings = terms.iter().map(|term| segment.postings(term));
-        let postings = postings.collect::<io::Result<Vec<_>>>()?;
-        if postings.iter().all(Postings::is_empty) {
-            continue;
-        }
-        parts.push(Part {
-            segment,
-            rows: segment.rows()?,
-            postings,
-            sources,
-        });
-    }
-    Ok(parts)
+    let places: HashMap<u64, usize> = sources.iter().map(|entry| entry.id).zip(0..).collect();
+    let read = |segment| Part::read(segment, &places, terms).transpose();
+    let parts: Vec<_> = segments.par_iter().map(read).collect();
+    parts.into_iter().flatten().collect()
 }
 
-impl Part<'_> {
-    /// Hands over each searched passage that holds a term: its number, its source, and how often
-    /// it holds the term.
-    fn each_holder(&self, term: usize, mut each: impl FnMut(Number, u32, f32)) {
-        let (runs, mut run) = (self.segment.runs(), 0);
-        for (number, frequency) in self.postings[term].frequencies() {
-            while runs[run].numbers.end <= number {
-                run += 1;
+impl<'a> Part<'a> {
+    fn read(
+        segment: &'a Segment,
+        places: &HashMap<u64, usize>,
+        terms: &[String],
+    ) -> io::Result<Option<Self>> {
+        let runs = segment.runs();
+        let place = |run: &Run| places.get(&run.source).copied();
+        let sources: Vec<_> = runs.iter().map(place).collect();
+        if sources.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+
+        let mut counted = Vec::new();
+        for term in terms {
+            let postings = segment.postings(term)?;
+            let (mut holders, mut frequencies, mut run) = (0, vec![0; runs.len()], 0);
+            for (number, frequency) in postings.frequencies() {
+                while runs[run].numbers.end <= number {
+                    run += 1;
+                }
+                holders += usize::from(sources[run].is_some());
+                frequencies[run] += frequency;
             }
-            if let Some(source) = self.sources[run] {
-                each(number, source, frequency as f32);
+            counted.push(Term {
+                postings,
+                holders,
+                frequencies,
+            });
+        }
+        if counted.iter().all(|term| term.holders == 0) {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            segment,
+            rows: segment.rows()?,
+            sources,
+            terms: counted,
+        }))
+    }
+
+    /// The score of each passage. It is 0 for one that holds no term or is not searched.
+    pub fn scores(&self, statistics: &Statistics) -> Vec<f32> {
+        // Unlike 0, -0 has to be written. Memory that is read before it is written faults twice.
+        let mut scores = vec![-0.0; self.rows.len()];
+        for (term, rarity) in self.terms.iter().zip(&statistics.rarities) {
+            for (number, frequency) in term.postings.frequencies() {
+                let length = f32::from(self.rows.get(number).length()) / statistics.usual_length;
+                scores[number as usize] += rarity * saturated(frequency as f32, length);
             }
         }
+        for (run, source) in self.segment.runs().iter().zip(&self.sources) {
+            if source.is_none() {
+                scores[run.numbers.start as usize..run.numbers.end as usize].fill(0.0);
+            }
+        }
+        scores
     }
 }
 
@@ -81,45 +111,48 @@ fn saturated(frequency: f32, relative_length: f32) -> f32 {
     frequency * (K1 + 1.0) / (frequency + K1 * (1.0 - B + B * relative_length))
 }
 
-/// Scores what `parts` hold of a query with this many `terms`.
-pub(crate) fn score(parts: &[Part], sources: &[&Entry], terms: usize) -> Scores {
-    let total = |count: fn(&&Entry) -> u64| sources.iter().map(count).sum::<u64>().max(1) as f32;
-    let (passages, bytes) = (total(|entry| entry.passages), total(|entry| entry.bytes));
-    let usual_length = bytes / passages / BYTES_PER_TERM;
-    let usual_source_bytes = bytes / sources.len().max(1) as f32;
+/// What is known of the query's terms over all searched sources.
+pub(crate) struct Statistics {
+    /// Of a passage, in terms.
+    usual_length: f32,
+    /// Of each term, among passages.
+    rarities: Vec<f32>,
+    /// The score of each source, as if it were one text.
+    pub source_scores: Vec<f32>,
+}
 
-    let mut scores = Scores {
-        passages: parts
-            .iter()
-            .map(|part| vec![0.0; part.rows.len()])
-            .collect(),
-        sources: vec![0.0; sources.len()],
-    };
-    // For each part, the passages that hold the term at hand, and its weight in each.
-    let mut holders: Vec<Vec<(Number, f32)>> = vec![Vec::new(); parts.len()];
-    for term in 0..terms {
-        let mut frequencies = vec![0.0; sources.len()];
-        for (part, holders) in parts.iter().zip(&mut holders) {
-            part.each_holder(term, |number, source, frequency| {
-                let length = f32::from(part.rows.get(number).length()) / usual_length;
-                holders.push((number, saturated(frequency, length)));
-                frequencies[source as usize] += frequency;
-            });
-        }
+impl Statistics {
+    /// For a query with this many `terms`.
+    pub fn of(parts: &[Part], sources: &[&Entry], terms: usize) -> Self {
+        let total =
+            |count: fn(&&Entry) -> u64| sources.iter().map(count).sum::<u64>().max(1) as f32;
+        let (passages, bytes) = (total(|entry| entry.passages), total(|entry| entry.bytes));
+        let usual_bytes = bytes / sources.len().max(1) as f32;
 
-        let rarity = idf(passages, holders.iter().map(Vec::len).sum::<usize>() as f32);
-        for (scores, holders) in scores.passages.iter_mut().zip(&mut holders) {
-            for (number, weight) in holders.drain(..) {
-                scores[number as usize] += rarity * weight;
+        let (mut rarities, mut source_scores) = (Vec::new(), vec![0.0; sources.len()]);
+        for term in 0..terms {
+            let (mut holders, mut frequencies) = (0, vec![0; sources.len()]);
+            for part in parts {
+                holders += part.terms[term].holders;
+                for (source, frequency) in part.sources.iter().zip(&part.terms[term].frequencies) {
+                    if let Some(source) = source {
+                        frequencies[*source] += frequency;
+                    }
+                }
+            }
+            rarities.push(idf(passages, holders as f32));
+
+            let holding = frequencies.iter().filter(|frequency| **frequency > 0);
+            let rarity = idf(sources.len() as f32, holding.count() as f32);
+            for (place, entry) in sources.iter().enumerate() {
+                let length = entry.bytes as f32 / usual_bytes;
+                source_scores[place] += rarity * saturated(frequencies[place] as f32, length);
             }
         }
-
-        let holding = frequencies.iter().filter(|frequency| **frequency > 0.0);
-        let rarity = idf(sources.len() as f32, holding.count() as f32);
-        for (place, entry) in sources.iter().enumerate() {
-            let length = entry.bytes as f32 / usual_source_bytes;
-            scores.sources[place] += rarity * saturated(frequencies[place], length);
+        Self {
+            usual_length: bytes / passages / BYTES_PER_TERM,
+            rarities,
+            source_scores,
         }
     }
-    scores
 }

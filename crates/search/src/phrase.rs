@@ -10,12 +10,12 @@ pub(crate) fn holders(segment: &Segment, phrase: &[(usize, String)]) -> io::Resu
     let Some(((first_position, first), rest)) = phrase.split_first() else {
         return Ok(Vec::new());
     };
-    let mut starts: Vec<_> = segment.postings(first)?.occurrences().collect();
+    let mut starts = segment.occurrences(first)?;
     for (position, term) in rest {
-        let postings = segment.postings(term)?;
-        let mut occurrences = postings.occurrences().peekable();
+        let distance = (position - first_position) as u32;
+        let mut occurrences = segment.occurrences(term)?.into_iter().peekable();
         starts.retain(|(passage, start)| {
-            let wanted = (*passage, start + position - first_position);
+            let wanted = (*passage, start + distance);
             while occurrences.next_if(|found| *found < wanted).is_some() {}
             occurrences.peek() == Some(&wanted)
         });

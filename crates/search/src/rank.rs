@@ -7,8 +7,9 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashMapExt};
 use jiff::Timestamp;
+use rayon::prelude::*;
 
-use crate::bm25::{self, Part};
+use crate::bm25::{self, Part, Statistics};
 use crate::corpus::{Corpus, Filter, Item};
 use crate::index::{self, Entry, Number, Progress, Trust, View};
 use crate::passage::Role;
@@ -39,6 +40,8 @@ pub fn ranked(
     limit: usize,
     progress: Progress,
 ) -> Result<Results> {
+    // The hits pass the gate as they are printed.
+    rayon::spawn(ctx_text::prepare);
     let search = |trust| -> Result<Results> {
         let view = index::view(cache, corpus, trust, progress)?;
         Ok(Results {
@@ -72,16 +75,25 @@ fn best_first(a: &Candidate, b: &Candidate) -> Ordering {
 
 /// The least score among the `count` best. It is above 0, which is the score of no match.
 fn least_of_best(scores: &[Vec<f32>], count: usize) -> f32 {
-    let mut matches = Vec::with_capacity(scores.iter().map(Vec::len).sum());
-    for scores in scores {
-        matches.extend(scores.iter().copied().filter(|score| *score > 0.0));
+    let (mut best, mut least) = (Vec::new(), 0.0);
+    let trim = |best: &mut Vec<f32>| {
+        let least = *best.select_nth_unstable_by(count, |a, b| b.total_cmp(a)).1;
+        best.truncate(count + 1);
+        least
+    };
+    for &score in scores.iter().flatten() {
+        if score > least {
+            best.push(score);
+            if best.len() / 2 > count {
+                least = trim(&mut best);
+            }
+        }
     }
-    if matches.len() <= count {
-        return f32::MIN_POSITIVE;
+    if best.len() > count {
+        trim(&mut best)
+    } else {
+        f32::MIN_POSITIVE
     }
-    *matches
-        .select_nth_unstable_by(count, |a, b| b.total_cmp(a))
-        .1
 }
 
 struct Ranker<'a> {
@@ -120,12 +132,12 @@ impl<'a> Ranker<'a> {
     }
 
     fn results(&self, limit: usize) -> io::Result<Results> {
-        let mut scores = bm25::score(&self.parts, &self.entries, self.query.terms.len());
-        for (part, scores) in self.parts.iter().zip(&mut scores.passages) {
-            self.drop_unwanted(part, scores)?;
-        }
-        let mut candidates = self.best(&scores.passages, CANDIDATES.max(limit.saturating_mul(2)));
-        self.weigh_context(&mut candidates, &scores.sources);
+        let statistics = Statistics::of(&self.parts, &self.entries, self.query.terms.len());
+        let score = |part: &Part| self.without_unwanted(part, part.scores(&statistics));
+        let scores: Vec<_> = self.parts.par_iter().map(score).collect();
+        let scores = scores.into_iter().collect::<io::Result<Vec<_>>>()?;
+        let mut candidates = self.best(&scores, CANDIDATES.max(limit.saturating_mul(2)));
+        self.weigh_context(&mut candidates, &statistics.source_scores);
         candidates.sort_unstable_by(best_first);
 
         let mut results = Results::default();
@@ -143,24 +155,24 @@ impl<'a> Ranker<'a> {
     }
 
     /// Sets to 0 the scores of the passages that lack a quoted phrase or fail the filter.
-    fn drop_unwanted(&self, part: &Part, scores: &mut [f32]) -> io::Result<()> {
+    fn without_unwanted(&self, part: &Part, mut scores: Vec<f32>) -> io::Result<Vec<f32>> {
         for phrase in &self.query.phrases {
             let holders = phrase::holders(part.segment, phrase)?;
-            for (number, score) in (0..).zip(scores.iter_mut()) {
+            for (number, score) in (0..).zip(&mut scores) {
                 if *score > 0.0 && holders.binary_search(&number).is_err() {
                     *score = 0.0;
                 }
             }
         }
         if self.filter.role.is_some() || self.filter.since.is_some() {
-            for (number, score) in (0..).zip(scores) {
+            for (number, score) in (0..).zip(&mut scores) {
                 let row = part.rows.get(number);
                 if *score > 0.0 && !self.filter.admits_passage(row.role(), row.at()) {
                     *score = 0.0;
                 }
             }
         }
-        Ok(())
+        Ok(scores)
     }
 
     /// The `count` best passages, in no order.
@@ -177,7 +189,7 @@ impl<'a> Ranker<'a> {
                         score: scores[place][number as usize],
                         part: place,
                         number,
-                        source: source as usize,
+                        source,
                         place: run.place(number) as i64,
                         role: row.role(),
                         at: row.at(),

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::Number;
 use super::block::{self, Block};
-use super::postings::Postings;
-use super::segment::{Contents, Row, Run, Text};
+use super::postings::Occurrences;
+use super::segment::{Contents, Lists, Row, Run, Text};
 use crate::passage::Passage;
 use crate::tokens;
 
@@ -15,7 +15,7 @@ use crate::tokens;
 const FULL: usize = 16 << 20;
 /// What a passage and a new word weigh, beside the bytes of their text.
 const PASSAGE_WEIGHT: usize = 16;
-const WORD_WEIGHT: usize = 100;
+const WORD_WEIGHT: usize = 120;
 /// Showing a hit unpacks about this many bytes of text.
 const TEXT_PAGE: usize = 16 << 10;
 /// Looking a term up reads this many.
@@ -44,25 +44,25 @@ pub(super) struct Builder {
 
 #[derive(Default)]
 struct Vocabulary {
-    postings: Vec<Postings>,
-    /// Where each term is in `postings`.
+    occurrences: Vec<Occurrences>,
+    /// Where each term is in `occurrences`.
     terms: HashMap<String, usize>,
     /// The same for each word, so that it is stemmed only once.
     words: HashMap<String, usize>,
 }
 
 impl Vocabulary {
-    fn postings_of(&mut self, word: &str) -> &mut Postings {
+    fn occurrences_of(&mut self, word: &str) -> &mut Occurrences {
         if let Some(&slot) = self.words.get(word) {
-            return &mut self.postings[slot];
+            return &mut self.occurrences[slot];
         }
-        let unused = self.postings.len();
+        let unused = self.occurrences.len();
         let slot = *self.terms.entry(tokens::term(word)).or_insert(unused);
         if slot == unused {
-            self.postings.push(Postings::default());
+            self.occurrences.push(Occurrences::default());
         }
         self.words.insert(word.to_owned(), slot);
-        &mut self.postings[slot]
+        &mut self.occurrences[slot]
     }
 
     /// Adds the postings and the dictionary to `output`, and returns the dictionary's pages.
@@ -73,8 +73,12 @@ impl Vocabulary {
         for terms in terms.chunks(DICTIONARY_PAGE) {
             let mut page = Vec::new();
             for &term in terms {
-                let postings = &self.postings[self.terms[term]];
-                page.push((term, Block::append(output, postings.bytes())));
+                let found = &self.occurrences[self.terms[term]];
+                let lists = Lists {
+                    gaps: Block::append(output, &found.postings.gaps.0),
+                    positions: Block::append(output, &found.positions.0),
+                };
+                page.push((term, lists));
             }
             let page = Block::append(output, &block::encode(&page)?);
             pages.push((terms[0].clone(), page));
@@ -111,8 +115,8 @@ impl Builder {
         let (tokens, mut word) = (tokens::of(&passage.text), String::new());
         for token in &tokens {
             token.spell(&passage.text, &mut word);
-            let postings = self.vocabulary.postings_of(&word);
-            postings.add(number, token.position)?;
+            let occurrences = self.vocabulary.occurrences_of(&word);
+            occurrences.add(number, token.position)?;
         }
         self.rows.push(Row::new(&passage, tokens.len()).0);
 
@@ -186,10 +190,7 @@ mod tests {
         let built = builder.finish().unwrap();
         let segment = Segment::open(Storage::Memory(built.bytes), built.contents).unwrap();
         let rows = segment.rows().unwrap();
-        let occurrences = |term: &str| -> Vec<_> {
-            let postings = segment.postings(term).unwrap();
-            postings.occurrences().collect()
-        };
+        let occurrences = |term: &str| segment.occurrences(term).unwrap();
 
         for n in 0..PASSAGES {
             let number = n as Number;

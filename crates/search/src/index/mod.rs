@@ -22,7 +22,7 @@ use std::path::Path;
 
 pub(crate) use manifest::{Entry, Manifest};
 pub(crate) use postings::Postings;
-pub(crate) use segment::{Rows, Segment};
+pub(crate) use segment::{Rows, Run, Segment};
 use serde::Serialize;
 use shelf::Shelf;
 

@@ -1,64 +1,74 @@
 //! Where one term occurs in a segment.
 //!
 //! Each occurrence is stored as two numbers: how many passages lie between it and the occurrence
-//! before, and its position among the words of its passage.
+//! before, and its position among the words of its passage. The two are kept in separate lists,
+//! because only a search for a phrase reads the second.
 
 use std::io;
 
+use serde::Deserialize;
+
 use super::Number;
 
-/// The occurrences of a term, in the order of their passages.
+/// Numbers in as few bytes as each needs.
 #[derive(Default)]
-pub(crate) struct Postings {
-    bytes: Vec<u8>,
-    /// The passage that the last occurrence was added for.
-    last: Number,
-}
+pub(crate) struct List(pub(super) Vec<u8>);
 
-impl Postings {
-    pub(super) fn stored(bytes: Vec<u8>) -> Self {
-        Self { bytes, last: 0 }
-    }
-
-    pub(super) fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
-    }
-
-    /// Passages must be added in order.
-    pub(super) fn add(&mut self, passage: Number, position: usize) -> io::Result<()> {
-        let occurrence = (passage - self.last, position);
-        postcard::to_io(&occurrence, &mut self.bytes).map_err(io::Error::other)?;
-        self.last = passage;
+impl List {
+    fn push(&mut self, number: u32) -> io::Result<()> {
+        postcard::to_io(&number, &mut self.0).map_err(io::Error::other)?;
         Ok(())
     }
 
-    /// The passage and the position of each occurrence, in ascending order.
-    pub fn occurrences(&self) -> impl Iterator<Item = (Number, usize)> {
-        let (mut rest, mut passage) = (self.bytes.as_slice(), 0);
-        std::iter::from_fn(move || {
-            let ((gap, position), after) =
-                postcard::take_from_bytes::<(Number, usize)>(rest).ok()?;
-            rest = after;
+    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+        let mut input = postcard::Deserializer::from_bytes(&self.0);
+        std::iter::from_fn(move || u32::deserialize(&mut input).ok())
+    }
+}
+
+/// The passages in which a term occurs.
+#[derive(Default)]
+pub(crate) struct Postings {
+    pub(super) gaps: List,
+}
+
+impl Postings {
+    /// The passage of each occurrence, in ascending order.
+    pub fn passages(&self) -> impl Iterator<Item = Number> {
+        let mut passage = 0;
+        self.gaps.numbers().map(move |gap| {
             passage += gap;
-            Some((passage, position))
+            passage
         })
     }
 
     /// Each passage that holds the term, and how often it does.
     pub fn frequencies(&self) -> impl Iterator<Item = (Number, u32)> {
-        let mut occurrences = self.occurrences().peekable();
+        let mut passages = self.passages().peekable();
         std::iter::from_fn(move || {
-            let (passage, _) = occurrences.next()?;
-            let mut frequency = 1;
-            while occurrences.next_if(|(next, _)| *next == passage).is_some() {
+            let (passage, mut frequency) = (passages.next()?, 1);
+            while passages.next_if_eq(&passage).is_some() {
                 frequency += 1;
             }
             Some((passage, frequency))
         })
+    }
+}
+
+/// The occurrences of a term in a segment that is being built.
+#[derive(Default)]
+pub(super) struct Occurrences {
+    pub postings: Postings,
+    pub positions: List,
+    last: Number,
+}
+
+impl Occurrences {
+    /// Passages must be added in order.
+    pub fn add(&mut self, passage: Number, position: usize) -> io::Result<()> {
+        self.postings.gaps.push(passage - self.last)?;
+        self.last = passage;
+        self.positions.push(position as u32)
     }
 }
 
@@ -67,13 +77,14 @@ mod tests {
     #[test]
     fn occurrences_come_back_as_they_were_added() {
         let added = [(0, 0), (0, 300), (7, 2), (70_000, 1), (70_000, 5)];
-        let mut postings = super::Postings::default();
+        let mut term = super::Occurrences::default();
         for (passage, position) in added {
-            postings.add(passage, position).unwrap();
+            term.add(passage, position as usize).unwrap();
         }
-        assert_eq!(postings.occurrences().collect::<Vec<_>>(), added);
+        let read = term.postings.passages().zip(term.positions.numbers());
+        assert_eq!(read.collect::<Vec<_>>(), added);
         assert_eq!(
-            postings.frequencies().collect::<Vec<_>>(),
+            term.postings.frequencies().collect::<Vec<_>>(),
             [(0, 2), (7, 1), (70_000, 2)]
         );
     }

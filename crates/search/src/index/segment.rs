@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Number;
 use super::block::{self, Block, Storage};
-use super::postings::Postings;
+use super::postings::{List, Postings};
 use crate::passage::{Passage, Role};
 
 /// The table of contents of a segment.
@@ -20,8 +20,15 @@ pub(super) struct Contents {
     pub rows: Option<Block>,
     /// Pages of [`Text`]s, compressed with zstd, each under the number of its first.
     pub texts: Vec<(Number, Block)>,
-    /// Pages of sorted terms with the blocks of their [`Postings`], each under its first term.
+    /// Pages of sorted terms with their [`Lists`], each under its first term.
     pub dictionary: Vec<(String, Block)>,
+}
+
+/// Where the occurrences of one term are.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Lists {
+    pub gaps: Block,
+    pub positions: Block,
 }
 
 /// Passages that follow each other both in a segment and in their source.
@@ -106,7 +113,7 @@ impl Rows {
     }
 }
 
-/// A segment that is open for reading.
+/// A segment that is open for reading, by one thread at a time.
 pub(crate) struct Segment {
     storage: Storage,
     contents: Contents,
@@ -136,17 +143,37 @@ impl Segment {
 
     /// They are empty if no passage holds `term`.
     pub fn postings(&self, term: &str) -> io::Result<Postings> {
+        match self.look_up(term)? {
+            Some(lists) => self.read_postings(lists),
+            None => Ok(Postings::default()),
+        }
+    }
+
+    /// The passage and the position of each occurrence of `term`, in ascending order.
+    pub fn occurrences(&self, term: &str) -> io::Result<Vec<(Number, u32)>> {
+        let Some(lists) = self.look_up(term)? else {
+            return Ok(Vec::new());
+        };
+        let postings = self.read_postings(lists)?;
+        let positions = List(self.storage.read(lists.positions)?);
+        Ok(postings.passages().zip(positions.numbers()).collect())
+    }
+
+    fn read_postings(&self, lists: Lists) -> io::Result<Postings> {
+        let gaps = List(self.storage.read(lists.gaps)?);
+        Ok(Postings { gaps })
+    }
+
+    fn look_up(&self, term: &str) -> io::Result<Option<Lists>> {
         let pages = &self.contents.dictionary;
         let pages = &pages[..pages.partition_point(|(first, _)| first.as_str() <= term)];
         let Some((_, page)) = pages.last() else {
-            return Ok(Postings::default());
+            return Ok(None);
         };
         let page = self.storage.read(*page)?;
-        let terms: Vec<(&str, Block)> = block::decode(&page)?;
-        match terms.iter().find(|(known, _)| *known == term) {
-            Some((_, block)) => self.storage.read(*block).map(Postings::stored),
-            None => Ok(Postings::default()),
-        }
+        let terms: Vec<(&str, Lists)> = block::decode(&page)?;
+        let found = terms.iter().find(|(known, _)| *known == term);
+        Ok(found.map(|(_, lists)| *lists))
     }
 
     pub fn passage(&self, rows: &Rows, number: Number) -> io::Result<Passage> {
