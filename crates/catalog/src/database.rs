@@ -214,6 +214,11 @@ impl Database {
         self.read(column, &[key.to_owned()]).pop()?
     }
 
+    /// Creates the database if there is none, which takes longer than the first write.
+    pub fn prepare_to_write(&self) {
+        self.with(true, |_| Ok(()));
+    }
+
     pub fn write(&self, rows: Vec<Row>) {
         if rows.is_empty() {
             return;

@@ -12,6 +12,7 @@ mod trails;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once};
 use std::time::Instant;
 
 use ctx_digest::Outline;
@@ -34,7 +35,7 @@ const BATCH: usize = 128;
 /// A cache folder, or the lack of one.
 #[derive(Default)]
 pub struct Catalog {
-    database: Database,
+    database: Arc<Database>,
 }
 
 /// What choosing among sessions needs to know of one, without opening it.
@@ -96,7 +97,7 @@ impl Catalog {
     /// builds of it, whose digests may differ.
     pub fn at(folder: PathBuf, build: u64) -> Self {
         Self {
-            database: Database::at(folder, build),
+            database: Arc::new(Database::at(folder, build)),
         }
     }
 
@@ -243,7 +244,7 @@ impl Catalog {
         });
         tracing::debug!(path = ?source.path, resumes = saved.is_some(), "folding a session");
         if saved.is_none() {
-            prepare_beside();
+            prepare_beside(&self.database);
         }
         let fold = Fold {
             deadline,
@@ -284,11 +285,18 @@ impl Catalog {
     }
 }
 
-/// Has another core build what a fold needs, while this one reads the first records.
-fn prepare_beside() {
-    static ONCE: std::sync::Once = std::sync::Once::new();
-    // If no thread can be started, the fold builds the same things when it first needs them.
-    ONCE.call_once(|| drop(std::thread::Builder::new().spawn(ctx_digest::prepare)));
+/// Has another core build what a fold needs, and open the database for its result, while this one
+/// reads the first records.
+fn prepare_beside(database: &Arc<Database>) {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let database = Arc::clone(database);
+        // If no thread can be started, the fold does the same things when it first needs them.
+        let _ = std::thread::Builder::new().spawn(move || {
+            ctx_digest::prepare();
+            database.prepare_to_write();
+        });
+    });
 }
 
 fn known((mut source, entry): (Source, Option<Box<Entry>>)) -> Listed {
