@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::support::{Claude, Sandbox, assert_has, assert_lacks, token};
+use crate::support::{CTX, Claude, Sandbox, assert_has, assert_lacks, token};
 
 fn texts(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
     let found = sandbox.json(&[&["search"], args].concat());
@@ -191,24 +191,59 @@ fn many_updates_leave_few_files_and_rank_as_one_build_does() {
     assert_eq!(sandbox.json(&query), merged);
 }
 
+/// All that the index has on the disk.
+fn stored(sandbox: &Sandbox) -> String {
+    let files = index_files(sandbox, "segment-").into_iter();
+    let bytes: Vec<_> = files.flat_map(|file| fs::read(file).unwrap()).collect();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// Indexes a long session, and beside it a short one about a zebra, whose path is returned.
+fn index_a_zebra_among_much_else(sandbox: &Sandbox) -> PathBuf {
+    let long = (0..50).fold(talk(), |talk, turn| talk.user(format!("Turn {turn}.")));
+    long.save(sandbox);
+    let short = Claude::new("bbbb2222", "10:00").user("Sell the zebra.");
+    let path = short.save(sandbox);
+    // One thread puts both into one segment.
+    let mut index = sandbox.command(CTX, &["index"]);
+    let output = index.env("RAYON_NUM_THREADS", "1").output().unwrap();
+    assert!(output.status.success());
+    assert_eq!(index_files(sandbox, "segment-").len(), 1);
+    assert_has(&stored(sandbox), &["zebra"]);
+    path
+}
+
 #[test]
 fn the_index_keeps_nothing_of_a_deleted_transcript_or_an_interrupted_update() {
     let sandbox = Sandbox::new();
-    talk().save(&sandbox);
-    let other = Claude::new("bbbb2222", "10:00").user("Sell the zebra.");
-    let path = other.save(&sandbox);
-    let stored = || {
-        let files = index_files(&sandbox, "segment-").into_iter();
-        let bytes: Vec<_> = files.flat_map(|file| fs::read(file).unwrap()).collect();
-        String::from_utf8_lossy(&bytes).into_owned()
-    };
-    sandbox.line("index").ok();
-    assert_has(&stored(), &["zebra"]);
-
-    fs::remove_file(path).unwrap();
+    fs::remove_file(index_a_zebra_among_much_else(&sandbox)).unwrap();
     sandbox.write("~/.cache/ctx/index/segment-unnamed", "okapi");
     assert_eq!(texts(&sandbox, &["skipped"]).len(), 1);
-    assert_lacks(&stored(), &["zebra", "okapi"]);
+    assert_lacks(&stored(&sandbox), &["zebra", "okapi"]);
+}
+
+#[test]
+fn indexing_erases_words_that_were_cut_out_of_a_transcript() {
+    let sandbox = Sandbox::new();
+    index_a_zebra_among_much_else(&sandbox);
+    let shorter = Claude::new("bbbb2222", "10:00").user("Sell it.");
+    shorter.save(&sandbox);
+    assert!(texts(&sandbox, &["zebra"]).is_empty());
+    sandbox.line("index").ok();
+    assert_lacks(&stored(&sandbox), &["zebra"]);
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_stored_index_whole() {
+    let sandbox = Sandbox::new();
+    index_a_zebra_among_much_else(&sandbox);
+    let new = Claude::new("cccc3333", "11:00").user("Feed the okapi.");
+    new.save(&sandbox);
+    let with_no_room = r#"trap '' XFSZ; ulimit -f 0; exec "$0" search okapi"#;
+    let found = sandbox.run("sh", &["-c", with_no_room, CTX], "");
+    assert_has(&found.ok(), &["Feed the okapi."]);
+    assert_has(&stored(&sandbox), &["zebra"]);
+    assert_eq!(sandbox.json(&["index"])["updated"], 1);
 }
 
 #[test]

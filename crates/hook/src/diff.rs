@@ -89,4 +89,23 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn nor_are_the_hooks_of_others_that_share_a_line_with_ours() {
+        let settings = |ours: &str| {
+            let events = ["SessionStart", "UserPromptSubmit", "PreCompact"].map(|event| {
+                let theirs = r#"{"hooks":[{"type":"command","command":"QQQ --token ZZZ"}]}"#;
+                format!(r#""{event}":[{theirs}{ours}]"#)
+            });
+            format!(r#"{{"hooks":{{{}}},"key":"QZQZ"}}"#, events.join(","))
+        };
+        let ours = r#",{"hooks":[{"type":"command","command":"ctx hook run claude"}]}"#;
+        let (old, new) = (settings(""), settings(ours));
+        for (from, to) in [(&old, &new), (&new, &old)] {
+            let diff = super::of("a".as_ref(), Some(from), Some(to));
+            let shown = diff.lines().last().unwrap();
+            assert_eq!(shown.len(), 1 + 3 * ours.len(), "{diff}");
+            assert!(!shown.contains(['Q', 'Z']), "{diff}");
+        }
+    }
 }

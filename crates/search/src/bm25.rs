@@ -18,7 +18,7 @@ pub(crate) struct Part<'a> {
     pub rows: Rows,
     /// For each run, the place of its source among the searched ones, if it is one.
     pub sources: Vec<Option<usize>>,
-    /// For each of the query's terms.
+    /// What the segment has of each of the query's terms.
     terms: Vec<Term>,
 }
 
@@ -86,7 +86,8 @@ impl<'a> Part<'a> {
 
     /// The score of each passage. It is 0 for one that holds no term or is not searched.
     pub fn scores(&self, statistics: &Statistics) -> Vec<f32> {
-        // Unlike 0, -0 has to be written. Memory that is read before it is written faults twice.
+        // -0 equals 0, but makes `vec!` write the memory. Fresh memory that is only zeroed would cost
+        // two page faults: one when `+=` reads it, and one when it writes.
         let mut scores = vec![-0.0; self.rows.len()];
         for (term, rarity) in self.terms.iter().zip(&statistics.rarities) {
             for (number, frequency) in term.postings.frequencies() {
@@ -113,16 +114,16 @@ fn saturated(frequency: f32, relative_length: f32) -> f32 {
 
 /// What is known of the query's terms over all searched sources.
 pub(crate) struct Statistics {
-    /// Of a passage, in terms.
+    /// How many terms a passage has on average.
     usual_length: f32,
-    /// Of each term, among passages.
+    /// How rare each term is among passages.
     rarities: Vec<f32>,
     /// The score of each source, as if it were one text.
     pub source_scores: Vec<f32>,
 }
 
 impl Statistics {
-    /// For a query with this many `terms`.
+    /// Counts over `parts`, which were read for a query with this many `terms`.
     pub fn of(parts: &[Part], sources: &[&Entry], terms: usize) -> Self {
         let total =
             |count: fn(&&Entry) -> u64| sources.iter().map(count).sum::<u64>().max(1) as f32;

@@ -49,7 +49,10 @@ pub fn ranked(
             ..Ranker::new(&view, corpus, query, filter)?.results(limit)?
         })
     };
-    search(Trust::AsRead).or_else(|_| search(Trust::Not))
+    search(Trust::AsRead).or_else(|error| {
+        tracing::debug!(?error, "the index could not be read");
+        search(Trust::Not)
+    })
 }
 
 /// A passage that may be a hit.
@@ -73,8 +76,9 @@ fn best_first(a: &Candidate, b: &Candidate) -> Ordering {
     by_score.then_with(|| age(b).cmp(&age(a)))
 }
 
-/// The least score among the `count` best. It is above 0, which is the score of no match.
-fn least_of_best(scores: &[Vec<f32>], count: usize) -> f32 {
+/// A score that the `count` best all reach, and few others: that of the next best. It is above 0,
+/// which is the score of no match.
+fn threshold(scores: &[Vec<f32>], count: usize) -> f32 {
     let (mut best, mut least) = (Vec::new(), 0.0);
     let trim = |best: &mut Vec<f32>| {
         let least = *best.select_nth_unstable_by(count, |a, b| b.total_cmp(a)).1;
@@ -177,7 +181,7 @@ impl<'a> Ranker<'a> {
 
     /// The `count` best passages, in no order.
     fn best(&self, scores: &[Vec<f32>], count: usize) -> Vec<Candidate> {
-        let least = least_of_best(scores, count);
+        let least = threshold(scores, count);
         let mut candidates = Vec::new();
         for (place, part) in self.parts.iter().enumerate() {
             for (run, source) in part.segment.runs().iter().zip(&part.sources) {
@@ -244,5 +248,24 @@ impl<'a> Ranker<'a> {
         let matches = self.query.matches(&passage.text);
         let label = &self.entries[source].label;
         Ok(Hit::new(self.items[source], label, passage, &matches))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::threshold;
+
+    #[test]
+    fn the_threshold_is_the_score_after_the_best() {
+        let rising: Vec<f32> = (0..100_u8).map(f32::from).collect();
+        let falling = rising.iter().rev().copied().collect();
+        assert_eq!(threshold(std::slice::from_ref(&rising), 3), 96.0);
+        assert_eq!(threshold(&[falling, rising], 3), 98.0);
+    }
+
+    #[test]
+    fn with_few_matches_the_threshold_admits_them_all_and_nothing_else() {
+        let least = threshold(&[vec![0.0, 0.01, -0.0, 2.0]], 3);
+        assert!(least > 0.0 && least <= 0.01);
     }
 }

@@ -3,6 +3,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -37,8 +38,9 @@ impl Block {
 
 /// Where the bytes of a segment are.
 pub(super) enum Storage {
-    /// An open file can still be read after another process has merged it away.
-    File(File),
+    /// An open file can still be read after another process has merged it away. The lock keeps a
+    /// seek and its read together.
+    File(Mutex<File>),
     Memory(Vec<u8>),
 }
 
@@ -46,7 +48,10 @@ impl Storage {
     pub fn read(&self, block: Block) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; block.length];
         match self {
-            Self::File(file) => read_at(file, block.offset, &mut bytes)?,
+            Self::File(file) => {
+                let file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                read_at(&*file, block.offset, &mut bytes)?;
+            }
             Self::Memory(all) => read_at(io::Cursor::new(all), block.offset, &mut bytes)?,
         }
         if crc32fast::hash(&bytes) != block.checksum {
@@ -71,4 +76,10 @@ pub(super) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> io::Result<T> {
 
 pub(super) fn damaged() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, "the index is damaged")
+}
+
+/// Whether `error` says that stored bytes are wrong or missing.
+pub(super) fn is_damage(error: &io::Error) -> bool {
+    use io::ErrorKind::{InvalidData, UnexpectedEof};
+    matches!(error.kind(), InvalidData | UnexpectedEof)
 }

@@ -34,7 +34,7 @@ pub(crate) struct Entry {
     pub line: usize,
     pub fingerprint: u64,
     pub passages: u64,
-    /// Of their text.
+    /// The length of the text of those passages.
     pub bytes: u64,
     /// What could not be read of it.
     pub faults: Vec<String>,

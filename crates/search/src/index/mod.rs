@@ -4,8 +4,8 @@
 //! cache cannot be written, indexes what the stored index lacks in memory and searches both, so
 //! nobody waits and no result is stale.
 //!
-//! No search library is used. The ranking needs only postings from it, and tantivy alone takes a
-//! fifth of the time of a release build.
+//! No search library is used, because the ranking needs only lists of where each term occurs, and
+//! compiling tantivy would add a fifth to the time of a release build.
 
 mod block;
 mod builder;
@@ -21,6 +21,7 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use manifest::{Entry, Manifest};
+use merge::Erasure;
 pub(crate) use postings::Postings;
 pub(crate) use segment::{Rows, Run, Segment};
 use serde::Serialize;
@@ -95,10 +96,22 @@ impl View {
     }
 
     /// Brings the index in `folder`, which this is a view of, up to date with `corpus`.
-    fn commit(mut self, folder: &Path, corpus: &Corpus, progress: Progress) -> io::Result<Self> {
+    fn commit(
+        mut self,
+        folder: &Path,
+        corpus: &Corpus,
+        trust: Trust,
+        progress: Progress,
+    ) -> io::Result<Self> {
         let shelf = Shelf::new(Some(folder));
         writer::catch_up(&mut self, corpus, &shelf, progress)?;
-        merge::reshelve(&mut self, &shelf)?;
+        let is_thorough = trust == Trust::IfSound;
+        let erasure = if is_thorough || self.summary.removed > 0 {
+            Erasure::Complete
+        } else {
+            Erasure::WhereWorthwhile
+        };
+        merge::reshelve(&mut self, &shelf, erasure)?;
         self.take_in(shelf)?;
         self.manifest.save(folder)?;
         Ok(self)
@@ -143,16 +156,18 @@ fn write(cache: &Path, corpus: &Corpus, trust: Trust, progress: Progress) -> Res
         return Ok(None);
     };
     let folder = cache.join(FOLDER);
-    if let Some(stored) = open(&folder, trust)
-        && let Ok(view) = stored.commit(&folder, corpus, progress)
-    {
-        return Ok(Some(view));
+    match open(&folder, trust).map(|stored| stored.commit(&folder, corpus, trust, progress)) {
+        Some(Ok(view)) => return Ok(Some(view)),
+        // A full disk, for one, is no reason to throw away a sound index.
+        Some(Err(error)) if !block::is_damage(&error) => return Err(error.into()),
+        Some(Err(error)) => tracing::debug!(%error, "building the index again"),
+        None => tracing::debug!("building the index from nothing"),
     }
     ctx_text::file::optional(fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder)))?;
     ctx_text::file::create_private_folder(&folder)?;
     let mut empty = View::default();
     empty.summary.rebuilt = true;
-    Ok(Some(empty.commit(&folder, corpus, progress)?))
+    Ok(Some(empty.commit(&folder, corpus, trust, progress)?))
 }
 
 /// Brings the index up to date, checking every stored byte of it first.

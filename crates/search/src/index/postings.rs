@@ -1,8 +1,8 @@
 //! Where one term occurs in a segment.
 //!
-//! Each occurrence is stored as two numbers: how many passages lie between it and the occurrence
-//! before, and its position among the words of its passage. The two are kept in separate lists,
-//! because only a search for a phrase reads the second.
+//! Each occurrence is stored as two numbers. Its gap is the number of its passage less that of the
+//! occurrence before, and so 0 within one passage. Its position counts the words before it in its
+//! passage. The two are kept in separate lists, because only a search for a phrase reads positions.
 
 use std::io;
 

@@ -113,7 +113,7 @@ impl Rows {
     }
 }
 
-/// A segment that is open for reading, by one thread at a time.
+/// A segment that is open for reading.
 pub(crate) struct Segment {
     storage: Storage,
     contents: Contents,

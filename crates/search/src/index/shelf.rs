@@ -25,7 +25,7 @@ pub(super) struct SegmentFile {
 impl SegmentFile {
     pub fn open(&self, folder: &Path) -> io::Result<Segment> {
         let file = ctx_text::file::open(&folder.join(&self.name))?;
-        Segment::open(Storage::File(file), self.contents)
+        Segment::open(Storage::File(Mutex::new(file)), self.contents)
     }
 }
 
@@ -81,7 +81,7 @@ impl<'a> Shelf<'a> {
         let (name, storage) = match self.folder {
             Some(folder) => {
                 let (name, file) = save(folder, &built.bytes)?;
-                (name, Storage::File(file))
+                (name, Storage::File(Mutex::new(file)))
             }
             None => (String::new(), Storage::Memory(built.bytes)),
         };
