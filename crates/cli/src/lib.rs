@@ -9,6 +9,8 @@ mod logging;
 mod paint;
 mod plans;
 mod progress;
+#[cfg(test)]
+mod rehearsal;
 mod ui;
 mod wrap;
 

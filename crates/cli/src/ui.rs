@@ -271,3 +271,21 @@ impl Ui {
         ));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rehearsal;
+
+    #[test]
+    fn a_panic_exits_with_101_and_shows_no_secret() {
+        let secret = "Zx9Qw3".repeat(6);
+        let ended = rehearsal::in_own_process(|| {
+            super::exit_at_panics();
+            let token = format!("ghp_{secret}");
+            let _ = std::thread::spawn(move || panic!("cannot cut {token}")).join();
+        });
+        assert_eq!(ended.code, Some(101));
+        assert!(ended.stderr.contains("cannot cut"), "{}", ended.stderr);
+        assert!(!ended.stderr.contains(&secret), "{}", ended.stderr);
+    }
+}

@@ -13,7 +13,8 @@ use crate::app::App;
 type Fallback = Box<dyn FnOnce() -> String + Send>;
 
 thread_local! {
-    /// This thread holds the state, so a panic on it must not wait for that.
+    /// Set once this thread has called [`Watch::end`]. It may then hold the lock on the state, so a
+    /// panic on it must exit without taking that lock again.
     static IS_ENDING: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -85,4 +86,37 @@ pub fn record_failure(app: &App, host: &str, cause: &str) {
     tracing::debug!(host, cause, "the hook failed");
     let now = app.now().unwrap_or_else(|_| Timestamp::now());
     app.journal().record_failure(host, now, cause);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::rehearsal;
+
+    #[test]
+    fn a_panic_on_any_thread_prints_the_fallback_and_is_recorded() {
+        let ended = rehearsal::in_own_process(|| {
+            let limit = Instant::now() + Duration::from_secs(600);
+            let watch = Watch::start(&rehearsal::app(), "claude", limit).unwrap();
+            watch.fall_back_on(|| "what was known so far".to_owned());
+            let _ = std::thread::spawn(|| panic!("a cog slipped")).join();
+        });
+        assert_eq!((ended.code, ended.stderr.as_str()), (Some(0), ""));
+        assert!(ended.stdout.ends_with("what was known so far\n"));
+        assert!(ended.hook_failures.contains("a cog slipped"));
+    }
+
+    #[test]
+    fn a_panic_while_the_hook_ends_does_not_hang_it() {
+        let ended = rehearsal::in_own_process(|| {
+            let limit = Instant::now() + Duration::from_secs(600);
+            let watch = Watch::start(&rehearsal::app(), "claude", limit).unwrap();
+            watch.fall_back_on(|| panic!("another cog slipped"));
+            watch.end(Err(anyhow!("a cog slipped")));
+        });
+        assert_eq!((ended.code, ended.stderr.as_str()), (Some(0), ""));
+        assert!(ended.hook_failures.contains("a cog slipped"));
+    }
 }
