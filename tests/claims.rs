@@ -244,7 +244,7 @@ fn an_interrupted_turn_is_not_credited_with_an_earlier_turns_work() {
         .prints("pytest", "1 passed")
         .ends("Priced.");
     let text = readback(&done.user("Paint the ramp."));
-    assert_has(&text, &["did not complete, with no edit recorded"]);
+    assert_has(&text, &["did not complete, with no new edit recorded"]);
 }
 
 #[test]
@@ -308,4 +308,14 @@ fn a_command_in_use_that_never_worked_says_so() {
         &readback(&talk),
         &["`go build ./fares` (failed when it last ran)"],
     );
+}
+
+#[test]
+fn a_command_in_use_is_not_called_failed_once_a_wider_run_has_passed() {
+    let talk = talk()
+        .fails("go test ./fares -run TestCap", "--- FAIL: TestCap (0.00s)")
+        .prints("go test ./...", "ok  \tshop/fares\t0.01s");
+    let readback = readback(&talk);
+    assert_has(&readback, &["`go test ./fares -run TestCap`"]);
+    assert_lacks(&readback, &["failed when it last ran"]);
 }

@@ -16,6 +16,7 @@ mod options;
 mod outline;
 mod plan;
 mod promises;
+mod rules;
 mod runs;
 mod todos;
 pub mod trail;
@@ -36,10 +37,11 @@ pub use crate::mentions::Mentions;
 pub use crate::outline::{FAILING, Outline};
 pub use crate::plan::Plan;
 pub use crate::promises::{Progress, Promise, Promises};
+pub use crate::rules::Rule;
 pub use crate::runs::{CheckRun, Failure, Outcome, Runs, Used};
 pub use crate::todos::{Todo, Todos};
 pub use crate::turn::{End, Turn};
-pub use crate::words::{Answer, Rule, Words};
+pub use crate::words::{Answer, Words};
 
 /// Where and when a fact was recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

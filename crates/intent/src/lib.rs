@@ -167,9 +167,11 @@ pub enum Force {
 pub fn force(sentence: &str) -> Option<Force> {
     let message = Message::as_typed(sentence);
     let says = |list| {
-        message
-            .clauses()
-            .any(|clause| list_matches(list, clause) && !list_matches(List::NoRule, clause))
+        message.clauses().any(|clause| {
+            list_matches(list, clause)
+                && !list_matches(List::NoRule, clause)
+                && list_matches(list, &phrases::blanked(List::Description, clause))
+        })
     };
     [
         (List::Rule, Force::Rule),

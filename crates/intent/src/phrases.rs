@@ -49,6 +49,7 @@ lists! {
     Correction "correction",
     Wish "wish",
     NoRule "no-rule",
+    Description "description",
     Decline "decline",
     NoDecline "no-decline",
     GoOn "go-on",
@@ -212,6 +213,17 @@ fn longest_at(list: List, clause: &[Word], at: usize) -> Option<usize> {
 /// The first phrase of `list` in `clause`.
 pub(crate) fn find(list: List, clause: &[Word]) -> Option<Range<usize>> {
     (0..clause.len()).find_map(|at| Some(at..longest_at(list, clause, at)?))
+}
+
+/// `clause` with the phrases of `list` blanked out, so that no other list matches their words.
+pub(crate) fn blanked(list: List, clause: &[Word]) -> Vec<Word> {
+    let mut words = clause.to_vec();
+    for at in 0..clause.len() {
+        if let Some(end) = longest_at(list, clause, at) {
+            words[at..end].fill(Word::new("_"));
+        }
+    }
+    words
 }
 
 /// Whether `clause` is nothing but phrases of `list`, with assent or politeness between them.

@@ -86,7 +86,7 @@ fn of_open_session(session: &Session) -> Option<String> {
         && !has_committed;
     let also = match state_of_edits(session) {
         _ if !open.is_empty() => format!(", and {open}"),
-        _ if is_untouched => ", with no edit recorded".to_owned(),
+        _ if is_untouched => ", with no new edit recorded".to_owned(),
         Some(state) => format!(", and {state}"),
         None => String::new(),
     };

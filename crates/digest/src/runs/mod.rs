@@ -49,7 +49,7 @@ pub struct Used {
     pub runs: usize,
     /// It is a test, build or lint.
     pub is_check: bool,
-    /// Its last run failed.
+    /// Its last run failed, and no wider run has passed since.
     pub has_failed: bool,
 }
 
@@ -116,6 +116,9 @@ impl Runs {
             Verdict::Failed if run.has_one_suspect() => Outcome::Failed,
             _ => Outcome::Unknown,
         };
+        if outcome == Outcome::Passed {
+            self.clear_covered(check);
+        }
         let text = Clean::new(&command.text).brief(LONGEST_REUSED);
         self.checks.retain(|earlier| match outcome {
             Outcome::Unknown => earlier.said.text != text,
@@ -134,6 +137,18 @@ impl Runs {
             check: check.clone(),
         };
         push_within(&mut self.checks, new, MAX_CHECKS);
+    }
+
+    /// A command no longer counts as having failed once a wider check of its kind has `passed`.
+    fn clear_covered(&mut self, passed: &Check) {
+        let is_covered =
+            |run: &&CheckRun| passed.kind == run.check.kind && passed.covers(&run.check);
+        for run in self.checks.iter().filter(is_covered) {
+            let is_same = |used: &&mut Used| used.said.text == run.said.text;
+            if let Some(used) = self.used.iter_mut().find(is_same) {
+                used.has_failed = false;
+            }
+        }
     }
 
     fn note_use(&mut self, command: &Command, has_failed: bool, mark: Mark) {
