@@ -146,7 +146,9 @@ fn is_description(sentence: &str) -> bool {
             && !BEFORE_A_RULE.contains(&before)
             && is_inflected(after.trim_end_matches(|c: char| !c.is_alphabetic()))
     };
-    words.array_windows().any(describes) && !is_addressed(sentence)
+    // "Make sure that it never fires" is an order by what comes before the verb.
+    let verb = words.array_windows().position(describes);
+    verb.is_some_and(|place| !is_addressed(&words[..=place].join(" ")))
 }
 
 /// Whether `sentence` is in a list that a question leads into, and so is one of several choices.
@@ -423,6 +425,7 @@ mod tests {
         for said in [
             "The cart somehow always shows two totals.",
             "The fare is read but never checked.",
+            "The till always prints this: thank you for your visit.",
             "Check the till. No receipt is printed for a refund.",
             "Can we look for callers that don't pass a zone?",
             "File a ticket so we don't lose track of the cap.",
