@@ -140,9 +140,7 @@ impl Calls {
 
     pub(crate) fn has_changes(&self) -> bool {
         let mut commands = self.open_commands();
-        self.has_edited
-            || commands
-                .any(|(command, _)| !matches!(command.effect, Effect::Look | Effect::Scenery))
+        self.has_edited || commands.any(|(command, _)| !only_looks(&command))
     }
 
     pub(crate) fn is_running_ctx(&self) -> bool {
@@ -152,6 +150,19 @@ impl Calls {
 
     pub(crate) fn forget_open(&mut self) {
         self.open.clear();
+    }
+
+    /// Some hosts make a job of any command that outlasts a short wait. One that only looks, and has
+    /// printed, has given its answer by the end of the turn.
+    pub(crate) fn forget_answered_looks(&mut self) {
+        let is_answered = |call: &Open| match &call.work {
+            Work::Command { line, folder } if !call.printed.trim().is_empty() => {
+                let commands = ctx_shell::parse(line, folder);
+                !commands.is_empty() && commands.iter().all(only_looks)
+            }
+            _ => false,
+        };
+        self.open.retain(|call| !is_answered(call));
     }
 
     pub(crate) fn is_open(&self, id: &str) -> bool {
@@ -237,6 +248,10 @@ impl Calls {
     }
 }
 
+fn only_looks(command: &ctx_shell::Command) -> bool {
+    matches!(command.effect, Effect::Look | Effect::Scenery)
+}
+
 fn work_of(call: &Call, folder: &Clean) -> Work {
     let resolved = |path: &String| Clean::new(&ctx_shell::resolve(folder, path));
     match call.action {
@@ -294,5 +309,16 @@ mod tests {
         let story = story.runs("make lint", "");
         assert_eq!(story.digest.calls.jobs().len(), 1);
         assert_eq!(story.runs("make test", "").digest.calls.jobs(), []);
+    }
+
+    #[test]
+    fn a_look_that_has_printed_is_not_waited_for_after_its_turn() {
+        let jobs_after = |line: &str| {
+            let story = Story::new().user("Go.").starts_job(line);
+            let story = story.job_prints("T-1 open").user("Now add refunds.");
+            story.digest.calls.jobs().len()
+        };
+        assert_eq!(jobs_after("tickets --offline show T-1"), 0);
+        assert_eq!(jobs_after("npm run dev"), 1);
     }
 }

@@ -11,6 +11,8 @@ const MAX_COMMITS: usize = 100;
 const MAX_MILESTONES: usize = 12;
 const MAX_CREATED: usize = 32;
 const MAX_SUBJECT: usize = 200;
+/// The milestone of a rebase, which matters only until its result is pushed.
+const REBASED: &str = "finished a rebase";
 
 /// A commit that the session made and did not undo. Only git can say whether it still stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +36,8 @@ pub struct Commits {
     pub made: Vec<Commit>,
     /// The folder of the last push that went through.
     pub pushed: Option<Said>,
-    /// The latest branches started and pull requests opened or merged, in words and oldest first.
+    /// The latest branches started, rebases finished and pull requests opened or merged, in words
+    /// and oldest first.
     pub milestones: Vec<Said>,
     /// The folders in which the session made a new repository.
     pub created: Vec<Clean>,
@@ -66,6 +69,7 @@ impl Commits {
                 }
                 Effect::Git(git) if has_passed || verdict == Verdict::Unclear => {
                     self.git(git, command, has_passed, run.mark);
+                    self.finish_rebase(git, run);
                 }
                 Effect::OpenPullRequest(title) if verdict != Verdict::Failed => {
                     self.open_pull_request(title.as_deref(), run.output(), run.mark);
@@ -83,6 +87,7 @@ impl Commits {
             Git::Push if has_passed && !self.is_in_new_repository(&command.folder) => {
                 let text = Clean::new(&command.folder);
                 self.pushed = Some(Said { text, mark });
+                self.milestones.retain(|it| it.text.as_str() != REBASED);
             }
             Git::Integrate { rebases: true } | Git::Conclude => self.doubt_ids(),
             Git::ResetBy(count) => self.undo(*count, command),
@@ -104,6 +109,15 @@ impl Commits {
                 self.milestone(&format!("started branch {name}"), mark);
             }
             _ => {}
+        }
+    }
+
+    /// What was pushed before a rebase is no longer what the branch has.
+    fn finish_rebase(&mut self, git: &Git, run: &Run) {
+        let may_rebase = matches!(git, Git::Integrate { .. } | Git::Conclude);
+        if may_rebase && run.output().contains("Successfully rebased") {
+            self.pushed = None;
+            self.milestone(REBASED, run.mark);
         }
     }
 
@@ -216,6 +230,15 @@ mod tests {
             ["B"]
         );
         assert!(subjects(committed().runs("git reset --soft HEAD~1", "")).is_empty());
+    }
+
+    #[test]
+    fn a_finished_rebase_is_a_milestone_that_overtakes_a_push() {
+        let story = committed().runs("git push", "   1a2b3c4..5d6e7f8  main -> main");
+        let story = story.runs("git rebase main", "Successfully rebased and updated");
+        let commits = story.digest.commits;
+        assert_eq!(commits.milestones[0].text.as_str(), "finished a rebase");
+        assert_eq!(commits.pushed, None);
     }
 
     #[test]

@@ -119,6 +119,7 @@ impl Digest {
         self.mentions.in_request(&said);
         self.promises.request(&said, from.is_some());
         self.runs.forget_stale(said.mark);
+        self.calls.forget_answered_looks();
         self.turn.start(said, from, is_substantive);
     }
 

@@ -90,7 +90,8 @@ impl Mentions {
         if text.len() >= MAX_TEXT / 2 {
             return;
         }
-        for url in urls(text) {
+        // A remote's address comes with pasted output of git.
+        for url in urls(text).filter(|url| !url.ends_with(".git")) {
             add(&mut self.urls, text.part(url));
             self.quiet_requests = 0;
         }

@@ -65,6 +65,14 @@ impl Story {
             .step(What::Background { call: id, job })
     }
 
+    pub fn job_prints(self, output: &str) -> Self {
+        self.step(What::Result {
+            call: "job",
+            status: Status::Unknown,
+            output: Lazy(&|_| output.to_owned()),
+        })
+    }
+
     pub fn runs(self, line: &str, output: &str) -> Self {
         self.command(line, Status::Ok, output)
     }

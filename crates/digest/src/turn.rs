@@ -36,6 +36,10 @@ pub struct Turn {
     pub picked: Vec<Said>,
     /// The last request with content, if this one has none.
     pub behind: Option<Said>,
+    /// What the agent concluded in the turn before, which a follow-up is usually about.
+    pub conclusion_before: Option<Said>,
+    /// The call that was interrupted or refused just before the request.
+    pub cut_off_before: Option<Said>,
     /// The agent's last words in this turn.
     pub reply: Option<Said>,
     /// Its last words in this turn that were more than narration.
@@ -68,7 +72,10 @@ impl Turn {
         let is_answer =
             ctx_intent::is_bare(text) || refers_back(text) || !picked.is_empty() || answers_tersely;
         let stands_alone = is_substantive && !is_answer;
+        let has_concluded = before.end == End::Finished && before.finding == before.reply;
         *self = Self {
+            conclusion_before: before.finding.filter(|_| has_concluded && !is_answer),
+            cut_off_before: before.cut_off,
             answered: before.reply.filter(|_| is_answer),
             behind: last_substantive.clone().filter(|_| !stands_alone),
             request: Some(request),

@@ -29,6 +29,8 @@ pub struct Answer {
 pub struct Words {
     /// The first request with content, which may be a slash command.
     pub opening: Option<Said>,
+    /// The opening request led to an edit.
+    pub has_opened_with_work: bool,
     /// The latest requests with content.
     pub recent: Vec<Said>,
     /// The latest requests that led to the first edit of a file. The work turned at these.
@@ -86,6 +88,8 @@ impl Words {
         let Some(request) = self.recent.last() else {
             return;
         };
+        let opening = self.opening.as_ref();
+        self.has_opened_with_work |= opening.is_some_and(|it| it.mark == request.mark);
         if self.turning_points.last() != Some(request) {
             push_within(
                 &mut self.turning_points,

@@ -75,18 +75,13 @@ impl Readback {
 /// `None` if its turn ended and left nothing open.
 fn of_open_session(session: &Session) -> Option<String> {
     let open = open_work(session).join(", ");
-    let has_edited = session
-        .files_edited
-        .iter()
-        .any(|edit| edit.is_of_last_turn && !edit.is_aside);
-    let has_committed = session.commits.iter().any(|commit| commit.is_of_last_turn);
     let is_untouched = session.turn.state != State::Finished
         && session.channel.is_none()
-        && !has_edited
-        && !has_committed;
+        && !session.has_new_changes();
     let also = match state_of_edits(session) {
         _ if !open.is_empty() => format!(", and {open}"),
-        _ if is_untouched => ", with no new edit recorded".to_owned(),
+        Some(state) if is_untouched => format!(", with no new edit recorded. Before that, {state}"),
+        None if is_untouched => ", with no new edit recorded".to_owned(),
         Some(state) => format!(", and {state}"),
         None => String::new(),
     };

@@ -105,6 +105,10 @@ const GIT_LOOKS: &[&str] = &[
 const FORGE_LOOKS: &[&str] = &[
     "view", "list", "diff", "checks", "status", "watch", "search",
 ];
+/// Subcommands with which any program only looks.
+const LOOKING_VERBS: &[&str] = &[
+    "version", "help", "doc", "env", "list", "ls", "tasks", "show", "wait",
+];
 /// With one of these, a command does not do what it names.
 const REHEARSALS: &[&str] = &[
     "--dry-run",
@@ -142,11 +146,8 @@ pub(crate) fn of(words: &[String], input: Option<&str>, folder: &str, writes: bo
         ["gh" | "glab", "pr" | "mr", "merge", ..] => Effect::MergePullRequest,
         ["gh" | "glab", _, verb, ..] if FORGE_LOOKS.contains(&verb) => Effect::Look,
         ["gh", "api" | "search", ..] | ["curl" | "wget", ..] if !sends_data(&words) => Effect::Look,
-        [
-            _,
-            "version" | "help" | "doc" | "env" | "list" | "ls" | "tasks" | "show" | "wait",
-            ..,
-        ] => Effect::Look,
+        [_, verb, ..] if LOOKING_VERBS.contains(&verb) => Effect::Look,
+        [_, switch, "show" | "list", ..] if switch.starts_with("--") => Effect::Look,
         _ => Check::of(&words, folder).map_or(Effect::Other, Effect::Check),
     }
 }

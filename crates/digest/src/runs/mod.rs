@@ -140,12 +140,15 @@ impl Runs {
     }
 
     /// A command no longer counts as having failed once a wider check of its kind has `passed`.
+    /// If it ran only that once, nothing shows that it works, and it is not in use.
     fn clear_covered(&mut self, passed: &Check) {
         let is_covered =
             |run: &&CheckRun| passed.kind == run.check.kind && passed.covers(&run.check);
         for run in self.checks.iter().filter(is_covered) {
-            let is_same = |used: &&mut Used| used.said.text == run.said.text;
-            if let Some(used) = self.used.iter_mut().find(is_same) {
+            let is_same = |used: &Used| used.said.text == run.said.text;
+            self.used
+                .retain(|used| !(is_same(used) && used.has_failed && used.runs == 1));
+            if let Some(used) = self.used.iter_mut().find(|used| is_same(used)) {
                 used.has_failed = false;
             }
         }

@@ -5,7 +5,7 @@ use ctx_text::{Clean, brief};
 
 use super::{Renderer, by_place, cite};
 use crate::layout::Need;
-use crate::session::{Finding, Session, State};
+use crate::session::{Finding, Quote, Session, State};
 
 /// A sub-agent's report is given for this many requests after it came.
 const REPORT_TURNS: usize = 1;
@@ -28,7 +28,7 @@ impl Renderer<'_> {
             .findings
             .iter()
             .filter(|finding| finding.quote.age <= oldest)
-            .filter(|finding| is_open || !was_acted_on(finding, session));
+            .filter(|it| (is_open && it.quote.age == 0) || !was_acted_on(it, session));
         for (place, finding) in recent.enumerate() {
             let (task, report) = (finding.task.brief(80), &finding.quote);
             let form = |max| {
@@ -47,7 +47,21 @@ impl Renderer<'_> {
             self.page
                 .forms([(need, form(240)), (Need::Spare, form(longest))]);
         }
+        self.conclusion_before(session);
         self.last_words(session);
+    }
+
+    /// Until a turn has found or changed something, the work stands where the turn before left it.
+    fn conclusion_before(&mut self, session: &Session) {
+        let turn = &session.turn;
+        let is_fresh =
+            turn.state != State::Finished && turn.account.is_none() && !session.has_new_changes();
+        let Some(reply) = turn.conclusion_before.as_ref().filter(|_| is_fresh) else {
+            return;
+        };
+        let form = |max| quoted("Before the last request", reply, max);
+        self.page
+            .forms([(Need::Low, form(300)), (Need::Spare, form(700))]);
     }
 
     /// After a turn that changed nothing, the reply is all that the turn produced. Any other reply
@@ -75,14 +89,12 @@ impl Renderer<'_> {
         } else {
             "Earlier in this turn"
         };
-        let has_changed = session.files_edited.iter().any(|edit| edit.is_of_last_turn)
-            || session.commits.iter().any(|commit| commit.is_of_last_turn);
-        let text = prose(&reply.text);
-        let form = |max| {
-            let shown = ctx_text::one_line(&text.ends(max));
-            format!("{label}{}:\n> {shown}", reply.cite())
+        let form = |max| quoted(label, reply, max);
+        let longest = if session.has_new_changes() {
+            500
+        } else {
+            1_000
         };
-        let longest = if has_changed { 500 } else { 1_000 };
         self.page
             .forms([(Need::Medium, form(300)), (Need::Spare, form(longest))]);
     }
@@ -110,22 +122,26 @@ impl Renderer<'_> {
             0 => String::new(),
             age => format!(", {} ago", ctx_text::count(age, "request")),
         };
-        let heading =
-            format!("### Summary at the last compaction{since} (model-written, not checked)");
-        self.page.section(heading, "summary");
-        // What was pending several requests ago is not any more, but what the work is about still holds.
-        let [whole, open] = parts_of(&summary.text);
-        let text = prose(if summary.age <= SUMMARY_TURNS {
-            &open
+        let mut edits = session.files_edited.iter();
+        let is_overtaken =
+            summary.age == 0 && edits.any(|edit| !edit.is_aside && edit.line > summary.line);
+        let edited = if is_overtaken {
+            ", with edits since"
         } else {
-            &whole
-        });
-        let form = |max| format!("> {}{}", text.start(max), cite(summary.line));
-        let longest = if summary.age <= SUMMARY_TURNS {
-            1_600
-        } else {
-            700
+            ""
         };
+        let heading = format!(
+            "### Summary at the last compaction{since}{edited} (model-written, not checked)"
+        );
+        self.page.section(heading, "summary");
+        // What was pending before another request is not any more, but what the work is about still holds.
+        let [whole, open] = parts_of(&summary.text);
+        let (text, longest) = if session.has_moved_on(summary.line, summary.age) {
+            (prose(&whole), 700)
+        } else {
+            (prose(&open), 1_600)
+        };
+        let form = |max| format!("> {}{}", text.start(max), cite(summary.line));
         self.page.forms([
             (Need::Medium, form(400)),
             (Need::Low, form(700)),
@@ -186,6 +202,12 @@ impl Renderer<'_> {
     }
 }
 
+/// The two ends of a reply, as one quoted paragraph under its label.
+fn quoted(label: &str, reply: &Quote, max: usize) -> String {
+    let shown = ctx_text::one_line(&prose(&reply.text).ends(max));
+    format!("{label}{}:\n> {shown}", reply.cite())
+}
+
 /// A report from its first heading on, if only a few sentences lead up to that.
 fn without_preamble(report: &Clean) -> Clean {
     const LONGEST_PREAMBLE: usize = 300;
@@ -209,7 +231,7 @@ fn without_preamble(report: &Clean) -> Clean {
 /// Whether files were edited after a sub-agent's report, so that what it found may be mended.
 fn was_acted_on(finding: &Finding, session: &Session) -> bool {
     let mut edits = session.files_edited.iter();
-    edits.any(|edit| edit.line > finding.quote.line)
+    edits.any(|edit| !edit.is_aside && edit.line > finding.quote.line)
 }
 
 /// `text` as one paragraph, without its blocks of code and its rules. Text that is only code stays.

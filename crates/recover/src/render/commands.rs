@@ -6,21 +6,19 @@ use ctx_digest::Outcome;
 
 use super::{Renderer, cite, command, edits_since};
 use crate::layout::Need;
-use crate::session::{Check, InUse, Session};
+use crate::session::{Check, Failure, InUse, Session};
 
 /// This many passing checks get their time and their later edits.
 const MAX_PASSES: usize = 3;
 const MAX_COMMANDS: usize = 12;
+/// A command that is no check is in use for this many requests after it last ran.
+const COMMAND_TURNS: usize = 4;
 
 impl Renderer<'_> {
     pub(super) fn commands(&mut self) {
         let Some(session) = self.session else { return };
         self.page.section("### Commands in use", "command");
-        let passes = session
-            .checks
-            .iter()
-            .filter(|check| check.status == Outcome::Passed && !check.is_formatter);
-        let passes: Vec<_> = passes.take(MAX_PASSES).collect();
+        let passes = telling_passes(session);
         for check in &passes {
             let at = check
                 .at
@@ -63,16 +61,32 @@ impl Renderer<'_> {
     }
 }
 
+/// The latest checks that passed. That a few tests passed before later edits says nothing once
+/// others have passed after them.
+fn telling_passes(session: &Session) -> Vec<&Check> {
+    let has_passed = |check: &&Check| check.status == Outcome::Passed && !check.is_formatter;
+    let passes = session.checks.iter().filter(has_passed);
+    let is_tested = passes.clone().any(|it| it.is_test && !it.edited_since);
+    let is_overtaken = |check: &Check| is_tested && check.is_filtered && check.edited_since;
+    let telling = passes.filter(|check| !is_overtaken(check));
+    telling.take(MAX_PASSES).collect()
+}
+
 /// The commands that no other line shows, the likeliest to be needed again first.
 fn likeliest_again<'a>(session: &'a Session, passes: &[&Check]) -> Vec<&'a InUse> {
     let is_shown = |used: &InUse| {
-        let is_failing = |failure: &crate::session::Failure| failure.command == used.command;
+        let is_failing = |failure: &Failure| {
+            failure.command == used.command || failure.step.as_ref() == Some(&used.command)
+        };
         passes.iter().any(|check| check.command == used.command)
             || session.failing.iter().any(is_failing)
     };
     // A command that ran once, some requests ago, was for that occasion.
     let is_in_use = |used: &InUse| {
         if used.command.ends_with("--help") || used.command.ends_with("--version") {
+            return false;
+        }
+        if !used.is_check && used.age > COMMAND_TURNS {
             return false;
         }
         let is_one_off = used.command.contains(['"', '\'']);

@@ -26,7 +26,7 @@ impl Renderer<'_> {
         let goal = session
             .goal
             .as_ref()
-            .filter(|goal| !is_quoted_above(session, goal));
+            .filter(|goal| !is_quoted_above(session, goal) && !was_only_an_opener(goal, session));
         // The request that stands for a plan says no more than the plan's own line.
         let stands_for_plan = |quote: &Quote| {
             let plan = session.plan.as_ref();
@@ -35,7 +35,7 @@ impl Renderer<'_> {
         if let Some(goal) = goal.filter(|goal| !stands_for_plan(goal)) {
             let form = |max| {
                 let (text, line) = (goal.text.brief(max), goal.cite());
-                if session.has_standing_goal || !has_moved_on(session, goal.line, goal.age) {
+                if session.has_standing_goal || !session.has_moved_on(goal.line, goal.age) {
                     return format!("> {text}{line}");
                 }
                 format!(
@@ -44,11 +44,15 @@ impl Renderer<'_> {
                 )
             };
 
-            self.page
-                .forms([(Need::High, form(240)), (Need::Low, form(500))]);
+            // A rule that is quoted here gets no line of its own.
+            let (short, long) = (form(240), form(500));
+            let mut rules = session.earlier.iter().filter(|it| it.kind == Role::Rule);
+            let has_rule = rules.any(|rule| long.contains(rule.quote.text.as_str()));
+            let need = if has_rule { Need::High } else { Need::Low };
+            self.page.forms([(Need::High, short), (need, long)]);
         }
         if let Some(plan) = &session.plan {
-            self.plan(plan, has_moved_on(session, plan.line, plan.age));
+            self.plan(plan, session.has_moved_on(plan.line, plan.age));
         }
 
         let mut requests = telling_requests(session);
@@ -186,13 +190,6 @@ impl Renderer<'_> {
     }
 }
 
-/// Whether the user has asked for something else since `line`, which was `age` requests ago. A bare
-/// "yes" or "go on" only carries the request before it on.
-fn has_moved_on(session: &Session, line: Option<usize>, age: usize) -> bool {
-    let behind = session.turn.request_behind.as_ref();
-    age > 0 && behind.is_none_or(|behind| behind.line > line)
-}
-
 /// The earlier requests that say what the work is about: the first, those at which it turned, and
 /// the latest. In a session that edits nothing, the one before that stands in for the turns.
 fn telling_requests(session: &Session) -> Vec<&Excerpt> {
@@ -208,7 +205,7 @@ fn telling_requests(session: &Session) -> Vec<&Excerpt> {
     let (mut turns, mut recent) = (0, 0);
     requests.reverse();
     requests.retain(|request| {
-        if is_mostly_a_rule(request, session) {
+        if is_mostly_a_rule(request, session) || is_said_again(&request.quote, session) {
             return false;
         }
         let is_telling = says_what_it_is_about(&request.quote) || session.channel.is_some();
@@ -216,11 +213,10 @@ fn telling_requests(session: &Session) -> Vec<&Excerpt> {
             return false;
         }
         recent += 1;
-        turns += usize::from(request.is_turning_point);
-        let is_recent_turn = request.is_turning_point
-            && turns <= TURNING_POINTS
-            && !was_only_asked(&request.quote)
-            && !was_committed(&request.quote, session);
+        let is_turn = request.is_turning_point && !is_question(&request.quote.text);
+        turns += usize::from(is_turn);
+        let is_recent_turn =
+            is_turn && turns <= TURNING_POINTS && !was_committed(&request.quote, session);
         let is_latest =
             recent <= latest && (request.quote.age <= LATEST_TURNS || session.channel.is_some());
         request.is_opening || is_latest || is_recent_turn
@@ -243,9 +239,50 @@ fn says_what_it_is_about(request: &Quote) -> bool {
     !is_pasted && ctx_intent::key_terms(start).len() >= FEWEST_KEY_WORDS
 }
 
-/// Whether `request` is a short question from long ago, which has had its answer.
-fn was_only_asked(request: &Quote) -> bool {
-    request.age > LATEST_TURNS && request.text.len() < SELF_EXPLAINING && request.text.contains('?')
+/// Whether a request only wants to know something, unlike "can you add refunds?".
+fn is_question(request: &str) -> bool {
+    const LONGEST: usize = 300;
+    const FOR_WORK: &[&str] = &[
+        "can you",
+        "can we",
+        "could you",
+        "could we",
+        "let's",
+        "please",
+    ];
+    const FOR_KNOWLEDGE: &[&str] = &["you tell me", "you explain"];
+    let lower = request.to_lowercase();
+    let has = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+    let asks = has(FOR_KNOWLEDGE) || (lower.trim_end().ends_with('?') && !has(FOR_WORK));
+    asks && request.len() <= LONGEST
+}
+
+/// Whether a session opened with a question, had its answer, and has since worked on something else.
+fn was_only_an_opener(goal: &Quote, session: &Session) -> bool {
+    let has_worked = session.files_edited.iter().any(|edit| !edit.is_aside);
+    // "Why is the build slow?" names the fault that the later work is on.
+    let asks_for_a_cause = goal.text.to_lowercase().contains("why");
+    has_worked
+        && !session.has_standing_goal
+        && !session.has_opened_with_work
+        && goal.age > LATEST_TURNS
+        && is_question(&goal.text)
+        && !asks_for_a_cause
+}
+
+/// Whether the last request has two thirds of the key words of a short earlier one.
+fn is_said_again(request: &Quote, session: &Session) -> bool {
+    let is_short = |text: &str| text.len() < SELF_EXPLAINING;
+    let last = session.turn.last_request.as_ref();
+    let Some(last) = last.filter(|last| is_short(&last.text) && is_short(&request.text)) else {
+        return false;
+    };
+    let (earlier, later) = (
+        ctx_intent::key_terms(&request.text),
+        ctx_intent::key_terms(&last.text),
+    );
+    let shared = earlier.iter().filter(|term| later.contains(term)).count();
+    session.channel.is_none() && 3 * shared >= 2 * earlier.len()
 }
 
 /// Whether a commit of an earlier turn has wrapped up the work that `request` asked for.

@@ -7,7 +7,7 @@ use crate::git::MAX_COMMITS;
 use crate::layout::Need;
 use crate::repository::Repository;
 use crate::roots::Place;
-use crate::session::{Edit, FileState, Made, Session, State};
+use crate::session::{Edit, FileState, Made, Opened, Session, State};
 
 /// This many of the session's latest commits get a line.
 const SHOWN_COMMITS: usize = 4;
@@ -246,18 +246,14 @@ impl Renderer<'_> {
     /// What was read for edits that are finished, or for a much earlier request, is not needed again.
     fn lately_read(&mut self, session: &Session) {
         const READ_TURNS: usize = 3;
-        let has_changed = session
-            .files_edited
-            .iter()
-            .any(|edit| edit.is_of_last_turn && !edit.is_aside)
-            || session.commits.iter().any(|commit| commit.is_of_last_turn);
-        if session.turn.state == State::Finished && has_changed && session.todos.is_empty() {
+        let is_at_rest = session.turn.state == State::Finished && session.todos.is_empty();
+        let last_edit = session.files_edited.iter().find(|edit| !edit.is_aside);
+        let was_used = |file: &Opened| last_edit.is_some_and(|edit| edit.line > file.line);
+        if is_at_rest && session.has_new_changes() {
             return;
         }
-        let recent = session
-            .files_read
-            .iter()
-            .filter(|file| file.age <= READ_TURNS);
+        let files = session.files_read.iter();
+        let recent = files.filter(|file| file.age <= READ_TURNS && !(is_at_rest && was_used(file)));
         let paths: Vec<_> = recent.map(|file| file.path.as_str()).collect();
         if !paths.is_empty() {
             let form = |limit: usize| {

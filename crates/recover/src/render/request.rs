@@ -57,6 +57,11 @@ impl Renderer<'_> {
             self.page
                 .forms([(Need::High, form(240)), (Need::Low, form(420))]);
         }
+        if let Some(call) = &turn.stopped_before {
+            let (text, line) = (command(&call.text, 120), call.cite());
+            let line = format!("It came after {text} was stopped or refused{line}");
+            self.page.line(Need::High, line);
+        }
         if let Some(behind) = &turn.request_behind {
             let form = |max| {
                 format!(
@@ -70,7 +75,7 @@ impl Renderer<'_> {
         }
 
         let deeds = deeds(session);
-        if !deeds.is_empty() && (is_alone || has_earlier_work(session)) {
+        if !deeds.is_empty() && (is_alone || has_old_and_new_edits(session)) {
             self.page
                 .line(Need::High, format!("Since then: {}.", deeds.join("; ")));
         }
@@ -115,12 +120,11 @@ impl Renderer<'_> {
     }
 }
 
-/// Whether some of the session's edits or commits came before the last request. If none did, the
-/// later sections already say what the agent has done since.
-fn has_earlier_work(session: &Session) -> bool {
-    let mut edits = session.files_edited.iter();
-    edits.any(|edit| !edit.is_of_last_turn && !edit.is_aside)
-        || session.commits.iter().any(|commit| !commit.is_of_last_turn)
+/// Whether files were edited both before and after the last request. Otherwise the later sections
+/// already say what the agent has done since.
+fn has_old_and_new_edits(session: &Session) -> bool {
+    let mut edits = session.files_edited.iter().filter(|edit| !edit.is_aside);
+    edits.clone().any(|edit| edit.is_of_last_turn) && edits.any(|edit| !edit.is_of_last_turn)
 }
 
 /// What the agent has done since the last request.

@@ -71,7 +71,7 @@ impl Evidence<'_> {
     }
 
     /// The branches, pull requests and the last push, oldest first. A push counts only while no
-    /// later commit, and nothing that git knows, has overtaken it.
+    /// later commit, no failing push, and nothing that git knows, has overtaken it.
     pub(super) fn milestones(&self, made: &[Made], locator: &Locator) -> Vec<Quote> {
         let commits = &self.digest.commits;
         let mut all = commits.milestones.clone();
@@ -88,6 +88,7 @@ impl Evidence<'_> {
         if let Some(ctx_digest::Said { text: folder, mark }) = commits.pushed.clone()
             && (is_of_its_work(&folder) || !locator.is_placed)
             && mark.order >= last_commit
+            && !self.digest.runs.failures().any(|it| it.is_push())
             && self.git.and_then(|git| git.unpushed).unwrap_or(0) == 0
         {
             let text = Clean::new("pushed");

@@ -148,6 +148,9 @@ pub(crate) struct Session {
     /// So many files were edited that the oldest are not listed.
     #[serde(skip)]
     pub has_unlisted_edits: bool,
+    /// The opening request led to an edit.
+    #[serde(skip)]
+    pub has_opened_with_work: bool,
     #[serde(skip)]
     pub agent_name: &'static str,
     /// The command that shows all of it.
@@ -326,6 +329,7 @@ impl Session {
             rivals: choice.others.iter().map(rival).collect(),
             continues: choice.continues.clone(),
             has_standing_goal: digest.goal.is_some(),
+            has_opened_with_work: digest.words.has_opened_with_work,
             has_unlisted_edits: digest.files.has_unlisted_edits(),
             place: choice.place.clone(),
             is_own: choice.is_own,
@@ -338,6 +342,20 @@ impl Session {
 
     pub fn short_id(&self) -> String {
         ctx_text::brief(ctx_event::short_id(&self.id), 60)
+    }
+
+    /// Whether the user has asked for something else since `line`, which was `age` requests ago. A
+    /// bare "yes" or "go on" only carries the request before it on.
+    pub fn has_moved_on(&self, line: Option<usize>, age: usize) -> bool {
+        let behind = self.turn.request_behind.as_ref();
+        age > 0 && behind.is_none_or(|behind| behind.line > line)
+    }
+
+    /// Whether a file of the work was edited, or a commit made, since the last request.
+    pub fn has_new_changes(&self) -> bool {
+        let mut edits = self.files_edited.iter();
+        edits.any(|edit| edit.is_of_last_turn && !edit.is_aside)
+            || self.commits.iter().any(|commit| commit.is_of_last_turn)
     }
 
     pub fn broken_promises(&self) -> impl DoubleEndedIterator<Item = &Promise> {

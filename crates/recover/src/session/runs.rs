@@ -41,6 +41,9 @@ pub(crate) struct Check {
     /// It runs tests, and so says more of the work than a build or a lint does.
     #[serde(skip)]
     pub is_test: bool,
+    /// It ran only some tests, by their names.
+    #[serde(skip)]
+    pub is_filtered: bool,
     /// It ran after the last request.
     #[serde(skip)]
     pub is_of_last_turn: bool,
@@ -137,6 +140,7 @@ impl Evidence<'_> {
                 line: self.line(mark),
                 is_formatter: run.check.kind == ctx_shell::CheckKind::Format,
                 is_test: run.check.kind == ctx_shell::CheckKind::Test,
+                is_filtered: run.check.is_filtered(),
                 is_of_last_turn: mark.turn == self.digest.requests,
             }
         };

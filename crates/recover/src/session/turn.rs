@@ -65,6 +65,12 @@ pub(crate) struct Turn {
     /// The reply that ended the turn, or else the last one that was more than narration.
     #[serde(skip)]
     pub account: Option<Quote>,
+    /// What the agent concluded in the turn before.
+    #[serde(skip)]
+    pub conclusion_before: Option<Quote>,
+    /// The call that was interrupted or refused just before the last request.
+    #[serde(skip)]
+    pub stopped_before: Option<Quote>,
     /// What the agent had said before a bare "yes".
     pub answered: Option<Quote>,
     /// The agent's options that the last request picks.
@@ -120,6 +126,8 @@ impl Evidence<'_> {
             },
             last_reply: turn.reply.as_ref().map(|said| self.quote(said)),
             account: account.map(|said| self.quote(said)),
+            conclusion_before: turn.conclusion_before.as_ref().map(|it| self.quote(it)),
+            stopped_before: turn.cut_off_before.as_ref().map(|it| self.quote(it)),
             answered: turn.answered.as_ref().map(|said| self.quote(said)),
             options: turn.picked.iter().map(|said| self.quote(said)).collect(),
             request_behind: turn.behind.as_ref().map(|said| self.quote(said)),
