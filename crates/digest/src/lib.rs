@@ -50,7 +50,9 @@ pub struct Mark {
     pub order: u64,
     /// The number of the request whose turn it was in, from 1.
     pub turn: usize,
-    /// The time of its record, if the format has times.
+    /// The time of its record, if the format has times. A number is far quicker to save and load
+    /// than a date.
+    #[serde(with = "jiff::fmt::serde::timestamp::nanosecond::optional")]
     pub at: Option<Timestamp>,
     line: usize,
 }
@@ -210,4 +212,5 @@ pub fn prepare() {
     // The folding thread builds the gate meanwhile, and meets a request before any command.
     ctx_intent::prepare();
     ctx_shell::parse(&Clean::new("make && make test"), "");
+    ctx_text::prepare_for_much();
 }

@@ -28,7 +28,7 @@ pub struct Commit {
 impl Repo {
     /// Up to `limit` commits of this branch made at or after `since`, newest first, with their files.
     pub fn commits_after(&self, since: Timestamp, limit: usize) -> Result<Vec<Commit>> {
-        let git = self.git();
+        let git = self.glance();
         let Some(head) = git.head().map_err(failed)?.id() else {
             return Ok(Vec::new());
         };
@@ -62,7 +62,7 @@ impl Repo {
 
     /// Up to `limit` commits that HEAD has and `base` lacks, newest first; `None` if there is no such commit.
     pub fn commits_since(&self, base: &str, limit: usize) -> Result<Option<Vec<Commit>>> {
-        let git = self.git();
+        let git = self.glance();
         let (Some(base), Ok(head)) = (resolve(&git, base), git.head_id()) else {
             return Ok(None);
         };
@@ -83,14 +83,14 @@ impl Repo {
 
     /// Whether HEAD's history holds the commit `id`; `None` if the repository has no such commit.
     pub fn contains(&self, id: &str) -> Option<bool> {
-        let git = self.git();
+        let git = self.glance();
         let (id, head) = (resolve(&git, id)?, git.head_id().ok()?);
         Some(id == head || git.is_ancestor(id, head).ok()?)
     }
 
     /// Whether there is a local branch of this name.
     pub fn has_branch(&self, name: &str) -> bool {
-        self.git()
+        self.glance()
             .find_reference(&format!("refs/heads/{name}"))
             .is_ok()
     }
@@ -135,7 +135,7 @@ impl Repo {
 
     /// When the checked-out branch was started here, if its log says so. One taken from a remote is older than its log.
     pub fn branch_started(&self) -> Option<Timestamp> {
-        let git = self.git();
+        let git = self.glance();
         let branch = git.head_ref().ok()??;
         let mut log = branch.log_iter();
         let first = log.all().ok()??.next()?.ok()?;
@@ -148,7 +148,7 @@ impl Repo {
 
     /// How many commits (up to `limit`) the branch has that its upstream lacks; `None` without an upstream.
     pub fn unpushed(&self, limit: usize) -> Option<usize> {
-        let git = self.git();
+        let git = self.glance();
         let branch = git.head_name().ok()??;
         let tracked = git
             .branch_remote_tracking_ref_name(branch.as_ref(), gix::remote::Direction::Fetch)
@@ -162,6 +162,7 @@ impl Repo {
             .ok()?
             .try_id()?
             .to_string();
+        drop(git);
         Some(self.commits_since(&upstream, limit).ok()??.len())
     }
 }

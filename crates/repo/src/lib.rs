@@ -14,6 +14,7 @@ mod status;
 mod worktree;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use gix::bstr::ByteSlice;
 pub use history::Commit;
@@ -37,6 +38,8 @@ fn failed(error: impl std::fmt::Display) -> Error {
 /// One worktree of a repository.
 pub struct Repo {
     git: gix::ThreadSafeRepository,
+    /// Each new handle fills a decompressor's buffers, so short questions share this one.
+    shared: Mutex<gix::Repository>,
     root: PathBuf,
 }
 
@@ -78,14 +81,22 @@ impl Repo {
         // Like git, this does not check the index's own checksum, which takes longer than reading it.
         let overrides = ["index.skipHash=true"];
         let options = gix::open::Options::default().config_overrides(overrides);
+        let git = gix::ThreadSafeRepository::open_opts(root, options).map_err(failed)?;
         Ok(Self {
-            git: gix::open_opts(root, options).map_err(failed)?.into_sync(),
+            shared: Mutex::new(git.to_thread_local()),
+            git,
             root: root.to_owned(),
         })
     }
 
+    /// A handle of its own, for work that takes long or calls other methods.
     fn git(&self) -> gix::Repository {
         self.git.to_thread_local()
+    }
+
+    /// The shared handle. No other method may be called while it is held.
+    fn glance(&self) -> MutexGuard<'_, gix::Repository> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The top folder of this worktree.
@@ -95,7 +106,7 @@ impl Repo {
 
     /// What is checked out. During a rebase, the branch is the one being rebased.
     pub fn head(&self) -> Result<Head> {
-        let git = self.git();
+        let git = self.glance();
         let head =
             git.head()
                 .map_err(|error| match git.common_dir().join("reftable").is_dir() {
@@ -129,7 +140,7 @@ impl Repo {
     /// The merge, rebase or similar that is waiting to be finished.
     pub fn operation(&self) -> Option<&'static str> {
         use gix::state::InProgress::*;
-        Some(match self.git().state()? {
+        Some(match self.glance().state()? {
             Rebase | RebaseInteractive | ApplyMailboxRebase => "rebase",
             Merge => "merge",
             CherryPick | CherryPickSequence => "cherry-pick",
@@ -142,7 +153,7 @@ impl Repo {
     /// `owner/name` of the remote `origin`, without its host or credentials.
     pub fn remote_name(&self) -> Option<String> {
         let url = self
-            .git()
+            .glance()
             .config_snapshot()
             .string("remote.origin.url")?
             .to_string();
@@ -156,7 +167,7 @@ impl Repo {
 
     /// The roots of the repository's other worktrees.
     pub fn other_worktrees(&self) -> Vec<PathBuf> {
-        let git = self.git();
+        let git = self.glance();
         let common = git.common_dir().canonicalize().ok();
         let main = common
             .as_deref()
@@ -177,7 +188,7 @@ impl Repo {
 
     /// The folder that git runs hooks from, which `core.hooksPath` may move.
     pub fn hooks_folder(&self) -> Result<PathBuf> {
-        let git = self.git();
+        let git = self.glance();
         let configured = git
             .config_snapshot()
             .trusted_path("core.hooksPath")
@@ -195,7 +206,7 @@ impl Repo {
     /// Whether that folder is set in the user's or the system's settings, and is the same for every
     /// repository.
     pub fn has_global_hooks(&self) -> bool {
-        let git = self.git();
+        let git = self.glance();
         let settings = git.config_snapshot();
         let is_own = |section: &gix::config::file::Metadata| {
             section.source.kind() == gix::config::source::Kind::Repository

@@ -1,6 +1,7 @@
 //! The commands that a session works with, and how its checks last ended.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use ctx_digest::Outcome;
 
@@ -33,8 +34,9 @@ impl Renderer<'_> {
             self.page.line(Need::High, line);
         }
 
-        let mut others = likeliest_again(session, &passes);
-        others.retain(|used| !self.page.has(&command(&used.command, 200), Need::Urgent));
+        let is_new = |used: &&InUse| !self.page.has(&command(&used.command, 200), Need::Urgent);
+        let others = likeliest_again(session, &passes).into_iter().filter(is_new);
+        let others: Vec<_> = others.take(MAX_COMMANDS).collect();
         if !others.is_empty() {
             let form = |limit: usize| {
                 let shown = others.iter().take(limit).map(|used| {
@@ -100,18 +102,20 @@ fn likeliest_again<'a>(session: &'a Session, passes: &[&Check]) -> Vec<&'a InUse
         Reverse(habit as isize - *recency as isize - used.command.len() as isize / 16)
     });
 
-    let mut kept: Vec<&InUse> = Vec::new();
+    let mut kept = Vec::new();
+    let mut variants = BTreeMap::new();
     for (_, used) in commands {
-        let variants = kept.iter().filter(|known| is_variant(known, used)).count();
-        if used.is_check || (used.runs > 1 && variants < 3) || variants == 0 {
+        let known = variants.entry(without_details(&used.command)).or_insert(0);
+        if used.is_check || (used.runs > 1 && *known < 3) || *known == 0 {
             kept.push(used);
+            *known += 1;
         }
     }
     kept
 }
 
-/// Whether two commands have the same program and subcommand, and so differ only in their details.
-fn is_variant(one: &InUse, other: &InUse) -> bool {
-    let (one, other) = (one.command.split(' '), other.command.split(' '));
-    one.take(2).eq(other.take(2))
+/// The program and subcommand, which the variants of a command share.
+fn without_details(command: &str) -> &str {
+    let end = command.match_indices(' ').nth(1);
+    end.map_or(command, |(end, _)| &command[..end])
 }

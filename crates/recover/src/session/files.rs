@@ -60,7 +60,13 @@ pub(crate) struct Opened {
 
 /// `path`, which was given in `folder`, from `root` if it is within it.
 pub(crate) fn from_root(path: &str, folder: &Path, root: &Path) -> String {
-    let mut full = PathBuf::from(ctx_shell::resolve(&folder.to_string_lossy(), path));
+    let full = ctx_shell::resolve(&folder.to_string_lossy(), path);
+    // Most paths start with the root as it is spelled, and need not be taken apart.
+    let below = root.to_str().filter(|root| !root.is_empty());
+    if let Some(inside) = below.and_then(|root| full.strip_prefix(root)?.strip_prefix('/')) {
+        return inside.to_owned();
+    }
+    let mut full = PathBuf::from(full);
     // The agent may have reached the project through a link.
     if !full.starts_with(root)
         && let (Ok(inside), Ok(real)) = (full.strip_prefix(folder), folder.canonicalize())

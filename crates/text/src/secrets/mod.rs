@@ -2,8 +2,9 @@
 //!
 //! There are three ways to be one: a provider's prefix (`tokens`), a random value near the name of a
 //! secret (`nearby`), and a known syntax (`kinds`). Compiling every pattern would cost more than the rest of a
-//! readback, so one literal scan picks the kinds that could be present and only those are compiled.
+//! readback, so one literal scan (`clues`) picks the kinds that could be present and only those are compiled.
 
+pub(crate) mod clues;
 mod keys;
 mod kinds;
 mod nearby;
@@ -13,9 +14,8 @@ mod values;
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::{Regex, RegexBuilder};
 
 use self::kinds::KINDS;
@@ -33,44 +33,6 @@ pub struct Secret {
 }
 
 const SHORTEST_TOKEN: usize = 13;
-const LONG_WORD: usize = 59;
-
-/// The kinds whose clue occurs in `text`, as a bit set.
-fn suspects(text: &str) -> u32 {
-    static CLUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
-        let (clues, kinds): (Vec<&str>, _) = KINDS
-            .iter()
-            .enumerate()
-            .flat_map(|(n, kind)| kind.clues.iter().map(move |clue| (*clue, n)))
-            .unzip();
-        let mut builder = AhoCorasick::builder();
-        builder
-            .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::DFA));
-        (
-            builder.build(clues).expect("the clues are few and fixed"),
-            kinds,
-        )
-    });
-    let is_in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
-    let is_in_long_word = |dot: usize| {
-        let (before, after) = text.as_bytes().split_at(dot);
-        let before = before.iter().rev().take(LONG_WORD).take_while(is_in_word);
-        let after = after.iter().take(LONG_WORD).take_while(is_in_word);
-        before.count() + after.count() >= LONG_WORD
-    };
-    let has_long_word = memchr::memchr_iter(b'.', text.as_bytes()).any(is_in_long_word);
-    let clueless = KINDS
-        .iter()
-        .position(|kind| kind.clues.is_empty())
-        .filter(|_| has_long_word);
-    CLUES
-        .0
-        .find_overlapping_iter(text)
-        .fold(clueless.map_or(0, |n| 1 << n), |set, found| {
-            set | 1 << CLUES.1[found.pattern()]
-        })
-}
 
 /// The stretches of `text` that are written as tokens are, and are no names or paths.
 fn random_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -163,7 +125,7 @@ pub fn find(text: &str) -> Vec<Secret> {
         nearby::find(text, run, &mut secrets);
     }
 
-    let suspects = suspects(text);
+    let suspects = clues::suspects(text);
     for (n, kind) in KINDS
         .iter()
         .enumerate()
