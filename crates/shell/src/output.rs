@@ -92,9 +92,12 @@ impl<'a> Signs<'a> {
     /// Whether a status of 0 says all that there is to say of `commands`, whose output has this `end`.
     /// It does if it speaks for each of them, unless a summary says that no test was run.
     pub fn add_nothing_to_success(commands: &[Command], end: &str) -> bool {
+        // Every such summary has one of these, and looking for them is far quicker than reading it.
+        const OF_NO_TESTS: &[&str] = &["o tests", "0 tests", "0 pass"];
+        let may_lack_tests = || OF_NO_TESTS.iter().any(|words| end.contains(words));
         commands.iter().all(|command| command.is_exposed)
             && !end.contains('\x1b')
-            && !Signs::of_any_part(end).no_tests
+            && !(may_lack_tests() && Signs::of_any_part(end).no_tests)
     }
 
     fn read_test_line(&mut self, line: &'a str) {
