@@ -25,6 +25,17 @@ pub struct Journal {
     folder: PathBuf,
 }
 
+/// Whether an event has been seen within the last few seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    /// It has not.
+    First,
+    /// It came by the same route, so it may as well have happened twice.
+    Repeated,
+    /// It came by another route, or another run is claiming it at this moment.
+    TakenByAnotherRoute,
+}
+
 /// What the hooks know of one session.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -160,11 +171,25 @@ impl Journal {
 
     /// Whether this run is the first to answer `event`.
     pub fn claim(&self, event: &str) -> bool {
+        self.claim_for(event, "") == Claim::First
+    }
+
+    /// Claims `event` for the `route` that it came by. One file holds both, so they expire together.
+    pub fn claim_for(&self, event: &str, route: &str) -> Claim {
         let folder = self.folder.join("claims");
         remove_older(&folder, SAME_EVENT);
+        let (path, route) = (folder.join(digest(event)), digest(route));
         let claimed = fs::create_dir_all(&folder)
-            .and_then(|()| fs::File::create_new(folder.join(digest(event))));
-        !claimed.is_err_and(|error| error.kind() == std::io::ErrorKind::AlreadyExists)
+            .and_then(|()| fs::File::create_new(&path))
+            .and_then(|mut file| file.write_all(route.as_bytes()));
+        if !claimed.is_err_and(|error| error.kind() == std::io::ErrorKind::AlreadyExists) {
+            return Claim::First;
+        }
+        match file::read_text(&path) {
+            Ok(earlier) if earlier == route => Claim::Repeated,
+            Ok(_) => Claim::TakenByAnotherRoute,
+            Err(_) => Claim::First,
+        }
     }
 
     /// Leaves `text` under `name`, for a hook that is about to run.
@@ -208,4 +233,27 @@ fn remove_older(folder: &Path, limit: Duration) {
         .flatten()
         .filter(is_old)
         .for_each(|entry| drop(fs::remove_file(entry.path())));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_claim_knows_its_route_until_it_expires() {
+        let folder = tempfile::tempdir().unwrap();
+        let journal = Journal {
+            folder: folder.path().to_owned(),
+        };
+        let claim = |route| journal.claim_for("compacted", route);
+        assert_eq!(claim("settings"), Claim::First);
+        assert_eq!(claim("settings"), Claim::Repeated);
+        assert_eq!(claim("plugin"), Claim::TakenByAnotherRoute);
+
+        let path = folder.path().join("claims").join(digest("compacted"));
+        let file = fs::File::options().write(true).open(path).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        assert_eq!(claim("plugin"), Claim::First);
+        assert_eq!(claim("plugin"), Claim::Repeated);
+    }
 }

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 pub use change::{Change, Plan, is_executable};
 pub use compat::{Places, Target};
 pub use ctx_transcript::spec::Assets;
-pub use journal::{Journal, Marks};
+pub use journal::{Claim, Journal, Marks};
 
 /// The event that an agent sends when a session ends.
 const END_EVENT: &str = "SessionEnd";

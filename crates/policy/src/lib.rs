@@ -18,7 +18,7 @@ use std::time::Instant;
 
 use ctx_hook::host::Host;
 use ctx_hook::wire::{Moment, Payload};
-use ctx_hook::{Journal, Marks};
+use ctx_hook::{Claim, Journal, Marks};
 use ctx_recover::{BUDGET, Context, Project, Result};
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
@@ -161,13 +161,15 @@ impl Shared<'_> {
         let length = transcript.and_then(|path| Some(path.metadata().ok()?.len()));
         let event = format!("{} {id:?} {moment:?} {length:?}", spec.agent.id);
 
-        let is_new_route = self.journal.claim(&format!("{event} {}", self.event.route));
         let is_installed_twice = |context: Context| {
             let host = Host::named(spec.agent.id);
             host.is_some_and(|host| self.surroundings.is_installed_twice(host, context.project))
         };
-        !self.journal.claim(&event)
-            && (is_new_route || self.context().is_ok_and(is_installed_twice))
+        match self.journal.claim_for(&event, self.event.route) {
+            Claim::First => false,
+            Claim::Repeated => self.context().is_ok_and(is_installed_twice),
+            Claim::TakenByAnotherRoute => true,
+        }
     }
 }
 
