@@ -27,6 +27,7 @@ mod manual;
 mod mcp;
 mod merges;
 mod more_agents;
+mod noise;
 mod plugins;
 mod prompts;
 mod properties;

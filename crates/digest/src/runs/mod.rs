@@ -3,7 +3,7 @@
 mod failures;
 mod run;
 
-use ctx_shell::{Check, Command, Effect, Verdict};
+use ctx_shell::{Check, CheckKind, Command, Effect, Verdict};
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
@@ -140,14 +140,17 @@ impl Runs {
     }
 
     /// A command no longer counts as having failed once a wider check of its kind has `passed`.
-    /// If it ran only that once, nothing shows that it works, and it is not in use.
+    /// A build or lint that failed its only run may just have been the wrong one, and is forgotten.
     fn clear_covered(&mut self, passed: &Check) {
         let is_covered =
             |run: &&CheckRun| passed.kind == run.check.kind && passed.covers(&run.check);
         for run in self.checks.iter().filter(is_covered) {
             let is_same = |used: &Used| used.said.text == run.said.text;
-            self.used
-                .retain(|used| !(is_same(used) && used.has_failed && used.runs == 1));
+            if run.check.kind != CheckKind::Test {
+                let was_one_try = |used: &Used| used.has_failed && used.runs == 1;
+                self.used
+                    .retain(|used| !(is_same(used) && was_one_try(used)));
+            }
             if let Some(used) = self.used.iter_mut().find(|used| is_same(used)) {
                 used.has_failed = false;
             }

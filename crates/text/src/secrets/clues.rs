@@ -92,7 +92,7 @@ mod tests {
         let small = Clues::new(AhoCorasickKind::ContiguousNFA);
         for (n, kind) in KINDS.iter().enumerate() {
             for clue in kind.clues {
-                let text = format!("see {} there", clue.to_uppercase());
+                let text = format!("see {} there", clue.to_ascii_uppercase());
                 assert_ne!(small.kinds_in(&text) & 1 << n, 0, "{clue}");
                 assert_eq!(small.kinds_in(&text), Clues::fast().kinds_in(&text));
             }

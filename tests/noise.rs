@@ -1,0 +1,99 @@
+//! The readback says each thing once, leaves out what is overtaken, and gives a follow-up its context.
+
+use serde_json::json;
+
+use crate::support::{Claude, Sandbox, assert_has, assert_lacks};
+
+const FINDING: &str =
+    "The cap is applied before the discount, so that a child can pay more than an adult does.";
+
+fn talk(opening: &str) -> Claude {
+    Claude::new("aaaa1111", "09:00").user(opening)
+}
+
+fn readback(talk: &Claude) -> String {
+    let sandbox = Sandbox::new();
+    talk.save(&sandbox);
+    sandbox.remember()
+}
+
+#[test]
+fn a_follow_up_gets_the_conclusion_before_it_until_its_turn_changes_something() {
+    let asked = talk("Check the fares.")
+        .ends(FINDING)
+        .user("Add a test for the order of the cap and the discount.");
+    assert_has(
+        &readback(&asked),
+        &["Before the last request (L2)", FINDING],
+    );
+    assert_lacks(&readback(&asked.edits("fares_test.go")), &[FINDING]);
+}
+
+#[test]
+fn a_request_names_the_call_that_was_refused_before_it() {
+    let refusal = "The user doesn't want to proceed with this tool use. the user said:\ntoo slow";
+    let talk = talk("Price the fares.")
+        .calls("Bash", json!({ "command": "make soak" }))
+        .result(refusal, true);
+    let wanted = "> too slow\nIt came after `make soak` was stopped or refused (L2)";
+    assert_has(&readback(&talk), &[wanted]);
+}
+
+#[test]
+fn what_a_summary_calls_pending_ends_with_the_next_request() {
+    let summary = "1. Primary Request:\nPrice every fare.\n2. Pending Tasks:\nTry the flat cap.";
+    let summary = format!("{}\n{summary}", "Fares are in cents. ".repeat(40));
+    let compacted = talk("Price the fares.")
+        .row(json!({ "type": "system", "subtype": "compact_boundary" }))
+        .row(json!({ "type": "user", "isCompactSummary": true, "message": { "content": summary } }))
+        .edits("cap.go");
+    assert_has(&readback(&compacted), &["with edits since", "flat cap"]);
+    let moved_on = compacted.user("That did not work, so make the cap depend on the zone.");
+    assert_lacks(&readback(&moved_on), &["flat cap"]);
+}
+
+#[test]
+fn an_opening_question_is_no_goal_once_other_work_is_done() {
+    let after = |opening| {
+        let answered = talk(opening).ends("It is `zone`.");
+        let worked = answered
+            .user("Add refunds to the fare table.")
+            .edits("a.go");
+        let later = worked
+            .user("Print the refunds on the receipt.")
+            .edits("b.go");
+        readback(&later.user("Log each refund in the ledger."))
+    };
+    assert_lacks(&after("What is the field called?"), &["field called"]);
+    assert_has(&after("Why is the till so slow?"), &["till so slow"]);
+    assert_has(&after("Can you plan the refunds?"), &["plan the refunds"]);
+}
+
+#[test]
+fn a_failing_command_and_a_rule_in_the_goal_are_said_once() {
+    let preamble = "Price the fares for each of the zones. ".repeat(7);
+    let talk = talk(&format!("{preamble}Never round a fare up."))
+        .ends("Priced.")
+        .user("Run the tests of the till.")
+        .fails("go test ./... 2>&1", "--- FAIL: TestCap (0.00s)");
+    let readback = readback(&talk);
+    assert_eq!(readback.matches("Never round a fare up.").count(), 1);
+    assert_lacks(&readback, &["Used:", "Since then"]);
+}
+
+#[test]
+fn a_build_that_was_the_wrong_one_is_not_in_use() {
+    let talk = talk("Price the fares.")
+        .fails("go build ./fares", "a.go:1:2: undefined: x")
+        .prints("go test -c ./fares", "");
+    assert_lacks(&readback(&talk), &["go build"]);
+}
+
+#[test]
+fn an_old_pass_of_a_few_tests_gives_way_to_a_newer_one() {
+    let talk = talk("Price the fares.")
+        .runs("go test ./fares -run TestCap")
+        .edits("till/till.go")
+        .runs("go test ./till");
+    assert_lacks(&readback(&talk), &["TestCap` passed"]);
+}
