@@ -5,4 +5,3 @@
   language: rust
   files: (^|/)\.context/
   require_serial: true
-  stages: [pre-commit, manual]
