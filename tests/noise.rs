@@ -35,7 +35,7 @@ fn a_request_names_the_call_that_was_refused_before_it() {
     let talk = talk("Price the fares.")
         .calls("Bash", json!({ "command": "make soak" }))
         .result(refusal, true);
-    let wanted = "> too slow\nIt came after `make soak` was stopped or refused (L2)";
+    let wanted = "> too slow\nIt came after the user stopped `make soak` (L2)";
     assert_has(&readback(&talk), &[wanted]);
 }
 
@@ -96,4 +96,48 @@ fn an_old_pass_of_a_few_tests_gives_way_to_a_newer_one() {
         .edits("till/till.go")
         .runs("go test ./till");
     assert_lacks(&readback(&talk), &["TestCap` passed"]);
+}
+
+#[test]
+fn a_call_that_the_host_refused_was_not_stopped_by_the_user() {
+    let talk = talk("Price the fares.")
+        .calls("Read", json!({ "file_path": "cap.go" }))
+        .result(
+            "<tool_use_error>File does not exist.</tool_use_error>",
+            true,
+        )
+        .user("The cap is in the fare table.");
+    assert_lacks(&readback(&talk), &["It came after"]);
+}
+
+#[test]
+fn a_plan_in_draft_is_named_and_counts_as_written() {
+    let talk = talk("Plan the refunds.").edits("/home/kim/.claude/plans/refunds.md");
+    let readback = readback(&talk);
+    assert_has(
+        &readback,
+        &["no approval recorded: /home/kim/.claude/plans/refunds.md"],
+    );
+    assert_lacks(&readback, &["no new edit"]);
+}
+
+#[test]
+fn the_next_step_of_a_cut_off_turn_says_that_its_edits_are_unchecked() {
+    let talk = talk("Price the fares.").edits("fares.go");
+    assert_has(&readback(&talk), &["no check of its edits is recorded"]);
+}
+
+#[test]
+fn options_that_are_listed_without_spaces_are_all_picked() {
+    let offered = "**1. Cap the day** first\n2. Cap the week\n3. Cap the month";
+    let picked = |request| readback(&talk("Commit this.").ends(offered).user(request));
+    assert_has(
+        &picked("do 1,3"),
+        &["\"Cap the day first\"", "Cap the month"],
+    );
+    assert_lacks(
+        &picked("do 1,3"),
+        &["Cap the week", "The request before it"],
+    );
+    assert_lacks(&picked("cap it at 1,000"), &["agent's option"]);
 }

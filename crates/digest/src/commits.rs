@@ -11,6 +11,8 @@ const MAX_COMMITS: usize = 100;
 const MAX_MILESTONES: usize = 12;
 const MAX_CREATED: usize = 32;
 const MAX_SUBJECT: usize = 200;
+/// The milestone of a merge.
+pub const MERGED: &str = "merged a pull request";
 /// The milestone of a rebase, which matters only until its result is pushed.
 const REBASED: &str = "finished a rebase";
 
@@ -75,7 +77,7 @@ impl Commits {
                     self.open_pull_request(title.as_deref(), run.output(), run.mark);
                 }
                 Effect::MergePullRequest if has_passed && !command.text.contains("--auto") => {
-                    self.milestone("merged a pull request", run.mark);
+                    self.milestone(MERGED, run.mark);
                 }
                 _ => {}
             }

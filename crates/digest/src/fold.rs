@@ -150,7 +150,7 @@ impl Digest {
             return;
         };
         if call.job.is_none() {
-            self.turn.result(&call.description, status, call.mark);
+            self.turn.result(&call, status, mark);
         }
         if status == Status::Rejected {
             self.promises.refusal();

@@ -1,5 +1,7 @@
 //! Finds the option of the agent's that a request such as "let's try 2" picks.
 
+use ctx_text::Clean;
+
 use crate::Said;
 
 /// A longer request says by itself what it wants.
@@ -36,8 +38,10 @@ pub(crate) fn picked(request: &str, reply: &Said) -> Vec<Said> {
         return Vec::new();
     }
     let offered = |label: &String| {
+        // The emphasis may have opened before the label.
+        let text = option(&reply.text, label)?.replace("**", "");
         Some(Said {
-            text: reply.text.part(option(&reply.text, label)?).brief(300),
+            text: Clean::new(&text).brief(300),
             mark: reply.mark,
         })
     };
@@ -51,7 +55,7 @@ pub(crate) fn picked(request: &str, reply: &Said) -> Vec<Said> {
 /// The labels that `request` picks, such as `2` or `b`.
 fn labels(request: &str) -> Vec<String> {
     let request = request.to_lowercase();
-    let tokens: Vec<_> = request.split_whitespace().collect();
+    let tokens: Vec<_> = request.split_whitespace().flat_map(listed).collect();
     let bare = |place: usize| {
         let token = tokens.get(place).copied().unwrap_or_default();
         token.trim_matches(|c: char| !c.is_alphanumeric())
@@ -85,6 +89,16 @@ fn labels(request: &str) -> Vec<String> {
     }
     labels.dedup();
     labels
+}
+
+/// The items of a list that was typed without spaces, such as `1,2`. Any other token is one item.
+fn listed(token: &str) -> Vec<&str> {
+    let is_label = |item: &str| item.len() == 1 && item.parse::<u8>().is_ok();
+    if token.trim_end_matches(',').split(',').all(is_label) {
+        token.split_inclusive(',').collect()
+    } else {
+        vec![token]
+    }
 }
 
 /// The text after `label` on a line such as `2. …`, `**Option B:** …` or `### 2) …`.

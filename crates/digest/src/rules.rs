@@ -206,6 +206,7 @@ fn is_musing(sentence: &str) -> bool {
         "i think",
         "i guess",
         "i wonder",
+        "think about",
         "maybe",
         "perhaps",
         "might",
@@ -323,6 +324,40 @@ pub(crate) fn takes_back(sentence: &str) -> bool {
     sentence.len() < 400 && has_any(sentence, RETRACTIONS)
 }
 
+/// Whether a request asks for recent work to be undone.
+pub(crate) fn undoes_work(request: &str) -> bool {
+    const UNDOING: &[&str] = &[
+        "let's go back",
+        "lets go back",
+        "roll back",
+        "roll it back",
+        "revert that",
+        "revert it",
+        "revert this",
+        "undo that",
+        "undo it",
+        "undo this",
+    ];
+    request.len() <= TYPED && has_any(request, UNDOING) && !forbids(request)
+}
+
+/// Whether `sentence` says what not to do.
+fn forbids(sentence: &str) -> bool {
+    const BANS: &[&str] = &[
+        "no", "not", "don't", "dont", "never", "avoid", "only", "keep",
+    ];
+    has_any(sentence, BANS)
+}
+
+impl Rule {
+    /// Whether it says what to build, and so falls when that is undone. A ban does not: work is often
+    /// undone because it broke one.
+    pub(crate) fn is_a_design(&self) -> bool {
+        let wants = has_any(&self.said.text, &["prefer", "want", "i'd like"]);
+        wants && self.weight < LASTING_RULE && !forbids(&self.said.text)
+    }
+}
+
 /// The first of `sentences`, which are parts of `text`. If it only leads in, as in "I want you
 /// to:", then also what it leads to. A long one is cut to the clauses that carry its rule.
 fn quote(text: &Clean, sentences: &[&str]) -> Clean {
@@ -376,6 +411,17 @@ mod tests {
         let found = rules(&[said, "Actually, you can touch the lock file."]);
         assert_eq!(found, ["Always run the linter."]);
         assert!(rules(&[said, "Scratch that."]).is_empty());
+    }
+
+    #[test]
+    fn undoing_work_ends_the_design_that_led_to_it_and_no_ban() {
+        let said = [
+            "I'd prefer that each zone defines its fares.",
+            "Don't touch the till.",
+        ];
+        assert_eq!(rules(&said), said);
+        let undone = [said[0], said[1], "That makes a cycle, so let's go back."];
+        assert_eq!(rules(&undone), [said[1]]);
     }
 
     #[test]
@@ -445,6 +491,7 @@ mod tests {
             "Money is whole cents, never floats.",
             "Make sure that a refund never exceeds its fare.",
             "Never merge branches that don't build.",
+            "Keep the cap in the table so we don't need a flag.",
             "no the cap is per day",
         ] {
             assert_eq!(rules(&[said]), [said]);

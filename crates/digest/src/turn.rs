@@ -4,6 +4,7 @@ use ctx_event::{Ending, Status};
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
+use crate::calls::Open;
 use crate::{Mark, Said, options};
 
 /// The most of an earlier request that is kept.
@@ -38,7 +39,7 @@ pub struct Turn {
     pub behind: Option<Said>,
     /// What the agent concluded in the turn before, which a follow-up is usually about.
     pub conclusion_before: Option<Said>,
-    /// The call that was interrupted or refused just before the request.
+    /// The call that the user stopped or refused just before the request.
     pub cut_off_before: Option<Said>,
     /// The agent's last words in this turn.
     pub reply: Option<Said>,
@@ -50,6 +51,8 @@ pub struct Turn {
     pub end: End,
     /// The call that was interrupted or refused, if the agent has said nothing since.
     pub cut_off: Option<Said>,
+    /// The line of the last result.
+    result_line: usize,
     last_substantive: Option<Said>,
     last_request_was_substantive: bool,
 }
@@ -73,9 +76,12 @@ impl Turn {
             ctx_intent::is_bare(text) || refers_back(text) || !picked.is_empty() || answers_tersely;
         let stands_alone = is_substantive && !is_answer;
         let has_concluded = before.end == End::Finished && before.finding == before.reply;
+        // A host also refuses calls, as when a file is missing. The user's reason comes with theirs.
+        let was_the_users =
+            before.end == End::Interrupted || before.result_line == request.mark.line;
         *self = Self {
             conclusion_before: before.finding.filter(|_| has_concluded && !is_answer),
-            cut_off_before: before.cut_off,
+            cut_off_before: before.cut_off.filter(|_| was_the_users),
             answered: before.reply.filter(|_| is_answer),
             behind: last_substantive.clone().filter(|_| !stands_alone),
             request: Some(request),
@@ -99,11 +105,12 @@ impl Turn {
         (self.end, self.has_gone_on) = (End::Open, true);
     }
 
-    pub(crate) fn result(&mut self, call: &Clean, status: Status, mark: Mark) {
+    pub(crate) fn result(&mut self, call: &Open, status: Status, mark: Mark) {
+        self.result_line = mark.line;
         self.cut_off = match status {
             Status::Interrupted | Status::Rejected => Some(Said {
-                text: call.clone(),
-                mark,
+                text: call.description.clone(),
+                mark: call.mark,
             }),
             _ => None,
         };
@@ -138,7 +145,10 @@ fn is_narration(reply: &str) -> bool {
     const SHORTEST_FINDING: usize = 72;
     const LONGEST_NARRATION: usize = 300;
     const OPENERS: &[&str] = &["Let me ", "Now let me ", "Now I'll ", "I'll "];
-    let announces = |sentence: &&str| OPENERS.iter().any(|opener| sentence.starts_with(opener));
+    let announces = |sentence: &&str| {
+        let leads_to_a_call = sentence.ends_with(':') && reply.trim_end().ends_with(sentence);
+        leads_to_a_call || OPENERS.iter().any(|opener| sentence.starts_with(opener))
+    };
     let found = || ctx_text::sentences(reply).filter(|sentence| !announces(sentence));
     reply.len() <= LONGEST_NARRATION && found().map(str::len).sum::<usize>() < SHORTEST_FINDING
 }

@@ -5,7 +5,9 @@ use ctx_event::step::IMAGE_ONLY;
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{OF_TAKING_BACK, QUOTE, Rule, TYPED, has_any, rules_in, takes_back};
+use crate::rules::{
+    OF_TAKING_BACK, QUOTE, Rule, TYPED, has_any, rules_in, takes_back, undoes_work,
+};
 use crate::{Mark, Said, push_within};
 
 /// The opening request is quoted up to this length.
@@ -14,6 +16,8 @@ const MAX_RULES: usize = 32;
 const MAX_RECENT: usize = 6;
 const MAX_TURNING_POINTS: usize = 4;
 const MAX_ANSWERS: usize = 12;
+/// "Let's go back" undoes what was asked for within this many requests.
+const UNDONE_TURNS: usize = 10;
 
 /// What the user answered when the agent asked through a tool.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,12 +49,11 @@ impl Words {
     /// Forgets the request that the user has just stopped, if `retyped` is a new wording of it.
     pub(crate) fn retype(&mut self, retyped: &Said) {
         let is_draft = |draft: &mut Said| {
-            let words: Vec<_> = draft.text.split_whitespace().collect();
-            let kept = words.iter().filter(|word| retyped.text.contains(**word));
+            let first = draft.text.split_whitespace().next();
+            let [words, later] = [&draft.text, &retyped.text].map(|it| ctx_intent::key_terms(it));
+            let kept = words.iter().filter(|word| later.contains(word));
             draft.mark.turn + 1 == retyped.mark.turn
-                && words
-                    .first()
-                    .is_some_and(|first| retyped.text.starts_with(first))
+                && first.is_some_and(|first| retyped.text.starts_with(first))
                 && 3 * retyped.text.len() >= 2 * draft.text.len()
                 && 2 * kept.count() >= words.len()
         };
@@ -78,6 +81,11 @@ impl Words {
             self.take_back(sentence, request.mark);
         }
         self.lift_bans(&request.text);
+        if !self.rules.is_empty() && undoes_work(&request.text) {
+            let is_recent = |rule: &Rule| request.mark.turn - rule.said.mark.turn <= UNDONE_TURNS;
+            self.rules
+                .retain(|rule| !(is_recent(rule) && rule.is_a_design()));
+        }
         for rule in rules_in(request, &sentences, is_opening) {
             self.keep(rule);
         }
@@ -163,5 +171,13 @@ mod tests {
             "Look at ticket AC-12 and fix it."
         );
         assert_eq!(words.recent.len(), 1);
+    }
+
+    #[test]
+    fn a_request_that_shares_only_empty_words_is_a_new_one() {
+        let opening = "can you look at the notes on the cap and fix them?";
+        let story = Story::new().user(opening).stopped();
+        let story = story.user("can you now review the till, and the receipts that it prints?");
+        assert_eq!(story.digest.words.opening.unwrap().text.as_str(), opening);
     }
 }

@@ -75,16 +75,7 @@ impl Readback {
 /// `None` if its turn ended and left nothing open.
 fn of_open_session(session: &Session) -> Option<String> {
     let open = open_work(session).join(", ");
-    let is_untouched = session.turn.state != State::Finished
-        && session.channel.is_none()
-        && !session.has_new_changes();
-    let also = match state_of_edits(session) {
-        _ if !open.is_empty() => format!(", and {open}"),
-        Some(state) if is_untouched => format!(", with no new edit recorded. Before that, {state}"),
-        None if is_untouched => ", with no new edit recorded".to_owned(),
-        Some(state) => format!(", and {state}"),
-        None => String::new(),
-    };
+    let also = progress(session, &open);
     let request = match &session.turn.last_request {
         Some(request) if request.text.len() <= 60 => format!("\"{}\"", request.text.brief(60)),
         _ => "the last request".to_owned(),
@@ -117,6 +108,27 @@ fn of_open_session(session: &Session) -> Option<String> {
             format!("the last turn ended, but {open}. Take that up, or ask the user?")
         }
     })
+}
+
+/// What follows the state of a turn: the `open` work, and how far the edits have got.
+fn progress(session: &Session, open: &str) -> String {
+    let has_written = session.files_edited.iter().any(|edit| edit.is_of_last_turn);
+    let is_untouched = session.turn.state != State::Finished
+        && session.channel.is_none()
+        && !has_written
+        && !session.has_new_changes();
+    // A failure says enough of the checks.
+    let edits = state_of_edits(session).filter(|_| session.failing.is_empty());
+    match (open, edits) {
+        ("", Some(edits)) if is_untouched => {
+            format!(", with no new edit recorded. Before that, {edits}")
+        }
+        ("", None) if is_untouched => ", with no new edit recorded".to_owned(),
+        ("", Some(edits)) => format!(", and {edits}"),
+        ("", None) => String::new(),
+        (open, Some(edits)) => format!("; {open}, and {edits}"),
+        (open, None) => format!(", and {open}"),
+    }
 }
 
 fn of_finished_session(session: &Session) -> String {
@@ -162,8 +174,21 @@ fn state_of_edits(session: &Session) -> Option<String> {
         }
         (check.status == Outcome::Passed).then(|| format!("{command} passed after the last edit"))
     });
+    let unchecked =
+        || has_unchecked_edits(session).then(|| "no check of its edits is recorded".to_owned());
+    let check = check.or_else(unchecked);
     let clauses: Vec<_> = commit.into_iter().chain(check).collect();
     (!clauses.is_empty()).then(|| clauses.join(" and "))
+}
+
+/// Whether a turn that did not end has edited files, with no command or sub-agent that may have
+/// checked them.
+fn has_unchecked_edits(session: &Session) -> bool {
+    session.turn.state != State::Finished
+        && session.has_new_changes()
+        && session.checks.is_empty()
+        && session.findings.is_empty()
+        && session.commands.iter().all(|used| used.age > 0)
 }
 
 /// "1 todo is", "2 todos are".

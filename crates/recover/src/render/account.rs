@@ -24,11 +24,12 @@ impl Renderer<'_> {
         let is_open = session.turn.state != State::Finished;
         // Once a turn has ended, its reply says what the agent made of the reports.
         let oldest = if is_open { REPORT_TURNS } else { 0 };
+        let is_under_way = is_open && !session.is_tested();
         let recent = session
             .findings
             .iter()
             .filter(|finding| finding.quote.age <= oldest)
-            .filter(|it| (is_open && it.quote.age == 0) || !was_acted_on(it, session));
+            .filter(|it| (is_under_way && it.quote.age == 0) || !was_acted_on(it, session));
         for (place, finding) in recent.enumerate() {
             let (task, report) = (finding.task.brief(80), &finding.quote);
             let form = |max| {

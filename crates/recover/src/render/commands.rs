@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use ctx_digest::Outcome;
+use ctx_digest::{MERGED, Outcome};
 
 use super::{Renderer, cite, command, edits_since};
 use crate::layout::Need;
@@ -63,13 +63,16 @@ impl Renderer<'_> {
     }
 }
 
-/// The latest checks that passed. That a few tests passed before later edits says nothing once
-/// others have passed after them.
+/// The latest checks that passed. That a few tests passed says nothing beside a newer or wider pass,
+/// and no pass says anything once its pull request is merged.
 fn telling_passes(session: &Session) -> Vec<&Check> {
+    let merged = session.milestones.iter().rfind(|it| *it.text == *MERGED);
+    let is_overtaken = |check: &Check| {
+        let is_outdated = check.is_filtered && check.edited_since && session.is_tested();
+        check.is_covered || is_outdated || merged.is_some_and(|it| it.line > check.line)
+    };
     let has_passed = |check: &&Check| check.status == Outcome::Passed && !check.is_formatter;
     let passes = session.checks.iter().filter(has_passed);
-    let is_tested = passes.clone().any(|it| it.is_test && !it.edited_since);
-    let is_overtaken = |check: &Check| is_tested && check.is_filtered && check.edited_since;
     let telling = passes.filter(|check| !is_overtaken(check));
     telling.take(MAX_PASSES).collect()
 }

@@ -8,8 +8,8 @@ use crate::session::{Excerpt, Plan, Quote, Role, Session};
 
 /// A plan's steps are given for this many requests after its approval, and then only its title.
 const PLAN_TURNS: usize = 6;
-/// This many of the requests at which the work turned are quoted.
-const TURNING_POINTS: usize = 2;
+/// For how many requests the last one at which the work turned is quoted, and the one before it.
+const TURNING_POINT_TURNS: [usize; 2] = [6, 2];
 /// A request that led to no new work is quoted for this many requests.
 const LATEST_TURNS: usize = 2;
 /// A request with fewer key words, such as "how about the others?", says nothing once its turn is over.
@@ -52,8 +52,15 @@ impl Renderer<'_> {
             self.page.forms([(Need::High, short), (need, long)]);
         }
         if let Some(plan) = &session.plan {
-            self.plan(plan, session.has_moved_on(plan.line, plan.age));
+            let has_open_steps = session.todos.iter().any(|todo| todo.line > plan.line);
+            let is_under_way = has_open_steps && plan.age <= LATEST_TURNS;
+            self.plan(
+                plan,
+                !is_under_way && session.has_moved_on(plan.line, plan.age),
+            );
         }
+
+        self.plan_in_draft(session);
 
         let mut requests = telling_requests(session);
         requests.retain(|excerpt| {
@@ -66,6 +73,17 @@ impl Renderer<'_> {
             let need = by_place(excerpt.rank, &[Need::Medium, Need::Low]);
             self.page
                 .line(need, format!("- Asked earlier: \"{text}\"{line}"));
+        }
+    }
+
+    /// A plan that is the last thing written, and has not been approved since, is the work in hand.
+    fn plan_in_draft(&mut self, session: &Session) {
+        let approved = session.plan.as_ref().and_then(|plan| plan.line);
+        let last_edit = session.files_edited.first();
+        if let Some(draft) = last_edit.filter(|edit| edit.is_plan() && edit.line > approved) {
+            let (path, line) = (draft.path.brief(200), cite(draft.line));
+            let text = format!("- It drafted a plan, with no approval recorded: {path}{line}");
+            self.page.line(Need::High, text);
         }
     }
 
@@ -176,7 +194,7 @@ impl Renderer<'_> {
                     (given.question.brief(question), given.answer.brief(answer));
                 format!(
                     "- Asked \"{question}\", the user chose \"{answer}\"{}",
-                    cite(given.line)
+                    cite_with_age(given.line, given.age)
                 )
             };
             let need = if place + 5 >= session.answers.len() {
@@ -199,9 +217,12 @@ fn telling_requests(session: &Session) -> Vec<&Excerpt> {
         .iter()
         .any(|it| it.is_turning_point && !it.is_opening);
     let last = session.turn.last_request.as_ref();
-    let stands_alone = last.is_some_and(|last| last.text.len() >= SELF_EXPLAINING);
+    let is_explained = session.turn.request_behind.is_some() && session.channel.is_none();
+    let stands_alone = is_explained || last.is_some_and(|last| last.text.len() >= SELF_EXPLAINING);
     let latest = usize::from(!has_turned) + usize::from(!stands_alone);
 
+    let goal = session.goal.as_ref();
+    let lacks_goal = goal.is_some_and(|goal| was_only_an_opener(goal, session));
     let (mut turns, mut recent) = (0, 0);
     requests.reverse();
     requests.retain(|request| {
@@ -214,11 +235,14 @@ fn telling_requests(session: &Session) -> Vec<&Excerpt> {
         }
         recent += 1;
         let is_turn = request.is_turning_point && !is_question(&request.quote.text);
+        let age = request.quote.age;
+        let limit = TURNING_POINT_TURNS.get(turns);
+        let is_fresh = limit.is_some_and(|most| age <= *most) || (turns == 0 && lacks_goal);
         turns += usize::from(is_turn);
-        let is_recent_turn =
-            is_turn && turns <= TURNING_POINTS && !was_committed(&request.quote, session);
-        let is_latest =
-            recent <= latest && (request.quote.age <= LATEST_TURNS || session.channel.is_some());
+        let is_recent_turn = is_turn && is_fresh && !was_committed(&request.quote, session);
+        let is_answered = age > 1 && is_question(&request.quote.text);
+        let is_current = age <= LATEST_TURNS && !is_answered;
+        let is_latest = recent <= latest && (is_current || session.channel.is_some());
         request.is_opening || is_latest || is_recent_turn
     });
     requests.reverse();

@@ -252,8 +252,9 @@ impl Renderer<'_> {
         if is_at_rest && session.has_new_changes() {
             return;
         }
+        let is_settled = is_at_rest || session.is_tested();
         let files = session.files_read.iter();
-        let recent = files.filter(|file| file.age <= READ_TURNS && !(is_at_rest && was_used(file)));
+        let recent = files.filter(|file| file.age <= READ_TURNS && !(is_settled && was_used(file)));
         let paths: Vec<_> = recent.map(|file| file.path.as_str()).collect();
         if !paths.is_empty() {
             let form = |limit: usize| {

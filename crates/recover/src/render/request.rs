@@ -6,11 +6,13 @@ use ctx_text::{Clean, count};
 
 use super::{Renderer, block, cite, command, some_of};
 use crate::layout::Need;
-use crate::session::{Session, State};
+use crate::session::{Quote, Session, State};
 
 /// The most of the last request that comes first, so that what is pending is within the first 2 KB.
 const REQUEST_START: usize = 700;
 const REQUEST_REST: usize = 7_000;
+/// A request of this length has two or three words.
+const TERSE: usize = 16;
 
 impl Renderer<'_> {
     /// `is_alone` says that the sections on commands and on the repository will not follow.
@@ -59,10 +61,12 @@ impl Renderer<'_> {
         }
         if let Some(call) = &turn.stopped_before {
             let (text, line) = (command(&call.text, 120), call.cite());
-            let line = format!("It came after {text} was stopped or refused{line}");
+            let line = format!("It came after the user stopped {text}{line}");
             self.page.line(Need::High, line);
         }
-        if let Some(behind) = &turn.request_behind {
+        // "Commit this" adds nothing to an option that is spelled out.
+        let is_telling = |it: &&Quote| turn.options.is_empty() || it.text.len() > TERSE;
+        if let Some(behind) = turn.request_behind.as_ref().filter(is_telling) {
             let form = |max| {
                 format!(
                     "The request before it: \"{}\"{}",
@@ -75,7 +79,9 @@ impl Renderer<'_> {
         }
 
         let deeds = deeds(session);
-        if !deeds.is_empty() && (is_alone || has_old_and_new_edits(session)) {
+        // A finished turn's reply says what was done.
+        let is_news = turn.state != State::Finished && has_old_and_new_edits(session);
+        if !deeds.is_empty() && (is_alone || is_news) {
             self.page
                 .line(Need::High, format!("Since then: {}.", deeds.join("; ")));
         }

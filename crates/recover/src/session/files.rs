@@ -82,9 +82,18 @@ pub(crate) fn from_root(path: &str, folder: &Path, root: &Path) -> String {
 /// Whether `path` is in a folder for temporary files, or is one of an agent's own plans or notes.
 pub(super) fn is_scratch(path: &str) -> bool {
     const TEMPORARY: &[&str] = &["/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$"];
-    let is_agents_own =
-        path.starts_with(['/', '~']) && path.contains("/.") && path.contains("/plans/");
-    is_agents_own || TEMPORARY.iter().any(|start| path.starts_with(start))
+    is_agents_plan(path) || TEMPORARY.iter().any(|start| path.starts_with(start))
+}
+
+fn is_agents_plan(path: &str) -> bool {
+    path.starts_with(['/', '~']) && path.contains("/.") && path.contains("/plans/")
+}
+
+impl Edit {
+    /// Whether it is a plan in the agent's own folder.
+    pub fn is_plan(&self) -> bool {
+        self.is_aside && is_agents_plan(&self.path)
+    }
 }
 
 /// Finds the worktree that each of a session's paths lies in.

@@ -30,6 +30,9 @@ pub(crate) struct Answer {
     pub question: Clean,
     pub answer: Clean,
     pub line: Option<usize>,
+    /// How many requests have come since.
+    #[serde(skip)]
+    pub age: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -87,6 +90,7 @@ impl Evidence<'_> {
             question: given.question.clone(),
             answer: given.answer.text.clone(),
             line: self.line(given.answer.mark),
+            age: self.digest.requests - given.answer.mark.turn,
         };
         self.digest.words.answers.iter().map(answer).collect()
     }

@@ -9,7 +9,7 @@ mod runs;
 mod timeline;
 mod turn;
 
-use ctx_digest::{Digest, Mark, Outcome, Said};
+use ctx_digest::{Digest, Mark, Said};
 use ctx_event::{Chat, TodoStatus};
 use ctx_text::Clean;
 use jiff::Timestamp;
@@ -192,9 +192,7 @@ impl Evidence<'_> {
     }
 
     fn todos(&self, edits: &[Edit], checks: &[Check]) -> Vec<Todo> {
-        let is_tested = checks
-            .iter()
-            .any(|check| check.is_test && check.status == Outcome::Passed && !check.edited_since);
+        let is_tested = checks.iter().any(Check::vouches_for_the_work);
         let last_edit = edits
             .iter()
             .find(|edit| !edit.is_aside)
@@ -356,6 +354,11 @@ impl Session {
         let mut edits = self.files_edited.iter();
         edits.any(|edit| edit.is_of_last_turn && !edit.is_aside)
             || self.commits.iter().any(|commit| commit.is_of_last_turn)
+    }
+
+    /// Whether tests have passed since the last edit.
+    pub fn is_tested(&self) -> bool {
+        self.checks.iter().any(Check::vouches_for_the_work)
     }
 
     pub fn broken_promises(&self) -> impl DoubleEndedIterator<Item = &Promise> {

@@ -1,6 +1,6 @@
 //! The session's commands: what fails, how its checks stand, and what still runs.
 
-use ctx_digest::{Mark, Outcome};
+use ctx_digest::{CheckRun, Mark, Outcome};
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::Serialize;
@@ -44,6 +44,9 @@ pub(crate) struct Check {
     /// It ran only some tests, by their names.
     #[serde(skip)]
     pub is_filtered: bool,
+    /// It ran only some tests, and a run that takes them in has passed since the last edit.
+    #[serde(skip)]
+    pub is_covered: bool,
     /// It ran after the last request.
     #[serde(skip)]
     pub is_of_last_turn: bool,
@@ -79,6 +82,13 @@ pub(crate) struct Job {
 pub(crate) enum JobKind {
     Command,
     Agent,
+}
+
+impl Check {
+    /// Whether it is a run of tests that passed after the last edit.
+    pub fn vouches_for_the_work(&self) -> bool {
+        self.is_test && self.status == Outcome::Passed && !self.edited_since
+    }
 }
 
 impl Job {
@@ -128,7 +138,14 @@ impl Evidence<'_> {
 
     /// The latest first.
     pub(super) fn checks(&self, edits: &[Edit]) -> Vec<Check> {
-        let describe = |run: &ctx_digest::CheckRun| {
+        let runs = &self.digest.runs.checks;
+        let is_current = |run: &&CheckRun| {
+            run.outcome == Outcome::Passed && edited_since(edits, run.said.mark) == 0
+        };
+        let current: Vec<_> = runs.iter().filter(is_current).collect();
+        let describe = |run: &CheckRun| {
+            let is_wider =
+                |other: &&CheckRun| !other.check.is_filtered() && other.check.covers(&run.check);
             let mark = run.said.mark;
             let files_edited_since = edited_since(edits, mark);
             Check {
@@ -141,10 +158,11 @@ impl Evidence<'_> {
                 is_formatter: run.check.kind == ctx_shell::CheckKind::Format,
                 is_test: run.check.kind == ctx_shell::CheckKind::Test,
                 is_filtered: run.check.is_filtered(),
+                is_covered: run.check.is_filtered() && current.iter().any(is_wider),
                 is_of_last_turn: mark.turn == self.digest.requests,
             }
         };
-        self.digest.runs.checks.iter().rev().map(describe).collect()
+        runs.iter().rev().map(describe).collect()
     }
 
     /// The latest first.

@@ -68,7 +68,7 @@ pub(crate) struct Turn {
     /// What the agent concluded in the turn before.
     #[serde(skip)]
     pub conclusion_before: Option<Quote>,
-    /// The call that was interrupted or refused just before the last request.
+    /// The call that the user stopped or refused just before the last request.
     #[serde(skip)]
     pub stopped_before: Option<Quote>,
     /// What the agent had said before a bare "yes".
