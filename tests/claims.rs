@@ -319,3 +319,33 @@ fn a_command_in_use_is_not_called_failed_once_a_wider_run_has_passed() {
     assert_has(&readback, &["`go test ./fares -run TestCap`"]);
     assert_lacks(&readback, &["failed when it last ran"]);
 }
+
+#[test]
+fn a_call_that_came_back_with_the_hosts_complaint_is_not_where_the_turn_stopped() {
+    let talk = talk()
+        .calls("Grep", json!({ "pattern": "cap", "path": "tolls" }))
+        .result("<tool_use_error>Path does not exist</tool_use_error>", true);
+    assert_lacks(&readback(&talk), &["Stopped during"]);
+}
+
+#[test]
+fn a_todo_that_a_listing_shows_as_completed_is_closed() {
+    let listed = json!({
+        "type": "user",
+        "message": { "content": [{ "type": "tool_result", "tool_use_id": "call-5", "content": "" }] },
+        "toolUseResult": { "tasks": [
+            { "id": "1", "subject": "Cap the day", "status": "completed" },
+            { "id": "2", "subject": "Cap the week", "status": "pending" },
+        ] },
+    });
+    let talk = talk()
+        .calls("TaskCreate", json!({ "subject": "Cap the day" }))
+        .result("Task #1 created successfully", false)
+        .calls("TaskCreate", json!({ "subject": "Cap the week" }))
+        .result("Task #2 created successfully", false)
+        .calls("TaskList", json!({}))
+        .row(listed);
+    let readback = readback(&talk);
+    assert_has(&readback, &["To do: Cap the week"]);
+    assert_lacks(&readback, &["Cap the day"]);
+}

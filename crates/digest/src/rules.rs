@@ -350,6 +350,20 @@ fn forbids(sentence: &str) -> bool {
 }
 
 impl Rule {
+    /// Whether it is `earlier` again, or a new version that opens with the same words and has all
+    /// the others in their order.
+    pub(crate) fn restates(&self, earlier: &Self) -> bool {
+        const SAME_START: usize = 30;
+        let (own, old) = (self.said.text.as_str(), earlier.said.text.as_str());
+        let start = &old[..old.floor_char_boundary(SAME_START)];
+        let is_amended = || {
+            let mut words = own.split_whitespace();
+            old.split_whitespace()
+                .all(|word| words.any(|it| it == word))
+        };
+        own == old || (own.starts_with(start) && is_amended())
+    }
+
     /// Whether it says what to build, and so falls when that is undone. A ban does not: work is often
     /// undone because it broke one.
     pub(crate) fn is_a_design(&self) -> bool {
@@ -422,6 +436,14 @@ mod tests {
         assert_eq!(rules(&said), said);
         let undone = [said[0], said[1], "That makes a cycle, so let's go back."];
         assert_eq!(rules(&undone), [said[1]]);
+    }
+
+    #[test]
+    fn an_amended_rule_replaces_its_first_version_and_no_other() {
+        let first = "Always print the receipt with the fare and the date.";
+        let amended = "Always print the receipt with the fare and the zone and the date.";
+        let other = "Always print the receipt with the fare and the till.";
+        assert_eq!(rules(&[first, other, amended]), [other, amended]);
     }
 
     #[test]

@@ -54,6 +54,15 @@ impl Todos {
         let new = |text: &str, status: TodoStatus, id: &str| Todo::new(text, status, id, mark);
         match call.action {
             Action::Plan(list) => self.replace(list, mark),
+            Action::Task {
+                id,
+                text: None,
+                status: Some(status),
+            } if is_restated => {
+                if let Some(todo) = self.find(id) {
+                    todo.status = *status;
+                }
+            }
             Action::Task { id, .. } if is_restated => {
                 if let Some(todo) = self.find(call.id) {
                     todo.id.clone_from(id);

@@ -138,7 +138,7 @@ impl Words {
     }
 
     fn keep(&mut self, rule: Rule) {
-        self.rules.retain(|known| known.said.text != rule.said.text);
+        self.rules.retain(|known| !rule.restates(known));
         self.rules.push(rule);
         if self.rules.len() > MAX_RULES {
             let weights = self.rules.iter().map(|rule| rule.weight).enumerate();

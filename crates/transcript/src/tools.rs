@@ -18,6 +18,8 @@ pub(crate) enum Tool {
     /// Adds one todo.
     AddTodo,
     ChangeTodo,
+    /// Reads the todos with their states.
+    ListTodos,
     Delegate,
     Send,
     /// Asks the user a question.

@@ -293,6 +293,14 @@ mod tests {
     }
 
     #[test]
+    fn a_go_file_that_is_checked_without_its_package_is_a_false_start() {
+        let missing = "fares/cap.go:3:9: undefined: Zone";
+        let failures = |line| Story::new().fails(line, missing).failing().len();
+        assert_eq!(failures("go vet fares/cap.go"), 0);
+        assert_eq!(failures("go vet ./fares"), 1);
+    }
+
+    #[test]
     fn a_conflict_stands_until_the_merge_is_concluded() {
         let story = Story::new().fails("git merge main", "CONFLICT (content): in a.py");
         let story = story.runs("git add a.py", "");

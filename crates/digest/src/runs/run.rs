@@ -106,6 +106,7 @@ impl Run {
         };
         (self.is_false_start, self.has_conflict) = (signs.false_start, signs.conflict);
         if self.verdicts.contains(&Verdict::Failed) {
+            self.is_false_start |= self.lacks_its_package();
             let (output, names) = (self.output(), |names: &[&str], output: &Clean| {
                 names
                     .iter()
@@ -119,6 +120,16 @@ impl Run {
                 names(&signs.failed_groups, output),
             );
         }
+    }
+
+    /// Go compiles a file that is named to it without the rest of its package, and then misses names.
+    fn lacks_its_package(&self) -> bool {
+        let names_a_file = |(command, verdict): (&Command, Verdict)| {
+            verdict == Verdict::Failed
+                && matches!(command.effect, Effect::Check(_))
+                && command.words.iter().any(|word| word.ends_with(".go"))
+        };
+        self.commands().any(names_a_file) && self.raw_output.contains(": undefined: ")
     }
 
     pub fn commands(&self) -> impl Iterator<Item = (&Command, Verdict)> {

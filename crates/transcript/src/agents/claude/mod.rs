@@ -69,6 +69,7 @@ pub(super) static SPEC: Spec = Spec {
         ("taskupdate", Tool::ChangeTodo),
         ("askuserquestion", Tool::Ask),
         ("exitplanmode", Tool::ProposePlan),
+        ("tasklist", Tool::ListTodos),
         ("taskoutput", Tool::PollJob),
         ("bashoutput", Tool::PollJob),
         ("taskstop", Tool::StopJob),

@@ -1,7 +1,7 @@
 //! Decodes the results of Claude Code's tools, and the notices of its background jobs.
 
 use ctx_event::step::What;
-use ctx_event::{Action, Status};
+use ctx_event::{Action, Status, TodoStatus};
 use ctx_text::json::Json;
 
 use super::prompts::{self, INTERRUPTED};
@@ -12,13 +12,14 @@ use crate::tools::{self, Tool};
 /// The starts of results that say that the call never ran.
 const REFUSED: &[&str] = &[
     "The user doesn't want",
-    "<tool_use_error>",
     "Permission ",
     "Claude requested permissions",
     "PreToolUse:",
     "This command requires approval",
     "Tool use rejected",
 ];
+/// The start of the host's own complaint about a call, such as a path that does not exist.
+const INVALID: &str = "<tool_use_error>";
 
 pub(super) fn result(row: &Json, block: &Json, out: &mut Out) {
     let (id, content) = (block.get("tool_use_id").word(), block.get("content"));
@@ -31,6 +32,7 @@ pub(super) fn result(row: &Json, block: &Json, out: &mut Out) {
         Some(Tool::Shell) => return command(&id, &content, &details, out),
         Some(Tool::Delegate) => return delegate(&id, &content, &details.open(), out),
         Some(Tool::AddTodo) => number_todo(&id, &content, &details, out),
+        Some(Tool::ListTodos) => tick_todos(&id, &details, out),
         _ => {}
     }
     out.result(&id, Status::Ok, || content.text());
@@ -86,6 +88,18 @@ fn number_todo(call: &str, content: &Json, details: &Json, out: &mut Out) {
     if let Some(id) = details.get("task").get("id").string().or_else(in_words) {
         let (text, status) = (None, None);
         out.action(call, "TaskCreate", &Action::Task { id, text, status }, None);
+    }
+}
+
+/// Sub-agents share the list, and only a listing shows what they have ticked off. The call is stated
+/// again for each such todo.
+fn tick_todos(call: &str, details: &Json, out: &mut Out) {
+    for task in details.get("tasks").items() {
+        let status = crate::todos::status(&task.get("status").word());
+        if let (Some(id), TodoStatus::Closed) = (task.get("id").string(), status) {
+            let (text, status) = (None, Some(status));
+            out.action(call, "TaskList", &Action::Task { id, text, status }, None);
+        }
     }
 }
 
@@ -156,9 +170,12 @@ fn error(id: &str, text: &str, denial: &str, out: &mut Out) {
     let was_interrupted = denial == "interrupted"
         || text.contains(INTERRUPTED)
         || text.starts_with("[Tool call interrupted");
+    // An invalid command never ran, so it is not failing.
+    let never_ran = REFUSED.iter().any(|start| text.starts_with(start))
+        || (text.starts_with(INVALID) && matches!(out.tool_of(id), None | Some(Tool::Shell)));
     let status = if was_interrupted {
         Status::Interrupted
-    } else if !denial.is_empty() || REFUSED.iter().any(|start| text.starts_with(start)) {
+    } else if !denial.is_empty() || never_ran {
         Status::Rejected
     } else {
         Status::Failed
