@@ -32,6 +32,22 @@ const AFTER_A_PICK: &[&str] = &[
     "in", "with", "if", "so",
 ];
 
+/// A number after one of these is an amount or a place, as in "fix all 5".
+const BEFORE_A_COUNT: &[&str] = &[
+    "to",
+    "of",
+    "than",
+    "line",
+    "all",
+    "these",
+    "those",
+    "top",
+    "first",
+    "last",
+    "other",
+    "remaining",
+];
+
 /// The options in `reply` that `request` names by number, letter or place.
 pub(crate) fn picked(request: &str, reply: &Said) -> Vec<Said> {
     if request.len() > LONGEST_PICK || request.starts_with('/') {
@@ -77,7 +93,7 @@ fn labels(request: &str) -> Vec<String> {
             .parse::<u8>()
             .is_ok_and(|number| (1..=20).contains(&number))
         {
-            if is_labelled || (stands_alone && !["to", "of", "than", "line"].contains(&before)) {
+            if is_labelled || (stands_alone && !BEFORE_A_COUNT.contains(&before)) {
                 labels.push(word.to_owned());
             }
         } else if ["a", "b", "c", "d", "e"].contains(&word) {

@@ -75,6 +75,8 @@ impl Turn {
         let is_answer =
             ctx_intent::is_bare(text) || refers_back(text) || !picked.is_empty() || answers_tersely;
         let stands_alone = is_substantive && !is_answer;
+        let has_own_subject = || picked.is_empty() && asks_about_something(text);
+        let is_worth_recalling = stands_alone || (is_substantive && has_own_subject());
         let has_concluded = before.end == End::Finished && before.finding == before.reply;
         // A host also refuses calls, as when a file is missing. The user's reason comes with theirs.
         let was_the_users =
@@ -88,7 +90,7 @@ impl Turn {
             from,
             picked,
             last_substantive,
-            last_request_was_substantive: stands_alone,
+            last_request_was_substantive: is_worth_recalling,
             ..Self::default()
         };
     }
@@ -157,6 +159,11 @@ fn is_narration(reply: &str) -> bool {
 fn is_terse(text: &str) -> bool {
     const FEW_WORDS: usize = 3;
     text.len() <= 24 && !text.starts_with('/') && text.split_whitespace().count() <= FEW_WORDS
+}
+
+/// Whether `text` is a question that names its subject: "what should we do about the cap?".
+fn asks_about_something(text: &str) -> bool {
+    text.ends_with('?') && !is_terse(text) && !ctx_intent::subject_terms(text).is_empty()
 }
 
 /// Whether `text` is short, and opens with an answer or points at something that it does not name:

@@ -67,13 +67,12 @@ impl Renderer<'_> {
         // "Commit this" adds nothing to an option that is spelled out.
         let is_telling = |it: &&Quote| turn.options.is_empty() || it.text.len() > TERSE;
         if let Some(behind) = turn.request_behind.as_ref().filter(is_telling) {
-            let form = |max| {
-                format!(
-                    "The request before it: \"{}\"{}",
-                    behind.text.brief(max),
-                    behind.cite()
-                )
+            let label = if behind.age > 1 {
+                "The last request that said more"
+            } else {
+                "The request before it"
             };
+            let form = |max| format!("{label}: \"{}\"{}", behind.text.brief(max), behind.cite());
             self.page
                 .forms([(Need::Urgent, form(small)), (Need::Medium, form(500))]);
         }
