@@ -349,3 +349,37 @@ fn a_todo_that_a_listing_shows_as_completed_is_closed() {
     assert_has(&readback, &["To do: Cap the week"]);
     assert_lacks(&readback, &["Cap the day"]);
 }
+
+#[test]
+fn a_stop_hook_that_is_under_way_shows_that_the_turn_ended() {
+    let hook = json!({ "type": "progress", "data": { "hookEvent": "Stop" } });
+    let talk = talk().says("Priced. Let me know what follows:").row(hook);
+    assert_has(&readback(&talk), &["Last request: finished"]);
+}
+
+#[test]
+fn a_finding_that_the_agent_went_back_on_is_not_given() {
+    let talk = talk()
+        .says("I found it: the cap is applied before the discount, so a child pays more than an adult.")
+        .runs("ls")
+        .says("Wait, the day cap does the same. Let me look again.")
+        .runs("ls");
+    let readback = readback(&talk);
+    assert_has(&readback, &["Wait, the day cap"]);
+    assert_lacks(&readback, &["I found it"]);
+}
+
+#[test]
+fn a_report_and_a_started_todo_say_that_later_work_may_have_overtaken_them() {
+    let todos = json!({ "todos": [{ "content": "Cap the day", "status": "in_progress" }] });
+    let talk = talk()
+        .calls("TodoWrite", todos)
+        .result("ok", false)
+        .calls("Task", json!({ "description": "Review" }))
+        .result("The cap is wrong.", false)
+        .edits("cap.go");
+    let cut_off = readback(&talk);
+    assert_has(&cut_off, &["before later edits: The cap is wrong."]);
+    assert_lacks(&cut_off, &["perhaps done"]);
+    assert_has(&readback(&talk.ends("Capped.")), &["perhaps done"]);
+}

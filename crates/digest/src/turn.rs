@@ -5,6 +5,7 @@ use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::Open;
+use crate::rules::has_any;
 use crate::{Mark, Said, options};
 
 /// The most of an earlier request that is kept.
@@ -96,7 +97,7 @@ impl Turn {
     }
 
     pub(crate) fn reply(&mut self, reply: Said, closes: bool) {
-        if !is_narration(&reply.text) {
+        if !is_narration(&reply.text) || has_second_thoughts(&reply.text) {
             self.finding = Some(reply.clone());
         }
         self.end = if closes { End::Finished } else { End::Open };
@@ -153,6 +154,13 @@ fn is_narration(reply: &str) -> bool {
     };
     let found = || ctx_text::sentences(reply).filter(|sentence| !announces(sentence));
     reply.len() <= LONGEST_NARRATION && found().map(str::len).sum::<usize>() < SHORTEST_FINDING
+}
+
+/// Whether a reply, however short, may take back what the agent said before it.
+fn has_second_thoughts(reply: &str) -> bool {
+    const SIGNS: &[&str] = &["wait,", "actually", "hmm", "but", "still", "however"];
+    let mut sentences = ctx_text::sentences(reply);
+    sentences.next().is_some_and(|first| has_any(first, SIGNS))
 }
 
 /// Whether `text` has too few words to be understood by itself, as "all four" has.

@@ -32,9 +32,14 @@ impl Renderer<'_> {
             .filter(|it| (is_under_way && it.quote.age == 0) || !was_acted_on(it, session));
         for (place, finding) in recent.enumerate() {
             let (task, report) = (finding.task.brief(80), &finding.quote);
+            let since = if was_acted_on(finding, session) {
+                ", before later edits"
+            } else {
+                ""
+            };
             let form = |max| {
                 format!(
-                    "- Sub-agent \"{task}\"{}: {}",
+                    "- Sub-agent \"{task}\"{}{since}: {}",
                     cite(report.line),
                     prose(&without_preamble(&report.text)).brief(max)
                 )

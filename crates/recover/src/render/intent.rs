@@ -52,12 +52,7 @@ impl Renderer<'_> {
             self.page.forms([(Need::High, short), (need, long)]);
         }
         if let Some(plan) = &session.plan {
-            let has_open_steps = session.todos.iter().any(|todo| todo.line > plan.line);
-            let is_under_way = has_open_steps && plan.age <= LATEST_TURNS;
-            self.plan(
-                plan,
-                !is_under_way && session.has_moved_on(plan.line, plan.age),
-            );
+            self.plan(plan, session.has_moved_on(plan.line, plan.age));
         }
 
         self.plan_in_draft(session);

@@ -9,7 +9,7 @@ mod runs;
 mod timeline;
 mod turn;
 
-use ctx_digest::{Digest, Mark, Said};
+use ctx_digest::{Digest, End, Mark, Said};
 use ctx_event::{Chat, TodoStatus};
 use ctx_text::Clean;
 use jiff::Timestamp;
@@ -61,12 +61,15 @@ pub(crate) struct Todo {
     /// Files have been edited since, and the tests have passed after that.
     #[serde(skip)]
     pub has_tested_work_since: bool,
+    /// It was started, and the agent has since ended its turn with no question.
+    #[serde(skip)]
+    pub was_left_started: bool,
 }
 
 impl Todo {
     /// Agents often finish an item and leave their list as it was.
     pub fn may_be_outdated(&self) -> bool {
-        self.age >= 2 || self.has_tested_work_since
+        self.age >= 2 || self.has_tested_work_since || self.was_left_started
     }
 }
 
@@ -197,7 +200,10 @@ impl Evidence<'_> {
             .iter()
             .find(|edit| !edit.is_aside)
             .filter(|_| is_tested);
+        let turn = &self.digest.turn;
+        let has_concluded = turn.end == End::Finished && turn.open_question().is_none();
         let todo = |todo: &ctx_digest::Todo| Todo {
+            was_left_started: has_concluded && todo.status == TodoStatus::InProgress,
             text: todo.said.text.clone(),
             status: todo.status,
             line: self.line(todo.said.mark),

@@ -33,7 +33,14 @@ pub(crate) fn announces_a_call(reply: &str) -> bool {
     let last_line = reply.lines().rfind(|line| !line.trim().is_empty());
     let last = ctx_text::sentences(last_line.unwrap_or_default()).last();
     let last = last.unwrap_or_default().to_lowercase();
-    let has = |phrases: &[&str]| phrases.iter().any(|phrase| last.contains(phrase));
+    // "CI should pass" does not say "I should".
+    let starts_a_word = |(at, phrase): (usize, &str)| {
+        !phrase.starts_with(char::is_alphabetic) || !last[..at].ends_with(char::is_alphanumeric)
+    };
+    let has = |phrases: &[&str]| {
+        let mut found = phrases.iter().flat_map(|phrase| last.match_indices(phrase));
+        found.any(starts_a_word)
+    };
     let starts = |phrases: &[&str]| {
         let opening = last.trim_start_matches("now ");
         phrases.iter().any(|phrase| opening.starts_with(phrase))
@@ -62,6 +69,7 @@ mod tests {
         }
         for text in [
             "Pushed.",
+            "CI should pass now.",
             "Let me know if I should go on.",
             "Do I need to add tax?",
             "I will push once you agree.",

@@ -54,6 +54,7 @@ impl Decoder for Rows {
                 "attachment" => self.attachment(&row.get("attachment").open(), out),
                 "queue-operation" => self.queue(row, out),
                 "system" => self.system(row, out),
+                "progress" => progress(row, out),
                 _ => {}
             }
         });
@@ -61,6 +62,14 @@ impl Decoder for Rows {
 
     fn finish(&mut self, out: &mut Out) {
         self.empty_queue(out);
+    }
+}
+
+/// A Stop hook that is under way shows that the reply before it ended its turn.
+fn progress(row: &Json, out: &mut Out) {
+    let is_in_doubt = matches!(out.last(), Last::Reply { closes: false, .. });
+    if is_in_doubt && row.get("data").get("hookEvent").is("Stop") {
+        out.end_turn(Ending::Finished);
     }
 }
 
