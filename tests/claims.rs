@@ -383,3 +383,12 @@ fn a_report_and_a_started_todo_say_that_later_work_may_have_overtaken_them() {
     assert_lacks(&cut_off, &["perhaps done"]);
     assert_has(&readback(&talk.ends("Capped.")), &["perhaps done"]);
 }
+
+#[test]
+fn a_list_that_many_edits_have_passed_by_may_be_outdated() {
+    let todos = json!({ "todos": [{ "content": "Test the cap", "status": "pending" }] });
+    let listed = talk().calls("TodoWrite", todos).result("ok", false);
+    let talk = listed.edits("cap.go").edits("fares.go");
+    assert_lacks(&readback(&talk), &["perhaps done"]);
+    assert_has(&readback(&talk.edits("cap_test.go")), &["perhaps done"]);
+}

@@ -1,10 +1,12 @@
-//! Finds the sentences of a request that bind later work, or that take a rule back.
+//! Finds the sentences of a request that bind later work.
 
 use ctx_intent::Force;
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
 use crate::Said;
+use crate::phrases::has_any;
+use crate::retractions::{forbids, takes_back};
 
 /// A sentence is quoted up to this length.
 pub(crate) const QUOTE: usize = 260;
@@ -217,17 +219,6 @@ fn is_musing(sentence: &str) -> bool {
     has_any(sentence, HEDGES)
 }
 
-pub(crate) fn has_any(sentence: &str, phrases: &[&str]) -> bool {
-    let words = sentence.to_lowercase().replace('’', "'");
-    let is_whole = |(at, phrase): (usize, &str)| {
-        !words[..at].ends_with(char::is_alphanumeric)
-            && !words[at + phrase.len()..].starts_with(char::is_alphanumeric)
-    };
-    phrases
-        .iter()
-        .any(|phrase| words.contains(phrase) && words.match_indices(phrase).any(is_whole))
-}
-
 /// The weight of a sentence that binds later work, and whether it is only a correction.
 fn weigh(sentence: &str) -> Option<(i32, bool)> {
     const LASTING: &[&str] = &[
@@ -277,76 +268,6 @@ fn weigh(sentence: &str) -> Option<(i32, bool)> {
         Force::Rule => Some((60, false)),
         _ => Some((40, true)),
     }
-}
-
-/// The words of a retraction that do not say what is retracted.
-pub(crate) const OF_TAKING_BACK: &[&str] = &[
-    "actually",
-    "forget",
-    "ignore",
-    "scratch",
-    "disregard",
-    "said",
-    "rule",
-    "mind",
-    "never",
-    "earlier",
-    "fine",
-    "okay",
-    "longer",
-    "applies",
-    "take",
-    "back",
-    "changed",
-    "all",
-    "may",
-];
-
-pub(crate) fn takes_back(sentence: &str) -> bool {
-    const RETRACTIONS: &[&str] = &[
-        "scratch that",
-        "forget that",
-        "forget what i said",
-        "ignore what i said",
-        "ignore that",
-        "disregard",
-        "i take that back",
-        "changed my mind",
-        "no longer applies",
-        "after all",
-        "you can now",
-        "you may now",
-        "actually you can",
-        "actually, you can",
-        "is fine now",
-        "never mind",
-    ];
-    sentence.len() < 400 && has_any(sentence, RETRACTIONS)
-}
-
-/// Whether a request asks for recent work to be undone.
-pub(crate) fn undoes_work(request: &str) -> bool {
-    const UNDOING: &[&str] = &[
-        "let's go back",
-        "lets go back",
-        "roll back",
-        "roll it back",
-        "revert that",
-        "revert it",
-        "revert this",
-        "undo that",
-        "undo it",
-        "undo this",
-    ];
-    request.len() <= TYPED && has_any(request, UNDOING) && !forbids(request)
-}
-
-/// Whether `sentence` says what not to do.
-fn forbids(sentence: &str) -> bool {
-    const BANS: &[&str] = &[
-        "no", "not", "don't", "dont", "never", "avoid", "only", "keep",
-    ];
-    has_any(sentence, BANS)
 }
 
 impl Rule {

@@ -5,7 +5,7 @@ use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::Open;
-use crate::rules::has_any;
+use crate::phrases::has_any;
 use crate::{Mark, Said, options};
 
 /// The most of an earlier request that is kept.

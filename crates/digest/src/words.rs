@@ -5,9 +5,9 @@ use ctx_event::step::IMAGE_ONLY;
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{
-    OF_TAKING_BACK, QUOTE, Rule, TYPED, has_any, rules_in, takes_back, undoes_work,
-};
+use crate::phrases::has_any;
+use crate::retractions::{OF_TAKING_BACK, takes_back, undoes_work};
+use crate::rules::{QUOTE, Rule, TYPED, rules_in};
 use crate::{Mark, Said, push_within};
 
 /// The opening request is quoted up to this length.

@@ -6,7 +6,7 @@ use ctx_text::count;
 use ctx_text::markdown::code;
 
 use crate::Readback;
-use crate::session::{Edit, FileState, Made, Promise, Session, State, Todo, Verdict};
+use crate::session::{Edit, FileState, Made, Promise, Session, State, Verdict};
 
 impl Readback {
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout or
@@ -219,7 +219,7 @@ fn open_work(session: &Session) -> Vec<String> {
             count(several.len(), "command")
         )),
     }
-    let todos = if session.todos.iter().all(Todo::may_be_outdated) {
+    let todos = if session.todos.iter().all(|todo| todo.may_be_outdated) {
         "not ticked off, though perhaps done"
     } else {
         "open"

@@ -6,6 +6,7 @@
 mod account;
 mod changes;
 mod commands;
+mod earlier;
 mod header;
 mod intent;
 mod overview;

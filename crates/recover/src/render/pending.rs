@@ -57,7 +57,7 @@ impl Renderer<'_> {
             } else {
                 String::new()
             };
-            let doubt = if todo.may_be_outdated() {
+            let doubt = if todo.may_be_outdated {
                 "; not ticked off, but perhaps done since"
             } else {
                 ""

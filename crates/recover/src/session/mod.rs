@@ -7,10 +7,11 @@ mod intent;
 mod promises;
 mod runs;
 mod timeline;
+mod todos;
 mod turn;
 
-use ctx_digest::{Digest, End, Mark, Said};
-use ctx_event::{Chat, TodoStatus};
+use ctx_digest::{Digest, Mark, Said};
+use ctx_event::Chat;
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::Serialize;
@@ -21,6 +22,7 @@ pub(crate) use self::files::{Edit, FileState, Opened, from_root};
 pub(crate) use self::intent::{Answer, Excerpt, Plan, Role};
 pub(crate) use self::promises::{Promise, Verdict};
 pub(crate) use self::runs::{Check, Failure, InUse, Job};
+pub(crate) use self::todos::Todo;
 pub use self::turn::State;
 pub(crate) use self::turn::Turn;
 use crate::Context;
@@ -48,29 +50,6 @@ pub(crate) struct Post {
     pub from: Clean,
     #[serde(flatten)]
     pub quote: Quote,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Todo {
-    pub text: Clean,
-    pub status: TodoStatus,
-    pub line: Option<usize>,
-    /// How many requests have come since the agent last listed it.
-    #[serde(skip)]
-    pub age: usize,
-    /// Files have been edited since, and the tests have passed after that.
-    #[serde(skip)]
-    pub has_tested_work_since: bool,
-    /// It was started, and the agent has since ended its turn with no question.
-    #[serde(skip)]
-    pub was_left_started: bool,
-}
-
-impl Todo {
-    /// Agents often finish an item and leave their list as it was.
-    pub fn may_be_outdated(&self) -> bool {
-        self.age >= 2 || self.has_tested_work_since || self.was_left_started
-    }
 }
 
 /// What a sub-agent reported.
@@ -192,25 +171,6 @@ impl Evidence<'_> {
             message: self.message(said.mark),
             age: self.digest.requests - said.mark.turn,
         }
-    }
-
-    fn todos(&self, edits: &[Edit], checks: &[Check]) -> Vec<Todo> {
-        let is_tested = checks.iter().any(Check::vouches_for_the_work);
-        let last_edit = edits
-            .iter()
-            .find(|edit| !edit.is_aside)
-            .filter(|_| is_tested);
-        let turn = &self.digest.turn;
-        let has_concluded = turn.end == End::Finished && turn.open_question().is_none();
-        let todo = |todo: &ctx_digest::Todo| Todo {
-            was_left_started: has_concluded && todo.status == TodoStatus::InProgress,
-            text: todo.said.text.clone(),
-            status: todo.status,
-            line: self.line(todo.said.mark),
-            age: self.digest.requests - todo.said.mark.turn,
-            has_tested_work_since: last_edit.is_some_and(|edit| edit.order > todo.said.mark.order),
-        };
-        self.digest.todos.open().map(todo).collect()
     }
 
     /// The latest first.
