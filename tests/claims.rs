@@ -385,10 +385,76 @@ fn a_report_and_a_started_todo_say_that_later_work_may_have_overtaken_them() {
 }
 
 #[test]
-fn a_list_that_many_edits_have_passed_by_may_be_outdated() {
-    let todos = json!({ "todos": [{ "content": "Test the cap", "status": "pending" }] });
-    let listed = talk().calls("TodoWrite", todos).result("ok", false);
-    let talk = listed.edits("cap.go").edits("fares.go");
-    assert_lacks(&readback(&talk), &["perhaps done"]);
-    assert_has(&readback(&talk.edits("cap_test.go")), &["perhaps done"]);
+fn a_todo_is_doubted_only_after_tested_work_since_its_list_changed() {
+    let list = |talk: Claude| {
+        let todos = json!({ "todos": [{ "content": "Test the cap", "status": "pending" }] });
+        talk.calls("TodoWrite", todos).result("ok", false)
+    };
+    let edited = list(talk()).edits("cap.go");
+    let untested = readback(&edited);
+    assert_has(&untested, &["1 file edited since the list changed"]);
+    assert_lacks(&untested, &["perhaps done"]);
+    let tested = edited.runs("go test ./...");
+    assert_has(&readback(&tested), &["perhaps done"]);
+    assert_lacks(
+        &readback(&list(tested)),
+        &["perhaps done", "since the list"],
+    );
+}
+
+#[test]
+fn a_conflict_is_to_be_concluded_and_not_run_again() {
+    let conflict = "CONFLICT (content): Merge conflict in cap.go";
+    let sandbox = Sandbox::new();
+    sandbox.write("cap.go", "<<<<<<<");
+    talk()
+        .fails("git merge zones", conflict)
+        .edits("cap.go")
+        .save(&sandbox);
+    let readback = sandbox.remember();
+    assert_has(&readback, &["edited since, and not yet concluded"]);
+    assert_lacks(&readback, &["run again"]);
+}
+
+#[test]
+fn last_words_say_that_an_edit_followed_them() {
+    let said = "The week cap has the same fault as the day cap had, as both are applied too early.";
+    let talk = talk().says(said).edits("fares/week.go");
+    assert_has(
+        &readback(&talk),
+        &["Its last words before it edited week.go"],
+    );
+}
+
+#[test]
+fn work_that_a_job_set_off_is_not_blamed_on_the_answered_request() {
+    let notice =
+        "<task-notification><task-id>b1</task-id><status>completed</status></task-notification>";
+    let talk = talk()
+        .prints("make fares", "Command running in background with ID: b1.")
+        .ends("It is running.")
+        .user(notice)
+        .edits("cap.go");
+    let readback = readback(&talk);
+    assert_has(&readback, &["The agent answered it."]);
+    assert_lacks(&readback, &["the turn for"]);
+}
+
+#[test]
+fn a_file_that_has_moved_is_not_lately_read() {
+    let read = talk()
+        .calls("Read", json!({ "file_path": "tolls/cap.go" }))
+        .result("ok", false);
+    assert_has(&readback(&read), &["Lately read: tolls/cap.go"]);
+    assert_lacks(&readback(&read.runs("mv tolls fares")), &["tolls/cap.go"]);
+}
+
+#[test]
+fn a_session_from_elsewhere_names_the_folder_that_it_ended_in() {
+    let sandbox = Sandbox::new();
+    let moved = json!({ "type": "system", "cwd": "/srv/tolls" });
+    let path = talk().with("cwd", "/srv/ferry").row(moved).save(&sandbox);
+    let path = path.to_str().unwrap();
+    let readback = sandbox.ctx(&["remember", "--session", path]).ok();
+    assert_has(&readback, &["in /srv/ferry, and last in /srv/tolls"]);
 }

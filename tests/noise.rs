@@ -139,7 +139,8 @@ fn options_that_are_listed_without_spaces_are_all_picked() {
         &picked("do 1,3"),
         &["Cap the week", "The request before it"],
     );
-    assert_lacks(&picked("do all 3"), &["agent's option"]);
+    assert_has(&picked("do all 3"), &["the day", "the week", "the month"]);
+    assert_lacks(&picked("do the other 2"), &["agent's option"]);
     assert_lacks(&picked("cap it at 1,000"), &["agent's option"]);
 }
 
@@ -151,8 +152,5 @@ fn the_request_before_a_yes_is_the_one_just_before_it() {
     assert_has(&readback(&agreed), &["The request before it: \"now, what"]);
 
     let twice = pushed().user("yes").ends("Shall I tag it?").user("yes");
-    assert_has(
-        &readback(&twice),
-        &["The last request that said more: \"Commit"],
-    );
+    assert_has(&readback(&twice), &["An earlier request: \"Commit"]);
 }

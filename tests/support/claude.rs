@@ -133,7 +133,9 @@ impl Claude {
             .unwrap()
             .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let rows = self.rows.iter().cloned().map(|mut row| {
-            row["cwd"] = json!(folder);
+            if row["cwd"].is_null() {
+                row["cwd"] = json!(folder);
+            }
             row
         });
         sandbox.write(

@@ -151,6 +151,8 @@ impl Digest {
         };
         if call.job.is_none() {
             self.turn.result(&call, status, mark);
+        } else if status != Status::Unknown {
+            self.turn.job_reports(mark);
         }
         if status == Status::Rejected {
             self.promises.refusal();

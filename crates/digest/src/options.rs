@@ -6,7 +6,7 @@ use crate::Said;
 
 /// A longer request says by itself what it wants.
 const LONGEST_PICK: usize = 160;
-const MAX_PICKS: usize = 4;
+const MAX_PICKS: usize = 8;
 
 const ORDINALS: &[&str] = &["first", "second", "third", "fourth", "fifth", "sixth"];
 /// Words that make the number or letter after them a label.
@@ -32,21 +32,20 @@ const AFTER_A_PICK: &[&str] = &[
     "in", "with", "if", "so",
 ];
 
-/// A number after one of these is an amount or a place, as in "fix all 5".
+/// A number after one of these is an amount or a place, as in "the other 2".
 const BEFORE_A_COUNT: &[&str] = &[
     "to",
     "of",
     "than",
     "line",
-    "all",
     "these",
     "those",
-    "top",
-    "first",
     "last",
     "other",
     "remaining",
 ];
+/// A number after one of these picks every option up to it, as in "fix all 5".
+const BEFORE_A_RANGE: &[&str] = &["all", "top", "first"];
 
 /// The options in `reply` that `request` names by number, letter or place.
 pub(crate) fn picked(request: &str, reply: &Said) -> Vec<Said> {
@@ -89,11 +88,10 @@ fn labels(request: &str) -> Vec<String> {
             if before == "the" && (stands_alone || ["one", "option", "approach"].contains(&next)) {
                 labels.push((rank + 1).to_string());
             }
-        } else if word
-            .parse::<u8>()
-            .is_ok_and(|number| (1..=20).contains(&number))
-        {
-            if is_labelled || (stands_alone && !BEFORE_A_COUNT.contains(&before)) {
+        } else if let Ok(number @ 1..=20) = word.parse::<u8>() {
+            if stands_alone && BEFORE_A_RANGE.contains(&before) {
+                labels.extend((1..=number).map(|label| label.to_string()));
+            } else if is_labelled || (stands_alone && !BEFORE_A_COUNT.contains(&before)) {
                 labels.push(word.to_owned());
             }
         } else if ["a", "b", "c", "d", "e"].contains(&word) {

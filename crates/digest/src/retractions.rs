@@ -53,6 +53,11 @@ pub(crate) fn takes_back(sentence: &str) -> bool {
 
 /// Whether a request asks for recent work to be undone.
 pub(crate) fn undoes_work(request: &str) -> bool {
+    request.len() <= LONGEST && speaks_of_undoing(request) && !forbids(request)
+}
+
+/// Whether `sentence` has a phrase such as "roll back".
+pub(crate) fn speaks_of_undoing(sentence: &str) -> bool {
     const UNDOING: &[&str] = &[
         "let's go back",
         "lets go back",
@@ -61,11 +66,12 @@ pub(crate) fn undoes_work(request: &str) -> bool {
         "revert that",
         "revert it",
         "revert this",
+        "revert the",
         "undo that",
         "undo it",
         "undo this",
     ];
-    request.len() <= LONGEST && has_any(request, UNDOING) && !forbids(request)
+    has_any(sentence, UNDOING)
 }
 
 /// Whether `sentence` says what not to do.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Said;
 use crate::phrases::has_any;
-use crate::retractions::{forbids, takes_back};
+use crate::retractions::{forbids, speaks_of_undoing, takes_back};
 
 /// A sentence is quoted up to this length.
 pub(crate) const QUOTE: usize = 260;
@@ -216,7 +216,7 @@ fn is_musing(sentence: &str) -> bool {
         "would make",
         "would be",
     ];
-    has_any(sentence, HEDGES)
+    has_any(sentence, HEDGES) || sentence.starts_with("Consider ")
 }
 
 /// The weight of a sentence that binds later work, and whether it is only a correction.
@@ -246,7 +246,10 @@ fn weigh(sentence: &str) -> Option<(i32, bool)> {
     ];
     let force = ctx_intent::force(sentence).filter(|force| *force != Force::Wish)?;
     let is_lasting = has_any(sentence, LASTING);
-    if (!is_lasting && has_any(sentence, FOR_ONE_TURN)) || takes_back(sentence) {
+    let orders_undoing = speaks_of_undoing(sentence)
+        && (has_any(sentence, &["let's", "lets"]) || !forbids(sentence));
+    if (!is_lasting && (has_any(sentence, FOR_ONE_TURN) || orders_undoing)) || takes_back(sentence)
+    {
         return None;
     }
     // "Can you make sure that it runs" asks for one piece of work, with or without its mark.
@@ -383,6 +386,9 @@ mod tests {
         for said in [
             "Which is better?\n1. Ask once, and do not ask again.\n2. Something else",
             "We could also keep the old table.",
+            "actually revert the commit, just file a ticket",
+            "Consider a table, to ensure that only valid zones are read.",
+            "nah let's roll back, they don't need to exist",
             "why do we need to keep the table",
             "Help with this:\n+ Always written in cents from here on",
             "Don't fix anything, but just see whether the cart works.",

@@ -34,12 +34,16 @@ impl Todo {
 
 /// The agent's todo list.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Todos(Vec<Todo>);
+pub struct Todos {
+    items: Vec<Todo>,
+    /// Where the list was last changed or confirmed.
+    pub changed: Mark,
+}
 
 impl Todos {
     /// The open items, in the agent's order.
     pub fn open(&self) -> impl Iterator<Item = &Todo> {
-        self.0
+        self.items
             .iter()
             .filter(|todo| todo.status != TodoStatus::Closed)
     }
@@ -51,6 +55,7 @@ impl Todos {
             return None;
         }
         let before = self.clone();
+        self.changed = mark;
         let new = |text: &str, status: TodoStatus, id: &str| Todo::new(text, status, id, mark);
         match call.action {
             Action::Plan(list) => self.replace(list, mark),
@@ -91,18 +96,19 @@ impl Todos {
     pub(crate) fn replace(&mut self, list: &[ctx_event::Todo], mark: Mark) {
         let open = list.iter().filter(|todo| todo.status != TodoStatus::Closed);
         let kept = open.map(|todo| Todo::new(&todo.text, todo.status, "", mark));
-        self.0 = kept.take(MAX_TODOS).collect();
+        self.items = kept.take(MAX_TODOS).collect();
+        self.changed = mark;
     }
 
     fn add(&mut self, todo: Todo) {
-        if self.0.len() == MAX_TODOS {
-            self.0.retain(|todo| todo.status != TodoStatus::Closed);
+        if self.items.len() == MAX_TODOS {
+            self.items.retain(|todo| todo.status != TodoStatus::Closed);
         }
-        push_within(&mut self.0, todo, MAX_TODOS);
+        push_within(&mut self.items, todo, MAX_TODOS);
     }
 
     fn find(&mut self, id: &str) -> Option<&mut Todo> {
-        self.0
+        self.items
             .iter_mut()
             .rfind(|todo| !id.is_empty() && todo.id == id)
     }

@@ -52,6 +52,8 @@ pub struct Turn {
     pub end: End,
     /// The call that was interrupted or refused, if the agent has said nothing since.
     pub cut_off: Option<Said>,
+    /// Where a background job reported after the turn had ended, which sets the agent to work again.
+    pub woken: Option<Mark>,
     /// The line of the last result.
     result_line: usize,
     last_substantive: Option<Said>,
@@ -117,6 +119,12 @@ impl Turn {
             }),
             _ => None,
         };
+    }
+
+    pub(crate) fn job_reports(&mut self, mark: Mark) {
+        if self.end == End::Finished {
+            self.woken.get_or_insert(mark);
+        }
     }
 
     pub(crate) fn end_with(&mut self, ending: Ending) {

@@ -77,6 +77,7 @@ fn of_open_session(session: &Session) -> Option<String> {
     let open = open_work(session).join(", ");
     let also = progress(session, &open);
     let request = match &session.turn.last_request {
+        _ if session.turn.was_woken => "the work after a job's report".to_owned(),
         Some(request) if request.text.len() <= 60 => format!("\"{}\"", request.text.brief(60)),
         _ => "the last request".to_owned(),
     };
@@ -96,6 +97,9 @@ fn of_open_session(session: &Session) -> Option<String> {
             format!(
                 "the user stopped the turn, so {request} did not complete{also}. What do they want instead?"
             )
+        }
+        State::Interrupted if session.turn.was_woken => {
+            format!("{request} did not complete{also}. Continue, retry or clarify?")
         }
         State::Interrupted => {
             format!("the turn for {request} did not complete{also}. Continue, retry or clarify?")
@@ -207,7 +211,9 @@ fn open_work(session: &Session) -> Vec<String> {
         [] => {}
         [only] => {
             let command = only.step.as_ref().unwrap_or(&only.command).brief(60);
-            let verb = if only.edited_since || only.has_later_pass {
+            let verb = if only.is_conflict {
+                "stopped at a conflict and is not concluded"
+            } else if only.edited_since || only.has_later_pass {
                 "failed when it last ran"
             } else {
                 "is failing"
@@ -221,6 +227,8 @@ fn open_work(session: &Session) -> Vec<String> {
     }
     let todos = if session.todos.iter().all(|todo| todo.may_be_outdated) {
         "not ticked off, though perhaps done"
+    } else if session.todos.iter().any(|todo| todo.files_edited_since > 0) {
+        "not ticked off"
     } else {
         "open"
     };

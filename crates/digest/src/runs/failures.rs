@@ -5,6 +5,7 @@ use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
+use crate::mentions::file_names;
 use crate::{Mark, push_within};
 
 const MAX_FAILURES: usize = 16;
@@ -141,6 +142,7 @@ impl Failures {
         }
         for failure in &mut self.0 {
             failure.lines_since += 1;
+            failure.error.take_if(|error| restores_file_of(error, run));
         }
         self.0.retain(|failure| {
             let mut commands = run.commands();
@@ -207,6 +209,13 @@ fn failure_of(run: &Run) -> Option<Failure> {
         subject,
         lines_since: 0,
     })
+}
+
+/// Whether `run` restored or deleted a file that `error` names, so that the error may be gone.
+fn restores_file_of(error: &str, run: &Run) -> bool {
+    let commands = run.commands_that_ran();
+    let mut paths = commands.flat_map(|(command, _)| command.discards());
+    paths.any(|path| file_names(error).any(|named| ctx_shell::is_same_file(named, &path)))
 }
 
 fn check_of(command: &Command) -> Option<Check> {
@@ -298,6 +307,17 @@ mod tests {
         let failures = |line| Story::new().fails(line, missing).failing().len();
         assert_eq!(failures("go vet fares/cap.go"), 0);
         assert_eq!(failures("go vet ./fares"), 1);
+    }
+
+    #[test]
+    fn an_error_in_a_file_that_was_then_restored_is_not_quoted() {
+        let error_after = |line| {
+            let story = Story::new().fails("go vet ./...", "fares/cap.go:3:9: unused zone");
+            let runs = story.runs(line, "").digest.runs;
+            runs.failures().next().unwrap().error.clone()
+        };
+        assert_eq!(error_after("git checkout -- fares/cap.go"), None);
+        assert!(error_after("git checkout -- fares/till.go").is_some());
     }
 
     #[test]

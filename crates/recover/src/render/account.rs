@@ -82,20 +82,19 @@ impl Renderer<'_> {
             .as_ref()
             .is_some_and(|last| last.text == reply.text);
         // Edits may have dealt with what it found, and its later words are only narration.
-        if !is_last
-            && session
-                .files_edited
-                .iter()
-                .any(|edit| edit.line > reply.line)
-        {
+        let later_edit = session
+            .files_edited
+            .iter()
+            .find(|edit| edit.line > reply.line);
+        if !is_last && later_edit.is_some() {
             return;
         }
-        let label = if is_last {
-            "Its last words"
-        } else {
-            "Earlier in this turn"
+        let label = match later_edit {
+            _ if !is_last => "Earlier in this turn".to_owned(),
+            Some(edit) => format!("Its last words before it edited {}", brief(edit.name(), 60)),
+            None => "Its last words".to_owned(),
         };
-        let form = |max| quoted(label, reply, max);
+        let form = |max| quoted(&label, reply, max);
         let longest = if session.has_new_changes() {
             500
         } else {
@@ -140,9 +139,11 @@ impl Renderer<'_> {
             "### Summary at the last compaction{since}{edited} (model-written, not checked)"
         );
         self.page.section(heading, "summary");
-        // What was pending before another request is not any more, but what the work is about still holds.
+        // What was pending before another request, or before finished work, is not any more, but what the work is about still holds.
         let [whole, open] = parts_of(&summary.text);
-        let (text, longest) = if session.has_moved_on(summary.line, summary.age) {
+        let is_committed = session.commits.iter().any(|it| it.line > summary.line);
+        let is_seen_to = is_overtaken && (is_committed || session.is_tested());
+        let (text, longest) = if is_seen_to || session.has_moved_on(summary.line, summary.age) {
             (prose(&whole), 700)
         } else {
             (prose(&open), 1_600)

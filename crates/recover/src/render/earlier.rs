@@ -42,7 +42,9 @@ pub(super) fn telling_requests(session: &Session) -> Vec<&Excerpt> {
         let is_turn = request.is_turning_point && !is_question(&request.quote.text);
         let age = request.quote.age;
         let limit = TURNING_POINT_TURNS.get(turns);
-        let is_fresh = limit.is_some_and(|most| age <= *most) || (turns == 0 && lacks_goal);
+        let is_fresh = limit.is_some_and(|most| age <= *most)
+            || (turns == 0 && lacks_goal)
+            || changes_course(&request.quote.text);
         turns += usize::from(is_turn);
         let is_recent_turn = is_turn && is_fresh && !was_committed(&request.quote, session);
         let is_answered = age > 1 && is_question(&request.quote.text);
@@ -66,6 +68,19 @@ fn says_what_it_is_about(request: &Quote) -> bool {
             .split_whitespace()
             .any(|word| word.len() > LONGEST_WORD && !word.starts_with("http"));
     !is_pasted && ctx_intent::key_terms(start).len() >= FEWEST_KEY_WORDS
+}
+
+/// Whether a request overrules what was asked before, which would mislead if it were quoted alone.
+fn changes_course(request: &str) -> bool {
+    const OPENERS: &[&str] = &[
+        "actually",
+        "thinking again",
+        "on second thought",
+        "instead",
+        "scratch that",
+    ];
+    let start = request[..request.floor_char_boundary(20)].to_lowercase();
+    OPENERS.iter().any(|opener| start.starts_with(opener))
 }
 
 /// Whether a request only wants to know something, unlike "can you add refunds?".

@@ -93,7 +93,13 @@ impl Renderer<'_> {
                 );
             }
             Place::Elsewhere if session.channel.is_none() => {
-                let folder = brief(session.folder.as_deref().unwrap_or_default(), 160);
+                let (first, last) = (session.folder.as_deref(), &session.last_folder);
+                let mut folder = brief(first.unwrap_or_default(), 160);
+                if first.is_some_and(|first| {
+                    last.starts_with('/') && !ctx_shell::is_within(last, first)
+                }) {
+                    folder += &format!(", and last in {}", last.brief(160));
+                }
                 self.page.line(
                     Need::High,
                     format!("It ran outside this project, in {folder}"),

@@ -10,6 +10,7 @@ use crate::session::{Excerpt, Plan, Quote, Role, Session};
 /// A plan's steps are given for this many requests after its approval, and then only its title.
 const PLAN_TURNS: usize = 6;
 const MAX_ANSWERS: usize = 8;
+const LONGEST_CHOICE: usize = 60;
 
 impl Renderer<'_> {
     pub(super) fn goal_and_plan(&mut self) {
@@ -176,11 +177,14 @@ impl Renderer<'_> {
     fn answers(&mut self, session: &Session) {
         let skipped = session.answers.len().saturating_sub(MAX_ANSWERS);
         for (place, given) in session.answers.iter().enumerate().skip(skipped) {
+            // The user may type a reply of their own instead of picking one.
+            let is_typed = given.answer.len() > LONGEST_CHOICE || given.answer.contains('?');
+            let verb = if is_typed { "replied" } else { "chose" };
             let form = |question: usize, answer: usize| {
                 let (question, answer) =
                     (given.question.brief(question), given.answer.brief(answer));
                 format!(
-                    "- Asked \"{question}\", the user chose \"{answer}\"{}",
+                    "- Asked \"{question}\", the user {verb} \"{answer}\"{}",
                     cite_with_age(given.line, given.age)
                 )
             };

@@ -1,7 +1,7 @@
 //! What a session has left open: a question, failures, background jobs, todos and promises.
 
 use ctx_event::TodoStatus;
-use ctx_text::brief;
+use ctx_text::{brief, count};
 
 use super::{Renderer, by_place, cite, cite_with_age, command};
 use crate::layout::Need;
@@ -57,10 +57,12 @@ impl Renderer<'_> {
             } else {
                 String::new()
             };
-            let doubt = if todo.may_be_outdated {
-                "; not ticked off, but perhaps done since"
-            } else {
-                ""
+            let doubt = match todo.files_edited_since {
+                _ if todo.may_be_outdated => "; not ticked off, but perhaps done since".to_owned(),
+                files @ 1.. if place == 0 => {
+                    format!("; {} edited since the list changed", count(files, "file"))
+                }
+                _ => String::new(),
             };
             self.page.line(
                 need,
@@ -130,7 +132,11 @@ fn failing(failure: &Failure) -> String {
         .as_ref()
         .map(|error| format!(" ({})", error.start(160)));
     let line = failure.line.map(|line| format!(", L{line}"));
-    let since = if failure.has_later_pass {
+    let since = if failure.is_conflict && failure.edited_since {
+        "; edited since, and not yet concluded"
+    } else if failure.is_conflict {
+        "; stopped there, and not yet concluded"
+    } else if failure.has_later_pass {
         "; not run again, though a narrower or different check has passed since"
     } else if failure.edited_since {
         "; edited since, and not run again"

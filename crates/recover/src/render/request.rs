@@ -37,10 +37,15 @@ impl Renderer<'_> {
             (Need::High, block(&request.text, REQUEST_START)),
         ]);
 
+        let verb = if turn.options.len() > 1 {
+            "includes"
+        } else {
+            "is"
+        };
         for option in &turn.options {
             let form = |max| {
                 format!(
-                    "That is the agent's option \"{}\"{}",
+                    "That {verb} the agent's option \"{}\"{}",
                     option.text.brief(max),
                     option.cite()
                 )
@@ -49,9 +54,14 @@ impl Renderer<'_> {
                 .forms([(Need::Urgent, form(120)), (Need::Medium, form(300))]);
         }
         if let Some(asked) = turn.answered.as_ref().filter(|_| turn.options.is_empty()) {
+            let verb = if request.text.ends_with('?') {
+                "followed"
+            } else {
+                "answered"
+            };
             let form = |max| {
                 format!(
-                    "It answered the agent's: \"{}\"{}",
+                    "It {verb} the agent's: \"{}\"{}",
                     asked.text.ending(max),
                     asked.cite()
                 )
@@ -68,13 +78,19 @@ impl Renderer<'_> {
         let is_telling = |it: &&Quote| turn.options.is_empty() || it.text.len() > TERSE;
         if let Some(behind) = turn.request_behind.as_ref().filter(is_telling) {
             let label = if behind.age > 1 {
-                "The last request that said more"
+                "An earlier request"
             } else {
                 "The request before it"
             };
             let form = |max| format!("{label}: \"{}\"{}", behind.text.brief(max), behind.cite());
             self.page
                 .forms([(Need::Urgent, form(small)), (Need::Medium, form(500))]);
+        }
+
+        if turn.was_woken {
+            let line = "The agent answered it. What did not end is the work that it went on \
+                with when a background job reported.";
+            self.page.line(Need::High, line.to_owned());
         }
 
         let deeds = deeds(session);
@@ -139,9 +155,7 @@ fn deeds(session: &Session) -> Vec<String> {
         .files_edited
         .iter()
         .filter(|edit| edit.is_of_last_turn && !edit.is_aside);
-    let mut names: Vec<_> = edits
-        .map(|edit| edit.path.rsplit('/').next().unwrap_or_default())
-        .collect();
+    let mut names: Vec<_> = edits.map(|edit| edit.name()).collect();
     names.dedup();
     if !names.is_empty() {
         deeds.push(format!(

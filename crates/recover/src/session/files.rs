@@ -90,6 +90,11 @@ fn is_agents_plan(path: &str) -> bool {
 }
 
 impl Edit {
+    /// Its path without the folder.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
     /// Whether it is a plan in the agent's own folder.
     pub fn is_plan(&self) -> bool {
         self.is_aside && is_agents_plan(&self.path)
@@ -264,11 +269,15 @@ impl<'a> Locator<'a> {
     pub fn lately_read(&self, evidence: &Evidence) -> Vec<Opened> {
         let files = &evidence.digest.files;
         let edited: HashSet<_> = files.edited().into_iter().map(|(path, _)| path).collect();
+        let changed = files.named_by_commands();
         let mut opened = Vec::new();
         for (path, mark) in files.lately_read() {
             let shown = from_root(path, &self.folder, &self.root);
             let is_aside = is_scratch(&shown) || (shown.starts_with('/') && shown.contains("/."));
-            if !edited.contains(path) && !is_aside && opened.len() < MAX_READ {
+            let may_have_moved = changed.iter().any(|(named, later)| {
+                later.order > mark.order && ctx_shell::is_within(path, named)
+            });
+            if !edited.contains(path) && !is_aside && !may_have_moved && opened.len() < MAX_READ {
                 opened.push(Opened {
                     path: Clean::new(&shown),
                     line: evidence.line(mark),

@@ -87,6 +87,9 @@ pub(crate) struct Session {
     pub id: String,
     pub path: String,
     pub folder: Option<String>,
+    /// The folder that the agent was last in.
+    #[serde(skip)]
+    pub last_folder: Clean,
     /// Set if it ran in another worktree of this repository.
     pub worktree: Option<String>,
     pub channel: Option<String>,
@@ -260,6 +263,7 @@ impl Session {
                 .folder
                 .as_ref()
                 .map(|folder| folder.display().to_string()),
+            last_folder: digest.folder.clone(),
             worktree: match &choice.place {
                 Place::Worktree(root) => Some(root.display().to_string()),
                 Place::Here | Place::Elsewhere => None,

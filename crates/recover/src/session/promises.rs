@@ -117,7 +117,7 @@ impl Evidence<'_> {
         let is_last_words =
             self.digest.turn.reply.as_ref().map(|reply| reply.mark) == Some(promise.said.mark);
         if promise.progress == Progress::Untouched && is_last_words && !has_commits {
-            because(Verdict::NotDone, "no tool call followed")
+            because(Verdict::NotDone, "no work followed")
         } else {
             NO_EVIDENCE
         }

@@ -25,6 +25,9 @@ pub(crate) struct Failure {
     /// A later check has passed, which is not known to cover it.
     #[serde(skip)]
     pub has_later_pass: bool,
+    /// It is a merge or rebase that waits at a conflict, and is not to be run again.
+    #[serde(skip)]
+    pub is_conflict: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -126,6 +129,7 @@ impl Evidence<'_> {
             at: failure.mark.at,
             edited_since: edited_since(edits, failure.mark) > 0,
             line: self.line(failure.mark),
+            is_conflict: failure.is_conflict(),
             has_later_pass: self.digest.runs.has_passed_its_like(failure),
         };
         let standing = self

@@ -1,16 +1,11 @@
 //! The open items of the agent's todo list, and whether the work may have got ahead of the list.
 
-use ctx_digest::End;
+use ctx_digest::{End, Mark};
 use ctx_event::TodoStatus;
 use ctx_text::Clean;
 use serde::Serialize;
 
 use super::{Check, Edit, Evidence};
-
-/// A todo that has not been listed for this many requests may have been done meanwhile.
-const FORGOTTEN_TURNS: usize = 2;
-/// An agent that has edited this many files without touching its list is not keeping it up.
-const UNLISTED_FILES: usize = 3;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Todo {
@@ -23,34 +18,33 @@ pub(crate) struct Todo {
     /// Agents often finish an item and leave their list as it was, and there are signs of that.
     #[serde(skip)]
     pub may_be_outdated: bool,
+    /// How many files were edited since the list last changed.
+    #[serde(skip)]
+    pub files_edited_since: usize,
 }
 
 impl Evidence<'_> {
     pub(super) fn todos(&self, edits: &[Edit], checks: &[Check]) -> Vec<Todo> {
         let (list, turn) = (&self.digest.todos, &self.digest.turn);
-        let edited_after = |order: u64| {
-            let is_later = |edit: &&Edit| !edit.is_aside && edit.order > order;
-            edits.iter().filter(is_later).count()
-        };
-        let last_change = list.open().map(|todo| todo.said.mark.order).max();
-        let is_neglected = last_change.is_some_and(|order| edited_after(order) >= UNLISTED_FILES);
-        let is_tested = checks.iter().any(Check::vouches_for_the_work);
+        let is_later = |mark: Mark| mark.order > list.changed.order;
+        let is_later_work = |edit: &&Edit| !edit.is_aside && edit.order > list.changed.order;
+        let files_edited_since = edits.iter().filter(is_later_work).count();
+        let last_commit = self.digest.commits.made.last();
+        let is_wrapped_up = checks.iter().any(Check::vouches_for_the_work)
+            || last_commit.is_some_and(|commit| is_later(commit.subject.mark));
+        let is_failing = self.digest.runs.failures().next().is_some();
+        let has_finished_work_since = files_edited_since > 0 && is_wrapped_up && !is_failing;
         let has_concluded = turn.end == End::Finished && turn.open_question().is_none();
 
         let describe = |todo: &ctx_digest::Todo| {
-            let mark = todo.said.mark;
-            let age = self.digest.requests - mark.turn;
-            let has_tested_work_since = is_tested && edited_after(mark.order) > 0;
             let was_left_started = has_concluded && todo.status == TodoStatus::InProgress;
             Todo {
                 text: todo.said.text.clone(),
                 status: todo.status,
-                line: self.line(mark),
-                age,
-                may_be_outdated: age >= FORGOTTEN_TURNS
-                    || is_neglected
-                    || has_tested_work_since
-                    || was_left_started,
+                line: self.line(todo.said.mark),
+                age: self.digest.requests - todo.said.mark.turn,
+                may_be_outdated: has_finished_work_since || was_left_started,
+                files_edited_since,
             }
         };
         list.open().map(describe).collect()

@@ -56,6 +56,9 @@ pub(crate) struct Turn {
     /// The word for `state`, or "unknown" if the turn may have ended in what was not read.
     #[serde(rename = "state")]
     pub state_name: &'static str,
+    /// The request had its answer, and what has not ended is work that a background job set off.
+    #[serde(skip)]
+    pub was_woken: bool,
     /// The call that had not ended when the turn stopped.
     pub stopped_in: Option<Clean>,
     pub stopped_in_line: Option<usize>,
@@ -117,6 +120,7 @@ impl Evidence<'_> {
             }),
             state,
             state_name: if is_unknown { UNKNOWN } else { state.name() },
+            was_woken: !finished && turn.woken.is_some(),
             stopped_in_line: stopped_in.as_ref().and_then(|call| self.line(call.mark)),
             stopped_in: stopped_in.map(|call| call.text),
             stopped_by: match &turn.end {
