@@ -154,3 +154,51 @@ fn the_request_before_a_yes_is_the_one_just_before_it() {
     let twice = pushed().user("yes").ends("Shall I tag it?").user("yes");
     assert_has(&readback(&twice), &["An earlier request: \"Commit"]);
 }
+
+fn commits(talk: Claude) -> Claude {
+    talk.prints("git commit -am Cap", "[main 1a2b3c4] Cap\n 1 file changed")
+}
+
+/// The readback of a session whose repository is not at hand.
+fn from_elsewhere(talk: Claude) -> String {
+    let sandbox = Sandbox::new();
+    let path = talk.in_folder("/srv/ferry".into()).save(&sandbox);
+    let path = path.to_str().unwrap();
+    sandbox.ctx(&["remember", "--session", path]).ok()
+}
+
+#[test]
+fn a_pull_request_is_named_once_and_counts_as_progress() {
+    let address = "https://github.com/ferry/fares/pull/12";
+    let pushed = || commits(talk("Ship the cap.").edits("cap.go")).runs("git push");
+    assert_has(&from_elsewhere(pushed()), &["a commit and a push followed"]);
+    let opened = from_elsewhere(pushed().prints("gh pr create --fill", address));
+    assert_has(&opened, &["opened PR #12", "a push and a pull request"]);
+    assert_lacks(&opened, &[address]);
+}
+
+#[test]
+fn a_request_whose_work_is_committed_is_not_quoted_again() {
+    let asked = "Rename the weekly cap table and its column.";
+    let edited = || talk("Price the fares.").ends("Priced.").user(asked);
+    let next = |talk: Claude| from_elsewhere(talk.ends("Done.").user("Paint the ramp."));
+    assert_has(&next(edited().edits("cap.go")), &[asked]);
+    assert_lacks(&next(commits(edited().edits("cap.go"))), &[asked]);
+}
+
+#[test]
+fn a_report_gives_way_to_the_plan_that_was_drafted_from_it() {
+    let reported = talk("Plan the caps.")
+        .calls("Task", json!({ "description": "Read the fares" }))
+        .result(FINDING, false);
+    assert_has(&readback(&reported), &[FINDING]);
+    let drafted = readback(&reported.edits("/home/ann/.claude/plans/caps.md"));
+    assert_has(&drafted, &["It drafted a plan"]);
+    assert_lacks(&drafted, &[FINDING]);
+}
+
+#[test]
+fn words_that_asked_nothing_are_followed_and_not_answered() {
+    let text = readback(&talk("Check the fares.").ends(FINDING).user("continue"));
+    assert_has(&text, &["It followed the agent's: \"The cap"]);
+}

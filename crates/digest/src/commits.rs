@@ -13,6 +13,8 @@ const MAX_CREATED: usize = 32;
 const MAX_SUBJECT: usize = 200;
 /// The milestone of a merge.
 pub const MERGED: &str = "merged a pull request";
+/// How the milestone of a new pull request starts. Its number follows.
+pub const OPENED: &str = "opened PR #";
 /// The milestone of a rebase, which matters only until its result is pushed.
 const REBASED: &str = "finished a rebase";
 
@@ -159,7 +161,7 @@ impl Commits {
             let title = title
                 .map(|title| format!(" \"{title}\""))
                 .unwrap_or_default();
-            self.milestone(&format!("opened PR #{number}{title}"), mark);
+            self.milestone(&format!("{OPENED}{number}{title}"), mark);
         }
     }
 

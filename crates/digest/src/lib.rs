@@ -32,7 +32,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use crate::calls::{Calls, Job, Report};
-pub use crate::commits::{Commit, Commits, MERGED};
+pub use crate::commits::{Commit, Commits, MERGED, OPENED};
 pub use crate::deeds::Deed;
 pub use crate::files::Files;
 pub use crate::mentions::Mentions;

@@ -39,7 +39,7 @@ fn request(session: &Session, max: usize) -> Vec<String> {
     }
     if let Some(asked) = turn.answered.as_ref().filter(|_| turn.options.is_empty()) {
         lines.push(format!(
-            "It answered the agent's: \"{}\"",
+            "It followed the agent's: \"{}\"",
             asked.text.ending(max)
         ));
     }

@@ -1,12 +1,12 @@
 //! Where things stand, as the closing line of a readback says it. It describes and asks, since
 //! history is never turned into an order.
 
-use ctx_digest::Outcome;
+use ctx_digest::{OPENED, Outcome};
 use ctx_text::count;
 use ctx_text::markdown::code;
 
 use crate::Readback;
-use crate::session::{Edit, FileState, Made, Promise, Session, State, Verdict};
+use crate::session::{Edit, FileState, Made, PUSHED, Promise, Session, State, Verdict};
 
 impl Readback {
     /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout or
@@ -157,7 +157,10 @@ fn state_of_edits(session: &Session) -> Option<String> {
             "{} uncommitted",
             subject(uncommitted, "edited file")
         )),
-        Some(_) => return Some("a commit followed its last edit".to_owned()),
+        Some(commit) => {
+            let steps = steps_from(commit, session);
+            return Some(format!("{steps} followed its last edit"));
+        }
         None if last_edit.state == FileState::Committed => {
             return Some("its edits are committed".to_owned());
         }
@@ -183,6 +186,19 @@ fn state_of_edits(session: &Session) -> Option<String> {
     let check = check.or_else(unchecked);
     let clauses: Vec<_> = commit.into_iter().chain(check).collect();
     (!clauses.is_empty()).then(|| clauses.join(" and "))
+}
+
+/// How far the work has gone from its last `commit` on.
+fn steps_from(commit: &Made, session: &Session) -> &'static str {
+    let has_followed = |start: &str| {
+        let mut milestones = session.milestones.iter();
+        milestones.any(|it| it.line >= commit.line && it.text.starts_with(start))
+    };
+    match (has_followed(PUSHED), has_followed(OPENED)) {
+        (true, true) => "a commit, a push and a pull request",
+        (true, false) => "a commit and a push",
+        (false, _) => "a commit",
+    }
 }
 
 /// Whether a turn that did not end has edited files, with no command or sub-agent that may have

@@ -28,7 +28,7 @@ impl Renderer<'_> {
         let recent = session
             .findings
             .iter()
-            .filter(|finding| finding.quote.age <= oldest)
+            .filter(|finding| finding.quote.age <= oldest && !went_into_a_draft(finding, session))
             .filter(|it| (is_under_way && it.quote.age == 0) || !was_acted_on(it, session));
         for (place, finding) in recent.enumerate() {
             let (task, report) = (finding.task.brief(80), &finding.quote);
@@ -202,10 +202,18 @@ impl Renderer<'_> {
                 items.push(format!("{kind} #{number}"));
             }
         }
-        items.retain(|item| !self.page.has(item, Need::Low));
+        items.retain(|item| !self.page.has(item, Need::Low) && !self.has_named_as_opened(item));
         if !items.is_empty() {
             self.page.line(Need::Low, brief(&items.join(" · "), 400));
         }
+    }
+
+    /// Whether `url` is that of a pull request which the readback says that the session opened.
+    fn has_named_as_opened(&self, url: &str) -> bool {
+        url.rsplit_once("/pull/").is_some_and(|(_, number)| {
+            let milestone = format!("{}{number} ", ctx_digest::OPENED);
+            self.page.has(&milestone, Need::Medium)
+        })
     }
 }
 
@@ -239,6 +247,13 @@ fn without_preamble(report: &Clean) -> Clean {
 fn was_acted_on(finding: &Finding, session: &Session) -> bool {
     let mut edits = session.files_edited.iter();
     edits.any(|edit| !edit.is_aside && edit.line > finding.quote.line)
+}
+
+/// Whether the agent went on to draft a plan, which the readback names and which has what it
+/// made of the report.
+fn went_into_a_draft(finding: &Finding, session: &Session) -> bool {
+    let draft = session.plan_in_draft();
+    draft.is_some_and(|draft| draft.line > finding.quote.line)
 }
 
 /// `text` as one paragraph, without its blocks of code and its rules. Text that is only code stays.

@@ -46,9 +46,10 @@ pub(super) fn telling_requests(session: &Session) -> Vec<&Excerpt> {
             || (turns == 0 && lacks_goal)
             || changes_course(&request.quote.text);
         turns += usize::from(is_turn);
-        let is_recent_turn = is_turn && is_fresh && !was_committed(&request.quote, session);
+        let is_committed = session.has_committed_since(request.quote.line);
+        let is_recent_turn = is_turn && is_fresh && !is_committed;
         let is_answered = age > 1 && is_question(&request.quote.text);
-        let is_current = age <= LATEST_TURNS && !is_answered;
+        let is_current = age <= LATEST_TURNS && !is_answered && !is_committed;
         let is_latest = recent <= latest && (is_current || session.channel.is_some());
         request.is_opening || is_latest || is_recent_turn
     });
@@ -127,12 +128,6 @@ fn is_said_again(request: &Quote, session: &Session) -> bool {
     );
     let shared = earlier.iter().filter(|term| later.contains(term)).count();
     session.channel.is_none() && 3 * shared >= 2 * earlier.len()
-}
-
-/// Whether a commit of an earlier turn has wrapped up the work that `request` asked for.
-fn was_committed(request: &Quote, session: &Session) -> bool {
-    let mut commits = session.commits.iter();
-    commits.any(|commit| commit.line > request.line && !commit.is_of_last_turn)
 }
 
 /// Whether a rule that is shown has two thirds of the words of `request`.

@@ -7,7 +7,8 @@ use super::{Renderer, by_place, cite, cite_with_age};
 use crate::layout::Need;
 use crate::session::{Excerpt, Plan, Quote, Role, Session};
 
-/// A plan's steps are given for this many requests after its approval, and then only its title.
+/// A plan's steps are given for this many requests after its approval. After that it has only its
+/// title, until its work is committed.
 const PLAN_TURNS: usize = 6;
 const MAX_ANSWERS: usize = 8;
 const LONGEST_CHOICE: usize = 60;
@@ -45,7 +46,7 @@ impl Renderer<'_> {
             self.page.forms([(Need::High, short), (need, long)]);
         }
         if let Some(plan) = &session.plan {
-            self.plan(plan, session.has_moved_on(plan.line, plan.age));
+            self.plan(plan, session);
         }
 
         self.plan_in_draft(session);
@@ -64,18 +65,20 @@ impl Renderer<'_> {
         }
     }
 
-    /// A plan that is the last thing written, and has not been approved since, is the work in hand.
     fn plan_in_draft(&mut self, session: &Session) {
-        let approved = session.plan.as_ref().and_then(|plan| plan.line);
-        let last_edit = session.files_edited.first();
-        if let Some(draft) = last_edit.filter(|edit| edit.is_plan() && edit.line > approved) {
+        if let Some(draft) = session.plan_in_draft() {
             let (path, line) = (draft.path.brief(200), cite(draft.line));
             let text = format!("- It drafted a plan, with no approval recorded: {path}{line}");
             self.page.line(Need::High, text);
         }
     }
 
-    fn plan(&mut self, plan: &Plan, is_past: bool) {
+    fn plan(&mut self, plan: &Plan, session: &Session) {
+        let is_past = session.has_moved_on(plan.line, plan.age);
+        let is_committed = is_past && session.has_committed_since(plan.line);
+        if is_committed && plan.age > PLAN_TURNS {
+            return;
+        }
         let title = plan
             .title
             .as_ref()

@@ -54,11 +54,8 @@ impl Renderer<'_> {
                 .forms([(Need::Urgent, form(120)), (Need::Medium, form(300))]);
         }
         if let Some(asked) = turn.answered.as_ref().filter(|_| turn.options.is_empty()) {
-            let verb = if request.text.ends_with('?') {
-                "followed"
-            } else {
-                "answered"
-            };
+            let is_answer = asked.text.contains(['?', '？']) && !request.text.ends_with('?');
+            let verb = if is_answer { "answered" } else { "followed" };
             let form = |max| {
                 format!(
                     "It {verb} the agent's: \"{}\"{}",
@@ -126,13 +123,11 @@ impl Renderer<'_> {
         );
         self.page.section("### Last request, continued", "");
         let form = |max| quote(&format!("…{}", rest.ends(max)));
-        let mut forms = vec![
-            (Need::Medium, format!("> {}", rest.ending(240))),
-            (Need::Low, form(900)),
-        ];
+        let mut forms = vec![(Need::Medium, format!("> {}", rest.ending(240)))];
         // A request that is still to be done is needed whole.
         if !request.finished {
             forms.extend([
+                (Need::Low, form(900)),
                 (Need::Spare, form(2_500)),
                 (Need::Spare, form(REQUEST_REST)),
             ]);

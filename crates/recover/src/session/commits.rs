@@ -11,6 +11,8 @@ use crate::git::Git;
 
 /// Only this many of the latest commits are checked and listed.
 const MAX_COMMITS: usize = 20;
+/// The milestone of a push.
+pub(crate) const PUSHED: &str = "pushed";
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Made {
@@ -91,7 +93,7 @@ impl Evidence<'_> {
             && !self.digest.runs.failures().any(|it| it.is_push())
             && self.git.and_then(|git| git.unpushed).unwrap_or(0) == 0
         {
-            let text = Clean::new("pushed");
+            let text = Clean::new(PUSHED);
             all.push(ctx_digest::Said { text, mark });
         }
         all.sort_by_key(|said| said.mark.order);

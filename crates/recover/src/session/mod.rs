@@ -16,7 +16,7 @@ use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::Serialize;
 
-pub(crate) use self::commits::Made;
+pub(crate) use self::commits::{Made, PUSHED};
 use self::files::Locator;
 pub(crate) use self::files::{Edit, FileState, Opened, from_root};
 pub(crate) use self::intent::{Answer, Excerpt, Plan, Role};
@@ -324,6 +324,19 @@ impl Session {
         let mut edits = self.files_edited.iter();
         edits.any(|edit| edit.is_of_last_turn && !edit.is_aside)
             || self.commits.iter().any(|commit| commit.is_of_last_turn)
+    }
+
+    /// Whether a commit of an earlier turn has wrapped up the work that was asked for at `line`.
+    pub fn has_committed_since(&self, line: Option<usize>) -> bool {
+        let mut commits = self.commits.iter();
+        commits.any(|commit| commit.line > line && !commit.is_of_last_turn)
+    }
+
+    /// A plan that is the last thing written, and has not been approved since, is the work in hand.
+    pub fn plan_in_draft(&self) -> Option<&Edit> {
+        let approved = self.plan.as_ref().and_then(|plan| plan.line);
+        let last_edit = self.files_edited.first();
+        last_edit.filter(|edit| edit.is_plan() && edit.line > approved)
     }
 
     /// Whether tests have passed since the last edit.
