@@ -111,7 +111,8 @@ impl Digest {
             if self.turn.end == End::Interrupted {
                 self.words.retype(&said);
             }
-            self.words.request(&said);
+            let last_commit = self.commits.made.last().map(|it| it.subject.mark);
+            self.words.request(&said, last_commit);
         }
         if self.requests == 1 {
             self.is_sequel = ctx_intent::trigger(&said.text) == Some(Trigger::Continuation);

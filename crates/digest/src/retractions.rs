@@ -53,7 +53,8 @@ pub(crate) fn takes_back(sentence: &str) -> bool {
 
 /// Whether a request asks for recent work to be undone.
 pub(crate) fn undoes_work(request: &str) -> bool {
-    request.len() <= LONGEST && speaks_of_undoing(request) && !forbids(request)
+    let mut clauses = request.split([',', '.', ';', '\n']);
+    request.len() <= LONGEST && clauses.any(|it| speaks_of_undoing(it) && !forbids(it))
 }
 
 /// Whether `sentence` has a phrase such as "roll back".

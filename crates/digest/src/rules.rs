@@ -360,6 +360,20 @@ mod tests {
         assert_eq!(rules(&said), said);
         let undone = [said[0], said[1], "That makes a cycle, so let's go back."];
         assert_eq!(rules(&undone), [said[1]]);
+        assert!(rules(&[said[0], "Slow, but don't roll it back."]).contains(&said[0].into()));
+    }
+
+    #[test]
+    fn undoing_work_ends_an_old_design_unless_it_was_committed() {
+        let rules_left = |story: Story| {
+            let asked = |story: Story, zone| story.user(&format!("Where is zone {zone} read?"));
+            let story = (0..12).fold(story, asked).user("No luck, let's go back.");
+            story.digest.words.rules.len()
+        };
+        let designed = || Story::new().user("I'd prefer that each zone defines its fares.");
+        assert_eq!(rules_left(designed()), 0);
+        let committed = designed().runs("git commit -am Zones", "[main 1a2b3c4] Zones");
+        assert_eq!(rules_left(committed), 1);
     }
 
     #[test]

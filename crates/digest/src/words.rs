@@ -16,7 +16,7 @@ const MAX_RULES: usize = 32;
 const MAX_RECENT: usize = 6;
 const MAX_TURNING_POINTS: usize = 4;
 const MAX_ANSWERS: usize = 12;
-/// "Let's go back" undoes what was asked for within this many requests.
+/// "Let's go back" undoes what is not committed, and what was asked for within this many requests.
 const UNDONE_TURNS: usize = 10;
 
 /// What the user answered when the agent asked through a tool.
@@ -63,7 +63,8 @@ impl Words {
         }
     }
 
-    pub(crate) fn request(&mut self, request: &Said) {
+    /// `last_commit` is where the session's latest commit was reported.
+    pub(crate) fn request(&mut self, request: &Said, last_commit: Option<Mark>) {
         if request.text.as_str() == IMAGE_ONLY {
             return;
         }
@@ -82,9 +83,7 @@ impl Words {
         }
         self.lift_bans(&request.text);
         if !self.rules.is_empty() && undoes_work(&request.text) {
-            let is_recent = |rule: &Rule| request.mark.turn - rule.said.mark.turn <= UNDONE_TURNS;
-            self.rules
-                .retain(|rule| !(is_recent(rule) && rule.is_a_design()));
+            self.undo_designs(request.mark, last_commit);
         }
         for rule in rules_in(request, &sentences, is_opening) {
             self.keep(rule);
@@ -117,6 +116,15 @@ impl Words {
             let is_named = shared > 0 && 2 * shared >= terms.len().min(own.len());
             let is_just_before = terms.is_empty() && rule.said.mark.turn + 1 == mark.turn;
             !is_named && !is_just_before
+        });
+    }
+
+    fn undo_designs(&mut self, request: Mark, last_commit: Option<Mark>) {
+        self.rules.retain(|rule| {
+            let said = rule.said.mark;
+            let is_committed = last_commit.is_some_and(|commit| commit.order > said.order);
+            let is_settled = is_committed && request.turn - said.turn > UNDONE_TURNS;
+            is_settled || !rule.is_a_design()
         });
     }
 
