@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use ctx_store::{Store, closeout::Closeout, handover::Handover, kb::ledger};
 use ctx_text::Clean;
 use ctx_transcript::Source;
+use rusqlite::{params_from_iter, types::Value};
 
 static TARGET: LazyLock<String> =
     LazyLock::new(|| std::env::var("CTX_FUZZ").expect("CTX_FUZZ names the target"));
@@ -17,10 +18,15 @@ static TARGET: LazyLock<String> =
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);
     match TARGET.as_str() {
-        // A file's content picks its decoder, so these differ only in their seeds.
-        "claude" | "codex" | "gemini" | "pi" => transcript(&written("session.jsonl", data)),
-        "opencode" => transcript(&opencode_database(&text)),
-        "openclaw" => transcript(&openclaw_database(&text)),
+        // A file's content picks its decoder, so its seeds decide which agents are tried.
+        "lines" => transcript(&written("session.jsonl", data)),
+        "database" => transcript(&database(&text)),
+        "aider" => transcript(&written(".aider.chat.history.md", data)),
+        "amp" => transcript(&written("T-1.json", data)),
+        "cline" => transcript(&written("1.messages.json", data)),
+        "cline-task" => transcript(&written("1/api_conversation_history.json", data)),
+        "continue" => transcript(&written("sessions/1.json", data)),
+        "copilot-chat" => transcript(&written("chatSessions/1.jsonl", data)),
         "shell" => shell(&text),
         "front-matter" => front_matter(&text),
         "ledger" => drop(ledger::parse(&Store::new(Path::new("/nowhere")), &text)),
@@ -30,9 +36,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
 });
 
-/// A path of this process's own, at which there is no file.
+/// A path in a folder of this process's own, at which there is no file.
 fn scratch(name: &str) -> PathBuf {
-    let path = std::env::temp_dir().join(format!("ctx-fuzz-{}-{name}", std::process::id()));
+    let path = std::env::temp_dir().join(format!("ctx-fuzz-{}/{name}", std::process::id()));
+    let folder = path.parent().expect("the path has a folder");
+    std::fs::create_dir_all(folder).expect("the temporary folder can be written");
     let _ = std::fs::remove_file(&path);
     path
 }
@@ -43,38 +51,37 @@ fn written(name: &str, data: &[u8]) -> PathBuf {
     path
 }
 
-/// A database with `tables`, into which `insert` has put each line of `text` with its number.
-fn database(tables: &str, insert: impl Fn(usize) -> &'static str, text: &str) -> PathBuf {
+/// The database that `text` describes. A line such as `#threads id data` starts a table, and each
+/// line after it is a row, with tabs between its values. What SQLite refuses is left out.
+fn database(text: &str) -> PathBuf {
     let path = scratch("sessions.db");
     let db = rusqlite::Connection::open(&path).expect("the temporary folder can be written");
-    let setup = format!("PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF; {tables}");
-    db.execute_batch(&setup).expect("the tables are fixed");
-    for (number, line) in text.lines().enumerate() {
-        let row = (number as i64, line);
-        db.execute(insert(number), row).expect("any text is a row");
+    let setup = "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF; BEGIN";
+    db.execute_batch(setup).expect("the set-up is fixed");
+    let mut insert = String::new();
+    for line in text.lines() {
+        if let Some(heading) = line.strip_prefix('#') {
+            let quoted = |name: &str| format!("\"{}\"", name.replace('"', ""));
+            let mut names = heading.split(' ').map(quoted);
+            let table = names.next().unwrap_or_default();
+            let columns: Vec<_> = names.collect();
+            let _ = db.execute(&format!("CREATE TABLE {table} ({})", columns.join(",")), []);
+            let slots = vec!["?"; columns.len()].join(",");
+            insert = format!("INSERT INTO {table} VALUES ({slots})");
+        } else {
+            let _ = db.execute(&insert, params_from_iter(line.split('\t').map(value)));
+        }
     }
+    let _ = db.execute_batch("COMMIT");
     path
 }
 
-/// The lines are in turn a message and its part.
-fn opencode_database(text: &str) -> PathBuf {
-    let tables = "CREATE TABLE session(id, parent_id, directory, time_updated);
-        CREATE TABLE message(id, session_id, time_created, data);
-        CREATE TABLE part(id, message_id, session_id, time_created, data);
-        INSERT INTO session VALUES ('s', NULL, '/shop', 1772614800000)";
-    let insert = |number| match number % 2 {
-        0 => "INSERT INTO message VALUES (?1, 's', 1772614800000 + ?1, ?2)",
-        _ => "INSERT INTO part VALUES (?1, ?1 - 1, 's', NULL, ?2)",
-    };
-    database(tables, insert, text)
-}
-
-fn openclaw_database(text: &str) -> PathBuf {
-    let tables = "CREATE TABLE session_windows(session_id, session_key);
-        CREATE TABLE transcript_events(session_id, seq, event_json, event_zstd, created_at);
-        INSERT INTO session_windows VALUES ('s', 'agent:main:main')";
-    let insert = |_| "INSERT INTO transcript_events VALUES ('s', ?1, ?2, NULL, 1772614800000)";
-    database(tables, insert, text)
+fn value(cell: &str) -> Value {
+    match cell.parse() {
+        Ok(number) => Value::Integer(number),
+        Err(_) if cell.is_empty() => Value::Null,
+        Err(_) => Value::Text(cell.to_owned()),
+    }
 }
 
 /// Both folds of a session's steps: the digest, and the conversation.
