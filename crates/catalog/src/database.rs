@@ -214,6 +214,13 @@ impl Database {
         self.read(column, &[key.to_owned()]).pop()?
     }
 
+    /// Opens the database, if there is one, and loads its schema.
+    pub fn prepare_to_read(&self) {
+        self.with(false, |connection| {
+            connection.prepare(Column::Entry.query()).map(drop)
+        });
+    }
+
     /// Creates the database if there is none, which takes longer than the first write.
     pub fn prepare_to_write(&self) {
         self.with(true, |_| Ok(()));

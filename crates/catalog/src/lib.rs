@@ -110,6 +110,11 @@ impl Catalog {
         self.identify_unknown(listed, problems)
     }
 
+    /// Opens the catalog now, which can be done while the sessions are listed.
+    pub fn open(&self) {
+        self.database.prepare_to_read();
+    }
+
     /// Reads what [`Catalog::identify_all`] needs, which can be done while the sessions are listed.
     pub fn everything(&self) -> Everything {
         Everything(self.database.read_all_entries().into_iter().collect())

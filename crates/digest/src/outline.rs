@@ -2,6 +2,7 @@
 
 use ctx_text::Clean;
 use jiff::Timestamp;
+use jiff::fmt::serde::timestamp::nanosecond::optional as as_number;
 use serde::{Deserialize, Serialize};
 
 use crate::{Digest, End};
@@ -13,14 +14,17 @@ const MAX_REQUEST: usize = 300;
 const MAX_PENDING: usize = 6;
 const MAX_FILES: usize = 6;
 
-/// A session in a few hundred bytes.
+/// A session in a few hundred bytes. Thousands are loaded at once, so its times are saved as numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outline {
     /// The time of its first step.
+    #[serde(with = "as_number")]
     pub started: Option<Timestamp>,
     /// The time of its last step.
+    #[serde(with = "as_number")]
     pub ended: Option<Timestamp>,
     /// When it last took a request or edited a file.
+    #[serde(with = "as_number")]
     pub last_worked: Option<Timestamp>,
     /// The folder that the agent was last in.
     pub folder: Clean,

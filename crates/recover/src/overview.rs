@@ -19,6 +19,8 @@ use crate::{Context, Project, State};
 
 /// Work from within this time comes before all older work.
 const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
+/// This many sessions fit on one screen.
+const DESCRIBED: usize = 6;
 
 /// A session that a person has left with open work.
 #[derive(Debug, Serialize)]
@@ -44,7 +46,7 @@ pub(crate) struct OpenSession {
 
 impl OpenSession {
     /// Describes each of `candidates`. Most of them share a folder, which is looked at only once.
-    pub fn all(candidates: &[Candidate], clock: &Clock) -> Vec<Self> {
+    pub fn all(candidates: Vec<Candidate>, clock: &Clock) -> Vec<Self> {
         let mut folders = HashMap::new();
         let mut exists = |folder: &Path| match folders.get(folder.as_os_str()) {
             Some(exists) => *exists,
@@ -52,24 +54,20 @@ impl OpenSession {
                 .entry(folder.as_os_str().to_owned())
                 .or_insert(folder.is_dir()),
         };
-        let describe = |candidate: &Candidate| {
+        let describe = |candidate: Candidate| {
             // An agent finds its session again only in the folder that it ran in.
             let first = candidate.source.about.folder.as_deref();
             let last = Path::new(candidate.outline.folder.as_str());
             let has_folder = first.is_none_or(&mut exists) || exists(last);
             Self::new(candidate, has_folder, clock)
         };
-        candidates.iter().map(describe).collect()
+        candidates.into_iter().map(describe).collect()
     }
 
-    fn new(candidate: &Candidate, has_folder: bool, clock: &Clock) -> Self {
-        let Candidate {
-            source, outline, ..
-        } = candidate;
-        let (state, id) = (
-            candidate.state(clock),
-            shell_word(ctx_event::short_id(&source.about.id)),
-        );
+    fn new(candidate: Candidate, has_folder: bool, clock: &Clock) -> Self {
+        let (state, ended) = (candidate.state(clock), candidate.ended());
+        let (source, outline) = (candidate.source, candidate.outline);
+        let id = shell_word(ctx_event::short_id(&source.about.id));
         let can_resume = source.spec().resume_command().is_some()
             && !source.is_kept()
             && state != State::Running
@@ -77,8 +75,8 @@ impl OpenSession {
         Self {
             agent: source.agent().id,
             agent_name: source.agent().name,
-            id: source.about.id.clone(),
-            branch: outline.branch.clone(),
+            id: source.about.id,
+            branch: outline.branch,
             worktree: match &candidate.place {
                 Place::Worktree(root) => Some(root.display().to_string()),
                 Place::Here | Place::Elsewhere => None,
@@ -86,13 +84,12 @@ impl OpenSession {
             folder: source
                 .about
                 .folder
-                .as_ref()
-                .map(|folder| folder.display().to_string()),
+                .map(|folder| folder.to_string_lossy().into_owned()),
             state,
-            ended: candidate.ended(),
-            last_request: outline.request.clone(),
-            request_behind: outline.request_behind.clone(),
-            pending: outline.pending.clone(),
+            ended,
+            last_request: outline.request,
+            request_behind: outline.request_behind,
+            pending: outline.pending,
             command: if can_resume {
                 format!("ctx resume {id}")
             } else {
@@ -120,6 +117,9 @@ pub(crate) struct Waiting {
 pub struct Overview {
     /// The most pressing first.
     pub(crate) sessions: Vec<OpenSession>,
+    /// The sessions that come after those, until [`Overview::describe_all`]. There may be thousands.
+    #[serde(skip)]
+    pub(crate) undescribed: Vec<Candidate>,
     pub(crate) changes: Vec<Waiting>,
     pub(crate) closeouts: Vec<Waiting>,
     pub(crate) possible_sessions: Vec<Stray>,
@@ -151,7 +151,7 @@ impl Overview {
             is_of_machine: true,
             ..Self::default()
         };
-        overview.sessions.reserve(survey.candidates.len());
+        overview.undescribed.reserve(survey.candidates.len());
         let mut by_root = by_root(survey.candidates, context.project.personal());
         by_root
             .entry(context.project.root.clone().into())
@@ -165,6 +165,12 @@ impl Overview {
         overview.finish(context)
     }
 
+    /// Describes the sessions that do not fit on the screen too.
+    pub fn describe_all(&mut self, clock: &Clock) {
+        let rest = std::mem::take(&mut self.undescribed);
+        self.sessions.extend(OpenSession::all(rest, clock));
+    }
+
     fn add_sessions(
         &mut self,
         context: Context,
@@ -172,8 +178,8 @@ impl Overview {
         mut candidates: Vec<Candidate>,
     ) {
         Closings::mark_in(project, context, &mut candidates);
-        let open = choice::open_work(context, candidates);
-        self.sessions.extend(OpenSession::all(&open, context.clock));
+        self.undescribed
+            .extend(choice::open_work(context, candidates));
     }
 
     fn add(&mut self, context: Context, project: &Project, candidates: Vec<Candidate>) {
@@ -213,19 +219,19 @@ impl Overview {
 
     /// Recent work comes first, and in it what was cut off, then what fails, then the newest.
     fn finish(mut self, context: Context) -> Self {
-        self.sessions.sort_by_cached_key(|session| {
-            let is_recent = context.clock.age(session.ended) <= RECENT;
-            let is_failing = session
-                .pending
-                .iter()
-                .any(|line| line.starts_with(ctx_digest::FAILING));
+        self.undescribed.sort_by_cached_key(|session| {
+            let is_recent = context.clock.age(session.ended()) <= RECENT;
+            let mut pending = session.outline.pending.iter();
             Reverse((
                 is_recent,
-                is_recent && session.state == State::Interrupted,
-                is_recent && is_failing,
-                session.ended,
+                is_recent && session.state(context.clock) == State::Interrupted,
+                is_recent && pending.any(|line| line.starts_with(ctx_digest::FAILING)),
+                session.ended(),
             ))
         });
+        let shown = self.undescribed.len().min(DESCRIBED);
+        let shown = self.undescribed.drain(..shown).collect();
+        self.sessions = OpenSession::all(shown, context.clock);
         self.warnings.extend(
             context
                 .project

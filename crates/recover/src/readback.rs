@@ -142,7 +142,7 @@ impl Readback {
 
         let mut readback = Self {
             session,
-            other_sessions: OpenSession::all(&choice.others, context.clock),
+            other_sessions: OpenSession::all(choice.others, context.clock),
             possible_sessions: choice.strays,
             repository,
             records,

@@ -24,9 +24,14 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     } else {
         Overview::of_project
     };
-    let overview = progress::shown("Reading sessions", |progress| gather(context, progress));
+    let mut overview = progress::shown("Reading sessions", |progress| gather(context, progress));
     for warning in &overview.warnings {
         app.ui.warn(warning);
     }
-    app.ui.result(&overview, || overview.render(&clock))
+    if app.ui.json {
+        overview.describe_all(&clock);
+    }
+    // The process ends next, and freeing thousands of sessions would take a tenth of its time.
+    let overview = std::mem::ManuallyDrop::new(overview);
+    app.ui.result(&*overview, || overview.render(&clock))
 }

@@ -108,11 +108,11 @@ impl Survey {
         };
         let is_of_everything =
             reach == Reach::All && scope.roots.is_empty() && context.since.is_none();
-        let (found, everything) = if is_of_everything {
-            crate::beside(find, || Some(catalog.everything()))
-        } else {
-            (find(), None)
-        };
+        let (found, everything) = crate::beside(find, || {
+            catalog.open();
+            ctx_text::prepare();
+            is_of_everything.then(|| catalog.everything())
+        });
         let mut survey = Self {
             looked: found.looked,
             warnings: found.problems.iter().map(ToString::to_string).collect(),

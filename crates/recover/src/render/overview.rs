@@ -10,8 +10,7 @@ use super::header::stray_line;
 use crate::Overview;
 use crate::overview::{OpenSession, Waiting};
 
-/// This many sessions are described, and this many pending items of each.
-const MAX_SESSIONS: usize = 6;
+/// This many pending items of each session are shown.
 const MAX_PENDING: usize = 2;
 
 impl Overview {
@@ -20,11 +19,10 @@ impl Overview {
         let mut sessions: Vec<_> = self
             .sessions
             .iter()
-            .take(MAX_SESSIONS)
             .map(|it| self.session(it, clock))
             .collect();
-        if self.sessions.len() > MAX_SESSIONS {
-            let more = self.sessions.len() - MAX_SESSIONS;
+        if !self.undescribed.is_empty() {
+            let more = self.undescribed.len();
             sessions.push(format!(
                 "- and {more} more (`--json` lists all; `ctx session dismiss ID` takes one off)"
             ));
