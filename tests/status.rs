@@ -238,3 +238,19 @@ fn a_continue_on_another_branch_takes_up_no_session() {
         assert_eq!(listed(&sandbox), open, "{branch}");
     }
 }
+
+#[test]
+fn sessions_past_the_screen_are_counted_and_json_lists_them_in_order() {
+    let sandbox = Sandbox::new();
+    let ids = [
+        "aaaa1111", "bbbb2222", "cccc3333", "dddd4444", "eeee5555", "ffff6666", "aaaa7777",
+        "bbbb8888",
+    ];
+    for (place, id) in ids.into_iter().enumerate() {
+        cut_off(id, &format!("09:{}", 50 - place)).save(&sandbox);
+    }
+    let screen = sandbox.line("status").ok();
+    assert_has(&screen, &["ffff6666", "and 2 more"]);
+    assert_lacks(&screen, &["aaaa7777"]);
+    assert_eq!(listed(&sandbox), ids);
+}
