@@ -162,14 +162,12 @@ impl<'a> Closings<'a> {
 fn is_taken_up(candidate: &Candidate, newer: &[Candidate]) -> bool {
     let is_next = |later: &&Candidate| later.place == candidate.place && later.is_a_persons();
     let next = newer.iter().rfind(is_next);
-    next.filter(|next| next.outline.is_sequel)
-        .is_some_and(|next| {
-            let (own, theirs) = (&candidate.outline, &next.outline);
-            let is_on_other_branch =
-                own.branch.is_some() && theirs.branch.is_some() && own.branch != theirs.branch;
-            let shares_a_file = theirs.edited.iter().any(|path| own.edited.contains(path));
-            (shares_a_file || !is_on_other_branch)
-                && next.outline.has_changes
-                && next.outline.started >= candidate.outline.ended
-        })
+    let Some(sequel) = next.filter(|next| next.outline.is_sequel) else {
+        return false;
+    };
+    let (own, theirs) = (&candidate.outline, &sequel.outline);
+    let is_on_other_branch =
+        own.branch.is_some() && theirs.branch.is_some() && own.branch != theirs.branch;
+    let shares_a_file = theirs.edited.iter().any(|path| own.edited.contains(path));
+    (shares_a_file || !is_on_other_branch) && theirs.has_changes && theirs.started >= own.ended
 }
