@@ -118,3 +118,50 @@ fn the_log_explains_the_choice_on_stderr_and_holds_no_secret() {
     assert_has(&logged.stderr, &["bbbb2222", "[REDACTED]"]);
     assert_lacks(&logged.stderr, &["ghp_"]);
 }
+
+#[test]
+fn work_that_a_later_session_went_on_with_no_longer_outranks_it() {
+    let sandbox = Sandbox::new();
+    fares().save(&sandbox);
+    tickets().edits("fares.py").ends("Styled.").save(&sandbox);
+    assert_eq!(sandbox.session()["id"], "bbbb2222");
+}
+
+#[test]
+fn a_new_session_is_told_of_four_others_and_the_number_of_the_rest() {
+    let sandbox = Sandbox::new();
+    let ids = [
+        "aaaa1111", "bbbb2222", "cccc3333", "dddd4444", "eeee5555", "ffff6666", "aaaa7777",
+    ];
+    for (place, id) in ids.into_iter().enumerate() {
+        Claude::new(id, &format!("09:{}", 50 - place))
+            .user("Price the fares.")
+            .edits(&format!("{id}.py"))
+            .save(&sandbox);
+    }
+    for told in [sandbox.start("new00001"), sandbox.remember()] {
+        assert_has(&told, &ids[..5]);
+        assert_has(&told, &["and 2 more"]);
+        assert_lacks(&told, &ids[5..]);
+    }
+    let readback = sandbox.json(&["remember"]);
+    assert_eq!(column(&readback["other_sessions"], "id"), ids[1..]);
+}
+
+#[test]
+fn a_start_takes_a_deleted_session_out_of_the_cache() {
+    let sandbox = Sandbox::new();
+    let deleted = fares().save(&sandbox);
+    tickets().save(&sandbox);
+    let cache_holds = |text: &str| {
+        let bytes = std::fs::read(sandbox.home.join(".cache/ctx/catalog.sqlite")).unwrap();
+        String::from_utf8_lossy(&bytes).contains(text)
+    };
+    sandbox.start("new00001");
+    assert!(cache_holds("Price the fares."));
+
+    std::fs::remove_file(deleted).unwrap();
+    assert_lacks(&sandbox.start("new00002"), &["aaaa1111"]);
+    assert!(!cache_holds("Price the fares."));
+    assert!(cache_holds("Style the tickets."));
+}

@@ -18,6 +18,9 @@ const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS folds (key TEXT PRIMARY KEY, digest BLOB, progress BLOB);
     CREATE TABLE IF NOT EXISTS trails (key TEXT PRIMARY KEY, trail BLOB);";
 
+/// The sources whose folder starts with a root.
+const BELOW: &str = "folder >= ?1 AND folder < ?1 || char(1114111)";
+
 /// The values that a source can have.
 #[derive(Clone, Copy)]
 pub(crate) enum Column {
@@ -157,6 +160,9 @@ impl Database {
         }
         // A cache need not survive a power cut, but must not keep the text of a deleted row.
         connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON")?;
+        // A page is seldom read twice, and using the same memory again costs less than new memory.
+        // Changed pages all stay in memory, so that readers are shut out only while they are saved.
+        connection.execute_batch("PRAGMA cache_size = 16; PRAGMA cache_spill = OFF")?;
         if version == 0 {
             let version = self.version;
             connection.execute_batch(&format!(
@@ -190,24 +196,6 @@ impl Database {
             self.with(false, read)
         };
         values.unwrap_or_else(|| keys.iter().map(|_| None).collect())
-    }
-
-    /// Every key with its entry, if that can be read. One pass costs a third of looking each up.
-    pub fn read_all_entries<T: DeserializeOwned>(&self) -> Vec<(String, Option<T>)> {
-        let read = |connection: &mut Connection| {
-            let mut query = connection.prepare("SELECT key, entry FROM sources")?;
-            let entry = |row: &rusqlite::Row| {
-                let key: String = row.get(0)?;
-                let value = row
-                    .get_ref(1)?
-                    .as_blob()
-                    .ok()
-                    .and_then(|blob| unseal(&key, blob));
-                Ok((key, value))
-            };
-            query.query_map([], entry)?.collect()
-        };
-        self.with(false, read).unwrap_or_default()
     }
 
     pub fn read_one<T: DeserializeOwned>(&self, column: Column, key: &str) -> Option<T> {
@@ -266,21 +254,49 @@ impl Database {
         });
     }
 
-    /// The keys of the sources whose folder starts with one of `roots`; of all, if there are none.
+    /// The keys of the sources below `roots`.
     pub fn keys_below(&self, roots: &[PathBuf]) -> Vec<String> {
-        let mut starts: Vec<_> = roots.iter().map(|root| root.to_string_lossy()).collect();
-        if starts.is_empty() {
-            starts.push("".into());
-        }
+        self.select_below("key", BELOW, roots, |row| row.get(0))
+    }
+
+    /// Those keys, each with its entry if that can be read. One pass costs a third of looking each
+    /// up. Of each root, there are no more than `most`.
+    pub fn entries_below<T: DeserializeOwned>(
+        &self,
+        roots: &[PathBuf],
+        most: usize,
+    ) -> Vec<(String, Option<T>)> {
+        // By way of their row ids, the rows are read in the order in which they are stored.
+        let in_order = format!("rowid IN (SELECT rowid FROM sources WHERE {BELOW} LIMIT {most})");
+        self.select_below("key, entry", &in_order, roots, |row| {
+            let key: String = row.get(0)?;
+            let sealed = row.get_ref(1)?.as_blob().ok();
+            let entry = sealed.and_then(|sealed| unseal(&key, sealed));
+            Ok((key, entry))
+        })
+    }
+
+    /// Selects from the sources that meet `condition` for one of `roots`; from all, if there are none.
+    fn select_below<T>(
+        &self,
+        columns: &str,
+        condition: &str,
+        roots: &[PathBuf],
+        value: impl Fn(&rusqlite::Row) -> rusqlite::Result<T>,
+    ) -> Vec<T> {
         let read = |connection: &mut Connection| {
-            let mut query = connection.prepare(
-                "SELECT key FROM sources WHERE folder >= ?1 AND folder < ?1 || char(1114111)",
-            )?;
-            let mut keys = Vec::new();
-            for start in &starts {
-                keys.extend(query.query_map([start], |row| row.get(0))?.flatten());
+            let all = format!("SELECT {columns} FROM sources");
+            if roots.is_empty() {
+                return connection.prepare(&all)?.query_map([], &value)?.collect();
             }
-            Ok(keys)
+            let mut query = connection.prepare(&format!("{all} WHERE {condition}"))?;
+            let mut values = Vec::new();
+            for root in roots {
+                for found in query.query_map([root.to_string_lossy()], &value)? {
+                    values.push(found?);
+                }
+            }
+            Ok(values)
         };
         // The keys of a damaged file or of another build's cannot be read, and it may still hold
         // the text of a deleted session. Opening it as a writer replaces it.

@@ -8,9 +8,9 @@
 mod database;
 mod fingerprint;
 mod fold;
+mod inventory;
 mod trails;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 use std::time::Instant;
@@ -23,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use crate::database::{Column, Database, Row};
 use crate::fingerprint::Fingerprint;
 pub use crate::fold::{Fold, Folded, Progress};
+pub use crate::inventory::Inventory;
 
 /// Of the sessions that are outlined together, only the first few keep their digest. The others
 /// are seldom asked for, and a digest is a hundred times the size of an outline.
@@ -53,9 +54,6 @@ struct Resumption {
     fingerprint: Option<Fingerprint>,
     progress: Progress,
 }
-
-/// What the catalog knows of every session, read in one pass.
-pub struct Everything(foldhash::HashMap<String, Option<Box<Entry>>>);
 
 /// A session that may have an outline. Its parts are boxed, because long lists of these are sorted,
 /// filtered and grouped.
@@ -99,72 +97,6 @@ impl Catalog {
         Self {
             database: Arc::new(Database::at(folder, build)),
         }
-    }
-
-    /// Identifies `sources`, opening only those that have changed. One that cannot be opened is
-    /// left out, and its error is added to `problems`.
-    pub fn identify(&self, sources: Vec<Source>, problems: &mut Vec<String>) -> Vec<Listed> {
-        let keys: Vec<_> = sources.iter().map(key).collect();
-        let entries = self.database.read::<Box<Entry>>(Column::Entry, &keys);
-        let listed = sources.into_iter().zip(entries).map(known).collect();
-        self.identify_unknown(listed, problems)
-    }
-
-    /// Opens the catalog now, which can be done while the sessions are listed.
-    pub fn open(&self) {
-        self.database.prepare_to_read();
-    }
-
-    /// Reads what [`Catalog::identify_all`] needs, which can be done while the sessions are listed.
-    pub fn everything(&self) -> Everything {
-        Everything(self.database.read_all_entries().into_iter().collect())
-    }
-
-    /// Like [`Catalog::identify`] and then [`Catalog::forget_deleted`], for the sessions of every project.
-    pub fn identify_all(
-        &self,
-        sources: Vec<Source>,
-        mut everything: Everything,
-        problems: &mut Vec<String>,
-    ) -> Vec<Listed> {
-        let is_cached = !everything.0.is_empty();
-        let with_entry = |source: Source| {
-            let entry = everything.0.remove(&key(&source)).flatten();
-            known((source, entry))
-        };
-        let listed = self.identify_unknown(sources.into_iter().map(with_entry).collect(), problems);
-        if is_cached {
-            self.forget_if_gone(everything.0.into_keys().collect());
-        } else {
-            self.forget_deleted(&[], &listed);
-        }
-        listed
-    }
-
-    fn identify_unknown(&self, mut listed: Vec<Listed>, problems: &mut Vec<String>) -> Vec<Listed> {
-        let mut unknown: Vec<_> = listed
-            .iter_mut()
-            .filter(|it| !it.source.is_identified())
-            .collect();
-        let identify = |listed: &mut &mut Listed| -> Result<Row> {
-            *listed.source = listed.source.clone().identified()?;
-            Ok(entry_row(&listed.source, None))
-        };
-        let rows: Vec<_> = if unknown.len() < 64 {
-            unknown.iter_mut().map(identify).collect()
-        } else {
-            unknown.par_iter_mut().map(identify).collect()
-        };
-        let mut new = Vec::new();
-        for row in rows {
-            match row {
-                Ok(row) => new.push(row),
-                Err(error) => problems.push(error.to_string()),
-            }
-        }
-        self.database.write(new);
-        listed.retain(|listed| listed.source.is_identified());
-        listed
     }
 
     /// Gives an outline to each of `sessions` that lacks one, in their order and until `deadline`.
@@ -272,22 +204,6 @@ impl Catalog {
         }
         Ok((folded, Some(row)))
     }
-
-    /// Removes what deleted sessions have left, among those that ran below `roots`, or with no
-    /// roots anywhere. `listed` are sessions that are known to exist.
-    pub fn forget_deleted(&self, roots: &[PathBuf], listed: &[Listed]) {
-        let listed: HashSet<_> = listed.iter().map(|listed| key(&listed.source)).collect();
-        let mut keys = self.database.keys_below(roots);
-        keys.retain(|key| !listed.contains(key));
-        self.forget_if_gone(keys);
-    }
-
-    /// `keys` are those that a listing did not name.
-    fn forget_if_gone(&self, mut keys: Vec<String>) {
-        // A session in a database has no file of its own, and every listing names all of them.
-        keys.retain(|key| key.contains('\n') || !Path::new(key).exists());
-        self.database.remove(&keys);
-    }
 }
 
 /// Has another core build what a fold needs, and open the database for its result, while this one
@@ -302,16 +218,4 @@ fn prepare_beside(database: &Arc<Database>) {
             database.prepare_to_write();
         });
     });
-}
-
-fn known((mut source, entry): (Source, Option<Box<Entry>>)) -> Listed {
-    let mut outline = None;
-    if let Some(entry) = entry.filter(|entry| entry.stamp == source.stamp()) {
-        if !source.is_identified() {
-            source.set_head(entry.head);
-        }
-        outline = entry.outline;
-    }
-    let source = Box::new(source);
-    Listed { source, outline }
 }

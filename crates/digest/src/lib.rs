@@ -36,7 +36,7 @@ pub use crate::commits::{Commit, Commits, MERGED, OPENED};
 pub use crate::deeds::Deed;
 pub use crate::files::Files;
 pub use crate::mentions::Mentions;
-pub use crate::outline::{FAILING, Outline};
+pub use crate::outline::{FAILING, Outline, Paths};
 pub use crate::plan::Plan;
 pub use crate::promises::{Progress, Promise, Promises};
 pub use crate::rules::Rule;

@@ -39,7 +39,7 @@ pub struct Outline {
     /// The first few failures, background jobs and todos, each in a short line.
     pub pending: Vec<Clean>,
     /// The files that it edited last.
-    pub edited: Vec<Clean>,
+    pub edited: Paths,
     /// See [`Digest::is_empty`].
     pub is_empty: bool,
     /// See [`Digest::has_work`].
@@ -54,6 +54,39 @@ pub struct Outline {
     pub is_scripted: bool,
     /// It gave no message although it ought to have. This too is left to the caller.
     pub is_unreadable: bool,
+}
+
+/// A few redacted paths. They share one string, so that an outline loads faster.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Paths(String);
+
+impl Paths {
+    /// No system allows this in a path.
+    const END: char = '\0';
+
+    fn of<'a>(paths: impl Iterator<Item = &'a Clean>) -> Self {
+        let mut joined = String::new();
+        for path in paths.filter(|path| !path.contains(Self::END)) {
+            joined.push_str(path);
+            joined.push(Self::END);
+        }
+        Self(joined)
+    }
+
+    /// Each of the paths.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.split_terminator(Self::END)
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether any path is also one of `other`.
+    pub fn overlap(&self, other: &Self) -> bool {
+        self.iter().any(|own| other.iter().any(|path| path == own))
+    }
 }
 
 impl Outline {
@@ -98,11 +131,7 @@ impl Digest {
                 .map(|it| it.text.brief(MAX_REQUEST)),
             end: self.turn.end.clone(),
             pending: pending.map(|line| Clean::new(&line)).collect(),
-            edited: edited
-                .iter()
-                .take(MAX_FILES)
-                .map(|(path, _)| (*path).clone())
-                .collect(),
+            edited: Paths::of(edited.iter().take(MAX_FILES).map(|(path, _)| *path)),
             is_empty: self.is_empty(),
             has_work: self.has_work(),
             has_changes: self.calls.has_changes() || self.runs.has_done_work,

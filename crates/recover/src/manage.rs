@@ -111,12 +111,7 @@ pub fn calling_session(context: Context) -> Option<String> {
     if let Some(id) = context.homes.own_session() {
         return Some(id.to_owned());
     }
-    let survey = Survey::of(
-        context,
-        context.project.scope(),
-        Reach::ThisMinute,
-        &|_, _| {},
-    );
+    let survey = Survey::of_project(context, Reach::ThisMinute, &|_, _| {});
     let mut asking = survey
         .candidates
         .into_iter()

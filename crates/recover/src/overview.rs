@@ -9,7 +9,6 @@ use ctx_store::Backlog;
 use ctx_store::personal::Personal;
 use ctx_text::time::Clock;
 use ctx_text::{Clean, shell_word};
-use ctx_transcript::Scope;
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
@@ -133,7 +132,7 @@ pub struct Overview {
 impl Overview {
     /// What waits in this project. `progress` is told how many bytes of how many have been read.
     pub fn of_project(context: Context, progress: &(dyn Fn(u64, u64) + Sync)) -> Self {
-        let mut survey = Survey::of(context, context.project.scope(), Reach::All, progress);
+        let mut survey = Survey::of_project(context, Reach::All, progress);
         let mut overview = Self::default();
         if !survey.has_work() {
             overview.possible_sessions = choice::search_strays(context, &mut survey);
@@ -145,7 +144,7 @@ impl Overview {
 
     /// What waits in every project that has a session.
     pub fn of_machine(context: Context, progress: &(dyn Fn(u64, u64) + Sync)) -> Self {
-        let survey = Survey::of(context, &Scope::default(), Reach::All, progress);
+        let survey = Survey::of_machine(context, progress);
         let mut overview = Self {
             warnings: survey.warnings,
             is_of_machine: true,

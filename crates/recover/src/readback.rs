@@ -8,10 +8,11 @@ use ctx_transcript::openclaw;
 use jiff::SignedDuration;
 use serde::Serialize;
 
-use crate::choice::{Choice, Standing, Stray};
+use crate::choice::{Candidate, Choice, Standing, Stray};
 use crate::git::{Git, PendingStatus};
 use crate::overview::OpenSession;
 use crate::records::Records;
+use crate::render::MAX_OTHERS;
 use crate::repository::Repository;
 use crate::roots::Place;
 use crate::session::Session;
@@ -27,6 +28,9 @@ pub struct Readback {
     pub(crate) session: Option<Session>,
     /// The project's other sessions with open work.
     pub(crate) other_sessions: Vec<OpenSession>,
+    /// Those that come after them, of which a short readback gives only the number.
+    #[serde(skip)]
+    pub(crate) undescribed_sessions: Vec<Candidate>,
     /// Sessions that may be this project's, from a folder that is gone.
     pub(crate) possible_sessions: Vec<Stray>,
     pub(crate) repository: Option<Repository>,
@@ -46,30 +50,31 @@ pub struct Readback {
     pub(crate) is_of_channel: bool,
 }
 
-/// When git's status is read.
+/// How much is gathered.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum StatusRead {
-    /// At once, beside the transcript.
-    Eagerly,
-    /// Only if a promise, a failure or a change has to be checked against it.
-    IfNeeded,
+enum Detail {
+    /// Git's status is read at once, beside the transcript.
+    Full,
+    /// It is read only if a promise, a failure or a change has to be checked against it, and only
+    /// the first few other sessions are described.
+    Short,
 }
 
 impl Readback {
     /// `choose` finds the session, while git's status is read beside it.
     pub fn gather(context: Context, choose: impl FnOnce() -> Result<Choice>) -> Result<Self> {
-        Self::gather_with(context, StatusRead::Eagerly, choose)
+        Self::gather_with(context, Detail::Full, choose)
     }
 
     /// Gathers only what [`Readback::render_short`] shows. This function is internal and offers no
     /// stable interface.
     pub fn gather_short(context: Context, choose: impl FnOnce() -> Result<Choice>) -> Result<Self> {
-        Self::gather_with(context, StatusRead::IfNeeded, choose)
+        Self::gather_with(context, Detail::Short, choose)
     }
 
     fn gather_with(
         context: Context,
-        status_read: StatusRead,
+        detail: Detail,
         choose: impl FnOnce() -> Result<Choice>,
     ) -> Result<Self> {
         let project = context.project;
@@ -77,7 +82,7 @@ impl Readback {
             let repo = project.repo()?;
             Some(PendingStatus::start(repo, project.record_folders()))
         };
-        let status = (status_read == StatusRead::Eagerly).then(start_status);
+        let status = (detail == Detail::Full).then(start_status);
         let mut choice = choose()?;
         let mut records = Records::read(context);
         let changes = crate::changes::read_active(project, &mut records.problems);
@@ -140,9 +145,15 @@ impl Readback {
             .warnings
             .extend(project.personal().problem().map(ToString::to_string));
 
+        let described = match detail {
+            Detail::Full => choice.others.len(),
+            Detail::Short => choice.others.len().min(MAX_OTHERS),
+        };
+        let others = choice.others.drain(..described).collect();
         let mut readback = Self {
             session,
-            other_sessions: OpenSession::all(choice.others, context.clock),
+            other_sessions: OpenSession::all(others, context.clock),
+            undescribed_sessions: choice.others,
             possible_sessions: choice.strays,
             repository,
             records,

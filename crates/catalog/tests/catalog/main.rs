@@ -5,6 +5,7 @@
 mod changes;
 mod database;
 mod deadline;
+mod inventory;
 mod pieces;
 mod story;
 

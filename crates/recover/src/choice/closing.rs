@@ -168,6 +168,6 @@ fn is_taken_up(candidate: &Candidate, newer: &[Candidate]) -> bool {
     let (own, theirs) = (&candidate.outline, &sequel.outline);
     let is_on_other_branch =
         own.branch.is_some() && theirs.branch.is_some() && own.branch != theirs.branch;
-    let shares_a_file = theirs.edited.iter().any(|path| own.edited.contains(path));
+    let shares_a_file = theirs.edited.overlap(&own.edited);
     (shares_a_file || !is_on_other_branch) && theirs.has_changes && theirs.started >= own.ended
 }

@@ -1,11 +1,11 @@
 //! Orders a project's sessions by how likely each is to be the one that the user means.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::path::Path;
 
 use ctx_digest::End;
 use ctx_text::time::Clock;
+use foldhash::HashMap;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Candidate, Occasion};
@@ -61,11 +61,12 @@ struct Merit {
 struct Judge<'a> {
     context: Context<'a>,
     occasion: &'a Occasion,
-    candidates: &'a [Candidate],
     branch: Option<String>,
     /// Whether the repository has each branch that has been asked about.
     branches: HashMap<&'a str, bool>,
     newest: Timestamp,
+    /// For each file that a person's recent sessions edited, when the last of them started.
+    last_taken_up: HashMap<&'a str, Option<Timestamp>>,
     /// The user has a session with open work that is not running.
     has_waiting_work: bool,
 }
@@ -78,12 +79,20 @@ impl<'a> Judge<'a> {
         let mut judge = Self {
             context,
             occasion,
-            candidates,
             branch: context.project.head().branch,
-            branches: HashMap::new(),
+            branches: HashMap::default(),
+            last_taken_up: HashMap::default(),
             newest: own.map_or(Timestamp::MIN, Candidate::ended),
             has_waiting_work: false,
         };
+        for candidate in candidates {
+            if judge.is_recent(candidate) && candidate.is_a_persons() {
+                for path in candidate.outline.edited.iter() {
+                    let last = judge.last_taken_up.entry(path).or_default();
+                    *last = candidate.outline.started.max(*last);
+                }
+            }
+        }
         judge.has_waiting_work = candidates.iter().any(|candidate| {
             judge.is_pressing(candidate) && candidate.state(context.clock) != State::Running
         });
@@ -124,11 +133,7 @@ impl<'a> Judge<'a> {
 
     /// Whether it started in `folder` or edited a file there. Every session is below the root.
     fn ran_below(&self, candidate: &Candidate, folder: &Path) -> bool {
-        let edited = candidate
-            .outline
-            .edited
-            .iter()
-            .map(|path| Path::new(path.as_str()));
+        let edited = candidate.outline.edited.iter().map(Path::new);
         let mut places = candidate
             .source
             .about
@@ -157,21 +162,19 @@ impl<'a> Judge<'a> {
     fn is_pressing(&self, candidate: &Candidate) -> bool {
         let outline = &candidate.outline;
         let was_dropped = outline.end == End::Interrupted && candidate.ended() < self.newest;
-        let is_recent = self.newest.duration_since(candidate.ended()) <= OPEN_WORK_LASTS;
-        let went_on_with_it = |later: &Candidate| {
-            later.outline.started > outline.ended
-                && later.is_a_persons()
-                && later
-                    .outline
-                    .edited
-                    .iter()
-                    .any(|path| outline.edited.contains(path))
+        let was_edited_later = |path| {
+            let last = self.last_taken_up.get(path);
+            last.is_some_and(|started| *started > outline.ended)
         };
         candidate.has_open_work()
             && candidate.is_a_persons()
-            && is_recent
+            && self.is_recent(candidate)
             && !was_dropped
-            && !self.candidates.iter().any(went_on_with_it)
+            && !outline.edited.iter().any(was_edited_later)
+    }
+
+    fn is_recent(&self, candidate: &Candidate) -> bool {
+        self.newest.duration_since(candidate.ended()) <= OPEN_WORK_LASTS
     }
 }
 

@@ -99,7 +99,7 @@ fn stray(listed: &Listed, root: &Path) -> Option<Stray> {
     let has_like_name = new.contains(old) || old.contains(new);
 
     let paths = outline.edited.iter();
-    let inside = paths.filter_map(|path| Path::new(path.as_str()).strip_prefix(folder).ok());
+    let inside = paths.filter_map(|path| Path::new(path).strip_prefix(folder).ok());
     let is_here: Vec<_> = inside.map(|path| root.join(path).exists()).collect();
     let has_its_files = !is_here.is_empty() && !is_here.contains(&false);
 

@@ -1,14 +1,15 @@
 //! Lists a project's sessions, each with its outline.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::mpsc;
 
-use ctx_catalog::Listed;
+use ctx_catalog::{Inventory, Listed};
 use ctx_digest::Outline;
 use ctx_event::ChatKind;
 use ctx_text::time::Clock;
-use ctx_transcript::{Scope, Source};
+use ctx_transcript::{Found, Scope, Source};
+use foldhash::{HashSet, HashSetExt};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Closings, Standing, fold_deadline, state_of};
@@ -16,6 +17,8 @@ use crate::roots::Place;
 use crate::{Context, State};
 
 const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+type Progress<'a> = dyn Fn(u64, u64) + Sync + 'a;
 
 /// How far back a survey goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,18 @@ pub(crate) enum Reach {
     /// Two weeks back from the newest session, however old that is.
     Lately,
     All,
+}
+
+impl Reach {
+    /// When the oldest session within reach was written, if there is a limit.
+    fn start(self, newest: Timestamp, clock: &Clock) -> Option<Timestamp> {
+        match self {
+            Self::ThisMinute => clock.now.checked_sub(SignedDuration::from_mins(1)).ok(),
+            Self::ThisWeek => clock.now.checked_sub(WEEK).ok(),
+            Self::Lately => newest.min(clock.now).checked_sub(2 * WEEK).ok(),
+            Self::All => None,
+        }
+    }
 }
 
 /// A session that holds at least one request.
@@ -85,7 +100,7 @@ pub(crate) fn unreadable(source: &Source) -> String {
 impl Survey {
     /// The sessions of the project, other than `own_id`.
     pub fn take(context: Context, reach: Reach, own_id: Option<&str>) -> Self {
-        let mut survey = Self::of(context, context.project.scope(), reach, &|_, _| {});
+        let mut survey = Self::of_project(context, reach, &|_, _| {});
         Closings::mark(context, &mut survey.candidates);
         survey
             .candidates
@@ -93,26 +108,56 @@ impl Survey {
         survey
     }
 
-    /// The sessions in `scope`, without their standing. `progress` is told how many bytes of how
-    /// many have been folded.
-    pub fn of(
+    /// The sessions of the project, without their standing. `progress` is told how many bytes of
+    /// how many have been folded.
+    pub fn of_project(context: Context, reach: Reach, progress: &Progress) -> Self {
+        Self::of(context, &|| context.project.scope(), reach, progress)
+    }
+
+    /// The same of every project.
+    pub fn of_machine(context: Context, progress: &Progress) -> Self {
+        let everywhere = Scope::default();
+        Self::of(context, &|| &everywhere, Reach::All, progress)
+    }
+
+    /// Two threads share the work about evenly. One works out `scope`, which opens the repository,
+    /// reads the catalog and goes through the sessions. The other opens the catalog, lists the
+    /// sessions and prepares redaction.
+    fn of<'a>(
+        context: Context,
+        scope: &(dyn Fn() -> &'a Scope + Sync),
+        reach: Reach,
+        progress: &Progress,
+    ) -> Self {
+        let catalog = context.project.catalog();
+        let (sender, listing) = mpsc::channel();
+        std::thread::scope(|threads| {
+            threads.spawn(move || {
+                catalog.open();
+                let found = match reach {
+                    Reach::All => ctx_transcript::find(context.homes, scope()),
+                    _ => ctx_transcript::find_recent(context.homes, scope()),
+                };
+                sender
+                    .send(found)
+                    .expect("the receiver outlives this thread");
+                ctx_text::prepare();
+            });
+            let inventory = catalog.inventory(&scope().roots);
+            let found = listing.recv().expect("the listing is always sent");
+            Self::of_found(context, scope(), reach, found, inventory, progress)
+        })
+    }
+
+    fn of_found(
         context: Context,
         scope: &Scope,
         reach: Reach,
-        progress: &(dyn Fn(u64, u64) + Sync),
+        found: Found,
+        mut inventory: Inventory,
+        progress: &Progress,
     ) -> Self {
         let catalog = context.project.catalog();
-        let find = || match reach {
-            Reach::All => ctx_transcript::find(context.homes, scope),
-            _ => ctx_transcript::find_recent(context.homes, scope),
-        };
-        let is_of_everything =
-            reach == Reach::All && scope.roots.is_empty() && context.since.is_none();
-        let (found, everything) = crate::beside(find, || {
-            catalog.open();
-            ctx_text::prepare();
-            is_of_everything.then(|| catalog.everything())
-        });
         let mut survey = Self {
             looked: found.looked,
             warnings: found.problems.iter().map(ToString::to_string).collect(),
@@ -123,35 +168,29 @@ impl Survey {
             .sources
             .first()
             .map_or(Timestamp::MIN, |source| source.modified);
-        let start = match reach {
-            Reach::ThisMinute => context
-                .clock
-                .now
-                .checked_sub(SignedDuration::from_mins(1))
-                .ok(),
-            Reach::ThisWeek => context.clock.now.checked_sub(WEEK).ok(),
-            Reach::Lately => newest.min(context.clock.now).checked_sub(2 * WEEK).ok(),
-            Reach::All => None,
-        };
+        let start = reach.start(newest, context.clock);
         let mut sources = found.sources;
         sources.retain(|source| context.since.is_none_or(|since| source.modified >= since));
         survey.has_older = sources
             .last()
             .is_some_and(|oldest| Some(oldest.modified) < start);
-        // The catalog takes a database's sessions for deleted unless it is shown them all.
-        sources.retain(|source| source.in_database() || Some(source.modified) >= start);
+        sources.retain(|source| {
+            let is_recent = Some(source.modified) >= start;
+            if !is_recent {
+                tracing::trace!(path = ?source.path, "not a recent session");
+                inventory.pass_over(source);
+            }
+            is_recent
+        });
 
-        let mut listed = match everything {
-            Some(everything) => catalog.identify_all(sources, everything, &mut survey.warnings),
-            None => catalog.identify(sources, &mut survey.warnings),
-        };
-        if context.since.is_none() && !is_of_everything {
-            catalog.forget_deleted(&scope.roots, &listed);
+        let mut listed = catalog.identify_from(&mut inventory, sources, &mut survey.warnings);
+        if context.since.is_none() {
+            catalog.forget_if_gone(inventory);
         }
         listed.retain(|Listed { source, .. }| {
-            let is_wanted = Some(source.modified) >= start && may_be_in(scope, source);
+            let is_wanted = may_be_in(scope, source);
             if !is_wanted {
-                tracing::trace!(path = ?source.path, "not a recent session of this project");
+                tracing::trace!(path = ?source.path, "not a session of this project");
             }
             is_wanted
         });

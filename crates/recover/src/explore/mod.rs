@@ -8,13 +8,13 @@ mod timeline;
 use std::path::PathBuf;
 
 use ctx_text::Clean;
-use ctx_transcript::{Scope, Source};
+use ctx_transcript::Source;
 use jiff::Timestamp;
 
 pub use self::excerpt::excerpt;
 pub use self::facts::readback;
 pub use self::timeline::timeline;
-use crate::choice::{Candidate, Closings, Reach, Standing, Survey};
+use crate::choice::{Candidate, Closings, Standing, Survey};
 use crate::{Context, Project, State};
 
 /// A session in the list.
@@ -91,7 +91,7 @@ impl Fact {
 impl Sessions {
     /// `progress` is told how many bytes of how many have been read.
     pub fn of_machine(context: Context, progress: &(dyn Fn(u64, u64) + Sync)) -> Self {
-        let mut survey = Survey::of(context, &Scope::default(), Reach::All, progress);
+        let mut survey = Survey::of_machine(context, progress);
         survey.candidates.retain(|it| it.may_be_offered());
         let by_root = crate::overview::by_root(survey.candidates, context.project.personal());
         let mut groups: Vec<_> = by_root

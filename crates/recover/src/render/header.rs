@@ -12,7 +12,7 @@ use crate::roots::Place;
 use crate::session::Session;
 
 /// No more of the other sessions than this get a line of their own.
-const MAX_OTHERS: usize = 4;
+pub(crate) const MAX_OTHERS: usize = 4;
 
 /// Names a session that may be the project's, without any of its words.
 pub(super) fn stray_line(stray: &Stray) -> String {
@@ -135,11 +135,11 @@ impl Renderer<'_> {
             let need = by_place(place, &[Need::Urgent, Need::Urgent, Need::High]);
             self.page.forms([(need, name), (Need::High, full)]);
         }
-        if let Some(rest) = others.get(MAX_OTHERS..).filter(|rest| !rest.is_empty()) {
-            self.page.line(
-                Need::High,
-                format!("- and {} more (`ctx status`)", rest.len()),
-            );
+        let rest =
+            others.len().saturating_sub(MAX_OTHERS) + self.readback.undescribed_sessions.len();
+        if rest > 0 {
+            self.page
+                .line(Need::High, format!("- and {rest} more (`ctx status`)"));
         }
 
         self.page

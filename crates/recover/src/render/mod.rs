@@ -20,6 +20,7 @@ use ctx_text::marker::CLOSING;
 use ctx_text::{Clean, count, shorten};
 use jiff::Timestamp;
 
+pub(crate) use self::header::MAX_OTHERS;
 pub(crate) use self::repository::edited;
 use crate::Readback;
 use crate::layout::{Need, Page};
