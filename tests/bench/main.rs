@@ -68,9 +68,18 @@ impl Run<'_> {
         println!("{name:58} {:6.0} MB", kilobytes / 1024.0);
     }
 
-    /// The median of 15 ratios, after one pair to warm the caches.
     fn against(&self, baseline: &Run, name: &str) {
-        let mut pairs: Vec<_> = (0..16)
+        self.compare(15, baseline, name);
+    }
+
+    /// For two short runs that differ by less than either varies.
+    fn closely_against(&self, baseline: &Run, name: &str) {
+        self.compare(501, baseline, name);
+    }
+
+    /// The median of `count` ratios, after one pair to warm the caches.
+    fn compare(&self, count: usize, baseline: &Run, name: &str) {
+        let mut pairs: Vec<_> = (0..=count)
             .map(|_| (self.seconds(), baseline.seconds()))
             .skip(1)
             .collect();
@@ -144,7 +153,7 @@ fn sessions(maker: &mut Maker) {
             ..run(sandbox, &[CTX, "hook", "run", "claude"], LAST_REQUEST)
         }
     };
-    hook("startup", "new").against(
+    hook("startup", "new").closely_against(
         &hook("compact", "00000000"),
         "start hook / compaction hook, 300 sessions",
     );
