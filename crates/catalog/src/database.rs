@@ -202,11 +202,13 @@ impl Database {
         self.read(column, &[key.to_owned()]).pop()?
     }
 
-    /// Opens the database, if there is one, and loads its schema.
+    /// Opens the database, if there is one, unless another thread is at it already.
     pub fn prepare_to_read(&self) {
-        self.with(false, |connection| {
-            connection.prepare(Column::Entry.query()).map(drop)
-        });
+        if let (Some(path), Ok(mut slot)) = (&self.path, self.connection.try_lock())
+            && slot.is_none()
+        {
+            *slot = self.open(path, false);
+        }
     }
 
     /// Creates the database if there is none, which takes longer than the first write.

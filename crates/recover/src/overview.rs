@@ -1,7 +1,7 @@
 //! Answers "what was I in the middle of?", for one project or for the whole machine.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -9,6 +9,7 @@ use ctx_store::Backlog;
 use ctx_store::personal::Personal;
 use ctx_text::time::Clock;
 use ctx_text::{Clean, shell_word};
+use foldhash::HashMap;
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
@@ -46,7 +47,7 @@ pub(crate) struct OpenSession {
 impl OpenSession {
     /// Describes each of `candidates`. Most of them share a folder, which is looked at only once.
     pub fn all(candidates: Vec<Candidate>, clock: &Clock) -> Vec<Self> {
-        let mut folders = HashMap::new();
+        let mut folders = HashMap::default();
         let mut exists = |folder: &Path| match folders.get(folder.as_os_str()) {
             Some(exists) => *exists,
             None => *folders
@@ -247,19 +248,25 @@ pub(crate) fn by_root(
     candidates: Vec<Candidate>,
     personal: &Personal,
 ) -> BTreeMap<OsString, Vec<Candidate>> {
-    let (mut roots, mut groups) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
+    let root_of = |folder: &Path| {
+        let root = personal
+            .adopter_of(folder)
+            .or_else(|| ctx_repo::root_of(folder));
+        root.unwrap_or(folder).as_os_str().to_owned()
+    };
+    // Thousands of sessions share a few folders, so each folder's root is found only once.
+    let mut roots = HashMap::<OsString, OsString>::default();
+    let mut groups = HashMap::<OsString, Vec<Candidate>>::default();
     for candidate in candidates {
-        let folder = candidate.source.about.folder.clone().unwrap_or_default();
-        let find = |folder: &Path| {
-            let root = personal
-                .adopter_of(folder)
-                .or_else(|| ctx_repo::root_of(folder));
-            root.unwrap_or(folder).to_owned()
-        };
-        let root = roots
-            .entry(folder.into_os_string())
-            .or_insert_with_key(|folder| find(Path::new(folder)).into_os_string());
-        groups.entry(root.clone()).or_default().push(candidate);
+        let folder = candidate.source.about.folder.as_deref();
+        let folder = folder.unwrap_or(Path::new("")).as_os_str();
+        if let Some(group) = roots.get(folder).and_then(|root| groups.get_mut(root)) {
+            group.push(candidate);
+            continue;
+        }
+        let root = root_of(Path::new(folder));
+        roots.insert(folder.to_owned(), root.clone());
+        groups.entry(root).or_default().push(candidate);
     }
-    groups
+    groups.into_iter().collect()
 }
