@@ -160,8 +160,8 @@ impl Database {
         }
         // A cache need not survive a power cut, but must not keep the text of a deleted row.
         connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON")?;
-        // A page is seldom read twice, and using the same memory again costs less than new memory.
-        // Changed pages all stay in memory, so that readers are shut out only while they are saved.
+        // The page cache is small, since few pages are read twice and fresh memory is slow. Changed
+        // pages stay in it regardless, so that readers are shut out only during a commit.
         connection.execute_batch("PRAGMA cache_size = 16; PRAGMA cache_spill = OFF")?;
         if version == 0 {
             let version = self.version;
@@ -261,8 +261,8 @@ impl Database {
         self.select_below("key", BELOW, roots, |row| row.get(0))
     }
 
-    /// Those keys, each with its entry if that can be read. One pass costs a third of looking each
-    /// up. Of each root, there are no more than `most`.
+    /// The keys of up to `most` sources below each of `roots`, or with no roots of all, each with
+    /// its entry if that can be read. One pass costs a third of looking each up.
     pub fn entries_below<T: DeserializeOwned>(
         &self,
         roots: &[PathBuf],

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use crate::database::{Column, Row};
 use crate::{Catalog, Entry, Listed, entry_row, key};
 
-/// No more of a project's entries than these are read ahead. Of a larger one only the recent
-/// sessions are wanted, and looking those up costs less.
+/// No more entries than these are read ahead for one root, whatever their age. A hook wants only the
+/// recent sessions of a larger project, so the rest are looked up if they are asked for.
 const READ_AHEAD: usize = 500;
 /// Fewer new sessions than this are not worth starting threads for.
 const MANY: usize = 64;
@@ -125,9 +125,10 @@ impl Catalog {
         self.forget_if_gone(inventory);
     }
 
-    /// Removes the sessions that a whole listing has left in `inventory`, if they are deleted.
+    /// Removes the sessions that a listing has left in `inventory`, if they are deleted.
     pub fn forget_if_gone(&self, inventory: Inventory) {
-        // A session in a database has no file of its own, and every listing names all of them.
+        // A session in a database has no file to look for, so it is forgotten unless it was listed.
+        // One that a listing left out for its age is read again when it is next wanted.
         let is_gone = |key: &String| key.contains('\n') || !Path::new(key).exists();
         let gone: Vec<_> = inventory.0.into_keys().filter(is_gone).collect();
         self.database.remove(&gone);

@@ -28,7 +28,8 @@ pub struct Readback {
     pub(crate) session: Option<Session>,
     /// The project's other sessions with open work.
     pub(crate) other_sessions: Vec<OpenSession>,
-    /// Those that come after them, of which a short readback gives only the number.
+    /// The rest of the sessions with open work, which a short readback only counts. They are kept so
+    /// that a hook need not free them.
     #[serde(skip)]
     pub(crate) undescribed_sessions: Vec<Candidate>,
     /// Sessions that may be this project's, from a folder that is gone.
@@ -55,8 +56,8 @@ pub struct Readback {
 enum Detail {
     /// Git's status is read at once, beside the transcript.
     Full,
-    /// It is read only if a promise, a failure or a change has to be checked against it, and only
-    /// the first few other sessions are described.
+    /// Git's status is read only if a promise, a failure or a change has to be checked against it.
+    /// Only the first few other sessions are described.
     Short,
 }
 

@@ -65,8 +65,9 @@ struct Judge<'a> {
     /// Whether the repository has each branch that has been asked about.
     branches: HashMap<&'a str, bool>,
     newest: Timestamp,
-    /// For each file that a person's recent sessions edited, when the last of them started.
-    last_taken_up: HashMap<&'a str, Option<Timestamp>>,
+    /// For each file that a person's recent sessions edited, when the last of them started. Older
+    /// sessions do not matter, since none can have started after recent work ended.
+    last_editor_start: HashMap<&'a str, Option<Timestamp>>,
     /// The user has a session with open work that is not running.
     has_waiting_work: bool,
 }
@@ -81,14 +82,14 @@ impl<'a> Judge<'a> {
             occasion,
             branch: context.project.head().branch,
             branches: HashMap::default(),
-            last_taken_up: HashMap::default(),
+            last_editor_start: HashMap::default(),
             newest: own.map_or(Timestamp::MIN, Candidate::ended),
             has_waiting_work: false,
         };
         for candidate in candidates {
             if judge.is_recent(candidate) && candidate.is_a_persons() {
                 for path in candidate.outline.edited.iter() {
-                    let last = judge.last_taken_up.entry(path).or_default();
+                    let last = judge.last_editor_start.entry(path).or_default();
                     *last = candidate.outline.started.max(*last);
                 }
             }
@@ -163,7 +164,7 @@ impl<'a> Judge<'a> {
         let outline = &candidate.outline;
         let was_dropped = outline.end == End::Interrupted && candidate.ended() < self.newest;
         let was_edited_later = |path| {
-            let last = self.last_taken_up.get(path);
+            let last = self.last_editor_start.get(path);
             last.is_some_and(|started| *started > outline.ended)
         };
         candidate.has_open_work()

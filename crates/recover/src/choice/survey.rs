@@ -114,15 +114,14 @@ impl Survey {
         Self::of(context, &|| context.project.scope(), reach, progress)
     }
 
-    /// The same of every project.
+    /// Like [`Survey::of_project`], for all sessions of every project.
     pub fn of_machine(context: Context, progress: &Progress) -> Self {
         let everywhere = Scope::default();
         Self::of(context, &|| &everywhere, Reach::All, progress)
     }
 
-    /// Two threads share the work about evenly. One works out `scope`, which opens the repository,
-    /// reads the catalog and goes through the sessions. The other opens the catalog, lists the
-    /// sessions and prepares redaction.
+    /// This thread reads the catalog while another lists the sessions. `scope` is a function because
+    /// its first call opens the repository, during which the other thread can open the catalog.
     fn of<'a>(
         context: Context,
         scope: &(dyn Fn() -> &'a Scope + Sync),
