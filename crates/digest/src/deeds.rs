@@ -1,6 +1,9 @@
 //! Finds the agent's own undertakings in a reply, and the deeds that each one names.
 
+use std::sync::LazyLock;
+
 use ctx_text::Clean;
+use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use crate::mentions::file_names;
@@ -147,9 +150,11 @@ fn opener_in(text: &str) -> Option<usize> {
 
 /// A quick test that spares most replies the splitting into sentences.
 fn may_promise(reply: &str) -> bool {
-    ["I'", "I’", "I ", "et me ", "i'll", "我"]
+    static CLUES: LazyLock<[Finder; 6]> =
+        LazyLock::new(|| ["I'", "I’", "I ", "et me ", "i'll", "我"].map(Finder::new));
+    CLUES
         .iter()
-        .any(|clue| reply.contains(clue))
+        .any(|clue| clue.find(reply.as_bytes()).is_some())
 }
 
 /// The clauses in which `reply` undertakes something.

@@ -211,8 +211,7 @@ mod story;
 
 /// Builds the tables that the first fold would have to, so that an idle thread can do that.
 pub fn prepare() {
-    // The folding thread builds the gate meanwhile, and meets a request before any command.
+    // The folding thread meets a request before any command.
     ctx_intent::prepare();
     ctx_shell::parse(&Clean::new("make && make test"), "");
-    ctx_text::prepare_for_much();
 }

@@ -104,6 +104,9 @@ pub(crate) fn unquoted(text: &str) -> String {
         ("《", "》"),
         (" '", "'"),
     ] {
+        if !text.contains(open) {
+            continue;
+        }
         let (mut out, mut rest) = (String::new(), text.as_str());
         while let Some((before, (_, after))) = rest
             .split_once(open)

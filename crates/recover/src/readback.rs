@@ -92,7 +92,6 @@ impl Readback {
             !changes.is_empty() || digest.is_some_and(|digest| digest.has_claims_for_git())
         };
         let status = status.unwrap_or_else(|| needs_status().then(start_status).flatten());
-        ctx_text::prepare();
         let status = status.map(|status| status.wait(context.deadline));
 
         let git_note = git_note(

@@ -40,8 +40,6 @@ pub fn ranked(
     limit: usize,
     progress: Progress,
 ) -> Result<Results> {
-    // The hits pass the gate as they are printed.
-    rayon::spawn(ctx_text::prepare);
     let search = |trust| -> Result<Results> {
         let view = index::view(cache, corpus, trust, progress)?;
         Ok(Results {

@@ -50,11 +50,6 @@ pub fn prepare() {
     secrets::find("any words");
 }
 
-/// Builds what [`clean`] needs to be fast on a whole session, for a thread that is idle.
-pub fn prepare_for_much() {
-    secrets::clues::prepare_for_much();
-}
-
 /// Cleans `text` and puts it on one line of at most `max` bytes.
 pub fn brief(text: &str, max: usize) -> String {
     shorten(&one_line(&clean(text)), max).into_owned()

@@ -4,7 +4,7 @@
 //! secret (`nearby`), and a known syntax (`kinds`). Compiling every pattern would cost more than the rest of a
 //! readback, so one literal scan (`clues`) picks the kinds that could be present and only those are compiled.
 
-pub(crate) mod clues;
+mod clues;
 mod keys;
 mod kinds;
 mod nearby;
