@@ -118,15 +118,13 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Does `here` on this thread and `there` on another. Starting rayon's pool would cost more than it saves.
 fn beside<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
-    std::thread::scope(|threads| {
-        let there = threads.spawn(there);
-        (
-            here(),
-            there
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        )
-    })
+    let mut other = None;
+    // The scope waits for the work alone. Joining the thread would also wait for it to be torn down.
+    let own = std::thread::scope(|threads| {
+        threads.spawn(|| other = Some(there()));
+        here()
+    });
+    (own, other.expect("the scope has waited for the work"))
 }
 
 impl Context<'_> {

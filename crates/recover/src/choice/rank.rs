@@ -65,6 +65,8 @@ struct Judge<'a> {
     /// Whether the repository has each branch that has been asked about.
     branches: HashMap<&'a str, bool>,
     newest: Timestamp,
+    /// A session that ended earlier is not pressing.
+    recent_from: Timestamp,
     /// For each file that a person's recent sessions edited, when the last of them started. Older
     /// sessions do not matter, since none can have started after recent work ended.
     last_editor_start: HashMap<&'a str, Option<Timestamp>>,
@@ -77,13 +79,17 @@ impl<'a> Judge<'a> {
         let own = candidates
             .iter()
             .find(|it| it.outline.has_work && it.is_a_persons());
+        let newest = own.map_or(Timestamp::MIN, Candidate::ended);
         let mut judge = Self {
             context,
             occasion,
             branch: context.project.head().branch,
             branches: HashMap::default(),
             last_editor_start: HashMap::default(),
-            newest: own.map_or(Timestamp::MIN, Candidate::ended),
+            newest,
+            recent_from: newest
+                .checked_sub(OPEN_WORK_LASTS)
+                .unwrap_or(Timestamp::MIN),
             has_waiting_work: false,
         };
         for candidate in candidates {
@@ -175,7 +181,7 @@ impl<'a> Judge<'a> {
     }
 
     fn is_recent(&self, candidate: &Candidate) -> bool {
-        self.newest.duration_since(candidate.ended()) <= OPEN_WORK_LASTS
+        candidate.ended() >= self.recent_from
     }
 }
 

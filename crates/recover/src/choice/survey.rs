@@ -2,13 +2,12 @@
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
-use std::sync::mpsc;
 
-use ctx_catalog::{Inventory, Listed};
+use ctx_catalog::Listed;
 use ctx_digest::Outline;
 use ctx_event::ChatKind;
 use ctx_text::time::Clock;
-use ctx_transcript::{Found, Scope, Source};
+use ctx_transcript::{Scope, Source};
 use foldhash::{HashSet, HashSetExt};
 use jiff::{SignedDuration, Timestamp};
 
@@ -129,34 +128,15 @@ impl Survey {
         progress: &Progress,
     ) -> Self {
         let catalog = context.project.catalog();
-        let (sender, listing) = mpsc::channel();
-        std::thread::scope(|threads| {
-            threads.spawn(move || {
-                catalog.open();
-                let found = match reach {
-                    Reach::All => ctx_transcript::find(context.homes, scope()),
-                    _ => ctx_transcript::find_recent(context.homes, scope()),
-                };
-                sender
-                    .send(found)
-                    .expect("the receiver outlives this thread");
-                ctx_text::prepare();
-            });
-            let inventory = catalog.inventory(&scope().roots);
-            let found = listing.recv().expect("the listing is always sent");
-            Self::of_found(context, scope(), reach, found, inventory, progress)
-        })
-    }
-
-    fn of_found(
-        context: Context,
-        scope: &Scope,
-        reach: Reach,
-        found: Found,
-        mut inventory: Inventory,
-        progress: &Progress,
-    ) -> Self {
-        let catalog = context.project.catalog();
+        let take_inventory = || catalog.inventory(&scope().roots);
+        let (mut inventory, found) = crate::beside(take_inventory, || {
+            catalog.open();
+            match reach {
+                Reach::All => ctx_transcript::find(context.homes, scope()),
+                _ => ctx_transcript::find_recent(context.homes, scope()),
+            }
+        });
+        let scope = scope();
         let mut survey = Self {
             looked: found.looked,
             warnings: found.problems.iter().map(ToString::to_string).collect(),
