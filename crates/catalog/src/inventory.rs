@@ -30,12 +30,12 @@ impl Inventory {
 impl Catalog {
     /// Opens the catalog now, for a thread that would otherwise wait.
     pub fn open(&self) {
-        self.database.prepare_to_read();
+        self.database().prepare_to_read();
     }
 
     /// The sessions that ran below `roots`, or with no roots anywhere.
     pub fn inventory(&self, roots: &[PathBuf]) -> Inventory {
-        let entries = self.database.entries_below(roots, READ_AHEAD);
+        let entries = self.database().entries_below(roots, READ_AHEAD);
         let mut inventory = if roots.is_empty() || entries.len() < READ_AHEAD {
             Inventory::default()
         } else {
@@ -47,7 +47,7 @@ impl Catalog {
 
     /// An inventory with no entry read ahead.
     fn bare_inventory(&self, roots: &[PathBuf]) -> Inventory {
-        let keys = self.database.keys_below(roots);
+        let keys = self.database().keys_below(roots);
         Inventory(keys.into_iter().map(|key| (key, None)).collect())
     }
 
@@ -80,7 +80,7 @@ impl Catalog {
             }
             listed.push(session);
         }
-        let looked_up = self.database.read::<Box<Entry>>(Column::Entry, &keys);
+        let looked_up = self.database().read::<Box<Entry>>(Column::Entry, &keys);
         for (place, entry) in places.into_iter().zip(looked_up) {
             if let Some(entry) = entry {
                 listed[place].learn(*entry);
@@ -110,7 +110,7 @@ impl Catalog {
                 Err(error) => problems.push(error.to_string()),
             }
         }
-        self.database.write(new);
+        self.database().write(new);
         listed.retain(|listed| listed.source.is_identified());
         listed
     }
@@ -131,7 +131,7 @@ impl Catalog {
         // One that a listing left out for its age is read again when it is next wanted.
         let is_gone = |key: &String| key.contains('\n') || !Path::new(key).exists();
         let gone: Vec<_> = inventory.0.into_keys().filter(is_gone).collect();
-        self.database.remove(&gone);
+        self.database().remove(&gone);
     }
 }
 

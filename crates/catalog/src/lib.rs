@@ -12,7 +12,8 @@ mod inventory;
 mod trails;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once};
+use std::thread::JoinHandle;
 use std::time::Instant;
 
 use ctx_digest::Outline;
@@ -36,7 +37,16 @@ const BATCH: usize = 128;
 /// A cache folder, or the lack of one.
 #[derive(Default)]
 pub struct Catalog {
+    /// Reached through [`Catalog::database`], so that no read overtakes a write.
     database: Arc<Database>,
+    /// The thread that is storing the last digest.
+    writer: Mutex<Option<JoinHandle<()>>>,
+}
+
+impl Drop for Catalog {
+    fn drop(&mut self) {
+        self.finish_writing();
+    }
 }
 
 /// What choosing among sessions needs to know of one, without opening it.
@@ -53,6 +63,29 @@ struct Resumption {
     stamp: u64,
     fingerprint: Option<Fingerprint>,
     progress: Progress,
+}
+
+/// What a fold has to store.
+struct Unsaved {
+    /// Its entry and its digest.
+    row: Row,
+    /// The stamp of its source when it began.
+    stamp: u64,
+    progress: Option<Progress>,
+}
+
+impl Unsaved {
+    fn into_row(self, source: &Source) -> Row {
+        let Some(progress) = self.progress else {
+            return self.row;
+        };
+        let resumption = Resumption {
+            stamp: self.stamp,
+            fingerprint: Fingerprint::of(source, progress.offset()),
+            progress,
+        };
+        self.row.with(Column::Progress, &resumption)
+    }
 }
 
 /// A session that may have an outline. Its parts are boxed, because long lists of these are sorted,
@@ -96,7 +129,36 @@ impl Catalog {
     pub fn at(folder: PathBuf, build: u64) -> Self {
         Self {
             database: Arc::new(Database::at(folder, build)),
+            writer: Mutex::default(),
         }
+    }
+
+    fn database(&self) -> &Arc<Database> {
+        self.finish_writing();
+        &self.database
+    }
+
+    fn finish_writing(&self) {
+        if let Ok(mut writer) = self.writer.lock()
+            && let Some(thread) = writer.take()
+        {
+            // What it failed to store is worked out again.
+            let _ = thread.join();
+        }
+    }
+
+    /// Stores a fold on another thread, while this one goes on to the readback.
+    fn write_behind(&self, source: &Source, unsaved: Unsaved) {
+        let (database, source) = (Arc::clone(&self.database), source.clone());
+        let Ok(mut writer) = self.writer.lock() else {
+            return;
+        };
+        let earlier = writer.take();
+        let write = move || {
+            let _ = earlier.map(JoinHandle::join);
+            database.write(vec![unsaved.into_row(&source)]);
+        };
+        *writer = std::thread::Builder::new().spawn(write).ok();
     }
 
     /// Gives an outline to each of `sessions` that lacks one, in their order and until `deadline`.
@@ -120,7 +182,7 @@ impl Catalog {
                 [only] => outline(only).into_iter().collect(),
                 _ => batch.iter_mut().par_bridge().filter_map(outline).collect(),
             };
-            self.database.write(rows);
+            self.database().write(rows);
             done += batch.iter().map(|(_, it)| it.source.size).sum::<u64>();
             progress(done, total);
         }
@@ -137,7 +199,7 @@ impl Catalog {
             tracing::debug!(path = ?source.path, "no time is left to outline a session");
             return None;
         }
-        let (folded, row) = match self.fold(source, deadline) {
+        let (folded, unsaved) = match self.fold(source, deadline) {
             Ok(outcome) => outcome,
             Err(error) => {
                 tracing::debug!(%error, "cannot outline a session");
@@ -145,8 +207,8 @@ impl Catalog {
             }
         };
         let outline = listed.outline.insert(Box::new(folded.outline(source)));
-        match row {
-            Some(row) if keeps_digest => Some(row),
+        match unsaved {
+            Some(unsaved) if keeps_digest => Some(unsaved.into_row(source)),
             _ if folded.is_partial => None,
             _ => Some(entry_row(source, Some(outline))),
         }
@@ -155,16 +217,22 @@ impl Catalog {
     /// The digest of a whole session. If `deadline` comes first, it is that of the start and the
     /// end, and the next call goes on from where this one stopped.
     pub fn digest(&self, source: &Source, deadline: Option<Instant>) -> Result<Folded> {
-        let (folded, row) = self.fold(source, deadline)?;
-        self.database.write(row.into_iter().collect());
+        let (folded, unsaved) = self.fold(source, deadline)?;
+        if let Some(unsaved) = unsaved {
+            self.write_behind(source, unsaved);
+        }
         Ok(folded)
     }
 
     /// Also returns what to store, unless the catalog has it all.
-    fn fold(&self, source: &Source, deadline: Option<Instant>) -> Result<(Folded, Option<Row>)> {
+    fn fold(
+        &self,
+        source: &Source,
+        deadline: Option<Instant>,
+    ) -> Result<(Folded, Option<Unsaved>)> {
         let (key, stamp) = (key(source), source.stamp());
         if let Some((known, folded)) = self
-            .database
+            .database()
             .read_one::<(u64, Folded)>(Column::Digest, &key)
             && known == stamp
         {
@@ -172,7 +240,9 @@ impl Catalog {
             return Ok((folded, None));
         }
 
-        let saved = self.database.read_one::<Resumption>(Column::Progress, &key);
+        let saved = self
+            .database()
+            .read_one::<Resumption>(Column::Progress, &key);
         let saved = saved.filter(|saved| {
             saved.stamp == stamp
                 || saved
@@ -181,7 +251,7 @@ impl Catalog {
         });
         tracing::debug!(path = ?source.path, resumes = saved.is_some(), "folding a session");
         if saved.is_none() {
-            prepare_beside(&self.database);
+            prepare_beside(self.database());
         }
         let fold = Fold {
             deadline,
@@ -194,15 +264,14 @@ impl Catalog {
         if !folded.is_partial {
             row = row.with(Column::Digest, &(stamp, &folded));
         }
-        if let Some(progress) = progress {
-            let resumption = Resumption {
+        Ok((
+            folded,
+            Some(Unsaved {
+                row,
                 stamp,
-                fingerprint: Fingerprint::of(source, progress.offset()),
                 progress,
-            };
-            row = row.with(Column::Progress, &resumption);
-        }
-        Ok((folded, Some(row)))
+            }),
+        ))
     }
 }
 

@@ -25,7 +25,7 @@ impl Catalog {
     pub fn trails(&self, sources: &[Source], mut each: impl FnMut(usize, Result<&Trail>)) {
         for (number, batch) in sources.chunks(BATCH).enumerate() {
             let keys: Vec<_> = batch.iter().map(key).collect();
-            let known = self.database.read::<(u64, Trail)>(Column::Trail, &keys);
+            let known = self.database().read::<(u64, Trail)>(Column::Trail, &keys);
             let mut unknown = Vec::new();
             for (place, (source, known)) in (number * BATCH..).zip(batch.iter().zip(known)) {
                 match known.filter(|(stamp, _)| *stamp == source.stamp()) {
@@ -58,6 +58,6 @@ impl Catalog {
                 Err(error) => each(*place, Err(error)),
             }
         }
-        self.database.write_trails(&new);
+        self.database().write_trails(&new);
     }
 }

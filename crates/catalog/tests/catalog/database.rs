@@ -254,3 +254,14 @@ fn another_build_forgets_a_deleted_transcript_too() {
     Catalog::at(scratch.cache(), 4).forget_deleted(&[], &[]);
     assert!(!cache_holds(&scratch, "cart"));
 }
+
+#[test]
+fn a_digest_is_stored_before_the_same_catalog_is_read_again() {
+    let scratch = Scratch::with(sample(Agent::Claude).bytes);
+    let (catalog, source) = (scratch.catalog(), scratch.source());
+    let first = catalog.digest(&source, None).unwrap();
+    // With its file gone, the session can only come from the catalog.
+    fs::remove_file(scratch.path()).unwrap();
+    let second = catalog.digest(&source, None).unwrap();
+    assert_eq!(second.digest, first.digest);
+}
