@@ -65,26 +65,33 @@ struct Resumption {
     progress: Progress,
 }
 
-/// What a fold has to store.
+/// A fold that the catalog does not hold yet.
 struct Unsaved {
-    /// Its entry and its digest.
-    row: Row,
     /// The stamp of its source when it began.
     stamp: u64,
     progress: Option<Progress>,
 }
 
 impl Unsaved {
-    fn into_row(self, source: &Source) -> Row {
+    /// The session's entry, with its outline and digest if it was folded whole.
+    fn row(&self, source: &Source, folded: &Folded) -> Row {
+        if folded.is_partial {
+            return entry_row(source, None);
+        }
+        entry_row(source, Some(&folded.outline(source))).with(Column::Digest, &(self.stamp, folded))
+    }
+
+    /// Adds to `row` how far the fold got, which takes reading the transcript again.
+    fn with_progress(self, row: Row, source: &Source) -> Row {
         let Some(progress) = self.progress else {
-            return self.row;
+            return row;
         };
         let resumption = Resumption {
             stamp: self.stamp,
             fingerprint: Fingerprint::of(source, progress.offset()),
             progress,
         };
-        self.row.with(Column::Progress, &resumption)
+        row.with(Column::Progress, &resumption)
     }
 }
 
@@ -148,7 +155,8 @@ impl Catalog {
     }
 
     /// Stores a fold on another thread, while this one goes on to the readback.
-    fn write_behind(&self, source: &Source, unsaved: Unsaved) {
+    fn write_behind(&self, source: &Source, folded: &Folded, unsaved: Unsaved) {
+        let row = unsaved.row(source, folded);
         let (database, source) = (Arc::clone(&self.database), source.clone());
         let Ok(mut writer) = self.writer.lock() else {
             return;
@@ -156,7 +164,7 @@ impl Catalog {
         let earlier = writer.take();
         let write = move || {
             let _ = earlier.map(JoinHandle::join);
-            database.write(vec![unsaved.into_row(&source)]);
+            database.write(vec![unsaved.with_progress(row, &source)]);
         };
         *writer = std::thread::Builder::new().spawn(write).ok();
     }
@@ -208,7 +216,10 @@ impl Catalog {
         };
         let outline = listed.outline.insert(Box::new(folded.outline(source)));
         match unsaved {
-            Some(unsaved) if keeps_digest => Some(unsaved.into_row(source)),
+            Some(unsaved) if keeps_digest => {
+                let row = unsaved.row(source, &folded);
+                Some(unsaved.with_progress(row, source))
+            }
             _ if folded.is_partial => None,
             _ => Some(entry_row(source, Some(outline))),
         }
@@ -219,7 +230,7 @@ impl Catalog {
     pub fn digest(&self, source: &Source, deadline: Option<Instant>) -> Result<Folded> {
         let (folded, unsaved) = self.fold(source, deadline)?;
         if let Some(unsaved) = unsaved {
-            self.write_behind(source, unsaved);
+            self.write_behind(source, &folded, unsaved);
         }
         Ok(folded)
     }
@@ -258,20 +269,7 @@ impl Catalog {
             ..Fold::of(source)
         };
         let (folded, progress) = fold.run(saved.map(|saved| saved.progress))?;
-
-        let outline = (!folded.is_partial).then(|| folded.outline(source));
-        let mut row = entry_row(source, outline.as_ref());
-        if !folded.is_partial {
-            row = row.with(Column::Digest, &(stamp, &folded));
-        }
-        Ok((
-            folded,
-            Some(Unsaved {
-                row,
-                stamp,
-                progress,
-            }),
-        ))
+        Ok((folded, Some(Unsaved { stamp, progress })))
     }
 }
 
