@@ -45,8 +45,9 @@ pub(crate) struct OpenSession {
 }
 
 impl OpenSession {
-    /// Describes each of `candidates`. Most of them share a folder, which is looked at only once.
-    pub fn all(candidates: Vec<Candidate>, clock: &Clock) -> Vec<Self> {
+    /// Takes the first `most` of `candidates` out and describes them. Many share a folder, which is
+    /// looked at only once.
+    pub fn take_first(candidates: &mut Vec<Candidate>, most: usize, clock: &Clock) -> Vec<Self> {
         let mut folders = HashMap::default();
         let mut exists = |folder: &Path| match folders.get(folder.as_os_str()) {
             Some(exists) => *exists,
@@ -61,7 +62,8 @@ impl OpenSession {
             let has_folder = first.is_none_or(&mut exists) || exists(last);
             Self::new(candidate, has_folder, clock)
         };
-        candidates.into_iter().map(describe).collect()
+        let count = candidates.len().min(most);
+        candidates.drain(..count).map(describe).collect()
     }
 
     fn new(candidate: Candidate, has_folder: bool, clock: &Clock) -> Self {
@@ -167,8 +169,8 @@ impl Overview {
 
     /// Describes the sessions that do not fit on the screen too.
     pub fn describe_all(&mut self, clock: &Clock) {
-        let rest = std::mem::take(&mut self.undescribed);
-        self.sessions.extend(OpenSession::all(rest, clock));
+        let rest = OpenSession::take_first(&mut self.undescribed, usize::MAX, clock);
+        self.sessions.extend(rest);
     }
 
     fn add_sessions(
@@ -229,9 +231,7 @@ impl Overview {
                 session.ended(),
             ))
         });
-        let shown = self.undescribed.len().min(DESCRIBED);
-        let shown = self.undescribed.drain(..shown).collect();
-        self.sessions = OpenSession::all(shown, context.clock);
+        self.sessions = OpenSession::take_first(&mut self.undescribed, DESCRIBED, context.clock);
         self.warnings.extend(
             context
                 .project

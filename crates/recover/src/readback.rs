@@ -146,13 +146,12 @@ impl Readback {
             .extend(project.personal().problem().map(ToString::to_string));
 
         let described = match detail {
-            Detail::Full => choice.others.len(),
-            Detail::Short => choice.others.len().min(MAX_OTHERS),
+            Detail::Full => usize::MAX,
+            Detail::Short => MAX_OTHERS,
         };
-        let others = choice.others.drain(..described).collect();
         let mut readback = Self {
             session,
-            other_sessions: OpenSession::all(others, context.clock),
+            other_sessions: OpenSession::take_first(&mut choice.others, described, context.clock),
             undescribed_sessions: choice.others,
             possible_sessions: choice.strays,
             repository,
