@@ -44,6 +44,7 @@ mod status;
 mod support;
 mod teamwork;
 mod terminal;
+mod terminals;
 mod whole_session;
 mod wiring;
 

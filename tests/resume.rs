@@ -2,6 +2,9 @@
 
 #![cfg(unix)]
 
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
 use serde_json::json;
 
 use crate::support::{Claude, Sandbox, assert_has, assert_lacks, token};
@@ -26,6 +29,12 @@ fn started_by(sandbox: &Sandbox, line: &str) -> Vec<String> {
     sandbox.line(line).fails(7);
     let record = sandbox.read("~/started");
     record.split_terminator('\0').map(str::to_owned).collect()
+}
+
+/// The file that a first prompt names.
+fn carried_file(prompt: &str) -> &Path {
+    let (_, rest) = prompt.split_once("in the file ").unwrap();
+    Path::new(rest.lines().next().unwrap())
 }
 
 #[track_caller]
@@ -60,7 +69,7 @@ fn its_own_agent_resumes_it_in_the_folder_where_it_began() {
 }
 
 #[test]
-fn another_agent_gets_the_readback_as_one_argument_and_no_shell_sees_it() {
+fn another_agent_gets_the_readback_in_a_file_that_only_its_owner_can_read() {
     let sandbox = with_agents(&["codex", "gemini"]);
     let request = "Price the $(echo > gotcha) fares; it's \"urgent\".";
     cut_off("aaaa1111")
@@ -70,8 +79,12 @@ fn another_agent_gets_the_readback_as_one_argument_and_no_shell_sees_it() {
     let codex = started_by(&sandbox, "resume --in codex");
     assert_eq!(codex[..2], ["codex", sandbox.project.to_str().unwrap()]);
     assert_eq!(codex.len(), 3);
-    assert_has(&codex[2], &["Recovered context", request]);
-    assert_lacks(&codex[2], &["ghp_"]);
+    assert_lacks(&codex[2], &["fares"]);
+    let file = carried_file(&codex[2]);
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
+    let readback = std::fs::read_to_string(file).unwrap();
+    assert_has(&readback, &["Recovered context", request]);
+    assert_lacks(&readback, &["ghp_"]);
     let gemini = started_by(&sandbox, "resume --in gemini");
     assert_eq!(gemini[2..], ["--prompt-interactive", &codex[2]]);
     assert!(!sandbox.path("gotcha").exists());
@@ -117,27 +130,23 @@ fn what_cannot_be_resumed_is_refused_with_the_reason() {
 }
 
 #[test]
-fn a_long_readback_stays_off_the_command_line() {
+fn the_new_session_continues_the_carried_one_and_not_the_newest() {
     let sandbox = with_agents(&["codex"]);
-    let todo = |n| json!({ "content": format!("Berth {n}: {}", "scrub the hull, ".repeat(9)), "status": "pending" });
-    cut_off("aaaa1111")
-        .user(format!(
-            "Refit the fleet. {}",
-            "Mind the tide. ".repeat(400)
-        ))
-        .calls(
-            "TodoWrite",
-            json!({ "todos": (0..60).map(todo).collect::<Vec<_>>() }),
-        )
-        .result("ok", false)
+    cut_off("aaaa1111").save(&sandbox);
+    Claude::new("bbbb2222", "10:00")
+        .user("Paint the funnel.")
+        .edits("funnel.css")
+        .ends("Painted.")
         .save(&sandbox);
-    let prompt = &started_by(&sandbox, "resume --in codex")[2];
-    assert!(prompt.len() < 4_300, "{} bytes", prompt.len());
-    assert!(prompt.len() < sandbox.remember().len());
-    assert_has(
-        prompt,
-        &["Refit the fleet.", "`ctx remember --session aaaa1111`"],
-    );
+    let prompt = started_by(&sandbox, "resume aaaa --in codex").remove(2);
+
+    Claude::new("cccc3333", "11:00")
+        .user(prompt)
+        .edits("fares.py")
+        .save(&sandbox);
+    let session = &sandbox.json(&["remember", "--session", "cccc"])["session"];
+    assert_eq!(session["continues"], "aaaa1111");
+    assert_eq!(session["goal"]["text"], "Price the fares.");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Runs a session's steps into its digest, leaving out what was rewound or is too old.
 
-use std::ops::Range;
 use std::time::Instant;
 
 use ctx_digest::{Digest, Outline};
+use ctx_event::Rewinds;
 use ctx_event::step::{Step, What};
 use ctx_transcript::reader::{Cursor, Reader, Summary};
 use ctx_transcript::{Result, Source};
@@ -64,39 +64,11 @@ impl Progress {
     }
 }
 
-/// The lines that rewinds have abandoned, in order and without overlaps.
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Abandoned(Vec<Range<usize>>);
-
-impl Abandoned {
-    fn around(&self, line: usize) -> Option<&Range<usize>> {
-        let next = self.0.partition_point(|range| range.end <= line);
-        self.0.get(next).filter(|range| range.contains(&line))
-    }
-
-    /// Returns whether any of `lines` was not abandoned before.
-    fn add(&mut self, mut lines: Range<usize>) -> bool {
-        if self
-            .around(lines.start)
-            .is_some_and(|known| known.end >= lines.end)
-        {
-            return false;
-        }
-        let first = self.0.partition_point(|range| range.end < lines.start);
-        let last = self.0.partition_point(|range| range.start <= lines.end);
-        for touching in &self.0[first..last] {
-            lines = lines.start.min(touching.start)..lines.end.max(touching.end);
-        }
-        self.0.splice(first..last, [lines]);
-        true
-    }
-}
-
 /// One go through the steps. After a new rewind it only collects further ones, for the next go.
 #[derive(Clone, Serialize, Deserialize)]
 struct Pass {
     digest: Digest,
-    abandoned: Abandoned,
+    rewinds: Rewinds,
     is_stale: bool,
     since: Option<Timestamp>,
     has_older: bool,
@@ -109,12 +81,15 @@ impl Pass {
                 .zip(self.since)
                 .is_some_and(|(at, since)| at < since)
         };
+        self.is_stale |= self.rewinds.follow(&step);
+        if let What::Continues { afresh: true, .. } = step.what {
+            self.is_stale |= self.rewinds.add(1..step.cite.line);
+        }
         match step.what {
-            What::Rewind { to } => self.is_stale |= self.abandoned.add(to..step.cite.line),
             _ if self.is_stale => {}
             // A rewind takes back words, and leaves the agent where it is.
             What::Moved(_) | What::Branch(_) => self.digest.add(step),
-            _ if self.abandoned.around(step.cite.line).is_some() => {}
+            _ if self.rewinds.abandon(step.cite.line) => {}
             _ if is_too_old() => self.has_older = true,
             _ => self.digest.add(step),
         }
@@ -163,10 +138,10 @@ impl<'a> Fold<'a> {
         }
     }
 
-    fn pass(&self, abandoned: Abandoned) -> Pass {
+    fn pass(&self, rewinds: Rewinds) -> Pass {
         Pass {
             digest: self.start.clone(),
-            abandoned,
+            rewinds,
             is_stale: false,
             since: self.since,
             has_older: false,
@@ -189,7 +164,7 @@ impl<'a> Fold<'a> {
         });
         let (mut reader, mut pass) = match resumed {
             Some(resumed) => resumed,
-            None => (Reader::new(self.source)?, self.pass(Abandoned::default())),
+            None => (Reader::new(self.source)?, self.pass(Rewinds::default())),
         };
         // What a last line with no line end rewinds may not stand, so it is never saved.
         let mut settled = None;
@@ -212,7 +187,7 @@ impl<'a> Fold<'a> {
                 pass = ended;
             }
             tracing::debug!(path = ?self.source.path, "folding again without what was rewound");
-            (reader, pass) = (Reader::new(self.source)?, self.pass(pass.abandoned));
+            (reader, pass) = (Reader::new(self.source)?, self.pass(pass.rewinds));
         }
     }
 
@@ -235,18 +210,18 @@ impl<'a> Fold<'a> {
         let mut start = so_far.clone();
         if start.pass.is_stale {
             let mut reader = Reader::new(self.source)?;
-            start.pass = self.pass(start.pass.abandoned);
+            start.pass = self.pass(start.pass.rewinds);
             reader.advance(CHUNK, &mut |step| start.pass.add(step))?;
             start.cursor = reader.cursor().unwrap_or(start.cursor);
         }
 
         // The end's lines are not counted from the start, so it has rewinds of its own.
-        let mut abandoned = Abandoned::default();
+        let mut rewinds = Rewinds::default();
         loop {
             let resumed = Reader::resume(self.source, start.cursor.clone());
             let mut reader = resumed.map_or_else(|| Reader::new(self.source), Ok)?;
             let mut pass = Pass {
-                abandoned,
+                rewinds,
                 ..start.pass.clone()
             };
             let skipped = reader.skip_to_last(END)?;
@@ -270,7 +245,7 @@ impl<'a> Fold<'a> {
                 summary.coverage.cut = Some(why);
                 return Ok(ended.into_folded(summary, true));
             }
-            abandoned = ended.abandoned;
+            rewinds = ended.rewinds;
         }
     }
 }

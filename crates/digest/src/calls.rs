@@ -144,8 +144,12 @@ impl Calls {
     }
 
     pub(crate) fn is_running_ctx(&self) -> bool {
-        self.open_commands()
-            .any(|(command, _)| command.word(0) == "ctx")
+        let is_our_tool = |call: &Open| {
+            let tool = call.description.split(' ').next().unwrap_or_default();
+            matches!(call.work, Work::Server { .. }) && tool.contains("_ctx__")
+        };
+        let mut commands = self.open_commands();
+        self.open.iter().any(is_our_tool) || commands.any(|(command, _)| command.word(0) == "ctx")
     }
 
     pub(crate) fn forget_open(&mut self) {

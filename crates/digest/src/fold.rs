@@ -26,7 +26,8 @@ impl Digest {
         match step.what {
             What::Moved(folder) => self.folder = Clean::new(&ctx_shell::resolve("", folder)),
             What::Branch(branch) => self.branch = Some(Clean::new(branch)),
-            What::Rewind { .. } => {}
+            What::Continues { session, .. } => self.continues = Some(Clean::new(session)),
+            What::Rewind { .. } | What::Rejoin { .. } => {}
             _ => self.add_told(step),
         }
     }
@@ -83,7 +84,8 @@ impl Digest {
             }
             What::Reset => push_within(&mut self.breaks, said("context cleared", 40), MAX_TIMELINE),
             What::TurnEnd(ending) => self.turn.end_with(ending),
-            What::Summary(_) | What::Moved(_) | What::Branch(_) | What::Rewind { .. } => {}
+            What::Summary(_) | What::Moved(_) | What::Branch(_) => {}
+            What::Rewind { .. } | What::Rejoin { .. } | What::Continues { .. } => {}
         }
     }
 

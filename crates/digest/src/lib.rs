@@ -94,6 +94,8 @@ pub struct Digest {
     pub folder: Clean,
     /// The branch that it was last on.
     pub branch: Option<Clean>,
+    /// The id of the session that it says it continues.
+    pub continues: Option<Clean>,
     /// The last request, and what became of it.
     pub turn: Turn,
     /// What the user said before that.

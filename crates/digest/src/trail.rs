@@ -214,6 +214,9 @@ impl Tracer {
             }
             What::Compaction => self.landmark(Landmark::Compaction, mark),
             What::Rewind { to } => self.landmark(Landmark::Rewind(to), mark),
+            What::Rejoin { line } => self.trail.landmarks.retain(|(moment, landmark)| {
+                !matches!(landmark, Landmark::Rewind(to) if (*to..moment.line).contains(&line))
+            }),
             What::Call(call) => self.call(&call, mark),
             What::Result {
                 call,

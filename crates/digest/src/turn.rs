@@ -75,6 +75,10 @@ impl Turn {
         let text = request.text.as_str();
         let offered = before.reply.as_ref();
         let picked = offered.map_or(Vec::new(), |reply| options::picked(text, reply));
+        // Options belong to the request that they were offered for, and to none before it.
+        if !picked.is_empty() && !before.last_request_was_substantive {
+            last_substantive = None;
+        }
         let is_answer =
             ctx_intent::is_bare(text) || refers_back(text) || !picked.is_empty() || answers_tersely;
         let stands_alone = is_substantive && !is_answer;
@@ -191,4 +195,18 @@ fn refers_back(text: &str) -> bool {
         start.is_some_and(ctx_intent::is_bare)
     };
     text.len() <= SHORT && (ctx_intent::trigger(text).is_some() || opens_with_answer())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::story::Story;
+
+    #[test]
+    fn a_picked_option_is_not_put_down_to_a_request_from_before_its_list() {
+        let offer = "Two are left:\n\n1. Name the fare.\n2. Test the till.\n\nWhich one?";
+        let story = Story::new().user("commit this").says("Committed.");
+        let story = story.user("let's get back to the review").says(offer);
+        let turn = story.user("do 1 and 2").digest.turn;
+        assert_eq!((turn.picked.len(), turn.behind), (2, None));
+    }
 }

@@ -3,11 +3,13 @@
 mod call;
 mod chat;
 mod message;
+mod rewinds;
 pub mod step;
 pub mod telegram;
 
 use std::path::PathBuf;
 
+pub use crate::rewinds::Rewinds;
 pub use call::{Action, Call, Outcome, Status, Todo, TodoStatus};
 pub use chat::{Address, Chat, ChatKind};
 use jiff::Timestamp;

@@ -149,6 +149,19 @@ pub enum What<'a> {
         /// The first line that no longer stands.
         to: usize,
     },
+    /// The conversation goes on from a line that seemed abandoned. So what was taken for a rewind
+    /// was a second terminal on the same session, and the words of both stand.
+    Rejoin {
+        /// The line that it goes on from.
+        line: usize,
+    },
+    /// What follows is the sequel to another session.
+    Continues {
+        /// That session's id.
+        session: &'a str,
+        /// What came before in this transcript is no part of it.
+        afresh: bool,
+    },
 }
 
 /// A tool call, as a step.

@@ -1,12 +1,13 @@
 //! What hooks remember between runs: when they ran, how they failed, and what each session has been told.
 //!
-//! It holds offsets, times, ids and hashes, never conversation. Losing it costs one repeated injection, so nothing is
-//! synced, no lock is waited for, and a failure to write is ignored.
+//! It holds offsets, times, ids and hashes, and no conversation but a readback on its way to another
+//! agent. Losing it costs one repeated injection, so no lock is waited for, and a hook's failure to
+//! write is ignored.
 
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use ctx_text::file;
 use jiff::Timestamp;
@@ -17,6 +18,7 @@ const MAX_TOLD: usize = 200;
 /// Two runs with the same input within this time are one event, delivered to two installed hooks.
 const SAME_EVENT: Duration = Duration::from_secs(10);
 const KEEP_NOTES: Duration = Duration::from_secs(3_600);
+const KEEP_CARRIED: Duration = Duration::from_secs(86_400);
 const KEEP_SESSIONS: Duration = Duration::from_secs(30 * 86_400);
 
 /// The folder in which hooks keep what they remember.
@@ -53,6 +55,10 @@ pub struct Marks {
 
 fn digest(text: &str) -> String {
     ctx_text::sha256(text)[..20].to_owned()
+}
+
+fn successor_note(session: &str) -> String {
+    format!("sessions/{}.next", digest(session))
 }
 
 impl Marks {
@@ -214,8 +220,40 @@ impl Journal {
         file::read_text(&taken).ok().filter(|_| age <= limit)
     }
 
-    /// Removes the marks of sessions that have been silent for a month.
+    /// Saves the readback of `session` where only its owner can read it, and returns the file.
+    pub fn save_carried(&self, session: &str, readback: &str) -> std::io::Result<PathBuf> {
+        let folder = self.folder.join("carried");
+        remove_older(&folder, KEEP_CARRIED);
+        file::create_private_folder(&folder)?;
+        let path = folder.join(format!("{}.md", digest(session)));
+        // A temporary file is owner-only from its start.
+        let mut draft = tempfile::NamedTempFile::new_in(&folder)?;
+        draft.write_all(readback.as_bytes())?;
+        draft.persist(&path)?;
+        Ok(path)
+    }
+
+    /// Notes that the terminal of the session `left` has gone on to the session `entered`.
+    pub fn record_successor(&self, left: &str, entered: &str) {
+        self.write(&successor_note(left), entered);
+        let _ = fs::remove_file(self.folder.join(successor_note(entered)));
+    }
+
+    /// The session that a terminal is in now, if it was in `session` at the time `then`.
+    pub fn present_session(&self, session: &str, then: SystemTime) -> String {
+        const MOST_MOVES: usize = 1_000;
+        let successor = |session: &String| {
+            let path = self.folder.join(successor_note(session));
+            let moved = path.metadata().ok()?.modified().ok()?;
+            file::read_text(&path).ok().filter(|_| moved >= then)
+        };
+        let sessions = std::iter::successors(Some(session.to_owned()), successor);
+        sessions.take(MOST_MOVES).last().unwrap_or_default()
+    }
+
+    /// Removes the marks of sessions that have been silent for a month, and old carried readbacks.
     pub fn forget_old_sessions(&self) {
+        remove_older(&self.folder.join("carried"), KEEP_CARRIED);
         remove_older(&self.folder.join("sessions"), KEEP_SESSIONS);
     }
 }

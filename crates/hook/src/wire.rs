@@ -141,9 +141,9 @@ impl Payload {
         self.hook_event_name == crate::END_EVENT
     }
 
-    /// Whether it ends because the user has cleared it.
-    pub fn is_cleared(&self) -> bool {
-        self.reason.as_deref() == Some("clear")
+    /// Whether it ends because its terminal goes on to another session.
+    pub fn has_successor(&self) -> bool {
+        matches!(self.reason.as_deref(), Some("clear" | "resume"))
     }
 
     /// The usual reply that puts `text` into the model's context.

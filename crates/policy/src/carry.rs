@@ -1,16 +1,18 @@
 //! Carries work from one agent to another, so that the new one gets the readback exactly once.
 //!
-//! The readback travels in the first prompt, because a hook may be missing or not yet trusted. A
-//! note tells the new agent's start hook to keep quiet.
+//! The first prompt names a file that holds the readback. A hook may be missing or not yet trusted,
+//! and every user of the machine can list a program's arguments. A note tells the new agent's start
+//! hook to keep quiet.
 
+use std::io;
 use std::time::Duration;
 
 use ctx_hook::Journal;
 use ctx_recover::{Project, Readback};
 use ctx_text::marker;
 
-/// The most of a readback that goes on a command line. Windows allows 8,191 characters in all.
-const CARRIED_BUDGET: usize = 4_000;
+/// An agent reads this much in one call: Claude Code cuts a command's output at 30,000 characters.
+const CARRIED_BUDGET: usize = 28_000;
 /// An agent may ask the user to log in or to trust the folder before its start hook runs.
 const START_TAKES: Duration = Duration::from_secs(300);
 
@@ -18,16 +20,17 @@ fn note_name(agent: &str, project: &Project) -> String {
     format!("carried to {agent} in {:?}", project.root)
 }
 
-/// The first prompt of an agent that takes over the session `id`.
-pub fn carrying_prompt(readback: &Readback, id: &str) -> String {
-    let mut text = readback.render(CARRIED_BUDGET);
-    if text != readback.render(ctx_recover::BUDGET) {
-        let id = ctx_text::shell_word(id);
-        text.push_str(&format!(
-            "`ctx remember --session {id}` shows more of it.\n"
-        ));
-    }
-    format!("{}\nContinue.", marker::wrap(&text))
+/// Saves the readback of the session `id`, and returns the first prompt of an agent that takes over.
+pub fn carrying_prompt(journal: &Journal, readback: &Readback, id: &str) -> io::Result<String> {
+    let file = journal.save_carried(id, &marker::wrap(&readback.render(CARRIED_BUDGET)))?;
+    let directions = format!(
+        "First read all of its readback, which is in the file {}\n\
+        If that cannot be read, `ctx remember --session {} --budget {CARRIED_BUDGET}` prints it.",
+        file.display(),
+        ctx_text::shell_word(id)
+    );
+    let wrapped = marker::wrap_carried(id, &directions);
+    Ok(format!("{wrapped}\nContinue."))
 }
 
 /// Tells the start hook of `agent` that its next session in `project` has its readback already.

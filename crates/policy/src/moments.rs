@@ -16,8 +16,8 @@ use crate::{Hook, READBACK, budget, carry, checkpoint};
 
 const OUT_OF_TIME: &str = "The context was compacted, and recovering it took too long. \
     `ctx remember` shows where the work stood.";
-/// A cleared session's successor starts within this time of its end.
-const CLEAR_TAKES: Duration = Duration::from_secs(30);
+/// In one terminal, the next session starts within this time of the end of the last.
+const MOVE_TAKES: Duration = Duration::from_secs(30);
 
 impl Hook<'_> {
     pub(crate) fn answer(&mut self) -> Result<Option<String>> {
@@ -134,13 +134,24 @@ impl Hook<'_> {
         Ok(text)
     }
 
-    /// The name of the note by which a session that is cleared tells its successor who it was.
-    fn clear_note(&self) -> String {
+    /// The name of the note by which a session tells its successor in the terminal who it was.
+    fn parting_note(&self) -> String {
         format!(
             "cleared {} {:?}",
             self.shared.host_name(),
             self.shared.event.payload.cwd
         )
+    }
+
+    /// Notes which session this one's terminal has just left, by `/clear` or `/resume`, and returns
+    /// its id. The terminal's MCP server knows only the id that it was started with.
+    fn take_over_terminal(&self) -> Option<String> {
+        let journal = &self.shared.journal;
+        let id = self.shared.event.payload.session_id.as_deref();
+        let id = id.unwrap_or_default();
+        let left = journal.take_note(&self.parting_note(), id, MOVE_TAKES)?;
+        journal.record_successor(&left, id);
+        Some(left)
     }
 
     fn start(&mut self, is_cleared: bool) -> Result<Option<String>> {
@@ -160,7 +171,7 @@ impl Hook<'_> {
         }
 
         let occasion = if is_cleared {
-            Occasion::Clear(journal.take_note(&self.clear_note(), &id, CLEAR_TAKES))
+            Occasion::Clear(self.take_over_terminal())
         } else {
             Occasion::Start
         };
@@ -186,6 +197,7 @@ impl Hook<'_> {
     }
 
     fn resume(&mut self) -> Result<Option<String>> {
+        self.take_over_terminal();
         let context = self.shared.context()?;
         let choice = ctx_recover::choose_on(context, &self.own(), &Occasion::Compaction)?;
         Ok(ctx_recover::meanwhile(context, &choice))
@@ -193,8 +205,10 @@ impl Hook<'_> {
 
     fn end(&mut self) -> Result<()> {
         let payload = self.shared.event.payload;
-        if let Some(id) = payload.session_id.as_ref().filter(|_| payload.is_cleared()) {
-            self.shared.journal.leave_note(&self.clear_note(), id);
+        if payload.has_successor()
+            && let Some(id) = &payload.session_id
+        {
+            self.shared.journal.leave_note(&self.parting_note(), id);
         }
         if !self.shared.surroundings.wants_checkpoint() || self.is_unattended() {
             return Ok(());

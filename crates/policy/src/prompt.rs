@@ -16,8 +16,9 @@ impl Hook<'_> {
         if prompt.starts_with("<task-notification") || self.shared.event.payload.is_scheduled() {
             return Ok(None);
         }
-        // The prompt brings a readback with it, as that of `ctx resume --in` does.
-        if prompt.len() < raw.len() && raw.contains(marker::HEADING) {
+        // The prompt brings a readback with it, or names one as that of `ctx resume --in` does.
+        let has_readback = prompt.len() < raw.len() && raw.contains(marker::HEADING);
+        if has_readback || marker::carried_session(raw).is_some() {
             self.marks.tell(READBACK);
             (self.marks.deferred_resume, self.marks.deferred_start) = (None, false);
         }

@@ -39,7 +39,7 @@ use std::time::Instant;
 pub use browse::{Entry, EntryKind, Transcript};
 pub use changes::recover_change;
 pub use channel::{Channel, Latest, choose_channel, known_chats, read_channel};
-pub use choice::{Choice, Occasion, Wanted, choose, choose_on};
+pub use choice::{Choice, Occasion, Wanted, choose, choose_on, other_caller};
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
 pub use draft::DRAFTED_FROM;

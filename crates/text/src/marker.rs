@@ -23,6 +23,21 @@ pub fn wrap(text: &str) -> String {
     format!("<{TAG}>\n{}\n</{TAG}>", crate::tags::defuse(&text, &[TAG]))
 }
 
+/// The first words of a prompt that carries a session to another agent. The session's id follows.
+const CARRIED: &str = "This session continues session ";
+
+/// Like [`wrap`], for the first prompt of a session that takes over the one with this `id`.
+pub fn wrap_carried(id: &str, text: &str) -> String {
+    wrap(&format!("{CARRIED}{id}\n{text}"))
+}
+
+/// The id that [`wrap_carried`] put into `prompt`.
+pub fn carried_session(prompt: &str) -> Option<&str> {
+    let tagged = prompt.trim_start().strip_prefix('<')?.strip_prefix(TAG)?;
+    let words = tagged.strip_prefix('>')?.trim_start();
+    words.strip_prefix(CARRIED)?.split_whitespace().next()
+}
+
 /// Removes every `open`…`close` block. A block that is never closed runs to the end.
 pub fn remove_blocks<'a>(text: &'a str, open: &str, close: &str) -> Cow<'a, str> {
     if !text.contains(open) {

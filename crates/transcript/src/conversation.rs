@@ -1,7 +1,7 @@
 //! Folds steps into the events of a [`Conversation`], for browsing and search.
 
 use ctx_event::step::{self, Step, What};
-use ctx_event::{Action, Call, Conversation, Event, Kind, Outcome, Status};
+use ctx_event::{Action, Call, Conversation, Event, Kind, Outcome, Rewinds, Status};
 use foldhash::HashMap;
 
 use crate::reader::{Reader, Summary};
@@ -37,6 +37,7 @@ struct Events {
     list: Vec<Event>,
     /// The place of each call in the list, by its id.
     calls: HashMap<String, usize>,
+    rewinds: Rewinds,
 }
 
 impl Events {
@@ -45,10 +46,12 @@ impl Events {
             detail,
             list: Vec::new(),
             calls: HashMap::default(),
+            rewinds: Rewinds::default(),
         }
     }
 
     fn add(&mut self, step: Step) {
+        self.rewinds.follow(&step);
         let kind = match step.what {
             What::Request { text, sender } => Kind::User {
                 text: text.to_owned(),
@@ -83,7 +86,7 @@ impl Events {
             }
             What::Todos(_) => return,
             What::Summary(text) => return self.summary(text),
-            What::Rewind { to } => return self.rewind(to),
+            What::Rewind { .. } | What::Rejoin { .. } | What::Continues { .. } => return,
             What::Background { .. } | What::Goal(_) | What::Moved(_) | What::Branch(_) => return,
         };
         self.list.push(Event::new(step.at, step.cite.line, kind));
@@ -166,13 +169,6 @@ impl Events {
             text.clone_into(summary);
         }
     }
-
-    fn rewind(&mut self, to: usize) {
-        let later = self.list.iter_mut().rev();
-        for event in later.take_while(|event| event.line >= to) {
-            event.rewound = true;
-        }
-    }
 }
 
 impl Source {
@@ -229,7 +225,10 @@ impl Source {
         Ok(end)
     }
 
-    fn conversation(&self, summary: Summary, events: Events) -> Conversation {
+    fn conversation(&self, summary: Summary, mut events: Events) -> Conversation {
+        for event in &mut events.list {
+            event.rewound = events.rewinds.abandon(event.line);
+        }
         Conversation {
             agent: self.agent(),
             path: self.path.clone(),

@@ -97,4 +97,13 @@ impl Homes {
         let mut names = SPECS.iter().flat_map(|spec| spec.session_variables);
         names.find_map(|name| self.variable(name))
     }
+
+    /// Makes [`Homes::own_session`] this one, if the environment names any.
+    pub fn replace_own_session(&mut self, id: &str) {
+        for name in SPECS.iter().flat_map(|spec| spec.session_variables) {
+            if let Some(value) = self.variables.get_mut(*name) {
+                id.clone_into(value);
+            }
+        }
+    }
 }

@@ -14,7 +14,7 @@ use crate::app::App;
 /// Continue a session, in its own agent or in another
 ///
 /// In its own agent, this runs that agent's resume command in the session's folder. Another agent
-/// starts a new session whose first prompt is the readback.
+/// starts a new session, whose first prompt names a file that holds the readback.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  ctx resume\n  ctx resume 3f2a91c0 --in codex\n  ctx resume --print"
@@ -132,7 +132,9 @@ pub fn invocation(app: &App, project: &Project, args: &Args) -> Result<Invocatio
     });
 
     let last = if carried {
-        ctx_policy::carrying_prompt(&readback(app, &folder, &choice)?, &restart.id)
+        let readback = readback(app, &folder, &choice)?;
+        ctx_policy::carrying_prompt(&app.journal(), &readback, &restart.id)
+            .context("cannot save the readback for the other agent")?
     } else {
         ensure!(
             restart.own_folder.is_some(),

@@ -1,6 +1,7 @@
 //! Picks the session to recover, and finds what belongs with it.
 
 mod closing;
+mod earlier;
 mod lookup;
 mod rank;
 mod strays;
@@ -24,8 +25,6 @@ use crate::roots::Place;
 use crate::withhold::{guard_private, keep_since, since_limit};
 use crate::{Context, Result};
 
-/// A bare "yes" is followed back through this many sessions before its own.
-const MAX_EARLIER: usize = 2;
 /// The edits of this many of the latest sub-agents count as their parent's.
 const MAX_SUBAGENTS: usize = 16;
 /// A fold stops this long before a hook's deadline, to leave time for the session's end.
@@ -213,6 +212,20 @@ pub fn choose_on(context: Context, wanted: &Wanted, occasion: &Occasion) -> Resu
     Ok(chooser.choice)
 }
 
+/// The session that is in a call to `ctx`, unless the session `named` is at work and so may be the
+/// caller.
+pub fn other_caller(context: Context, named: &str) -> Option<String> {
+    let active = Survey::take(context, Reach::ThisMinute, None).candidates;
+    let is_named_at_work = |it: &Candidate| {
+        it.source.about.id == named && it.state(context.clock) == crate::State::Running
+    };
+    if active.iter().any(is_named_at_work) {
+        return None;
+    }
+    let caller = active.iter().find(|it| it.is_asking(context.clock))?;
+    Some(caller.source.about.id.clone())
+}
+
 /// When a fold has to stop, in a hook.
 pub(crate) fn fold_deadline(context: Context) -> Option<std::time::Instant> {
     context.deadline?.checked_sub(TIME_FOR_THE_END)
@@ -357,55 +370,5 @@ impl Chooser<'_> {
             self.reach_back(&mut chosen);
         }
         self.choice.chosen = Some(chosen);
-    }
-
-    /// A session with no request of its own is folded onto the ones before it.
-    fn reach_back(&mut self, chosen: &mut Chosen) -> Option<()> {
-        let (own, started) = (chosen.source.as_ref()?, chosen.digest.started?);
-        if self.choice.place == Place::Elsewhere || self.context.since.is_some() {
-            return None;
-        }
-        let survey = Survey::take(self.context, Reach::Lately, Some(&chosen.about.id));
-        let is_before = |candidate: &&Candidate| {
-            candidate.place == self.choice.place
-                && candidate
-                    .outline
-                    .ended
-                    .is_some_and(|ended| ended <= started)
-                && candidate.source.about.chat.is_none()
-                && !candidate.outline.is_scripted
-        };
-        let before: Vec<_> = survey
-            .candidates
-            .iter()
-            .filter(is_before)
-            .take(MAX_EARLIER)
-            .collect();
-
-        let mut chain: Vec<&Source> = vec![own];
-        for earlier in before {
-            let mut digest = self.try_fold(&earlier.source)?.digest;
-            if digest.words.opening.is_none() {
-                chain.push(&earlier.source);
-                continue;
-            }
-            for source in chain.into_iter().rev() {
-                digest.hand_on();
-                let fold = Fold {
-                    start: digest,
-                    deadline: fold_deadline(self.context),
-                    ..Fold::of(source)
-                };
-                digest = fold.run(None).ok()?.0.digest;
-            }
-            chosen.digest = digest;
-            let id = &earlier.source.about.id;
-            self.choice
-                .others
-                .retain(|other| other.source.about.id != *id);
-            self.choice.continues = Some(id.clone());
-            break;
-        }
-        Some(())
     }
 }

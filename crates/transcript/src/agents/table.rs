@@ -74,5 +74,7 @@ fn describe(what: What) -> String {
         What::Reset => "reset".to_owned(),
         What::TurnEnd(ending) => format!("end {ending:?}"),
         What::Rewind { to } => format!("rewind to {to}"),
+        What::Rejoin { line } => format!("rejoin at {line}"),
+        What::Continues { session, afresh } => format!("continues {session}, afresh: {afresh}"),
     }
 }

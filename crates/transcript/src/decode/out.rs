@@ -177,11 +177,8 @@ impl<'a> Out<'a> {
             } else {
                 Yield::Other
             };
-            if is_request
-                && let Some(parent) = *parent
-                && let Some(line) = self.memory.tree.replaced_by_child_of(parent)
-            {
-                self.rewind(line);
+            if let Some(parent) = *parent {
+                self.follow_branch(parent, &what);
             }
         }
 
@@ -207,11 +204,46 @@ impl<'a> Out<'a> {
         self.send(what);
     }
 
+    /// Yields what it means for earlier lines that `what` hangs from the record `parent`.
+    fn follow_branch(&mut self, parent: Key, what: &What) {
+        // A result may come late, from a call that a rewind cut off.
+        let goes_on = matches!(
+            what,
+            What::Request { .. } | What::Reply { .. } | What::Call(_)
+        );
+        if goes_on && let Some(line) = self.memory.tree.rejoin(parent) {
+            self.send(What::Rejoin { line });
+        }
+        if matches!(what, What::Request { .. })
+            && let Some(line) = self.memory.tree.replaced_by_child_of(parent)
+        {
+            self.rewind(line);
+        }
+    }
+
+    /// Whether the record `id` of a tree is among the latest of this transcript.
+    pub fn has_node(&self, id: &str) -> bool {
+        self.memory.tree.knows(Key::of(id))
+    }
+
+    /// Yields that what follows is the sequel to `session`.
+    pub fn continues(&mut self, session: &str, afresh: bool) {
+        self.release();
+        self.send(What::Continues { session, afresh });
+    }
+
+    fn note_carried_work(&mut self, prompt: &str) {
+        if let Some(session) = marker::carried_session(prompt) {
+            self.continues(session, false);
+        }
+    }
+
     /// Yields what a person typed. In a sub-agent's transcript it is the parent agent that speaks.
     pub fn user(&mut self, text: &str, sender: Option<&Sender>) {
         if self.about().parent.is_some() {
             return self.post("parent agent", text);
         }
+        self.note_carried_work(text);
         if let Some(text) = own_words(text) {
             self.tell(What::Request {
                 text: &text,
@@ -289,6 +321,7 @@ impl<'a> Out<'a> {
     /// Holds a request back until the next step, or until [`Out::take_held`] claims it.
     pub fn hold(&mut self, text: &str) {
         self.release();
+        self.note_carried_work(text);
         self.memory.held = self.deferred(text);
     }
 
@@ -455,7 +488,7 @@ impl<'a> Out<'a> {
     pub fn rewind(&mut self, line: usize) {
         self.release();
         if line < self.memory.cite.line {
-            self.memory.tree.leave_branch();
+            self.memory.tree.abandon(line..self.memory.cite.line);
             self.send(What::Rewind { to: line });
         }
     }

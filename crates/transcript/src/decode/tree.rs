@@ -1,7 +1,10 @@
 //! Finds rewinds in formats whose records name their parent.
 //!
 //! A request that hangs where an earlier request hangs replaces that request and all that followed
-//! it. Other forks come from parallel calls, and abandon nothing.
+//! it. Other forks come from parallel calls, and abandon nothing. A second terminal on the session
+//! looks the same as a rewind, until the first one goes on.
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +20,10 @@ pub(super) struct Tree {
     tips: Recent<Key, 16>,
     /// The end of a chain of silent records that starts at an anchor, and that anchor's line.
     detour: Option<(Key, usize)>,
+    /// The lines that the latest rewinds abandoned.
+    abandoned: Recent<Range<usize>, 32>,
+    /// Later records that hang from an abandoned one and say nothing, each with that one's line.
+    stragglers: Recent<(Key, usize), 32>,
 }
 
 /// What a record of the tree yielded.
@@ -45,11 +52,39 @@ impl Tree {
 
     /// The first line that is abandoned by going back to just after `node`.
     pub fn line_after(&self, node: Key) -> Option<usize> {
-        let recent = self.nodes.find(|(key, _)| *key == node);
-        recent.map(|(_, line)| line + 1).or(self.anchor(node))
+        let next = self.line_of(node).map(|line| line + 1);
+        next.or(self.anchor(node))
+    }
+
+    pub fn knows(&self, node: Key) -> bool {
+        self.line_of(node).is_some()
+    }
+
+    fn line_of(&self, node: Key) -> Option<usize> {
+        let known = self.nodes.find(|(key, _)| *key == node);
+        known.map(|(_, line)| *line)
+    }
+
+    /// The abandoned line that `node` is, or hangs from.
+    fn abandoned_line(&self, node: Key) -> Option<usize> {
+        self.abandoned.newest_first().next()?;
+        let straggler = self.stragglers.find(|(key, _)| *key == node);
+        let line = straggler.map(|(_, line)| *line).or(self.line_of(node))?;
+        self.abandoned.find(|lines| lines.contains(&line))?;
+        Some(line)
+    }
+
+    /// Notes a message below `parent`. Returns the abandoned line that it goes on from, if it does.
+    pub fn rejoin(&mut self, parent: Key) -> Option<usize> {
+        let line = self.abandoned_line(parent)?;
+        self.abandoned.retain(|lines| !lines.contains(&line));
+        Some(line)
     }
 
     pub fn add(&mut self, id: Key, parent: Option<Key>, line: usize, yielded: Yield) {
+        if let Some(from) = parent.and_then(|parent| self.abandoned_line(parent)) {
+            self.stragglers.add((id, from));
+        }
         self.nodes.add((id, line));
         if yielded == Yield::Nothing {
             let replaced = parent.and_then(|parent| self.replaced_by_child_of(parent));
@@ -58,8 +93,12 @@ impl Tree {
             return;
         }
 
+        // The tips of another terminal's branch are still there to go on from.
+        let is_beside_the_tips =
+            |parent: Key| self.tips.find(|tip| *tip == parent).is_none() && self.knows(parent);
+        let follows_tips = yielded == Yield::Request && !parent.is_some_and(is_beside_the_tips);
         while let Some(tip) = self.tips.take_oldest() {
-            if yielded == Yield::Request && Some(tip) != parent {
+            if follows_tips && Some(tip) != parent {
                 self.anchors.add((tip, line));
             }
         }
@@ -73,7 +112,8 @@ impl Tree {
     }
 
     /// After a rewind, the records that were the tips lie on the abandoned branch.
-    pub fn leave_branch(&mut self) {
+    pub fn abandon(&mut self, lines: Range<usize>) {
+        self.abandoned.add(lines);
         self.tips = Recent::default();
     }
 }

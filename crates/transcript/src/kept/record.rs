@@ -70,6 +70,13 @@ pub(super) enum Stored {
     Rewind {
         to: usize,
     },
+    Rejoin {
+        line: usize,
+    },
+    Continues {
+        session: String,
+        afresh: bool,
+    },
     /// The last record: what reading the original found out about it as a whole.
     End(Summary),
 }
@@ -141,6 +148,11 @@ impl Stored {
             What::Reset => Self::Reset,
             What::TurnEnd(ending) => Self::TurnEnd(ending),
             What::Rewind { to } => Self::Rewind { to },
+            What::Rejoin { line } => Self::Rejoin { line },
+            What::Continues { session, afresh } => Self::Continues {
+                session: own(session),
+                afresh,
+            },
         }
     }
 
@@ -201,6 +213,11 @@ impl Stored {
             Self::Reset => tell(What::Reset),
             Self::TurnEnd(ending) => tell(What::TurnEnd(ending.clone())),
             Self::Rewind { to } => tell(What::Rewind { to: *to }),
+            Self::Rejoin { line } => tell(What::Rejoin { line: *line }),
+            Self::Continues { session, afresh } => tell(What::Continues {
+                session,
+                afresh: *afresh,
+            }),
             Self::End(_) => {}
         }
     }

@@ -50,7 +50,7 @@ fn serve(app: &App) -> Result<()> {
     runtime.block_on(async {
         let (input, output) = rmcp::transport::stdio();
         let transport = transport::Gated(AsyncRwTransport::new_server(input, output));
-        match (tools::Server { app: app.clone() }).serve(transport).await {
+        match tools::Server::new(app.clone()).serve(transport).await {
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => {}
             started => drop(started?.waiting().await?),
         }

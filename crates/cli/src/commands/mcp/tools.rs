@@ -1,7 +1,7 @@
 //! The commands that an agent needs, as tools for hosts without hooks. None of them can allow private chats.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use ctx_recover::Project;
@@ -27,7 +27,20 @@ const INSTRUCTIONS: &str = "When context is missing, call remember or recall bef
 
 #[derive(Clone)]
 pub struct Server {
-    pub app: App,
+    app: App,
+    started: SystemTime,
+}
+
+/// The server's environment names the session that started it. The user may since have cleared
+/// that one, or resumed another. A hook notes that, and without hooks the call itself shows it.
+fn follow_session(app: &mut App, project: &Project, started: SystemTime) -> Result<()> {
+    let Some(first) = app.homes.own_session() else {
+        return Ok(());
+    };
+    let noted = app.journal().present_session(first, started);
+    let caller = ctx_recover::other_caller(app.context(project, &app.clock()?), &noted);
+    app.homes.replace_own_session(&caller.unwrap_or(noted));
+    Ok(())
 }
 
 /// The arguments of a tool, with those that every tool takes.
@@ -168,6 +181,11 @@ async fn first_root(host: &Host) -> Option<PathBuf> {
 }
 
 impl Server {
+    pub fn new(app: App) -> Self {
+        let started = SystemTime::now();
+        Self { app, started }
+    }
+
     /// The folder that is `named`, else the server's own if that is a project's, else the host's.
     async fn folder(&self, host: &Host, named: Option<PathBuf>) -> PathBuf {
         let is_in_project = || self.app.project().is_ok_and(|project| project.is_marked());
@@ -185,9 +203,12 @@ impl Server {
         input: In<T>,
         command: fn(&App, &Project, T) -> Result<String>,
     ) -> CallToolResult {
-        let (app, folder) = (self.app.clone(), self.folder(&host, input.project).await);
+        let folder = self.folder(&host, input.project).await;
+        let Self { mut app, started } = self.clone();
         let outcome = tokio::task::spawn_blocking(move || {
-            command(&app, &app.project_at(&folder)?, input.own)
+            let project = app.project_at(&folder)?;
+            follow_session(&mut app, &project, started)?;
+            command(&app, &project, input.own)
         })
         .await
         .unwrap_or_else(|stopped| Err(stopped.into()));

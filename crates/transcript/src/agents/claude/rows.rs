@@ -22,6 +22,8 @@ pub(super) struct Rows {
     is_tree: bool,
     has_root: bool,
     has_compacted: bool,
+    /// The session that the latest row belongs to.
+    session: Option<Key>,
 }
 
 impl Decoder for Rows {
@@ -45,6 +47,7 @@ impl Decoder for Rows {
             return;
         }
 
+        self.follow_session(row, out);
         let parent = self.parent(row, &kind);
         out.node(&id, parent.as_deref(), |out| {
             out.set_folder(&row.get("cwd").word());
@@ -88,6 +91,21 @@ fn identify(row: &Json, out: &mut Out) {
 }
 
 impl Rows {
+    /// After `/resume`, the rows of the resumed session may be added to the file of the one that was
+    /// left. They hang from a row of their own file.
+    fn follow_session(&mut self, row: &Json, out: &mut Out) {
+        let Some(parent) = row.get("parentUuid").str() else {
+            return;
+        };
+        let session = row.get("sessionId").word();
+        let before = self.session.replace(Key::of(&session));
+        let has_changed = before.is_some_and(|before| before != Key::of(&session));
+        let is_foreign = !session.is_empty() && *session != out.about().id;
+        if has_changed && is_foreign && !out.has_node(&parent) {
+            out.continues(&session, true);
+        }
+    }
+
     /// The row's parent. The root of the tree is the empty id, so that a rewind to the very first
     /// prompt is found like any other.
     fn parent<'a>(&mut self, row: &Json<'a>, kind: &str) -> Option<std::borrow::Cow<'a, str>> {
