@@ -37,6 +37,7 @@ mod releases;
 mod remember;
 mod resume;
 mod rewrites;
+mod rules;
 mod search;
 mod sessions;
 mod shells;

@@ -40,6 +40,17 @@ fn with_block(old: &str, line: Option<Line>, block: &str, newline: &str) -> Stri
     )
 }
 
+/// `old` with the list item `item` before the line `next`, or at its end.
+fn with_item_before(old: &str, next: Option<Line>, item: &str, newline: &str) -> String {
+    match next {
+        Some(next) if ctx_text::markdown::list_item(next.text).is_some() => {
+            let (before, after) = old.split_at(next.start);
+            format!("{before}{item}{newline}{after}")
+        }
+        _ => with_block(old, next, item, newline),
+    }
+}
+
 /// `old` with the list item `item` at the top of `section`, or of the first list. A new section has the heading `marks`.
 fn with_item(old: &str, section: Option<&str>, marks: &str, item: &str, newline: &str) -> String {
     let lines: Vec<_> = live_lines(old)
@@ -58,14 +69,7 @@ fn with_item(old: &str, section: Option<&str>, marks: &str, item: &str, newline:
         None => lines[..themes].iter().position(is_item),
     };
     match (place.map(|n| lines.get(n).copied()), section) {
-        (Some(Some(next)), _) if is_item(&next) => {
-            format!(
-                "{}{item}{newline}{}",
-                &old[..next.start],
-                &old[next.start..]
-            )
-        }
-        (Some(next), _) => with_block(old, next, item, newline),
+        (Some(next), _) => with_item_before(old, next, item, newline),
         (None, Some(name)) => with_block(
             old,
             lines.get(themes).copied(),
@@ -132,13 +136,18 @@ impl Writer<'_> {
         })
     }
 
-    /// Adds a list item at the top of `section`, or of the first list. A missing section is
-    /// created.
+    /// Adds a list item at the top of `section`, which is created if it is missing. With none it goes
+    /// at the top of the file, since the first list may stand under "Never".
     pub fn add_convention(&self, text: &str, section: Option<&str>) -> Result<()> {
         let item = format!("- {}", line("the convention", text)?);
         let section = section.map(|name| line("--section", name)).transpose()?;
         self.edit_root(CONVENTIONS, "Conventions", |old, newline| {
-            with_item(old, section.as_deref(), "##", &item, newline)
+            if section.is_some() {
+                return with_item(old, section.as_deref(), "##", &item, newline);
+            }
+            let first = crate::statements::first_line(old).unwrap_or(usize::MAX);
+            let next = live_lines(old).find(|line| line.number >= first);
+            with_item_before(old, next, &item, newline)
         })
     }
 

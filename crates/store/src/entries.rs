@@ -1,5 +1,6 @@
 //! Reads decisions and learnings, from their root files and theme files.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
@@ -7,7 +8,24 @@ use ctx_text::markdown::{self, Section};
 use jiff::Timestamp;
 
 use crate::matching::{self, Named};
-use crate::{Origin, Problem, Result, Store, Writer, merging};
+use crate::{Origin, Problem, Result, Store, Writer, merging, statements};
+
+/// Headings that organise a file or an entry, and are no entry themselves.
+const STRUCTURE: [&str; 13] = [
+    "Themes",
+    "Index",
+    "Contents",
+    "Table of contents",
+    "Quick reference",
+    "Status",
+    "Context",
+    "Decision",
+    "Rationale",
+    "Consequence",
+    "Consequences",
+    "Lesson",
+    "Application",
+];
 
 /// Which of the two logs of project knowledge an entry belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -25,6 +43,14 @@ impl Kind {
         match self {
             Self::Decision => "DECISIONS.md",
             Self::Learning => "LEARNINGS.md",
+        }
+    }
+
+    /// The word that the title of its root file holds.
+    fn subject(self) -> &'static str {
+        match self {
+            Self::Decision => "decision",
+            Self::Learning => "learning",
         }
     }
 
@@ -65,18 +91,27 @@ impl Store {
         for file in self.entry_files(kind, &mut problems) {
             let text = self.text(&file).map_err(|problem| problems.push(problem));
             let text = text.ok().flatten().unwrap_or_default();
-            for section in markdown::sections(&text, 1, starts_entry) {
+            let sections = sections(&text);
+            let mut own = listed_entries(kind, &file, &text, sections.first());
+            for section in sections {
                 let heading = section.title.clone();
                 match entry(kind, &file, section) {
-                    Some(entry) => entries.push((heading, entry)),
+                    Some(entry) => own.push((heading, entry)),
                     None => drop(retired.insert(heading)),
                 }
             }
+
+            // An undated entry ranks just after the dated one above it, or else the file's first.
+            let mut age = own.iter().find_map(|(_, entry)| entry.at);
+            for (heading, entry) in own {
+                age = entry.at.or(age);
+                entries.push((age, heading, entry));
+            }
         }
         // A merge may have doubled an entry that one side had retired.
-        entries.retain(|(heading, _)| !is_stamped(heading) || !retired.contains(heading));
-        let mut entries: Vec<_> = entries.into_iter().map(|(_, entry)| entry).collect();
-        entries.sort_by_key(|entry| Reverse(entry.at));
+        entries.retain(|(_, heading, _)| !is_stamped(heading) || !retired.contains(heading));
+        entries.sort_by_key(|(age, _, entry)| (Reverse(*age), entry.at.is_none()));
+        let entries = entries.into_iter().map(|(.., entry)| entry).collect();
         (entries, problems)
     }
 
@@ -131,11 +166,13 @@ impl Writer<'_> {
                     (&it.title, it.at, &it.text) == (&old.title, old.at, &old.text)
                 })
             };
-            let sections = markdown::sections(text, 1, starts_entry);
+            let sections = sections(text);
             let Some(place) = sections.iter().rposition(is_old) else {
-                return Err(
-                    Problem::new(self.store.path(&old.file), "has changed meanwhile").into(),
+                let cause = format!(
+                    "line {} is not the decision's heading; give it one, and try again",
+                    old.line
                 );
+                return Err(Problem::new(self.store.path(&old.file), cause).into());
             };
             let next = sections.get(place + 1).map_or(usize::MAX, |next| next.line);
             let own = text
@@ -152,6 +189,46 @@ impl Writer<'_> {
 /// Whether a heading of this level and title starts an entry.
 pub fn starts_entry(level: usize, title: &str) -> bool {
     level == 2 || title.starts_with('[')
+}
+
+/// The sections of `text` that may be entries. A deeper heading is one too, unless it is inside one.
+fn sections(text: &str) -> Vec<Section> {
+    let open_level = Cell::new(usize::MAX);
+    markdown::sections(text, 1, |level, title| {
+        let starts = starts_entry(level, title) || (2..=open_level.get()).contains(&level);
+        if starts {
+            open_level.set(level);
+        }
+        starts
+    })
+}
+
+/// The entries that were typed as list items before the `first` section, each with no heading.
+fn listed_entries(
+    kind: Kind,
+    file: &str,
+    text: &str,
+    first: Option<&Section>,
+) -> Vec<(String, Entry)> {
+    let lines = first.map_or(usize::MAX, |first| first.line - 1);
+    let start: String = text.split_inclusive('\n').take(lines).collect();
+    let mut entries = Vec::new();
+    for statement in statements::read(&start, kind.subject()) {
+        let is_contents = statement.text.contains("](#");
+        if statement.is_item && !is_contents && !statement.text.starts_with("~~") {
+            let entry = Entry {
+                kind,
+                title: statement.text,
+                gist: None,
+                at: None,
+                file: file.to_owned(),
+                line: statement.line,
+                text: String::new(),
+            };
+            entries.push((String::new(), entry));
+        }
+    }
+    entries
 }
 
 /// Whether `title` starts with a stamp to the second, as that of an entry from `ctx add` does.
@@ -177,7 +254,8 @@ fn entry(kind: Kind, file: &str, Section { title, line, text }: Section) -> Opti
             ))
         });
     let gist = paragraph(&text, &["Rationale", "Lesson"])
-        .or_else(|| paragraph(&text, &["Decision", "Application", "Context"]));
+        .or_else(|| paragraph(&text, &["Decision", "Application", "Context"]))
+        .or_else(|| unlabelled_words(kind, &text));
     let status = markdown::label_value(&text, &["Status"])
         .unwrap_or_default()
         .to_lowercase();
@@ -188,7 +266,10 @@ fn entry(kind: Kind, file: &str, Section { title, line, text }: Section) -> Opti
         || text
             .lines()
             .any(|line| line.trim_start().to_lowercase().starts_with("~~superseded"));
-    (!retired && (dated.is_some() || gist.is_some())).then(|| Entry {
+    let is_structure = STRUCTURE
+        .iter()
+        .any(|known| markdown::same_title(known, &title));
+    (!retired && !is_structure).then(|| Entry {
         kind,
         title: dated
             .map_or(title.as_str(), |(_, rest)| {
@@ -201,6 +282,14 @@ fn entry(kind: Kind, file: &str, Section { title, line, text }: Section) -> Opti
         line,
         text,
     })
+}
+
+/// What an entry with no labelled paragraphs says below its heading.
+fn unlabelled_words(kind: Kind, text: &str) -> Option<String> {
+    let statements = statements::read(text, kind.subject()).into_iter();
+    let mut words: Vec<_> = statements.map(|statement| statement.text).collect();
+    words.retain(|words| markdown::label_value(words, &["Status"]).is_none());
+    (!words.is_empty()).then(|| words.join(" "))
 }
 
 /// The text after the first of `labels`, up to the next blank line or label.

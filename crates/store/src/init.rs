@@ -18,7 +18,7 @@ const FILES: [(&str, &str); 11] = [
     ("config.toml", SETTINGS),
     (
         "CONSTITUTION.md",
-        "# Constitution\n\n<!-- Rules that no session may break, one list item each. -->\n",
+        "# Constitution\n\n<!-- Rules that no session may break. -->\n",
     ),
     (
         "TASKS.md",
@@ -34,7 +34,7 @@ const FILES: [(&str, &str); 11] = [
     ),
     (
         "CONVENTIONS.md",
-        "# Conventions\n\n<!-- How things are done here, one list item each. -->\n",
+        "# Conventions\n\n<!-- How things are done here. -->\n",
     ),
     ("handovers/.gitkeep", ""),
     ("ingest/closeouts/.gitkeep", ""),

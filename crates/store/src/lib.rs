@@ -32,6 +32,7 @@ pub mod personal;
 pub mod rubric;
 pub mod rules;
 pub mod settings;
+mod statements;
 pub mod tasks;
 mod writer;
 

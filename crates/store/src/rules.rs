@@ -1,18 +1,16 @@
 //! Reads the constitution and the conventions. This module is internal and offers no stable
 //! interface.
 
-use ctx_text::markdown;
-
 use crate::add::CONVENTIONS;
-use crate::{Problem, Store};
+use crate::{Problem, Store, statements};
 
 const CONSTITUTION: &str = "CONSTITUTION.md";
 const CONVENTION_THEMES: &str = "conventions";
 
-/// One list item of the constitution or the conventions.
+/// One statement of the constitution or the conventions.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Rule {
-    /// Its words, on one line and without a bullet or a check box.
+    /// Its words on one line, after the headings and the lead-in that they depend on.
     pub text: String,
     /// The file that holds it, from `.context/`.
     pub file: String,
@@ -23,34 +21,29 @@ pub struct Rule {
 impl Store {
     /// The rules that no session may break.
     pub fn constitution(&self) -> Result<Vec<Rule>, Problem> {
-        self.rules_in(CONSTITUTION)
+        self.rules_in(CONSTITUTION, "constitution")
     }
 
     /// The conventions, from their root file and theme files.
     pub fn conventions(&self) -> Result<Vec<Rule>, Problem> {
-        let mut rules = self.rules_in(CONVENTIONS)?;
+        let mut rules = self.rules_in(CONVENTIONS, "convention")?;
         // The root file ends in a list of links to the themes.
         rules.retain(|rule| !rule.text.contains(&format!("]({CONVENTION_THEMES}/")));
         for name in self.list(CONVENTION_THEMES, ".md")? {
-            rules.extend(self.rules_in(&format!("{CONVENTION_THEMES}/{name}"))?);
+            let file = format!("{CONVENTION_THEMES}/{name}");
+            rules.extend(self.rules_in(&file, "convention")?);
         }
         Ok(rules)
     }
 
-    fn rules_in(&self, file: &str) -> Result<Vec<Rule>, Problem> {
+    fn rules_in(&self, file: &str, subject: &str) -> Result<Vec<Rule>, Problem> {
         let text = self.text(file)?.unwrap_or_default();
-        let rule = |item: &markdown::Item| {
-            let checked = markdown::check_box(&item.text).map(|(_, words)| words);
-            let words = checked.or_else(|| markdown::list_item(&item.text))?.trim();
-            (!words.is_empty()).then(|| Rule {
-                text: words.to_owned(),
-                file: file.to_owned(),
-                line: item.line,
-            })
-        };
-        Ok(markdown::items(&markdown::without_conflict_markers(&text))
-            .iter()
-            .filter_map(rule)
-            .collect())
+        let statements = statements::read(&text, subject).into_iter();
+        let rules = statements.map(|statement| Rule {
+            text: statement.text,
+            file: file.to_owned(),
+            line: statement.line,
+        });
+        Ok(rules.collect())
     }
 }

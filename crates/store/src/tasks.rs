@@ -56,6 +56,18 @@ pub enum Status {
     Skipped,
 }
 
+impl Status {
+    /// Only a tick or a dash closes a task. People give other marks meanings of their own.
+    fn of_mark(mark: char) -> Self {
+        match mark {
+            // The second and third are the Cyrillic letter.
+            'x' | 'х' | 'Х' | '×' | '✓' | '✔' | '√' | '☑' | '✅' => Self::Done,
+            '-' | '–' | '—' => Self::Skipped,
+            _ => Self::Open,
+        }
+    }
+}
+
 /// A task in any state. This type is internal and offers no stable interface.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Listed {
@@ -116,13 +128,11 @@ fn listed(item: markdown::Item, first_line: &str, line_above: usize) -> Option<L
     let lasting: Vec<_> = lasting
         .filter(|word| tag(word).is_none_or(|(name, _)| !OF_PROGRESS.contains(&name.as_str())))
         .collect();
-    let status = match mark {
-        ' ' | '/' | '~' | '>' => Status::Open,
-        '-' => Status::Skipped,
-        _ => Status::Done,
-    };
+    let status = Status::of_mark(mark);
     let is_dated = value("added").is_some();
-    let is_started = mark != ' ' || value("in-progress").is_some() || value("started").is_some();
+    let is_started = matches!(mark, '/' | '~' | '>')
+        || value("in-progress").is_some()
+        || value("started").is_some();
     (!words.is_empty()).then(|| Listed {
         task: Task {
             text: words.join(" "),

@@ -32,7 +32,8 @@ pub struct Row {
 }
 
 impl Row {
-    fn new(line: Line) -> Self {
+    /// Splits `line` at each pipe that is not escaped.
+    pub fn new(line: Line) -> Self {
         let text = line.text.trim_start();
         let (mut cells, mut escaped) = (vec![String::new()], false);
         for c in text.strip_prefix('|').unwrap_or(text).chars() {
@@ -50,7 +51,8 @@ impl Row {
         }
     }
 
-    fn is_rule(&self) -> bool {
+    /// Whether it is the line of dashes below a header.
+    pub fn is_rule(&self) -> bool {
         self.cells.iter().all(|cell| {
             cell.contains(['-', '—', '–']) && cell.chars().all(|c| " \t:-—–".contains(c))
         })

@@ -1,6 +1,6 @@
 //! The goal, the approved plan, and the rules that the project and the user have laid down.
 
-use ctx_text::{brief, count};
+use ctx_text::{brief, count, inline};
 
 use super::earlier::{MAX_RULES, is_quoted_above, telling_requests, was_only_an_opener};
 use super::{Renderer, by_place, cite, cite_with_age};
@@ -127,19 +127,22 @@ impl Renderer<'_> {
     pub(super) fn rules(&mut self) {
         self.page.section("### Rules and decisions", "rule");
         let records = &self.readback.records;
-        for (place, rule) in records.constitution.iter().enumerate() {
-            let need = if place < 6 { Need::High } else { Need::Low };
-            self.page.line(
-                need,
-                format!("- CONSTITUTION.md: {}", brief(&rule.text, 300)),
-            );
+        // A rule is given whole or not at all, since its end may hold an exception.
+        let mut size = 0;
+        for rule in &records.constitution {
+            let line = format!("- CONSTITUTION.md: {}", inline(&rule.text));
+            let is_early = size < self.budget / 4;
+            size += line.len();
+            self.page
+                .line(if is_early { Need::High } else { Need::Low }, line);
         }
         if let Some(session) = self.session {
             self.users_rules(session);
             self.answers(session);
         }
         for convention in &records.conventions {
-            let (file, text) = (brief(&convention.file, 80), brief(&convention.text, 300));
+            let file = brief(&convention.file, 80);
+            let text = inline(&convention.text);
             self.page.line(Need::Medium, format!("- {file}: {text}"));
         }
     }
