@@ -165,3 +165,65 @@ fn a_start_takes_a_deleted_session_out_of_the_cache() {
     assert!(!cache_holds("Price the fares."));
     assert!(cache_holds("Style the tickets."));
 }
+
+fn asked_through(entry_point: &str, prompts: &[&str]) -> Claude {
+    let mut session = Claude::new("bbbb2222", "10:00");
+    for prompt in prompts {
+        session = session.user(*prompt).ends("It is.");
+    }
+    session
+        .with("entrypoint", entry_point)
+        .with("promptSource", "sdk")
+}
+
+#[test]
+fn a_keep_alive_or_a_scheduled_run_does_not_displace_a_persons_session() {
+    let task = "<scheduled-task name=\"tides\">\nUpdate the tide table.\n</scheduled-task>";
+    for run in [
+        asked_through("sdk-ts", &["Check the link: answer in one word."]),
+        asked_through("sdk-py", &["Check the link, 1.", "Check the link, 2."]),
+        asked_through("claude-desktop", &[task]).edits("tides.csv"),
+    ] {
+        let sandbox = Sandbox::new();
+        fares().ends("Shall I go on?").save(&sandbox);
+        run.save(&sandbox);
+        assert_eq!(sandbox.session()["id"], "aaaa1111");
+        assert_has(&sandbox.start("cccc3333"), &["Price the fares."]);
+    }
+}
+
+#[test]
+fn a_person_in_an_editor_or_an_app_is_no_script() {
+    let question = "Explain how the tide table is built.";
+    let task = "<scheduled-task name=\"tides\">Update the tide table.</scheduled-task>";
+    for session in [
+        asked_through("claude-vscode", &[question]),
+        asked_through("sdk-ts", &[question]).edits("tides.csv"),
+        asked_through("sdk-ts", &[question, "Describe the moon table too."]),
+        asked_through("claude-desktop", &[task, question]),
+    ] {
+        let sandbox = Sandbox::new();
+        fares().ends("Priced.").save(&sandbox);
+        session.save(&sandbox);
+        assert_eq!(sandbox.session()["id"], "bbbb2222");
+    }
+}
+
+#[test]
+fn no_number_of_scripted_runs_hides_a_persons_session() {
+    for started in ["09:00", "2026-02-01T09:00:00Z"] {
+        let sandbox = Sandbox::new();
+        Claude::new("aaaa1111", started)
+            .user("Price the fares.")
+            .edits("fares.py")
+            .save(&sandbox);
+        for number in 0..510 {
+            Claude::new(format!("run{number:05}").leak(), "10:00")
+                .user("Label this booking.")
+                .ends("Child.")
+                .with("entrypoint", "sdk-cli")
+                .save(&sandbox);
+        }
+        assert_eq!(sandbox.session()["id"], "aaaa1111");
+    }
+}

@@ -34,8 +34,9 @@ pub struct Folded {
 impl Folded {
     /// What choosing among sessions needs of it.
     pub fn outline(&self, source: &Source) -> Outline {
+        let is_a_ping = self.summary.may_be_scripted && self.digest.has_left_nothing();
         Outline {
-            is_scripted: self.summary.is_scripted,
+            is_scripted: self.summary.is_scripted || is_a_ping,
             is_unreadable: self.is_unreadable(source),
             ..self.digest.outline()
         }

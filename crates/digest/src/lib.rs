@@ -173,6 +173,13 @@ impl Digest {
         self.compactions > 0 || self.calls.has_changes() || self.runs.has_done_work
     }
 
+    /// Whether it changed nothing, and either ended its turn or never got an answer.
+    pub fn has_left_nothing(&self) -> bool {
+        const REQUEST_AND_ITS_FAILURE: u64 = 2;
+        let is_over = self.turn.end == End::Finished || self.steps <= REQUEST_AND_ITS_FAILURE;
+        is_over && !self.has_changes()
+    }
+
     /// Whether it holds a promise, a conflict or a failed push, which git may have settled since.
     pub fn has_claims_for_git(&self) -> bool {
         let mut failures = self.runs.failures();

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use rayon::prelude::*;
 
 use crate::spec::{SPECS, Spec};
@@ -93,6 +94,8 @@ pub struct Found {
     pub problems: Vec<Error>,
     /// How many of one project folder's newest files are enough, if not all.
     pub(crate) enough: Option<usize>,
+    /// When the newest of the files beyond that number was written.
+    pub newest_left_out: Option<Timestamp>,
 }
 
 impl Found {
@@ -203,6 +206,11 @@ pub fn find_recent(homes: &Homes, scope: &Scope) -> Found {
 }
 
 impl Spec {
+    /// Like [`find`], for this agent alone.
+    pub fn find_all(&'static self, homes: &Homes, scope: &Scope) -> Found {
+        fill(Found::default(), &[self], homes, scope)
+    }
+
     /// Like [`find_recent`], for this agent alone.
     pub fn find_recent(&'static self, homes: &Homes, scope: &Scope) -> Found {
         fill(Found::of_recent(), &[self], homes, scope)

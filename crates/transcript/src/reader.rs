@@ -49,6 +49,10 @@ pub struct Summary {
     pub about: About,
     /// A script started it, with nobody at the terminal.
     pub is_scripted: bool,
+    /// A program sent its only prompt, perhaps again and again. A plugin does that, and so does an
+    /// app that a person types in.
+    #[serde(default)]
+    pub may_be_scripted: bool,
     /// How much of it could be read.
     pub coverage: Coverage,
 }
@@ -326,6 +330,7 @@ impl<'a> Reader<'a> {
         Summary {
             about: self.memory.about.clone(),
             is_scripted: self.memory.is_scripted,
+            may_be_scripted: self.memory.may_be_scripted,
             coverage: self.memory.coverage.clone(),
         }
     }

@@ -89,7 +89,10 @@ pub(crate) fn subagents(
             started.is_none_or(|start| source.modified.as_second() >= start.as_second());
         (is_recent && source.path != parent.path) || source.in_database()
     };
-    let found = parent.spec().find_recent(context.homes, &scope);
+    let mut found = parent.spec().find_recent(context.homes, &scope);
+    if found.newest_left_out > started {
+        found = parent.spec().find_all(context.homes, &scope);
+    }
     let mut children = identified(context, found, may_be_child);
     children.retain(|source| parent.is_parent_of(source));
     children.reverse();

@@ -110,11 +110,9 @@ impl<'a> Judge<'a> {
         let project = self.context.project;
         let is_running = candidate.state(self.context.clock) == State::Running;
         let after_clear = matches!(self.occasion, Occasion::Clear(_));
-        let is_the_callers = match self.occasion {
-            Occasion::Clear(Some(id)) => candidate.source.about.id == *id,
-            Occasion::Asked => candidate.is_asking(self.context.clock),
-            _ => false,
-        };
+        let was_cleared = was_cleared(candidate, self.occasion);
+        let is_asking =
+            *self.occasion == Occasion::Asked && candidate.is_asking(self.context.clock);
         // A conversation can only be cleared between two turns.
         let is_live_elsewhere = if after_clear {
             candidate.outline.end == End::Open
@@ -125,8 +123,8 @@ impl<'a> Judge<'a> {
         let is_here = |folder: &Path| project.roots().place_of(folder) == Place::Here;
         Merit {
             has_work: candidate.outline.has_work,
-            is_a_persons: candidate.is_a_persons(),
-            is_the_callers,
+            is_a_persons: candidate.is_a_persons() || was_cleared,
+            is_the_callers: was_cleared || is_asking,
             is_not_dismissed: candidate.standing != Standing::Dismissed,
             is_not_live_elsewhere: !is_live_elsewhere,
             is_in_worktree: candidate.place == Place::Here || first.is_some_and(is_here),
@@ -185,6 +183,11 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// Whether the user has just cleared this session, which shows that it was theirs.
+fn was_cleared(candidate: &Candidate, occasion: &Occasion) -> bool {
+    matches!(occasion, Occasion::Clear(Some(id)) if candidate.source.about.id == *id)
+}
+
 /// The place in `candidates` of the one that ranks first.
 pub(super) fn best(
     context: Context,
@@ -193,7 +196,9 @@ pub(super) fn best(
 ) -> Option<usize> {
     // A script's run is given to somebody who asks and has no other, and never offered by a hook.
     let is_eligible = |candidate: &Candidate| {
-        candidate.is_a_persons() || (candidate.outline.is_scripted && *occasion == Occasion::Asked)
+        candidate.is_a_persons()
+            || was_cleared(candidate, occasion)
+            || (candidate.outline.is_scripted && *occasion == Occasion::Asked)
     };
     let mut judge = Judge::new(context, candidates, occasion);
     let eligible = candidates

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use ctx_catalog::Listed;
+use ctx_catalog::{Inventory, Listed};
 use ctx_digest::Outline;
 use ctx_event::ChatKind;
 use ctx_text::time::Clock;
-use ctx_transcript::{Scope, Source};
+use ctx_transcript::{Found, Scope, Source};
 use foldhash::{HashSet, HashSetExt};
 use jiff::{SignedDuration, Timestamp};
 
@@ -16,6 +16,8 @@ use crate::roots::Place;
 use crate::{Context, State};
 
 const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
+/// A listing of the newest sessions is too short if fewer of them than this are a person's.
+const ENOUGH_OF_A_PERSONS: usize = 100;
 
 type Progress<'a> = dyn Fn(u64, u64) + Sync + 'a;
 
@@ -69,6 +71,10 @@ impl Candidate {
     pub fn is_a_persons(&self) -> bool {
         let chat = self.source.about.chat.as_ref();
         !self.outline.is_scripted && !chat.is_some_and(|chat| chat.kind == ChatKind::Cron)
+    }
+
+    fn is_a_persons_work(&self) -> bool {
+        self.is_a_persons() && self.outline.has_work
     }
 
     /// Whether a person ran it, and it is known to be no private chat.
@@ -129,7 +135,7 @@ impl Survey {
     ) -> Self {
         let catalog = context.project.catalog();
         let take_inventory = || catalog.inventory(&scope().roots);
-        let (mut inventory, found) = crate::beside(take_inventory, || {
+        let (inventory, found) = crate::beside(take_inventory, || {
             catalog.open();
             match reach {
                 Reach::All => ctx_transcript::find(context.homes, scope()),
@@ -137,22 +143,40 @@ impl Survey {
             }
         });
         let scope = scope();
+        let newest = found.sources.first().map(|source| source.modified);
+        let start = reach.start(newest.unwrap_or(Timestamp::MIN), context.clock);
+        let is_cut_short = found.newest_left_out > start.max(context.since);
+
+        let survey = Self::of_found(context, scope, inventory, found, start, progress);
+        let persons = survey.candidates.iter().filter(|it| it.is_a_persons_work());
+        if !is_cut_short || persons.count() >= ENOUGH_OF_A_PERSONS {
+            return survey;
+        }
+        tracing::debug!("scripted runs fill the list of the newest sessions, so all are listed");
+        let found = ctx_transcript::find(context.homes, scope);
+        Self::of_found(context, scope, take_inventory(), found, start, progress)
+    }
+
+    /// Outlines those of the sessions that were `found` which were written since `start`.
+    fn of_found(
+        context: Context,
+        scope: &Scope,
+        mut inventory: Inventory,
+        found: Found,
+        start: Option<Timestamp>,
+        progress: &Progress,
+    ) -> Self {
+        let catalog = context.project.catalog();
         let mut survey = Self {
             looked: found.looked,
             warnings: found.problems.iter().map(ToString::to_string).collect(),
             ..Self::default()
         };
 
-        let newest = found
-            .sources
-            .first()
-            .map_or(Timestamp::MIN, |source| source.modified);
-        let start = reach.start(newest, context.clock);
         let mut sources = found.sources;
         sources.retain(|source| context.since.is_none_or(|since| source.modified >= since));
-        survey.has_older = sources
-            .last()
-            .is_some_and(|oldest| Some(oldest.modified) < start);
+        let oldest = sources.last().map(|source| source.modified);
+        survey.has_older = found.newest_left_out.is_some() || (oldest.is_some() && oldest < start);
         sources.retain(|source| {
             let is_recent = Some(source.modified) >= start;
             if !is_recent {
@@ -226,10 +250,9 @@ impl Survey {
         }
     }
 
+    /// Whether any session holds a person's work. A script's does not end the search for one.
     pub fn has_work(&self) -> bool {
-        self.candidates
-            .iter()
-            .any(|candidate| candidate.outline.has_work)
+        self.candidates.iter().any(Candidate::is_a_persons_work)
     }
 }
 

@@ -53,6 +53,8 @@ pub(crate) struct Memory {
     pub is_identified: bool,
     /// A script started the session, with nobody at the terminal.
     pub is_scripted: bool,
+    /// See [`crate::reader::Summary::may_be_scripted`].
+    pub may_be_scripted: bool,
     pub coverage: Coverage,
     /// The place and time of the record being decoded.
     pub cite: Cite,

@@ -172,6 +172,7 @@ pub(crate) fn replay(line: &[u8], memory: &mut Memory, sink: &mut dyn FnMut(Step
         (memory.about, memory.is_scripted, memory.coverage) =
             (summary.about, summary.is_scripted, summary.coverage);
         memory.coverage.damaged += damaged;
+        memory.may_be_scripted = summary.may_be_scripted;
         return;
     }
     let cite = Cite {

@@ -1,5 +1,6 @@
 //! Claude Code, from 1.0 on: a tree of rows in `projects/<folder>/<session>.jsonl`.
 
+mod driver;
 mod prompts;
 mod results;
 mod rows;
@@ -15,9 +16,6 @@ use rayon::prelude::*;
 use crate::spec::{Checked, Dialect, Format, Launch, Registry, Retention, Spec, Wiring};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, Source, decode, listing};
-
-/// The entry point of `claude -p`. Editors that use the SDK have others, and a person at the keys.
-const SCRIPTED: &str = "sdk-cli";
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -40,7 +38,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Wiring::USUAL
     }),
     dialect: Dialect {
-        is_scripted: |homes| homes.variable("CLAUDE_CODE_ENTRYPOINT") == Some(SCRIPTED),
+        is_scripted: |homes| homes.variable("CLAUDE_CODE_ENTRYPOINT") == Some(driver::SCRIPTED),
         ..Dialect::USUAL
     },
     lends_hooks: true,
@@ -122,6 +120,8 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         if files.is_empty() {
             found.check(folder);
         }
+        let left_out = files.get(enough).map(|file| file.modified);
+        found.newest_left_out = found.newest_left_out.max(left_out);
         for file in files.into_iter().take(enough) {
             let mut source = Source::file(&SPEC, file);
             source.is_filed_in_scope = true;

@@ -6,6 +6,7 @@ use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
+use super::driver::Driver;
 use super::prompts::{self, Origin, Prompt};
 use super::results;
 use crate::decode::{Decoder, Held, Key, Last, Out, Recent, announces_a_call};
@@ -22,6 +23,7 @@ pub(super) struct Rows {
     is_tree: bool,
     has_root: bool,
     has_compacted: bool,
+    driver: Driver,
 }
 
 impl Decoder for Rows {
@@ -128,6 +130,9 @@ impl Rows {
             } else {
                 prompts::classify(&text, origin)
             };
+            if is_meta || origin == Origin::Machine {
+                Driver::notice(&text, out);
+            }
             match prompt {
                 Prompt::Typed(words) if !is_meta => typed.push(words),
                 Prompt::ApprovedPlan(_) if is_meta => {}
@@ -144,8 +149,7 @@ impl Rows {
             IMAGE_ONLY.clone_into(&mut text);
         }
         if !text.trim().is_empty() {
-            out.memory.is_scripted = row.get("entrypoint").is(super::SCRIPTED)
-                && (out.memory.is_scripted || out.memory.told == 0);
+            self.driver.prompt(row, &text, origin, out);
             self.unqueue(&text);
             self.empty_queue(out);
             out.user(&text, None);
