@@ -31,6 +31,7 @@ mod noise;
 mod plugins;
 mod prompts;
 mod properties;
+mod quoting;
 mod recall;
 mod redacted_names;
 mod releases;

@@ -1,4 +1,5 @@
-//! All printing. Every text passes the redaction gate here, whatever it has passed before.
+//! All printing. Every text passes the redaction gate here, whatever it has passed before. A
+//! [`CommandLine`] alone does not, since it has been quoted.
 
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, ExitCode, Stdio};
@@ -6,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
+use ctx_text::shell::CommandLine;
 use ctx_text::{clean, clean_strings};
 use ctx_transcript::Homes;
 use owo_colors::OwoColorize;
@@ -150,12 +152,24 @@ impl Ui {
         }
     }
 
-    /// Like [`Ui::result`], for a command or a diff, whose lines must not be wrapped.
+    /// Like [`Ui::result`], for a diff, whose lines must not be wrapped.
     pub fn verbatim(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
         if self.json {
             return self.result(value, text);
         }
         self.print(for_reading(&text()), &[])
+    }
+
+    /// Like [`Ui::result`], for a command that a shell will run. It is not wrapped, coloured or paged.
+    pub fn command(&self, value: &impl Serialize, command: &CommandLine) -> Result<()> {
+        if self.json {
+            return self.result(value, String::new);
+        }
+        let mut stdout = io::stdout().lock();
+        command
+            .write_to(&mut stdout)
+            .and_then(|()| stdout.flush())
+            .context("cannot write the output")
     }
 
     pub fn has_color(&self) -> bool {

@@ -8,7 +8,7 @@ use crate::call::Call;
 use crate::handlers::{self, Hook};
 use crate::site::Site;
 use crate::tables::{self, Tables};
-use crate::{Assets, END_EVENT, Level, Plan, Result, plugin, shell_word};
+use crate::{Assets, END_EVENT, Level, Plan, Result, plugin};
 
 /// An agent that can run our hook.
 #[derive(Clone, Copy, Debug)]
@@ -170,7 +170,7 @@ impl Agent {
         let path = self.path(level, site);
         let call = Call {
             agent: self.id(),
-            program: shell_word(&site.program_at(level)),
+            program: ctx_text::shell::program_word(&site.program_at(level)),
         };
         match self.wiring.mechanism {
             Mechanism::Settings {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::change::{self, Change, Plan, is_executable};
 use crate::managers::{self, InUse};
 use crate::site::Site;
-use crate::{Assets, Error, Level, Result, block, call, shell_word};
+use crate::{Assets, Error, Level, Result, block, call};
 
 const MOVED: &str = "pre-commit.before-ctx";
 const GLOBAL: &str = "That folder is the global core.hooksPath, so the check now runs in every repository of \
@@ -100,7 +100,10 @@ pub(crate) fn install(site: &Site, assets: &Assets, plan: &mut Plan) -> Result<(
     let programs = if is_shared {
         "ctx \"$HOME/.cargo/bin/ctx\"".to_owned()
     } else {
-        format!("{} ctx", shell_word(&site.program.to_string_lossy()))
+        format!(
+            "{} ctx",
+            ctx_text::shell::program_word(&site.program.to_string_lossy())
+        )
     };
     let script = assets.pre_commit.replace(
         "in ctx \"$HOME/.cargo/bin/ctx\";",

@@ -75,15 +75,3 @@ impl Error {
 
 /// The result of working on a hook.
 pub type Result<T> = std::result::Result<T, Error>;
-
-/// `text` as one word of a POSIX shell.
-pub(crate) fn shell_word(text: &str) -> String {
-    if text
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c))
-    {
-        text.to_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
-}

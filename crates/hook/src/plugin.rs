@@ -6,7 +6,7 @@ use jsonc_parser::cst::{CstArray, CstNode};
 use jsonc_parser::json;
 
 use crate::json_settings::{Settings, prune, string};
-use crate::{Change, Plan, Result, change, shell_word};
+use crate::{Change, Plan, Result, change};
 
 /// A file without this is the user's, and is neither replaced nor removed.
 pub(crate) const MARK: &str = "Installed by `ctx hook install`";
@@ -60,7 +60,7 @@ pub(crate) fn running(source: &str, program: &str, agent: &str) -> String {
         )
         .replace(
             "\nPROGRAM=ctx\n",
-            &format!("\nPROGRAM={}\n", shell_word(program)),
+            &format!("\nPROGRAM={}\n", ctx_text::shell::program_word(program)),
         )
         .replace(r#""run", "opencode""#, &format!(r#""run", "{agent}""#))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ctx_recover::{Context, DRAFTED_FROM, Readback};
 use ctx_store::fold::Fold;
-use ctx_store::handover::{Handover, Provenance, Texts};
+use ctx_store::handover::{Given, Handover, Provenance, Texts};
 use ctx_store::{Origin, Store};
 use jiff::Timestamp;
 
@@ -29,11 +29,11 @@ fn try_write(context: Context, readback: &Readback) -> Result<bool, String> {
     let (Some(draft), Some(id)) = (draft, readback.session_id_in_project()) else {
         return Ok(false);
     };
-    let texts = Texts {
-        title: TITLE.to_owned(),
-        ..draft
+    let given = Given {
+        title: TITLE,
+        ..Given::default()
     };
-    let texts = texts.checked(&[]).map_err(|error| error.to_string())?;
+    let texts = Texts::new(given, draft, &[]).map_err(|error| error.to_string())?;
     let provenance = Provenance {
         session: Some(id.to_owned()),
         is_automatic: true,

@@ -2,9 +2,9 @@
 //! the transcript, and say how things stand rather than what to do.
 
 use ctx_digest::Outcome;
-use ctx_store::handover::Texts;
-use ctx_text::brief;
+use ctx_store::handover::Drafted;
 use ctx_text::markdown::code;
+use ctx_text::{Inert, brief};
 
 use crate::render::edited;
 use crate::roots::Place;
@@ -14,9 +14,12 @@ use crate::{Error, Readback, Result};
 /// The most of the user's rules and answers that a handover passes on.
 const MAX_HIGHLIGHTS: usize = 8;
 
+/// A list with each item on one line, so that no quoted text starts a block of its own.
 fn bullets(lines: impl IntoIterator<Item = String>) -> String {
-    let items: Vec<_> = lines.into_iter().map(|line| format!("- {line}")).collect();
-    items.join("\n")
+    let items = lines
+        .into_iter()
+        .map(|line| format!("- {}", line.replace('\n', " ")));
+    items.collect::<Vec<_>>().join("\n")
 }
 
 /// The last request and how its turn ended, with requests cut to `max` bytes.
@@ -226,7 +229,7 @@ impl Readback {
     }
 
     /// A handover for the session, without a title; `None` if there is no session.
-    pub fn draft_handover(&self, allow_private: bool) -> Result<Option<Texts>> {
+    pub fn draft_handover(&self, allow_private: bool) -> Result<Option<Drafted>> {
         let Some(session) = self.storable(allow_private)? else {
             return Ok(None);
         };
@@ -241,20 +244,20 @@ impl Readback {
             .ended
             .map(|at| at.strftime(", last active %Y-%m-%d %H:%M UTC").to_string());
         let (agent, id) = (session.agent_name, session.short_id());
-        Ok(Some(Texts {
-            summary: format!(
-                "{}\n\n{DRAFTED_FROM}{agent} session {id}{}.",
-                bullets(facts),
-                ended.unwrap_or_default()
-            ),
-            next: next(session),
-            highlights: highlights(session),
-            ..Texts::default()
+        let summary = format!(
+            "{}\n\n{DRAFTED_FROM}{agent} session {id}{}.",
+            bullets(facts),
+            ended.unwrap_or_default()
+        );
+        Ok(Some(Drafted {
+            summary: Inert::new(&summary),
+            next: Inert::new(&next(session)),
+            highlights: Inert::new(&highlights(session)),
         }))
     }
 
     /// The text that `--save` appends to the day's note; `None` if there is no session.
-    pub fn draft_note(&self, allow_private: bool) -> Result<Option<String>> {
+    pub fn draft_note(&self, allow_private: bool) -> Result<Option<Inert>> {
         let Some(session) = self.storable(allow_private)? else {
             return Ok(None);
         };
@@ -268,7 +271,7 @@ impl Readback {
             session.short_id(),
             bullets(lines)
         );
-        Ok(Some(ctx_text::Clean::new(&note).into()))
+        Ok(Some(Inert::new(&note)))
     }
 }
 

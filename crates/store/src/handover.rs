@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use ctx_text::fields::quote;
 use ctx_text::markdown::{self, Document, same_title};
-use ctx_text::{Fault, time};
+use ctx_text::{Fault, Inert, time};
 use jiff::Timestamp;
 
 use crate::closeout::{Closeout, Digest};
@@ -41,19 +41,69 @@ pub struct Texts {
     pub open_questions: String,
 }
 
+/// The texts that the author of a handover has typed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Given<'a> {
+    /// See [`Texts::title`].
+    pub title: &'a str,
+    /// See [`Texts::summary`].
+    pub summary: Option<&'a str>,
+    /// See [`Texts::next`].
+    pub next: Option<&'a str>,
+    /// See [`Texts::highlights`].
+    pub highlights: Option<&'a str>,
+    /// See [`Texts::open_questions`].
+    pub open_questions: Option<&'a str>,
+}
+
+/// The texts that were drafted from a transcript.
+#[derive(Debug, Default)]
+pub struct Drafted {
+    /// See [`Texts::summary`].
+    pub summary: Inert,
+    /// See [`Texts::next`].
+    pub next: Inert,
+    /// See [`Texts::highlights`].
+    pub highlights: Inert,
+}
+
 impl Texts {
-    /// The texts as they will be stored. Refuses a blank title, and a placeholder as summary or next step.
-    pub fn checked(&self, placeholders: &[String]) -> Result<Self> {
-        let clean = |text: &str| ctx_text::clean(text).trim().to_owned();
-        let title = Some(clean(&self.title)).filter(|title| !title.is_empty());
+    /// The texts as they will be stored: those that are `given`, cleaned, and for the rest those
+    /// that were `drafted`. Refuses a blank title, and a placeholder as summary or next step.
+    pub fn new(given: Given, drafted: Drafted, placeholders: &[String]) -> Result<Self> {
+        let title = cleaned(given.title);
+        if title.is_empty() {
+            return Err(Error::Refused("the title is empty".to_owned()));
+        }
+        let highlights = match given.highlights {
+            Some(text) => cleaned(text),
+            None => drafted.highlights.into_stored(),
+        };
         Ok(Self {
-            title: title.ok_or_else(|| Error::Refused("the title is empty".to_owned()))?,
-            summary: meaningful("--summary", &self.summary, placeholders)?,
-            next: meaningful("--next", &self.next, placeholders)?,
-            highlights: clean(&self.highlights),
-            open_questions: clean(&self.open_questions),
+            title,
+            summary: required("--summary", given.summary, drafted.summary, placeholders)?,
+            next: required("--next", given.next, drafted.next, placeholders)?,
+            highlights,
+            open_questions: cleaned(given.open_questions.unwrap_or_default()),
         })
     }
+}
+
+fn cleaned(text: &str) -> String {
+    ctx_text::clean(text).trim().to_owned()
+}
+
+fn required(
+    label: &str,
+    given: Option<&str>,
+    drafted: Inert,
+    placeholders: &[String],
+) -> Result<String> {
+    let drafted = drafted.into_stored();
+    if given.is_none() && !drafted.is_empty() {
+        return Ok(drafted);
+    }
+    meaningful(label, given.unwrap_or_default(), placeholders)
 }
 
 /// What a session left for the next one, as read from its file.
@@ -212,7 +262,9 @@ impl Draft<'_> {
             out.push_str("fold: false\n");
         }
         if let Some(session) = &self.provenance.session {
-            let _ = writeln!(out, "session: {}", quote(&ctx_text::brief(session, 200)));
+            // Some viewers render front matter as text, and the id comes from a transcript.
+            let session = Inert::new(&ctx_text::brief(session, 200)).into_stored();
+            let _ = writeln!(out, "session: {}", quote(&session));
         }
         if self.provenance.is_automatic {
             out.push_str("automatic: true\n");

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_text::{Encoding, file};
+use ctx_text::{Encoding, Inert, file};
 use jiff::civil::Date;
 
 use crate::{Problem, Store, Writer};
@@ -69,7 +69,8 @@ pub fn current_in(workspace: &Path, today: Date) -> Vec<Note> {
 }
 
 /// Appends `text` to the day's note in an agent's workspace, unless it is there already.
-pub fn save_in(workspace: &Path, day: Date, text: &str) -> Result<PathBuf, Problem> {
+pub fn save_in(workspace: &Path, day: Date, text: Inert) -> Result<PathBuf, Problem> {
+    let text = &text.into_stored();
     let path = workspace.join(FOLDER).join(format!("{day}.md"));
     let save = || {
         // A workspace has no lock file of ours, so the folder itself is locked where the platform allows it.
@@ -109,7 +110,8 @@ impl Store {
 
 impl Writer<'_> {
     /// Appends `text` to the day's note, in a folder that git ignores, unless it is there already.
-    pub fn save_note(&self, day: Date, text: &str) -> Result<PathBuf, Problem> {
+    pub fn save_note(&self, day: Date, text: Inert) -> Result<PathBuf, Problem> {
+        let text = &text.into_stored();
         let name = format!("{FOLDER}/{day}.md");
         self.store.ignored_folder(FOLDER)?;
         if !self

@@ -3,16 +3,19 @@
 //! [`clean`] is the one gate that text passes before it is printed, stored or indexed. It must run before
 //! anything cuts the text, because half a token no longer looks like a secret; [`brief`] and [`Clean`]
 //! do both in order. [`shorten()`] and [`head_and_tail`] only cut, so their callers must clean first.
+//! It must also run before anything quotes or escapes the text; [`shell`] and [`Inert`] see to that.
 
 mod clean;
 mod encoding;
 mod escapes;
 pub mod fields;
 pub mod file;
+mod inert;
 pub mod json;
 pub mod markdown;
 pub mod marker;
 pub mod secrets;
+pub mod shell;
 mod shorten;
 pub mod table;
 mod tags;
@@ -22,6 +25,8 @@ use std::borrow::Cow;
 
 pub use clean::Clean;
 pub use encoding::{Encoding, decode, with_line_ends_of};
+pub use inert::Inert;
+pub use shell::shell_word;
 pub use shorten::{count, head_and_tail, one_line, sentences, shorten};
 pub use tags::defuse_host_tags;
 
@@ -59,17 +64,6 @@ pub fn brief(text: &str, max: usize) -> String {
 /// names and paths, whose other spaces matter.
 pub fn inline(text: impl std::fmt::Display) -> String {
     clean(&text.to_string()).replace('\n', " ")
-}
-
-/// `text`, cleaned and on one line, as one word of a POSIX shell. For commands that we suggest.
-pub fn shell_word(text: &str) -> String {
-    let word = brief(text, 4_096);
-    let is_plain = |c: char| c.is_alphanumeric() || "/._-:@+,=".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
 }
 
 /// The SHA-256 of `text`, as 64 hexadecimal digits.

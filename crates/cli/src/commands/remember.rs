@@ -100,8 +100,8 @@ fn save(app: &App, project: &Project, readback: &Readback, allow_private: bool) 
             .is_ok_and(|real| real == project.root)
     });
     let path = match own.or(workspaces.first().filter(|_| readback.is_of_chat())) {
-        Some(workspace) => notes::save_in(workspace, today, &note)?,
-        None => project.store.lock()?.save_note(today, &note)?,
+        Some(workspace) => notes::save_in(workspace, today, note)?,
+        None => project.store.lock()?.save_note(today, note)?,
     };
     app.ui.aside(&format!("saved to {}", path.display()));
     Ok(())

@@ -5,6 +5,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use ctx_recover::manage::Restart;
 use ctx_recover::{Project, Readback, State, Wanted};
+use ctx_text::shell::CommandLine;
 use ctx_text::shell_word;
 use ctx_transcript::spec::{self, SPECS};
 use serde::Serialize;
@@ -65,7 +66,7 @@ pub struct Invocation {
 pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
     let invocation = invocation(app, &app.project_with_warnings()?, args)?;
     if args.print {
-        app.ui.verbatim(&invocation, || invocation.render())?;
+        app.ui.command(&invocation, &invocation.command_line())?;
         return Ok(ExitCode::SUCCESS);
     }
     start(app, &invocation)
@@ -182,11 +183,10 @@ impl Invocation {
     }
 
     /// As it would be typed into a POSIX shell.
-    fn render(&self) -> String {
-        let quoted = |word: &String| shlex::try_quote(word).unwrap_or_default().into_owned();
-        let arguments: Vec<_> = self.arguments.iter().map(quoted).collect();
-        let folder = shell_word(&self.folder.to_string_lossy());
-        format!("cd {folder} && {} {}\n", self.program, arguments.join(" "))
+    fn command_line(&self) -> CommandLine {
+        let arguments = self.arguments.iter().map(String::as_str);
+        let start = CommandLine::new([self.program].into_iter().chain(arguments));
+        CommandLine::new(["cd", &*self.folder.to_string_lossy()]).and(&start)
     }
 }
 

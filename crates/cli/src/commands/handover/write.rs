@@ -2,7 +2,7 @@ use anyhow::{Context, Result};
 use ctx_recover::{Project, Readback, Wanted};
 use ctx_store::closeout::{ARCHIVE, Closeout, WAITING};
 use ctx_store::fold::{Fold, Plan};
-use ctx_store::handover::{self, Provenance, Texts};
+use ctx_store::handover::{self, Drafted, Given, Provenance, Texts};
 use ctx_store::{Problem, Store};
 use ctx_text::inline;
 use serde::Serialize;
@@ -87,7 +87,10 @@ pub fn run(app: &App, mut args: Args) -> Result<()> {
 }
 
 /// The draft that `--from-session` asks for, and the id of its session.
-fn draft(context: ctx_recover::Context, name: Option<&String>) -> Result<(Texts, Option<String>)> {
+fn draft(
+    context: ctx_recover::Context,
+    name: Option<&String>,
+) -> Result<(Drafted, Option<String>)> {
     let wanted = match (name, context.homes.own_session()) {
         (Some(name), _) => Wanted::Named(name.clone()),
         (None, Some(id)) => Wanted::ToClose { id: id.to_owned() },
@@ -111,7 +114,7 @@ fn texts(app: &App, project: &Project, args: &Args) -> Result<(Texts, Provenance
     let (draft, session) = match &args.from_session {
         Some(name) => draft(context, name.as_ref())?,
         None => (
-            Texts::default(),
+            Drafted::default(),
             ctx_recover::manage::calling_session(context),
         ),
     };
@@ -119,14 +122,15 @@ fn texts(app: &App, project: &Project, args: &Args) -> Result<(Texts, Provenance
         session,
         is_automatic: false,
     };
-    let texts = Texts {
-        title: args.title.clone(),
-        summary: args.summary.clone().unwrap_or(draft.summary),
-        next: args.next.clone().unwrap_or(draft.next),
-        highlights: args.highlights.clone().unwrap_or(draft.highlights),
-        open_questions: args.open_questions.clone().unwrap_or_default(),
+    let given = Given {
+        title: &args.title,
+        summary: args.summary.as_deref(),
+        next: args.next.as_deref(),
+        highlights: args.highlights.as_deref(),
+        open_questions: args.open_questions.as_deref(),
     };
-    Ok((texts.checked(&project.settings.placeholders)?, provenance))
+    let texts = Texts::new(given, draft, &project.settings.placeholders)?;
+    Ok((texts, provenance))
 }
 
 pub fn write(app: &App, project: &Project, args: Args) -> Result<Written> {
