@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ctx_hook::{Change, Level, Plan};
+use ctx_hook::site::Site;
+use ctx_hook::{Level, Plan};
 use serde_json::{Value, json};
 
 use crate::app::App;
@@ -30,13 +31,18 @@ impl<'a> Plans<'a> {
     }
 
     /// One bad settings file does not keep the other targets from being done.
-    pub fn carry_out(&mut self, name: &str, level: Level, plan: ctx_hook::Result<Plan>) {
-        let applied = plan.and_then(|plan| {
-            if !self.is_dry_run {
-                plan.changes.iter().try_for_each(Change::apply)?;
-            }
-            Ok(plan)
-        });
+    pub fn carry_out(
+        &mut self,
+        name: &str,
+        site: &Site,
+        level: Level,
+        make_plan: impl Fn() -> ctx_hook::Result<Plan>,
+    ) {
+        let applied = if self.is_dry_run {
+            make_plan()
+        } else {
+            ctx_hook::apply(site, level, make_plan)
+        };
         match applied {
             Ok(plan) => self.describe(name, level, &plan),
             Err(error) => {

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ctx_text::{Encoding, file};
+use ctx_text::Encoding;
+use ctx_text::file::{self, Access};
 
 use crate::{Error, Result};
 
@@ -114,28 +115,38 @@ impl Change {
         }
     }
 
-    /// Makes the change on disk.
-    pub fn apply(&self) -> Result<()> {
+    /// Makes the change on disk, unless the file is no longer as the plan found it. A new file gets
+    /// `access`.
+    pub(crate) fn apply(&self, access: Access) -> Result<()> {
         let applied = match self {
             Self::Rename { from, to } => fs::rename(from, to),
             Self::Edit {
-                path, new: None, ..
-            } => fs::remove_file(path).map(|()| remove_empty_folders(path)),
-            Self::Edit {
                 path,
-                new: Some(text),
+                old,
+                new,
                 encoding,
                 executable,
-                ..
             } => {
-                if *executable {
-                    file::replace_executable(path, &encoding.write(text))
+                let found = read_bytes(path)?;
+                let found = found.as_deref();
+                if found.map(|bytes| Encoding::read(bytes).0) != *old {
+                    return Err(Error::Changed(path.clone()));
+                }
+                let access = if *executable {
+                    Access::Executable
                 } else {
-                    file::replace(path, &encoding.write(text))
+                    access
+                };
+                match new {
+                    Some(text) => file::rewrite(path, found, &encoding.write(text), access),
+                    None => fs::remove_file(path).map(|()| remove_empty_folders(path)),
                 }
             }
         };
-        applied.map_err(|error| Error::file(self.path(), format!("cannot write: {error}")))
+        applied.map_err(|error| match error.kind() {
+            file::CHANGED => Error::Changed(self.path().to_owned()),
+            _ => Error::file(self.path(), format!("cannot write: {error}")),
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 //! or applies. What differs between agents comes from their specs.
 
 mod agent;
+mod apply;
 mod block;
 mod call;
 mod change;
@@ -25,6 +26,7 @@ pub mod wire;
 
 use std::path::{Path, PathBuf};
 
+pub use apply::apply;
 pub use change::{Change, Plan, is_executable};
 pub use compat::{Places, Target};
 pub use ctx_transcript::spec::Assets;
@@ -54,6 +56,12 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// Another program has changed this file since the plan was made.
+    #[error(
+        "{}: another program keeps changing it, so it was left as it is; try again when that has ended",
+        ctx_text::inline(.0.display())
+    )]
+    Changed(PathBuf),
     /// The hook has no place here, for this reason.
     #[error("{0}")]
     Refused(&'static str),

@@ -5,6 +5,7 @@ use ctx_store::Problem;
 use ctx_transcript::{Scope, Source};
 use ctx_workflow::{Change, Edits, Git, Recovery};
 
+use crate::git::PendingStatus;
 use crate::session::from_root;
 use crate::{Context, Project};
 
@@ -117,7 +118,7 @@ pub fn recover_change(context: Context, change: &Change) -> Recovery {
     let project = context.project;
     let status = project
         .repo()
-        .map(|repo| repo.dirty_files(&project.record_folders()));
+        .map(|repo| PendingStatus::start(repo, project.record_folders()).wait(None));
     let dirty = status.iter().flatten().flatten();
     let dirty: Vec<_> = dirty.map(|file| file.path.clone()).collect();
 

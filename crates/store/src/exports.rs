@@ -1,10 +1,10 @@
 //! The list of chat exports in the user's settings. The rest of that file keeps its bytes.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use ctx_text::{Encoding, file};
+use ctx_text::Encoding;
+use ctx_text::file::{self, Access, Lock, PATIENCE};
 use toml_edit::{Array, DocumentMut, Item};
 
 /// The key under which the user's settings list the paths of chat exports.
@@ -13,14 +13,10 @@ pub const KEY: &str = "exports";
 /// Lets `change` edit the list, and saves it if that says so. `lock` keeps two edits apart.
 fn edit(settings: &Path, lock: &Path, change: impl FnOnce(&mut Array) -> bool) -> io::Result<bool> {
     lock.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    let lock = File::options()
-        .create(true)
-        .append(true)
-        .read(true)
-        .open(lock)?;
-    lock.lock()?;
-    let bytes = file::optional(file::read(settings, file::MAX_DOCUMENT))?.unwrap_or_default();
-    let (text, _) = Encoding::read(&bytes);
+    let _lock = Lock::file(lock, PATIENCE)?;
+    let found = file::optional(file::read(settings, file::MAX_DOCUMENT))?;
+    let bytes = found.as_deref().unwrap_or_default();
+    let (text, _) = Encoding::read(bytes);
     let mut document: DocumentMut = text
         .parse()
         .map_err(|error| io::Error::other(format!("mend it first: {error}")))?;
@@ -42,7 +38,8 @@ fn edit(settings: &Path, lock: &Path, change: impl FnOnce(&mut Array) -> bool) -
     );
     if changed {
         let new = ctx_text::with_line_ends_of(&text, &document.to_string());
-        file::replace(settings, &Encoding::rewrite(&bytes, &new)?)?;
+        let new = Encoding::rewrite(bytes, &new)?;
+        file::rewrite(settings, found.as_deref(), &new, Access::Private)?;
     }
     Ok(changed)
 }

@@ -72,19 +72,17 @@ pub fn current_in(workspace: &Path, today: Date) -> Vec<Note> {
 pub fn save_in(workspace: &Path, day: Date, text: &str) -> Result<PathBuf, Problem> {
     let path = workspace.join(FOLDER).join(format!("{day}.md"));
     let save = || {
-        // A workspace has no lock file of ours, so the folder itself is locked where the platform allows it.
-        let lock = std::fs::File::open(workspace).ok();
-        if let Some(folder) = &lock {
-            let _ = folder.lock();
-        }
-        let bytes = file::optional(file::read(&path, file::MAX_DOCUMENT))?.unwrap_or_default();
-        let (old, _) = Encoding::read(&bytes);
+        let _lock = file::Lock::folder(workspace, file::PATIENCE)?;
+        let found = file::optional(file::read(&path, file::MAX_DOCUMENT))?;
+        let bytes = found.as_deref().unwrap_or_default();
+        let (old, _) = Encoding::read(bytes);
         if has_section(&old, text) {
             return Ok(());
         }
         let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
         let new = appended(&old, &format!("# {day}\n"), text, newline);
-        file::replace(&path, &Encoding::rewrite(&bytes, &new)?)
+        let new = Encoding::rewrite(bytes, &new)?;
+        file::rewrite(&path, found.as_deref(), &new, file::Access::Shared)
     };
     save().map_err(|error| Problem::new(&path, format!("cannot write: {error}")))?;
     Ok(path)

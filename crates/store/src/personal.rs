@@ -4,10 +4,10 @@
 //! None of it can be worked out again, so it lives in the user's data folder and not in the cache.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use ctx_text::file;
+use ctx_text::file::{self, Lock, PATIENCE};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -156,18 +156,18 @@ impl PersonalFile {
 
     /// Applies `change`, after any other writer. Returns whether that changed anything.
     pub fn change(&self, change: impl FnOnce(&mut Personal)) -> Result<bool, Problem> {
-        self.change_under(File::lock, change)
+        self.change_within(PATIENCE, change)
     }
 
     /// Applies `change` if that takes no waiting and works. What is noted so is noted again the
     /// next time that it is seen.
     pub fn note(&self, change: impl FnOnce(&mut Personal)) {
-        let _ = self.change_under(|file| Ok(file.try_lock()?), change);
+        let _ = self.change_within(Duration::ZERO, change);
     }
 
-    fn change_under(
+    fn change_within(
         &self,
-        lock: impl FnOnce(&File) -> std::io::Result<()>,
+        patience: Duration,
         change: impl FnOnce(&mut Personal),
     ) -> Result<bool, Problem> {
         let Some(path) = &self.0 else {
@@ -175,8 +175,7 @@ impl PersonalFile {
         };
         let failed = |error: std::io::Error| Problem::new(path, format!("cannot write: {error}"));
         file::create_private_folder(&path.with_file_name("")).map_err(failed)?;
-        let guard = File::create(path.with_extension("lock")).map_err(failed)?;
-        lock(&guard).map_err(failed)?;
+        let _lock = Lock::file(&path.with_extension("lock"), patience).map_err(failed)?;
 
         let old = self.read()?;
         let mut new = old.clone();

@@ -1,18 +1,18 @@
 //! The lock, and the few ways in which a file may change.
 
-use std::fs::{self, File, TryLockError};
-use std::time::{Duration, Instant};
+use std::fs;
+use std::io::ErrorKind;
+use std::time::Duration;
 
-use ctx_text::{Encoding, file};
+use ctx_text::Encoding;
+use ctx_text::file::{self, Access, Lock, PATIENCE};
 
 use crate::{Problem, Store, names};
-
-const PATIENCE: Duration = Duration::from_secs(30);
 
 /// The right to change a store. Read the clock after taking it, so that records are stamped in the order of writing.
 pub struct Writer<'a> {
     pub(crate) store: &'a Store,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Store {
@@ -25,40 +25,17 @@ impl Store {
     pub fn lock_within(&self, patience: Duration) -> Result<Writer<'_>, Problem> {
         self.ignored_folder("state")?;
         let path = self.checked("state/lock")?;
-        let failed = |error| Problem::new(&path, format!("cannot lock: {error}"));
-        if path.exists() && !path.is_file() {
-            return Err(Problem::new(&path, "cannot lock: not a regular file"));
-        }
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .read(true)
-            .open(&path)
-            .map_err(failed)?;
-        let start = Instant::now();
-        loop {
-            match lock.try_lock() {
-                Ok(()) => {
-                    let writer = Writer {
-                        store: self,
-                        _lock: lock,
-                    };
-                    // A ledger that cannot be written must not keep a handover from being written; `doctor` reports it.
-                    let _ = writer.finish_closeout();
-                    return Ok(writer);
-                }
-                Err(TryLockError::Error(error)) => return Err(failed(error)),
-                Err(TryLockError::WouldBlock) if start.elapsed() < patience => {
-                    std::thread::sleep(Duration::from_millis(2));
-                }
-                Err(TryLockError::WouldBlock) => {
-                    return Err(Problem::new(
-                        &path,
-                        "another ctx is still writing; try again when it has ended",
-                    ));
-                }
-            }
-        }
+        let lock = Lock::file(&path, patience).map_err(|error| match error.kind() {
+            ErrorKind::TimedOut => Problem::new(&path, error),
+            _ => Problem::new(&path, format!("cannot lock: {error}")),
+        })?;
+        let writer = Writer {
+            store: self,
+            _lock: lock,
+        };
+        // A ledger that cannot be written must not keep a handover from being written; `doctor` reports it.
+        let _ = writer.finish_closeout();
+        Ok(writer)
     }
 
     /// Makes a folder that tells git to ignore it, so that it needs no `ctx init`.
@@ -67,7 +44,7 @@ impl Store {
         if path.exists() {
             return Ok(());
         }
-        match file::create(&path, b"*\n") {
+        match file::create_with(&path, b"*\n", Access::Shared) {
             Err(error) if !path.exists() => Err(cannot_write(self, folder, &error)),
             _ => Ok(()),
         }
@@ -92,7 +69,7 @@ impl Writer<'_> {
                 "would be larger than the limit of 16 MiB",
             ));
         }
-        file::create(&self.store.checked(name)?, text.as_bytes())
+        file::create_with(&self.store.checked(name)?, text.as_bytes(), Access::Shared)
             .map_err(|error| cannot_write(self.store, name, &error))
     }
 
@@ -109,8 +86,9 @@ impl Writer<'_> {
         name: &str,
         change: impl FnOnce(&str, &str) -> Result<String, E>,
     ) -> Result<(), E> {
-        let bytes = self.store.bytes(name)?.unwrap_or_default();
-        let (old, _) = Encoding::read(&bytes);
+        let found = self.store.bytes(name)?;
+        let bytes = found.as_deref().unwrap_or_default();
+        let (old, _) = Encoding::read(bytes);
         let new = if old.contains('\r') && !old.contains('\n') {
             change(&old.replace('\r', "\n"), "\n")?.replace('\n', "\r")
         } else {
@@ -118,8 +96,8 @@ impl Writer<'_> {
         };
         if new != old {
             let path = self.store.checked(name)?;
-            Encoding::rewrite(&bytes, &new)
-                .and_then(|new| file::replace(&path, &new))
+            Encoding::rewrite(bytes, &new)
+                .and_then(|new| file::rewrite(&path, found.as_deref(), &new, Access::Shared))
                 .map_err(|error| cannot_write(self.store, name, &error))?;
         }
         Ok(())

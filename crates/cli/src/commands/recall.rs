@@ -1,6 +1,6 @@
 use std::io::{Read, Write};
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use ctx_recover::{Asked, BUDGET, Context, Project, Recall, SemanticSearch};
@@ -116,18 +116,39 @@ fn semantic_search(words: &[String], message: &str) -> Result<String> {
                 .map(|_| bytes),
         )
     });
-    let Ok(Some(bytes)) = receiver.recv_timeout(SEMANTIC_TIME_LIMIT) else {
+    let deadline = Instant::now() + SEMANTIC_TIME_LIMIT;
+    let bytes = receiver.recv_timeout(SEMANTIC_TIME_LIMIT).ok().flatten();
+    let Some((bytes, status)) = bytes.zip(end_of(&mut child, deadline)?) else {
         child.kill().and_then(|()| child.wait())?;
         anyhow::bail!(
             "it gave no answer within {} seconds",
             SEMANTIC_TIME_LIMIT.as_secs()
         );
     };
-    let status = child.wait()?;
     // As with grep, exit 1 and no output means that nothing was found.
     ensure!(
         status.success() || (status.code() == Some(1) && bytes.is_empty()),
         "it failed ({status})"
     );
     Ok(ctx_text::decode(&bytes))
+}
+
+/// How `child` ended, if it does by `deadline`. It may close its output and run on.
+fn end_of(child: &mut Child, deadline: Instant) -> std::io::Result<Option<ExitStatus>> {
+    while child.try_wait()?.is_none() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child.try_wait()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_that_runs_on_is_not_waited_for() {
+        let mut child = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+        assert_eq!(end_of(&mut child, Instant::now()).unwrap(), None);
+        assert!(child.wait().unwrap().success());
+    }
 }

@@ -65,12 +65,13 @@ pub fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
     let mut plans = Plans::new(app, install, args.dry_run);
     for host in hosts {
         let level = args.level_of(host);
-        let plan = if install {
-            host.install(level, &site, app.assets)
-        } else {
-            host.uninstall(level, &site, app.assets)
-        };
-        plans.carry_out(host.name(), level, plan);
+        plans.carry_out(host.name(), &site, level, || {
+            if install {
+                host.install(level, &site, app.assets)
+            } else {
+                host.uninstall(level, &site, app.assets)
+            }
+        });
     }
     plans.report()
 }

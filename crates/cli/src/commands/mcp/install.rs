@@ -57,18 +57,16 @@ pub fn run(app: &App, args: &Args, is_install: bool) -> Result<ExitCode> {
             plans.leave_to_user(&ctx_text::inline(name), &note, &mcp::entry_to_paste(&site));
             continue;
         };
-        let mut plan = Server::new(registry, level, &site).and_then(|it| it.plan(is_install));
-        if let Ok(plan) = &mut plan
-            && is_install
-            && level == Level::Project
-            && !site.is_on_path()
-        {
-            let program = site.program.display();
-            plan.notes.push(format!(
-                "The entry runs `ctx`, so put {program} first on PATH."
-            ));
-        }
-        plans.carry_out(name, level, plan);
+        plans.carry_out(name, &site, level, || {
+            let mut plan = Server::new(registry, level, &site)?.plan(is_install)?;
+            if is_install && level == Level::Project && !site.is_on_path() {
+                let program = site.program.display();
+                plan.notes.push(format!(
+                    "The entry runs `ctx`, so put {program} first on PATH."
+                ));
+            }
+            Ok(plan)
+        });
     }
     plans.report()
 }
