@@ -92,3 +92,45 @@ fn the_four_tools_work_and_none_can_allow_private_chats() {
 fn a_client_that_leaves_at_once_is_no_failure() {
     assert_eq!(crate::support::Sandbox::bare().line("mcp").ok(), "");
 }
+
+#[test]
+fn every_request_is_answered_before_the_server_ends() {
+    let input = [
+        r#"{"jsonrpc":"2.0","id":90,"result":{}}"#,
+        r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"host","version":"1"}}}"#,
+        r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#,
+        r#"{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"recall","arguments":{"message":"the winch \ud83d"}}}"#,
+        r#"{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"#,
+        r#"{"jsonrpc":"2.0","id":4,"method":"tools/call","params":"recall"}"#,
+        r#"{"jsonrpc":"2.0","id":5,"method":"no/such"}"#,
+        r#"{"jsonrpc":"2.0","id":6,"method":"ping"}"#,
+    ];
+    let output = chats().run(CTX, &["mcp"], &input.join("\n")).ok();
+    let outcome = |line: &str| {
+        let answer: Value = serde_json::from_str(line).unwrap();
+        (answer["id"].as_u64().unwrap(), answer["result"].is_object())
+    };
+    let mut outcomes: Vec<_> = output.lines().map(outcome).collect();
+    outcomes.sort_unstable();
+    assert_eq!(
+        outcomes,
+        [
+            (1, true),
+            (2, true),
+            (3, false),
+            (4, false),
+            (5, false),
+            (6, true)
+        ]
+    );
+}
+
+#[test]
+fn two_requests_with_one_id_get_two_answers() {
+    let start = r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"host","version":"1"}}}"#;
+    let call = r#"{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"log"}}"#;
+    let output = chats()
+        .run(CTX, &["mcp"], &[start, call, call].join("\n"))
+        .ok();
+    assert_eq!(output.matches(r#""id":2,"#).count(), 2);
+}

@@ -1,3 +1,5 @@
+mod envelope;
+mod incoming;
 mod install;
 mod tools;
 mod transport;
@@ -6,7 +8,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use rmcp::ServiceExt;
-use rmcp::transport::async_rw::AsyncRwTransport;
 
 use crate::app::App;
 
@@ -47,13 +48,15 @@ fn serve(app: &App) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
-    runtime.block_on(async {
-        let (input, output) = rmcp::transport::stdio();
-        let transport = transport::Gated(AsyncRwTransport::new_server(input, output));
+    let served = runtime.block_on(async {
+        let transport = transport::Stdio::start();
         match (tools::Server { app: app.clone() }).serve(transport).await {
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => {}
             started => drop(started?.waiting().await?),
         }
         Ok(())
-    })
+    });
+    // A tool that is still at work has nobody left to answer.
+    runtime.shutdown_background();
+    served
 }
