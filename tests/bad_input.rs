@@ -227,9 +227,8 @@ fn what_is_past_a_limit_is_skipped_and_named() {
 fn a_repository_that_cannot_be_read_is_named_and_blocks_no_commit() {
     let sandbox = Sandbox::new();
     sandbox.write(".git/HEAD", "ref: refs/heads/.invalid\n");
-    sandbox.write(".git/reftable/tables.list", "");
     let readback = sandbox.remember();
-    assert_has(&readback, &["git: missing", "reftable"]);
+    assert_has(&readback, &["git: missing", "HEAD"]);
     assert_lacks(&readback, &["no commits yet"]);
     sandbox.line("doctor --staged").ok();
     sandbox.write(".context/notes.md", crate::support::token());

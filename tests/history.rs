@@ -260,3 +260,67 @@ fn search_finds_a_reported_subject_and_a_reply_through_a_plugin() {
         );
     }
 }
+
+/// The lines of `fares.py` that blame gives to a session.
+fn credited_lines(sandbox: &Sandbox) -> Vec<u64> {
+    let blame = sandbox.json(&["blame", "fares.py"]);
+    let lines = blame["lines"].as_array().unwrap().iter();
+    let credited = lines.filter(|line| !line["session"].is_null());
+    credited
+        .map(|line| line["line"].as_u64().unwrap())
+        .collect()
+}
+
+#[test]
+fn lines_that_an_agent_only_wrote_back_are_not_its_own() {
+    let old = "RATE = 2\ndef typed_by_the_purser():\n    pass\n";
+    let new = format!("{old}def winter_surcharge():\n    pass\n{HALF}");
+    let numbered: String = (old.lines().zip(1..))
+        .map(|(line, number)| format!("{number:>6}→{line}\n"))
+        .collect();
+    let asked = || Claude::new("aaaa1111", "09:00").user("Children pay half.");
+    let by_tools = asked()
+        .calls("Read", json!({ "file_path": "fares.py" }))
+        .result(&numbered, false);
+    let by_shell = asked()
+        .prints("cat fares.py", old)
+        .runs(&format!("cat > fares.py <<'EOF'\n{new}EOF"));
+
+    for session in [writes(by_tools, "fares.py", &new), by_shell] {
+        let mut sandbox = Sandbox::new();
+        sandbox.write("fares.py", "");
+        commit(&mut sandbox, "07:00", "Start");
+        sandbox.set_time("2026-03-04T09:06:00Z");
+        sandbox.write("fares.py", &new);
+        session.save(&sandbox);
+        assert_eq!(credited_lines(&sandbox), [4, 5, 6, 7, 8]);
+
+        let id = commit(&mut sandbox, "09:06", "Halve fares");
+        let report = format!("[main {id}] Halve fares");
+        session
+            .prints("git commit -am 'Halve fares'", &report)
+            .save(&sandbox);
+        assert_eq!(evidence(&sandbox), ["id"]);
+        assert_eq!(credited_lines(&sandbox), [4, 5, 6, 7, 8]);
+    }
+}
+
+#[test]
+fn blame_names_its_limits() {
+    let sandbox = Sandbox::new();
+    sandbox.write("fares.py", "\n".repeat(50_002));
+    sandbox.commit();
+    let first = sandbox.line("blame fares.py -L 2,");
+    assert_has(&first.stderr, &["the range `50002,` gives the next"]);
+    assert_has(&first.ok(), &["of 50000 lines"]);
+
+    let refusal = ["past blame's limit of 16 MiB or 500,000 lines"];
+    sandbox.write("fares.py", "\n".repeat(500_001));
+    assert_has(&sandbox.line("blame fares.py").fails(1), &refusal);
+    sandbox.write("fares.py", "a".repeat(17 << 20));
+    assert_has(&sandbox.line("blame fares.py").fails(1), &refusal);
+    sandbox.commit();
+    sandbox.write("fares.py", HALF);
+    sandbox.commit();
+    assert_has(&sandbox.line("blame fares.py").fails(1), &refusal);
+}

@@ -6,6 +6,7 @@
 //! [`Clean`], and every fact has the [`Mark`] of the step that showed it. Rewinds and filters are
 //! for the caller, which leaves the abandoned steps out.
 
+mod authorship;
 mod calls;
 mod commits;
 mod deeds;

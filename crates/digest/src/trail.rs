@@ -12,6 +12,7 @@ use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::authorship::Authorship;
 use crate::calls::{Open, Work};
 use crate::runs::Run;
 use crate::{Calls, Commits, Mark};
@@ -35,6 +36,15 @@ pub struct LineKey(u32);
 impl LineKey {
     /// `None` for a line that is too plain to tell who wrote it.
     pub fn of(line: &[u8]) -> Option<Self> {
+        Self::of_at_least(line, TELLING)
+    }
+
+    /// For a plain line too. `None` if it has no letter or digit.
+    pub fn of_any(line: &[u8]) -> Option<Self> {
+        Self::of_at_least(line, 1)
+    }
+
+    fn of_at_least(line: &[u8], letters: usize) -> Option<Self> {
         const FNV_START: u32 = 0x811c_9dc5;
         const FNV_PRIME: u32 = 0x0100_0193;
         let (mut hash, mut count) = (FNV_START, 0);
@@ -45,7 +55,7 @@ impl LineKey {
             hash = (hash ^ u32::from(*byte)).wrapping_mul(FNV_PRIME);
             count += 1;
         }
-        (count >= TELLING).then_some(Self(hash))
+        (count >= letters).then_some(Self(hash))
     }
 }
 
@@ -76,6 +86,8 @@ pub struct Edit {
     pub moment: Moment,
     /// The telling lines that it added.
     pub lines: Vec<LineKey>,
+    /// The lines, plain ones too, that it only wrote back: the session had found them in the file.
+    pub found: Vec<LineKey>,
 }
 
 /// What was done to one file.
@@ -148,18 +160,40 @@ pub struct Tracer {
     folder: Clean,
     calls: Calls,
     /// What the edits that wait for a result will add, by the id of their call.
-    waiting: BTreeMap<String, Vec<LineKey>>,
+    waiting: BTreeMap<String, Vec<Written>>,
+    authorship: Authorship,
     /// How many edits and lines the trail holds.
     edits: usize,
     lines: usize,
 }
 
-fn keys(text: &str) -> Vec<LineKey> {
-    let keys = text.lines().filter_map(|line| LineKey::of(line.as_bytes()));
-    let mut keys: Vec<_> = keys.take(MAX_LINES_OF_AN_EDIT).collect();
+/// A line in the text of an edit.
+#[derive(Clone, Copy)]
+struct Written {
+    key: LineKey,
+    is_telling: bool,
+}
+
+fn lines_of(text: &str) -> Vec<Written> {
+    let written = |line: &str| {
+        Some(Written {
+            key: LineKey::of_any(line.as_bytes())?,
+            is_telling: LineKey::of(line.as_bytes()).is_some(),
+        })
+    };
+    text.lines().filter_map(written).collect()
+}
+
+fn sorted(mut keys: Vec<LineKey>) -> Vec<LineKey> {
     keys.sort_unstable();
     keys.dedup();
     keys
+}
+
+impl Edit {
+    fn size(&self) -> usize {
+        self.lines.len() + self.found.len()
+    }
 }
 
 fn push_or_halve<T>(list: &mut Vec<T>, item: T) {
@@ -243,7 +277,7 @@ impl Tracer {
         if matches!(call.action, ctx_event::Action::Edit(_)) {
             self.waiting.retain(|id, _| self.calls.is_open(id));
             let added = self.waiting.entry(call.id.to_owned()).or_default();
-            added.extend(keys(&call.added.read()));
+            added.extend(lines_of(&call.added.read()));
         }
     }
 
@@ -257,32 +291,35 @@ impl Tracer {
         match &call.work {
             Work::Edit(paths) if has_effect => {
                 for path in paths {
-                    self.edit(path, added.clone(), call.mark);
+                    self.edit(path, &added, call.mark);
                 }
             }
-            Work::Read(path) if has_effect => self.read(path, call.mark),
+            Work::Read(path) if has_effect => self.read(path, &output.read(), call.mark),
             Work::Command { line, .. } => {
                 if let Some(run) = Run::new(&call, stored, output, mark, false) {
-                    self.run(&run, line, &call);
+                    self.run(&run, line, output, &call);
                 }
             }
             _ => {}
         }
     }
 
-    fn run(&mut self, run: &Run, line: &str, call: &Open) {
+    fn run(&mut self, run: &Run, line: &str, output: Lazy, call: &Open) {
         for (command, _) in run.commands_that_ran() {
             for path in &command.writes {
                 // The text of a here-document is part of the command line.
                 let added = if command.has_input {
-                    keys(line)
+                    lines_of(line)
                 } else {
                     Vec::new()
                 };
-                self.edit(&Clean::new(path), added, call.mark);
+                self.edit(&Clean::new(path), &added, call.mark);
             }
+        }
+        // The output may show what the same line wrote, so it is looked at after the edits.
+        for (command, _) in run.commands_that_ran() {
             for path in files_shown_by(command) {
-                self.read(&Clean::new(&path), call.mark);
+                self.read(&Clean::new(&path), &output.read(), call.mark);
             }
         }
         let is_failure = |(command, verdict): (&Command, Verdict)| {
@@ -304,22 +341,35 @@ impl Tracer {
         }
     }
 
-    fn read(&mut self, path: &Clean, mark: Mark) {
+    fn read(&mut self, path: &Clean, output: &str, mark: Mark) {
+        self.authorship.see(path, output);
         if self.trail.files.len() < MAX_FILES || self.trail.files.contains_key(path) {
             self.trail.files.entry(path.clone()).or_default().read = Some(moment_of(mark));
         }
     }
 
-    fn edit(&mut self, path: &Clean, lines: Vec<LineKey>, mark: Mark) {
+    fn edit(&mut self, path: &Clean, written: &[Written], mark: Mark) {
         if self.edits >= MAX_ITEMS || self.lines >= MAX_LINES {
             self.drop_older_edits();
         }
-        (self.edits, self.lines) = (self.edits + 1, self.lines + lines.len());
-        let touched = self.trail.files.entry(path.clone()).or_default();
-        touched.edits.push(Edit {
+        let mut lines = Vec::new();
+        let mut found = Vec::new();
+        for line in written {
+            if !self.authorship.write(path, line.key) {
+                found.push(line.key);
+            } else if line.is_telling && lines.len() < MAX_LINES_OF_AN_EDIT {
+                lines.push(line.key);
+            }
+        }
+        let edit = Edit {
             moment: moment_of(mark),
-            lines,
-        });
+            lines: sorted(lines),
+            found: sorted(found),
+        };
+        self.edits += 1;
+        self.lines += edit.size();
+        let touched = self.trail.files.entry(path.clone()).or_default();
+        touched.edits.push(edit);
     }
 
     fn drop_older_edits(&mut self) {
@@ -331,11 +381,7 @@ impl Tracer {
         self.trail.files.retain(|_, file| {
             file.edits.retain(|edit| edit.moment.line > middle);
             self.edits += file.edits.len();
-            self.lines += file
-                .edits
-                .iter()
-                .map(|edit| edit.lines.len())
-                .sum::<usize>();
+            self.lines += file.edits.iter().map(Edit::size).sum::<usize>();
             !file.edits.is_empty() || file.read.is_some()
         });
     }

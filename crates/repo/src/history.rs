@@ -1,15 +1,12 @@
 //! Commits, and how they stand to a branch's upstream.
 
-use std::collections::BTreeMap;
-
 use gix::ObjectId;
 use gix::revision::walk::Sorting;
 use jiff::Timestamp;
 
+use crate::refs::resolve;
+use crate::trees::{Missing, changed_files, entry_at};
 use crate::{Repo, Result, failed, short};
-
-/// The most files that are listed for one commit.
-const MAX_FILES: usize = 2_000;
 
 /// What a readback tells of one commit.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -20,7 +17,8 @@ pub struct Commit {
     pub subject: String,
     /// When it was committed, which a rebase changes.
     pub at: Timestamp,
-    /// What it changed. Empty for a first commit or a merge, which are no evidence of an edit.
+    /// What it changed. Empty for a first commit or a merge, which are no evidence of an edit, and where
+    /// a partial clone lacks its trees.
     #[serde(skip)]
     pub files: Vec<String>,
 }
@@ -29,12 +27,12 @@ impl Repo {
     /// Up to `limit` commits of this branch made at or after `since`, newest first, with their files.
     pub fn commits_after(&self, since: Timestamp, limit: usize) -> Result<Vec<Commit>> {
         let git = self.glance();
-        let Some(head) = git.head().map_err(failed)?.id() else {
+        let Some(head) = self.head_id(&git)? else {
             return Ok(Vec::new());
         };
         let mut commits = Vec::new();
-        for info in head
-            .ancestors()
+        for info in git
+            .rev_walk([head])
             .first_parent_only()
             .all()
             .map_err(failed)?
@@ -52,8 +50,9 @@ impl Repo {
                 let trees =
                     [&parent, &found].map(|commit| commit.tree_id().ok().map(gix::Id::detach));
                 let mut changes = Vec::new();
-                changed_files(&git, trees, "", &mut changes)?;
-                commit.files = changes.into_iter().map(|(path, _)| path).collect();
+                if changed_files(&git, trees, "", &mut changes).is_ok() {
+                    commit.files = changes.into_iter().map(|file| file.path).collect();
+                }
             }
             commits.push(commit);
         }
@@ -63,14 +62,14 @@ impl Repo {
     /// Up to `limit` commits that HEAD has and `base` lacks, newest first; `None` if there is no such commit.
     pub fn commits_since(&self, base: &str, limit: usize) -> Result<Option<Vec<Commit>>> {
         let git = self.glance();
-        let (Some(base), Ok(head)) = (resolve(&git, base), git.head_id()) else {
+        let (Some(base), Ok(Some(head))) = (resolve(&git, base), self.head_id(&git)) else {
             return Ok(None);
         };
         if base == head {
             return Ok(Some(Vec::new()));
         }
-        let walk = head
-            .ancestors()
+        let walk = git
+            .rev_walk([head])
             .sorting(Sorting::ByCommitTime(Default::default()))
             .with_hidden([base]);
         let commits = walk
@@ -84,25 +83,23 @@ impl Repo {
     /// Whether HEAD's history holds the commit `id`; `None` if the repository has no such commit.
     pub fn contains(&self, id: &str) -> Option<bool> {
         let git = self.glance();
-        let (id, head) = (resolve(&git, id)?, git.head_id().ok()?);
+        let id = resolve(&git, id)?;
+        let head = self.head_id(&git).ok()??;
         Some(id == head || git.is_ancestor(id, head).ok()?)
     }
 
     /// Whether there is a local branch of this name.
     pub fn has_branch(&self, name: &str) -> bool {
-        self.glance()
-            .find_reference(&format!("refs/heads/{name}"))
-            .is_ok()
+        self.tip(&self.glance(), &format!("refs/heads/{name}"))
+            .is_some()
     }
 
     /// Whether the commit `id` is in HEAD's history, or in that of the local `branch`.
     pub fn is_on_a_branch(&self, id: &str, branch: Option<&str>) -> bool {
         let is_on_named = || {
             let git = self.git();
-            let reference = git
-                .find_reference(&format!("refs/heads/{}", branch?))
-                .ok()?;
-            let (id, tip) = (resolve(&git, id)?, reference.try_id()?);
+            let tip = self.tip(&git, &format!("refs/heads/{}", branch?))?;
+            let id = resolve(&git, id)?;
             Some(id == tip || git.is_ancestor(id, tip).ok()?)
         };
         self.contains(id)
@@ -110,25 +107,24 @@ impl Repo {
     }
 
     /// Whether the commit that added `path` has another author than the user. `None` if the file
-    /// is not committed, was added long ago, or git does not know who the user is.
+    /// is not committed, was added long ago or in trees that a partial clone lacks, or git does not know who the user is.
     pub fn was_added_by_another(&self, path: &str) -> Option<bool> {
         const MAX_COMMITS: usize = 200;
         let git = self.git();
         let own = git.config_snapshot().string("user.email")?.to_string();
-        let has_file = |id: gix::Id| {
-            let tree = id.object().ok()?.peel_to_tree().ok()?;
-            tree.lookup_entry_by_path(path).ok()?.map(drop)
-        };
+        let has_file = |id: ObjectId| entry_at(&git, id, path).map(|entry| entry.is_some());
 
         // Whichever parent has the file is nearer to the commit that added it.
-        let mut commit = git.head_commit().ok()?;
-        has_file(commit.id())?;
+        let mut commit = git.find_commit(self.head_id(&git).ok()??).ok()?;
+        if has_file(commit.id) != Ok(true) {
+            return None;
+        }
         for _ in 0..MAX_COMMITS {
-            let Some(parent) = commit.parent_ids().find(|id| has_file(*id).is_some()) else {
+            let Some(parent) = parent_that(&commit, has_file).ok()? else {
                 let author = commit.author().ok()?.email.to_string();
                 return Some(!author.eq_ignore_ascii_case(&own));
             };
-            commit = git.find_commit(parent.detach()).ok()?;
+            commit = git.find_commit(parent).ok()?;
         }
         None
     }
@@ -136,20 +132,19 @@ impl Repo {
     /// When the checked-out branch was started here, if its log says so. One taken from a remote is older than its log.
     pub fn branch_started(&self) -> Option<Timestamp> {
         let git = self.glance();
-        let branch = git.head_ref().ok()??;
-        let mut log = branch.log_iter();
-        let first = log.all().ok()??.next()?.ok()?;
-        let start = first.message.strip_prefix(b"branch: Created from ")?;
-        let is_own = !start.ends_with(branch.name().shorten());
-        Timestamp::from_second(first.signature.time().ok()?.seconds)
-            .ok()
-            .filter(|_| is_own)
+        let branch = self.head_branch(&git).ok()??;
+        let (second, message) = self.first_logged(&git, &branch)?;
+        let start = message.strip_prefix("branch: Created from ")?;
+        if start.as_bytes().ends_with(branch.shorten()) {
+            return None;
+        }
+        Timestamp::from_second(second).ok()
     }
 
     /// How many commits (up to `limit`) the branch has that its upstream lacks; `None` without an upstream.
     pub fn unpushed(&self, limit: usize) -> Option<usize> {
         let git = self.glance();
-        let branch = git.head_name().ok()??;
+        let branch = self.head_branch(&git).ok()??;
         let tracked = git
             .branch_remote_tracking_ref_name(branch.as_ref(), gix::remote::Direction::Fetch)
             .and_then(|name| name.ok());
@@ -157,29 +152,23 @@ impl Repo {
             || format!("refs/remotes/origin/{}", branch.shorten()),
             |name| name.as_bstr().to_string(),
         );
-        let upstream = git
-            .find_reference(name.as_str())
-            .ok()?
-            .try_id()?
-            .to_string();
+        let upstream = self.tip(&git, &name)?.to_string();
         drop(git);
         Some(self.commits_since(&upstream, limit).ok()??.len())
     }
 }
 
-/// Only a hexadecimal id is looked up: the text comes from files, and revision syntax can search all history.
-pub(crate) fn resolve(git: &gix::Repository, id: &str) -> Option<ObjectId> {
-    let id =
-        Some(id).filter(|id| id.len() >= 4 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
-    Some(
-        git.rev_parse_single(id)
-            .ok()?
-            .object()
-            .ok()?
-            .peel_to_commit()
-            .ok()?
-            .id,
-    )
+/// The first parent of `commit` that passes `test`.
+pub(crate) fn parent_that(
+    commit: &gix::Commit,
+    mut test: impl FnMut(ObjectId) -> std::result::Result<bool, Missing>,
+) -> std::result::Result<Option<ObjectId>, Missing> {
+    for parent in commit.parent_ids().map(gix::Id::detach) {
+        if test(parent)? {
+            return Ok(Some(parent));
+        }
+    }
+    Ok(None)
 }
 
 pub(crate) fn describe(commit: &gix::Commit) -> Result<Commit> {
@@ -189,31 +178,4 @@ pub(crate) fn describe(commit: &gix::Commit) -> Result<Commit> {
         at: Timestamp::from_second(commit.time().map_err(failed)?.seconds).map_err(failed)?,
         files: Vec::new(),
     })
-}
-
-/// Compares two trees by id alone. gix's own diff first loads the index and attributes, which costs more than this.
-pub(crate) fn changed_files(
-    git: &gix::Repository,
-    trees: [Option<ObjectId>; 2],
-    prefix: &str,
-    out: &mut Vec<(String, [Option<ObjectId>; 2])>,
-) -> Result<()> {
-    let mut entries: BTreeMap<(String, bool), [Option<ObjectId>; 2]> = BTreeMap::new();
-    for (side, id) in trees.into_iter().enumerate() {
-        let Some(id) = id else { continue };
-        for entry in git.find_tree(id).map_err(failed)?.iter() {
-            let entry = entry.map_err(failed)?;
-            entries
-                .entry((entry.filename().to_string(), entry.mode().is_tree()))
-                .or_default()[side] = Some(entry.object_id());
-        }
-    }
-    for ((name, is_tree), ids) in entries.into_iter().filter(|(_, [old, new])| old != new) {
-        match is_tree {
-            _ if out.len() >= MAX_FILES => break,
-            true => changed_files(git, ids, &format!("{prefix}{name}/"), out)?,
-            false => out.push((format!("{prefix}{name}"), ids)),
-        }
-    }
-    Ok(())
 }

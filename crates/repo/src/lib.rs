@@ -1,29 +1,47 @@
-//! Facts from git, through gix. Nothing here writes to a repository or runs the `git` program.
+//! Facts from git, through gix. Nothing here writes to a repository or fetches. The `git` program is
+//! run only to look up references that are in the reftable format.
 //!
 //! gix reads git's own settings and environment variables. Like `git status`, [`Repo::dirty_files`] runs
 //! a clean filter that those settings define, such as Git LFS's, which may itself do either.
 
+mod blame;
 mod history;
 pub mod log;
+mod objects;
 mod origins;
 mod patch;
+mod refs;
+mod reftable;
 mod rewrites;
-mod shallow;
 mod staged;
 mod status;
+mod trees;
 mod worktree;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use blame::Blame;
 use gix::bstr::ByteSlice;
 pub use history::Commit;
 pub use origins::Introduction;
 pub use staged::{Staged, StagedFile, Versions};
 pub use worktree::DirtyFile;
 
+/// Files that gix opens without asking what kind they are.
+const OPENED_BY_GIX: [&str; 8] = [
+    ".git/HEAD",
+    ".git/config",
+    ".git/index",
+    ".git/info/exclude",
+    ".git/packed-refs",
+    ".git/shallow",
+    ".gitattributes",
+    ".gitignore",
+];
+
 /// Why a repository could not be read, in words for the user.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot read the git repository: {0}")]
 pub struct Error(String);
 
@@ -41,6 +59,8 @@ pub struct Repo {
     /// Each new handle fills a decompressor's buffers, so short questions share this one.
     shared: Mutex<gix::Repository>,
     root: PathBuf,
+    /// `None` if the references are in files, which gix reads.
+    reftable: Option<reftable::Reftable>,
 }
 
 /// What is checked out.
@@ -72,18 +92,17 @@ impl Repo {
                 .metadata()
                 .is_ok_and(|it| !it.is_file() && !it.is_dir())
         };
-        if let Some(name) = [".git/HEAD", ".git/config", ".git/index", ".gitignore"]
-            .into_iter()
-            .find(is_special)
-        {
+        if let Some(name) = OPENED_BY_GIX.into_iter().find(is_special) {
             return Err(failed(format!("{name} is not a regular file")));
         }
         // Like git, this does not check the index's own checksum, which takes longer than reading it.
         let overrides = ["index.skipHash=true"];
         let options = gix::open::Options::default().config_overrides(overrides);
         let git = gix::ThreadSafeRepository::open_opts(root, options).map_err(failed)?;
+        let shared = git.to_thread_local();
         Ok(Self {
-            shared: Mutex::new(git.to_thread_local()),
+            reftable: reftable::Reftable::of(&shared),
+            shared: Mutex::new(shared),
             git,
             root: root.to_owned(),
         })
@@ -107,40 +126,28 @@ impl Repo {
     /// What is checked out. During a rebase, the branch is the one being rebased.
     pub fn head(&self) -> Result<Head> {
         let git = self.glance();
-        let head =
-            git.head()
-                .map_err(|error| match git.common_dir().join("reftable").is_dir() {
-                    true => failed(
-                        "it keeps its references in the reftable format, which ctx cannot read",
-                    ),
-                    false => failed(error),
-                })?;
         // A rebase works off its branch until it is done.
         let rebased = |folder: &str| {
-            let path =
-                Some(git.git_dir().join(folder).join("head-name")).filter(|path| path.is_file())?;
-            Some(
-                std::fs::read_to_string(path)
-                    .ok()?
-                    .trim()
-                    .strip_prefix("refs/heads/")?
-                    .to_owned(),
-            )
+            let name = ctx_text::file::read_text(&git.git_dir().join(folder).join("head-name"));
+            Some(name.ok()?.trim().strip_prefix("refs/heads/")?.to_owned())
         };
         let rebased = || rebased("rebase-merge").or_else(|| rebased("rebase-apply"));
+        let branch = self.head_branch(&git)?;
         Ok(Head {
-            branch: head
-                .referent_name()
+            branch: branch
                 .map(|name| name.shorten().to_string())
                 .or_else(rebased),
-            commit: head.id().map(|id| short(&id)),
+            commit: self.head_id(&git)?.map(|id| short(&id)),
         })
     }
 
     /// The merge, rebase or similar that is waiting to be finished.
     pub fn operation(&self) -> Option<&'static str> {
         use gix::state::InProgress::*;
-        Some(match self.glance().state()? {
+        let Some(state) = self.glance().state() else {
+            return self.operation_in_reftable();
+        };
+        Some(match state {
             Rebase | RebaseInteractive | ApplyMailboxRebase => "rebase",
             Merge => "merge",
             CherryPick | CherryPickSequence => "cherry-pick",

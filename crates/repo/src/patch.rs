@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use gix::ObjectId;
 use gix::bstr::{BString, ByteSlice};
 
-use crate::history::changed_files;
+use crate::trees::{Changed, changed_files};
 
 /// A larger file is generated or binary, and only counts as changed.
 const MAX_FILE: u64 = 1 << 20;
@@ -17,7 +17,11 @@ type Blobs = [Option<ObjectId>; 2];
 
 /// The files that a commit changed against its first parent.
 #[derive(Default)]
-pub(crate) struct Patch(pub BTreeMap<String, Blobs>);
+pub(crate) struct Patch {
+    pub files: BTreeMap<String, Blobs>,
+    /// A partial clone lacks a tree or a blob, so not all that changed is known.
+    pub is_incomplete: bool,
+}
 
 /// A line that is not blank, and whether it was added rather than removed.
 pub(crate) type LineChange = (BString, bool);
@@ -25,23 +29,25 @@ pub(crate) type LineChange = (BString, bool);
 impl Patch {
     /// Empty for a merge, and for a commit whose parent a shallow clone lacks.
     pub fn of(git: &gix::Repository, commit: &gix::Commit) -> Self {
-        let read = || {
-            let before = match commit.parent_ids().collect::<Vec<_>>()[..] {
-                [] => None,
-                [parent] => Some(git.find_commit(parent).ok()?.tree_id().ok()?.detach()),
-                _ => return None,
-            };
-            let mut files = Vec::new();
-            changed_files(
-                git,
-                [before, Some(commit.tree_id().ok()?.detach())],
-                "",
-                &mut files,
-            )
-            .ok()?;
-            Some(files.into_iter().take(MAX_FILES).collect())
+        let tree_of = |commit: &gix::Commit| commit.tree_id().ok().map(gix::Id::detach);
+        let before = match commit.parent_ids().collect::<Vec<_>>()[..] {
+            [] => None,
+            [parent] if let Ok(parent) = git.find_commit(parent) => tree_of(&parent),
+            _ => return Self::default(),
         };
-        Self(read().unwrap_or_default())
+        let mut files = Vec::new();
+        let has_trees = changed_files(git, [before, tree_of(commit)], "", &mut files).is_ok();
+        files.truncate(MAX_FILES);
+        let is_here = |file: &Changed| {
+            file.is_submodule || file.ids.iter().flatten().all(|id| git.has_object(id))
+        };
+        Self {
+            is_incomplete: !has_trees || !files.iter().all(is_here),
+            files: files
+                .into_iter()
+                .map(|file| (file.path, file.ids))
+                .collect(),
+        }
     }
 
     /// Each changed line with the path of its file, in no order. A line that only moved is none.
@@ -49,23 +55,29 @@ impl Patch {
         &'a self,
         git: &'a gix::Repository,
     ) -> impl Iterator<Item = (&'a str, LineChange)> {
-        self.0.iter().flat_map(|(path, blobs)| {
+        self.files.iter().flat_map(|(path, blobs)| {
             let lines = changed_lines(git, *blobs).into_iter();
             lines.map(move |line| (path.as_str(), line))
         })
     }
 }
 
+/// The text before and after. If either cannot be compared, as with a submodule or a file that is
+/// large or missing, each stands as one line, which is its id.
 fn texts(git: &gix::Repository, blobs: Blobs) -> [Vec<u8>; 2] {
-    blobs.map(|id| {
-        let Some(id) = id else { return Vec::new() };
-        let fits = git
-            .find_header(id)
-            .is_ok_and(|header| header.size() <= MAX_FILE);
-        let blob = fits.then(|| git.find_blob(id).ok()).flatten();
-        // A submodule or a large file stands as one line, which is its id.
-        blob.map_or_else(|| id.to_string().into_bytes(), |mut blob| blob.take_data())
-    })
+    let read = |id: Option<ObjectId>| {
+        let Some(id) = id else {
+            return Some(Vec::new());
+        };
+        if git.find_header(id).ok()?.size() > MAX_FILE {
+            return None;
+        }
+        Some(git.find_blob(id).ok()?.take_data())
+    };
+    match blobs.map(read) {
+        [Some(old), Some(new)] => [old, new],
+        _ => blobs.map(|id| id.map_or_else(Vec::new, |id| id.to_string().into_bytes())),
+    }
 }
 
 /// What `key` makes of each distinct line that the new blob has and the old one lacks.

@@ -7,8 +7,9 @@ use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use gix::revision::walk::Sorting;
 
-use crate::history::{describe, resolve};
+use crate::history::describe;
 use crate::patch::Patch;
+use crate::refs::resolve;
 use crate::{Commit, Repo};
 
 /// A rewritten commit is looked for among this many of the newest.
@@ -49,17 +50,17 @@ impl<'a> Change<'a> {
     fn of(git: &gix::Repository, commit: gix::Commit<'a>) -> Self {
         let mut patch = Patch::of(git, &commit);
         let is_work = |path: &String| !path.contains(RECORDS);
-        if patch.0.keys().any(is_work) {
-            patch.0.retain(|path, _| is_work(path));
+        if patch.files.keys().any(is_work) {
+            patch.files.retain(|path, _| is_work(path));
         }
         Self { commit, patch }
     }
 
     fn shares_a_file_with(&self, other: &Self) -> bool {
         self.patch
-            .0
+            .files
             .keys()
-            .any(|path| other.patch.0.contains_key(path))
+            .any(|path| other.patch.files.contains_key(path))
     }
 
     /// A rebase, an amend and a cherry-pick all keep who wrote a commit and when.
@@ -72,7 +73,7 @@ impl<'a> Change<'a> {
         let (new, former) = (&self.commit, &old.commit);
         let is_amended = new.parent_ids().eq(former.parent_ids());
         let is_same_work = self.shares_a_file_with(old)
-            || (old.patch.0.is_empty() && (is_amended || self.patch.0.is_empty()));
+            || (old.patch.files.is_empty() && (is_amended || self.patch.files.is_empty()));
         signature(new) == signature(former)
             && is_same_work
             && (is_amended || subject(new) == subject(former))
@@ -112,7 +113,7 @@ impl Repo {
         }
         let git = self.git();
         let old = resolve(&git, id);
-        let newer = between(&git, git.head_id().ok()?.detach(), old, MAX_SEARCHED);
+        let newer = between(&git, self.head_id(&git).ok()??, old, MAX_SEARCHED);
         if newer.iter().any(|commit| takes_in(commit, id)) {
             return Some(true);
         }
@@ -137,7 +138,7 @@ impl Repo {
     /// Like [`Repo::commits_since`], without the commits that only rewrite `base` and those before it.
     pub fn new_commits_since(&self, base: &str, limit: usize) -> Option<Vec<Commit>> {
         let git = self.git();
-        let (base, head) = (resolve(&git, base)?, git.head_id().ok()?.detach());
+        let (base, head) = (resolve(&git, base)?, self.head_id(&git).ok()??);
         if base == head {
             return Some(Vec::new());
         }

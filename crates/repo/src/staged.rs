@@ -5,6 +5,7 @@ use std::path::Path;
 
 use gix::ObjectId;
 
+use crate::trees::{changed_files, entry_at};
 use crate::{Repo, Result, failed};
 
 /// The version of one file in a commit or the index.
@@ -51,9 +52,7 @@ impl Repo {
     /// The regular files below `folder` in the last commit.
     pub fn committed(&self, folder: &str) -> Result<Staged> {
         let git = self.git();
-        let root = git
-            .find_tree(git.head_tree_id_or_empty().map_err(failed)?)
-            .map_err(failed)?;
+        let root = git.find_tree(self.head_tree(&git)?).map_err(failed)?;
         let Some(entry) = root
             .lookup_entry_by_path(folder)
             .map_err(failed)?
@@ -106,54 +105,47 @@ impl Repo {
     /// The regular file at `path` in the last commit.
     pub fn committed_file(&self, path: &str) -> Option<StagedFile> {
         let git = self.git();
-        let entry = git.head_tree().ok()?.lookup_entry_by_path(path).ok()??;
-        entry
-            .mode()
-            .is_blob()
-            .then(|| StagedFile(entry.object_id()))
+        let entry = entry_at(&git, self.head_id(&git).ok()??, path).ok()??;
+        entry.mode.is_blob().then_some(StagedFile(entry.id))
     }
 
     /// What each of the last `limit` commits changed below `folder`, newest first. Those that changed nothing there
-    /// are left out.
+    /// are left out, and so is all from the first whose trees a partial clone lacks.
     pub fn changes_below(
         &self,
         folder: &str,
         limit: usize,
     ) -> Result<Vec<BTreeMap<String, Versions>>> {
         let git = self.git();
-        let Some(head) = git.head().map_err(failed)?.id() else {
+        let Some(head) = self.head_id(&git)? else {
             return Ok(Vec::new());
         };
         let (mut commits, mut newer) = (Vec::new(), None);
         // A shallow clone ends in a commit that cannot be read.
-        for commit in head
-            .ancestors()
+        for commit in git
+            .rev_walk([head])
             .first_parent_only()
             .all()
             .map_err(failed)?
             .take(limit)
             .map_while(|info| info.ok()?.object().ok())
         {
-            let entry = commit
-                .tree()
-                .map_err(failed)?
-                .lookup_entry_by_path(folder)
-                .map_err(failed)?;
+            let Ok(entry) = entry_at(&git, commit.id, folder) else {
+                break;
+            };
             let tree = entry
-                .filter(|entry| entry.mode().is_tree())
-                .map(|entry| entry.object_id());
+                .filter(|entry| entry.mode.is_tree())
+                .map(|entry| entry.id);
             if newer.is_some() && newer != tree {
                 let mut changes = Vec::new();
-                crate::history::changed_files(
-                    &git,
-                    [tree, newer],
-                    &format!("{folder}/"),
-                    &mut changes,
-                )?;
+                if changed_files(&git, [tree, newer], &format!("{folder}/"), &mut changes).is_err()
+                {
+                    break;
+                }
                 commits.push(
                     changes
                         .into_iter()
-                        .map(|(path, ids)| (path, ids.map(|id| id.map(StagedFile))))
+                        .map(|file| (file.path, file.ids.map(|id| id.map(StagedFile))))
                         .collect(),
                 );
             }

@@ -108,7 +108,7 @@ impl Repo {
             index: &index,
             changed: Vec::new(),
         };
-        let tree = git.head_tree_id_or_empty().map_err(failed)?.detach();
+        let tree = self.head_tree(&git)?;
         staging.compare(Some(tree), index.tree(), index.entries(), "".into())?;
         let prefixes: Vec<_> = skipped.iter().map(|folder| format!("{folder}/")).collect();
         let is_skipped = |path: &[u8]| {
@@ -129,13 +129,9 @@ impl Repo {
             .entries()
             .iter()
             .filter(|entry| entry.mode == Mode::COMMIT);
-        let submodules: Vec<_> = submodules
-            .map(|entry| entry.path(&index).to_string())
-            .collect();
-        let has_submodules = !submodules.is_empty();
-        for folder in submodules {
-            for file in self.dirty_files_of_submodule(&folder) {
-                files.insert(format!("{folder}/{}", file.path), file.untracked);
+        for entry in submodules {
+            for file in self.dirty_files_of_submodule(&entry.path(&index).to_string(), entry.id) {
+                files.insert(file.path, file.untracked);
             }
         }
 
@@ -155,7 +151,7 @@ impl Repo {
             );
         }
         index.sort_entries();
-        for file in worktree::changes(&git, &index, has_submodules).map_err(failed)? {
+        for file in worktree::changes(&git, &index).map_err(failed)? {
             files.entry(file.path).or_insert(file.untracked);
         }
         Ok(files
@@ -164,15 +160,30 @@ impl Repo {
             .collect())
     }
 
-    /// Empty for one that is not checked out, or cannot be read.
-    fn dirty_files_of_submodule(&self, folder: &str) -> Vec<DirtyFile> {
+    /// What has changed in the submodule at `folder`, and that folder if it is not at the commit
+    /// `recorded`. Empty for one that is not checked out, or cannot be read.
+    fn dirty_files_of_submodule(&self, folder: &str, recorded: ObjectId) -> Vec<DirtyFile> {
         let root = self.root.join(folder);
         if root.is_symlink() || !root.join(".git").exists() {
             return Vec::new();
         }
-        Self::open(&root)
-            .and_then(|repo| repo.dirty_files(&[]))
-            .unwrap_or_default()
+        let Ok(repo) = Self::open(&root) else {
+            return Vec::new();
+        };
+        let mut files = repo.dirty_files(&[]).unwrap_or_default();
+        for file in &mut files {
+            file.path = format!("{folder}/{}", file.path);
+        }
+        if repo
+            .head_id(&repo.git())
+            .is_ok_and(|head| head != Some(recorded))
+        {
+            files.push(DirtyFile {
+                path: folder.to_owned(),
+                untracked: false,
+            });
+        }
+        files
     }
 
     /// A sparse checkout tells git to pass over the files that it leaves out. Like git, this compares

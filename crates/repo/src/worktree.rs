@@ -7,8 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use gix::bstr::BStr;
 use gix::dir::walk::EmissionMode;
-use gix::status::Submodule;
-use gix::status::index_worktree::{BuiltinSubmoduleStatus, Options};
+use gix::status::index_worktree::Options;
 use gix::status::plumbing::index_as_worktree::traits::{FastEq, SubmoduleStatus};
 use gix::status::plumbing::index_as_worktree_with_renames::{Entry, Recorder};
 
@@ -21,33 +20,15 @@ pub struct DirtyFile {
     pub untracked: bool,
 }
 
-/// Tells whether a submodule is at another commit. It is `None` where there are no submodules.
+/// Leaves submodules to the caller, since gix cannot read the references of every one.
 #[derive(Clone)]
-struct Submodules(Option<BuiltinSubmoduleStatus>);
+struct SkipSubmodules;
 
-impl Submodules {
-    fn of(git: &gix::Repository) -> gix::Result<Self> {
-        let only_commits = Submodule::Given {
-            ignore: gix::submodule::config::Ignore::Dirty,
-            check_dirty: false,
-        };
-        let status = BuiltinSubmoduleStatus::new(git.clone().into_sync(), only_commits)?;
-        Ok(Self(Some(status)))
-    }
-}
-
-impl SubmoduleStatus for Submodules {
+impl SubmoduleStatus for SkipSubmodules {
     type Output = gix::submodule::Status;
 
-    fn status(
-        &mut self,
-        entry: &gix::index::Entry,
-        path: &BStr,
-    ) -> gix::Result<Option<Self::Output>> {
-        match &mut self.0 {
-            Some(submodules) => submodules.status(entry, path),
-            None => Ok(None),
-        }
+    fn status(&mut self, _: &gix::index::Entry, _: &BStr) -> gix::Result<Option<Self::Output>> {
+        Ok(None)
     }
 }
 
@@ -55,13 +36,7 @@ impl SubmoduleStatus for Submodules {
 pub(crate) fn changes(
     git: &gix::Repository,
     index: &gix::index::State,
-    has_submodules: bool,
 ) -> gix::Result<Vec<DirtyFile>> {
-    let submodules = if has_submodules {
-        Submodules::of(git)?
-    } else {
-        Submodules(None)
-    };
     let options = Options {
         // A new file is uncommitted work, whether or not the user wants git to list it.
         dirwalk_options: Some(
@@ -79,7 +54,7 @@ pub(crate) fn changes(
         None::<&BStr>,
         &mut found,
         FastEq,
-        submodules,
+        SkipSubmodules,
         &mut gix::progress::Discard,
         &AtomicBool::new(false),
         options,

@@ -2,7 +2,7 @@
 
 use ctx_digest::trail::{Edit, LineKey, Made, Moment, Trail};
 use ctx_repo::log::Logged;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
@@ -44,6 +44,8 @@ pub(super) struct Change {
     pub commit: Logged,
     /// Each file with its telling added lines.
     pub files: Vec<(String, Vec<LineKey>)>,
+    /// A partial clone lacks what it changed, so edits are no evidence of it.
+    pub is_incomplete: bool,
 }
 
 /// What one trail shows of one change.
@@ -56,6 +58,8 @@ pub(super) struct Claim {
     pub moment: Moment,
     /// Where it first wrote each of those lines.
     pub lines: HashMap<LineKey, Moment>,
+    /// The lines that it found in the files and only wrote back.
+    pub found: HashSet<LineKey>,
 }
 
 /// What has been found of one change so far.
@@ -66,6 +70,7 @@ struct Traces {
     lines: HashMap<(usize, LineKey), Moment>,
     /// The last edit of each file before the commit.
     edits: HashMap<usize, Moment>,
+    written_back: HashSet<LineKey>,
 }
 
 /// The changes, and which of them have each file.
@@ -75,6 +80,8 @@ pub(super) struct Changes<'a> {
     by_path: HashMap<&'a str, Vec<(usize, usize)>>,
     /// The same for each added line.
     by_line: HashMap<LineKey, Vec<(usize, usize)>>,
+    /// Claims are wanted for single lines, and not only for whole changes.
+    by_each_line: bool,
 }
 
 /// A squash merge adds the number of its pull request, and a trail keeps only a subject's start.
@@ -175,6 +182,7 @@ impl Change {
         };
         let evidence = match traces.made {
             Some((evidence, _)) => evidence,
+            None if self.is_incomplete => return None,
             None if share >= needed => Evidence::Lines,
             None if self.follows_edits(&traces) => Evidence::Files,
             None => return None,
@@ -191,6 +199,7 @@ impl Change {
             evidence,
             share,
             moment: moment.or(traces.made.map(|(_, moment)| moment))?,
+            found: traces.written_back,
             lines: traces
                 .lines
                 .into_iter()
@@ -202,7 +211,7 @@ impl Change {
 
 impl<'a> Changes<'a> {
     /// The lines of each file of `all` are sorted.
-    pub fn new(all: &'a [Change]) -> Self {
+    pub fn new(all: &'a [Change], by_each_line: bool) -> Self {
         let mut by_path: HashMap<_, Vec<_>> = HashMap::default();
         let mut by_line: HashMap<_, Vec<_>> = HashMap::default();
         for (place, change) in all.iter().enumerate() {
@@ -224,6 +233,7 @@ impl<'a> Changes<'a> {
             all,
             by_path,
             by_line,
+            by_each_line,
         }
     }
 
@@ -297,6 +307,10 @@ impl<'a> Changes<'a> {
             {
                 let traces = found.entry(*place).or_default();
                 traces.lines.entry((*file, *key)).or_insert(edit.moment);
+            }
+            if self.by_each_line && !edit.found.is_empty() {
+                let traces = found.entry(*place).or_default();
+                traces.written_back.extend(&edit.found);
             }
             let is_before = |at: Timestamp| at.as_second() <= change.commit.authored.as_second();
             if !is_committed && edit.moment.at.is_none_or(is_before) {

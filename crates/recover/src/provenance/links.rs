@@ -3,7 +3,7 @@
 use ctx_digest::trail::{LineKey, Moment, Request, Trail};
 use ctx_text::Clean;
 use ctx_transcript::Source;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::evidence::{Change, Changes, Claim, EDIT_WAITS, Evidence};
@@ -49,6 +49,8 @@ impl Link {
 pub(super) struct Linked {
     pub link: Link,
     pub lines: HashMap<LineKey, Link>,
+    /// The lines that the session found in the file and only wrote back.
+    pub found: HashSet<LineKey>,
 }
 
 /// The claim of the session at a place among the sources.
@@ -75,7 +77,7 @@ pub(super) fn find(
     );
     let sources = sessions::of_project(context, project.scope(), since, warnings);
 
-    let (index, mut names) = (Changes::new(changes), HashMap::default());
+    let (index, mut names) = (Changes::new(changes, by_line), HashMap::default());
     let mut name_of = |path: &str| {
         let name = names.entry(path.to_owned());
         name.or_insert_with(|| sessions::within_project(project, path))
@@ -167,6 +169,7 @@ impl Linker<'_> {
         Linked {
             link: self.link(*place, claim.moment, claim.evidence),
             lines: lines.map(of_line).collect(),
+            found: claim.found.clone(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ctx_digest::trail::LineKey;
-use ctx_repo::log::{self, Logged, Selection};
+use ctx_repo::log::{self, Listing, Logged, Selection};
 use ctx_text::time::Clock;
 use ctx_text::{Clean, count, marker};
 use jiff::Timestamp;
@@ -52,6 +52,24 @@ pub(super) fn heading(
     )
 }
 
+/// Says that `unknown` commits were passed over, and that `incomplete` ones were not compared with edits.
+fn gaps_of_partial_clone(unknown: usize, incomplete: usize) -> Vec<String> {
+    let mut gaps = Vec::new();
+    if unknown > 0 {
+        gaps.push(format!(
+            "this list leaves out {} that may have changed the path, since trees are missing, as in a partial clone; `git log -- PATH` fetches them",
+            count(unknown, "commit")
+        ));
+    }
+    if incomplete > 0 {
+        gaps.push(format!(
+            "the changes of {} are missing, as in a partial clone, so only an id or a subject can link a session there; `git log -p` fetches them",
+            count(incomplete, "commit")
+        ));
+    }
+    gaps
+}
+
 impl Log {
     /// The newest `limit` commits of `revision` since the start of `context` that changed `path`.
     pub fn gather(
@@ -70,14 +88,14 @@ impl Log {
             since: context.since,
             limit: limit.saturating_add(1),
         };
-        let mut commits = match repo.log(selection) {
+        let Listing { commits, unknown } = match repo.log(selection) {
             Err(empty @ log::Error::NoCommits) => {
                 return Ok(Self {
                     warnings: vec![empty.to_string()],
                     ..Self::default()
                 });
             }
-            commits => commits?,
+            listing => listing?,
         };
         let mut warnings = Vec::from_iter(
             commits
@@ -91,11 +109,14 @@ impl Log {
         let (newer, older) = crate::beside(|| additions(newer), || additions(older));
         let more = commits.len() > limit;
         let files = newer.into_iter().chain(older);
-        let mut changes: Vec<_> = commits
-            .drain(..)
-            .zip(files)
-            .map(|(commit, files)| Change { commit, files })
-            .collect();
+        let change = |(commit, added): (Logged, log::Additions<LineKey>)| Change {
+            commit,
+            files: added.files,
+            is_incomplete: added.is_incomplete,
+        };
+        let mut changes: Vec<_> = commits.into_iter().zip(files).map(change).collect();
+        let incomplete = changes.iter().take(limit).filter(|it| it.is_incomplete);
+        warnings.extend(gaps_of_partial_clone(unknown, incomplete.count()));
 
         let links = links::find(context, &mut changes, false, &mut warnings);
         let entry = |(Change { commit, .. }, linked): (Change, Vec<links::Linked>)| Entry {
