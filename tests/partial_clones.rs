@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Claude, Sandbox, assert_has, assert_lacks, column};
+use crate::support::{Claude, Sandbox, assert_has, assert_lacks, column, token};
 
 const HALF: &str = "def child_fare(adult_fare):\n    discounted = adult_fare // 2\n    return round_to_cents(discounted)\n";
 const DOGS: &str = "def dog_fare(deck_name):\n    surcharge = DECK_PRICES[deck_name]\n    return surcharge + DOG_BASE_FARE\n";
@@ -78,4 +78,46 @@ fn without_old_trees_the_log_of_a_path_counts_what_it_leaves_out() {
     let log = sandbox.line("log -- fares.py");
     assert_lacks(&log.stderr, &["leaves out"]);
     assert_has(&log.ok(), &["By hand", "Children", "of 2 commits"]);
+}
+
+#[test]
+fn records_outside_a_sparse_checkout_block_no_commit_but_a_secret_does() {
+    let mut sandbox = Sandbox::new();
+    sandbox.line("init").ok();
+    sandbox.commit();
+    sandbox.git(&["config", "uploadpack.allowFilter", "true"]);
+    let url = format!("file://{}", sandbox.project.display());
+    sandbox.git(&[
+        "clone",
+        "-q",
+        "--filter=blob:none",
+        "--sparse",
+        &url,
+        "../sparse",
+    ]);
+    sandbox.project = sandbox.root.join("sparse");
+
+    let check = |text: &str| {
+        sandbox.write(".context/notes.md", text);
+        sandbox.git(&["add", "--sparse", ".context/notes.md"]);
+        sandbox.line("doctor --staged")
+    };
+    assert_has(&check("Sail hourly.\n").ok(), &["this partial clone lacks"]);
+    check(&token()).fails(1);
+}
+
+#[test]
+fn a_rename_that_cannot_be_followed_is_warned_of() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("fares.py", HALF);
+    sandbox.commit();
+    sandbox.git(&["mv", "fares.py", "prices.py"]);
+    sandbox.write("prices.py", format!("{HALF}x = 1\n"));
+    sandbox.commit();
+    sandbox.git(&["config", "uploadpack.allowFilter", "true"]);
+    let url = format!("file://{}", sandbox.project.display());
+    sandbox.git(&["clone", "-q", "--filter=blob:none", &url, "../clone"]);
+    sandbox.project = sandbox.root.join("clone");
+    let warning = sandbox.line("blame prices.py").stderr;
+    assert_has(&warning, &["renames were not followed"]);
 }

@@ -10,6 +10,9 @@ use crate::Status::{Error, Info, Warning};
 use crate::records::unreadable;
 use crate::{Finding, Subject};
 
+/// The name of the finding that a file holds a secret.
+pub(crate) const SECRET: &str = "secret";
+
 /// The most findings of one kind in one file.
 const MAX_PER_FILE: usize = 20;
 const NOT_A_SECRET: &str = "not-a-secret";
@@ -43,7 +46,7 @@ pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
             );
             out.add(
                 Error,
-                "secret",
+                SECRET,
                 line_of(&text, secret.range.start),
                 format!("holds a secret ({})", secret.kind),
                 fix,

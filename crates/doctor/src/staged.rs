@@ -7,6 +7,7 @@ use ctx_repo::Repo;
 use ctx_store::{FOLDER, Store};
 use jiff::Timestamp;
 
+use crate::files::SECRET;
 use crate::{Finding, Status, Subject};
 
 /// The path up to and including `.context`, if `path` is in a store.
@@ -17,6 +18,18 @@ fn store_of(path: &str) -> Option<&str> {
         path.find(&format!("/{FOLDER}/"))? + 1
     };
     Some(&path[..start + FOLDER.len()])
+}
+
+fn not_fetched(folder: &str, count: usize) -> Finding {
+    let message = format!(
+        "this partial clone lacks {} of {folder}/, so the rest is checked only for secrets",
+        ctx_text::count(count, "file")
+    );
+    let fix = "add that folder to the checkout with `git sparse-checkout add`";
+    Finding {
+        category: "files",
+        ..Finding::new(Status::Warning, "unreadable-file", message, fix)
+    }
 }
 
 /// The findings on the files that the commit changes, in every store of the repository. An error in any other file is
@@ -48,6 +61,12 @@ pub fn check_staged(
         {
             continue;
         }
+        let (own, unfetched): (Vec<_>, Vec<_>) = own
+            .into_iter()
+            .partition(|(_, file)| repo.has_fetched(**file));
+        if !unfetched.is_empty() {
+            findings.push(not_fetched(folder, unfetched.len()));
+        }
         let contents = repo.contents(
             own.iter().map(|(_, file)| **file),
             ctx_text::file::MAX_DOCUMENT,
@@ -60,6 +79,10 @@ pub fn check_staged(
             .join(folder.strip_suffix(FOLDER).unwrap_or_default());
         let store = Store::snapshot(&project, names.zip(contents).collect());
         for mut finding in crate::check(&Subject::new(&store, Some(repo), now)) {
+            // Any other fault may only seem one for lack of the missing files.
+            if !unfetched.is_empty() && finding.name != SECRET {
+                continue;
+            }
             let path = finding
                 .file
                 .as_ref()

@@ -78,6 +78,11 @@ impl Repo {
             .collect())
     }
 
+    /// Whether the bytes of `file` are here. A partial clone has not fetched those outside a sparse checkout.
+    pub fn has_fetched(&self, file: StagedFile) -> bool {
+        self.glance().has_object(file.0)
+    }
+
     /// The bytes of each of `files`; `None` for one that is larger than `limit`.
     pub fn contents(
         &self,
