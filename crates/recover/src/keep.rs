@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 pub use ctx_transcript::kept::Outcome;
-use ctx_transcript::{Scope, Source, kept};
+use ctx_transcript::kept::{self, Lock};
+use ctx_transcript::{Scope, Source};
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -32,8 +33,10 @@ pub struct Copy {
     pub agent: String,
     /// Its whole id.
     pub id: String,
-    /// The session that started it, if it is a sub-agent's.
+    /// The session that started it, if it is a sub-agent's, or that it is an earlier version of.
     pub parent: Option<String>,
+    /// It holds what its parent's transcript held before that was rewritten.
+    pub is_earlier: bool,
     /// The folder that it ran in.
     pub folder: Option<PathBuf>,
     /// When it was last written to.
@@ -57,34 +60,26 @@ pub struct Copies {
 }
 
 impl Copy {
-    fn at(path: PathBuf, outcome: Option<Outcome>) -> ctx_transcript::Result<Self> {
-        let header = kept::header(&path)?;
-        Ok(Self {
-            agent: header.agent,
-            id: header.about.id,
-            parent: header.about.parent,
-            folder: header.about.folder,
-            at: header.modified,
+    fn at(path: PathBuf, outcome: Option<Outcome>) -> Self {
+        let label = kept::label(&path);
+        Self {
+            agent: label.agent,
+            is_earlier: kept::is_earlier(&label.about),
+            id: label.about.id,
+            parent: label.about.parent,
+            folder: label.about.folder,
+            at: label.modified,
             bytes: path.metadata().map_or(0, |file| file.len()),
             path,
             outcome,
-        })
+        }
     }
 }
 
-impl FromIterator<ctx_transcript::Result<Copy>> for Copies {
-    fn from_iter<I: IntoIterator<Item = ctx_transcript::Result<Copy>>>(results: I) -> Self {
-        let mut copies = Self::default();
-        for result in results {
-            match result {
-                Ok(copy) => copies.sessions.push(copy),
-                Err(error) => copies.warnings.push(error.to_string()),
-            }
-        }
-        copies
-            .sessions
-            .sort_by_key(|copy| std::cmp::Reverse(copy.at));
-        copies
+impl Copies {
+    fn new(mut sessions: Vec<Copy>, warnings: Vec<String>) -> Self {
+        sessions.sort_by_key(|copy| (std::cmp::Reverse(copy.at), copy.is_earlier));
+        Self { sessions, warnings }
     }
 }
 
@@ -97,6 +92,7 @@ fn sources(context: Context, which: Which) -> Result<Vec<Source>> {
             };
             let mut all: Vec<_> = context.find(&scope).confirmed(&scope).collect();
             all.retain(|it| !it.is_stub() && (context.allow_private || !it.may_be_private()));
+            all.retain(|it| !kept::is_earlier(&it.about));
             // A rewind may leave an older file of the same session.
             let mut seen = HashSet::new();
             all.retain(|it| seen.insert((it.agent().id, it.about.id.clone())));
@@ -115,52 +111,90 @@ fn sources(context: Context, which: Which) -> Result<Vec<Source>> {
 
 /// Keeps sessions, each with its sub-agents.
 pub fn keep(context: Context, which: Which) -> Result<Copies> {
+    let sources = sources(context, which)?;
     let homes = context.homes;
-    let keep = |source: &Source| {
-        let outcome = kept::keep(homes, source)?;
-        Copy::at(kept::path_of(homes, source), Some(outcome))
-    };
-    let results: Vec<_> = sources(context, which)?.par_iter().map(keep).collect();
-    Ok(results.into_iter().collect())
+    let lock = Lock::take(homes)?;
+    let keep = |source| kept::keep(&lock, homes, source);
+    let results: Vec<_> = sources.par_iter().map(keep).collect();
+    let mut sessions = Vec::new();
+    let mut warnings = Vec::new();
+    for result in results {
+        match result {
+            Ok(kept) => {
+                sessions.push(Copy::at(kept.path, Some(kept.outcome)));
+                let earlier = kept
+                    .earlier
+                    .map(|it| Copy::at(it, Some(Outcome::Unchanged)));
+                sessions.extend(earlier);
+            }
+            Err(error) => warnings.push(error.to_string()),
+        }
+    }
+    Ok(Copies::new(sessions, warnings))
 }
 
-/// The copies of every project.
-pub fn list(context: Context) -> Copies {
+fn all_copies(context: Context) -> Vec<Copy> {
     let paths = kept::paths(context.homes, &Scope::default());
     paths.into_iter().map(|path| Copy::at(path, None)).collect()
 }
 
-/// Removes the copy of the session whose id starts with `name`, and those of its sub-agents.
+/// The copies of every project, with a warning for each that cannot be read whole.
+pub fn list(context: Context) -> Copies {
+    let sessions = all_copies(context);
+    let faults = sessions
+        .par_iter()
+        .filter_map(|it| kept::check(&it.path).err());
+    let warnings = faults.map(|error| error.to_string()).collect();
+    Copies::new(sessions, warnings)
+}
+
+/// Removes the copy of the session whose id starts with `name`, with its earlier versions and the
+/// copies of its sub-agents.
 pub fn remove(context: Context, name: &str) -> std::result::Result<Copies, String> {
-    let mut sessions = list(context).sessions;
-    let mut ids: Vec<_> = sessions.iter().map(|copy| copy.id.clone()).collect();
-    ids.retain(|id| !name.is_empty() && id.starts_with(name));
-    let id = match ids.as_slice() {
-        [only] => only,
-        _ if ids.iter().any(|id| id == name) => name,
-        [] => {
-            return Err(format!(
-                "no kept session has the id `{name}`; `ctx session keep --list` shows them"
-            ));
-        }
-        _ => {
-            return Err(format!(
-                "`{name}` is the start of several kept sessions' ids; give more of it"
-            ));
-        }
-    };
-    sessions.retain(|copy| copy.id == id || copy.parent.as_deref() == Some(id));
+    let lock = Lock::take(context.homes).map_err(|error| error.to_string())?;
+    let all = all_copies(context);
+    let id = whole_id(&all, name)?;
+    let sessions = family(all, id);
     for copy in &sessions {
-        std::fs::remove_file(&copy.path)
-            .map_err(|error| format!("{}: {error}", copy.path.display()))?;
+        lock.remove(&copy.path).map_err(|error| error.to_string())?;
     }
     let folders: Vec<_> = sessions
         .iter()
         .filter_map(|copy| copy.folder.clone())
         .collect();
     context.project.catalog().forget_deleted(&folders, &[]);
-    Ok(Copies {
-        sessions,
-        warnings: Vec::new(),
-    })
+    Ok(Copies::new(sessions, Vec::new()))
+}
+
+/// Those of `copies` that are of the session `id`, or descend from it.
+fn family(mut copies: Vec<Copy>, id: String) -> Vec<Copy> {
+    let mut family = Vec::new();
+    let mut ids = vec![id];
+    while let Some(id) = ids.pop() {
+        for copy in copies.extract_if(.., |it| it.id == id || it.parent.as_ref() == Some(&id)) {
+            ids.push(copy.id.clone());
+            family.push(copy);
+        }
+    }
+    family
+}
+
+/// The id that starts with `name`, of a copy or of a session that has only earlier versions left.
+fn whole_id(copies: &[Copy], name: &str) -> std::result::Result<String, String> {
+    let earlier = copies.iter().filter(|copy| copy.is_earlier);
+    let parents = earlier.filter_map(|copy| copy.parent.as_deref());
+    let mut ids: Vec<_> = copies.iter().map(|copy| &*copy.id).chain(parents).collect();
+    ids.retain(|id| !name.is_empty() && id.starts_with(name));
+    ids.sort_unstable();
+    ids.dedup();
+    match ids.as_slice() {
+        [only] => Ok((*only).to_owned()),
+        _ if ids.contains(&name) => Ok(name.to_owned()),
+        [] => Err(format!(
+            "no kept session has the id `{name}`; `ctx session keep --list` shows them"
+        )),
+        _ => Err(format!(
+            "`{name}` is the start of several kept sessions' ids; give more of it"
+        )),
+    }
 }

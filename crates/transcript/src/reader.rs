@@ -16,6 +16,8 @@ use crate::{Error, Position, Result, Source, database};
 const MAX_PARTS: usize = 256;
 /// A read of more bytes than this is worth a second thread.
 const LONG: u64 = 16 << 20;
+/// A question is looked for this many bytes before the place where reading goes on.
+const LOOK_BACK: u64 = 256 << 10;
 
 /// A place between two records, with all that is needed to go on from there.
 #[derive(Clone, Serialize, Deserialize)]
@@ -166,7 +168,22 @@ impl<'a> Reader<'a> {
             self.memory.coverage = Coverage::default();
         } else {
             (self.part, self.position) = (self.parts.len() - 1, position);
+            self.recall_question()?;
         }
+        Ok(())
+    }
+
+    /// Reads the records just before the reader's place for a question, which the next ones may
+    /// answer with a secret.
+    fn recall_question(&mut self) -> Result<()> {
+        let end = self.position.offset;
+        let mut before = Self::new(self.source)?;
+        before.part = self.part;
+        before.parts[self.part].1 = end;
+        // The first line may then be half a record, which is passed over as damage.
+        before.position.offset = end.saturating_sub(LOOK_BACK);
+        before.advance(u64::MAX, &mut |_| {})?;
+        self.memory.asked = before.memory.asked;
         Ok(())
     }
 
@@ -273,7 +290,7 @@ impl<'a> Reader<'a> {
         if self.source.is_kept() {
             let is_header = self.position.offset == 0;
             if !is_header {
-                crate::kept::replay(line, &mut self.memory, sink);
+                crate::kept::replay::line(line, &mut self.memory, sink);
             }
             return;
         }
@@ -313,6 +330,9 @@ impl<'a> Reader<'a> {
                 self.decode(&line, sink);
                 self.position.offset += line.len() as u64;
             }
+        }
+        if self.source.is_kept() {
+            crate::kept::replay::finish(&mut self.memory);
         }
         let mut out = Out::new(self.source.spec, &mut self.memory, sink);
         self.decoder.finish(&mut out);

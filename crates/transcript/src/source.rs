@@ -258,7 +258,13 @@ impl Source {
     /// Why no message could be read of it, in words for the user.
     pub fn why_unreadable(&self) -> String {
         let read = self.read_whole().ok();
-        let cause = read.as_ref().and_then(|it| unknown_version(&it.coverage));
+        let cause = read.as_ref().and_then(|it| {
+            if self.is_kept {
+                it.coverage.cut.as_deref()
+            } else {
+                unknown_version(&it.coverage)
+            }
+        });
         let cause = cause.unwrap_or("it may be damaged or in a format that ctx does not know");
         format!("no message could be read; {cause}")
     }
@@ -377,6 +383,9 @@ impl Source {
         let Some(parent) = &other.about.parent else {
             return false;
         };
+        if crate::kept::is_earlier(&other.about) {
+            return false;
+        }
         let key = self.about.chat.as_ref().and_then(|chat| chat.key.as_ref());
         *parent == self.about.id || Some(parent) == key
     }

@@ -16,7 +16,7 @@ use super::shelf::SegmentFile;
 use crate::corpus::{Corpus, Item, Label};
 
 /// Raise the number when the tokens, the readers or the redaction rules change within a release.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+4");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+5");
 /// The file holds the manifest and then its checksum.
 const NAME: &str = "manifest";
 /// A file was only appended to if it is the same file, and this many bytes at its start and before the place read up to
@@ -90,6 +90,13 @@ impl Entry {
         }
     }
 
+    fn is_stale(&self, item: &Item) -> bool {
+        // A kept copy gets another id, with no change to its file, when its original is rewritten.
+        let has_another_id = matches!(item, Item::Session(source) if source.is_kept()
+            && self.label.session != Some(ctx_text::brief(&source.about.id, 200)));
+        self.state != state(item) || has_another_id
+    }
+
     fn is_start_of(&self, item: &Item) -> bool {
         let has_grown = self.state.is_some_and(|(size, _)| item.size() > size);
         has_grown
@@ -144,7 +151,7 @@ impl Manifest {
     fn needs_reading(&self, corpus: &Corpus, item: &Item) -> bool {
         self.entries
             .get(&*item.key())
-            .is_none_or(|entry| entry.state != state(item) && corpus.holds(&entry.label))
+            .is_none_or(|entry| entry.is_stale(item) && corpus.holds(&entry.label))
     }
 
     /// The keys of sources that no longer exist. Every export, and every session of a database, is listed whatever the

@@ -1,25 +1,50 @@
-//! The literal scan that picks the kinds of secret that a text could hold.
+//! The literal scan that picks the rules that could find a secret in a text.
 //!
 //! It looks each three bytes up in a table, which takes 0.01 ms to build. Every hook needs it, and
 //! aho-corasick's automata take 0.3 ms (NFA) or 0.6 ms (DFA) to build. On the 45 MB of text in 140
 //! real transcripts they find the same, in 4.9 and 1.4 times the time (release build, best of seven).
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::kinds::KINDS;
+use super::names;
+use super::programs::PROGRAMS;
 
 /// A word of this length with a dot in it may be of the kind that has no clue.
 const LONG_WORD: usize = 59;
 const SLOT_BITS: u32 = 13;
 
-/// The first bytes of a clue. None is shorter.
+/// The first bytes of a clue.
 type Start = [u8; 3];
 
+/// What a clue points to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rule {
+    /// The kind with this place in [`KINDS`].
+    Kind(usize),
+    Program,
+    Name,
+}
+
+#[derive(PartialEq, Eq)]
 struct Clue {
     text: &'static [u8],
-    /// The place of its kind in [`KINDS`].
-    kind: usize,
+    rule: Rule,
 }
+
+/// What the scan found in a text.
+#[derive(Default)]
+pub(super) struct Suspects {
+    /// The kinds that may occur, as a bit set.
+    pub kinds: u32,
+    /// Where the name of a program that takes a password stands, perhaps within a longer word.
+    pub programs: Vec<Range<usize>>,
+    /// Where a word that may name a secret starts.
+    pub names: Vec<usize>,
+}
+
+static CLUES: LazyLock<Clues> = LazyLock::new(Clues::new);
 
 struct Clues {
     /// For each slot, its place in `groups`. Most have group 0, which is empty.
@@ -38,48 +63,77 @@ fn slot(start: &Start) -> usize {
 
 impl Clues {
     fn new() -> Self {
-        let (mut group_of_slot, mut groups) = ([0; 1 << SLOT_BITS], vec![Vec::new()]);
-        for (kind, clues) in KINDS.iter().map(|kind| kind.clues).enumerate() {
-            for text in clues.iter().map(|clue| clue.as_bytes()) {
-                let start = text.first_chunk().expect("no clue is shorter than a start");
-                let group = &mut group_of_slot[slot(start)];
-                if *group == 0 {
-                    *group = u8::try_from(groups.len()).expect("the clues are few");
-                    groups.push(Vec::new());
-                }
-                groups[usize::from(*group)].push(Clue { text, kind });
+        let mut clues = Self {
+            group_of_slot: [0; 1 << SLOT_BITS],
+            groups: vec![Vec::new()],
+        };
+        for (place, kind) in KINDS.iter().enumerate() {
+            for text in kind.clues {
+                clues.add(text, Rule::Kind(place));
             }
         }
-        Self {
-            group_of_slot,
-            groups,
+        for name in PROGRAMS.iter().flat_map(|program| program.names()) {
+            clues.add(name, Rule::Program);
+        }
+        for text in names::CLUES {
+            clues.add(text, Rule::Name);
+        }
+        clues
+    }
+
+    fn add(&mut self, text: &'static str, rule: Rule) {
+        let text = text.as_bytes();
+        // A program's name of two letters is followed by a space.
+        let start = [text[0], text[1], text.get(2).copied().unwrap_or(b' ')];
+        let group = &mut self.group_of_slot[slot(&start)];
+        if *group == 0 {
+            *group = u8::try_from(self.groups.len()).expect("the clues are few");
+            self.groups.push(Vec::new());
+        }
+        let group = &mut self.groups[usize::from(*group)];
+        let clue = Clue { text, rule };
+        if !group.contains(&clue) {
+            group.push(clue);
         }
     }
 
-    fn kinds_in(&self, text: &[u8]) -> u32 {
-        let mut kinds = 0;
+    fn scan(&self, text: &[u8]) -> Suspects {
+        let mut suspects = Suspects::default();
         for (at, start) in text.array_windows().enumerate() {
             let group = self.group_of_slot[slot(start)];
             if group == 0 {
                 continue;
             }
             for clue in &self.groups[usize::from(group)] {
-                let here = text.get(at..at + clue.text.len());
+                let range = at..at + clue.text.len();
+                let here = text.get(range.clone());
                 if here.is_some_and(|here| here.eq_ignore_ascii_case(clue.text)) {
-                    kinds |= 1 << clue.kind;
+                    match clue.rule {
+                        Rule::Kind(place) => suspects.kinds |= 1 << place,
+                        Rule::Program => suspects.programs.push(range),
+                        Rule::Name => suspects.names.push(at),
+                    }
                 }
             }
         }
-        kinds
+        suspects
     }
 }
 
-/// The kinds that may occur in `text`, as a bit set.
-pub(super) fn suspects(text: &str) -> u32 {
-    static CLUES: LazyLock<Clues> = LazyLock::new(Clues::new);
-    let clueless = KINDS.iter().position(|kind| kind.clues.is_empty());
-    let clueless = clueless.filter(|_| has_long_dotted_word(text));
-    CLUES.kinds_in(text.as_bytes()) | clueless.map_or(0, |n| 1 << n)
+/// The rules that may find something in `text`.
+pub(super) fn suspects(text: &str) -> Suspects {
+    let mut suspects = CLUES.scan(text.as_bytes());
+    if let Some(clueless) = KINDS.iter().position(|kind| kind.clues.is_empty())
+        && has_long_dotted_word(text)
+    {
+        suspects.kinds |= 1 << clueless;
+    }
+    suspects
+}
+
+/// Whether a word of `text` may name a secret.
+pub(super) fn may_name_a_secret(text: &str) -> bool {
+    !CLUES.scan(text.as_bytes()).names.is_empty()
 }
 
 fn has_long_dotted_word(text: &str) -> bool {
@@ -106,7 +160,7 @@ mod tests {
 
     #[test]
     fn the_scan_finds_what_a_search_for_each_clue_does() {
-        let scan = Clues::new();
+        let clues = Clues::new();
         for clue in KINDS.iter().flat_map(|kind| kind.clues) {
             let all_but_its_end = &clue[..clue.floor_char_boundary(clue.len() - 1)];
             for text in [
@@ -115,7 +169,7 @@ mod tests {
                 format!("é{all_but_its_end}{clue}"),
                 all_but_its_end.to_owned(),
             ] {
-                assert_eq!(scan.kinds_in(text.as_bytes()), searched(&text), "{text}");
+                assert_eq!(clues.scan(text.as_bytes()).kinds, searched(&text), "{text}");
             }
             assert_ne!(searched(clue), 0);
         }

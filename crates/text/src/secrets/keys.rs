@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::Secret;
+use super::{Secret, range_in};
 
 /// A line of a key's body is at least this long, unless it is the last.
 const SHORTEST_LINE: usize = 40;
@@ -18,8 +18,7 @@ const HEADER_LINES: usize = 3;
 fn body_of(line: &str, text: &str) -> Range<usize> {
     let line = line.trim_end_matches([' ', '\r', '"', '\'', ',']);
     let before = line.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "+/=".contains(c));
-    let start = line.as_ptr().addr() - text.as_ptr().addr();
-    start + before.len()..start + line.len()
+    range_in(text, &line[before.len()..])
 }
 
 /// Adds the lines of a body among `lines`, which lead away from the key's first or last line.

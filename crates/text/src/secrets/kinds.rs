@@ -117,19 +117,10 @@ pub(super) const KINDS: &[Kind] = &[
         },
     },
     Kind {
-        name: "password in a command",
-        clues: &[
-            "curl ",
-            "mysql",
-            "sshpass",
-            "mariadb",
-            " login ",
-            "redis-cli",
-            "mongo",
-            "@tcp(",
-        ],
-        pattern: r#"curl (?:[^\n|&]|&\w|\\\n)*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|\w:([^\s"':]+)@tcp\(|(?:mysql|mariadb)\w* (?:\w+ -u ?\w+ )?(?:-\S+ (?:[^\s-]\S* )?)*?-p["']?([^\s"']+)|(?:sshpass +-p *|(?:docker|podman) login [^\n|]*?-p +|redis-cli [^\n|]*?-a +|mongo\w* [^\n|]*?-u \S+ [^\n|]*?-p +)["']?([^\s"']+)"#,
-        is_real: |_, value| !is_placeholder(value) && !is_port_mapping(value),
+        name: "password in a database address",
+        clues: &["@tcp("],
+        pattern: r#"\w:([^\s"':]+)@tcp\("#,
+        is_real: |_, value| !is_placeholder(value),
     },
     Kind {
         name: "secret after its name",
@@ -232,14 +223,6 @@ pub(super) const KINDS: &[Kind] = &[
         },
     },
 ];
-
-/// `3306:3306`, as after the `-p` of `docker run mysql`.
-fn is_port_mapping(value: &str) -> bool {
-    let is_port = |text: &str| text.parse::<u16>().is_ok();
-    value
-        .split_once(':')
-        .is_some_and(|(outer, inner)| is_port(outer) && is_port(inner))
-}
 
 /// `hashed)` or `settings.openai`, which end a call or name a field.
 fn is_argument_or_field(value: &str) -> bool {

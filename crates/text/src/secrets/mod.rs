@@ -1,13 +1,20 @@
 //! Finds and redacts secrets.
 //!
-//! There are three ways to be one: a provider's prefix (`tokens`), a random value near the name of a
-//! secret (`nearby`), and a known syntax (`kinds`). Compiling every pattern would cost more than the rest of a
-//! readback, so one literal scan (`clues`) picks the kinds that could be present and only those are compiled.
+//! A secret is known by a provider's prefix (`tokens`), as a random value near the name of one
+//! (`nearby`), by a known syntax (`kinds`), by its place in a command (`commands`) or a table
+//! (`columns`), or by the question that it answers (`question`). Compiling every pattern would cost
+//! more than the rest of a readback, so one literal scan (`clues`) picks the rules that could apply.
 
 mod clues;
+mod columns;
+mod commands;
+mod examples;
 mod keys;
 mod kinds;
+mod names;
 mod nearby;
+mod programs;
+mod question;
 mod randomness;
 mod tokens;
 mod values;
@@ -19,6 +26,7 @@ use std::sync::OnceLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 use self::kinds::KINDS;
+pub use self::question::Question;
 
 /// The text that takes the place of a secret.
 pub const REDACTED: &str = "[REDACTED]";
@@ -71,29 +79,10 @@ fn may_hold_token(run: &str) -> bool {
         || tokens::has_wordy_prefix(run)
 }
 
-/// `answer` as it may be shown apart from `question`: hidden whole, if that asks for a secret and
-/// this may be one.
-pub fn answer_to<'a>(question: &str, answer: &'a str) -> Cow<'a, str> {
-    if !nearby::names_a_secret(question) {
-        return Cow::Borrowed(answer);
-    }
-    const LONGEST_PASSPHRASE: usize = 6;
-    let words = answer.split_whitespace();
-    let is_one_word = words.clone().count() == 1;
-    let is_passphrase =
-        words.clone().count() <= LONGEST_PASSPHRASE && words.clone().any(values::looks_random);
-    if is_passphrase && nearby::asks_for_a_secret(question) {
-        return Cow::Borrowed(REDACTED);
-    }
-    let hides = |word: &str| {
-        let word = word.trim_matches(['.', ',', '"', '\'', '`']);
-        values::looks_random(word)
-            || (is_one_word && nearby::asks_for_a_secret(question) && values::may_be_password(word))
-    };
-    let words = answer
-        .split(' ')
-        .map(|word| if hides(word) { REDACTED } else { word });
-    Cow::Owned(words.collect::<Vec<_>>().join(" "))
+/// Where the slice `part` lies in `text`.
+fn range_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// `value` as it may be shown apart from its `key`, which is that of a tool's argument.
@@ -129,7 +118,7 @@ pub fn find(text: &str) -> Vec<Secret> {
     for (n, kind) in KINDS
         .iter()
         .enumerate()
-        .filter(|(n, _)| suspects & 1 << n != 0)
+        .filter(|(n, _)| suspects.kinds & 1 << n != 0)
     {
         let compile = || {
             RegexBuilder::new(kind.pattern)
@@ -153,9 +142,16 @@ pub fn find(text: &str) -> Vec<Secret> {
             }
         }
     }
-    if suspects & 1 << kinds::PRIVATE_KEY != 0 {
+    if suspects.kinds & 1 << kinds::PRIVATE_KEY != 0 {
         keys::find(text, &mut secrets);
     }
+    for name in suspects.programs {
+        commands::find(text, name, &mut secrets);
+    }
+    if !suspects.names.is_empty() {
+        columns::find(text, &suspects.names, &mut secrets);
+    }
+    secrets.retain(|secret| !examples::is_shortened(text, secret));
     secrets.sort_by_key(|secret| secret.range.start);
     secrets.dedup_by(|next, kept| {
         let overlaps = next.range.start < kept.range.end;
@@ -224,8 +220,6 @@ mod tests {
         ("-H 'Authorization: Basic ", "dXNlcjpwYXNz", "'"),
         ("Bearer ", "@", ""),
         ("redis://:", "hunter", "@db:6379/0"),
-        ("curl -s -u bob:", "hunter", " example.com"),
-        ("mysql -u root -p", "hunter", " shop"),
         ("deploy --api-key ", "@", " now"),
         ("my password is ", "hunter2", "."),
         ("DB_PASSWORD=", "hunter", " ./run"),
@@ -240,7 +234,6 @@ mod tests {
         ("aws_secret_access_key = ", "/@", ""),
         ("postgres://app:", "pa/ss", "@db/x"),
         ("https://", "@", "@example.com"),
-        ("docker login -u bob -p ", "hunter", ""),
         ("<password>", "hunter2", "</password>"),
         ("run --db-password ", "hunter2", ""),
         ("*password:* ", "hunter2", ""),
@@ -280,7 +273,6 @@ mod tests {
         ("DB_PASSWORD_PROD=", "Tr0u,b4dor-77", ""),
         ("SECRET_KEY=", "k#2(x!9v&q7^z;m4$w+e8r)t1y", ""),
         ("mysql shop -u root -p", "hunter", ""),
-        ("mongosh -u admin -p ", "hunter", ""),
         ("let password = String::from(\"", "Tr0ub4dor", "\");"),
         ("ds.setPassword(\"", "Tr0ub4dor", "\");"),
         ("password = \"\"\"", "Tr0ub4dor", "\"\"\""),
@@ -353,15 +345,7 @@ mod tests {
     }
 
     #[test]
-    fn a_value_is_hidden_by_its_question_or_key() {
-        assert_eq!(answer_to("What is the admin password?", "hunter"), REDACTED);
-        assert_eq!(answer_to("Which token?", "use q7Zk2mVb"), "use [REDACTED]");
-        assert_eq!(answer_to("How are passwords hashed?", "bcrypt"), "bcrypt");
-        assert_eq!(
-            answer_to("What is the password?", "Hunt3r and two"),
-            REDACTED
-        );
-        assert_eq!(answer_to("Which port?", "db2port"), "db2port");
+    fn a_value_is_hidden_by_its_key() {
         assert_eq!(value_of("password", "hunter"), REDACTED);
         assert_eq!(value_of("x-api-key", "q7Zk2mVbq7Zk"), REDACTED);
         assert_eq!(value_of("key", "Enter"), "Enter");

@@ -142,15 +142,6 @@ pub(super) fn names_a_secret(text: &str) -> bool {
     names(text).iter().any(is_of_secret)
 }
 
-/// Whether `question` asks for the secret itself, as opposed to how it is kept or used.
-pub(super) fn asks_for_a_secret(question: &str) -> bool {
-    const ASKING: &[&str] = &["what is", "what's", "enter", "paste", "provide", "type"];
-    let lower = question.to_lowercase();
-    let is_label = names(question).len() <= 3 && !lower.starts_with(['w', 'h']);
-    let asks = is_label || ASKING.iter().any(|words| lower.contains(words));
-    asks && names(question).contains(&Name::Secret)
-}
-
 /// The text before `at` in which a name may stand: its own line, and each line before one that has no
 /// more than a label, as `value: …` has, or that continues a command.
 fn lead_of(text: &str, at: usize) -> &str {

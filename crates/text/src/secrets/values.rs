@@ -1,6 +1,6 @@
 //! Tells a value that may be a secret from a variable, a stand-in or a word about secrets.
 
-use super::randomness::is_mostly_random;
+use super::randomness::{is_a_name, is_mostly_random};
 
 pub(super) fn is_masked(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
@@ -124,10 +124,47 @@ pub(super) fn is_prose(value: &str) -> bool {
     })
 }
 
+/// Whether `word` is one that people use to talk about a password, or to go on without giving one.
+pub(super) fn is_ordinary(word: &str) -> bool {
+    const WORDS: &str = "a an the to of in on at as by or and but for from with without if so not no yes yeah yep nope \
+        ok okay sure fine good great thanks thank please sorry wait hmm what why how where which when \
+        i i'm i'll me my we you it it's its is are was be do don't dont can can't has have this that there here \
+        use try run see ask check read look set go ahead just now then again first next later never mind nevermind \
+        skip cancel stop abort quit exit done continue proceed resume retry help commit push deploy test status undo revert \
+        default unknown other same unchanged empty blank unset missing wrong forgot forgotten lost dunno \
+        hidden masked hashed encrypted generated random generate changed expired reset rotated stored saved \
+        needed enabled disabled supported valid invalid text varchar vault keychain env prompt \
+        option options flag argument takes sets gives password passphrase user username login n/a tbd todo";
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    let word = word.to_lowercase().replace('’', "'");
+    WORDS.split(' ').any(|known| known == word)
+}
+
+/// Whether `word` points at something: a path, an address, a package, an option or a variable.
+pub(super) fn is_reference(word: &str) -> bool {
+    let is_dotted = word.rsplit_once('.').is_some_and(|(start, end)| {
+        let is_version =
+            start.ends_with(|c: char| c.is_ascii_digit()) && end.parse::<u16>().is_ok();
+        is_version || (!end.is_empty() && end.bytes().all(|byte| byte.is_ascii_lowercase()))
+    });
+    let is_variable = word.contains('_') && !word.contains(char::is_lowercase);
+    let has_folder = word.contains(['/', '\\']);
+    let is_rooted = word.contains("://") || word.get(1..3) == Some(":\\");
+    if is_rooted || word.starts_with("./") || word.starts_with("~/") || (has_folder && is_dotted) {
+        return true;
+    }
+    let is_path = has_folder && !is_made_up(word);
+    let has_its_shape = is_dotted || is_variable || is_path || word.starts_with("--");
+    let has_odd_sign = word.contains(['!', '#', '$', '%', '^', '&', '*']);
+    has_its_shape && !has_odd_sign && is_a_name(word)
+}
+
 /// Whether `word` may be a password, although it does not look random.
 pub(super) fn may_be_password(word: &str) -> bool {
-    const ANSWERS: &[&str] = &["skip", "cancel", "default", "unknown", "later", "other"];
-    word.len() >= 4 && !is_placeholder(word) && !ANSWERS.contains(&word.to_lowercase().as_str())
+    word.chars().count() >= 4
+        && word.contains(|c: char| c.is_ascii_alphanumeric())
+        && !is_placeholder(word)
+        && !is_ordinary(word)
 }
 
 pub(super) fn looks_random(value: &str) -> bool {

@@ -3,6 +3,7 @@
 //! A decoder's state is small and can be saved after any record. It never holds raw foreign text,
 //! because the catalog stores it.
 
+mod asked;
 pub(crate) mod blocks;
 mod out;
 mod recent;
@@ -60,7 +61,7 @@ where
 }
 
 /// Stands for an id or a text in a decoder's state, where only equality matters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
 pub(crate) struct Key(u64);
 
 impl Key {

@@ -9,6 +9,7 @@ use ctx_text::{Clean, marker};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::asked::Asked;
 use super::tree::{Tree, Yield};
 use super::{Key, Recent};
 use crate::spec::Spec;
@@ -59,6 +60,9 @@ pub(crate) struct Memory {
     pub at: Option<Timestamp>,
     /// How many steps have told part of the conversation.
     pub told: usize,
+    pub asked: Asked,
+    /// The last record of a kept copy has been read.
+    pub is_copy_whole: bool,
     newest: Option<Timestamp>,
     seen: Recent<Key, 8192>,
     tree: Tree,
@@ -155,20 +159,11 @@ impl<'a> Out<'a> {
 
     fn send(&mut self, what: What) {
         let (cite, at) = (self.memory.cite, self.memory.at);
-        (self.sink)(Step { cite, at, what });
+        self.memory.asked.pass(Step { cite, at, what }, self.sink);
     }
 
     /// Yields a step of the conversation, after any request that was held back.
     pub fn tell(&mut self, what: What) {
-        let What::Answer { question, answer } = what else {
-            return self.tell_as_it_is(what);
-        };
-        // Only here is an answer still beside the question that may name it as a secret.
-        let answer = &ctx_text::secrets::answer_to(question, answer);
-        self.tell_as_it_is(What::Answer { question, answer });
-    }
-
-    fn tell_as_it_is(&mut self, what: What) {
         self.release();
         if let Some((_, parent, yielded @ Yield::Nothing)) = &mut self.memory.node {
             let is_request = matches!(what, What::Request { .. });
@@ -268,10 +263,15 @@ impl<'a> Out<'a> {
         self.tell(What::Summary(text));
     }
 
+    /// The user's words `text`, as a decoder's state may hold them.
+    pub fn cleaned(&self, text: &str) -> Clean {
+        Clean::new(&self.memory.asked.open().hide_in(text))
+    }
+
     /// A request with the place of the current record, to be yielded later.
     pub fn deferred(&self, text: &str) -> Option<Held> {
         Some(Held {
-            text: Clean::new(&own_words(text)?),
+            text: self.cleaned(&own_words(text)?),
             cite: self.memory.cite,
             at: self.memory.at,
         })

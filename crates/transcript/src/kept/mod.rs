@@ -1,182 +1,144 @@
-//! Redacted copies of sessions, which stand in for transcripts that their agents have deleted. This
-//! module is internal and offers no stable interface.
+//! Redacted copies of sessions, which stand in for what their agents have deleted. This module is
+//! internal and offers no stable interface.
 //!
-//! A copy is a zstd file of JSON lines: a [`Header`], and then the session's steps with the lines
-//! that they had. It is user data, so a file of a later format is named and never replaced.
+//! A copy is a zstd file of JSON lines: a header, and then the session's steps with the lines that
+//! they had. It is user data, so it is only ever replaced by one that holds all that it did.
+//! Otherwise it becomes an earlier version, which is a session with an id of its own. Its parent is
+//! the session that it was, so it is searched and shown, and never chosen as the work to resume.
 
-mod record;
+mod compare;
+mod files;
+mod find;
+pub(crate) mod replay;
+mod store;
+mod stored;
 mod write;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ctx_event::About;
-use ctx_event::step::{Cite, Step};
-use foldhash::HashSet;
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
-use self::record::{Record, Stored};
-pub use self::write::{Outcome, keep};
-use crate::decode::Memory;
+use self::files::Name;
+pub(crate) use self::files::is_copy;
+pub use self::files::{Lock, path_of, paths};
+pub(crate) use self::find::add_missing;
+use self::stored::{FORMAT, Header, Record, Step, Version};
+pub use self::write::{Kept, Outcome, keep};
 use crate::lines::Lines;
-use crate::listing::Listed;
-use crate::spec::{self, Spec};
-use crate::{Error, Found, Homes, Result, Scope, Source};
+use crate::listing::{Listed, Stamp};
+use crate::{Error, Result, Source, spec};
 
-const FORMAT: u32 = 1;
-const ENDING: &str = ".kept.zst";
-/// A hook looks at no more copies than this.
-const RECENT: usize = 50;
+/// How the id of an earlier version starts.
+const EARLIER: &str = "earlier-";
 
-/// The first line of a copy.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Header {
-    format: u32,
+/// What is known of a copy without reading its steps.
+#[derive(Clone, Debug)]
+pub struct Label {
     /// The id of the agent.
     pub agent: String,
     /// Whose and where the session was.
     pub about: About,
-    /// The file that held it.
-    pub original: PathBuf,
-    /// Whether that file held other sessions too.
-    is_row: bool,
     /// When the original was last written.
     pub modified: Timestamp,
-    /// The original's bytes, or rows.
-    size: u64,
 }
 
-/// The folder of all copies, which has a folder for each folder that sessions ran in.
-fn folder(homes: &Homes) -> PathBuf {
-    homes.data().join("ctx/kept")
+/// Whether `about` is that of an earlier version of a session, rather than of a sub-agent.
+pub fn is_earlier(about: &About) -> bool {
+    about.parent.is_some() && about.id.starts_with(EARLIER)
 }
 
-fn file_name(source: &Source) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-    let id = &source.about.id;
-    let id = if id.len() <= 100 && id.chars().all(is_plain) {
-        id
-    } else {
-        &ctx_text::sha256(id)
+/// The session of `about`, or with a `version` that earlier version of it.
+fn in_version(about: About, version: Option<u32>) -> About {
+    let Some(number) = version else {
+        return about;
     };
-    format!("{}.{id}{ENDING}", source.agent().id)
-}
-
-/// Where the copy of an identified session is, or would be.
-pub fn path_of(homes: &Homes, source: &Source) -> PathBuf {
-    const MAX_NAME: usize = 200;
-    let ran_in = source.about.folder.as_deref().unwrap_or(Path::new(""));
-    let mut name = crate::spelling::dashed(&ran_in.to_string_lossy());
-    name.truncate(MAX_NAME);
-    if name.is_empty() {
-        name.push_str("no-folder");
+    About {
+        id: format!("{EARLIER}{number}-{}", ctx_event::short_id(&about.id)),
+        parent: Some(about.id.clone()),
+        ..about
     }
-    folder(homes).join(name).join(file_name(source))
 }
 
-pub(crate) fn is_copy(path: &Path) -> bool {
-    path.to_string_lossy().ends_with(ENDING)
-}
-
-/// The header of the copy at `path`.
-pub fn header(path: &Path) -> Result<Header> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
+/// The header of the copy at `path`. `None` if the file is damaged there.
+fn header_if_sound(path: &Path) -> Result<Option<Header>> {
+    let unreadable = |cause| Error::new(path, format!("cannot read this kept session: {cause}"));
+    let mut lines = Lines::open(path, 0, 4 << 10).map_err(|it| unreadable(it.to_string()))?;
+    let Ok(Some(line)) = lines.next() else {
+        return Ok(None);
+    };
+    match serde_json::from_slice(line.bytes) {
+        Ok(Version { format: FORMAT }) => Ok(serde_json::from_slice(line.bytes).ok()),
+        Ok(Version { format }) => Err(unreadable(format!(
+            "it has format {format}, which needs a newer ctx"
+        ))),
+        Err(_) => Ok(None),
     }
-    let read = || -> io::Result<Header> {
-        let mut lines = Lines::open(path, 0, 4 << 10)?;
-        let line = lines.next()?.ok_or(io::ErrorKind::UnexpectedEof)?;
-        match serde_json::from_slice::<Version>(line.bytes)?.format {
-            FORMAT => Ok(serde_json::from_slice(line.bytes)?),
-            later => Err(io::Error::other(format!(
-                "it has format {later}, which needs a newer ctx"
-            ))),
-        }
-    };
-    read().map_err(|error| Error::new(path, format!("cannot read this kept session: {error}")))
 }
 
-/// The copies of the sessions that may be in `scope`.
-pub fn paths(homes: &Homes, scope: &Scope) -> Vec<PathBuf> {
-    let folders = scope.folders_in(&folder(homes));
-    let files = folders.iter().flat_map(|it| crate::discover::entries(it));
-    files
-        .map(|(_, path)| path)
-        .filter(|path| is_copy(path))
-        .collect()
+fn header(path: &Path) -> Result<Header> {
+    header_if_sound(path)?.ok_or_else(|| Error::new(path, replay::CUT_SHORT))
 }
 
-fn source_of(file: Listed, header: Header) -> Result<Source> {
-    let unknown = || {
-        Error::new(
-            &file.path,
-            "this kept session is of an agent that needs a newer ctx",
-        )
-    };
-    let spec = spec::named(&header.agent).ok_or_else(unknown)?;
-    Ok(Source::kept(
-        spec,
-        Listed {
+/// What the header of the copy at `path` says, or else what the file's name and time do.
+pub fn label(path: &Path) -> Label {
+    let name = Name::of(path);
+    if let Ok(header) = header(path) {
+        return Label {
+            agent: header.agent,
+            about: in_version(replay::about(header.about), name.version),
             modified: header.modified,
-            ..file
-        },
-        header.about,
-    ))
+        };
+    }
+    let about = About {
+        id: name.id,
+        ..About::default()
+    };
+    Label {
+        agent: name.agent,
+        about: in_version(about, name.version),
+        modified: Listed::at(path.to_owned()).map_or(Timestamp::UNIX_EPOCH, |file| file.modified),
+    }
+}
+
+/// Fails unless the whole copy at `path` unpacks, has its checksum and ends with its last record.
+pub fn check(path: &Path) -> Result<()> {
+    header(path)?;
+    if has_its_end(path).unwrap_or(false) {
+        Ok(())
+    } else {
+        Err(Error::new(path, replay::CUT_SHORT))
+    }
+}
+
+fn has_its_end(path: &Path) -> io::Result<bool> {
+    let mut lines = Lines::open(path, 0, 128 << 10)?;
+    let mut last = Vec::new();
+    while let Some(line) = lines.next()? {
+        line.bytes.clone_into(&mut last);
+    }
+    let record: Record = serde_json::from_slice(&last)?;
+    Ok(matches!(record.step, Step::End { .. }))
+}
+
+fn source_of(path: &Path, header: &Header, version: Option<u32>) -> Result<Source> {
+    let file = Listed::at(path.to_owned()).ok_or_else(|| Error::new(path, "cannot be read"))?;
+    let Some(spec) = spec::named(&header.agent) else {
+        let cause = "this kept session is of an agent that needs a newer ctx";
+        return Err(Error::new(path, cause));
+    };
+    let file = Listed {
+        modified: header.modified,
+        // One file can stand for the session at one time, and for an earlier version at another.
+        stamp: Stamp::of((file.stamp, version)),
+        ..file
+    };
+    let about = in_version(replay::about(header.about.clone()), version);
+    Ok(Source::kept(spec, file, about))
 }
 
 /// The copy at `path`, as a session.
-pub fn open(path: &Path) -> Result<Source> {
-    let file = Listed::at(path.to_owned()).ok_or_else(|| Error::new(path, "cannot be read"))?;
-    source_of(file, header(path)?)
-}
-
-/// Adds the copies whose originals are not among the sessions that were `found`.
-pub(crate) fn add_missing(found: &mut Found, specs: &[&Spec], homes: &Homes, scope: &Scope) {
-    let mut paths = paths(homes, scope);
-    if paths.is_empty() {
-        return;
-    }
-    let present: HashSet<_> = found.sources.iter().map(file_name).collect();
-    paths
-        .retain(|path| !present.contains(&*path.file_name().unwrap_or_default().to_string_lossy()));
-    let mut files: Vec<_> = paths.into_iter().filter_map(Listed::at).collect();
-    if found.enough.is_some() {
-        files.sort_by_key(|file| std::cmp::Reverse(file.modified));
-        files.truncate(RECENT);
-    }
-    for file in files {
-        let source = header(&file.path).and_then(|header| {
-            let is_needed = header.is_row || !header.original.exists();
-            is_needed.then(|| source_of(file, header)).transpose()
-        });
-        match source {
-            Ok(source) => found
-                .sources
-                .extend(source.filter(|it| specs.iter().any(|spec| spec.agent == it.agent()))),
-            Err(error) => found.problems.push(error),
-        }
-    }
-}
-
-/// Yields the step on one `line` of a copy, other than its header.
-pub(crate) fn replay(line: &[u8], memory: &mut Memory, sink: &mut dyn FnMut(Step)) {
-    let Ok(Record { line, at, step }) = serde_json::from_slice(line) else {
-        memory.coverage.damaged += 1;
-        return;
-    };
-    memory.coverage.records += 1;
-    if let Stored::End(summary) = step {
-        let damaged = memory.coverage.damaged;
-        (memory.about, memory.is_scripted, memory.coverage) =
-            (summary.about, summary.is_scripted, summary.coverage);
-        memory.coverage.damaged += damaged;
-        return;
-    }
-    let cite = Cite {
-        line,
-        ..Cite::default()
-    };
-    step.tell(&mut |what| sink(Step { cite, at, what }));
+pub(crate) fn open(path: &Path) -> Result<Source> {
+    source_of(path, &header(path)?, Name::of(path).version)
 }

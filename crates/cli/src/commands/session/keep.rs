@@ -61,26 +61,29 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
 }
 
 fn render(copies: &Copies, verb: &str, clock: &Clock) -> String {
-    let own: Vec<_> = copies
-        .sessions
+    let sessions = &copies.sessions;
+    let shown = sessions
         .iter()
-        .filter(|it| it.parent.is_none())
-        .collect();
-    let lines: String = own.iter().map(|copy| line(copy, clock)).collect();
-    let subagents = match copies.sessions.len() - own.len() {
-        0 => String::new(),
-        some => format!(" and {}", count(some, "sub-agent")),
-    };
+        .filter(|it| it.parent.is_none() || it.is_earlier);
+    let lines: String = shown.map(|copy| line(copy, clock)).collect();
+    let own = sessions.iter().filter(|it| it.parent.is_none()).count();
+    let earlier = sessions.iter().filter(|it| it.is_earlier).count();
+    let mut kinds = count(own, "session");
+    for (number, noun) in [
+        (sessions.len() - own - earlier, "sub-agent"),
+        (earlier, "earlier version"),
+    ] {
+        if number > 0 {
+            kinds = format!("{kinds} and {}", count(number, noun));
+        }
+    }
     let bytes: u64 = copies.sessions.iter().map(|copy| copy.bytes).sum();
-    format!(
-        "{lines}{}{subagents} {verb}, {} KB\n",
-        count(own.len(), "session"),
-        bytes.div_ceil(1_000)
-    )
+    format!("{lines}{kinds} {verb}, {} KB\n", bytes.div_ceil(1_000))
 }
 
 fn line(copy: &Copy, clock: &Clock) -> String {
     let note = match copy.outcome {
+        _ if copy.is_earlier => " (its transcript was rewritten, so the earlier copy stays)",
         Some(Outcome::Unchanged) => " (already kept)",
         Some(Outcome::Shrunk) => " (its transcript has shrunk, so the earlier copy stays)",
         Some(Outcome::Written) | None => "",

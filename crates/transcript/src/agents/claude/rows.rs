@@ -2,7 +2,6 @@
 
 use ctx_event::Ending;
 use ctx_event::step::{IMAGE_ONLY, What};
-use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
@@ -146,7 +145,7 @@ impl Rows {
         if !text.trim().is_empty() {
             out.memory.is_scripted = row.get("entrypoint").is(super::SCRIPTED)
                 && (out.memory.is_scripted || out.memory.told == 0);
-            self.unqueue(&text);
+            self.unqueue(&text, out);
             self.empty_queue(out);
             out.user(&text, None);
         }
@@ -155,7 +154,7 @@ impl Rows {
     fn other_prompt(&mut self, prompt: Prompt, raw: &str, out: &mut Out) {
         match prompt {
             Prompt::FromChannel(text, sender) => {
-                self.unqueue(&text);
+                self.unqueue(&text, out);
                 out.user(&text, sender.as_ref());
             }
             Prompt::ApprovedPlan(plan) => {
@@ -191,9 +190,9 @@ impl Rows {
         let text = text.text();
         match prompts::classify(&text, origin_of(attachment)) {
             Prompt::Typed(words) => {
-                let key = Key::of(Clean::new(words.trim()));
+                let key = Key::of(out.cleaned(words.trim()));
                 if self.handed_over.take(|known| *known == key).is_none() {
-                    self.unqueue(&words);
+                    self.unqueue(&words, out);
                     out.user(&words, None);
                 }
             }
@@ -226,17 +225,17 @@ impl Rows {
             // A row of its own follows, which takes a request off the queue.
             "dequeue" => self.queue.retain(Option::is_some),
             // The user took it back to edit it.
-            "popAll" | "popOne" => self.unqueue(&text),
+            "popAll" | "popOne" => self.unqueue(&text, out),
             _ => {}
         }
     }
 
     /// Forgets the queued requests that `text` repeats. Several may be joined in one prompt.
-    fn unqueue(&mut self, text: &str) {
+    fn unqueue(&mut self, text: &str, out: &Out) {
         if self.queue.newest_first().next().is_none() {
             return;
         }
-        let text = Clean::new(text);
+        let text = out.cleaned(text);
         let is_repeated = |request: &Held| {
             let first = request.text.lines().next().map(str::trim);
             text.lines().any(|line| Some(line.trim()) == first)
