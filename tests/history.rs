@@ -286,7 +286,10 @@ fn lines_that_an_agent_only_wrote_back_are_not_its_own() {
         .prints("cat fares.py", old)
         .runs(&format!("cat > fares.py <<'EOF'\n{new}EOF"));
 
-    for session in [writes(by_tools, "fares.py", &new), by_shell] {
+    let mut unread = writes(asked(), "fares.py", &new);
+    unread.rows[2]["toolUseResult"] = json!({ "type": "update", "originalFile": old });
+
+    for session in [writes(by_tools, "fares.py", &new), by_shell, unread] {
         let mut sandbox = Sandbox::new();
         sandbox.write("fares.py", "");
         commit(&mut sandbox, "07:00", "Start");

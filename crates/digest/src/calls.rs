@@ -173,6 +173,14 @@ impl Calls {
         !id.is_empty() && self.place_of(id).is_some()
     }
 
+    /// The files that the open call `id` edits.
+    pub(crate) fn edited_by(&self, id: &str) -> &[Clean] {
+        match self.place_of(id).map(|place| &self.open[place].work) {
+            Some(Work::Edit(paths)) => paths,
+            _ => &[],
+        }
+    }
+
     fn place_of(&self, id: &str) -> Option<usize> {
         self.open.iter().rposition(|call| call.id == id)
     }

@@ -27,7 +27,7 @@ impl Digest {
             What::Moved(folder) => self.folder = Clean::new(&ctx_shell::resolve("", folder)),
             What::Branch(branch) => self.branch = Some(Clean::new(branch)),
             What::Continues { session, .. } => self.continues = Some(Clean::new(session)),
-            What::Rewind { .. } | What::Rejoin { .. } => {}
+            What::Rewind { .. } | What::Rejoin { .. } | What::Overwrites { .. } => {}
             _ => self.add_told(step),
         }
     }
@@ -86,6 +86,7 @@ impl Digest {
             What::TurnEnd(ending) => self.turn.end_with(ending),
             What::Summary(_) | What::Moved(_) | What::Branch(_) => {}
             What::Rewind { .. } | What::Rejoin { .. } | What::Continues { .. } => {}
+            What::Overwrites { .. } => {}
         }
     }
 

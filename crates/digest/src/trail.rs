@@ -252,6 +252,11 @@ impl Tracer {
                 !matches!(landmark, Landmark::Rewind(to) if (*to..moment.line).contains(&line))
             }),
             What::Call(call) => self.call(&call, mark),
+            What::Overwrites { call, former } => {
+                for path in self.calls.edited_by(call) {
+                    self.authorship.see(path, &former.read());
+                }
+            }
             What::Result {
                 call,
                 status,

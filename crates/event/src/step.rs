@@ -98,6 +98,13 @@ pub enum What<'a> {
         /// What the host calls the job.
         job: &'a str,
     },
+    /// An edit replaces a whole file. Its result follows.
+    Overwrites {
+        /// The id of the call.
+        call: &'a str,
+        /// What the file held before.
+        former: Lazy<'a>,
+    },
     /// How a call ended. After [`Status::Unknown`], another result may follow.
     Result {
         /// The id of the call.

@@ -84,7 +84,7 @@ impl Events {
             What::Ended { call, output } => {
                 return self.result(call, Status::Unknown, output, &step);
             }
-            What::Todos(_) => return,
+            What::Todos(_) | What::Overwrites { .. } => return,
             What::Summary(text) => return self.summary(text),
             What::Rewind { .. } | What::Rejoin { .. } | What::Continues { .. } => return,
             What::Background { .. } | What::Goal(_) | What::Moved(_) | What::Branch(_) => return,

@@ -1,6 +1,6 @@
 //! Decodes the results of Claude Code's tools, and the notices of its background jobs.
 
-use ctx_event::step::What;
+use ctx_event::step::{Lazy, What};
 use ctx_event::{Action, Status, TodoStatus};
 use ctx_text::json::Json;
 
@@ -31,6 +31,7 @@ pub(super) fn result(row: &Json, block: &Json, out: &mut Out) {
     match out.tool_of(&id) {
         Some(Tool::Shell) => return command(&id, &content, &details, out),
         Some(Tool::Delegate) => return delegate(&id, &content, &details.open(), out),
+        Some(Tool::Edit) => note_former_text(&id, &details.open(), out),
         Some(Tool::AddTodo) => number_todo(&id, &content, &details, out),
         Some(Tool::ListTodos) => tick_todos(&id, &details, out),
         _ => {}
@@ -45,6 +46,16 @@ pub(super) fn result(row: &Json, block: &Json, out: &mut Out) {
             out.end_job(&job, Status::Interrupted, String::new);
         }
         _ => {}
+    }
+}
+
+/// `Write` records what it replaced, which the agent may never have read through a tool.
+fn note_former_text(id: &str, details: &Json, out: &mut Out) {
+    if details.get("type").is("update") {
+        out.tell(What::Overwrites {
+            call: id,
+            former: Lazy(&|_| details.get("originalFile").text()),
+        });
     }
 }
 
