@@ -120,7 +120,7 @@ pub(crate) fn add_missing(found: &mut Found, specs: &[&Spec], homes: &Homes, sco
         match part {
             Ok(Part::Session(copy)) if is_wanted(&copy) => stand_ins.push(copy),
             Ok(Part::Earlier(copy)) if is_wanted(&copy) && wants_earlier => {
-                found.sources.push(copy)
+                found.sources.push(copy);
             }
             Ok(_) => {}
             Err(error) => found.problems.push(error),

@@ -44,7 +44,7 @@ pub(crate) fn line(line: &[u8], memory: &mut Memory, sink: &mut dyn FnMut(model:
     tell(step, &mut |what| {
         memory
             .asked
-            .pass(model::step::Step { cite, at, what }, sink)
+            .pass(model::step::Step { cite, at, what }, sink);
     });
 }
 
