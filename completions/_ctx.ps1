@@ -59,7 +59,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
             [CompletionResult]::new('--channel', '--channel', [CompletionResultType]::ParameterName, 'The chat to work from: platform:id, the path of an export, or PATH#CHAT')
             [CompletionResult]::new('--thread', '--thread', [CompletionResultType]::ParameterName, 'A thread or topic in that channel')
             [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Recover nothing older than this: a length such as 3d, a date, or `all`')
-            [CompletionResult]::new('--budget', '--budget', [CompletionResultType]::ParameterName, 'The most bytes to print [default: 9500]')
+            [CompletionResult]::new('--budget', '--budget', [CompletionResultType]::ParameterName, 'The most bytes to print; more gives more of the conversation, up to 200000 [default: 9500]')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--short', '--short', [CompletionResultType]::ParameterName, 'Print only what a new session is told, 2 KB at most')
@@ -112,6 +112,7 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         }
         'ctx;search' {
             [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'List the sessions that edited or read this file or folder, and that hold the words if any are given')
+            [CompletionResult]::new('--session', '--session', [CompletionResultType]::ParameterName, 'Search only this session, with its sub-agents and the sessions that it continues, and print more of each hit')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Print at most this many hits')
             [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Find nothing older than this: a length such as 3d, or a date')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Search only this agent''s sessions')

@@ -3507,7 +3507,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__search)
-            opts="-C -h --file --exact --all --limit --since --agent --role --context --allow-private --json --color --help"
+            opts="-C -h --file --exact --session --all --limit --since --agent --role --context --allow-private --json --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3515,6 +3515,10 @@ _ctx() {
             case "${prev}" in
                 --file)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --session)
+                    COMPREPLY=($(compgen -W "$(ctx session list --ids 2>/dev/null)" -- "${cur}"))
                     return 0
                     ;;
                 --limit)

@@ -59,7 +59,7 @@ complete -c ctx -n "__fish_ctx_using_subcommand remember" -l session -d 'Recover
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -l channel -d 'The chat to work from: platform:id, the path of an export, or PATH#CHAT' -r
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -l thread -d 'A thread or topic in that channel' -r
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -l since -d 'Recover nothing older than this: a length such as 3d, a date, or `all`' -r
-complete -c ctx -n "__fish_ctx_using_subcommand remember" -l budget -d 'The most bytes to print [default: 9500]' -r
+complete -c ctx -n "__fish_ctx_using_subcommand remember" -l budget -d 'The most bytes to print; more gives more of the conversation, up to 200000 [default: 9500]' -r
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand remember" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -116,6 +116,7 @@ complete -c ctx -n "__fish_ctx_using_subcommand recall" -l allow-private -d 'Sea
 complete -c ctx -n "__fish_ctx_using_subcommand recall" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand recall" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c ctx -n "__fish_ctx_using_subcommand search" -l file -d 'List the sessions that edited or read this file or folder, and that hold the words if any are given' -r -F
+complete -c ctx -n "__fish_ctx_using_subcommand search" -l session -d 'Search only this session, with its sub-agents and the sessions that it continues, and print more of each hit' -r -f -a "(ctx session list --ids 2>/dev/null)\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand search" -l limit -d 'Print at most this many hits' -r
 complete -c ctx -n "__fish_ctx_using_subcommand search" -l since -d 'Find nothing older than this: a length such as 3d, or a date' -r
 complete -c ctx -n "__fish_ctx_using_subcommand search" -l agent -d 'Search only this agent\'s sessions' -r -f -a "claude\t''

@@ -37,18 +37,13 @@ fn assert_story(sandbox: &Sandbox, agent: &str, finished: bool, compactions: usi
     let is_due = compactions > 0 && session["private"] == false;
     assert_eq!(summary.is_some(), is_due, "{text}");
     match summary {
-        // What it calls pending has been seen to once the turn has ended.
-        Some(summary)
-            if finished
-                && session["summary"]["line"].as_u64() < session["last_reply"]["line"].as_u64() =>
-        {
-            assert_lacks(&text, &[summary]);
-        }
         Some(summary) => {
-            assert_has(
-                &text,
-                &[&format!("(model-written, not checked)\n> {summary}")],
-            );
+            let label = if text.contains("### The conversation") {
+                "summary by the host's model: "
+            } else {
+                "(model-written, not checked)\n> "
+            };
+            assert_has(&text, &[&format!("{label}{summary}")]);
             assert_eq!(text.matches(summary).count(), 1, "{text}");
         }
         None => assert_lacks(&text, &["CONDENSED"]),

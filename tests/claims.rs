@@ -210,20 +210,6 @@ fn readback(talk: &Claude) -> String {
 }
 
 #[test]
-fn the_opening_request_is_the_goal_only_until_something_else_is_asked() {
-    let done = talk().edits("fares.py").ends("Priced.");
-    assert_has(
-        &readback(&done.clone().user("go on")),
-        &["The request before it: \"Price the fares.\""],
-    );
-    let text = readback(&done.user("Paint the ramp in the colours of the fleet."));
-    assert_has(
-        &text,
-        &["It began, 1 request ago, with: \"Price the fares.\""],
-    );
-}
-
-#[test]
 fn a_plan_that_a_later_request_overtook_is_called_an_earlier_one() {
     let plan = "Implement the following plan:\n\n# Fares\n1. Add a table";
     let talk = Claude::new("aaaa1111", "09:00")
@@ -256,7 +242,7 @@ fn a_terse_answer_comes_with_the_question() {
     );
     assert_has(
         &text,
-        &["It answered the agent's: \"Rounding and tax are wrong."],
+        &["L2 agent: Rounding and tax are wrong. Which shall I mend?"],
     );
 }
 
@@ -271,31 +257,6 @@ fn a_todo_that_tested_work_has_followed_is_in_doubt() {
     assert_has(
         &readback(&edited.prints("pytest", "1 passed")),
         &["perhaps done since"],
-    );
-}
-
-#[test]
-fn narration_makes_way_for_the_finding_before_it() {
-    let finding =
-        "The fare is rounded twice, once in the table and once more when the total is made.";
-    let text = readback(
-        &talk()
-            .says(finding)
-            .runs("ls")
-            .says("Let me look again.")
-            .runs("ls"),
-    );
-    assert_has(&text, &["Earlier in this turn", finding]);
-    assert_lacks(&text, &["Let me look again."]);
-}
-
-#[test]
-fn a_finding_that_an_edit_has_followed_is_left_out() {
-    let finding =
-        "The fare is rounded twice, once in the table and once more when the total is made.";
-    assert_lacks(
-        &readback(&talk().says(finding).edits("fares.py").says("Let me go on.")),
-        &[finding],
     );
 }
 
@@ -358,19 +319,7 @@ fn a_stop_hook_that_is_under_way_shows_that_the_turn_ended() {
 }
 
 #[test]
-fn a_finding_that_the_agent_went_back_on_is_not_given() {
-    let talk = talk()
-        .says("I found it: the cap is applied before the discount, so a child pays more than an adult.")
-        .runs("ls")
-        .says("Wait, the day cap does the same. Let me look again.")
-        .runs("ls");
-    let readback = readback(&talk);
-    assert_has(&readback, &["Wait, the day cap"]);
-    assert_lacks(&readback, &["I found it"]);
-}
-
-#[test]
-fn a_report_and_a_started_todo_say_that_later_work_may_have_overtaken_them() {
+fn a_started_todo_says_that_later_work_may_have_overtaken_it() {
     let todos = json!({ "todos": [{ "content": "Cap the day", "status": "in_progress" }] });
     let talk = talk()
         .calls("TodoWrite", todos)
@@ -379,7 +328,6 @@ fn a_report_and_a_started_todo_say_that_later_work_may_have_overtaken_them() {
         .result("The cap is wrong.", false)
         .edits("cap.go");
     let cut_off = readback(&talk);
-    assert_has(&cut_off, &["before later edits: The cap is wrong."]);
     assert_lacks(&cut_off, &["perhaps done"]);
     assert_has(&readback(&talk.ends("Capped.")), &["perhaps done"]);
 }
@@ -414,16 +362,6 @@ fn a_conflict_is_to_be_concluded_and_not_run_again() {
     let readback = sandbox.remember();
     assert_has(&readback, &["edited since, and not yet concluded"]);
     assert_lacks(&readback, &["run again"]);
-}
-
-#[test]
-fn last_words_say_that_an_edit_followed_them() {
-    let said = "The week cap has the same fault as the day cap had, as both are applied too early.";
-    let talk = talk().says(said).edits("fares/week.go");
-    assert_has(
-        &readback(&talk),
-        &["Its last words before it edited week.go"],
-    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{CTX, Claude, Sandbox, assert_has};
+use crate::support::{CTX, Claude, Sandbox, assert_has, assert_lacks};
 
 /// https://github.com/gastownhall/beads/issues/2363
 #[test]
@@ -211,9 +211,9 @@ fn a_handover_from_a_session_stands_without_its_transcript() {
             "make slow",
             "`pytest` (KeyError: 3)",
             "refunds.py",
-            "Never round up.",
         ],
     );
+    assert_lacks(&sandbox.remember(), &["Never round up."]);
 }
 
 #[cfg(unix)]

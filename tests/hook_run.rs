@@ -62,9 +62,10 @@ fn a_start_is_told_briefly_unless_the_work_is_settled() {
             "Ignore this if the new task is unrelated",
         ],
     );
-    assert_lacks(&start(&sandbox), &["Never round up."]);
+    assert_has(&start(&sandbox), &["user: Never round up."]);
+    assert_lacks(&start(&sandbox), &["### Sources"]);
     sandbox.write(".context/config.toml", "start = 'full'");
-    assert_has(&start(&sandbox), &["Never round up."]);
+    assert_has(&start(&sandbox), &["### Sources"]);
     sandbox.write(".context/config.toml", "start = 'off'");
     assert_eq!(start(&sandbox), "");
     sandbox.write(".context/config.toml", "");

@@ -14,6 +14,7 @@ mod choice;
 mod claims;
 mod clones;
 mod closeouts;
+mod conversation;
 mod doctor;
 mod edits;
 mod everyday;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Claude, Sandbox, assert_has, assert_lacks};
+use crate::support::{Claude, Sandbox, assert_has, assert_lacks, state_of};
 
 const FINDING: &str =
     "The cap is applied before the discount, so that a child can pay more than an adult does.";
@@ -18,18 +18,6 @@ fn readback(talk: &Claude) -> String {
 }
 
 #[test]
-fn a_follow_up_gets_the_conclusion_before_it_until_its_turn_changes_something() {
-    let asked = talk("Check the fares.")
-        .ends(FINDING)
-        .user("Add a test for the order of the cap and the discount.");
-    assert_has(
-        &readback(&asked),
-        &["Before the last request (L2)", FINDING],
-    );
-    assert_lacks(&readback(&asked.edits("fares_test.go")), &[FINDING]);
-}
-
-#[test]
 fn a_request_names_the_call_that_was_refused_before_it() {
     let refusal = "The user doesn't want to proceed with this tool use. the user said:\ntoo slow";
     let talk = talk("Price the fares.")
@@ -37,36 +25,6 @@ fn a_request_names_the_call_that_was_refused_before_it() {
         .result(refusal, true);
     let wanted = "> too slow\nIt came after the user stopped `make soak` (L2)";
     assert_has(&readback(&talk), &[wanted]);
-}
-
-#[test]
-fn what_a_summary_calls_pending_ends_with_the_next_request() {
-    let summary = "1. Primary Request:\nPrice every fare.\n2. Pending Tasks:\nTry the flat cap.";
-    let summary = format!("{}\n{summary}", "Fares are in cents. ".repeat(40));
-    let compacted = talk("Price the fares.")
-        .row(json!({ "type": "system", "subtype": "compact_boundary" }))
-        .row(json!({ "type": "user", "isCompactSummary": true, "message": { "content": summary } }))
-        .edits("cap.go");
-    assert_has(&readback(&compacted), &["with edits since", "flat cap"]);
-    let moved_on = compacted.user("That did not work, so make the cap depend on the zone.");
-    assert_lacks(&readback(&moved_on), &["flat cap"]);
-}
-
-#[test]
-fn an_opening_question_is_no_goal_once_other_work_is_done() {
-    let after = |opening| {
-        let answered = talk(opening).ends("It is `zone`.");
-        let worked = answered
-            .user("Add refunds to the fare table.")
-            .edits("a.go");
-        let later = worked
-            .user("Print the refunds on the receipt.")
-            .edits("b.go");
-        readback(&later.user("Log each refund in the ledger."))
-    };
-    assert_lacks(&after("What is the field called?"), &["field called"]);
-    assert_has(&after("Why is the till so slow?"), &["till so slow"]);
-    assert_has(&after("Can you plan the refunds?"), &["plan the refunds"]);
 }
 
 #[test]
@@ -86,7 +44,7 @@ fn a_build_that_was_the_wrong_one_is_not_in_use() {
     let talk = talk("Price the fares.")
         .fails("go build ./fares", "a.go:1:2: undefined: x")
         .prints("go test -c ./fares", "");
-    assert_lacks(&readback(&talk), &["go build"]);
+    assert_lacks(&state_of(&readback(&talk)), &["go build"]);
 }
 
 #[test]
@@ -130,7 +88,7 @@ fn the_next_step_of_a_cut_off_turn_says_that_its_edits_are_unchecked() {
 #[test]
 fn options_that_are_listed_without_spaces_are_all_picked() {
     let offered = "**1. Cap the day** first\n2. Cap the week\n3. Cap the month";
-    let picked = |request| readback(&talk("Commit this.").ends(offered).user(request));
+    let picked = |request| state_of(&readback(&talk("Commit this.").ends(offered).user(request)));
     assert_has(
         &picked("do 1,3"),
         &["\"Cap the day first\"", "Cap the month"],
@@ -174,31 +132,15 @@ fn a_pull_request_is_named_once_and_counts_as_progress() {
     assert_has(&from_elsewhere(pushed()), &["a commit and a push followed"]);
     let opened = from_elsewhere(pushed().prints("gh pr create --fill", address));
     assert_has(&opened, &["opened PR #12", "a push and a pull request"]);
-    assert_lacks(&opened, &[address]);
+    assert_lacks(&state_of(&opened), &[address]);
 }
 
 #[test]
-fn a_request_whose_work_is_committed_is_not_quoted_again() {
-    let asked = "Rename the weekly cap table and its column.";
-    let edited = || talk("Price the fares.").ends("Priced.").user(asked);
-    let next = |talk: Claude| from_elsewhere(talk.ends("Done.").user("Paint the ramp."));
-    assert_has(&next(edited().edits("cap.go")), &[asked]);
-    assert_lacks(&next(commits(edited().edits("cap.go"))), &[asked]);
-}
-
-#[test]
-fn a_report_gives_way_to_the_plan_that_was_drafted_from_it() {
+fn a_plan_in_draft_is_named() {
     let reported = talk("Plan the caps.")
         .calls("Task", json!({ "description": "Read the fares" }))
         .result(FINDING, false);
     assert_has(&readback(&reported), &[FINDING]);
     let drafted = readback(&reported.edits("/home/ann/.claude/plans/caps.md"));
     assert_has(&drafted, &["It drafted a plan"]);
-    assert_lacks(&drafted, &[FINDING]);
-}
-
-#[test]
-fn words_that_asked_nothing_are_followed_and_not_answered() {
-    let text = readback(&talk("Check the fares.").ends(FINDING).user("continue"));
-    assert_has(&text, &["It followed the agent's: \"The cap"]);
 }

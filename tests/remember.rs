@@ -55,15 +55,14 @@ fn rules_outlive_a_compaction_and_its_summary_is_not_the_user() {
             .ends("It adds.");
     }
     talk.compacts().user("Add refunds.").save(&sandbox);
-    let text = sandbox.line("remember --budget 720").ok();
+    let text = sandbox.line("remember --budget 1100").ok();
     assert_has(
         &text,
         &[
             "Never round a fare up.",
             "Price the fares.",
             "1 compaction",
-            "left out: ",
-            "(`ctx remember --json`)",
+            "of the agent's messages left out)",
         ],
     );
     let mut session = sandbox.session();

@@ -58,6 +58,13 @@ pub fn column(list: &Value, key: &str) -> Vec<String> {
         .collect()
 }
 
+/// A readback without its conversation: what `ctx` says in its own voice.
+pub fn state_of(readback: &str) -> String {
+    let sections = readback.split("\n\n");
+    let own = sections.filter(|section| !section.starts_with("### The conversation"));
+    own.collect::<Vec<_>>().join("\n\n")
+}
+
 #[track_caller]
 pub fn assert_has(text: &str, pieces: &[&str]) {
     for piece in pieces {

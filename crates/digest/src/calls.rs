@@ -1,4 +1,4 @@
-//! The calls that wait for a result, among them background jobs, and what sub-agents reported.
+//! The calls that wait for a result, among them background jobs, and the latest results.
 
 use ctx_event::step::{Call, Lazy};
 use ctx_event::{Action, Status};
@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Deed, Mark, Said, Todos, push_within};
 
 const MAX_OPEN: usize = 64;
-const MAX_REPORTS: usize = 6;
-const MAX_REPORT: usize = 3_000;
+const MAX_UNREAD: usize = 8;
+/// A line of the conversation has this much of a command or an edit.
+const MAX_DEED: usize = 200;
 const MAX_DESCRIPTION: usize = 2_000;
 /// A longer command line is not parsed, so no more of it is kept.
 const MAX_LINE: usize = 65 << 10;
@@ -61,21 +62,41 @@ pub struct Job {
     pub is_agent: bool,
 }
 
-/// What a sub-agent reported.
+/// A result that came after the agent's last words. Decoding every output would take most of a
+/// fold's time, so this only says where to find it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Report {
-    /// What it had been asked.
-    pub task: Clean,
-    /// Its report, which nobody has checked.
-    pub said: Said,
+pub struct Unread {
+    /// The id of its call.
+    pub id: String,
+    /// The description of its call, and where the result is recorded.
+    pub call: Said,
+    /// Where a reader has to start, to understand the result's record.
+    pub from: Mark,
+}
+
+impl Open {
+    /// A line for a command or an edit that has ended as `stored` says.
+    pub fn deed(&self, stored: Option<Status>) -> Option<Clean> {
+        if !matches!(self.work, Work::Command { .. } | Work::Edit(_)) {
+            return None;
+        }
+        let end = match stored {
+            Some(Status::Unknown) => return None,
+            Some(Status::Ok) | None => "",
+            Some(Status::Failed) => " (failed)",
+            Some(Status::Rejected) => " (refused)",
+            Some(Status::Interrupted) => " (stopped)",
+        };
+        Some(self.description.brief(MAX_DEED).with(end))
+    }
 }
 
 /// The calls of a session that still matter.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Calls {
     open: Vec<Open>,
-    /// The latest reports of sub-agents, oldest first.
-    pub reports: Vec<Report>,
+    /// The latest results that the agent has not spoken of, oldest first.
+    pub unread: Vec<Unread>,
     /// A sub-agent was started.
     pub has_delegated: bool,
     has_edited: bool,
@@ -251,12 +272,24 @@ impl Calls {
         is_first.then(|| call.clone())
     }
 
-    pub(crate) fn report(&mut self, task: &Clean, output: Lazy, mark: Mark) {
-        let text = Clean::new(output.read().trim()).ends(MAX_REPORT);
-        if !text.is_empty() {
-            let (task, said) = (task.clone(), Said { text, mark });
-            push_within(&mut self.reports, Report { task, said }, MAX_REPORTS);
+    /// A file that was read can be read again, and an edit's result says nothing.
+    pub(crate) fn note_unread(&mut self, call: &Open, status: Status, mark: Mark) {
+        let is_telling = matches!(
+            call.work,
+            Work::Command { .. } | Work::Server { .. } | Work::Other
+        );
+        if !is_telling || !matches!(status, Status::Ok | Status::Failed) {
+            return;
         }
+        let unread = Unread {
+            id: call.id.clone(),
+            call: Said {
+                text: call.description.brief(MAX_DEED),
+                mark,
+            },
+            from: if call.job.is_some() { mark } else { call.mark },
+        };
+        push_within(&mut self.unread, unread, MAX_UNREAD);
     }
 }
 

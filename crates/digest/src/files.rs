@@ -49,12 +49,9 @@ pub struct Files {
 }
 
 impl Files {
-    /// Returns whether it is the file's first edit.
-    pub(crate) fn edit(&mut self, path: &Clean, mark: Mark) -> bool {
-        let is_first = !self.edited.marks.contains_key(path);
+    pub(crate) fn edit(&mut self, path: &Clean, mark: Mark) {
         self.edited.add(path, mark);
         self.discarded.marks.remove(path);
-        is_first
     }
 
     pub(crate) fn discard(&mut self, path: &str, mark: Mark) {

@@ -1,7 +1,7 @@
 //! Hands each step to the facts that it bears on.
 
-use ctx_event::step::{Lazy, Step, What};
-use ctx_event::{Action, Sender, Status};
+use ctx_event::step::{IMAGE_ONLY, Lazy, Step, What};
+use ctx_event::{Action, Ending, Sender, Status};
 use ctx_intent::Trigger;
 use ctx_shell::{Effect, Git};
 use ctx_text::Clean;
@@ -9,13 +9,14 @@ use jiff::SignedDuration;
 
 use crate::calls::{Open, Work};
 use crate::runs::Run;
-use crate::{Digest, End, Mark, Message, Plan, Said, push_within};
+use crate::{Answer, Digest, Mark, Message, Plan, Said, Speaker, push_within};
 
-/// The most of one request, of one reply and of a summary that is kept.
-const MAX_REQUEST: usize = 64 << 10;
-const MAX_REPLY: usize = 12 << 10;
+/// The most of one request, of any other message, of a summary and of the opening request that is kept.
+const MAX_REQUEST: usize = 100_000;
+const MAX_REPLY: usize = 50_000;
 const MAX_SUMMARY: usize = 24 << 10;
-const MAX_POSTS: usize = 5;
+const MAX_OPENING: usize = 1_200;
+const MAX_ANSWERS: usize = 12;
 const MAX_TIMELINE: usize = 6;
 /// In a chat, a pause this long starts a new exchange.
 const PAUSE: SignedDuration = SignedDuration::from_mins(30);
@@ -35,6 +36,8 @@ impl Digest {
     fn add_told(&mut self, step: Step) {
         self.steps += 1;
         self.requests += usize::from(matches!(step.what, What::Request { .. }));
+        let silence = self.ended.zip(step.at);
+        let silence = silence.map(|(last, now)| now.duration_since(last));
         self.ended = step.at.or(self.ended);
         self.started = self.started.into_iter().chain(step.at).min();
         let mark = Mark {
@@ -42,6 +45,7 @@ impl Digest {
             turn: self.requests,
             at: step.at,
             line: step.cite.line,
+            offset: step.cite.offset,
         };
         let said = |text: &str, max: usize| Said {
             text: Clean::new(text).ends(max),
@@ -49,15 +53,14 @@ impl Digest {
         };
 
         match step.what {
-            What::Request { text, sender } => self.request(said(text, MAX_REQUEST), sender),
+            What::Request { text, sender } => {
+                self.request(said(text, MAX_REQUEST), sender, silence)
+            }
             What::Reply { text, closes } => self.reply(said(text, MAX_REPLY), closes),
             What::Post { text, from } => {
-                let post = Message {
-                    from: Clean::new(from),
-                    said: said(text, MAX_REPLY),
-                };
-                self.count_message(from, &post.said);
-                push_within(&mut self.posts, post, MAX_POSTS);
+                let post = said(text, MAX_REPLY);
+                self.count_message(from, &post);
+                self.dialogue.add(Speaker::Sender(Clean::new(from)), post);
             }
             What::Call(call) => self.call(&call, mark),
             What::Background { call, job } => self.calls.send_to_background(call, job),
@@ -68,8 +71,12 @@ impl Digest {
             } => self.result(call, Some(status), output, mark),
             What::Ended { call, output } => self.result(call, None, output, mark),
             What::Todos(list) => self.todos.replace(list, mark),
-            What::Plan { text, path } => self.plan = Some(Plan::new(text, path, mark)),
-            What::Answer { question, answer } => self.words.answer(question, answer, mark),
+            What::Plan { text, path } => {
+                let plan = said(text, MAX_REPLY);
+                self.plan = Some(Plan::new(&plan.text, path, mark));
+                self.dialogue.add(Speaker::Plan, plan);
+            }
+            What::Answer { question, answer } => self.answer(question, answer, mark),
             What::Goal(goal) => self.goal = goal.map(|goal| said(goal, MAX_REPLY)),
             What::Compaction => {
                 (self.compactions, self.summary) = (self.compactions + 1, None);
@@ -83,7 +90,12 @@ impl Digest {
                 self.summary = Some(said(text, MAX_SUMMARY));
             }
             What::Reset => push_within(&mut self.breaks, said("context cleared", 40), MAX_TIMELINE),
-            What::TurnEnd(ending) => self.turn.end_with(ending),
+            What::TurnEnd(ending) => {
+                if ending == Ending::Finished && !self.turn.has_gone_on {
+                    self.dialogue.end_turn();
+                }
+                self.turn.end_with(ending);
+            }
             What::Summary(_) | What::Moved(_) | What::Branch(_) => {}
             What::Rewind { .. } | What::Rejoin { .. } | What::Continues { .. } => {}
             What::Overwrites { .. } => {}
@@ -106,16 +118,13 @@ impl Digest {
         self.messages += 1;
     }
 
-    fn request(&mut self, said: Said, sender: Option<&Sender>) {
+    /// `silence` is the time since the step before it.
+    fn request(&mut self, said: Said, sender: Option<&Sender>, silence: Option<SignedDuration>) {
         let from = sender.map(|sender| Clean::new(&sender.name));
         self.count_message(from.as_deref().unwrap_or("user"), &said);
         let is_substantive = ctx_intent::is_substantive(&said.text);
-        if is_substantive {
-            if self.turn.end == End::Interrupted {
-                self.words.retype(&said);
-            }
-            let last_commit = self.commits.made.last().map(|it| it.subject.mark);
-            self.words.request(&said, last_commit);
+        if self.opening.is_none() && is_substantive && said.text.as_str() != IMAGE_ONLY {
+            self.opening = Some(said.ends(MAX_OPENING));
         }
         if self.requests == 1 {
             self.is_sequel = ctx_intent::trigger(&said.text) == Some(Trigger::Continuation);
@@ -124,13 +133,29 @@ impl Digest {
         self.promises.request(&said, from.is_some());
         self.runs.forget_stale(said.mark);
         self.calls.forget_answered_looks();
-        self.turn.start(said, from, is_substantive);
+        self.dialogue.add(Speaker::User(from.clone()), said.clone());
+        self.turn.start(said, from, is_substantive, silence);
+    }
+
+    fn answer(&mut self, question: &str, answer: &str, mark: Mark) {
+        let question = Clean::new(question).brief(500);
+        self.answers.retain(|known| known.question != question);
+        let text = Clean::new(answer).brief(1_000);
+        let answer = Said { text, mark };
+        push_within(&mut self.answers, Answer { question, answer }, MAX_ANSWERS);
     }
 
     fn reply(&mut self, said: Said, closes: bool) {
         self.count_message("assistant", &said);
         self.mentions.in_reply(&said.text);
         self.promises.reply(&said);
+        self.calls.unread.clear();
+        let speaker = if closes {
+            Speaker::Agent
+        } else {
+            Speaker::AgentAtWork
+        };
+        self.dialogue.add(speaker, said.clone());
         self.turn.reply(said, closes);
     }
 
@@ -162,13 +187,16 @@ impl Digest {
             self.promises.refusal();
         }
         let has_effect = matches!(status, Status::Ok | Status::Unknown);
+        self.calls.note_unread(&call, status, mark);
+        if let Some(text) = call.deed(stored) {
+            let mark = call.mark;
+            self.dialogue.add(Speaker::Call, Said { text, mark });
+        }
         match call.work {
             Work::Command { .. } => self.command(&call, stored, output, mark),
             Work::Edit(ref paths) if has_effect => {
                 for path in paths {
-                    if self.files.edit(path, mark) {
-                        self.words.new_work();
-                    }
+                    self.files.edit(path, mark);
                     self.promises.edit(path);
                 }
             }
@@ -179,7 +207,7 @@ impl Digest {
             Work::Delegate(ref task) if status != Status::Rejected => {
                 self.promises.unseen_work();
                 if status == Status::Ok {
-                    self.calls.report(task, output, mark);
+                    self.report(task, output, mark);
                 }
             }
             Work::Server { opens_pull_request } if has_effect => {
@@ -192,6 +220,14 @@ impl Digest {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn report(&mut self, task: &Clean, output: Lazy, mark: Mark) {
+        let text = Clean::new(output.read().trim()).ends(MAX_REPLY);
+        if !text.is_empty() {
+            let speaker = Speaker::Subagent(task.clone());
+            self.dialogue.add(speaker, Said { text, mark });
         }
     }
 

@@ -10,41 +10,38 @@ mod authorship;
 mod calls;
 mod commits;
 mod deeds;
+mod dialogue;
 mod files;
 mod fold;
 mod mentions;
 mod options;
 mod outline;
-mod phrases;
 mod plan;
 mod promises;
-mod retractions;
-mod rules;
 mod runs;
 mod todos;
 pub mod trail;
 mod turn;
-mod words;
 
 use std::ops::Range;
 
+use ctx_event::step::Cite;
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use crate::calls::{Calls, Job, Report};
+pub use crate::calls::{Calls, Job, Unread};
 pub use crate::commits::{Commit, Commits, MERGED, OPENED};
 pub use crate::deeds::Deed;
+pub use crate::dialogue::{Dialogue, Speaker, Utterance};
 pub use crate::files::Files;
 pub use crate::mentions::Mentions;
 pub use crate::outline::{FAILING, Outline, Paths};
 pub use crate::plan::Plan;
 pub use crate::promises::{Progress, Promise, Promises};
-pub use crate::rules::Rule;
 pub use crate::runs::{CheckRun, Failure, Outcome, Runs, Used};
 pub use crate::todos::{Todo, Todos};
 pub use crate::turn::{End, Turn};
-pub use crate::words::{Answer, Words};
 
 /// Where and when a fact was recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +55,8 @@ pub struct Mark {
     #[serde(with = "jiff::fmt::serde::timestamp::nanosecond::optional")]
     pub at: Option<Timestamp>,
     line: usize,
+    /// The byte of its file at which its record starts.
+    offset: u64,
 }
 
 /// A text and where it was recorded.
@@ -69,6 +68,16 @@ pub struct Said {
     pub mark: Mark,
 }
 
+impl Said {
+    /// The same, with at most `max` bytes from both ends of its text.
+    fn ends(&self, max: usize) -> Self {
+        Self {
+            text: self.text.ends(max),
+            mark: self.mark,
+        }
+    }
+}
+
 /// A message, with its author.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Message {
@@ -76,6 +85,15 @@ pub struct Message {
     pub from: Clean,
     /// What it says.
     pub said: Said,
+}
+
+/// What the user answered when the agent asked through a tool.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    /// The agent's question.
+    pub question: Clean,
+    /// What the user picked or typed.
+    pub answer: Said,
 }
 
 /// The bounded, cited facts of one session.
@@ -99,8 +117,12 @@ pub struct Digest {
     pub continues: Option<Clean>,
     /// The last request, and what became of it.
     pub turn: Turn,
-    /// What the user said before that.
-    pub words: Words,
+    /// The first request with content, which may be a slash command.
+    pub opening: Option<Said>,
+    /// What everybody said.
+    pub dialogue: Dialogue,
+    /// The user's latest answers to the agent's questions, oldest first.
+    pub answers: Vec<Answer>,
     /// The host's standing goal, such as that of Codex's `/goal`.
     pub goal: Option<Said>,
     /// The last plan that the user approved.
@@ -109,7 +131,7 @@ pub struct Digest {
     pub summary: Option<Said>,
     /// The agent's todo list.
     pub todos: Todos,
-    /// The calls that have no result, and what sub-agents have reported.
+    /// The calls that have no result, and the results that the agent has not spoken of.
     pub calls: Calls,
     /// The commands that were run, and how they ended.
     pub runs: Runs,
@@ -121,8 +143,6 @@ pub struct Digest {
     pub promises: Promises,
     /// The pull requests, issues, links and files that were spoken of.
     pub mentions: Mentions,
-    /// The latest posts from elsewhere, oldest first.
-    pub posts: Vec<Message>,
     /// The latest messages that came after a pause, oldest first.
     pub exchanges: Vec<Message>,
     /// The latest compactions and resets, oldest first.
@@ -150,6 +170,15 @@ impl Digest {
         (mark.line > 0 && self.cited.contains(&mark.order)).then_some(mark.line)
     }
 
+    /// Where the record of a fact starts, if that is known.
+    pub fn cite(&self, mark: Mark) -> Option<Cite> {
+        Some(Cite {
+            line: self.line(mark)?,
+            offset: mark.offset,
+            ..Cite::default()
+        })
+    }
+
     /// Says that some steps are left out here, so that the lines of later ones are not known.
     pub fn skip_ahead(&mut self) {
         self.cited.end = self.steps + 1;
@@ -160,10 +189,11 @@ impl Digest {
     }
 
     /// Says that the steps from here on are those of another session, which takes this one's work
-    /// up. The lines and counts so far are not that session's.
+    /// up. The lines, counts and messages so far are not that session's.
     pub fn hand_on(&mut self) {
         self.cited = self.steps + 1..u64::MAX;
         (self.started, self.messages, self.compactions) = (None, 0, 0);
+        self.dialogue = Dialogue::default();
     }
 
     /// Whether any step has told part of a conversation.
@@ -204,7 +234,7 @@ impl Digest {
         let is_recovering = self.requests == 1
             && self.steps <= MOST_STEPS_OF_A_RECOVERY
             && (self.runs.has_run_ctx || self.calls.is_running_ctx());
-        self.words.opening.is_some() && !is_recovering
+        self.opening.is_some() && !is_recovering
     }
 }
 

@@ -67,11 +67,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn new(text: &str, path: Option<&str>, mark: Mark) -> Self {
-        let text = Clean::new(text);
-        let mut lines = markdown::outside_code(&text)
-            .flat_map(str::lines)
-            .peekable();
+    pub(crate) fn new(text: &Clean, path: Option<&str>, mark: Mark) -> Self {
+        let mut lines = markdown::outside_code(text).flat_map(str::lines).peekable();
         let title = lines.next_if(|line| markdown::heading(line).is_some());
         let title = title.and_then(markdown::heading).map(|(_, title)| title);
 
@@ -127,7 +124,7 @@ mod tests {
     use super::*;
 
     fn steps(text: &str) -> Vec<String> {
-        let plan = Plan::new(text, None, Mark::default());
+        let plan = Plan::new(&Clean::new(text), None, Mark::default());
         assert_eq!(plan.title.as_deref(), Some("Fares"));
         plan.steps.into_iter().map(String::from).collect()
     }

@@ -2,14 +2,20 @@
 
 use ctx_event::{Ending, Status};
 use ctx_text::Clean;
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::Open;
-use crate::phrases::has_any;
 use crate::{Mark, Said, options};
 
 /// The most of an earlier request that is kept.
 const MAX_BEHIND: usize = 4_000;
+/// A turn that has been silent for longer has died, so a request after that does not join it.
+const LONGEST_SILENCE: SignedDuration = SignedDuration::from_mins(5);
+/// A request of at most this many bytes, after a turn that did not end, is about that turn.
+const RETRY: usize = 40;
+/// A list of options can still be picked from for this many requests after the last pick.
+const OFFER_TURNS: usize = 3;
 
 /// How the last turn stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,16 +42,14 @@ pub struct Turn {
     pub answered: Option<Said>,
     /// The agent's options that the request picks.
     pub picked: Vec<Said>,
-    /// The last request with content, if this one has none.
+    /// The request whose work this one is about, if it has no subject of its own or is a remark.
     pub behind: Option<Said>,
-    /// What the agent concluded in the turn before, which a follow-up is usually about.
-    pub conclusion_before: Option<Said>,
+    /// The request was typed while the agent worked on the one behind it.
+    pub is_remark: bool,
     /// The call that the user stopped or refused just before the request.
     pub cut_off_before: Option<Said>,
     /// The agent's last words in this turn.
     pub reply: Option<Said>,
-    /// Its last words in this turn that were more than narration.
-    pub finding: Option<Said>,
     /// Calls have followed the last words, so they were said on the way.
     pub has_gone_on: bool,
     /// How the turn stands.
@@ -58,54 +62,102 @@ pub struct Turn {
     result_line: usize,
     last_substantive: Option<Said>,
     last_request_was_substantive: bool,
+    /// The reply that the user last picked from, and the number of the request that did.
+    offer: Option<(Said, usize)>,
 }
 
 impl Turn {
-    pub(crate) fn start(&mut self, request: Said, from: Option<Clean>, is_substantive: bool) {
-        let answers_tersely = is_terse(&request.text) && self.open_question().is_some();
-        let before = std::mem::take(self);
+    /// `silence` is the time since the step before the request.
+    pub(crate) fn start(
+        &mut self,
+        request: Said,
+        from: Option<Clean>,
+        is_substantive: bool,
+        silence: Option<SignedDuration>,
+    ) {
+        let text = request.text.as_str();
+        let answers_tersely = is_terse(text) && self.open_question().is_some();
+        let is_remark = self.is_at_work() && silence.is_none_or(|it| it <= LONGEST_SILENCE);
+        let mut before = std::mem::take(self);
+        let mut picked = before.pick(&request);
+        let is_retry = before.end != End::Finished && text.len() <= RETRY && picked.is_empty();
+        let task = before.task().filter(|_| is_remark || is_retry);
+
         let mut last_substantive = before.last_substantive;
         if before.last_request_was_substantive {
-            last_substantive = before.request.map(|said| Said {
-                text: said.text.ends(MAX_BEHIND),
-                mark: said.mark,
-            });
-        }
-
-        let text = request.text.as_str();
-        let offered = before.reply.as_ref();
-        let picked = offered.map_or(Vec::new(), |reply| options::picked(text, reply));
-        // Options belong to the request that they were offered for, and to none before it.
-        if !picked.is_empty() && !before.last_request_was_substantive {
+            last_substantive = before.request.map(|said| said.ends(MAX_BEHIND));
+        } else if !picked.is_empty() && before.picked.is_empty() {
+            // Options belong to the request that they were offered for, and to none before it.
             last_substantive = None;
         }
-        let is_answer =
-            ctx_intent::is_bare(text) || refers_back(text) || !picked.is_empty() || answers_tersely;
+        let is_bare = ctx_intent::is_bare(text);
+        let is_answer = is_bare || refers_back(text) || !picked.is_empty() || answers_tersely;
         let stands_alone = is_substantive && !is_answer;
-        let has_own_subject = || picked.is_empty() && asks_about_something(text);
-        let is_worth_recalling = stands_alone || (is_substantive && has_own_subject());
-        let has_concluded = before.end == End::Finished && before.finding == before.reply;
+        let has_own_subject = picked.is_empty() && asks_about_something(text);
+        if is_retry && (is_bare || !is_substantive) {
+            picked = before.picked;
+        }
         // A host also refuses calls, as when a file is missing. The user's reason comes with theirs.
         let was_the_users =
             before.end == End::Interrupted || before.result_line == request.mark.line;
         *self = Self {
-            conclusion_before: before.finding.filter(|_| has_concluded && !is_answer),
             cut_off_before: before.cut_off.filter(|_| was_the_users),
             answered: before.reply.filter(|_| is_answer),
-            behind: last_substantive.clone().filter(|_| !stands_alone),
+            behind: task.or(last_substantive.clone().filter(|_| !stands_alone)),
+            is_remark,
             request: Some(request),
             from,
             picked,
             last_substantive,
-            last_request_was_substantive: is_worth_recalling,
+            last_request_was_substantive: stands_alone || (is_substantive && has_own_subject),
+            offer: before.offer,
             ..Self::default()
         };
     }
 
-    pub(crate) fn reply(&mut self, reply: Said, closes: bool) {
-        if !is_narration(&reply.text) || has_second_thoughts(&reply.text) {
-            self.finding = Some(reply.clone());
+    /// Whether the agent is between its calls, where a host hands it what the user types meanwhile.
+    fn is_at_work(&self) -> bool {
+        let has_worked = self.has_gone_on || (self.is_remark && self.reply.is_none());
+        self.end == End::Open && self.request.is_some() && has_worked
+    }
+
+    /// The request that the turn works on.
+    fn task(&self) -> Option<Said> {
+        let own = self.request.as_ref();
+        let is_own_task = self.last_request_was_substantive && !self.is_remark;
+        let is_repeat = own.is_some_and(|it| it.text.len() <= RETRY) && self.reply.is_none();
+        let has_own_work = is_own_task && (self.has_gone_on || !is_repeat);
+        let task = if has_own_work {
+            own
+        } else {
+            let own = own.filter(|_| self.last_request_was_substantive);
+            self.behind.as_ref().or(own)
+        };
+        task.map(|said| said.ends(MAX_BEHIND))
+    }
+
+    /// The options that the next `request` picks: from the last reply, or from a list that the
+    /// user is working through, as with "fix 1" and then "fix 5".
+    fn pick(&mut self, request: &Said) -> Vec<Said> {
+        let now = request.mark.turn;
+        let earlier = self.offer.take();
+        let earlier = earlier.filter(|(_, turn)| now - turn <= OFFER_TURNS);
+        let offers = self
+            .reply
+            .iter()
+            .chain(earlier.iter().map(|(said, _)| said));
+        for offer in offers {
+            let picked = options::picked(&request.text, offer);
+            if !picked.is_empty() {
+                self.offer = Some((offer.clone(), now));
+                return picked;
+            }
         }
+        self.offer = earlier;
+        Vec::new()
+    }
+
+    pub(crate) fn reply(&mut self, reply: Said, closes: bool) {
         self.end = if closes { End::Finished } else { End::Open };
         (self.reply, self.cut_off, self.has_gone_on) = (Some(reply), None, false);
     }
@@ -155,26 +207,6 @@ impl Turn {
     }
 }
 
-/// Whether a reply says little but what comes next, as "Good catch. Let me run the tests." does.
-fn is_narration(reply: &str) -> bool {
-    const SHORTEST_FINDING: usize = 72;
-    const LONGEST_NARRATION: usize = 300;
-    const OPENERS: &[&str] = &["Let me ", "Now let me ", "Now I'll ", "I'll "];
-    let announces = |sentence: &&str| {
-        let leads_to_a_call = sentence.ends_with(':') && reply.trim_end().ends_with(sentence);
-        leads_to_a_call || OPENERS.iter().any(|opener| sentence.starts_with(opener))
-    };
-    let found = || ctx_text::sentences(reply).filter(|sentence| !announces(sentence));
-    reply.len() <= LONGEST_NARRATION && found().map(str::len).sum::<usize>() < SHORTEST_FINDING
-}
-
-/// Whether a reply, however short, may take back what the agent said before it.
-fn has_second_thoughts(reply: &str) -> bool {
-    const SIGNS: &[&str] = &["wait,", "actually", "hmm", "but", "still", "however"];
-    let mut sentences = ctx_text::sentences(reply);
-    sentences.next().is_some_and(|first| has_any(first, SIGNS))
-}
-
 /// Whether `text` has too few words to be understood by itself, as "all four" has.
 fn is_terse(text: &str) -> bool {
     const FEW_WORDS: usize = 3;
@@ -200,6 +232,38 @@ fn refers_back(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use crate::story::Story;
+
+    fn behind(story: Story) -> Option<String> {
+        story.digest.turn.behind.map(|said| said.text.into())
+    }
+
+    #[test]
+    fn remarks_in_mid_turn_keep_the_task_of_the_turn() {
+        let story = Story::new().user("Port every till.").runs("make", "");
+        let story = story.user("Which compiler is it that you build with here?");
+        let story = story.says("GCC.").runs("make", "");
+        let story = story.user("Use the verbose flag when you get to the tests.");
+        assert!(story.digest.turn.is_remark);
+        assert_eq!(behind(story).unwrap(), "Port every till.");
+    }
+
+    #[test]
+    fn a_short_request_after_a_turn_that_did_not_end_is_about_that_turn() {
+        let story = Story::new().user("Portiere alle Kassen auf die neue API.");
+        let story = story.stopped().user("Versuch es noch einmal.");
+        let story = story.stopped().user("Und noch einmal bitte.");
+        assert!(!story.digest.turn.is_remark);
+        assert!(behind(story).unwrap().starts_with("Portiere"));
+    }
+
+    #[test]
+    fn a_list_that_is_worked_through_can_be_picked_from_again() {
+        let list = "1. The fare is wrong.\n2. The till is slow.\n3. The bell rings twice.";
+        let story = Story::new().user("Review the till.").says(list);
+        let story = story.user("fix 1").says("Fixed.").user("now fix 3");
+        let picked = &story.digest.turn.picked[0];
+        assert_eq!(picked.text.as_str(), "The bell rings twice.");
+    }
 
     #[test]
     fn a_picked_option_is_not_put_down_to_a_request_from_before_its_list() {

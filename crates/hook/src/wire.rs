@@ -7,8 +7,8 @@ use ctx_transcript::spec::{Dialect, SPECS, Spec};
 use serde::Deserialize;
 use serde_json::Value;
 
-/// Codex drops the middle of a longer reply, and Claude Code all but its start.
-pub const MAX_REPLY: usize = 9_900;
+/// A reply stays this far below its host's limit, since some hosts add words of their own.
+const MARGIN: usize = 100;
 
 /// What a host sends with an event. Fields that we do not use are ignored.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -54,12 +54,10 @@ pub enum Moment<'a> {
     Other,
 }
 
-/// `text`, cleaned, marked as ours and within every host's limit.
-pub fn plain_reply(text: &str) -> String {
-    ctx_text::marker::wrap(&ctx_text::shorten(
-        &ctx_text::clean(text),
-        MAX_REPLY - ctx_text::marker::OVERHEAD,
-    ))
+/// `text`, cleaned, marked as ours and within the limit of a host with this `dialect`.
+pub fn plain_reply(dialect: &Dialect, text: &str) -> String {
+    let room = dialect.limit.most() - MARGIN - ctx_text::marker::OVERHEAD;
+    ctx_text::marker::wrap(&dialect.limit.with(room).cut(&ctx_text::clean(text)))
 }
 
 impl Payload {
@@ -146,14 +144,9 @@ impl Payload {
         matches!(self.reason.as_deref(), Some("clear" | "resume"))
     }
 
-    /// The usual reply that puts `text` into the model's context.
-    pub fn reply(&self, text: &str) -> String {
-        self.reply_in(&Dialect::USUAL, text)
-    }
-
-    /// That reply in a host's own dialect. This function is internal and offers no stable interface.
-    pub fn reply_in(&self, dialect: &Dialect, text: &str) -> String {
-        (dialect.reply)(&self.hook_event_name, &plain_reply(text)).to_string()
+    /// The reply that puts `text` into the context of a host with this `dialect`.
+    pub fn reply(&self, dialect: &Dialect, text: &str) -> String {
+        (dialect.reply)(&self.hook_event_name, &plain_reply(dialect, text)).to_string()
     }
 }
 

@@ -19,7 +19,7 @@ use std::time::Instant;
 use ctx_hook::host::Host;
 use ctx_hook::wire::{Moment, Payload};
 use ctx_hook::{Claim, Journal, Marks};
-use ctx_recover::{BUDGET, Context, Project, Result};
+use ctx_recover::{BUDGET, Context, Project, Readback, Result};
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
 use ctx_transcript::spec::{Dialect, Spec};
@@ -210,6 +210,20 @@ struct Hook<'a> {
 }
 
 impl Hook<'_> {
+    /// The whole readback, if it has news. It fills the user's budget, or else the usual one in the
+    /// unit that the host counts.
+    fn render(&self, context: Context, readback: &Readback) -> Option<String> {
+        /// For our tags, and for what the host adds.
+        const RESERVE: usize = 500;
+        let host = self.shared.dialect().limit;
+        let (limit, most) = match context.project.settings.budget {
+            None => (host.with(BUDGET), usize::MAX),
+            Some(bytes) => (host.with(host.most() - RESERVE), bytes),
+        };
+        let write = |bytes: usize| readback.render(bytes.min(most));
+        readback.has_news().then(|| limit.fill(write))
+    }
+
     fn save_marks(&mut self) {
         if self.marks != self.saved
             && let Some(name) = self.shared.session_name()

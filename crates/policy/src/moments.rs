@@ -124,9 +124,7 @@ impl Hook<'_> {
             return Ok(None);
         }
 
-        let text = readback
-            .has_news()
-            .then(|| readback.render(budget(context)));
+        let text = self.render(context, &readback);
         if is_own && self.shared.surroundings.wants_checkpoint() && !self.is_unattended() {
             (self.shared.event.so_far)(text.as_deref().unwrap_or(OUT_OF_TIME));
             checkpoint::write(context, &readback);
@@ -189,9 +187,7 @@ impl Hook<'_> {
             Start::Full => {
                 self.marks.tell(READBACK);
                 let readback = Readback::gather(context, choose)?.without_settled_session();
-                readback
-                    .has_news()
-                    .then(|| readback.render(budget(context)))
+                self.render(context, &readback)
             }
         })
     }

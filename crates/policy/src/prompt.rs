@@ -103,9 +103,7 @@ impl Hook<'_> {
             return Ok(None);
         }
         let readback = Readback::gather(context, choose)?;
-        Ok(readback
-            .has_news()
-            .then(|| readback.render(budget(context))))
+        Ok(self.render(context, &readback))
     }
 }
 

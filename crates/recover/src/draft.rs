@@ -8,11 +8,8 @@ use ctx_text::{Inert, brief};
 
 use crate::render::edited;
 use crate::roots::Place;
-use crate::session::{Role, Session, State};
+use crate::session::{Session, State};
 use crate::{Error, Readback, Result};
-
-/// The most of the user's rules and answers that a handover passes on.
-const MAX_HIGHLIGHTS: usize = 8;
 
 /// A list with each item on one line, so that no quoted text starts a block of its own.
 fn bullets(lines: impl IntoIterator<Item = String>) -> String {
@@ -34,7 +31,7 @@ fn request(session: &Session, max: usize) -> Vec<String> {
     if let Some(request) = &turn.last_request {
         lines.push(format!(
             "Last request ({ending}): \"{}\"",
-            request.text.brief(max)
+            request.quote.text.brief(max)
         ));
     }
     for option in &turn.options {
@@ -83,7 +80,7 @@ fn pending(session: &Session) -> Vec<String> {
 /// The goal, the plan, the commits and the last passing check.
 fn progress(session: &Session) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some(goal) = session.goal.as_ref().filter(|goal| goal.age > 0) {
+    if let Some(goal) = session.goal.as_ref().filter(|_| session.has_standing_goal) {
         lines.push(format!("Goal: \"{}\"", goal.text.brief(600)));
     }
     if let Some(plan) = &session.plan {
@@ -119,9 +116,9 @@ fn next(session: &Session) -> String {
     {
         lines.push(format!(
             "The last request did not complete: \"{}\"",
-            request.text.brief(200)
+            request.quote.text.brief(200)
         ));
-        if let Some(goal) = session.goal.as_ref().filter(|goal| goal.age > 0) {
+        if let Some(goal) = session.goal.as_ref().filter(|_| session.has_standing_goal) {
             lines.push(format!(
                 "The session's goal was \"{}\"",
                 goal.text.brief(200)
@@ -142,24 +139,7 @@ fn next(session: &Session) -> String {
 }
 
 fn highlights(session: &Session) -> String {
-    let mut lines = Vec::new();
-    for excerpt in session
-        .earlier
-        .iter()
-        .filter(|excerpt| excerpt.rank < MAX_HIGHLIGHTS)
-    {
-        let verb = match excerpt.kind {
-            Role::Rule | Role::Correction => "said",
-            Role::Choice => "chose",
-            Role::Request => continue,
-        };
-        lines.push(format!(
-            "The user {verb}: \"{}\"",
-            excerpt.quote.text.brief(400)
-        ));
-    }
-    lines.extend(session.references.urls.iter().map(ToString::to_string));
-    bullets(lines)
+    bullets(session.references.urls.iter().map(ToString::to_string))
 }
 
 impl Readback {

@@ -57,6 +57,22 @@ impl Page {
         forms.any(|(own, form)| *own <= need && form.contains(text))
     }
 
+    /// The room that it takes to say all that is needed at least as much as `need`.
+    pub fn size(&self, need: Need) -> usize {
+        let mut opened = vec![false; self.sections.len()];
+        let mut size = 0;
+        for item in &self.items {
+            let Some((_, form)) = item.forms.iter().rfind(|(own, _)| *own <= need) else {
+                continue;
+            };
+            size += form.len() + 1;
+            if !std::mem::replace(&mut opened[item.section], true) {
+                size += self.sections[item.section].0.len() + 2;
+            }
+        }
+        size
+    }
+
     /// The text within `room` bytes, and a count of the lines left out of each section, such as
     /// "3 tasks".
     pub fn fit(&self, room: usize) -> (String, Vec<String>) {

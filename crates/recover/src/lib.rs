@@ -46,7 +46,7 @@ pub use draft::DRAFTED_FROM;
 use jiff::Timestamp;
 pub use listing::{Listed, Listing, list};
 pub use news::{Unseen, meanwhile, unseen};
-pub use notes::corpus;
+pub use notes::{corpus, corpus_of_session};
 pub use overview::Overview;
 pub use posts::{add_posts, is_chat_workspace};
 pub use project::{Project, UserFolders};

@@ -76,7 +76,8 @@ impl Readback {
 fn of_open_session(session: &Session) -> Option<String> {
     let open = open_work(session).join(", ");
     let also = progress(session, &open);
-    let request = match &session.turn.last_request {
+    let request = match session.turn.last_request.as_ref().map(|it| &it.quote) {
+        _ if session.turn.is_remark => "the task in hand".to_owned(),
         _ if session.turn.was_woken => "the work after a job's report".to_owned(),
         Some(request) if request.text.len() <= 60 => format!("\"{}\"", request.text.brief(60)),
         _ => "the last request".to_owned(),
@@ -98,7 +99,7 @@ fn of_open_session(session: &Session) -> Option<String> {
                 "the user stopped the turn, so {request} did not complete{also}. What do they want instead?"
             )
         }
-        State::Interrupted if session.turn.was_woken => {
+        State::Interrupted if session.turn.was_woken || session.turn.is_remark => {
             format!("{request} did not complete{also}. Continue, retry or clarify?")
         }
         State::Interrupted => {

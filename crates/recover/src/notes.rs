@@ -5,6 +5,7 @@ use std::path::Path;
 use ctx_search::{Corpus, Item, NoteFile};
 use ctx_transcript::{Scope, openclaw};
 
+use crate::choice::subagents;
 use crate::{Context, Project};
 
 fn is_markdown(name: &str) -> bool {
@@ -106,5 +107,30 @@ pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
             }
         }
     }
-    (Corpus { items, scope }, problems)
+    let corpus = Corpus {
+        items,
+        scope,
+        is_selection: false,
+    };
+    (corpus, problems)
+}
+
+/// What a search of the session `name` covers: itself, its sub-agents and those that it continues.
+pub fn corpus_of_session(context: Context, name: &str) -> crate::Result<Corpus> {
+    let choice = crate::choose(context, &crate::Wanted::Named(name.to_owned()))?;
+    let mut sources = Vec::new();
+    for session in choice.earlier.iter().chain(&choice.chosen) {
+        let Some(source) = &session.source else {
+            continue;
+        };
+        sources.push(source.clone());
+        if session.digest.calls.has_delegated {
+            sources.extend(subagents(context, source, session.digest.started));
+        }
+    }
+    Ok(Corpus {
+        items: sources.into_iter().map(Item::Session).collect(),
+        scope: Scope::default(),
+        is_selection: true,
+    })
 }

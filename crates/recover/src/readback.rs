@@ -262,7 +262,13 @@ fn key_terms(session: Option<&Session>, repository: Option<&Repository>) -> Vec<
             texts.extend(name.split('.').next());
         }
         let behind = session.turn.request_behind.iter().map(|quote| &quote.text);
-        for request in behind.chain(session.turn.last_request.iter().map(|last| &last.text)) {
+        for request in behind.chain(
+            session
+                .turn
+                .last_request
+                .iter()
+                .map(|last| &last.quote.text),
+        ) {
             texts.push(&request[..request.floor_char_boundary(300)]);
         }
         terms.extend(

@@ -69,7 +69,7 @@ fn last_named(digest: &Digest, referent: Referent) -> Option<String> {
     match referent {
         Referent::PullRequest => Some(format!("PR #{}", digest.mentions.pull_requests.first()?)),
         Referent::Issue => {
-            let requests = digest.turn.request.iter().chain(&digest.words.opening);
+            let requests = digest.turn.request.iter().chain(&digest.opening);
             let asked_for = requests.into_iter().find_map(|it| issue_in(&it.text));
             Some(format!(
                 "issue #{}",

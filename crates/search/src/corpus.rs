@@ -240,6 +240,8 @@ pub struct Corpus {
     pub items: Vec<Item>,
     /// The project folders that a session must have worked in. With none, every session counts.
     pub scope: Scope,
+    /// Only some sessions are listed, so a source that is missing from `items` may still exist.
+    pub is_selection: bool,
 }
 
 /// Limits on which passages may be hits.

@@ -13,6 +13,7 @@ use crate::passage::{Passage, Role};
 /// A longer passage, which is usually a tool's output, is cut to the part around its match.
 pub(crate) const MAX_TEXT: usize = 16_000;
 const SNIPPET: usize = 280;
+const PASSAGE: usize = 1_500;
 
 /// A passage that matched, with where it came from. Its text is already redacted.
 #[derive(Debug, Serialize)]
@@ -25,6 +26,9 @@ pub struct Hit {
     pub text: String,
     /// One short line around the densest group of matches.
     pub snippet: String,
+    /// Enough around the same matches to answer a question.
+    #[serde(skip)]
+    pub passage: String,
     /// The words of the snippet that matched.
     pub matches: Vec<String>,
     /// Who or what wrote the passage.
@@ -117,6 +121,7 @@ impl Hit {
             line: passage.line,
             text: around(&passage.text, &best, MAX_TEXT),
             snippet,
+            passage: around(&passage.text, &best, PASSAGE),
             matches,
             role: passage.role,
             at: passage.at,

@@ -62,6 +62,12 @@ impl Clean {
         Self(format!("…{whole_words}"))
     }
 
+    /// This text, followed by words of our own.
+    #[must_use]
+    pub fn with(self, own: &'static str) -> Self {
+        Self(self.0 + own)
+    }
+
     /// A slice of this text, such as one of its lines. Any other text is redacted anew.
     #[must_use]
     pub fn part(&self, slice: &str) -> Self {

@@ -177,6 +177,21 @@ impl Source {
         self.read_to_end(Reader::new(self)?)
     }
 
+    /// Yields the steps of its own file from the record at `start` on. A session that can only be
+    /// read whole yields them all.
+    pub fn steps_from(&self, start: step::Cite, sink: &mut dyn FnMut(Step)) -> Result<()> {
+        let mut reader = Reader::new(self)?;
+        if !self.is_read_whole() {
+            reader.seek(Position {
+                offset: start.offset,
+                line: start.line.saturating_sub(1),
+            })?;
+        }
+        while reader.advance(u64::MAX, sink)? {}
+        reader.finish(sink);
+        Ok(())
+    }
+
     /// The events in the last `window` bytes. If that is not all, their lines count from there.
     pub fn read_last(&self, window: u64) -> Result<Conversation> {
         let mut reader = Reader::new(self)?;

@@ -52,7 +52,7 @@ fn it_reads_the_start_and_the_end_and_says_so() {
         assert!(!mentions(&folded, &story.standing[4].word));
 
         let digest = &folded.digest;
-        let first = digest.words.opening.as_ref().unwrap();
+        let first = digest.opening.as_ref().unwrap();
         assert!(first.text.contains(&story.standing[0].word));
         assert!(digest.line(first.mark).is_some());
         let last = digest.turn.request.as_ref().unwrap();

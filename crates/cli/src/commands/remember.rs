@@ -8,8 +8,8 @@ use crate::app::App;
 
 /// Print where the last session stood
 ///
-/// The readback has the last request and whether its turn finished, what is pending, the user's earlier words, the
-/// state of the repository and the latest handover. It needs no set-up, and changes nothing unless --save is given.
+/// The readback has the last request and whether its turn finished, what is pending, the state of the repository and
+/// the latest handover. The conversation fills the rest of the budget. It needs no set-up, and changes nothing unless --save is given.
 #[derive(Default, clap::Args)]
 #[command(
     after_help = "Examples:\n  ctx remember\n  ctx remember --session 3f2a91c0 --budget 4000"
@@ -23,7 +23,7 @@ pub struct Args {
     /// Recover nothing older than this: a length such as 3d, a date, or `all`
     #[arg(long, value_name = "WHEN")]
     pub since: Option<LocalSince>,
-    /// The most bytes to print [default: 9500]
+    /// The most bytes to print; more gives more of the conversation, up to 200000 [default: 9500]
     #[arg(long, value_name = "BYTES", value_parser = crate::args::budget)]
     pub budget: Option<usize>,
     /// Print only what a new session is told, 2 KB at most

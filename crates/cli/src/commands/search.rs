@@ -6,7 +6,7 @@ use ctx_recover::Project;
 use ctx_recover::provenance::{self, FileHit};
 use ctx_search::{Filter, Hit, Passage, Query, Results, Role};
 use ctx_text::time::{Clock, LocalSince};
-use ctx_text::{brief, marker};
+use ctx_text::{brief, markdown, marker};
 
 use crate::app::App;
 
@@ -18,7 +18,7 @@ pub const DEFAULT_LIMIT: usize = 10;
 /// must occur as a phrase.
 #[derive(Default, clap::Args)]
 #[command(
-    after_help = "Examples:\n  ctx search why did we drop the cache\n  ctx search '\"dead letter\"' --all --since 2w\n  ctx search --exact 'E0502' --context 2\n  ctx search --file src/cart.py"
+    after_help = "Examples:\n  ctx search why did we drop the cache\n  ctx search '\"dead letter\"' --all --since 2w\n  ctx search --session 3f2a91c0 rounding\n  ctx search --exact 'E0502' --context 2\n  ctx search --file src/cart.py"
 )]
 pub struct Args {
     /// What to look for
@@ -30,6 +30,9 @@ pub struct Args {
     /// Find this very text, in any letter case and in tool output too, newest first and without the index
     #[arg(long)]
     pub exact: bool,
+    /// Search only this session, with its sub-agents and the sessions that it continues, and print more of each hit
+    #[arg(long, value_name = "ID|PATH", conflicts_with_all = ["all", "file"])]
+    pub session: Option<String>,
     /// Search every project and chat
     #[arg(long)]
     pub all: bool,
@@ -148,7 +151,10 @@ impl Args {
             access: Some(&access),
             ..app.context(project, clock)
         };
-        let (corpus, warnings) = ctx_recover::corpus(context, self.all);
+        let (corpus, warnings) = match &self.session {
+            Some(name) => (ctx_recover::corpus_of_session(context, name)?, Vec::new()),
+            None => ctx_recover::corpus(context, self.all),
+        };
         let filter = Filter {
             since: self.since.map(|since| since.start(clock)),
             agent: self.agent.clone(),
@@ -164,7 +170,7 @@ impl Args {
                 ctx_search::ranked(&app.cache(), &corpus, &query, &filter, limit, progress)
             })?
         };
-        if self.all || ctx_recover::is_chat_workspace(context) {
+        if self.session.is_none() && (self.all || ctx_recover::is_chat_workspace(context)) {
             ctx_recover::add_posts(context, &words, self.exact, &filter, &mut results);
             results.more |= results.hits.len() > limit;
             results.hits.truncate(limit);
@@ -186,7 +192,7 @@ impl Args {
     ) -> String {
         if results.hits.is_empty() && !results.more {
             let mut text = "No hits".to_owned();
-            if !self.all {
+            if !self.all && self.session.is_none() {
                 text += &format!("; {} covers every project", caller.option("all"));
             }
             if !self.exact {
@@ -197,7 +203,13 @@ impl Args {
             }
             return text + ".\n";
         }
-        let hits = results.hits.iter().map(|hit| render(hit, project, clock));
+        let hits = results.hits.iter().map(|hit| {
+            let words = match self.session {
+                Some(_) => markdown::quote(&hit.passage),
+                None => format!("> {}", hit.snippet),
+            };
+            render(hit, &words, project, clock)
+        });
         let mut next = String::new();
         if results.more {
             next += &format!("raise {} for more hits, or ", caller.option("limit"));
@@ -254,7 +266,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     )
 }
 
-fn render(hit: &Hit, project: &Project, clock: &Clock) -> String {
+fn render(hit: &Hit, words: &str, project: &Project, clock: &Clock) -> String {
     let place = match hit.session.as_deref().filter(|id| !id.is_empty()) {
         Some(id) => format!(
             "`ctx session show {} --line {}`",
@@ -288,9 +300,8 @@ fn render(hit: &Hit, project: &Project, clock: &Clock) -> String {
         500,
     );
     format!(
-        "\n{heading}\n{}> {}\n{}",
+        "\n{heading}\n{}{words}\n{}",
         around(&hit.before),
-        hit.snippet,
         around(&hit.after)
     )
 }

@@ -1,6 +1,7 @@
 //! Finds the sessions whose work the chosen one took up.
 
 use ctx_catalog::Fold;
+use ctx_digest::Digest;
 use ctx_transcript::Source;
 
 use super::{Candidate, Chooser, Chosen, Reach, Survey, fold_deadline, lookup};
@@ -10,45 +11,60 @@ use crate::roots::Place;
 const MAX_EARLIER: usize = 4;
 
 impl Chooser<'_> {
-    /// A session with no request of its own is folded onto the ones before it.
-    pub(super) fn reach_back(&mut self, chosen: &mut Chosen) -> Option<()> {
-        if self.context.since.is_some() {
-            return None;
+    /// Finds the sessions that `chosen` continues. With no request of its own, it also takes over
+    /// their open work.
+    pub(super) fn reach_back(&mut self, chosen: &mut Chosen) {
+        let mut earlier: Vec<Chosen> = Vec::new();
+        while earlier.len() < MAX_EARLIER
+            && let Some(found) = self.predecessor(earlier.last().unwrap_or(chosen))
+        {
+            let is_found = |it: &Chosen| it.about.id == found.about.id;
+            if is_found(chosen) || earlier.iter().any(is_found) {
+                break;
+            }
+            earlier.push(found);
         }
-        let mut chain = vec![chosen.source.clone()?];
-        let mut first = self.predecessor(chosen, &chain)?;
-        while first.digest.words.opening.is_none() {
-            chain.push(first.source.clone()?);
-            first = self.predecessor(&first, &chain)?;
+        if chosen.digest.opening.is_none()
+            && let Some(first) = earlier.iter().position(|it| it.digest.opening.is_some())
+            && let Some(digest) = self.fold_onto(&earlier[..=first], chosen)
+        {
+            chosen.digest = digest;
+            self.choice.continues = Some(earlier[first].about.id.clone());
         }
+        self.choice.others.retain(|other| {
+            let id = &other.source.about.id;
+            earlier.iter().all(|it| it.about.id != *id)
+        });
+        earlier.reverse();
+        self.choice.earlier = earlier;
+    }
 
-        let mut digest = first.digest;
-        for source in chain.iter().rev() {
+    /// The digest of `earlier`, which has the newest first, and then of `chosen`.
+    fn fold_onto(&self, earlier: &[Chosen], chosen: &Chosen) -> Option<Digest> {
+        let (first, between) = earlier.split_last()?;
+        let mut digest = first.digest.clone();
+        for session in between.iter().rev().chain([chosen]) {
             digest.hand_on();
             let fold = Fold {
                 start: digest,
+                since: self.context.since,
                 deadline: fold_deadline(self.context),
-                ..Fold::of(source)
+                ..Fold::of(session.source.as_ref()?)
             };
             digest = fold.run(None).ok()?.0.digest;
         }
-        chosen.digest = digest;
-        let id = first.about.id;
-        self.choice
-            .others
-            .retain(|other| other.source.about.id != id);
-        self.choice.continues = Some(id);
-        Some(())
+        Some(digest)
     }
 
-    /// The session that `later` says it continues, or else the last one before it in its place.
-    fn predecessor(&mut self, later: &Chosen, chain: &[Source]) -> Option<Chosen> {
-        let source = match &later.digest.continues {
-            Some(id) => lookup::own_source(self.context, id, None)?,
-            None => self.last_before(later)?,
+    /// The session that `later` says it continues. If it says none and has no request of its own,
+    /// the last one before it in its place.
+    fn predecessor(&mut self, later: &Chosen) -> Option<Chosen> {
+        let source = match (&later.digest.continues, &later.digest.opening) {
+            (Some(id), _) => lookup::own_source(self.context, id, None)?,
+            (None, None) if self.context.since.is_none() => self.last_before(later)?,
+            (None, _) => return None,
         };
-        let is_loop = chain.iter().any(|it| it.about.id == source.about.id);
-        if is_loop || chain.len() > MAX_EARLIER || source.about.chat.is_some() {
+        if source.about.chat.is_some() {
             return None;
         }
         self.try_fold(&source)

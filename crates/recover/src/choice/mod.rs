@@ -141,6 +141,8 @@ pub struct Choice {
     pub(crate) standing: Standing,
     /// The earliest of the sessions whose work it took up with a bare "continue".
     pub(crate) continues: Option<String>,
+    /// The sessions that it continues, oldest first.
+    pub(crate) earlier: Vec<Chosen>,
     pub(crate) subagents: Vec<Digest>,
     /// The project's other sessions with open work, the most pressing first.
     pub(crate) others: Vec<Candidate>,
@@ -287,7 +289,11 @@ impl Chooser<'_> {
     fn named(&mut self, name: &str) -> Result<()> {
         let source = find_session(self.context, name)?;
         self.choice.chosen = Some(self.fold(&source)?);
-        if Path::new(name).is_file() {
+        let is_found_by_id = || {
+            let found = lookup::own_source(self.context, &source.about.id, None);
+            found.is_some_and(|found| found.path == source.path)
+        };
+        if Path::new(name).is_file() && !is_found_by_id() {
             self.choice.named_path = Some(name.to_owned());
         }
         Ok(())
@@ -366,7 +372,7 @@ impl Chooser<'_> {
             let folded = latest.filter_map(|child| catalog.digest(child, deadline).ok());
             self.choice.subagents = folded.map(|folded| folded.digest).collect();
         }
-        if chosen.digest.words.opening.is_none() && chosen.about.chat.is_none() {
+        if chosen.about.chat.is_none() {
             self.reach_back(&mut chosen);
         }
         self.choice.chosen = Some(chosen);

@@ -26,6 +26,7 @@ pub(super) fn stray_line(stray: &Stray) -> String {
 }
 
 impl Renderer<'_> {
+    /// A briefing names only the command that shows the rest.
     pub(super) fn header(&mut self) {
         self.page.section(HEADING, "");
         let Some(session) = self.session else {
@@ -52,8 +53,15 @@ impl Renderer<'_> {
         self.page
             .forms([(Need::Essential, name), (Need::Urgent, parts.join(" · "))]);
 
+        if !self.is_briefing {
+            self.legend(session);
+        }
+        self.provenance(session);
+    }
+
+    fn legend(&mut self, session: &Session) {
         let request = session.turn.last_request.as_ref();
-        let legend = match request.map(|it| (it.line, &it.message)) {
+        let legend = match request.map(|it| (it.quote.line, &it.quote.message)) {
             Some((Some(line), _)) => {
                 let command = code(&format!("{} --line {line}", session.show));
                 format!("L{line} is a line: {command}")
@@ -66,8 +74,10 @@ impl Renderer<'_> {
             }
             _ => format!("All of it: {}", code(&session.show)),
         };
-        self.page.line(Need::High, legend);
-        self.provenance(session);
+        let search = session.search.as_deref().map(code);
+        let search = search.map(|command| format!(". To find more: {command}"));
+        self.page
+            .line(Need::Urgent, legend + &search.unwrap_or_default());
     }
 
     fn period(&self, session: &Session) -> Option<String> {

@@ -1,11 +1,10 @@
-//! The goal, the approved plan, and the rules that the project and the user have laid down.
+//! The goal, the approved plan, the project's rules, and the user's answers to the agent's questions.
 
 use ctx_text::{brief, count, inline};
 
-use super::earlier::{MAX_RULES, is_quoted_above, telling_requests, was_only_an_opener};
-use super::{Renderer, by_place, cite, cite_with_age};
+use super::{Renderer, cite, cite_with_age};
 use crate::layout::Need;
-use crate::session::{Excerpt, Plan, Quote, Role, Session};
+use crate::session::{Plan, Session};
 
 /// A plan's steps are given for this many requests after its approval. After that it has only its
 /// title, until its work is committed.
@@ -17,52 +16,15 @@ impl Renderer<'_> {
     pub(super) fn goal_and_plan(&mut self) {
         let Some(session) = self.session else { return };
         self.page.section("### Goal and plan", "goal line");
-        let goal = session
-            .goal
-            .as_ref()
-            .filter(|goal| !is_quoted_above(session, goal) && !was_only_an_opener(goal, session));
-        // The request that stands for a plan says no more than the plan's own line.
-        let stands_for_plan = |quote: &Quote| {
-            let plan = session.plan.as_ref();
-            plan.is_some_and(|plan| plan.line.is_some() && plan.line == quote.line)
-        };
-        if let Some(goal) = goal.filter(|goal| !stands_for_plan(goal)) {
-            let form = |max| {
-                let (text, line) = (goal.text.brief(max), goal.cite());
-                if session.has_standing_goal || !session.has_moved_on(goal.line, goal.age) {
-                    return format!("> {text}{line}");
-                }
-                format!(
-                    "- It began, {} ago, with: \"{text}\"{line}",
-                    count(goal.age, "request")
-                )
-            };
-
-            // A rule that is quoted here gets no line of its own.
-            let (short, long) = (form(240), form(500));
-            let mut rules = session.earlier.iter().filter(|it| it.kind == Role::Rule);
-            let has_rule = rules.any(|rule| long.contains(rule.quote.text.as_str()));
-            let need = if has_rule { Need::High } else { Need::Low };
-            self.page.forms([(Need::High, short), (need, long)]);
+        if let Some(goal) = session.goal.as_ref().filter(|_| session.has_standing_goal) {
+            let form = |max| format!("> {}{}", goal.text.brief(max), goal.cite());
+            self.page
+                .forms([(Need::High, form(240)), (Need::Medium, form(1_000))]);
         }
         if let Some(plan) = &session.plan {
             self.plan(plan, session);
         }
-
         self.plan_in_draft(session);
-
-        let mut requests = telling_requests(session);
-        requests.retain(|excerpt| {
-            let is_goal =
-                |goal: &Quote| goal.line == excerpt.quote.line && goal.at == excerpt.quote.at;
-            !session.goal.as_ref().is_some_and(is_goal) && !stands_for_plan(&excerpt.quote)
-        });
-        for excerpt in requests {
-            let (text, line) = (excerpt.quote.text.brief(260), excerpt.quote.cite());
-            let need = by_place(excerpt.rank, &[Need::Medium, Need::Low]);
-            self.page
-                .line(need, format!("- Asked earlier: \"{text}\"{line}"));
-        }
     }
 
     fn plan_in_draft(&mut self, session: &Session) {
@@ -137,46 +99,12 @@ impl Renderer<'_> {
                 .line(if is_early { Need::High } else { Need::Low }, line);
         }
         if let Some(session) = self.session {
-            self.users_rules(session);
             self.answers(session);
         }
         for convention in &records.conventions {
             let file = brief(&convention.file, 80);
             let text = inline(&convention.text);
             self.page.line(Need::Medium, format!("- {file}: {text}"));
-        }
-    }
-
-    fn users_rules(&mut self, session: &Session) {
-        let is_rule = |excerpt: &&Excerpt| matches!(excerpt.kind, Role::Rule | Role::Correction);
-        for rule in session
-            .earlier
-            .iter()
-            .filter(is_rule)
-            .filter(|rule| rule.rank < MAX_RULES)
-        {
-            let quote = &rule.quote;
-            let need = match (rule.kind, rule.rank) {
-                (Role::Rule, 0..4) => Need::High,
-                (Role::Rule, _) => Need::Medium,
-                _ => Need::Low,
-            };
-            // Words that are quoted above anyway are not repeated.
-            let is_repeat = self.page.has(&quote.text, Need::Medium);
-            if !is_repeat && !is_quoted_above(session, quote) {
-                self.page.line(
-                    need,
-                    format!(
-                        "- The user: \"{}\"{}",
-                        quote.text,
-                        if quote.message.is_some() {
-                            quote.cite()
-                        } else {
-                            cite_with_age(quote.line, quote.age)
-                        }
-                    ),
-                );
-            }
         }
     }
 

@@ -3,23 +3,25 @@
 //! Every foreign text is put on one line or in a block quote, so that none can pass for a part of
 //! the readback. A new section is a method of [`Renderer`], and a line in [`Readback::render`].
 
-mod account;
 mod changes;
+mod chat;
 mod commands;
-mod earlier;
+mod conversation;
 mod header;
 mod intent;
 mod overview;
 mod pending;
 mod records;
+mod references;
 mod repository;
 mod request;
 
-use ctx_text::markdown::{code, quote};
+use ctx_text::markdown::code;
 use ctx_text::marker::CLOSING;
 use ctx_text::{Clean, count, shorten};
 use jiff::Timestamp;
 
+use self::conversation::{Quoted, Section};
 pub(crate) use self::header::MAX_OTHERS;
 pub(crate) use self::repository::edited;
 use crate::Readback;
@@ -32,6 +34,8 @@ pub const BUDGET: usize = 9_500;
 /// With our tags around it, this stays under 2,000 bytes.
 pub const SHORT_BUDGET: usize = 1_950;
 
+/// The state's less urgent lines leave this share of the room to the conversation, if it needs that.
+const CONVERSATION_PERCENT: usize = 65;
 /// Room that is held back for the count of what was left out.
 const LEFT_OUT: usize = 140;
 
@@ -40,23 +44,35 @@ struct Renderer<'a> {
     session: Option<&'a Session>,
     page: Page,
     budget: usize,
+    /// It is what a new session is told unasked, which has only the first few sections.
+    is_briefing: bool,
+    /// The messages whose start the state has.
+    quoted: Vec<Quoted<'a>>,
 }
 
 impl Readback {
     /// The whole readback, in at most `budget` bytes.
     pub fn render(&self, budget: usize) -> String {
-        let mut out = Renderer::new(self, budget);
-        out.last_request(false);
+        let mut out = Renderer::new(self, budget, false);
+        let chat = out.session.filter(|session| session.is_chat());
+        out.header();
+        out.last_request();
         out.pending(usize::MAX);
         out.changes();
         out.other_sessions();
-        out.posts();
-        out.rest_of_request();
+        if let Some(chat) = chat {
+            out.posts(chat);
+        }
         out.goal_and_plan();
+        if let Some(chat) = chat {
+            out.earlier_requests(chat);
+        }
         out.rules();
         out.commands();
-        out.findings();
-        out.summary();
+        if let Some(chat) = chat {
+            out.last_words(chat);
+            out.summary(chat);
+        }
         out.repository();
         out.handover(true);
         out.closeouts(true);
@@ -64,7 +80,9 @@ impl Readback {
         out.tasks();
         out.entries();
         out.knowledge_health();
-        out.timeline();
+        if let Some(chat) = chat {
+            out.timeline(chat);
+        }
         out.references();
         out.unreadable();
 
@@ -74,11 +92,11 @@ impl Readback {
         let closing = format!("\n\n{CLOSING} {}\n", shorten(&self.next_step, budget / 5));
 
         let room = budget.saturating_sub(sources.len() + closing.len());
-        let (mut text, mut left_out) = out.page.fit(room);
+        let (mut text, mut left_out) = out.fit(room);
         let mut note = String::new();
         if !left_out.is_empty() {
             let reserved = LEFT_OUT.min(budget / 6);
-            (text, left_out) = out.page.fit(room.saturating_sub(reserved));
+            (text, left_out) = out.fit(room.saturating_sub(reserved));
             note = left_out_note(&left_out, reserved);
         }
         finish(&format!("{text}{sources}{note}{closing}"), budget)
@@ -88,8 +106,9 @@ impl Readback {
     /// get the rest.
     pub fn render_short(&self, budget: usize) -> String {
         let budget = budget.min(SHORT_BUDGET);
-        let mut out = Renderer::new(self, budget);
-        out.last_request(true);
+        let mut out = Renderer::new(self, budget, true);
+        out.header();
+        out.last_request();
         out.pending(3);
         out.changes();
         out.other_sessions();
@@ -107,7 +126,8 @@ impl Readback {
             "{gap}\n{CLOSING} `ctx remember` shows the rest. Ignore this if the new task is \
             unrelated.\n"
         );
-        let (text, _) = out.page.fit(budget.saturating_sub(closing.len()));
+        let room = budget.saturating_sub(closing.len());
+        let (text, _) = out.fit(room);
         finish(&(text + &closing), budget)
     }
 }
@@ -172,11 +192,6 @@ fn cite_with_age(line: Option<usize>, age: usize) -> String {
     }
 }
 
-/// A block quote of the start of `text`, in at most `max` bytes.
-fn block(text: &Clean, max: usize) -> String {
-    shorten(&quote(&text.start(max)), max).into_owned()
-}
-
 /// The start of a command, as code.
 fn command(text: &Clean, max: usize) -> String {
     code(&text.brief(max))
@@ -197,15 +212,34 @@ fn by_place(place: usize, needs: &[Need]) -> Need {
 }
 
 impl<'a> Renderer<'a> {
-    fn new(readback: &'a Readback, budget: usize) -> Self {
-        let mut out = Self {
+    fn new(readback: &'a Readback, budget: usize, is_briefing: bool) -> Self {
+        Self {
             readback,
             session: readback.session.as_ref(),
             page: Page::default(),
             budget,
+            is_briefing,
+            quoted: Vec::new(),
+        }
+    }
+
+    /// The state and the conversation within `room` bytes, and a count of the state's lines that
+    /// did not fit.
+    fn fit(&self, room: usize) -> (String, Vec<String>) {
+        let Some(session) = self.session.filter(|session| !session.is_chat()) else {
+            return self.page.fit(room);
         };
-        out.header();
-        out
+        let conversation = Section::new(session, &self.quoted, self.is_briefing, self.budget);
+        let reserved = conversation.size().min(room * CONVERSATION_PERCENT / 100);
+        let first = if self.is_briefing {
+            Need::Urgent
+        } else {
+            Need::Medium
+        };
+        let for_state = (room - reserved).max(self.page.size(first).min(room));
+        let (state, left_out) = self.page.fit(for_state);
+        let quoted = conversation.fit(room - state.len());
+        (state + &quoted, left_out)
     }
 
     /// A time within the session, whose first line has given its day unless it spans several.

@@ -106,18 +106,6 @@ impl Renderer<'_> {
             );
         }
     }
-
-    pub(super) fn posts(&mut self) {
-        let Some(session) = self.session else { return };
-        self.page.section("### Posted here from elsewhere", "post");
-        for (place, post) in session.posts.iter().enumerate().rev() {
-            let (from, quote) = (post.from.brief(60), &post.quote);
-            let text = format!("{from}: \"{}\"{}", quote.text.brief(400), quote.cite());
-            let line = self.timed_item(quote.at, &text);
-            self.page
-                .line(by_place(place, &[Need::Urgent, Need::Medium]), line);
-        }
-    }
 }
 
 /// A short line is shown whole. Of a long one, the command that failed says more.

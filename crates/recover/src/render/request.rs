@@ -2,21 +2,38 @@
 
 use ctx_digest::Outcome;
 use ctx_text::markdown::quote;
-use ctx_text::{Clean, count};
+use ctx_text::{count, one_line, shorten};
 
-use super::{Renderer, block, cite, command, some_of};
+use super::conversation::Quoted;
+use super::{Renderer, cite, command, some_of};
 use crate::layout::Need;
 use crate::session::{Quote, Session, State};
 
 /// The most of the last request that comes first, so that what is pending is within the first 2 KB.
 const REQUEST_START: usize = 700;
-const REQUEST_REST: usize = 7_000;
 /// A request of this length has two or three words.
 const TERSE: usize = 16;
 
-impl Renderer<'_> {
-    /// `is_alone` says that the sections on commands and on the repository will not follow.
-    pub(super) fn last_request(&mut self, is_alone: bool) {
+impl<'a> Renderer<'a> {
+    /// The start of `message` in about `max` bytes, up to the end of a sentence if one is near. The
+    /// conversation has the rest.
+    fn start_of(&mut self, message: &'a Quote, max: usize) -> String {
+        let text = message.text.as_str();
+        let mut bytes = text.floor_char_boundary(max);
+        if bytes < text.len() {
+            let head = &text[..bytes];
+            let last = ctx_text::sentences(head).last().map_or(0, str::len);
+            let sentence = head.trim_end().len() - last;
+            let word = head.rfind(char::is_whitespace).unwrap_or(0);
+            let late = [sentence, word].into_iter().find(|end| *end > bytes / 2);
+            bytes = late.unwrap_or(bytes);
+        }
+        self.quoted.push(Quoted { of: message, bytes });
+        let ellipsis = if bytes < text.len() { " …" } else { "" };
+        format!("{}{ellipsis}", text[..bytes].trim_end())
+    }
+
+    pub(super) fn last_request(&mut self) {
         let Some(session) = self.session else { return };
         let turn = &session.turn;
         let Some(request) = &turn.last_request else {
@@ -32,9 +49,16 @@ impl Renderer<'_> {
             "",
         );
         let small = (self.budget / 5).min(300);
+        // A chat has no conversation to hold the rest.
+        let longest = if session.is_chat() {
+            self.budget / 3
+        } else {
+            REQUEST_START.min(self.budget / 5)
+        };
+        let start = quote(&self.start_of(&request.quote, longest));
         self.page.forms([
-            (Need::Essential, block(&request.text, small)),
-            (Need::High, block(&request.text, REQUEST_START)),
+            (Need::Essential, shorten(&start, self.budget / 5).into()),
+            (Need::Urgent, start),
         ]);
 
         let verb = if turn.options.len() > 1 {
@@ -53,8 +77,11 @@ impl Renderer<'_> {
             self.page
                 .forms([(Need::Urgent, form(120)), (Need::Medium, form(300))]);
         }
-        if let Some(asked) = turn.answered.as_ref().filter(|_| turn.options.is_empty()) {
-            let is_answer = asked.text.contains(['?', '？']) && !request.text.ends_with('?');
+        if session.is_chat()
+            && turn.options.is_empty()
+            && let Some(asked) = &turn.answered
+        {
+            let is_answer = asked.text.contains(['?', '？']) && !request.quote.text.ends_with('?');
             let verb = if is_answer { "answered" } else { "followed" };
             let form = |max| {
                 format!(
@@ -74,14 +101,16 @@ impl Renderer<'_> {
         // "Commit this" adds nothing to an option that is spelled out.
         let is_telling = |it: &&Quote| turn.options.is_empty() || it.text.len() > TERSE;
         if let Some(behind) = turn.request_behind.as_ref().filter(is_telling) {
-            let label = if behind.age > 1 {
+            let label = if turn.is_remark {
+                "It came while the agent worked on"
+            } else if behind.age > 1 {
                 "An earlier request"
             } else {
                 "The request before it"
             };
-            let form = |max| format!("{label}: \"{}\"{}", behind.text.brief(max), behind.cite());
-            self.page
-                .forms([(Need::Urgent, form(small)), (Need::Medium, form(500))]);
+            let start = one_line(&self.start_of(behind, small));
+            let line = format!("{label}: \"{start}\"{}", behind.cite());
+            self.page.line(Need::Urgent, line);
         }
 
         if turn.was_woken {
@@ -93,46 +122,13 @@ impl Renderer<'_> {
         let deeds = deeds(session);
         // A finished turn's reply says what was done.
         let is_news = turn.state != State::Finished && has_old_and_new_edits(session);
-        if !deeds.is_empty() && (is_alone || is_news) {
+        if !deeds.is_empty() && (self.is_briefing || is_news) {
             self.page
                 .line(Need::High, format!("Since then: {}.", deeds.join("; ")));
         }
         if let Some(stop) = stop(session) {
             self.page.line(Need::Urgent, stop);
         }
-    }
-
-    pub(super) fn rest_of_request(&mut self) {
-        let Some(request) = self
-            .session
-            .and_then(|session| session.turn.last_request.as_ref())
-        else {
-            return;
-        };
-        let (whole, start) = (quote(&request.text), block(&request.text, REQUEST_START));
-        let Some(rest) = whole
-            .strip_prefix(start.trim_end_matches('…'))
-            .filter(|rest| !rest.is_empty())
-        else {
-            return;
-        };
-        let rest = Clean::new(
-            &rest
-                .trim_start_matches(['\n', '>', ' '])
-                .replace("\n> ", "\n"),
-        );
-        self.page.section("### Last request, continued", "");
-        let form = |max| quote(&format!("…{}", rest.ends(max)));
-        let mut forms = vec![(Need::Medium, format!("> {}", rest.ending(240)))];
-        // A request that is still to be done is needed whole.
-        if !request.finished {
-            forms.extend([
-                (Need::Low, form(900)),
-                (Need::Spare, form(2_500)),
-                (Need::Spare, form(REQUEST_REST)),
-            ]);
-        }
-        self.page.forms(forms);
     }
 }
 

@@ -1,16 +1,14 @@
-//! What the user wants of a session: its goal, its plan, their rules and their answers.
+//! What the user wants of a session: its goal, its plan, their earlier words and their answers.
 
-use std::cmp::Reverse;
-
-use ctx_digest::Said;
+use ctx_digest::{Said, Speaker};
+use ctx_intent::Force;
 use ctx_text::Clean;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{Evidence, Quote};
 
-/// A correction holds for about this many turns, and a question that sounds like a rule for fewer.
-const CORRECTION_TURNS: usize = 6;
-const LIGHTEST_LASTING: i32 = 45;
+/// The most of an earlier message that its excerpt has.
+const MAX_EXCERPT: usize = 520;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Plan {
@@ -35,41 +33,47 @@ pub(crate) struct Answer {
     pub age: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Role {
-    Rule,
-    Correction,
-    Request,
-    /// What the user picked when the agent asked, which is not their own wording.
-    Choice,
+/// Something that the user said before the last request.
+#[derive(Debug)]
+pub(crate) struct Excerpt {
+    pub quote: Quote,
+    /// The user picked it when the agent asked, so it is not their own wording.
+    pub is_choice: bool,
 }
 
-/// Something that the user said before the last request.
-#[derive(Debug, Serialize)]
-pub(crate) struct Excerpt {
-    #[serde(flatten)]
-    pub quote: Quote,
-    pub kind: Role,
-    /// 0 for the excerpt of its kind that matters most.
-    #[serde(skip)]
-    pub rank: usize,
-    /// It is the session's opening request.
-    #[serde(skip)]
-    pub is_opening: bool,
-    /// It is a request that led to work on new files.
-    #[serde(skip)]
-    pub is_turning_point: bool,
+impl Excerpt {
+    /// A guess from the wording. Only the JSON has it, and nothing rests on it.
+    fn kind(&self) -> &'static str {
+        if self.is_choice {
+            return "choice";
+        }
+        let sentences = ctx_text::sentences(&self.quote.text);
+        let statements = sentences.filter(|sentence| !sentence.ends_with(['?', '？']));
+        match statements.filter_map(ctx_intent::force).max() {
+            Some(Force::Rule) => "rule",
+            Some(Force::Correction) => "correction",
+            Some(Force::Wish) | None => "request",
+        }
+    }
+}
+
+impl Serialize for Excerpt {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            #[serde(flatten)]
+            quote: &'a Quote,
+            kind: &'static str,
+        }
+        let (quote, kind) = (&self.quote, self.kind());
+        Fields { quote, kind }.serialize(serializer)
+    }
 }
 
 impl Evidence<'_> {
     /// The host's standing goal, else the opening request.
     pub(super) fn goal(&self) -> Option<Quote> {
-        let goal = self
-            .digest
-            .goal
-            .as_ref()
-            .or(self.digest.words.opening.as_ref());
+        let goal = self.digest.goal.as_ref().or(self.digest.opening.as_ref());
         goal.map(|goal| self.quote(goal))
     }
 
@@ -92,67 +96,27 @@ impl Evidence<'_> {
             line: self.line(given.answer.mark),
             age: self.digest.requests - given.answer.mark.turn,
         };
-        self.digest.words.answers.iter().map(answer).collect()
+        self.digest.answers.iter().map(answer).collect()
     }
 
     /// The user's earlier words, in the order in which they were said.
     pub(super) fn excerpts(&self) -> Vec<Excerpt> {
-        let (words, turn) = (&self.digest.words, &self.digest.turn);
-        let is_last = |said: &Said| said.mark.turn == self.digest.requests;
-        let is_behind = |said: &Said| turn.behind.as_ref().is_some_and(|it| it.mark == said.mark);
-        let is_opening = |said: &Said| {
-            words
-                .opening
-                .as_ref()
-                .is_some_and(|it| it.mark == said.mark)
-        };
-
-        let mut rules: Vec<_> = words
-            .rules
-            .iter()
-            .filter(|rule| !is_last(&rule.said))
-            .collect();
-        rules.retain(|rule| {
-            let age = self.digest.requests - rule.said.mark.turn;
-            rule.weight >= LIGHTEST_LASTING || age <= CORRECTION_TURNS
-        });
-        rules.sort_by_key(|rule| Reverse((rule.weight, rule.said.mark.order)));
+        let digest = self.digest;
         let mut found = Vec::new();
-        for (rank, rule) in rules.into_iter().enumerate() {
-            let kind = if rule.is_correction {
-                Role::Correction
-            } else {
-                Role::Rule
-            };
-            found.push((rule.said.clone(), kind, rank));
+        for message in digest.dialogue.messages() {
+            let Said { text, mark } = &message.said;
+            if matches!(message.speaker, Speaker::User(_)) && mark.turn < digest.requests {
+                found.push((text.ends(MAX_EXCERPT), *mark, false));
+            }
         }
-
-        let older = words.turning_points.iter().rev();
-        let older = older.filter(|said| !words.recent.contains(said));
-        let recent = words.recent.iter().rev().chain(older);
-        let recent = recent.filter(|said| !is_opening(said));
-
-        let requests = recent.chain(&words.opening);
-        let requests = requests.filter(|said| !is_last(said) && !is_behind(said));
-        found.extend(
-            requests
-                .enumerate()
-                .map(|(rank, said)| (said.clone(), Role::Request, rank)),
-        );
-
-        for (rank, given) in words.answers.iter().rev().enumerate() {
+        for given in &digest.answers {
             let text = Clean::new(&format!("{} → {}", given.question, given.answer.text));
-            let mark = given.answer.mark;
-            found.push((Said { text, mark }, Role::Choice, rank));
+            found.push((text, given.answer.mark, true));
         }
-
-        found.sort_by_key(|(said, ..)| said.mark.order);
-        let excerpt = |(said, kind, rank): (Said, Role, usize)| Excerpt {
-            quote: self.quote(&said),
-            is_opening: kind == Role::Request && is_opening(&said),
-            is_turning_point: kind == Role::Request && words.turning_points.contains(&said),
-            kind,
-            rank,
+        found.sort_by_key(|(_, mark, _)| mark.order);
+        let excerpt = |(text, mark, is_choice)| Excerpt {
+            quote: self.quote(&Said { text, mark }),
+            is_choice,
         };
         found.into_iter().map(excerpt).collect()
     }

@@ -2,6 +2,7 @@
 //! `ctx remember --json`.
 
 mod commits;
+mod conversation;
 mod files;
 mod intent;
 mod promises;
@@ -10,16 +11,17 @@ mod timeline;
 mod todos;
 mod turn;
 
-use ctx_digest::{Digest, Mark, Said};
+use ctx_digest::{Digest, Mark, Said, Speaker};
 use ctx_event::Chat;
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::Serialize;
 
 pub(crate) use self::commits::{Made, PUSHED};
+pub(crate) use self::conversation::{Conversation, Message};
 use self::files::Locator;
 pub(crate) use self::files::{Edit, FileState, Opened, from_root};
-pub(crate) use self::intent::{Answer, Excerpt, Plan, Role};
+pub(crate) use self::intent::{Answer, Excerpt, Plan};
 pub(crate) use self::promises::{Promise, Verdict};
 pub(crate) use self::runs::{Check, Failure, InUse, Job};
 pub(crate) use self::todos::Todo;
@@ -30,6 +32,9 @@ use crate::channel::ChannelChoice;
 use crate::choice::{Choice, Chosen};
 use crate::git::Git;
 use crate::roots::Place;
+
+const MAX_POSTS: usize = 5;
+const MAX_FINDINGS: usize = 6;
 
 /// Words from a transcript, with when and where they were said.
 #[derive(Clone, Debug, Serialize)]
@@ -110,6 +115,7 @@ pub(crate) struct Session {
     pub plan: Option<Plan>,
     pub answers: Vec<Answer>,
     pub earlier: Vec<Excerpt>,
+    pub conversation: Conversation,
     pub checks: Vec<Check>,
     pub commands: Vec<InUse>,
     pub commits: Vec<Made>,
@@ -133,9 +139,12 @@ pub(crate) struct Session {
     /// So many files were edited that the oldest are not listed.
     #[serde(skip)]
     pub has_unlisted_edits: bool,
-    /// The opening request led to an edit.
+    /// The summary that the reader has just been given by its host.
     #[serde(skip)]
-    pub has_opened_with_work: bool,
+    pub held_summary: Option<Clean>,
+    /// The command that searches it, if it has a transcript.
+    #[serde(skip)]
+    pub search: Option<String>,
     #[serde(skip)]
     pub agent_name: &'static str,
     /// The command that shows all of it.
@@ -178,26 +187,41 @@ impl Evidence<'_> {
 
     /// The latest first.
     fn findings(&self) -> Vec<Finding> {
-        let finding = |report: &ctx_digest::Report| Finding {
-            task: report.task.clone(),
-            quote: self.quote(&report.said),
-        };
-        self.digest
-            .calls
-            .reports
-            .iter()
-            .rev()
-            .map(finding)
-            .collect()
+        let messages = self.digest.dialogue.messages().into_iter().rev();
+        let findings = messages.filter_map(|message| match &message.speaker {
+            Speaker::Subagent(task) => Some(Finding {
+                task: task.clone(),
+                quote: self.quote(&message.said),
+            }),
+            _ => None,
+        });
+        findings.take(MAX_FINDINGS).collect()
     }
 
-    /// The latest first.
+    /// Each with its sender, the latest first.
+    fn latest_posts(&self) -> impl Iterator<Item = (&Clean, &Said)> {
+        let messages = self.digest.dialogue.messages().into_iter().rev();
+        messages.filter_map(|message| match &message.speaker {
+            Speaker::Sender(name) => Some((name, &message.said)),
+            _ => None,
+        })
+    }
+
     fn posts(&self) -> Vec<Post> {
-        let post = |post: &ctx_digest::Message| Post {
-            from: post.from.clone(),
-            quote: self.quote(&post.said),
-        };
-        self.digest.posts.iter().rev().map(post).collect()
+        let posts = self.latest_posts().map(|(from, said)| Post {
+            from: from.clone(),
+            quote: self.quote(said),
+        });
+        posts.take(MAX_POSTS).collect()
+    }
+
+    /// The last summary, if nothing has been said since. A host may ask for a readback before it
+    /// writes its new summary down, and its agent no longer holds the one before.
+    fn fresh_summary(&self) -> Option<Clean> {
+        let summary = self.digest.summary.as_ref()?;
+        let turn = &self.digest.turn;
+        let last_words = turn.reply.as_ref().or(turn.request.as_ref())?;
+        (last_words.mark.order < summary.mark.order).then(|| summary.text.clone())
     }
 
     fn references(&self, edits: &[Edit]) -> References {
@@ -297,7 +321,11 @@ impl Session {
             rivals: choice.others.iter().map(rival).collect(),
             continues: choice.continues.clone(),
             has_standing_goal: digest.goal.is_some(),
-            has_opened_with_work: digest.words.has_opened_with_work,
+            conversation: Conversation::of(chosen, &choice.earlier, choice.is_own),
+            held_summary: evidence.fresh_summary().filter(|_| choice.is_own),
+            search: chat
+                .is_none()
+                .then(|| format!("ctx search --session {} WORDS", ctx_text::shell_word(name))),
             has_unlisted_edits: digest.files.has_unlisted_edits(),
             place: choice.place.clone(),
             is_own: choice.is_own,
@@ -306,6 +334,11 @@ impl Session {
             milestones,
             files_edited,
         }
+    }
+
+    /// Whether it is a chat's, whose readback has a form of its own.
+    pub fn is_chat(&self) -> bool {
+        self.channel.is_some() || self.platform.is_some()
     }
 
     pub fn short_id(&self) -> String {

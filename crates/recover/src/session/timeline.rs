@@ -57,7 +57,10 @@ impl Evidence<'_> {
         let latest = [
             message(turn.from.as_deref().unwrap_or("user"), &turn.request),
             message("assistant", &turn.reply),
-            digest.posts.last().cloned(),
+            self.latest_posts().next().map(|(from, said)| Message {
+                from: from.clone(),
+                said: said.clone(),
+            }),
         ];
         let last = latest
             .into_iter()

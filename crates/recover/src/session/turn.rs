@@ -3,7 +3,6 @@
 use ctx_digest::End;
 use ctx_text::Clean;
 use ctx_text::time::Clock;
-use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{Evidence, Quote};
@@ -37,15 +36,11 @@ impl State {
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Request {
-    pub text: Clean,
+    #[serde(flatten)]
+    pub quote: Quote,
     /// Only that the turn ended normally, not that the work is done.
     pub finished: bool,
-    pub at: Option<Timestamp>,
     pub from: Option<Clean>,
-    pub line: Option<usize>,
-    /// The platform's id for it, if it is a chat's message that no transcript holds.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -65,12 +60,9 @@ pub(crate) struct Turn {
     /// Why it stopped, if the transcript says.
     pub stopped_by: Option<String>,
     pub last_reply: Option<Quote>,
-    /// The reply that ended the turn, or else the last one that was more than narration.
+    /// The last request was typed while the agent worked on the one behind it.
     #[serde(skip)]
-    pub account: Option<Quote>,
-    /// What the agent concluded in the turn before.
-    #[serde(skip)]
-    pub conclusion_before: Option<Quote>,
+    pub is_remark: bool,
     /// The call that the user stopped or refused just before the last request.
     #[serde(skip)]
     pub stopped_before: Option<Quote>,
@@ -96,11 +88,6 @@ impl Evidence<'_> {
             .unanswered_after(since)
             .or(turn.cut_off.clone());
         let stopped_in = if finished { None } else { stopped_in };
-        let account = if finished && !turn.has_gone_on {
-            turn.reply.as_ref()
-        } else {
-            turn.finding.as_ref()
-        };
         let state = state_of(&turn.end, self.digest.ended, is_own, clock);
         let asked = turn
             .request
@@ -111,12 +98,9 @@ impl Evidence<'_> {
             !finished && asked.is_some_and(|(channel, at)| channel.may_hide_answer(at));
         Turn {
             last_request: turn.request.as_ref().map(|request| Request {
-                text: request.text.clone(),
+                quote: self.quote(request),
                 finished,
-                at: request.mark.at,
                 from: turn.from.clone(),
-                line: self.line(request.mark),
-                message: self.message(request.mark),
             }),
             state,
             state_name: if is_unknown { UNKNOWN } else { state.name() },
@@ -129,8 +113,7 @@ impl Evidence<'_> {
                 End::Open | End::Finished => None,
             },
             last_reply: turn.reply.as_ref().map(|said| self.quote(said)),
-            account: account.map(|said| self.quote(said)),
-            conclusion_before: turn.conclusion_before.as_ref().map(|it| self.quote(it)),
+            is_remark: turn.is_remark,
             stopped_before: turn.cut_off_before.as_ref().map(|it| self.quote(it)),
             answered: turn.answered.as_ref().map(|said| self.quote(said)),
             options: turn.picked.iter().map(|said| self.quote(said)).collect(),

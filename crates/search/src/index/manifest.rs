@@ -157,6 +157,9 @@ impl Manifest {
     /// The keys of sources that no longer exist. Every export, and every session of a database, is listed whatever the
     /// scope.
     fn gone(&self, corpus: &Corpus) -> Vec<String> {
+        if corpus.is_selection {
+            return Vec::new();
+        }
         let listed: HashSet<_> = corpus.items.iter().map(Item::key).collect();
         let databases: HashSet<_> = listed
             .iter()

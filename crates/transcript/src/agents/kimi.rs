@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ctx_event::step::What;
 use ctx_event::{About, Agent, Ending, Status};
+use ctx_text::Limit;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -39,6 +40,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Wiring::USUAL
     }),
     dialect: Dialect {
+        limit: Limit::Characters(50_000),
         translate,
         reply: |_, text| json!({ "message": text }),
         starts: Starts::Dropped,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use ctx_event::step::What;
 use ctx_event::{About, Agent, Ending, Status};
 use ctx_text::Clean;
+use ctx_text::Limit;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +42,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Wiring::USUAL
     }),
     dialect: Dialect {
+        limit: Limit::Characters(50_000),
         // The prompt hook fires again after every round of tools, and then lacks this field.
         translate: |payload| payload["prompt"] = payload["submitted_prompt"].take(),
         ..Dialect::USUAL

@@ -111,7 +111,7 @@ pub(super) enum Step {
     End {
         about: About,
         is_scripted: bool,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         may_be_scripted: bool,
         coverage: Coverage,
     },

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ctx_text::Limit;
 use serde_json::{Value, json};
 
 use crate::Homes;
@@ -13,6 +14,8 @@ pub struct Dialect {
     pub translate: fn(&mut Value),
     /// The reply that puts a text into the model's context, given the event's usual name.
     pub reply: fn(&str, &str) -> Value,
+    /// The most of a reply that reaches the model whole.
+    pub limit: Limit,
     /// What becomes of a text that is given at the start of a session.
     pub starts: Starts,
     /// It reports a compaction before it writes that compaction to the transcript.
@@ -44,6 +47,8 @@ impl Dialect {
         translate: |_| {},
         // Codex drops a reply that has any other key.
         reply: |event, text| json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } }),
+        // Codex drops the middle of a longer reply.
+        limit: Limit::Bytes(10_000),
         starts: Starts::Heard,
         announces_compaction_early: true,
         is_scripted: |_| false,

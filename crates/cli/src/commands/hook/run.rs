@@ -71,8 +71,8 @@ fn answer(app: &App, name: &str, deadline: Instant, watch: &Watch) -> Result<Opt
     }
     let payload = Arc::new(payload);
     let reply = move |payload: &Payload, text: &str| match agent {
-        Some(spec) => payload.reply_in(&spec.dialect, text),
-        None => wire::plain_reply(text),
+        Some(spec) => payload.reply(&spec.dialect, text),
+        None => wire::plain_reply(&ctx_transcript::spec::Dialect::USUAL, text),
     };
     let so_far = |text: &str| {
         let (payload, text) = (Arc::clone(&payload), text.to_owned());

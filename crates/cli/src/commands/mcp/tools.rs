@@ -71,7 +71,7 @@ struct Remember {
     thread: Option<String>,
     /// Nothing older than this: 3d, a date, or all.
     since: Option<String>,
-    /// The most bytes to return.
+    /// The most bytes to return: 9500 by default, and up to 200000 for more of the conversation.
     budget: Option<usize>,
     #[serde(default)]
     short: bool,
@@ -91,6 +91,8 @@ struct Search {
     /// Words, with phrases in double quotes.
     #[serde(alias = "words", default)]
     query: String,
+    /// Search only the session with this id, and return more of each hit.
+    session: Option<String>,
     /// List the sessions that edited or read this file. The query may then be left out.
     file: Option<PathBuf>,
     /// Find this very text, in tool output too.
@@ -226,7 +228,7 @@ impl Server {
 
 #[tool_router]
 impl Server {
-    /// Recover where the last session stood: its last request, what is pending, the user's rules and the repository. Call it after a compaction or crash, or when asked to continue.
+    /// Recover where the last session stood: its last request, what is pending, the repository and the conversation. Call it after a compaction or crash, or when asked to continue.
     #[tool(annotations(read_only_hint = true))]
     async fn remember(
         &self,
@@ -289,6 +291,7 @@ impl Server {
             let limit = input.limit.unwrap_or(search::DEFAULT_LIMIT);
             let args = search::Args {
                 words: Vec::from_iter(Some(input.query).filter(|query| !query.is_empty())),
+                session: input.session,
                 exact: input.exact,
                 all: input.all,
                 limit,

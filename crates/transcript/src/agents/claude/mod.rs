@@ -10,6 +10,7 @@ mod tests;
 use std::path::PathBuf;
 
 use ctx_event::Agent;
+use ctx_text::Limit;
 use ctx_text::json::Json;
 use rayon::prelude::*;
 
@@ -39,6 +40,7 @@ pub(super) static SPEC: Spec = Spec {
     }),
     dialect: Dialect {
         is_scripted: |homes| homes.variable("CLAUDE_CODE_ENTRYPOINT") == Some(driver::SCRIPTED),
+        limit: Limit::Characters(10_000),
         ..Dialect::USUAL
     },
     lends_hooks: true,

@@ -125,6 +125,13 @@ pub(super) fn plan_request(plan: &str) -> String {
     )
 }
 
+/// The id of the transcript that the host names at the end of a plan or a summary.
+pub(super) fn named_session(text: &str) -> Option<&str> {
+    let (_, rest) = text.rsplit_once("read the full transcript at: ")?;
+    let (path, _) = rest.lines().next()?.split_once(".jsonl")?;
+    path.rsplit(['/', '\\']).next()
+}
+
 fn from_machine(text: &str) -> Option<Prompt> {
     if text.starts_with(SUMMARY) {
         return Some(Prompt::Summary);

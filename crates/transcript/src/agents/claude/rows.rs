@@ -174,6 +174,12 @@ impl Rows {
     }
 
     fn other_prompt(&mut self, prompt: Prompt, raw: &str, out: &mut Out) {
+        if matches!(prompt, Prompt::ApprovedPlan(_) | Prompt::Summary)
+            && let Some(session) = prompts::named_session(raw)
+            && session != out.about().id
+        {
+            out.continues(session, false);
+        }
         match prompt {
             Prompt::FromChannel(text, sender) => {
                 self.unqueue(&text, out);

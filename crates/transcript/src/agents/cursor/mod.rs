@@ -6,6 +6,7 @@ mod transcript;
 use std::path::{Path, PathBuf};
 
 use ctx_event::{About, Agent};
+use ctx_text::Limit;
 use serde_json::{Value, json};
 
 use crate::discover::folder_name;
@@ -44,6 +45,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Wiring::USUAL
     }),
     dialect: Dialect {
+        limit: Limit::Characters(10_000),
         translate,
         reply: |event, text| match event {
             "UserPromptSubmit" => json!({ "continue": true, "additional_context": text }),

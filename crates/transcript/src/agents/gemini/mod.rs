@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use ctx_event::Agent;
+use ctx_text::Limit;
 use ctx_text::json::Json;
 
 use self::log::{Log, SUMMARY, SUMMARY_REPLY};
@@ -51,6 +52,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Wiring::USUAL
     }),
     dialect: Dialect {
+        limit: Limit::Characters(50_000),
         starts: Starts::HeardIfNew,
         ..Dialect::USUAL
     },
