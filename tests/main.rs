@@ -48,6 +48,7 @@ mod search;
 mod sessions;
 mod shells;
 mod status;
+mod stories;
 mod support;
 mod teamwork;
 mod terminal;
