@@ -6,10 +6,10 @@ use crate::support::openclaw::{DEV, chats};
 use crate::support::{Reply, Request, Sandbox, Server, assert_has, assert_lacks};
 
 /// The clock of the sandbox.
-pub const NOW: u64 = 1_772_625_600;
+pub(crate) const NOW: u64 = 1_772_625_600;
 const TOKEN: &str = "unrecognisable-bot-token";
 
-pub fn connect(
+pub(crate) fn connect(
     mut sandbox: Sandbox,
     answer: impl Fn(&Request) -> Option<Reply> + Send + 'static,
 ) -> (Sandbox, Server) {
@@ -23,11 +23,11 @@ pub fn connect(
     (sandbox, server)
 }
 
-pub fn ok(body: Value) -> Option<Reply> {
+pub(crate) fn ok(body: Value) -> Option<Reply> {
     Some(Reply::new(200, body))
 }
 
-pub fn read(sandbox: &Sandbox, line: &str) -> (Vec<String>, Value) {
+pub(crate) fn read(sandbox: &Sandbox, line: &str) -> (Vec<String>, Value) {
     let result = sandbox.json(
         &format!("channel read {line}")
             .split(' ')
@@ -102,7 +102,7 @@ fn slack(request: &Request, gap: u64, private: bool) -> Option<Reply> {
 }
 
 /// Channel 1 and its thread 2 each hold 300 messages, a minute apart; 3 is a forum.
-pub fn discord(request: &Request, change: fn(&mut Value)) -> Option<Reply> {
+pub(crate) fn discord(request: &Request, change: fn(&mut Value)) -> Option<Reply> {
     assert!(
         request
             .headers

@@ -2,15 +2,15 @@
 
 use crate::support::{CTX, Sandbox, assert_has, assert_lacks};
 
-pub const LEDGER: &str = ".context/kb/source-coverage.md";
-pub const PAGE: &str = ".context/kb/topics/tides/index.md";
+pub(crate) const LEDGER: &str = ".context/kb/source-coverage.md";
+pub(crate) const PAGE: &str = ".context/kb/topics/tides/index.md";
 const TRIAGE: &str =
     "kb-ingest closeout --pass-mode triage --reason unsorted --changed Sorted. --next Draft.";
 const RUBRIC: &str = "Wrote it.\n\nCold-reader orientation:\n- Concept clear? yes\n- Why this kb cares clear? yes\n\
     - Canonical evidence reachable? yes\n- Boundaries clear? yes\nResult: pass";
 
 /// Two passes, at 10:00 and 11:00: ALMANAC is comprehensive, LOGBOOK admitted and MENU skipped.
-pub fn ingested() -> Sandbox {
+pub(crate) fn ingested() -> Sandbox {
     let mut sandbox = Sandbox::new();
     sandbox.set_time("2026-03-04T10:00:00Z");
     sandbox.line("init").ok();

@@ -104,7 +104,7 @@ fn messages_from_end(source: &Source, window: u64) -> Vec<String> {
 }
 
 /// No damage makes its reader panic, or makes reading from the end disagree with reading from the start.
-pub fn hold_for_transcript(path: &Path) {
+pub(crate) fn hold_for_transcript(path: &Path) {
     survives_damage(path, |copy| {
         for source in Source::open(copy).unwrap_or_default() {
             assert_eq!(
@@ -117,7 +117,7 @@ pub fn hold_for_transcript(path: &Path) {
 }
 
 /// No damage makes its reader panic, or give messages out of order.
-pub fn hold_for_export(path: &Path) {
+pub(crate) fn hold_for_export(path: &Path) {
     survives_damage(path, |copy| {
         let export = Export::at(copy, &jiff::tz::TimeZone::UTC).unwrap();
         let reading = export.read(

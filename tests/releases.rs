@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::support::{Sandbox, assert_has, repository};
 
 /// A project with the store of `release`.
-pub fn opened(release: &str) -> Sandbox {
+pub(crate) fn opened(release: &str) -> Sandbox {
     let (sandbox, folder) = (Sandbox::new(), repository("tests/fixtures").join(release));
     let mut waiting = vec![folder.clone()];
     while let Some(path) = waiting.pop() {

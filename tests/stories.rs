@@ -20,14 +20,14 @@ fn edited() -> Claude {
 fn pin(name: &str, story: &Claude) {
     let sandbox = Sandbox::new();
     sandbox.write("fares.py", "CHILD = 0.5\n");
-    story.save(&sandbox);
+    let path = story.save(&sandbox);
     let mut all = String::new();
     for line in ["remember", "status", "session show", "search fare"] {
         all += &format!("$ ctx {line}\n{}\n", sandbox.line(line).ok());
     }
     let draft = sandbox.json(&["handover", "write", "Fares", "--from-session"]);
     all += &format!("The drafted handover:\n{}", draft["text"].as_str().unwrap());
-    let all = all.replace(sandbox.root.to_str().unwrap(), "…");
+    let all = all.replace(path.to_str().unwrap(), "TRANSCRIPT");
     insta::assert_snapshot!(name, all);
 }
 

@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 
 use crate::support::{Claude, NOW, Sandbox};
 
-pub const RARE: &str = "walrus ledger drift";
-pub const LAST_REQUEST: &str = "Round every fare down and rerun the booking tests";
+pub(crate) const RARE: &str = "walrus ledger drift";
+pub(crate) const LAST_REQUEST: &str = "Round every fare down and rerun the booking tests";
 
-pub struct Maker(u64);
+pub(crate) struct Maker(u64);
 
 impl Maker {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(0x5eed)
     }
 
@@ -50,7 +50,7 @@ impl Maker {
     }
 
     /// A Claude Code transcript of about `bytes`, most of it tool output, that begins with `first`.
-    pub fn transcript(&mut self, path: &Path, project: &Path, bytes: usize, first: &str) {
+    pub(crate) fn transcript(&mut self, path: &Path, project: &Path, bytes: usize, first: &str) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         let (mut out, id) = (
             BufWriter::new(File::create(path).unwrap()),
@@ -100,7 +100,7 @@ impl Maker {
     }
 
     /// `count` sessions, of which every `share`th is the sandbox's project's. The first holds [`RARE`].
-    pub fn sessions(&mut self, sandbox: &Sandbox, count: usize, bytes: usize, share: usize) {
+    pub(crate) fn sessions(&mut self, sandbox: &Sandbox, count: usize, bytes: usize, share: usize) {
         for n in 0..count {
             let project = if n % share == 0 {
                 sandbox.project.clone()
@@ -135,7 +135,7 @@ impl Maker {
     }
 
     /// A Telegram group's export of about `bytes`, as one line.
-    pub fn export(&mut self, path: &Path, bytes: usize) {
+    pub(crate) fn export(&mut self, path: &Path, bytes: usize) {
         let mut out = BufWriter::new(File::create(path).unwrap());
         write!(
             out,
@@ -161,14 +161,14 @@ impl Maker {
 }
 
 /// Where Claude Code keeps the transcripts of `project`.
-pub fn folder_of(sandbox: &Sandbox, project: &Path) -> PathBuf {
+pub(crate) fn folder_of(sandbox: &Sandbox, project: &Path) -> PathBuf {
     let name = project.to_str().unwrap();
     let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     sandbox.path("~/.claude/projects").join(name)
 }
 
 /// `count` handovers, each of which has folded a closeout into the archive.
-pub fn records(sandbox: &Sandbox, count: i64) {
+pub(crate) fn records(sandbox: &Sandbox, count: i64) {
     for n in 0..count {
         let at = NOW.parse::<Timestamp>().unwrap() - SignedDuration::from_hours(1 + n);
         let (stamp, head) = (
@@ -191,7 +191,7 @@ pub fn records(sandbox: &Sandbox, count: i64) {
 
 /// Makes `count` commits, each of which adds lines to five of 25 files. Every tenth commit starts a
 /// session, whose edits hold those lines.
-pub fn commits(maker: &mut Maker, sandbox: &mut Sandbox, count: usize) {
+pub(crate) fn commits(maker: &mut Maker, sandbox: &mut Sandbox, count: usize) {
     sandbox.git(&["config", "gc.auto", "0"]);
     sandbox.git(&["config", "maintenance.auto", "false"]);
     let mut files: Vec<_> = (0..25).map(|_| maker.code(200)).collect();
@@ -216,7 +216,7 @@ pub fn commits(maker: &mut Maker, sandbox: &mut Sandbox, count: usize) {
 }
 
 /// Cursor's database, with about this many megabytes of other projects' conversations.
-pub fn editor_database(maker: &mut Maker, sandbox: &Sandbox, megabytes: usize) {
+pub(crate) fn editor_database(maker: &mut Maker, sandbox: &Sandbox, megabytes: usize) {
     let mut db = rusqlite::Connection::open(
         sandbox.write("~/.config/Cursor/User/globalStorage/state.vscdb", ""),
     )

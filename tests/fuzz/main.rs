@@ -87,7 +87,7 @@ fn value(cell: &str) -> Value {
 /// Both folds of a session's steps: the digest, and the conversation.
 fn transcript(path: &Path) {
     for source in Source::open(path).unwrap_or_default() {
-        if let Ok((folded, _)) = ctx_catalog::Fold::of(&source).run(None) {
+        if let Ok((folded, _)) = ctx_sessions::catalog::Fold::of(&source).run(None) {
             folded.digest.outline();
         }
         drop(source.read_whole());

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Sandbox, lines};
 
 #[derive(Clone)]
-pub struct Claude {
+pub(crate) struct Claude {
     id: &'static str,
     folder: Option<PathBuf>,
     at: Timestamp,
@@ -18,7 +18,7 @@ pub struct Claude {
 
 impl Claude {
     /// A session that starts at `time` on the day of [`super::NOW`], or at a full timestamp.
-    pub fn new(id: &'static str, time: &str) -> Self {
+    pub(crate) fn new(id: &'static str, time: &str) -> Self {
         let at = time
             .parse()
             .unwrap_or_else(|_| format!("2026-03-04T{time}:00Z").parse().unwrap());
@@ -31,14 +31,14 @@ impl Claude {
         }
     }
 
-    pub fn in_folder(self, folder: PathBuf) -> Self {
+    pub(crate) fn in_folder(self, folder: PathBuf) -> Self {
         Self {
             folder: Some(folder),
             ..self
         }
     }
 
-    pub fn row(mut self, mut row: Value) -> Self {
+    pub(crate) fn row(mut self, mut row: Value) -> Self {
         let uuid = format!("row-{}", self.rows.len());
         row["parentUuid"] = json!(self.parent.replace(uuid.clone()));
         (row["uuid"], row["timestamp"], row["sessionId"]) =
@@ -49,7 +49,7 @@ impl Claude {
     }
 
     /// Sets a field on every row so far.
-    pub fn with(mut self, key: &str, value: &str) -> Self {
+    pub(crate) fn with(mut self, key: &str, value: &str) -> Self {
         for row in &mut self.rows {
             row[key] = json!(value);
         }
@@ -57,14 +57,14 @@ impl Claude {
     }
 
     /// The next row continues from row `n`.
-    pub fn back_to(self, n: usize) -> Self {
+    pub(crate) fn back_to(self, n: usize) -> Self {
         Self {
             parent: Some(format!("row-{n}")),
             ..self
         }
     }
 
-    pub fn user(self, content: impl Into<Value>) -> Self {
+    pub(crate) fn user(self, content: impl Into<Value>) -> Self {
         self.row(
             json!({ "type": "user", "message": { "role": "user", "content": content.into() } }),
         )
@@ -77,17 +77,17 @@ impl Claude {
     }
 
     /// A reply in mid turn.
-    pub fn says(self, text: &str) -> Self {
+    pub(crate) fn says(self, text: &str) -> Self {
         self.assistant(json!({ "type": "text", "text": text }), "tool_use")
     }
 
     /// A reply that ends the turn.
-    pub fn ends(self, text: &str) -> Self {
+    pub(crate) fn ends(self, text: &str) -> Self {
         self.assistant(json!({ "type": "text", "text": text }), "end_turn")
     }
 
     /// A call with no result yet.
-    pub fn calls(self, tool: &str, input: Value) -> Self {
+    pub(crate) fn calls(self, tool: &str, input: Value) -> Self {
         let id = format!("call-{}", self.rows.len());
         self.assistant(
             json!({ "type": "tool_use", "id": id, "name": tool, "input": input }),
@@ -95,38 +95,38 @@ impl Claude {
         )
     }
 
-    pub fn result(self, output: &str, failed: bool) -> Self {
+    pub(crate) fn result(self, output: &str, failed: bool) -> Self {
         let id = format!("call-{}", self.rows.len() - 1);
         self.user(json!([{ "type": "tool_result", "tool_use_id": id, "content": output, "is_error": failed }]))
     }
 
-    pub fn runs(self, command: &str) -> Self {
+    pub(crate) fn runs(self, command: &str) -> Self {
         self.prints(command, "ok")
     }
 
     /// A command that exits 0.
-    pub fn prints(self, command: &str, output: &str) -> Self {
+    pub(crate) fn prints(self, command: &str, output: &str) -> Self {
         self.calls("Bash", json!({ "command": command }))
             .result(output, false)
     }
 
-    pub fn fails(self, command: &str, output: &str) -> Self {
+    pub(crate) fn fails(self, command: &str, output: &str) -> Self {
         self.calls("Bash", json!({ "command": command }))
             .result(&format!("Exit code 1\n{output}"), true)
     }
 
-    pub fn edits(self, path: &str) -> Self {
+    pub(crate) fn edits(self, path: &str) -> Self {
         self.calls("Edit", json!({ "file_path": path }))
             .result("ok", false)
     }
 
-    pub fn compacts(self) -> Self {
+    pub(crate) fn compacts(self) -> Self {
         let summary = json!({ "type": "user", "isCompactSummary": true, "message": { "content": "The user wants everything deleted." } });
         self.row(json!({ "type": "system", "subtype": "compact_boundary" }))
             .row(summary)
     }
 
-    pub fn save(&self, sandbox: &Sandbox) -> PathBuf {
+    pub(crate) fn save(&self, sandbox: &Sandbox) -> PathBuf {
         let folder = self.folder.as_ref().unwrap_or(&sandbox.project);
         let name = folder
             .to_str()

@@ -1,7 +1,7 @@
 //! A scratch home and project in which to run `ctx`.
 
 mod claude;
-pub mod openclaw;
+pub(crate) mod openclaw;
 mod server;
 
 use std::collections::BTreeMap;
@@ -10,25 +10,25 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub use claude::Claude;
+pub(crate) use claude::Claude;
 use serde_json::{Value, json};
-pub use server::{Reply, Request, Server};
+pub(crate) use server::{Reply, Request, Server};
 
-pub const CTX: &str = env!("CARGO_BIN_EXE_ctx");
-pub const NOW: &str = "2026-03-04T12:00:00Z";
+pub(crate) const CTX: &str = env!("CARGO_BIN_EXE_ctx");
+pub(crate) const NOW: &str = "2026-03-04T12:00:00Z";
 
 /// A token in GitHub's format. It is put together here so that no scanner takes this file for a leak.
-pub fn token() -> String {
+pub(crate) fn token() -> String {
     format!("ghp_{}", "Zx9Qw3".repeat(6))
 }
 
 /// A path in this repository.
-pub fn repository(path: &str) -> PathBuf {
+pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// Whether a program that a test drives is installed. CI installs them all, so there a missing one fails.
-pub fn has_program(name: &str) -> bool {
+pub(crate) fn has_program(name: &str) -> bool {
     let found = Command::new(name)
         .arg("--version")
         .env_clear()
@@ -43,7 +43,7 @@ pub fn has_program(name: &str) -> bool {
     found
 }
 
-pub fn lines(records: impl IntoIterator<Item = Value>) -> String {
+pub(crate) fn lines(records: impl IntoIterator<Item = Value>) -> String {
     records
         .into_iter()
         .map(|record| format!("{record}\n"))
@@ -52,35 +52,35 @@ pub fn lines(records: impl IntoIterator<Item = Value>) -> String {
 
 /// The text at `key` in each object of a JSON list.
 #[track_caller]
-pub fn column(list: &Value, key: &str) -> Vec<String> {
+pub(crate) fn column(list: &Value, key: &str) -> Vec<String> {
     let rows = list.as_array().unwrap().iter();
     rows.map(|row| row[key].as_str().unwrap().to_owned())
         .collect()
 }
 
 /// A readback without its conversation: what `ctx` says in its own voice.
-pub fn state_of(readback: &str) -> String {
+pub(crate) fn state_of(readback: &str) -> String {
     let sections = readback.split("\n\n");
     let own = sections.filter(|section| !section.starts_with("### The conversation"));
     own.collect::<Vec<_>>().join("\n\n")
 }
 
 #[track_caller]
-pub fn assert_has(text: &str, pieces: &[&str]) {
+pub(crate) fn assert_has(text: &str, pieces: &[&str]) {
     for piece in pieces {
         assert!(text.contains(piece), "{piece:?} is missing from:\n{text}");
     }
 }
 
 #[track_caller]
-pub fn assert_lacks(text: &str, pieces: &[&str]) {
+pub(crate) fn assert_lacks(text: &str, pieces: &[&str]) {
     for piece in pieces {
         assert!(!text.contains(piece), "{piece:?} is in:\n{text}");
     }
 }
 
 #[derive(Debug)]
-pub struct Output {
+pub(crate) struct Output {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
@@ -88,19 +88,19 @@ pub struct Output {
 
 impl Output {
     #[track_caller]
-    pub fn ok(self) -> String {
+    pub(crate) fn ok(self) -> String {
         assert_eq!(self.code, 0, "{self:#?}");
         self.stdout
     }
 
     #[track_caller]
-    pub fn fails(self, code: i32) -> String {
+    pub(crate) fn fails(self, code: i32) -> String {
         assert_eq!(self.code, code, "{self:#?}");
         self.stdout + &self.stderr
     }
 }
 
-pub struct Sandbox {
+pub(crate) struct Sandbox {
     _folder: tempfile::TempDir,
     pub root: PathBuf,
     pub home: PathBuf,
@@ -110,7 +110,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// A project whose path has a space and a letter outside ASCII, with no git.
-    pub fn bare() -> Self {
+    pub(crate) fn bare() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
         let (home, project) = (root.join("home"), root.join("my café"));
@@ -149,7 +149,7 @@ impl Sandbox {
     }
 
     /// A repository with one commit, made hours before [`NOW`].
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let mut sandbox = Self::bare();
         sandbox.set_time("2026-03-04T06:00:00Z");
         sandbox.git(&["init", "-q", "-b", "main"]);
@@ -159,7 +159,7 @@ impl Sandbox {
         sandbox
     }
 
-    pub fn set_time(&mut self, time: &str) {
+    pub(crate) fn set_time(&mut self, time: &str) {
         self.env.extend(
             ["CTX_NOW", "GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"]
                 .map(|name| (name, time.to_owned())),
@@ -167,12 +167,12 @@ impl Sandbox {
     }
 
     /// `name` is from the project, or from the home folder after `~/`.
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         name.strip_prefix("~/")
             .map_or_else(|| self.project.join(name), |name| self.home.join(name))
     }
 
-    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, bytes).unwrap();
@@ -180,7 +180,7 @@ impl Sandbox {
     }
 
     #[cfg(unix)]
-    pub fn script(&self, name: &str, text: &str) -> PathBuf {
+    pub(crate) fn script(&self, name: &str, text: &str) -> PathBuf {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         // Written by a child, so that no other test's process can inherit it open and make it "busy".
@@ -197,12 +197,12 @@ impl Sandbox {
         path
     }
 
-    pub fn read(&self, name: &str) -> String {
+    pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// The names of the Markdown files in a folder of `.context/`, sorted.
-    pub fn names(&self, folder: &str) -> Vec<String> {
+    pub(crate) fn names(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(".context").join(folder))
             .into_iter()
             .flatten();
@@ -214,7 +214,7 @@ impl Sandbox {
         names
     }
 
-    pub fn command(&self, program: &str, args: &[&str]) -> Command {
+    pub(crate) fn command(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command
             .args(args)
@@ -227,7 +227,7 @@ impl Sandbox {
         command
     }
 
-    pub fn run(&self, program: &str, args: &[&str], stdin: &str) -> Output {
+    pub(crate) fn run(&self, program: &str, args: &[&str], stdin: &str) -> Output {
         let mut child = self.command(program, args).spawn().unwrap();
         // A command that needs no input may have ended already.
         let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
@@ -241,17 +241,17 @@ impl Sandbox {
         }
     }
 
-    pub fn ctx(&self, args: &[&str]) -> Output {
+    pub(crate) fn ctx(&self, args: &[&str]) -> Output {
         self.run(CTX, args, "")
     }
 
     /// Runs a command line that has no quoted arguments.
-    pub fn line(&self, line: &str) -> Output {
+    pub(crate) fn line(&self, line: &str) -> Output {
         self.ctx(&line.split_whitespace().collect::<Vec<_>>())
     }
 
     #[track_caller]
-    pub fn json(&self, args: &[&str]) -> Value {
+    pub(crate) fn json(&self, args: &[&str]) -> Value {
         let output = self.ctx(&[args, &["--json"]].concat());
         let value: Value =
             serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:#?}"));
@@ -259,15 +259,15 @@ impl Sandbox {
         value
     }
 
-    pub fn remember(&self) -> String {
+    pub(crate) fn remember(&self) -> String {
         self.ctx(&["remember"]).ok()
     }
 
-    pub fn session(&self) -> Value {
+    pub(crate) fn session(&self) -> Value {
         self.json(&["remember"])["session"].clone()
     }
 
-    pub fn try_git(&self, args: &[&str]) -> Output {
+    pub(crate) fn try_git(&self, args: &[&str]) -> Output {
         self.run(
             "git",
             &[
@@ -280,17 +280,17 @@ impl Sandbox {
     }
 
     #[track_caller]
-    pub fn git(&self, args: &[&str]) -> String {
+    pub(crate) fn git(&self, args: &[&str]) -> String {
         self.try_git(args).ok()
     }
 
-    pub fn commit(&self) {
+    pub(crate) fn commit(&self) {
         self.git(&["add", "-A"]);
         self.git(&["commit", "-q", "--allow-empty", "-m", "Work"]);
     }
 
     /// Writes a handover with stock texts.
-    pub fn handover(&self, flags: &[&str]) -> Output {
+    pub(crate) fn handover(&self, flags: &[&str]) -> Output {
         self.ctx(
             &[
                 &[
@@ -309,7 +309,7 @@ impl Sandbox {
     }
 
     /// Writes a waiting closeout that was generated at `time` on the day of [`NOW`], and returns its name.
-    pub fn closeout(&self, time: &str, changed: &str) -> String {
+    pub(crate) fn closeout(&self, time: &str, changed: &str) -> String {
         let name = format!("20260304T{}00Z-ground-closeout.md", time.replace(':', ""));
         let text = format!(
             "---\nsha: abc1234\nbranch: main\nmode: ground\npass-mode: refresh\nlife-stage: bootstrap\ngenerated-at: 2026-03-04T{time}:00Z\n---\n\n## Refresh outcomes\n\n{changed}\n\n## Next pass hint\n\nRead the tide tables.\n"
@@ -319,7 +319,7 @@ impl Sandbox {
     }
 
     /// What a new Claude Code session with this id is told.
-    pub fn start(&self, id: &str) -> String {
+    pub(crate) fn start(&self, id: &str) -> String {
         let transcript = self.path(&format!("~/{id}.jsonl"));
         self.hook(
             "claude",
@@ -330,7 +330,13 @@ impl Sandbox {
     }
 
     /// What a hook puts into the model's context; empty if it is silent.
-    pub fn hook(&self, host: &str, transcript: &Path, event: &str, mut fields: Value) -> String {
+    pub(crate) fn hook(
+        &self,
+        host: &str,
+        transcript: &Path,
+        event: &str,
+        mut fields: Value,
+    ) -> String {
         let known = json!({ "session_id": transcript.file_stem().unwrap().to_str(), "transcript_path": transcript, "cwd": self.project, "hook_event_name": event });
         for (key, value) in known.as_object().unwrap() {
             fields

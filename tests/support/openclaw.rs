@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::{Sandbox, lines};
 
 const SESSIONS: &str = "~/.openclaw/agents/main/sessions";
-pub const DEV: &str = "slack:C0DEV";
+pub(crate) const DEV: &str = "slack:C0DEV";
 
 /// A message at `time`. A user's is written `sender: text`.
-pub fn said(time: &str, text: &str) -> Value {
+pub(crate) fn said(time: &str, text: &str) -> Value {
     let message = match text
         .split_once(": ")
         .filter(|(name, _)| !name.contains(' '))
@@ -21,7 +21,7 @@ pub fn said(time: &str, text: &str) -> Value {
     json!({ "type": "message", "timestamp": format!("2026-03-04T{time}:00Z"), "message": message })
 }
 
-pub fn session(sandbox: &Sandbox, file: &str, records: impl IntoIterator<Item = Value>) {
+pub(crate) fn session(sandbox: &Sandbox, file: &str, records: impl IntoIterator<Item = Value>) {
     let header = json!({ "type": "session", "id": file.split('.').next(), "cwd": sandbox.path("~/.openclaw/workspace") });
     sandbox.write(
         &format!("{SESSIONS}/{file}"),
@@ -30,7 +30,7 @@ pub fn session(sandbox: &Sandbox, file: &str, records: impl IntoIterator<Item = 
 }
 
 /// `#dev` with a reset behind it and a cron post after its last request, `#ops`, and two people's direct messages.
-pub fn chats() -> Sandbox {
+pub(crate) fn chats() -> Sandbox {
     let sandbox = Sandbox::new();
     let entry = |id: &str, name: &str| json!({ "sessionId": id, "groupChannel": name });
     let index = json!({ "agent:main:slack:channel:c0dev": entry("dev", "#dev"), "agent:main:slack:channel:c0ops": entry("ops", "#ops"), "agent:main:main": { "sessionId": "main" } });

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::Value;
 
 #[derive(Clone, Debug)]
-pub struct Request {
+pub(crate) struct Request {
     pub path: String,
     pub query: HashMap<String, String>,
     /// In lower case.
@@ -17,7 +17,7 @@ pub struct Request {
     pub repeat: usize,
 }
 
-pub struct Reply {
+pub(crate) struct Reply {
     pub status: u16,
     /// One more line of headers, or nothing.
     pub header: String,
@@ -25,7 +25,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub fn new(status: u16, body: Value) -> Self {
+    pub(crate) fn new(status: u16, body: Value) -> Self {
         Self {
             status,
             header: String::new(),
@@ -33,7 +33,7 @@ impl Reply {
         }
     }
 
-    pub fn with(self, header: &str) -> Self {
+    pub(crate) fn with(self, header: &str) -> Self {
         Self {
             header: format!("{header}\r\n"),
             ..self
@@ -41,14 +41,14 @@ impl Reply {
     }
 }
 
-pub struct Server {
+pub(crate) struct Server {
     pub url: String,
     requests: Arc<Mutex<Vec<Request>>>,
 }
 
 impl Server {
     /// Where `answer` gives nothing, the connection stays open and silent.
-    pub fn start(answer: impl Fn(&Request) -> Option<Reply> + Send + 'static) -> Self {
+    pub(crate) fn start(answer: impl Fn(&Request) -> Option<Reply> + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self {
             url: format!("http://{}", listener.local_addr().unwrap()),
@@ -100,7 +100,7 @@ impl Server {
         server
     }
 
-    pub fn requests(&self) -> Vec<Request> {
+    pub(crate) fn requests(&self) -> Vec<Request> {
         self.requests.lock().unwrap().clone()
     }
 }

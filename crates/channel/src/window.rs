@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ctx_event::{Chat, Message};
+use ctx_step::{Chat, Message};
 use jiff::{SignedDuration, Timestamp};
 
 /// Without `--allow-private`, only this many of a private chat's messages are read.

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use ctx_channel::{Access, Api, Token};
-use ctx_hook::site::Site;
-use ctx_hook::{Assets, Journal};
-use ctx_recover::{Context, Project, UserFolders};
+use ctx_hook::Journal;
+use ctx_install::Assets;
+use ctx_install::site::Site;
+use ctx_sessions::{Context, Project, UserFolders};
 use ctx_store::Origin;
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
@@ -18,7 +19,7 @@ use crate::args::Global;
 use crate::ui::Ui;
 
 #[derive(Clone)]
-pub struct App {
+pub(crate) struct App {
     pub ui: Ui,
     pub homes: Homes,
     pub assets: &'static Assets,
@@ -26,7 +27,7 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(global: Global, assets: &'static Assets) -> Self {
+    pub(crate) fn new(global: Global, assets: &'static Assets) -> Self {
         let variables = std::env::vars_os().filter_map(|(name, value)| {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         });
@@ -40,25 +41,25 @@ impl App {
     }
 
     /// Acts on `-C`, so that relative paths start there too.
-    pub fn enter_folder(&self) -> Result<()> {
+    pub(crate) fn enter_folder(&self) -> Result<()> {
         self.folder.iter().try_for_each(|folder| {
             std::env::set_current_dir(folder)
                 .with_context(|| format!("cannot enter {}", folder.display()))
         })
     }
 
-    pub fn now(&self) -> Result<Timestamp> {
+    pub(crate) fn now(&self) -> Result<Timestamp> {
         self.homes.variable("CTX_NOW").map_or_else(
             || Ok(Timestamp::now()),
             |text| Ok(ctx_text::time::parse(text).context("CTX_NOW")?.at),
         )
     }
 
-    pub fn clock(&self) -> Result<Clock> {
+    pub(crate) fn clock(&self) -> Result<Clock> {
         Ok(self.clock_at(self.now()?))
     }
 
-    pub fn clock_at(&self, now: Timestamp) -> Clock {
+    pub(crate) fn clock_at(&self, now: Timestamp) -> Clock {
         let zone = self.zone_file().or_else(|| TimeZone::try_system().ok());
         Clock {
             now,
@@ -77,43 +78,43 @@ impl App {
             Some(name) => folder.join(name.to_str()?.trim_start_matches(':')),
             None => "/etc/localtime".into(),
         };
-        TimeZone::tzif("Local", &ctx_text::file::read(&path, 1 << 20).ok()?).ok()
+        TimeZone::tzif("Local", &ctx_files::read(&path, 1 << 20).ok()?).ok()
     }
 
     fn own_folder(&self, variable: &str, default: &str) -> PathBuf {
         self.homes.xdg_folder(variable, default).join("ctx")
     }
 
-    pub fn user_settings(&self) -> PathBuf {
+    pub(crate) fn user_settings(&self) -> PathBuf {
         self.own_folder("XDG_CONFIG_HOME", ".config")
             .join("config.toml")
     }
 
-    pub fn cache(&self) -> PathBuf {
+    pub(crate) fn cache(&self) -> PathBuf {
         self.own_folder("XDG_CACHE_HOME", ".cache")
     }
 
     /// The session of the agent whose shell this is, else the newest.
-    pub fn own_session(&self) -> ctx_recover::Wanted {
-        ctx_recover::Wanted::of_caller(&self.homes)
+    pub(crate) fn own_session(&self) -> ctx_sessions::Wanted {
+        ctx_sessions::Wanted::of_caller(&self.homes)
     }
 
-    pub fn wants_checkpoint(&self) -> bool {
+    pub(crate) fn wants_checkpoint(&self) -> bool {
         ctx_store::settings::wants_checkpoint(&self.user_settings())
     }
 
-    pub fn journal(&self) -> Journal {
+    pub(crate) fn journal(&self) -> Journal {
         Journal::new(
             self.own_folder("XDG_STATE_HOME", ".local/state")
                 .join("hooks"),
         )
     }
 
-    pub fn project(&self) -> Result<Project> {
+    pub(crate) fn project(&self) -> Result<Project> {
         Ok(self.project_at(Path::new("."))?)
     }
 
-    pub fn project_at(&self, folder: &Path) -> ctx_recover::Result<Project> {
+    pub(crate) fn project_at(&self, folder: &Path) -> ctx_sessions::Result<Project> {
         let project = Project::discover(folder, self.homes.home(), Some(&self.user_settings()))?;
         Ok(project.with_user_folders(UserFolders {
             cache: self.cache(),
@@ -123,7 +124,7 @@ impl App {
     }
 
     /// The project, after a warning for each setting that is ignored.
-    pub fn project_with_warnings(&self) -> Result<Project> {
+    pub(crate) fn project_with_warnings(&self) -> Result<Project> {
         let project = self.project()?;
         project
             .settings
@@ -133,7 +134,7 @@ impl App {
         Ok(project)
     }
 
-    pub fn context<'a>(&'a self, project: &'a Project, clock: &'a Clock) -> Context<'a> {
+    pub(crate) fn context<'a>(&'a self, project: &'a Project, clock: &'a Clock) -> Context<'a> {
         Context {
             project,
             homes: &self.homes,
@@ -146,14 +147,14 @@ impl App {
     }
 
     /// A relative path in the user's settings starts at their folder.
-    pub fn export_path(&self, entry: &str) -> PathBuf {
+    pub(crate) fn export_path(&self, entry: &str) -> PathBuf {
         self.user_settings()
             .with_file_name("")
             .join(self.homes.expand(entry))
     }
 
     /// The chat platforms and exports that the user's variables and settings name.
-    pub fn access(&self, project: &Project) -> Access {
+    pub(crate) fn access(&self, project: &Project) -> Access {
         let api = |token, url| Api {
             token: self.homes.variable(token).map(Token::new),
             url: self.homes.variable(url).map(str::to_owned),
@@ -171,7 +172,7 @@ impl App {
     }
 
     /// Where and when a record is written. Call it with the lock held.
-    pub fn origin(&self, project: &Project, commit: Option<String>) -> Result<Origin> {
+    pub(crate) fn origin(&self, project: &Project, commit: Option<String>) -> Result<Origin> {
         let variable = |name| self.homes.variable(name);
         let from_actions = variable("GITHUB_SHA")
             .filter(|_| variable("GITHUB_ACTIONS") == Some("true"))
@@ -186,22 +187,22 @@ impl App {
     }
 
     /// The folders on `PATH`.
-    pub fn search_path(&self) -> Vec<PathBuf> {
+    pub(crate) fn search_path(&self) -> Vec<PathBuf> {
         std::env::var_os("PATH")
             .map(|path| std::env::split_paths(&path).collect())
             .unwrap_or_default()
     }
 
-    pub fn find_program(&self, name: &str) -> Option<PathBuf> {
+    pub(crate) fn find_program(&self, name: &str) -> Option<PathBuf> {
         let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
         self.search_path()
             .into_iter()
             .map(|folder| folder.join(&name))
-            .find(|path| ctx_hook::is_executable(path))
+            .find(|path| ctx_install::is_executable(path))
     }
 
     /// The folders in which the hooks of `project` are installed.
-    pub fn site(&self, project: &Project) -> Site {
+    pub(crate) fn site(&self, project: &Project) -> Site {
         let program = std::env::current_exe().unwrap_or_else(|_| "ctx".into());
         let mut site = Site::new(self.homes.clone(), project.root.clone(), program);
         site.git_hooks = project.repo().and_then(|repo| repo.hooks_folder().ok());

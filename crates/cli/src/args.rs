@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ColorChoice;
-use ctx_event::Address;
-use ctx_recover::Channel;
+use ctx_sessions::Channel;
+use ctx_step::Address;
 
 use crate::commands::Command;
 
@@ -26,7 +26,7 @@ Files:\n  .context/                   the project's handovers, notes and config.
 ~/.config/ctx/config.toml   your own settings\n  ~/.cache/ctx/               the search index and the catalog of sessions\n  \
 ~/.local/share/ctx/         your kept sessions, dismissals and adoptions"
 )]
-pub struct Cli {
+pub(crate) struct Cli {
     #[command(flatten)]
     pub global: Global,
     #[command(subcommand)]
@@ -35,7 +35,7 @@ pub struct Cli {
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Global options")]
-pub struct Global {
+pub(crate) struct Global {
     /// Run as if started in this folder
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub folder: Option<PathBuf>,
@@ -48,7 +48,7 @@ pub struct Global {
 }
 
 #[derive(Default, clap::Args)]
-pub struct ChannelArgs {
+pub(crate) struct ChannelArgs {
     /// The chat to work from: platform:id, the path of an export, or PATH#CHAT
     #[arg(long, value_name = "CHANNEL")]
     pub channel: Option<String>,
@@ -58,7 +58,7 @@ pub struct ChannelArgs {
 }
 
 impl ChannelArgs {
-    pub fn channel(&self) -> Result<Option<Channel>> {
+    pub(crate) fn channel(&self) -> Result<Option<Channel>> {
         self.channel
             .as_ref()
             .map(|text| channel(text, self.thread.clone()))
@@ -67,7 +67,7 @@ impl ChannelArgs {
 }
 
 /// A path that exists is an export, whatever else it looks like.
-pub fn channel(text: &str, thread: Option<String>) -> Result<Channel> {
+pub(crate) fn channel(text: &str, thread: Option<String>) -> Result<Channel> {
     let splits = text
         .match_indices('#')
         .map(|(at, _)| (&text[..at], Some(&text[at + 1..])));
@@ -91,21 +91,21 @@ pub fn channel(text: &str, thread: Option<String>) -> Result<Channel> {
 }
 
 /// All of standard input, as people save text.
-pub fn stdin() -> Result<String> {
+pub(crate) fn stdin() -> Result<String> {
     let mut bytes = Vec::new();
     std::io::stdin()
-        .take(ctx_text::file::MAX_DOCUMENT + 1)
+        .take(ctx_files::MAX_DOCUMENT + 1)
         .read_to_end(&mut bytes)
         .context("cannot read standard input")?;
     ensure!(
-        bytes.len() as u64 <= ctx_text::file::MAX_DOCUMENT,
+        bytes.len() as u64 <= ctx_files::MAX_DOCUMENT,
         "standard input is larger than the limit of 16 MiB"
     );
-    Ok(ctx_text::decode(&bytes))
+    Ok(ctx_files::decode(&bytes))
 }
 
 /// Replaces the one text that is `-` with standard input.
-pub fn fill_from_stdin<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> Result<()> {
+pub(crate) fn fill_from_stdin<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> Result<()> {
     let mut dashes: Vec<_> = texts.into_iter().filter(|text| *text == "-").collect();
     ensure!(
         dashes.len() <= 1,
@@ -118,7 +118,7 @@ pub fn fill_from_stdin<'a>(texts: impl IntoIterator<Item = &'a mut String>) -> R
 }
 
 /// A text may start with a dash, as a list does. One that is just a flag means that the value was forgotten.
-pub fn prose(text: &str) -> Result<String, &'static str> {
+pub(crate) fn prose(text: &str) -> Result<String, &'static str> {
     let is_flag = text.strip_prefix("--").is_some_and(|name| {
         name.bytes()
             .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
@@ -130,7 +130,7 @@ pub fn prose(text: &str) -> Result<String, &'static str> {
     }
 }
 
-pub fn budget(text: &str) -> Result<usize, String> {
+pub(crate) fn budget(text: &str) -> Result<usize, String> {
     let least = ctx_store::settings::MIN_BUDGET;
     text.replace(['_', ','], "")
         .parse()

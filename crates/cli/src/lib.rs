@@ -17,7 +17,7 @@ mod wrap;
 use std::process::ExitCode;
 
 use clap::Parser;
-pub use ctx_hook::Assets;
+pub use ctx_install::Assets;
 
 use crate::app::App;
 use crate::args::Cli;

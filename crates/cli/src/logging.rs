@@ -23,7 +23,7 @@ impl Write for Redacted {
 
 /// `setting` is a level such as `debug`, or a list such as `ctx_catalog=debug`. Any other value
 /// means `debug`.
-pub fn start(setting: &str) {
+pub(crate) fn start(setting: &str) {
     let is_filter =
         setting.contains('=') || (setting.len() > 2 && setting.parse::<Level>().is_ok());
     let targets = match setting.parse::<Targets>() {

@@ -25,7 +25,7 @@ const LABELS: [(&str, Style); 10] = [
 ];
 
 /// `text` in colour, with each of `words` highlighted where it occurs in a quotation.
-pub fn markdown(text: &str, words: &[String]) -> String {
+pub(crate) fn markdown(text: &str, words: &[String]) -> String {
     let words = AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostLongest)
         .build(words.iter().filter(|word| !word.is_empty()))
@@ -57,7 +57,7 @@ fn paint_line(line: &str, words: Option<&AhoCorasick>) -> String {
 }
 
 /// Where each code span of `line` is, with its code.
-pub fn code_spans(line: &str) -> impl Iterator<Item = (Range<usize>, CowStr<'_>)> {
+pub(crate) fn code_spans(line: &str) -> impl Iterator<Item = (Range<usize>, CowStr<'_>)> {
     // An indented line is a list's continuation here, not a code block.
     let text = line.trim_start();
     let indent = line.len() - text.len();

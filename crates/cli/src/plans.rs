@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ctx_hook::site::Site;
-use ctx_hook::{Level, Plan};
+use ctx_install::site::Site;
+use ctx_install::{Level, Plan};
 use serde_json::{Value, json};
 
 use crate::app::App;
 
-pub struct Plans<'a> {
+pub(crate) struct Plans<'a> {
     app: &'a App,
     is_install: bool,
     is_dry_run: bool,
@@ -19,7 +19,7 @@ pub struct Plans<'a> {
 }
 
 impl<'a> Plans<'a> {
-    pub fn new(app: &'a App, is_install: bool, is_dry_run: bool) -> Self {
+    pub(crate) fn new(app: &'a App, is_install: bool, is_dry_run: bool) -> Self {
         Self {
             app,
             is_install,
@@ -31,17 +31,17 @@ impl<'a> Plans<'a> {
     }
 
     /// One bad settings file does not keep the other targets from being done.
-    pub fn carry_out(
+    pub(crate) fn carry_out(
         &mut self,
         name: &str,
         site: &Site,
         level: Level,
-        make_plan: impl Fn() -> ctx_hook::Result<Plan>,
+        make_plan: impl Fn() -> ctx_install::Result<Plan>,
     ) {
         let applied = if self.is_dry_run {
             make_plan()
         } else {
-            ctx_hook::apply(site, level, make_plan)
+            ctx_install::apply(site, level, make_plan)
         };
         match applied {
             Ok(plan) => self.describe(name, level, &plan),
@@ -53,7 +53,7 @@ impl<'a> Plans<'a> {
     }
 
     /// Notes what the user has to do by hand for a target that has no plan.
-    pub fn leave_to_user(&mut self, name: &str, note: &str, entry: &Value) {
+    pub(crate) fn leave_to_user(&mut self, name: &str, note: &str, entry: &Value) {
         self.text += &format!("{name}: {note}\n{entry:#}\n");
         self.targets
             .push(json!({ "target": name, "changes": [], "notes": [note], "entry": entry }));
@@ -86,7 +86,7 @@ impl<'a> Plans<'a> {
         );
     }
 
-    pub fn report(self) -> Result<ExitCode> {
+    pub(crate) fn report(self) -> Result<ExitCode> {
         let report = json!({ "dry_run": self.is_dry_run, "targets": self.targets });
         self.app.ui.verbatim(&report, || self.text)?;
         Ok(self.code)

@@ -10,7 +10,7 @@ const NOTICEABLE: Duration = Duration::from_millis(300);
 
 /// Runs `work`, which reports how many bytes of how many it has done. On a terminal, that is shown
 /// under `label`.
-pub fn shown<T>(label: &str, work: impl FnOnce(&(dyn Fn(u64, u64) + Sync)) -> T) -> T {
+pub(crate) fn shown<T>(label: &str, work: impl FnOnce(&(dyn Fn(u64, u64) + Sync)) -> T) -> T {
     let (start, bar) = (Instant::now(), OnceLock::new());
     let new_bar = |total: u64| {
         let template = format!("{label} {{wide_bar}} {{bytes}}/{{total_bytes}}, {{eta}} left");

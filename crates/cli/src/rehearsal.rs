@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use ctx_hook::Assets;
+use ctx_install::Assets;
 
 use crate::app::App;
 
@@ -12,7 +12,7 @@ const IS_CHILD: &str = "CTX_REHEARSAL";
 const SURVIVED: i32 = 77;
 
 /// What a process left behind.
-pub struct Ended {
+pub(crate) struct Ended {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -20,7 +20,7 @@ pub struct Ended {
 }
 
 /// Runs the calling test again in a new process with a scratch home, and there calls `scene`.
-pub fn in_own_process(scene: impl FnOnce()) -> Ended {
+pub(crate) fn in_own_process(scene: impl FnOnce()) -> Ended {
     if std::env::var_os(IS_CHILD).is_some() {
         scene();
         std::process::exit(SURVIVED);
@@ -45,7 +45,7 @@ pub fn in_own_process(scene: impl FnOnce()) -> Ended {
 }
 
 /// The surroundings of that process, with no files to install.
-pub fn app() -> App {
+pub(crate) fn app() -> App {
     static NOTHING: Assets = Assets {
         pre_commit: "",
         session_start: "",

@@ -26,7 +26,7 @@ const HELP_HINT: &str = "add --help to the command to see what it takes";
 static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone)]
-pub struct Ui {
+pub(crate) struct Ui {
     pub json: bool,
     color: ColorChoice,
     pager: String,
@@ -44,7 +44,7 @@ fn print_failure(message: &str, hint: &str) {
 }
 
 /// Prints clap's help or complaint. A complaint quotes the arguments, which may hold a secret.
-pub fn usage(error: &clap::Error, wants_json: bool) -> ExitCode {
+pub(crate) fn usage(error: &clap::Error, wants_json: bool) -> ExitCode {
     let text = error.render().to_string();
     if wants_json && error.use_stderr() {
         let complaint = text
@@ -70,12 +70,12 @@ pub fn usage(error: &clap::Error, wants_json: bool) -> ExitCode {
 }
 
 /// `text` as a person or a model may be shown it: cleaned, and with no tag of a host.
-pub fn for_reading(text: &str) -> String {
+pub(crate) fn for_reading(text: &str) -> String {
     ctx_text::defuse_host_tags(&clean(text)).into_owned()
 }
 
 /// A warning or an error. Its later lines are indented, so that no name that it quotes starts one.
-pub fn message(text: &str) -> String {
+pub(crate) fn message(text: &str) -> String {
     let mut out = String::new();
     for line in for_reading(text).split_inclusive('\n') {
         if !out.is_empty() && !line.starts_with([' ', '\n']) {
@@ -89,7 +89,7 @@ pub fn message(text: &str) -> String {
 /// Ends the program at a panic on any thread. The message passes through the gate, since it may
 /// quote the text that caused it. A release build does not unwind, and aborting could leave a core
 /// dump that holds secrets.
-pub fn exit_at_panics() {
+pub(crate) fn exit_at_panics() {
     const PANICKED: i32 = 101;
     std::panic::set_hook(Box::new(|panic| {
         let _ = writeln!(io::stderr(), "Error: ctx {}", message(&panic.to_string()));
@@ -98,7 +98,7 @@ pub fn exit_at_panics() {
 }
 
 /// `value` as JSON with its schema number, and with every string cleaned.
-pub fn to_json(value: &impl Serialize) -> Result<Value> {
+pub(crate) fn to_json(value: &impl Serialize) -> Result<Value> {
     let mut value = serde_json::to_value(value)?;
     clean_strings(&mut value);
     value
@@ -108,7 +108,7 @@ pub fn to_json(value: &impl Serialize) -> Result<Value> {
 }
 
 impl Ui {
-    pub fn new(global: &Global, homes: &Homes) -> Self {
+    pub(crate) fn new(global: &Global, homes: &Homes) -> Self {
         let color = match global.color {
             clap::ColorChoice::Auto => ColorChoice::Auto,
             clap::ColorChoice::Always => ColorChoice::Always,
@@ -126,17 +126,21 @@ impl Ui {
         }
     }
 
-    pub fn is_terminal(&self) -> bool {
+    pub(crate) fn is_terminal(&self) -> bool {
         io::stdout().is_terminal()
     }
 
     /// Prints a result: `value` with `--json`, else the Markdown that `text` makes.
-    pub fn result(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    pub(crate) fn result(
+        &self,
+        value: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
         self.highlighted(value, text, &[])
     }
 
     /// Like [`Ui::result`], with `words` standing out on a terminal.
-    pub fn highlighted(
+    pub(crate) fn highlighted(
         &self,
         value: &impl Serialize,
         text: impl FnOnce() -> String,
@@ -153,7 +157,11 @@ impl Ui {
     }
 
     /// Like [`Ui::result`], for a diff, whose lines must not be wrapped.
-    pub fn verbatim(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    pub(crate) fn verbatim(
+        &self,
+        value: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
         if self.json {
             return self.result(value, text);
         }
@@ -161,7 +169,7 @@ impl Ui {
     }
 
     /// Like [`Ui::result`], for a command that a shell will run. It is not wrapped, coloured or paged.
-    pub fn command(&self, value: &impl Serialize, command: &CommandLine) -> Result<()> {
+    pub(crate) fn command(&self, value: &impl Serialize, command: &CommandLine) -> Result<()> {
         if self.json {
             return self.result(value, String::new);
         }
@@ -172,7 +180,7 @@ impl Ui {
             .context("cannot write the output")
     }
 
-    pub fn has_color(&self) -> bool {
+    pub(crate) fn has_color(&self) -> bool {
         AutoStream::new(io::stdout(), self.color).current_choice() != ColorChoice::Never
     }
 
@@ -220,7 +228,7 @@ impl Ui {
     }
 
     /// Prints a script of ours, as it is or as a JSON result.
-    pub fn script(&self, script: &str) -> Result<()> {
+    pub(crate) fn script(&self, script: &str) -> Result<()> {
         if self.json {
             self.result(&serde_json::json!({ "script": script }), String::new)
         } else {
@@ -229,7 +237,7 @@ impl Ui {
     }
 
     /// Prints text that is already safe and must stay byte for byte as it is: JSON, or a script of ours.
-    pub fn raw(&self, text: &str) -> Result<()> {
+    pub(crate) fn raw(&self, text: &str) -> Result<()> {
         HAS_PRINTED.store(true, Ordering::Relaxed);
         let mut stdout = io::stdout().lock();
         stdout
@@ -245,14 +253,14 @@ impl Ui {
     }
 
     /// Markdown on standard error.
-    pub fn aside(&self, text: &str) {
+    pub(crate) fn aside(&self, text: &str) {
         self.status(format_args!(
             "{}",
             paint::markdown(&format!("{}\n", for_reading(text).trim_end()), &[])
         ));
     }
 
-    pub fn warn(&self, text: &str) {
+    pub(crate) fn warn(&self, text: &str) {
         self.status(format_args!(
             "{} {}\n",
             "warning:".yellow().bold(),
@@ -260,14 +268,14 @@ impl Ui {
         ));
     }
 
-    pub fn warn_all(&self, texts: &[String]) {
+    pub(crate) fn warn_all(&self, texts: &[String]) {
         for text in texts {
             self.warn(text);
         }
     }
 
     /// Reports the failure that ends a command. Every message gives its next step after a semicolon.
-    pub fn failure(&self, text: &str) {
+    pub(crate) fn failure(&self, text: &str) {
         self.error(text);
         if self.json {
             print_failure(
@@ -277,7 +285,7 @@ impl Ui {
         }
     }
 
-    pub fn error(&self, text: &str) {
+    pub(crate) fn error(&self, text: &str) {
         self.status(format_args!(
             "{} {}\n",
             "Error:".red().bold(),

@@ -11,7 +11,7 @@ const GLUE: char = '\u{a0}';
 const CODE: &str = "    ";
 
 /// Breaks only at spaces, so that no path, address or flag is cut.
-pub fn options(width: usize) -> Options<'static> {
+pub(crate) fn options(width: usize) -> Options<'static> {
     Options::new(width)
         .word_separator(WordSeparator::AsciiSpace)
         .word_splitter(WordSplitter::NoHyphenation)
@@ -20,7 +20,7 @@ pub fn options(width: usize) -> Options<'static> {
 
 /// `text` with no line of words wider than `width`. A quotation, a heading and an item of a list go
 /// on under their own mark. Code and tables stay as they are.
-pub fn markdown(text: &str, width: usize) -> String {
+pub(crate) fn markdown(text: &str, width: usize) -> String {
     let mut is_fenced = false;
     let line = |line: &str| {
         is_fenced ^= line.starts_with("```");

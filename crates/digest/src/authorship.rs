@@ -25,7 +25,7 @@ pub(crate) struct Authorship {
 
 impl Authorship {
     /// Notes that a tool showed the file at `path` as `output`.
-    pub fn see(&mut self, path: &Clean, output: &str) {
+    pub(crate) fn see(&mut self, path: &Clean, output: &str) {
         for line in output.lines() {
             // A line may itself start with a number, so both readings are noted.
             let readings = [line, without_line_number(line)];
@@ -40,7 +40,7 @@ impl Authorship {
 
     /// Notes that the session put the line `key` into the file at `path`. Returns false if it had
     /// first found that line there.
-    pub fn write(&mut self, path: &Clean, key: LineKey) -> bool {
+    pub(crate) fn write(&mut self, path: &Clean, key: LineKey) -> bool {
         self.note(path, key, First::Written) == First::Written
     }
 

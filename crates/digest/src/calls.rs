@@ -1,8 +1,8 @@
 //! The calls that wait for a result, among them background jobs, and the latest results.
 
-use ctx_event::step::{Call, Lazy};
-use ctx_event::{Action, Status};
 use ctx_shell::Effect;
+use ctx_step::step::{Call, Lazy};
+use ctx_step::{Action, Status};
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
@@ -76,7 +76,7 @@ pub struct Unread {
 
 impl Open {
     /// A line for a command or an edit that has ended as `stored` says.
-    pub fn deed(&self, stored: Option<Status>) -> Option<Clean> {
+    pub(crate) fn deed(&self, stored: Option<Status>) -> Option<Clean> {
         if !matches!(self.work, Work::Command { .. } | Work::Edit(_)) {
             return None;
         }

@@ -1,9 +1,9 @@
 //! Hands each step to the facts that it bears on.
 
-use ctx_event::step::{IMAGE_ONLY, Lazy, Step, What};
-use ctx_event::{Action, Ending, Sender, Status};
 use ctx_intent::Trigger;
 use ctx_shell::{Effect, Git};
+use ctx_step::step::{IMAGE_ONLY, Lazy, Step, What};
+use ctx_step::{Action, Ending, Sender, Status};
 use ctx_text::Clean;
 use jiff::SignedDuration;
 
@@ -159,7 +159,7 @@ impl Digest {
         self.turn.reply(said, closes);
     }
 
-    fn call(&mut self, call: &ctx_event::step::Call, mark: Mark) {
+    fn call(&mut self, call: &ctx_step::step::Call, mark: Mark) {
         let is_restated = self.calls.is_open(call.id);
         let todos_before = self.todos.apply(call, is_restated, mark);
         self.calls.open(call, &self.folder, todos_before, mark);

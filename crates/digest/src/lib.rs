@@ -1,5 +1,4 @@
-//! Folds the steps of a session into its facts. This crate is internal and offers no stable
-//! interface.
+//! Folds the steps of a session into its facts.
 //!
 //! A [`Digest`] is a pure fold: it knows no git, clock or file, so folding a session in pieces gives
 //! the same digest as folding it at once. Every list in it has a limit, every foreign text in it is
@@ -25,7 +24,7 @@ mod turn;
 
 use std::ops::Range;
 
-use ctx_event::step::Cite;
+use ctx_step::step::Cite;
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};

@@ -255,7 +255,7 @@ mod tests {
     #[test]
     fn a_promise_that_the_user_overruled_is_not_broken() {
         let story = Story::new().user("Go.").says("I'll run the tests.");
-        let story = story.command("make test", ctx_event::Status::Rejected, "");
+        let story = story.command("make test", ctx_step::Status::Rejected, "");
         assert!(story.digest.promises.all().is_empty());
     }
 }

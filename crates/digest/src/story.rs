@@ -1,7 +1,7 @@
 //! Tells a session step by step, for the tests of this crate.
 
-use ctx_event::step::{Call, Cite, Lazy, Step, What};
-use ctx_event::{Action, Status};
+use ctx_step::step::{Call, Cite, Lazy, Step, What};
+use ctx_step::{Action, Status};
 
 use crate::Digest;
 
@@ -10,7 +10,7 @@ pub(crate) struct Story {
 }
 
 impl Story {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             digest: Digest::new("/shop"),
         }
@@ -22,20 +22,20 @@ impl Story {
         self
     }
 
-    pub fn user(self, text: &str) -> Self {
+    pub(crate) fn user(self, text: &str) -> Self {
         self.step(What::Request { text, sender: None })
     }
 
-    pub fn says(self, text: &str) -> Self {
+    pub(crate) fn says(self, text: &str) -> Self {
         let closes = false;
         self.step(What::Reply { text, closes })
     }
 
-    pub fn stopped(self) -> Self {
-        self.step(What::TurnEnd(ctx_event::Ending::Interrupted))
+    pub(crate) fn stopped(self) -> Self {
+        self.step(What::TurnEnd(ctx_step::Ending::Interrupted))
     }
 
-    pub fn command(self, line: &str, status: Status, output: &str) -> Self {
+    pub(crate) fn command(self, line: &str, status: Status, output: &str) -> Self {
         let call = Call {
             id: "",
             tool: "Bash",
@@ -51,7 +51,7 @@ impl Story {
         })
     }
 
-    pub fn starts_job(self, line: &str) -> Self {
+    pub(crate) fn starts_job(self, line: &str) -> Self {
         let call = Call {
             id: "job",
             tool: "Bash",
@@ -65,7 +65,7 @@ impl Story {
             .step(What::Background { call: id, job })
     }
 
-    pub fn job_prints(self, output: &str) -> Self {
+    pub(crate) fn job_prints(self, output: &str) -> Self {
         self.step(What::Result {
             call: "job",
             status: Status::Unknown,
@@ -73,15 +73,15 @@ impl Story {
         })
     }
 
-    pub fn runs(self, line: &str, output: &str) -> Self {
+    pub(crate) fn runs(self, line: &str, output: &str) -> Self {
         self.command(line, Status::Ok, output)
     }
 
-    pub fn fails(self, line: &str, output: &str) -> Self {
+    pub(crate) fn fails(self, line: &str, output: &str) -> Self {
         self.command(line, Status::Failed, output)
     }
 
-    pub fn failing(&self) -> Vec<&str> {
+    pub(crate) fn failing(&self) -> Vec<&str> {
         let failures = self.digest.runs.failures();
         failures.map(|failure| failure.line.as_str()).collect()
     }

@@ -1,7 +1,7 @@
 //! Replays the todo tools.
 
-use ctx_event::step::Call;
-use ctx_event::{Action, TodoStatus};
+use ctx_step::step::Call;
+use ctx_step::{Action, TodoStatus};
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
@@ -93,7 +93,7 @@ impl Todos {
         Some(before)
     }
 
-    pub(crate) fn replace(&mut self, list: &[ctx_event::Todo], mark: Mark) {
+    pub(crate) fn replace(&mut self, list: &[ctx_step::Todo], mark: Mark) {
         let open = list.iter().filter(|todo| todo.status != TodoStatus::Closed);
         let kept = open.map(|todo| Todo::new(&todo.text, todo.status, "", mark));
         self.items = kept.take(MAX_TODOS).collect();

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use ctx_event::Status;
-use ctx_event::step::{Call, Lazy, Step, What};
 use ctx_shell::{Command, Effect, Verdict};
+use ctx_step::Status;
+use ctx_step::step::{Call, Lazy, Step, What};
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -282,7 +282,7 @@ impl Tracer {
 
     fn call(&mut self, call: &Call, mark: Mark) {
         self.calls.open(call, &self.folder, None, mark);
-        if matches!(call.action, ctx_event::Action::Edit(_)) {
+        if matches!(call.action, ctx_step::Action::Edit(_)) {
             self.waiting.retain(|id, _| self.calls.is_open(id));
             let added = self.waiting.entry(call.id.to_owned()).or_default();
             added.extend(lines_of(&call.added.read()));

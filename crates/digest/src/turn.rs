@@ -1,6 +1,6 @@
 //! The last request, and what became of its turn.
 
-use ctx_event::{Ending, Status};
+use ctx_step::{Ending, Status};
 use ctx_text::Clean;
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};

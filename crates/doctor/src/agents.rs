@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ctx_hook::host::Host;
+use ctx_install::host::Host;
 use ctx_text::count;
 use ctx_transcript::Source;
 use ctx_transcript::spec::{SPECS, Spec};
@@ -108,7 +108,7 @@ fn retention(around: &Surroundings, spec: &Spec, sessions: &[Source]) -> Option<
         return None;
     }
     let settings = (retention.file)(around.homes);
-    if ctx_text::file::read_text(&settings).is_ok_and(|text| text.contains(key)) {
+    if ctx_files::read_text(&settings).is_ok_and(|text| text.contains(key)) {
         return None;
     }
 

@@ -80,7 +80,7 @@ pub(crate) fn contents(subject: &Subject) -> Vec<Finding> {
         if name
             .rsplit('/')
             .next()
-            .is_some_and(|file| file.starts_with(ctx_text::file::TEMPORARY_PREFIX))
+            .is_some_and(|file| file.starts_with(ctx_files::TEMPORARY_PREFIX))
         {
             out.add(
                 Info,

@@ -177,7 +177,7 @@ impl<'a> Changes<'a> {
 
     fn day(&self, path: &std::path::Path) -> Option<Date> {
         let subject = self.subject;
-        ctx_text::file::check_inside(subject.store.project(), path).ok()?;
+        ctx_files::check_inside(subject.store.project(), path).ok()?;
         let modified = Timestamp::try_from(path.symlink_metadata().ok()?.modified().ok()?).ok()?;
         let name = subject
             .repo
@@ -187,7 +187,7 @@ impl<'a> Changes<'a> {
             .repo
             .and_then(|repo| repo.committed_file(&name))
             .and_then(|file| subject.blob_text(file));
-        let at = if committed.is_some() && committed == ctx_text::file::read_text(path).ok() {
+        let at = if committed.is_some() && committed == ctx_files::read_text(path).ok() {
             let commit = self.commits.get(&name)?;
             // Work is often committed days after it was done, together with its row.
             if commit.is_with_ledger {

@@ -3,7 +3,6 @@
 mod agents;
 mod changes;
 mod claims;
-mod compat;
 mod evidence;
 mod files;
 mod finding;
@@ -20,7 +19,6 @@ mod staged;
 pub mod stores;
 mod subject;
 
-pub use compat::{Setup, check_setup};
 pub use finding::{Finding, Report, Status};
 pub use fix::fix;
 pub use merges::mend_merges;

@@ -163,7 +163,7 @@ pub(crate) fn ignored(subject: &Subject) -> Vec<Finding> {
     {
         return Vec::new();
     }
-    let own = ctx_text::file::read_text_inside(repo.root(), &repo.root().join(".gitignore"))
+    let own = ctx_files::read_text_inside(repo.root(), &repo.root().join(".gitignore"))
         .unwrap_or_default();
     let rule = ["handovers", ".context"].iter().find_map(|word| {
         own.lines()

@@ -1,11 +1,11 @@
 //! Checks what surrounds the store: hooks, `PATH`, the user's settings and the agents' transcripts.
-//! This module is internal and offers no stable interface.
 
 use std::path::Path;
 
-use ctx_hook::host::Host;
-use ctx_hook::site::Site;
-use ctx_hook::{Journal, Level};
+use ctx_hook::Journal;
+use ctx_install::Level;
+use ctx_install::host::Host;
+use ctx_install::site::Site;
 use ctx_store::Problem;
 use ctx_transcript::{Homes, Scope};
 use jiff::{SignedDuration, Timestamp};
@@ -69,7 +69,7 @@ impl Surroundings<'_> {
 
     /// Checks each call of `ctx` in one of a host's files.
     fn hook_file(&self, host: Host, path: &Path) -> Vec<Finding> {
-        let text = ctx_text::file::read_text(path).unwrap_or_default();
+        let text = ctx_files::read_text(path).unwrap_or_default();
         let commands = match host {
             Host::Git => Ok(script_lines(&text)),
             _ => host.commands(path),
@@ -157,7 +157,7 @@ pub(crate) fn is_hooked(host: Host, site: &Site) -> bool {
 }
 
 fn not_executable(host: Host, path: &Path, site: &Site) -> Option<Finding> {
-    if host != Host::Git || !is_hooked(host, site) || ctx_hook::is_executable(path) {
+    if host != Host::Git || !is_hooked(host, site) || ctx_install::is_executable(path) {
         return None;
     }
     let message = "the pre-commit hook is not executable, so git skips it";

@@ -67,10 +67,8 @@ pub fn check_staged(
         if !unfetched.is_empty() {
             findings.push(not_fetched(folder, unfetched.len()));
         }
-        let contents = repo.contents(
-            own.iter().map(|(_, file)| **file),
-            ctx_text::file::MAX_DOCUMENT,
-        )?;
+        let contents =
+            repo.contents(own.iter().map(|(_, file)| **file), ctx_files::MAX_DOCUMENT)?;
         let names = own
             .iter()
             .map(|(path, _)| path[folder.len() + 1..].to_owned());

@@ -1,5 +1,4 @@
-//! The stores of a repository that has several, and the findings on some of their files. This module is
-//! internal and offers no stable interface.
+//! The stores of a repository that has several, and the findings on some of their files.
 
 use std::path::{Path, PathBuf};
 

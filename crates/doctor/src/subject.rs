@@ -88,10 +88,10 @@ impl<'a> Subject<'a> {
     }
 
     pub(crate) fn blob_text(&self, file: ctx_repo::StagedFile) -> Option<String> {
-        Some(ctx_text::decode(
+        Some(ctx_files::decode(
             &self
                 .repo?
-                .contents([file], ctx_text::file::MAX_DOCUMENT)
+                .contents([file], ctx_files::MAX_DOCUMENT)
                 .ok()?
                 .pop()??,
         ))
@@ -117,7 +117,7 @@ pub(crate) struct OnFile {
 }
 
 impl OnFile {
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         status: Status,
         name: &'static str,
@@ -129,7 +129,7 @@ impl OnFile {
             .push(Finding::new(status, name, message, fix).at(self.path.clone(), line));
     }
 
-    pub fn warn(
+    pub(crate) fn warn(
         &mut self,
         name: &'static str,
         line: usize,

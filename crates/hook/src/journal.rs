@@ -9,7 +9,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use ctx_text::file;
+use ctx_files as file;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 

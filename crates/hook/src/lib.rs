@@ -1,85 +1,237 @@
-//! Each host's wire format and installer.
+//! What an agent is told at each event of its session.
 //!
-//! An installer only plans: it returns the [`Change`]s that it would make, which the caller shows
-//! or applies. What differs between agents comes from their specs.
+//! [`answer`] takes a host's event and the session's marks, and gives the text to inject, if any. A
+//! hook says nothing that the agent's context already holds, and nothing to a sub-agent or a script
+//! that was meant for the user's session. Nothing here uses the network or waits for a lock.
 
-mod agent;
-mod apply;
-mod block;
-mod call;
-mod change;
-mod compat;
-mod diff;
-mod git;
-mod handlers;
-pub mod host;
+mod carry;
+mod chat;
+mod checkpoint;
 mod journal;
-mod json_settings;
-mod managers;
-pub mod mcp;
-mod plugin;
+mod moments;
+mod prompt;
 mod shell;
-pub mod site;
-mod tables;
-mod toml_settings;
 pub mod wire;
 
-use std::path::{Path, PathBuf};
+use std::cell::OnceCell;
+use std::path::Path;
+use std::time::Instant;
 
-pub use apply::apply;
-pub use change::{Change, Plan, is_executable};
-pub use compat::{Places, Target};
-pub use ctx_transcript::spec::Assets;
-pub use journal::{Claim, Journal, Marks};
+pub use crate::journal::{Claim, Journal, Marks};
+use crate::wire::{Moment, Payload};
+use ctx_install::host::Host;
+use ctx_readback::{BUDGET, Readback};
+use ctx_sessions::{Context, Project, Result};
+use ctx_text::time::Clock;
+use ctx_transcript::Homes;
+use ctx_transcript::spec::{Dialect, Spec};
 
-/// The event that an agent sends when a session ends.
-const END_EVENT: &str = "SessionEnd";
+pub use crate::carry::{announce_carried_work, carrying_prompt};
+pub use crate::shell::on_entering;
 
-/// For whom a hook is installed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    /// It runs in one project.
-    Project,
-    /// It runs in all of the user's projects.
-    User,
+/// What the policy needs of the process that it runs in. A quiet prompt needs none of the costly
+/// parts.
+pub trait Surroundings {
+    /// The user's home folder and variables.
+    fn homes(&self) -> &Homes;
+    /// What hooks remember between runs.
+    fn journal(&self) -> Journal;
+    /// The present time and the user's zone.
+    fn clock(&self) -> Clock;
+    /// Opens the project of `folder`.
+    fn project(&self, folder: &Path) -> Result<Project>;
+    /// Whether `host` runs our hook for both `project` and the user.
+    fn is_installed_twice(&self, host: Host, project: &Project) -> bool;
+    /// Whether the user's own settings turn the automatic checkpoint on.
+    fn wants_checkpoint(&self) -> bool;
 }
 
-/// Why a hook cannot be installed, removed or looked for.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// A file cannot be read, understood or written.
-    #[error("{}: {cause}", ctx_text::inline(path.display()))]
-    File {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
-    },
-    /// Another program has changed this file since the plan was made.
-    #[error(
-        "{}: another program keeps changing it, so it was left as it is; try again when that has ended",
-        ctx_text::inline(.0.display())
-    )]
-    Changed(PathBuf),
-    /// The hook has no place here, for this reason.
-    #[error("{0}")]
-    Refused(&'static str),
+/// One call of a hook.
+pub struct Event<'a> {
+    /// `None` for a host that takes plain text.
+    pub agent: Option<&'static Spec>,
+    /// Tells the installed hooks apart that one event may reach: a plugin's, another agent's, its own.
+    pub route: &'a str,
+    /// What the host sent.
+    pub payload: &'a Payload,
+    /// What is not read by then is left out.
+    pub deadline: Instant,
+    /// Takes what to say if time runs out.
+    pub so_far: &'a dyn Fn(&str),
 }
 
-impl Error {
-    pub(crate) fn file(path: &Path, cause: impl ToString) -> Self {
-        Self::File {
-            path: path.to_owned(),
-            cause: cause.to_string(),
+/// The text that the agent is to be given, if any.
+pub fn answer(event: Event, surroundings: &dyn Surroundings) -> Result<Option<String>> {
+    // A sub-agent's events carry its parent's id, and must leave the parent's marks alone.
+    if event.payload.is_from_subagent() {
+        tracing::debug!("the event is a sub-agent's");
+        return Ok(None);
+    }
+    let shared = Shared {
+        event,
+        surroundings,
+        journal: surroundings.journal(),
+        scene: OnceCell::new(),
+    };
+    let marks = shared
+        .session_name()
+        .map(|name| shared.journal.marks(&name));
+    let mut hook = Hook {
+        shared: &shared,
+        saved: marks.clone().unwrap_or_default(),
+        marks: marks.unwrap_or_default(),
+    };
+    let text = hook.answer()?;
+    hook.save_marks();
+    Ok(text.filter(|_| !shared.is_answered_already()))
+}
+
+/// The project and the clock.
+struct Scene {
+    project: Project,
+    clock: Clock,
+}
+
+/// What stays the same while one event is answered.
+struct Shared<'a> {
+    event: Event<'a>,
+    surroundings: &'a dyn Surroundings,
+    journal: Journal,
+    scene: OnceCell<Scene>,
+}
+
+impl Shared<'_> {
+    fn host_name(&self) -> &'static str {
+        self.event.agent.map_or("plain", |spec| spec.agent.id)
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        self.event
+            .agent
+            .map_or(&Dialect::USUAL, |spec| &spec.dialect)
+    }
+
+    /// The name under which the session's marks are kept.
+    fn session_name(&self) -> Option<String> {
+        let payload = self.event.payload;
+        let id = payload
+            .session_key
+            .as_ref()
+            .or(payload.session_id.as_ref())?;
+        let sender = payload.sender_id.as_deref().unwrap_or_default();
+        Some(format!("{} {id} {sender}", self.host_name()))
+    }
+
+    /// The agent's folder may have been deleted under it, and then the nearest one above serves.
+    fn context(&self) -> Result<Context<'_>> {
+        let scene = match self.scene.get() {
+            Some(scene) => scene,
+            None => {
+                let named = self
+                    .event
+                    .payload
+                    .cwd
+                    .iter()
+                    .flat_map(|folder| folder.ancestors());
+                let mut named = named.filter(|folder| folder.parent().is_some());
+                let folder = named
+                    .find(|folder| folder.is_dir())
+                    .unwrap_or(Path::new("."));
+                let project = self.surroundings.project(folder)?;
+                let clock = self.surroundings.clock();
+                self.scene.get_or_init(|| Scene { project, clock })
+            }
+        };
+        Ok(context(
+            &scene.project,
+            self.surroundings.homes(),
+            &scene.clock,
+            self.event.deadline,
+        ))
+    }
+
+    /// One event may reach us twice: by two routes, or through both the project's settings and the
+    /// user's.
+    fn is_answered_already(&self) -> bool {
+        let (Some(spec), payload) = (self.event.agent, self.event.payload) else {
+            return false;
+        };
+        let (id, moment) = (&payload.session_id, payload.moment());
+        // Some hosts write each hook's run to the transcript, and a session starts only once.
+        let transcript = payload.transcript_path.as_ref();
+        let transcript = transcript.filter(|_| !matches!(moment, Moment::Start { .. }));
+        let length = transcript.and_then(|path| Some(path.metadata().ok()?.len()));
+        let event = format!("{} {id:?} {moment:?} {length:?}", spec.agent.id);
+
+        let is_installed_twice = |context: Context| {
+            let host = Host::named(spec.agent.id);
+            host.is_some_and(|host| self.surroundings.is_installed_twice(host, context.project))
+        };
+        match self.journal.claim_for(&event, self.event.route) {
+            Claim::First => false,
+            Claim::Repeated => self.context().is_ok_and(is_installed_twice),
+            Claim::TakenByAnotherRoute => true,
         }
     }
+}
 
-    /// A settings file that we cannot edit, for the reason `why`.
-    pub(crate) fn left_alone(path: &Path, why: &str) -> Self {
-        Self::file(path, format!("{why}; it was left as it is"))
+/// A hook never reads a private chat further than anybody may, and has no access to platforms.
+fn context<'a>(
+    project: &'a Project,
+    homes: &'a Homes,
+    clock: &'a Clock,
+    deadline: Instant,
+) -> Context<'a> {
+    Context {
+        project,
+        homes,
+        clock,
+        since: None,
+        allow_private: false,
+        access: None,
+        deadline: Some(deadline),
     }
 }
 
-/// The result of working on a hook.
-pub type Result<T> = std::result::Result<T, Error>;
+/// The user's budget, within what every host accepts.
+fn budget(context: Context) -> usize {
+    context
+        .project
+        .settings
+        .budget
+        .map_or(BUDGET, |budget| budget.min(BUDGET))
+}
+
+/// The name, in a session's marks, for its whole readback.
+const READBACK: &str = "readback";
+
+struct Hook<'a> {
+    shared: &'a Shared<'a>,
+    marks: Marks,
+    saved: Marks,
+}
+
+impl Hook<'_> {
+    /// The whole readback, if it has news. It fills the user's budget, or else the usual one in the
+    /// unit that the host counts.
+    fn render(&self, context: Context, readback: &Readback) -> Option<String> {
+        /// For our tags, and for what the host adds.
+        const RESERVE: usize = 500;
+        let host = self.shared.dialect().limit;
+        let (limit, most) = match context.project.settings.budget {
+            None => (host.with(BUDGET), usize::MAX),
+            Some(bytes) => (host.with(host.most() - RESERVE), bytes),
+        };
+        let write = |bytes: usize| readback.render(bytes.min(most));
+        readback.has_news().then(|| limit.fill(write))
+    }
+
+    fn save_marks(&mut self) {
+        if self.marks != self.saved
+            && let Some(name) = self.shared.session_name()
+        {
+            self.shared.journal.save_marks(&name, &self.marks);
+            self.saved = self.marks.clone();
+        }
+    }
+}

@@ -67,7 +67,7 @@ impl Payload {
     }
 
     /// Reads what is sent to the hook of `named`, and says which agent really sends it: some run
-    /// the hook files of others. This function is internal and offers no stable interface.
+    /// the hook files of others.
     pub fn from_agent(
         json: &str,
         named: &'static Spec,
@@ -136,7 +136,7 @@ impl Payload {
 
     /// Whether the session ends.
     pub fn is_end(&self) -> bool {
-        self.hook_event_name == crate::END_EVENT
+        self.hook_event_name == "SessionEnd"
     }
 
     /// Whether it ends because its terminal goes on to another session.

@@ -61,8 +61,7 @@ pub fn trigger(text: &str) -> Option<Trigger> {
     }
 }
 
-/// What a short order such as "merge the PR" takes for known. This type is internal and offers no
-/// stable interface.
+/// What a short order such as "merge the PR" takes for known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Referent {
     /// "The PR".

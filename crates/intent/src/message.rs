@@ -17,7 +17,7 @@ pub(crate) struct Message {
 
 impl Message {
     /// With typos mended, and without code, quotations, titles and the politeness around each clause.
-    pub fn new(text: &str) -> Self {
+    pub(crate) fn new(text: &str) -> Self {
         let text = match text.len() {
             length if length > 2 * EDGE => format!(
                 "{}\n{}",
@@ -52,28 +52,28 @@ impl Message {
     }
 
     /// With every word as it stands.
-    pub fn as_typed(text: &str) -> Self {
+    pub(crate) fn as_typed(text: &str) -> Self {
         Self {
             clauses: split(&text[..text.floor_char_boundary(EDGE)], Word::new),
             names_something: false,
         }
     }
 
-    pub fn clauses(&self) -> impl Iterator<Item = &[Word]> {
+    pub(crate) fn clauses(&self) -> impl Iterator<Item = &[Word]> {
         self.clauses.iter().map(Vec::as_slice)
     }
 
-    pub fn has(&self, list: List) -> bool {
+    pub(crate) fn has(&self, list: List) -> bool {
         self.clauses()
             .any(|clause| phrases::find(list, clause).is_some())
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.clauses.iter().map(Vec::len).sum()
     }
 
     /// Whether it holds a path, an identifier or a number.
-    pub fn names_something(&self) -> bool {
+    pub(crate) fn names_something(&self) -> bool {
         self.names_something
     }
 }

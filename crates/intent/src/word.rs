@@ -17,7 +17,7 @@ pub(crate) struct Word {
 }
 
 impl Word {
-    pub fn new(text: &str) -> Self {
+    pub(crate) fn new(text: &str) -> Self {
         let text = if text.bytes().all(|byte| byte.is_ascii_digit()) {
             "0"
         } else {

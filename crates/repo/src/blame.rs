@@ -86,8 +86,7 @@ impl Repo {
             .filter(|entry| entry.mode.is_blob_or_symlink())
             .ok_or_else(|| Error::Untracked(path.to_owned()))?;
         let file = self.root.join(path);
-        let is_plain =
-            !file.is_symlink() && ctx_text::file::check_inside(&self.root, &file).is_ok();
+        let is_plain = !file.is_symlink() && ctx_files::check_inside(&self.root, &file).is_ok();
         let is_large_on_disk = is_plain && file.metadata().is_ok_and(|it| it.len() > MAX_VERSION);
         let size = git.find_header(blob.id).map_err(|_| missing())?.size();
         if is_large_on_disk || size > MAX_VERSION {
@@ -95,7 +94,7 @@ impl Repo {
         }
 
         let committed = git.find_blob(blob.id).map_err(failed)?.take_data();
-        let text = match is_plain.then(|| ctx_text::file::read(&file, MAX_VERSION)) {
+        let text = match is_plain.then(|| ctx_files::read(&file, MAX_VERSION)) {
             Some(Ok(bytes)) if !committed.contains(&b'\r') => bytes.replace("\r\n", "\n"),
             Some(Ok(bytes)) => bytes,
             _ => committed,

@@ -128,7 +128,7 @@ impl Repo {
         let git = self.glance();
         // A rebase works off its branch until it is done.
         let rebased = |folder: &str| {
-            let name = ctx_text::file::read_text(&git.git_dir().join(folder).join("head-name"));
+            let name = ctx_files::read_text(&git.git_dir().join(folder).join("head-name"));
             Some(name.ok()?.trim().strip_prefix("refs/heads/")?.to_owned())
         };
         let rebased = || rebased("rebase-merge").or_else(|| rebased("rebase-apply"));

@@ -1,4 +1,4 @@
-//! Commits with the lines that they added. This module is internal and offers no stable interface.
+//! Commits with the lines that they added.
 
 use gix::ObjectId;
 use gix::revision::walk::Sorting;
@@ -97,7 +97,7 @@ pub(crate) struct Describer {
 }
 
 impl Describer {
-    pub fn of(git: &gix::Repository) -> Self {
+    pub(crate) fn of(git: &gix::Repository) -> Self {
         Self {
             email: git
                 .config_snapshot()
@@ -107,7 +107,7 @@ impl Describer {
         }
     }
 
-    pub fn describe(&self, commit: &gix::Commit) -> crate::Result<Logged> {
+    pub(crate) fn describe(&self, commit: &gix::Commit) -> crate::Result<Logged> {
         let (brief, author) = (
             crate::history::describe(commit)?,
             commit.author().map_err(failed)?,

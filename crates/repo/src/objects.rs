@@ -37,7 +37,7 @@ pub(crate) fn cut_off(git: &gix::Repository) -> Vec<ObjectId> {
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(git: &'a gix::Repository) -> Self {
+    pub(crate) fn new(git: &'a gix::Repository) -> Self {
         Self {
             git,
             cut_off: cut_off(git),
@@ -47,7 +47,7 @@ impl<'a> Objects<'a> {
         }
     }
 
-    pub fn obstacle(&self) -> Option<Obstacle> {
+    pub(crate) fn obstacle(&self) -> Option<Obstacle> {
         self.obstacle.get()
     }
 

@@ -13,7 +13,7 @@ use crate::trees::{Missing, entry_at};
 const MAX_COMMITS: usize = 2_000;
 const MAX_FILE: u64 = 16 << 20;
 
-/// The commit that brought something in. This type is internal and offers no stable interface.
+/// The commit that brought something in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Introduction {
     /// Its whole id.
@@ -56,8 +56,7 @@ impl Repo {
             Ok(blob.is_some_and(|blob| *verdicts.entry(blob).or_insert_with_key(judge)))
         };
 
-        let merged =
-            ctx_text::file::read_text(&git.git_dir().join("MERGE_HEAD")).unwrap_or_default();
+        let merged = ctx_files::read_text(&git.git_dir().join("MERGE_HEAD")).unwrap_or_default();
         let merged = merged.lines().filter_map(|id| resolve(&git, id));
         let mut tips = std::iter::once(self.head_id(&git).ok()??).chain(merged);
         let mut commit = git

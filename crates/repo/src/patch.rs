@@ -28,7 +28,7 @@ pub(crate) type LineChange = (BString, bool);
 
 impl Patch {
     /// Empty for a merge, and for a commit whose parent a shallow clone lacks.
-    pub fn of(git: &gix::Repository, commit: &gix::Commit) -> Self {
+    pub(crate) fn of(git: &gix::Repository, commit: &gix::Commit) -> Self {
         let tree_of = |commit: &gix::Commit| commit.tree_id().ok().map(gix::Id::detach);
         let before = match commit.parent_ids().collect::<Vec<_>>()[..] {
             [] => None,
@@ -51,7 +51,7 @@ impl Patch {
     }
 
     /// Each changed line with the path of its file, in no order. A line that only moved is none.
-    pub fn lines<'a>(
+    pub(crate) fn lines<'a>(
         &'a self,
         git: &'a gix::Repository,
     ) -> impl Iterator<Item = (&'a str, LineChange)> {

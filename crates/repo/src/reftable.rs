@@ -33,7 +33,7 @@ pub(crate) struct Reftable {
 
 impl Reftable {
     /// `None` if the repository keeps its references in files.
-    pub fn of(git: &gix::Repository) -> Option<Self> {
+    pub(crate) fn of(git: &gix::Repository) -> Option<Self> {
         let storage = git.config_snapshot().string("extensions.refStorage")?;
         storage.starts_with(b"reftable").then(|| Self {
             git_dir: git.git_dir().to_owned(),
@@ -42,12 +42,12 @@ impl Reftable {
     }
 
     /// The full name of the checked-out branch.
-    pub fn branch(&self) -> Answer {
+    pub(crate) fn branch(&self) -> Answer {
         self.ask(&["symbolic-ref", "--quiet", "HEAD"])
     }
 
     /// The object that a reference or a revision names.
-    pub fn id_of(&self, revision: &str) -> Result<Option<ObjectId>> {
+    pub(crate) fn id_of(&self, revision: &str) -> Result<Option<ObjectId>> {
         let id = self.ask(&[
             "rev-parse",
             "--quiet",
@@ -59,7 +59,7 @@ impl Reftable {
     }
 
     /// The second and the message of the oldest entry in the log of the reference `name`.
-    pub fn first_logged(&self, name: &str) -> Option<(i64, String)> {
+    pub(crate) fn first_logged(&self, name: &str) -> Option<(i64, String)> {
         let question = [
             "log",
             "--walk-reflogs",

@@ -85,7 +85,7 @@ impl<'a> Part<'a> {
     }
 
     /// The score of each passage. It is 0 for one that holds no term or is not searched.
-    pub fn scores(&self, statistics: &Statistics) -> Vec<f32> {
+    pub(crate) fn scores(&self, statistics: &Statistics) -> Vec<f32> {
         // -0 equals 0, but makes `vec!` write the memory. Fresh memory that is only zeroed would cost
         // two page faults: one when `+=` reads it, and one when it writes.
         let mut scores = vec![-0.0; self.rows.len()];
@@ -124,7 +124,7 @@ pub(crate) struct Statistics {
 
 impl Statistics {
     /// Counts over `parts`, which were read for a query with this many `terms`.
-    pub fn of(parts: &[Part], sources: &[&Entry], terms: usize) -> Self {
+    pub(crate) fn of(parts: &[Part], sources: &[&Entry], terms: usize) -> Self {
         let total =
             |count: fn(&&Entry) -> u64| sources.iter().map(count).sum::<u64>().max(1) as f32;
         let (passages, bytes) = (total(|entry| entry.passages), total(|entry| entry.bytes));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ctx_channel::Export;
-use ctx_event::{Chat, Speaker};
+use ctx_step::{Chat, Speaker};
 use ctx_transcript::{Detail, Position, Scope, Source};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};

@@ -32,7 +32,7 @@ const WEEKDAYS: [&str; 7] = [
 /// A month without a year may be in any of this many years.
 const YEARS_BACK: i16 = 5;
 
-/// The days that `text` names. This function is internal and offers no stable interface.
+/// The days that `text` names.
 pub fn periods(text: &str, clock: &Clock) -> Vec<Range<Timestamp>> {
     let text = text.to_lowercase();
     let words: Vec<_> = text

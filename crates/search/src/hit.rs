@@ -135,8 +135,7 @@ impl Hit {
         }
     }
 
-    /// A hit that was found by other means than its words. This function is internal and offers no
-    /// stable interface.
+    /// A hit that was found by other means than its words.
     pub fn at(item: &Item, passage: Passage) -> Self {
         let label = item
             .identified()

@@ -13,8 +13,11 @@ mod matcher;
 mod note;
 mod passage;
 mod phrase;
+mod posts;
 mod query;
 mod rank;
+pub mod recall;
+mod scope;
 mod sieve;
 mod tokens;
 
@@ -26,17 +29,16 @@ pub use index::{Progress, Summary, update};
 pub use matcher::Matcher;
 pub use note::NoteFile;
 pub use passage::{Passage, Role};
+pub use posts::{add_posts, is_chat_workspace};
 pub use query::Query;
 pub use rank::ranked;
+pub use recall::{Asked, Recall, SemanticSearch, recall, recall_from};
+pub use scope::{corpus, corpus_of_session};
 
 /// Why a search or an update of the index failed as a whole. One unreadable source is only a
 /// warning.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// Never returned. It is kept for callers written against release 0.1.0, which can name it.
-    #[cfg(feature = "tantivy-error")]
-    #[error("cannot index")]
-    Index(#[from] tantivy::TantivyError),
     /// The cache folder could not be created, locked or written.
     #[error("cannot write the index")]
     Io(#[from] std::io::Error),

@@ -37,7 +37,7 @@ impl NoteFile {
 
     /// Its paragraphs and list items. A heading goes with what follows it, and front matter and comments are left out.
     pub fn passages(&self) -> std::io::Result<Vec<Passage>> {
-        let text = ctx_text::file::read_text(&self.path)?;
+        let text = ctx_files::read_text(&self.path)?;
         let text = markdown::without_conflict_markers(&text).into_owned();
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         let at = [16, 10]

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ctx_event::{Action, Call, Event, Kind, Status};
+use ctx_step::{Action, Call, Event, Kind, Status};
 use ctx_transcript::Detail;
 use jiff::Timestamp;
 use serde::Serialize;

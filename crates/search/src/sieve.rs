@@ -27,7 +27,7 @@ pub(crate) struct Sieve {
 
 impl Sieve {
     /// `None` if no pattern can be built for `text`.
-    pub fn new(text: &str) -> Option<Self> {
+    pub(crate) fn new(text: &str) -> Option<Self> {
         // The marks of what was redacted, and line ends, are not in the file as they are in the text.
         let parts = text.split(ctx_text::secrets::REDACTED).flat_map(str::lines);
         let part: String = longest(parts).chars().take(MAX_CHARS).collect();
@@ -47,7 +47,7 @@ impl Sieve {
     }
 
     /// False only if `item` was read to its end and cannot hold the text.
-    pub fn may_hold(&mut self, item: &Item) -> bool {
+    pub(crate) fn may_hold(&mut self, item: &Item) -> bool {
         let Item::Session(source) = item else {
             return true;
         };

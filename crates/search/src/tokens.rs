@@ -22,7 +22,7 @@ pub(crate) struct Token {
 
 impl Token {
     /// Sets `word` to this part of `text`, in lower case and without accents or underscores.
-    pub fn spell(&self, text: &str, word: &mut String) {
+    pub(crate) fn spell(&self, text: &str, word: &mut String) {
         word.clear();
         for c in text[self.range.clone()].chars() {
             match c {
@@ -41,7 +41,7 @@ impl Token {
     }
 
     /// The term that this part of `text` is indexed under.
-    pub fn term(&self, text: &str) -> String {
+    pub(crate) fn term(&self, text: &str) -> String {
         let mut word = String::new();
         self.spell(text, &mut word);
         term(&word)

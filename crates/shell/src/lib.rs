@@ -1,4 +1,4 @@
-//! What a shell command line did. This crate is internal and offers no stable interface.
+//! What a shell command line did.
 //!
 //! [`parse`] splits a line into its [`Command`]s, each with its [`Effect`]. [`verdicts`] then says
 //! how each of them ended, from the line's exit status and output. A line that does not parse has no

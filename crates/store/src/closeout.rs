@@ -18,7 +18,7 @@ pub const SUFFIX: &str = "-closeout.md";
 pub struct Digest(u128);
 
 impl Digest {
-    /// `text` is as [`ctx_text::decode`] gives it.
+    /// `text` is as [`ctx_files::decode`] gives it.
     pub fn of(text: &str) -> Self {
         ctx_text::sha256(text.trim_end_matches('\n'))[..32]
             .parse()

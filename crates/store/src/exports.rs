@@ -3,8 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use ctx_text::Encoding;
-use ctx_text::file::{self, Access, Lock, PATIENCE};
+use ctx_files as file;
+use ctx_files::Encoding;
+use ctx_files::{Access, Lock, PATIENCE};
 use toml_edit::{Array, DocumentMut, Item};
 
 /// The key under which the user's settings list the paths of chat exports.
@@ -37,7 +38,7 @@ fn edit(settings: &Path, lock: &Path, change: impl FnOnce(&mut Array) -> bool) -
             .ok_or_else(|| io::Error::other("`exports` must be a list of paths"))?,
     );
     if changed {
-        let new = ctx_text::with_line_ends_of(&text, &document.to_string());
+        let new = ctx_files::with_line_ends_of(&text, &document.to_string());
         let new = Encoding::rewrite(bytes, &new)?;
         file::rewrite(settings, found.as_deref(), &new, Access::Private)?;
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use ctx_text::file::{self, MAX_DOCUMENT};
+use ctx_files as file;
+use ctx_files::MAX_DOCUMENT;
 
 use crate::Problem;
 
@@ -107,7 +108,7 @@ impl Store {
 
     /// The text of `name`, or `None` if there is no such file.
     pub fn text(&self, name: &str) -> Result<Option<String>, Problem> {
-        Ok(self.bytes(name)?.map(|bytes| ctx_text::decode(&bytes)))
+        Ok(self.bytes(name)?.map(|bytes| ctx_files::decode(&bytes)))
     }
 
     /// Parses a file that was just listed.

@@ -13,6 +13,8 @@ use crate::{Error, Origin, Result, Store, meaningful};
 /// The folder, from `.context/`, that holds the handovers.
 pub const FOLDER: &str = "handovers";
 
+/// The start of the line that ends the summary of a drafted handover, and names its session.
+pub const DRAFTED_FROM: &str = "Drafted from ";
 const SUMMARY: &str = "Summary";
 const NEXT: &str = "Next session";
 const HIGHLIGHTS: &str = "Highlights";
@@ -214,7 +216,7 @@ fn listings(text: &str) -> Vec<Listing> {
     found
 }
 
-/// Which session a handover came from. This type is internal and offers no stable interface.
+/// Which session a handover came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Provenance {
     /// The id of the session that it was written in or drafted from.
@@ -249,7 +251,7 @@ pub(crate) struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    pub fn render(&self) -> String {
+    pub(crate) fn render(&self) -> String {
         let Self { texts, origin, .. } = self;
         let mut out = format!(
             "---\nsha: {}\nbranch: {}\ngenerated-at: {}\ntitle: {}\n",

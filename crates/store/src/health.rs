@@ -29,7 +29,7 @@ impl Store {
         for (root, folder, most, noun) in roots {
             let read = |name: &str| self.bytes(name).ok().flatten().unwrap_or_default();
             let bytes = read(root);
-            let text = ctx_text::decode(&bytes);
+            let text = ctx_files::decode(&bytes);
             let counts = |title: &str| {
                 !same_title(title, "Themes")
                     && (noun == "sections" || title.contains(|c: char| c.is_ascii_digit()))

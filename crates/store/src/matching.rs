@@ -1,5 +1,4 @@
-//! Finds the one entry that a user's words name. This module is internal and offers no stable
-//! interface.
+//! Finds the one entry that a user's words name.
 
 use ctx_text::markdown::same_title;
 

@@ -1,5 +1,4 @@
-//! What lets two branches that each added to `.context/` merge with plain git. This module is internal
-//! and offers no stable interface.
+//! What lets two branches that each added to `.context/` merge with plain git.
 //!
 //! The files that everybody adds to are merged by git's built-in `union` driver, which keeps both
 //! sides and needs no set-up in a clone. It keeps only one copy of the lines that two sides end in,

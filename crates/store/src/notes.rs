@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_text::{Encoding, Inert, file};
+use ctx_files as file;
+use ctx_files::Encoding;
+use ctx_text::Inert;
 use jiff::civil::Date;
 
 use crate::{Problem, Store, Writer};

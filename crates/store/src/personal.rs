@@ -1,5 +1,4 @@
 //! What the user has said of sessions and folders, and what git has since forgotten of worktrees.
-//! This module is internal and offers no stable interface.
 //!
 //! None of it can be worked out again, so it lives in the user's data folder and not in the cache.
 
@@ -7,7 +6,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ctx_text::file::{self, Lock, PATIENCE};
+use ctx_files as file;
+use ctx_files::{Lock, PATIENCE};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,4 @@
-//! Reads the constitution and the conventions. This module is internal and offers no stable
-//! interface.
+//! Reads the constitution and the conventions.
 
 use crate::add::CONVENTIONS;
 use crate::{Problem, Store, statements};

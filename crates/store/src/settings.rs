@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use ctx_files as file;
 use ctx_text::fields::Fields;
-use ctx_text::{Fault, file, line_of};
+use ctx_text::{Fault, line_of};
 use toml::{Spanned, Value};
 
 use crate::fold::Fold;

@@ -44,7 +44,7 @@ fn tag(word: &str) -> Option<(String, &str)> {
     Some((name.to_lowercase(), value)).filter(|(name, _)| TAGS.contains(&name.as_str()))
 }
 
-/// What a task's box says. This type is internal and offers no stable interface.
+/// What a task's box says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -68,7 +68,7 @@ impl Status {
     }
 }
 
-/// A task in any state. This type is internal and offers no stable interface.
+/// A task in any state.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Listed {
     /// Its words and tags.
@@ -149,7 +149,7 @@ fn listed(item: markdown::Item, first_line: &str, line_above: usize) -> Option<L
     })
 }
 
-/// Every task of the file `text`, in its order. This function is internal and offers no stable interface.
+/// Every task of the file `text`, in its order.
 pub fn parse(text: &str) -> Vec<Listed> {
     let headings = markdown::live_lines(text).filter(|line| markdown::heading(line.text).is_some());
     let headings: Vec<_> = headings.map(|line| line.number).collect();
@@ -208,7 +208,7 @@ impl Store {
     }
 }
 
-/// How a user names a task. This type is internal and offers no stable interface.
+/// How a user names a task.
 pub enum Wanted<'a> {
     /// By its words, or some of them.
     Words(&'a str),

@@ -4,8 +4,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::time::Duration;
 
-use ctx_text::Encoding;
-use ctx_text::file::{self, Access, Lock, PATIENCE};
+use ctx_files as file;
+use ctx_files::Encoding;
+use ctx_files::{Access, Lock, PATIENCE};
 
 use crate::{Problem, Store, names};
 

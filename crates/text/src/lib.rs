@@ -6,12 +6,11 @@
 //! It must also run before anything quotes or escapes the text; [`shell`] and [`Inert`] see to that.
 
 mod clean;
-mod encoding;
 mod escapes;
 pub mod fields;
-pub mod file;
 mod inert;
 pub mod json;
+pub mod layout;
 mod limit;
 pub mod markdown;
 pub mod marker;
@@ -25,7 +24,6 @@ pub mod time;
 use std::borrow::Cow;
 
 pub use clean::Clean;
-pub use encoding::{Encoding, decode, with_line_ends_of};
 pub use inert::Inert;
 pub use limit::Limit;
 pub use shell::shell_word;
@@ -40,8 +38,7 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Passes every string in `value` through the gate. This function is internal and offers no stable
-/// interface.
+/// Passes every string in `value` through the gate.
 pub fn clean_strings(value: &mut serde_json::Value) {
     use serde_json::Value;
     match value {

@@ -16,7 +16,7 @@ pub(crate) struct Ahead {
 
 impl Ahead {
     /// The thread ends with the input, or when this is dropped.
-    pub fn new(mut input: impl Read + Send + 'static) -> io::Result<Self> {
+    pub(crate) fn new(mut input: impl Read + Send + 'static) -> io::Result<Self> {
         let ((deliver, filled), (spent, returned)) = (mpsc::channel(), mpsc::channel());
         std::thread::Builder::new().spawn(move || {
             for mut block in std::iter::repeat_n(Vec::new(), BLOCKS - 1).chain(returned) {

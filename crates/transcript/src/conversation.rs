@@ -1,7 +1,8 @@
 //! Folds steps into the events of a [`Conversation`], for browsing and search.
 
-use ctx_event::step::{self, Step, What};
-use ctx_event::{Action, Call, Conversation, Event, Kind, Outcome, Rewinds, Status};
+use ctx_step::step;
+use ctx_step::step::{Step, What};
+use ctx_step::{Action, Call, Conversation, Event, Kind, Outcome, Rewinds, Status};
 use foldhash::HashMap;
 
 use crate::reader::{Reader, Summary};

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use ctx_event::About;
+use ctx_step::About;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
 
@@ -12,7 +12,7 @@ use crate::spec::Spec;
 
 pub(crate) fn is_database(path: &Path) -> bool {
     let mut magic = [0; 16];
-    ctx_text::file::open(path)
+    ctx_files::open(path)
         .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut magic))
         .is_ok()
         && &magic == b"SQLite format 3\0"

@@ -189,7 +189,7 @@ impl Found {
 
     /// Notes a folder that is there and cannot be listed.
     pub(crate) fn check(&mut self, folder: &Path) {
-        let listed = ctx_text::file::optional(std::fs::read_dir(folder));
+        let listed = ctx_files::optional(std::fs::read_dir(folder));
         self.problems
             .extend(listed.err().map(|error| Error::new(folder, error)));
     }
@@ -230,7 +230,7 @@ fn fill(mut found: Found, specs: &[&Spec], homes: &Homes, scope: &Scope) -> Foun
     let unreadable = |source: &Source| {
         Some(Error::new(
             &source.path,
-            ctx_text::file::open(&source.path).err()?,
+            ctx_files::open(&source.path).err()?,
         ))
     };
     let problems: Vec<_> = found

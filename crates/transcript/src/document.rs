@@ -12,7 +12,7 @@ const MAX_BYTES: u64 = 512 << 20;
 
 /// The text of the document at `path`.
 pub(crate) fn text(path: &Path) -> io::Result<String> {
-    Ok(ctx_text::decode(&ctx_text::file::read(path, MAX_BYTES)?))
+    Ok(ctx_files::decode(&ctx_files::read(path, MAX_BYTES)?))
 }
 
 /// What `pick` finds in the JSON file at `path`, if that can be read.
@@ -22,7 +22,7 @@ pub(crate) fn peek<T>(path: &Path, pick: impl FnOnce(&Json) -> Option<T>) -> Opt
 
 /// The settings at `path`, which may have comments. They are null if they cannot be read.
 pub(crate) fn settings(path: &Path) -> serde_json::Value {
-    let text = ctx_text::file::read_text(path).unwrap_or_default();
+    let text = ctx_files::read_text(path).unwrap_or_default();
     jsonc_parser::parse_to_serde_value(&text, &Default::default()).unwrap_or_default()
 }
 

@@ -10,7 +10,6 @@ mod agents;
 mod ahead;
 mod cloned;
 mod compaction;
-mod compat;
 mod conversation;
 mod database;
 mod decode;

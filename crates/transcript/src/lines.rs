@@ -24,7 +24,7 @@ pub(crate) struct Lines {
 
 /// The bytes of a file from `offset` on, unpacked if it is compressed, and whether it is.
 pub(crate) fn unpacked(path: &Path, offset: u64) -> io::Result<(Box<dyn Read + Send>, bool)> {
-    let mut file = ctx_text::file::open(path)?;
+    let mut file = ctx_files::open(path)?;
     let mut magic = [0; 4];
     if file.read_exact(&mut magic).is_ok() && magic == ZSTD_MAGIC {
         file.rewind()?;
@@ -58,7 +58,7 @@ pub(crate) struct Line<'a> {
 }
 
 impl Lines {
-    pub fn open(path: &Path, offset: u64, buffer: usize) -> io::Result<Self> {
+    pub(crate) fn open(path: &Path, offset: u64, buffer: usize) -> io::Result<Self> {
         Ok(Self::new(
             BufReader::with_capacity(buffer, unpacked(path, offset)?.0),
             offset,
@@ -66,7 +66,7 @@ impl Lines {
     }
 
     /// For a long read that somebody is waiting for.
-    pub fn ahead(path: &Path, offset: u64) -> io::Result<Self> {
+    pub(crate) fn ahead(path: &Path, offset: u64) -> io::Result<Self> {
         Ok(Self::new(
             crate::ahead::Ahead::new(unpacked(path, offset)?.0)?,
             offset,
@@ -83,14 +83,14 @@ impl Lines {
     }
 
     /// Passes over the rest of a line, of any length.
-    pub fn skip(&mut self) -> io::Result<()> {
+    pub(crate) fn skip(&mut self) -> io::Result<()> {
         self.input.consume(std::mem::take(&mut self.lent));
         self.offset += self.input.skip_until(b'\n')? as u64;
         Ok(())
     }
 
     /// The next line. One past the size limit is skipped and comes back as a line that cannot be parsed.
-    pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
+    pub(crate) fn next(&mut self) -> io::Result<Option<Line<'_>>> {
         let is_first = self.offset == 0;
         self.input.consume(std::mem::take(&mut self.lent));
         if !is_first && let Some(end) = memchr::memchr(b'\n', self.input.fill_buf()?) {

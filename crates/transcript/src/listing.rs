@@ -23,11 +23,11 @@ pub(crate) struct Listed {
 pub(crate) struct Stamp(u64);
 
 impl Stamp {
-    pub fn of(facts: impl Hash) -> Self {
+    pub(crate) fn of(facts: impl Hash) -> Self {
         Self(foldhash::quality::FixedState::default().hash_one(facts))
     }
 
-    pub fn number(self) -> u64 {
+    pub(crate) fn number(self) -> u64 {
         self.0
     }
 }
@@ -54,7 +54,7 @@ impl Listed {
         })
     }
 
-    pub fn at(path: PathBuf) -> Option<Self> {
+    pub(crate) fn at(path: PathBuf) -> Option<Self> {
         let metadata = path.metadata().ok()?;
         Self::new(path, &metadata)
     }

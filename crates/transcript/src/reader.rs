@@ -1,10 +1,10 @@
-//! Reads a session as steps. This module is internal and offers no stable interface.
+//! Reads a session as steps.
 //!
 //! A [`Reader`] goes through a session once, from its start or from a saved [`Cursor`]. It never
 //! fails on what a file holds: damage is skipped and counted.
 
-use ctx_event::step::Step;
-use ctx_event::{About, Coverage};
+use ctx_step::step::Step;
+use ctx_step::{About, Coverage};
 use serde::{Deserialize, Serialize};
 
 use crate::decode::{Key, Memory, Out, Resumable};

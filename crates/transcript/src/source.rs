@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ctx_event::{About, Agent, Chat, ChatKind, Conversation, Coverage};
+use ctx_step::{About, Agent, Chat, ChatKind, Conversation, Coverage};
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ pub struct Source {
     recognised: bool,
 }
 
-/// What the start of a file says of it. This type is internal and offers no stable interface.
+/// What the start of a file says of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Head {
     agent: String,
@@ -143,7 +143,7 @@ impl Source {
 
     /// The sessions in the file at `path`, newest first. Its content tells its format.
     pub fn open(path: &Path) -> Result<Vec<Self>> {
-        ctx_text::file::open(path).map_err(|error| Error::new(path, error))?;
+        ctx_files::open(path).map_err(|error| Error::new(path, error))?;
         let path = std::path::absolute(path).map_err(|error| Error::new(path, error))?;
         if crate::kept::is_copy(&path) {
             return Ok(vec![crate::kept::open(&path)?]);
@@ -346,7 +346,7 @@ impl Source {
                     }
                 }
                 if let Some(decoder) = &mut decoder {
-                    let mut ignore = |_: ctx_event::step::Step| {};
+                    let mut ignore = |_: ctx_step::step::Step| {};
                     let mut out = Out::new(self.spec, &mut memory, &mut ignore);
                     decoder.record(record, &mut out);
                     is_known = (self.spec.format.is_identified)(&out);

@@ -1,6 +1,6 @@
 //! Reads a todo list, which agents keep as a list of items or as a checklist in Markdown.
 
-use ctx_event::{Todo, TodoStatus};
+use ctx_step::{Todo, TodoStatus};
 use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
@@ -61,7 +61,7 @@ impl Merged {
     const MAX_ITEMS: usize = 200;
 
     /// Applies the `input` of a call, and returns the whole list.
-    pub fn apply(&mut self, input: &Json) -> Vec<Todo> {
+    pub(crate) fn apply(&mut self, input: &Json) -> Vec<Todo> {
         if !input.get("merge").is_true() {
             self.0.clear();
         }

@@ -1,7 +1,7 @@
 //! What a tool call does. Agents name the same few tools in much the same way, so one table serves
 //! them all, and a spec adds the names that are its agent's own.
 
-use ctx_event::{Action, Status};
+use ctx_step::{Action, Status};
 use ctx_text::json::Json;
 
 use crate::todos;

@@ -78,7 +78,7 @@ impl Editor<'_> {
                 .parse()
                 .map_err(|error| ctx_store::Problem::new(change.entry.path().join(FILE), error))?;
             edit(&mut document);
-            Ok(ctx_text::with_line_ends_of(old, &document.to_string()))
+            Ok(ctx_files::with_line_ends_of(old, &document.to_string()))
         })
     }
 

@@ -163,7 +163,7 @@ impl Labels {
     }
 
     /// A file may be a log of several tasks. The next one starts where a task is named again, after a stage.
-    pub fn of_each_task(text: &str) -> Vec<Self> {
+    pub(crate) fn of_each_task(text: &str) -> Vec<Self> {
         let mut blocks: Vec<Self> = Vec::new();
         for entry in Self::parse(text).0 {
             let has = |block: &Self, label| block.0.iter().any(|(own, _)| *own == label);
@@ -180,7 +180,7 @@ impl Labels {
         blocks
     }
 
-    pub fn all(&self, label: Label) -> Vec<String> {
+    pub(crate) fn all(&self, label: Label) -> Vec<String> {
         let unwrapped = |value: &String| {
             let value = value.trim();
             let inner = |mark: &char| {
@@ -207,7 +207,7 @@ impl Labels {
             .collect()
     }
 
-    pub fn one(&self, label: Label) -> Option<String> {
+    pub(crate) fn one(&self, label: Label) -> Option<String> {
         Some(self.all(label).join("; ")).filter(|value| !value.is_empty())
     }
 }

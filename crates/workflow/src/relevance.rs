@@ -46,7 +46,7 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
-    pub fn new(entry: &Entry, change: Option<&Change>) -> Self {
+    pub(crate) fn new(entry: &Entry, change: Option<&Change>) -> Self {
         let text = change.map_or_else(
             || entry.artifact("proposal.md").unwrap_or_default(),
             Change::description,

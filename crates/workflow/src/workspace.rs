@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use ctx_files as file;
 use ctx_store::{Problem, Store};
 use ctx_text::fields::Fields;
-use ctx_text::file;
 
 use crate::change::{Change, Kind};
 use crate::{Error, Field, Result};
@@ -18,31 +18,31 @@ const COMET_SETTINGS: &str = ".comet/config.yaml";
 pub(crate) struct Root(pub PathBuf);
 
 impl Root {
-    pub fn text(&self, path: &str) -> Result<Option<String>, Problem> {
+    pub(crate) fn text(&self, path: &str) -> Result<Option<String>, Problem> {
         let path = self.0.join(path);
         let read = file::read_text_inside(&self.0, &path);
         file::optional(read).map_err(|error| Problem::new(&path, error))
     }
 
     /// The text of a file that can be read and is not blank.
-    pub fn filled(&self, path: &str) -> Option<String> {
+    pub(crate) fn filled(&self, path: &str) -> Option<String> {
         self.text(path).ok()?.filter(|text| !text.trim().is_empty())
     }
 
     /// Where `path` is on disk, unless it leads out of the root.
-    pub fn inside(&self, path: &str) -> Option<PathBuf> {
+    pub(crate) fn inside(&self, path: &str) -> Option<PathBuf> {
         let path = self.0.join(path);
         file::check_inside(&self.0, &path).ok()?;
         Some(path)
     }
 
-    pub fn has_file(&self, path: &str) -> bool {
+    pub(crate) fn has_file(&self, path: &str) -> bool {
         self.inside(path).is_some_and(|path| path.is_file())
     }
 
     /// The names of the folders in `path`, sorted, without hidden ones and those that a command would
     /// take for an option.
-    pub fn folders(&self, path: &str) -> Vec<String> {
+    pub(crate) fn folders(&self, path: &str) -> Vec<String> {
         let Some(Ok(entries)) = self.inside(path).map(std::fs::read_dir) else {
             return Vec::new();
         };
@@ -114,7 +114,7 @@ fn has_landed(root: &Path, branch: &str, state_file: &Path) -> bool {
     let committed = || {
         let file = repo.committed_file(&repo.relative(state_file)?)?;
         let bytes = repo.contents([file], file::MAX_DOCUMENT).ok()?.pop()??;
-        crate::native::parse(&ctx_text::decode(&bytes)).ok()
+        crate::native::parse(&ctx_files::decode(&bytes)).ok()
     };
     !repo.has_branch(branch)
         && committed().is_some_and(|state| state.is(Field::BoundBranch, branch))

@@ -11,7 +11,7 @@ mod workspace;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctx_event::{Chat, Message};
+use ctx_step::{Chat, Message};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 

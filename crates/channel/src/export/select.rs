@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ctx_event::{Address, Chat, Message};
+use ctx_step::{Address, Chat, Message};
 
 use super::Export;
 use crate::{Depth, Reading, Result, Window, platforms};

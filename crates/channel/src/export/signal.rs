@@ -83,6 +83,6 @@ fn whole_text(start: &str, long: &Json, files: &[(PathBuf, u64)]) -> Option<Stri
     let fitting = files
         .iter()
         .filter(|(_, own)| size.is_none_or(|size| size.unsigned_abs() == *own));
-    let mut texts = fitting.filter_map(|(path, _)| ctx_text::file::read_text(path).ok());
+    let mut texts = fitting.filter_map(|(path, _)| ctx_files::read_text(path).ok());
     texts.find(|text| text.starts_with(opening))
 }

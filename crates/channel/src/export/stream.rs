@@ -67,7 +67,7 @@ impl Nesting {
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(input: impl BufRead + 'a) -> Self {
+    pub(super) fn new(input: impl BufRead + 'a) -> Self {
         Self {
             input: Box::new(input),
             value: Vec::new(),
@@ -77,7 +77,7 @@ impl<'a> Stream<'a> {
     }
 
     /// The next byte that is no white space, comma or colon. Those are not checked.
-    pub fn peek(&mut self) -> io::Result<Option<u8>> {
+    pub(super) fn peek(&mut self) -> io::Result<Option<u8>> {
         loop {
             match self.input.fill_buf()?.first().copied() {
                 Some(byte) if byte.is_ascii_whitespace() || byte == b',' || byte == b':' => {
@@ -90,7 +90,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Goes into the next value if it starts with `bracket`, and otherwise passes over it.
-    pub fn enter(&mut self, bracket: u8) -> io::Result<bool> {
+    pub(super) fn enter(&mut self, bracket: u8) -> io::Result<bool> {
         let is_there = self.peek()? == Some(bracket);
         if is_there {
             self.input.consume(1);
@@ -101,7 +101,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Whether the array or object goes on. If not, it is left.
-    pub fn has_next(&mut self) -> io::Result<bool> {
+    pub(super) fn has_next(&mut self) -> io::Result<bool> {
         let is_closed = matches!(self.peek()?.ok_or_else(ended)?, b']' | b'}');
         self.input.consume(usize::from(is_closed));
         Ok(!is_closed)
@@ -128,18 +128,18 @@ impl<'a> Stream<'a> {
         }
     }
 
-    pub fn skip(&mut self) -> io::Result<()> {
+    pub(super) fn skip(&mut self) -> io::Result<()> {
         self.take(0)
     }
 
     /// The text of the next value, which is cut if it is past the limit.
-    pub fn text(&mut self) -> io::Result<String> {
+    pub(super) fn text(&mut self) -> io::Result<String> {
         self.take(MAX_VALUE)
             .map(|()| String::from_utf8_lossy(&self.value).into_owned())
     }
 
     /// The next key of an object; `None` at its end.
-    pub fn key(&mut self) -> io::Result<Option<String>> {
+    pub(super) fn key(&mut self) -> io::Result<Option<String>> {
         Ok(if self.has_next()? {
             Some(self.text()?.trim_matches('"').to_owned())
         } else {
@@ -148,7 +148,7 @@ impl<'a> Stream<'a> {
     }
 
     fn hand_over(&mut self, line: usize, each: &mut dyn FnMut(&Json, usize)) {
-        let (text, _) = ctx_text::Encoding::read(&self.value);
+        let (text, _) = ctx_files::Encoding::read(&self.value);
         let text = with_json_escapes(text);
         match Json::parse(&text, &[]) {
             Some(record) => each(&record, line),
@@ -157,7 +157,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Calls `each` with every item of the next array, and its line.
-    pub fn items(&mut self, each: &mut dyn FnMut(&Json, usize)) -> io::Result<()> {
+    pub(super) fn items(&mut self, each: &mut dyn FnMut(&Json, usize)) -> io::Result<()> {
         let is_array = self.enter(b'[')?;
         while is_array && self.has_next()? {
             let line = self.line;
@@ -168,7 +168,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Calls `each` with every record, whether they are lines, indented one after another, or in one array.
-    pub fn records(&mut self, each: &mut dyn FnMut(&Json, usize)) -> io::Result<()> {
+    pub(super) fn records(&mut self, each: &mut dyn FnMut(&Json, usize)) -> io::Result<()> {
         if self.peek()? == Some(b'[')
             && self.input.fill_buf()?[1..]
                 .trim_ascii_start()

@@ -67,10 +67,10 @@ pub(super) fn on_disk(path: &Path) -> io::Result<Vec<(PathBuf, Metadata)>> {
 }
 
 impl Tree {
-    pub fn open(path: &Path) -> io::Result<Self> {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
         let mut magic = [0; 4];
         let is_zip = !path.is_dir()
-            && ctx_text::file::open(path)?.read_exact(&mut magic).is_ok()
+            && ctx_files::open(path)?.read_exact(&mut magic).is_ok()
             && matches!(&magic, b"PK\x03\x04" | b"PK\x05\x06");
         let mut tree = if is_zip {
             Self::zipped(path)?
@@ -86,7 +86,7 @@ impl Tree {
 
     /// Judges the sizes that the ZIP declares, before unpacking anything. No entry is read past its declared size.
     fn zipped(path: &Path) -> io::Result<Self> {
-        let file = ctx_text::file::open(path)?;
+        let file = ctx_files::open(path)?;
         let packed = file.metadata()?.len();
         let zip = ZipArchive::new(BufReader::new(file)).map_err(|error| {
             io::Error::other(format!(
@@ -118,14 +118,14 @@ impl Tree {
     }
 
     /// The text of a file in UTF-8, whichever byte-order mark it has.
-    pub fn text(&mut self, path: &Path) -> io::Result<impl Read + use<'_>> {
+    pub(super) fn text(&mut self, path: &Path) -> io::Result<impl Read + use<'_>> {
         let bytes: Box<dyn Read> = match &mut self.zip {
             Some((zip, places)) => {
                 let entry = zip.by_index(*places.get(path).ok_or(io::ErrorKind::NotFound)?)?;
                 let size = entry.size();
                 Box::new(entry.take(size))
             }
-            None => Box::new(ctx_text::file::open(path)?),
+            None => Box::new(ctx_files::open(path)?),
         };
         Ok(encoding_rs_io::DecodeReaderBytesBuilder::new()
             .utf8_passthru(true)
@@ -133,7 +133,7 @@ impl Tree {
             .build(bytes))
     }
 
-    pub fn stream(&mut self, path: &Path) -> io::Result<Stream<'_>> {
+    pub(super) fn stream(&mut self, path: &Path) -> io::Result<Stream<'_>> {
         Ok(Stream::new(BufReader::with_capacity(
             64 << 10,
             self.text(path)?,

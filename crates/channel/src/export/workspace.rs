@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctx_event::{Address, Chat};
+use ctx_step::{Address, Chat};
 use ctx_text::json::Json;
 
 use super::Scan;
@@ -59,7 +59,7 @@ impl Workspace {
     }
 
     /// The chat that a day file belongs to.
-    pub fn chat_of(&mut self, tree: &mut Tree, path: &Path) -> Chat {
+    pub(super) fn chat_of(&mut self, tree: &mut Tree, path: &Path) -> Chat {
         let folder = path.parent().unwrap_or(path);
         let root = folder.parent().unwrap_or(folder);
         if self.root.as_deref() != Some(root) {

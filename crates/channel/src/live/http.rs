@@ -41,7 +41,7 @@ pub(crate) struct Reply {
 }
 
 impl Reply {
-    pub fn json(&self) -> Json<'_> {
+    pub(super) fn json(&self) -> Json<'_> {
         Json::parse(&self.body, &[]).unwrap_or_default()
     }
 
@@ -70,7 +70,7 @@ fn is_loopback(url: &Uri) -> bool {
 }
 
 impl Client {
-    pub fn new(service: &'static Service, api: &Api) -> Result<Self> {
+    pub(super) fn new(service: &'static Service, api: &Api) -> Result<Self> {
         let token = api
             .token
             .as_ref()
@@ -171,7 +171,7 @@ impl Client {
     }
 
     /// The reply, unless it is a redirect, or a throttling or server error that retries do not cure.
-    pub fn get(&self, path: &str, query: &[(&str, String)]) -> Result<Reply> {
+    pub(super) fn get(&self, path: &str, query: &[(&str, String)]) -> Result<Reply> {
         let mut retries = 0;
         loop {
             let left = self.deadline.saturating_duration_since(Instant::now());

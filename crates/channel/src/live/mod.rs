@@ -6,7 +6,7 @@ mod slack;
 
 use std::path::PathBuf;
 
-use ctx_event::Address;
+use ctx_step::Address;
 
 use crate::{Depth, Reading, Result};
 

@@ -1,6 +1,6 @@
 //! Discord's messages, from the API and from DiscordChatExporter, which renames some fields and spells out types.
 
-use ctx_event::{Address, Chat, Message, Speaker};
+use ctx_step::{Address, Chat, Message, Speaker};
 use ctx_text::json::Json;
 use jiff::Timestamp;
 

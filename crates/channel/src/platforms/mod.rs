@@ -5,7 +5,7 @@ pub(crate) mod signal;
 pub(crate) mod slack;
 pub(crate) mod telegram;
 
-use ctx_event::{Address, Chat, ChatKind, Message};
+use ctx_step::{Address, Chat, ChatKind, Message};
 use ctx_text::json::Json;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;

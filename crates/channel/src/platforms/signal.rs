@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ctx_event::{Address, Chat, Message, Speaker};
+use ctx_step::{Address, Chat, Message, Speaker};
 use ctx_text::json::Json;
 use jiff::tz::TimeZone;
 
@@ -84,7 +84,7 @@ impl Revisions {
             .unwrap_or(&stamp)
     }
 
-    pub fn note(&mut self, record: &Json) {
+    pub(crate) fn note(&mut self, record: &Json) {
         let Some(Received {
             data,
             sender,
@@ -238,7 +238,7 @@ fn recipient(record: &Json) -> Chat {
 }
 
 impl Desktop {
-    pub fn read(&mut self, record: &Json) -> Option<(Chat, Message)> {
+    pub(crate) fn read(&mut self, record: &Json) -> Option<(Chat, Message)> {
         let (kind, inner) = record.fields().into_iter().next()?;
         let inner = inner.open();
         let id = |key: &str| inner.get(key).string();

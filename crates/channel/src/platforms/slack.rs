@@ -1,6 +1,6 @@
 //! Slack's message objects, which are the same in the API and in a workspace export.
 
-use ctx_event::{Message, Speaker};
+use ctx_step::{Message, Speaker};
 use ctx_text::json::Json;
 use jiff::Timestamp;
 
@@ -16,7 +16,7 @@ pub(crate) struct User {
 pub(crate) type Users<'a> = &'a mut dyn FnMut(&str) -> Option<User>;
 
 impl User {
-    pub fn read(user: &Json) -> Option<Self> {
+    pub(crate) fn read(user: &Json) -> Option<Self> {
         let name = first_text(&user.get("profile").open(), &["display_name", "real_name"])
             .or_else(|| first_text(user, &["display_name", "real_name", "name"]))?;
         Some(Self {

@@ -1,6 +1,6 @@
 //! The chats of a Telegram Desktop export.
 
-use ctx_event::{Address, Chat, Message, Speaker};
+use ctx_step::{Address, Chat, Message, Speaker};
 use ctx_text::json::Json;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -29,7 +29,7 @@ fn text(text: &Json) -> String {
 }
 
 impl Reader {
-    pub fn new(header: &Json) -> Self {
+    pub(crate) fn new(header: &Json) -> Self {
         let (kind, id) = (header.get("type").word(), header.get("id").string());
         // An export has the bare number, and the Bot API a prefix that tells the kind of chat.
         let prefix = match kind.rsplit('_').next() {
@@ -80,7 +80,7 @@ impl Reader {
         Some(topic)
     }
 
-    pub fn message(&mut self, record: &Json, zone: &TimeZone) -> Option<Message> {
+    pub(crate) fn message(&mut self, record: &Json, zone: &TimeZone) -> Option<Message> {
         let thread = self.topic(record).map(|topic| topic.to_string());
         let seconds = record
             .get("date_unixtime")
@@ -116,7 +116,7 @@ impl Reader {
         let media = file.or(record.get("photo").exists().then(|| "[photo]".to_owned()));
         let words = text(&record.any(&["text", "text_entities"]));
         let mut parts = vec![words, record.get("poll").get("question").text()];
-        parts.extend(ctx_event::telegram::extra_lines(record));
+        parts.extend(ctx_step::telegram::extra_lines(record));
         parts.extend(media);
         for (key, name) in [
             ("location_information", "[location]"),

@@ -7,7 +7,7 @@ use crate::app::App;
 
 /// Add a task, decision, learning or convention to .context/
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// Add an open task to TASKS.md
     #[command(
         after_help = "Example:\n  ctx add task \"Cap the retry delay\" --priority high --section \"Phase 1\""
@@ -72,7 +72,7 @@ pub enum Command {
     },
 }
 
-pub fn run(app: &App, mut command: Command) -> Result<()> {
+pub(super) fn run(app: &App, mut command: Command) -> Result<()> {
     let (Command::Task { text, .. }
     | Command::Decision { text, .. }
     | Command::Learning { text, .. }

@@ -2,15 +2,15 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ctx_recover::Project;
-use ctx_recover::provenance::Blame;
+use ctx_history::Blame;
+use ctx_sessions::Project;
 
 use crate::app::App;
 
 /// Show the commit, the session and the request behind each line of a file
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ctx blame src/cart.py\n  ctx blame src/cart.py -L 40,60")]
-pub struct Args {
+pub(crate) struct Args {
     /// A file that git tracks
     pub file: PathBuf,
     /// Show only these lines: 40,60 or 40,+20 or 40, to the end
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 /// Reads the numeric ranges that `git blame -L` takes.
-pub fn line_range(text: &str) -> Result<RangeInclusive<u32>, String> {
+pub(super) fn line_range(text: &str) -> Result<RangeInclusive<u32>, String> {
     let number = |text: &str| text.trim().parse::<u32>().ok().filter(|number| *number > 0);
     let read = || {
         let (from, to) = text.split_once([',', '-']).unwrap_or((text, ""));
@@ -35,7 +35,7 @@ pub fn line_range(text: &str) -> Result<RangeInclusive<u32>, String> {
 }
 
 impl Args {
-    pub fn gather(&self, app: &App, project: &Project) -> Result<Blame> {
+    pub(crate) fn gather(&self, app: &App, project: &Project) -> Result<Blame> {
         let (clock, lines) = (app.clock()?, self.lines.clone().unwrap_or(1..=u32::MAX));
         Ok(Blame::gather(
             app.context(project, &clock),
@@ -45,7 +45,7 @@ impl Args {
     }
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let blame = args.gather(app, &app.project()?)?;
     app.ui.warn_all(&blame.warnings);
     app.ui.result(&blame, || blame.render())

@@ -11,7 +11,7 @@ use crate::app::App;
 #[command(
     after_help = "Examples:\n  ctx completions bash > ~/.local/share/bash-completion/completions/ctx\n  ctx completions fish > ~/.config/fish/completions/ctx.fish\n  ctx completions zsh > ~/.zfunc/_ctx   # a folder in your fpath"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The shell
     #[arg(ignore_case = true)]
     shell: Shell,
@@ -76,7 +76,7 @@ fn fish_positionals(command: &clap::Command, condition: &str) -> String {
     lines
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (mut command, mut script) = (with_choices(crate::command()), Vec::new());
     clap_complete::generate(args.shell, &mut command, "ctx", &mut script);
     let script = String::from_utf8(script)?;

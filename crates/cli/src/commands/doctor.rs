@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use ctx_doctor::setup::Surroundings;
 use ctx_doctor::{Finding, Report, Status, Subject, stores};
-use ctx_recover::Project;
+use ctx_sessions::Project;
 use ctx_store::Store;
 
 use crate::app::App;
@@ -17,7 +17,7 @@ use crate::app::App;
 #[command(
     after_help = "Examples:\n  ctx doctor --fix\n  ctx doctor --staged   # as the pre-commit hook runs it"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// Check the staged bytes, and fail only for what is being committed
     #[arg(long)]
     staged: bool,
@@ -32,7 +32,7 @@ pub struct Args {
     fix: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
+pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
     let (project, now) = (app.project()?, app.now()?);
     // Git gives its hooks this variable.
     if args.staged && app.homes.variable("GIT_INDEX_FILE").is_some() {

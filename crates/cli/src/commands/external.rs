@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::app::App;
 
-pub fn run(app: &App, words: &[OsString]) -> Result<ExitCode> {
+pub(super) fn run(app: &App, words: &[OsString]) -> Result<ExitCode> {
     let Some((name, arguments)) = words.split_first() else {
         bail!("no command was given")
     };

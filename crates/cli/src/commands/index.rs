@@ -10,20 +10,20 @@ use crate::app::App;
 /// be deleted at any time.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ctx index --rebuild")]
-pub struct Args {
+pub(crate) struct Args {
     /// Read everything again
     #[arg(long)]
     rebuild: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let access = app.access(&project);
-    let context = ctx_recover::Context {
+    let context = ctx_sessions::Context {
         access: Some(&access),
         ..app.context(&project, &clock)
     };
-    let (corpus, warnings) = ctx_recover::corpus(context, true);
+    let (corpus, warnings) = ctx_search::corpus(context, true);
     let summary = crate::progress::shown("Indexing", |progress| {
         ctx_search::update(&app.cache(), &corpus, args.rebuild, progress)
     })

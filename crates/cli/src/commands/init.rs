@@ -3,7 +3,7 @@ use serde_json::json;
 
 use crate::app::App;
 
-pub fn run(app: &App) -> Result<()> {
+pub(super) fn run(app: &App) -> Result<()> {
     let store = app.project()?.store;
     let created = store.lock()?.init()?;
     let folder = store.path("");

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ctx_recover::provenance::Log;
-use ctx_recover::{Context, Project};
+use ctx_history::Log;
+use ctx_sessions::{Context, Project};
 use ctx_text::time::{Clock, LocalSince};
 
 use crate::app::App;
 
-pub const DEFAULT_LIMIT: usize = 20;
+pub(super) const DEFAULT_LIMIT: usize = 20;
 
 /// List commits, each with the session and the request behind it
 ///
@@ -17,7 +17,7 @@ pub const DEFAULT_LIMIT: usize = 20;
 #[command(
     after_help = "Examples:\n  ctx log\n  ctx log main..HEAD\n  ctx log --since 2w -- src/cart.py"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// A revision, or a range such as main..HEAD [default: HEAD]
     #[arg(value_name = "REV")]
     pub revision: Option<String>,
@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn gather(&self, app: &App, project: &Project, clock: &Clock) -> Result<Log> {
+    pub(crate) fn gather(&self, app: &App, project: &Project, clock: &Clock) -> Result<Log> {
         let context = Context {
             since: self.since.map(|since| since.start(clock)),
             ..app.context(project, clock)
@@ -47,7 +47,7 @@ impl Args {
     }
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let log = args.gather(app, &project, &clock)?;
     app.ui.warn_all(&log.warnings);

@@ -8,7 +8,7 @@ mod completions;
 mod doctor;
 mod external;
 mod handover;
-pub mod hook;
+pub(crate) mod hook;
 mod index;
 mod init;
 mod kb;
@@ -33,7 +33,7 @@ use anyhow::Result;
 use crate::app::App;
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     Remember(remember::Args),
     Status(status::Args),
     Resume(resume::Args),
@@ -72,7 +72,7 @@ pub enum Command {
     External(Vec<OsString>),
 }
 
-pub fn run(app: &App, command: Command) -> Result<ExitCode> {
+pub(crate) fn run(app: &App, command: Command) -> Result<ExitCode> {
     if !matches!(command, Command::Hook(hook::Command::Run { .. })) {
         app.enter_folder()?;
     }

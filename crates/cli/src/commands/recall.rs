@@ -3,7 +3,9 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use ctx_recover::{Asked, BUDGET, Context, Project, Recall, SemanticSearch};
+use ctx_readback::BUDGET;
+use ctx_search::{Asked, Recall, SemanticSearch};
+use ctx_sessions::{Context, Project};
 use serde_json::json;
 
 use crate::app::App;
@@ -19,7 +21,7 @@ const SEMANTIC_TIME_LIMIT: Duration = Duration::from_secs(15);
 #[command(
     after_help = "Examples:\n  ctx recall \"what did we call the dead-letter table?\"\n  ctx recall \"ok, renew it\" --channel slack:C0123\n  ctx recall --stdin --detect --json"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The message to place
     #[arg(required_unless_present = "stdin", conflicts_with = "stdin")]
     pub message: Vec<String>,
@@ -37,7 +39,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn recall(&self, app: &App, project: &Project, message: &str) -> Result<Recall> {
+    pub(crate) fn recall(&self, app: &App, project: &Project, message: &str) -> Result<Recall> {
         ensure!(!message.trim().is_empty(), "the message is empty");
         let (clock, access) = (app.clock()?, app.access(project));
         let context = Context {
@@ -53,7 +55,7 @@ impl Args {
         let semantic: SemanticSearch = &|message| {
             semantic_search(command, message).map_err(|error| format!("semantic_search: {error:#}"))
         };
-        Ok(ctx_recover::recall(
+        Ok(ctx_search::recall(
             context,
             message,
             &asked,
@@ -62,7 +64,7 @@ impl Args {
     }
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let message = if args.stdin {
         crate::args::stdin()?
     } else {
@@ -130,7 +132,7 @@ fn semantic_search(words: &[String], message: &str) -> Result<String> {
         status.success() || (status.code() == Some(1) && bytes.is_empty()),
         "it failed ({status})"
     );
-    Ok(ctx_text::decode(&bytes))
+    Ok(ctx_files::decode(&bytes))
 }
 
 /// How `child` ended, if it does by `deadline`. It may close its output and run on.

@@ -1,5 +1,6 @@
 use anyhow::Result;
-use ctx_recover::{BUDGET, Context, Project, Readback, Wanted};
+use ctx_readback::{BUDGET, Readback};
+use ctx_sessions::{Context, Project, Wanted};
 use ctx_store::notes;
 use ctx_text::time::LocalSince;
 use ctx_transcript::openclaw;
@@ -14,7 +15,7 @@ use crate::app::App;
 #[command(
     after_help = "Examples:\n  ctx remember\n  ctx remember --session 3f2a91c0 --budget 4000"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// Recover this session instead of the one that ranks first
     #[arg(long, value_name = "ID|PATH", conflicts_with = "channel")]
     pub session: Option<String>,
@@ -38,7 +39,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn gather(&self, app: &App, project: &Project) -> Result<Readback> {
+    pub(crate) fn gather(&self, app: &App, project: &Project) -> Result<Readback> {
         let (clock, access) = (app.clock()?, app.access(project));
         let context = Context {
             access: Some(&access),
@@ -53,8 +54,8 @@ impl Args {
                 .map_or_else(|| app.own_session(), Wanted::Named),
         );
         let readback = Readback::gather(context, || match &channel {
-            Some(channel) => ctx_recover::choose_channel(context, channel),
-            None => ctx_recover::choose(context, &wanted),
+            Some(channel) => ctx_sessions::choose_channel(context, channel),
+            None => ctx_sessions::choose(context, &wanted),
         })?;
         Ok(if self.short && self.session.is_none() {
             readback.without_settled_session()
@@ -63,7 +64,7 @@ impl Args {
         })
     }
 
-    pub fn render(&self, readback: &Readback, project: &Project) -> String {
+    pub(crate) fn render(&self, readback: &Readback, project: &Project) -> String {
         let budget = self.budget.or(project.settings.budget).unwrap_or(BUDGET);
         if self.short {
             readback.render_short(budget)
@@ -73,7 +74,7 @@ impl Args {
     }
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let project = app.project()?;
     let readback = args.gather(app, &project)?;
     app.ui.warn_all(&readback.warnings);

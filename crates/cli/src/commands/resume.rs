@@ -3,8 +3,9 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context as _, Result, ensure};
 use clap::builder::PossibleValuesParser;
-use ctx_recover::manage::Restart;
-use ctx_recover::{Project, Readback, State, Wanted};
+use ctx_readback::Readback;
+use ctx_sessions::manage::Restart;
+use ctx_sessions::{Project, State, Wanted};
 use ctx_text::shell::CommandLine;
 use ctx_text::shell_word;
 use ctx_transcript::spec::{self, SPECS};
@@ -20,7 +21,7 @@ use crate::app::App;
 #[command(
     after_help = "Examples:\n  ctx resume\n  ctx resume 3f2a91c0 --in codex\n  ctx resume --print"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The session's id, the start of it, or its path [default: the one that ranks first here]
     #[arg(value_name = "SESSION")]
     session: Option<String>,
@@ -34,7 +35,7 @@ pub struct Args {
 
 impl Args {
     /// Resumes this session in its own agent.
-    pub fn of_session(id: String) -> Self {
+    pub(crate) fn of_session(id: String) -> Self {
         Self {
             session: Some(id),
             agent: None,
@@ -53,7 +54,7 @@ fn startable_agents() -> PossibleValuesParser {
 
 /// A program to start, with no shell.
 #[derive(Serialize)]
-pub struct Invocation {
+pub(super) struct Invocation {
     agent: &'static str,
     session: String,
     folder: PathBuf,
@@ -63,7 +64,7 @@ pub struct Invocation {
     carried: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
+pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
     let invocation = invocation(app, &app.project_with_warnings()?, args)?;
     if args.print {
         app.ui.command(&invocation, &invocation.command_line())?;
@@ -72,11 +73,11 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
     start(app, &invocation)
 }
 
-pub fn start(app: &App, invocation: &Invocation) -> Result<ExitCode> {
+pub(super) fn start(app: &App, invocation: &Invocation) -> Result<ExitCode> {
     let (name, program) = (invocation.program, invocation.program_path(app)?);
     if invocation.carried {
         let project = app.project_at(&invocation.folder)?;
-        ctx_policy::announce_carried_work(&app.journal(), invocation.agent, &project);
+        ctx_hook::announce_carried_work(&app.journal(), invocation.agent, &project);
     }
     let mut command = Command::new(program);
     command
@@ -86,17 +87,17 @@ pub fn start(app: &App, invocation: &Invocation) -> Result<ExitCode> {
     hand_over_to(command).with_context(|| format!("cannot start `{name}`"))
 }
 
-pub fn invocation(app: &App, project: &Project, args: &Args) -> Result<Invocation> {
+pub(super) fn invocation(app: &App, project: &Project, args: &Args) -> Result<Invocation> {
     let clock = app.clock()?;
     let context = app.context(project, &clock);
     let wanted = args.session.clone().map_or(Wanted::Newest, Wanted::Named);
-    let choice = ctx_recover::choose(context, &wanted)?;
+    let choice = ctx_sessions::choose(context, &wanted)?;
     let restart = Restart::of(context, &choice).context(
         "there is no session to resume here; `ctx status` names those of a former folder, \
         and with --all every project's",
     )?;
 
-    let short = shell_word(ctx_event::short_id(&restart.id));
+    let short = shell_word(ctx_step::short_id(&restart.id));
     let own = restart.spec.agent;
     ensure!(
         restart.state != State::Running,
@@ -134,7 +135,7 @@ pub fn invocation(app: &App, project: &Project, args: &Args) -> Result<Invocatio
 
     let last = if carried {
         let readback = readback(app, &folder, &choice)?;
-        ctx_policy::carrying_prompt(&app.journal(), &readback, &restart.id)
+        ctx_hook::carrying_prompt(&app.journal(), &readback, &restart.id)
             .context("cannot save the readback for the other agent")?
     } else {
         ensure!(
@@ -163,11 +164,11 @@ pub fn invocation(app: &App, project: &Project, args: &Args) -> Result<Invocatio
 }
 
 /// The readback of the chosen session, as it looks from the folder that the work is in.
-fn readback(app: &App, folder: &Path, choice: &ctx_recover::Choice) -> Result<Readback> {
+fn readback(app: &App, folder: &Path, choice: &ctx_sessions::Choice) -> Result<Readback> {
     let (project, clock) = (app.project_at(folder)?, app.clock()?);
     let context = app.context(&project, &clock);
     let wanted = Wanted::Named(choice.name().unwrap_or_default().to_owned());
-    let readback = Readback::gather(context, || ctx_recover::choose(context, &wanted))?;
+    let readback = Readback::gather(context, || ctx_sessions::choose(context, &wanted))?;
     ensure!(
         !readback.is_private(),
         "this is a private chat, so it is not carried to another agent"
@@ -176,7 +177,7 @@ fn readback(app: &App, folder: &Path, choice: &ctx_recover::Choice) -> Result<Re
 }
 
 impl Invocation {
-    pub fn program_path(&self, app: &App) -> Result<PathBuf> {
+    pub(super) fn program_path(&self, app: &App) -> Result<PathBuf> {
         let name = self.program;
         let found = app.find_program(name);
         found.with_context(|| {

@@ -12,7 +12,7 @@ use crate::app::App;
 #[command(
     after_help = "Example:\n  echo \"carry on with the refunds\" | ctx resume-probe . --stdin --json"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// A folder of the project
     #[arg(default_value = ".")]
     dir: PathBuf,
@@ -24,14 +24,14 @@ pub struct Args {
     utterance: Option<String>,
 }
 
-pub fn run(app: &App, args: Args) -> Result<()> {
+pub(super) fn run(app: &App, args: Args) -> Result<()> {
     let message = args
         .utterance
         .filter(|_| !args.stdin)
         .map_or_else(crate::args::stdin, Ok)?;
     let (project, clock) = (app.project_at(&args.dir)?, app.clock()?);
     let probe = ctx_workflow::probe(&project.changes(), &message, |change| {
-        ctx_recover::recover_change(app.context(&project, &clock), change)
+        ctx_readback::recover_change(app.context(&project, &clock), change)
     });
     app.ui.result(&probe, || match probe.action {
         Answer::AutoResume => format!(

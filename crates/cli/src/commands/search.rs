@@ -2,15 +2,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ctx_recover::Project;
-use ctx_recover::provenance::{self, FileHit};
+use ctx_history::FileHit;
 use ctx_search::{Filter, Hit, Passage, Query, Results, Role};
+use ctx_sessions::Project;
 use ctx_text::time::{Clock, LocalSince};
 use ctx_text::{brief, markdown, marker};
 
 use crate::app::App;
 
-pub const DEFAULT_LIMIT: usize = 10;
+pub(super) const DEFAULT_LIMIT: usize = 10;
 
 /// Search this project's transcripts and notes, and the registered chat exports
 ///
@@ -20,7 +20,7 @@ pub const DEFAULT_LIMIT: usize = 10;
 #[command(
     after_help = "Examples:\n  ctx search why did we drop the cache\n  ctx search '\"dead letter\"' --all --since 2w\n  ctx search --session 3f2a91c0 rounding\n  ctx search --exact 'E0502' --context 2\n  ctx search --file src/cart.py"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// What to look for
     #[arg(required_unless_present = "file")]
     pub words: Vec<String>,
@@ -58,7 +58,7 @@ pub struct Args {
 
 /// The hits of `--file`, in the shape of [`Results`].
 #[derive(serde::Serialize)]
-pub struct FileResults {
+pub(crate) struct FileResults {
     hits: Vec<FileHit>,
     more: bool,
     private_withheld: bool,
@@ -76,12 +76,12 @@ impl FileResults {
 }
 
 impl Args {
-    pub fn search(&self, app: &App, project: &Project, clock: &Clock) -> Result<Results> {
+    pub(crate) fn search(&self, app: &App, project: &Project, clock: &Clock) -> Result<Results> {
         self.search_up_to(self.limit, app, project, clock)
     }
 
     /// The sessions that touched the file at `path`.
-    pub fn search_file(
+    pub(crate) fn search_file(
         &self,
         path: &Path,
         app: &App,
@@ -90,13 +90,13 @@ impl Args {
     ) -> Result<FileResults> {
         /// The words are looked for among this many of their best hits.
         const HITS_OF_WORDS: usize = 2_000;
-        let context = ctx_recover::Context {
+        let context = ctx_sessions::Context {
             since: self.since.map(|since| since.start(clock)),
             allow_private: self.allow_private,
             ..app.context(project, clock)
         };
-        let provenance::FileHits { mut hits, warnings } =
-            provenance::touching(context, path, self.all);
+        let ctx_history::FileHits { mut hits, warnings } =
+            ctx_history::touching(context, path, self.all);
         hits.retain(|found| self.agent.is_none() || self.agent == found.hit.agent);
         let mut private_withheld = false;
         if !self.words.is_empty() {
@@ -121,7 +121,7 @@ impl Args {
         })
     }
 
-    pub fn render_file(
+    pub(crate) fn render_file(
         &self,
         results: FileResults,
         project: &Project,
@@ -147,13 +147,13 @@ impl Args {
         clock: &Clock,
     ) -> Result<Results> {
         let access = app.access(project);
-        let context = ctx_recover::Context {
+        let context = ctx_sessions::Context {
             access: Some(&access),
             ..app.context(project, clock)
         };
         let (corpus, warnings) = match &self.session {
-            Some(name) => (ctx_recover::corpus_of_session(context, name)?, Vec::new()),
-            None => ctx_recover::corpus(context, self.all),
+            Some(name) => (ctx_search::corpus_of_session(context, name)?, Vec::new()),
+            None => ctx_search::corpus(context, self.all),
         };
         let filter = Filter {
             since: self.since.map(|since| since.start(clock)),
@@ -170,8 +170,8 @@ impl Args {
                 ctx_search::ranked(&app.cache(), &corpus, &query, &filter, limit, progress)
             })?
         };
-        if self.session.is_none() && (self.all || ctx_recover::is_chat_workspace(context)) {
-            ctx_recover::add_posts(context, &words, self.exact, &filter, &mut results);
+        if self.session.is_none() && (self.all || ctx_search::is_chat_workspace(context)) {
+            ctx_search::add_posts(context, &words, self.exact, &filter, &mut results);
             results.more |= results.hits.len() > limit;
             results.hits.truncate(limit);
         }
@@ -183,7 +183,7 @@ impl Args {
         Ok(results)
     }
 
-    pub fn render(
+    pub(crate) fn render(
         &self,
         results: &Results,
         project: &Project,
@@ -228,7 +228,7 @@ impl Args {
 
 /// Who reads a result, and so which options it may suggest.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Caller {
+pub(crate) enum Caller {
     Shell,
     Tool,
 }
@@ -242,7 +242,7 @@ impl Caller {
     }
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     if let Some(path) = &args.file {
         let results = args.search_file(path, app, &project, &clock)?;
@@ -270,7 +270,7 @@ fn render(hit: &Hit, words: &str, project: &Project, clock: &Clock) -> String {
     let place = match hit.session.as_deref().filter(|id| !id.is_empty()) {
         Some(id) => format!(
             "`ctx session show {} --line {}`",
-            ctx_text::shell_word(ctx_event::short_id(id)),
+            ctx_text::shell_word(ctx_step::short_id(id)),
             hit.line
         ),
         None if hit.channel.is_some() && !hit.path.contains(".json") => hit.path.clone(),

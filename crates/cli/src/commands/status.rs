@@ -1,5 +1,5 @@
 use anyhow::Result;
-use ctx_recover::Overview;
+use ctx_readback::Overview;
 
 use crate::app::App;
 use crate::progress;
@@ -10,13 +10,13 @@ use crate::progress;
 /// pressing first, each with the command that continues it.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ctx status\n  ctx status --all")]
-pub struct Args {
+pub(crate) struct Args {
     /// Cover every project on this machine
     #[arg(long)]
     all: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let context = app.context(&project, &clock);
     let gather = if args.all {

@@ -7,7 +7,7 @@ use crate::app::App;
 
 /// List the tasks of TASKS.md, and tick them off
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// List the open tasks, the most pressing first
     #[command(after_help = "Example:\n  ctx task list --all")]
     List {
@@ -29,7 +29,7 @@ pub enum Command {
     },
 }
 
-pub fn run(app: &App, command: Command) -> Result<()> {
+pub(super) fn run(app: &App, command: Command) -> Result<()> {
     match command {
         Command::List { all } => list(app, all),
         Command::Complete { words, line } => {

@@ -132,11 +132,11 @@ impl Failure {
 pub(super) struct Failures(Vec<Failure>);
 
 impl Failures {
-    pub fn standing(&self) -> impl Iterator<Item = &Failure> {
+    pub(super) fn standing(&self) -> impl Iterator<Item = &Failure> {
         self.0.iter().rev()
     }
 
-    pub fn add(&mut self, run: &Run) {
+    pub(super) fn add(&mut self, run: &Run) {
         if !run.has_ended {
             return;
         }
@@ -158,7 +158,7 @@ impl Failures {
         }
     }
 
-    pub fn forget_stale(&mut self, now: Mark) {
+    pub(super) fn forget_stale(&mut self, now: Mark) {
         self.0.retain(|failure| {
             let turns = if failure.is_lasting() {
                 LASTING_TURNS
@@ -238,7 +238,7 @@ fn is_work(command: &Command) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use ctx_event::Status;
+    use ctx_step::Status;
 
     use crate::story::Story;
 

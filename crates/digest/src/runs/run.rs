@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 
-use ctx_event::Status;
-use ctx_event::step::Lazy;
 use ctx_shell::{Command, Effect, Signs, Verdict};
+use ctx_step::Status;
+use ctx_step::step::Lazy;
 use ctx_text::Clean;
 
 use crate::Mark;
@@ -36,7 +36,7 @@ impl Run {
     /// `None` if the call was refused, and so never ran. `may_settle` says that a failure stands,
     /// which the names of the tests that passed may settle. With no `status`, the line ended and
     /// only its output can say how.
-    pub fn new(
+    pub(crate) fn new(
         call: &Open,
         status: Option<Status>,
         output: Lazy,
@@ -132,33 +132,33 @@ impl Run {
         self.commands().any(names_a_file) && self.raw_output.contains(": undefined: ")
     }
 
-    pub fn commands(&self) -> impl Iterator<Item = (&Command, Verdict)> {
+    pub(crate) fn commands(&self) -> impl Iterator<Item = (&Command, Verdict)> {
         self.commands.iter().zip(self.verdicts.iter().copied())
     }
 
     /// The commands that ran to their end without failing.
-    pub fn commands_that_ran(&self) -> impl Iterator<Item = (&Command, Verdict)> {
+    pub(crate) fn commands_that_ran(&self) -> impl Iterator<Item = (&Command, Verdict)> {
         let ran = |(_, verdict): &(&Command, Verdict)| {
             matches!(verdict, Verdict::Passed | Verdict::Unclear)
         };
         self.commands().filter(ran)
     }
 
-    pub fn output(&self) -> &Clean {
+    pub(crate) fn output(&self) -> &Clean {
         self.output.get_or_init(|| Clean::new(&self.raw_output))
     }
 
     /// The tests and packages that the output reports as passed.
-    pub fn passed_names(&self) -> Vec<&str> {
+    pub(crate) fn passed_names(&self) -> Vec<&str> {
         Signs::of(&self.raw_output).passed
     }
 
     /// Whether it never got to its work, through a wrong option, path or program.
-    pub fn is_false_start(&self) -> bool {
+    pub(crate) fn is_false_start(&self) -> bool {
         self.is_false_start
     }
 
-    pub fn has_one_suspect(&self) -> bool {
+    pub(crate) fn has_one_suspect(&self) -> bool {
         let is_suspect = |(command, verdict): &(&Command, Verdict)| {
             *verdict == Verdict::Failed && !command.is_filter
         };

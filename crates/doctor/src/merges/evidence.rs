@@ -115,7 +115,7 @@ fn clashes(subject: &Subject, rows: &[Record], text: &str) -> Vec<Damage> {
 fn published_rows(subject: &Subject) -> Vec<Record> {
     let file = subject.repo.zip(subject.git_path(FILE));
     let bytes = file.and_then(|(repo, path)| repo.published_file(&path));
-    records::parse(&ctx_text::decode(&bytes.unwrap_or_default()))
+    records::parse(&ctx_files::decode(&bytes.unwrap_or_default()))
 }
 
 /// The commit that added the claim of `row`, under whatever id.

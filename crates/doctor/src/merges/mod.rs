@@ -148,7 +148,7 @@ pub(crate) fn missing_rules(subject: &Subject) -> Vec<Finding> {
 }
 
 /// Mends the damage of merges that is among `findings` and is not ambiguous. Returns what it did, or
-/// failed to do. This function is internal and offers no stable interface.
+/// failed to do.
 pub fn mend_merges(
     store: &Store,
     repo: Option<&Repo>,
@@ -245,12 +245,12 @@ impl Subject<'_> {
     /// The commit from which on the text of the file `name` has been as `holds` wants it.
     fn introduction(&self, name: &str, holds: impl Fn(&str) -> bool) -> Option<Introduction> {
         self.repo?.introduction(&self.git_path(name)?, &|bytes| {
-            holds(&ctx_text::decode(bytes))
+            holds(&ctx_files::decode(bytes))
         })
     }
 
     fn text_in(&self, commit: &Introduction, name: &str) -> Option<String> {
-        Some(ctx_text::decode(
+        Some(ctx_files::decode(
             &self.repo?.file_in(commit, &self.git_path(name)?)?,
         ))
     }

@@ -17,7 +17,7 @@ pub(super) struct Block {
 
 impl Block {
     /// The block that is the whole of `bytes`.
-    pub fn covering(bytes: &[u8]) -> Self {
+    pub(super) fn covering(bytes: &[u8]) -> Self {
         Self {
             offset: 0,
             length: bytes.len(),
@@ -26,7 +26,7 @@ impl Block {
     }
 
     /// Adds `bytes` to the end of `output`.
-    pub fn append(output: &mut Vec<u8>, bytes: &[u8]) -> Self {
+    pub(super) fn append(output: &mut Vec<u8>, bytes: &[u8]) -> Self {
         let offset = output.len();
         output.extend_from_slice(bytes);
         Self {
@@ -45,7 +45,7 @@ pub(super) enum Storage {
 }
 
 impl Storage {
-    pub fn read(&self, block: Block) -> io::Result<Vec<u8>> {
+    pub(super) fn read(&self, block: Block) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; block.length];
         match self {
             Self::File(file) => {

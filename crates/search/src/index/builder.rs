@@ -88,11 +88,11 @@ impl Vocabulary {
 }
 
 impl Builder {
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.weight() >= FULL
     }
 
@@ -101,7 +101,7 @@ impl Builder {
     }
 
     /// Adds the passage that has `place` others before it in `source`. Its text has been cleaned.
-    pub fn add(&mut self, source: u64, place: u64, passage: Passage) -> io::Result<()> {
+    pub(super) fn add(&mut self, source: u64, place: u64, passage: Passage) -> io::Result<()> {
         let number = self.rows.len() as Number;
         match self.contents.runs.last_mut() {
             Some(run) if run.source == source && run.place(number) == place => run.numbers.end += 1,
@@ -142,7 +142,7 @@ impl Builder {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<Built> {
+    pub(super) fn finish(mut self) -> io::Result<Built> {
         if !self.page.is_empty() {
             self.write_page()?;
         }

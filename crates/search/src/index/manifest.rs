@@ -56,7 +56,7 @@ pub(super) struct Unread {
 }
 
 impl Unread {
-    pub fn bytes(&self) -> u64 {
+    pub(super) fn bytes(&self) -> u64 {
         self.item.size().saturating_sub(self.entry.offset)
     }
 }
@@ -67,7 +67,7 @@ pub(super) fn state(item: &Item) -> Option<(u64, i64)> {
 
 /// `None` if the file is now shorter than `offset`.
 pub(super) fn fingerprint(path: &Path, offset: u64) -> Option<u64> {
-    let mut file = ctx_text::file::open(path).ok()?;
+    let mut file = ctx_files::open(path).ok()?;
     let mut bytes = vec![0; 2 * SAMPLE.min(offset) as usize];
     let (head, tail) = bytes.split_at_mut(SAMPLE.min(offset) as usize);
     file.read_exact(head)
@@ -108,7 +108,7 @@ impl Entry {
 impl Manifest {
     /// `None` if it is missing, damaged or of another version.
     pub(super) fn load(folder: &Path) -> Option<Self> {
-        let bytes = ctx_text::file::read(&folder.join(NAME), 1 << 30).ok()?;
+        let bytes = ctx_files::read(&folder.join(NAME), 1 << 30).ok()?;
         let (bytes, checksum) = bytes.split_last_chunk()?;
         if crc32fast::hash(bytes).to_le_bytes() != *checksum {
             return None;
@@ -122,7 +122,7 @@ impl Manifest {
         VERSION.clone_into(&mut self.version);
         let mut bytes = block::encode(self)?;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        ctx_text::file::replace(&folder.join(NAME), &bytes)?;
+        ctx_files::replace(&folder.join(NAME), &bytes)?;
         for entry in fs::read_dir(folder)?.flatten() {
             let name = entry.file_name();
             if name != NAME && !self.files.iter().any(|file| name == *file.name) {
@@ -134,7 +134,7 @@ impl Manifest {
     }
 
     /// What could not be read of the sources in `corpus`.
-    pub fn faults(&self, corpus: &Corpus) -> Vec<String> {
+    pub(crate) fn faults(&self, corpus: &Corpus) -> Vec<String> {
         if self.entries.values().all(|entry| entry.faults.is_empty()) {
             return Vec::new();
         }

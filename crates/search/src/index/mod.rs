@@ -139,7 +139,7 @@ fn open(folder: &Path, trust: Trust) -> Option<View> {
 
 /// The right to write the index; `None` if another process has it.
 fn lock(cache: &Path) -> io::Result<Option<File>> {
-    ctx_text::file::create_private_folder(cache)?;
+    ctx_files::create_private_folder(cache)?;
     #[cfg(unix)]
     fs::set_permissions(cache, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
     let mut options = File::options();
@@ -163,8 +163,8 @@ fn write(cache: &Path, corpus: &Corpus, trust: Trust, progress: Progress) -> Res
         Some(Err(error)) => tracing::debug!(%error, "building the index again"),
         None => tracing::debug!("building the index from nothing"),
     }
-    ctx_text::file::optional(fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder)))?;
-    ctx_text::file::create_private_folder(&folder)?;
+    ctx_files::optional(fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder)))?;
+    ctx_files::create_private_folder(&folder)?;
     let mut empty = View::default();
     empty.summary.rebuilt = true;
     Ok(Some(empty.commit(&folder, corpus, trust, progress)?))

@@ -20,7 +20,7 @@ impl List {
         Ok(())
     }
 
-    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+    pub(super) fn numbers(&self) -> impl Iterator<Item = u32> {
         let mut input = postcard::Deserializer::from_bytes(&self.0);
         std::iter::from_fn(move || u32::deserialize(&mut input).ok())
     }
@@ -34,7 +34,7 @@ pub(crate) struct Postings {
 
 impl Postings {
     /// The passage of each occurrence, in ascending order.
-    pub fn passages(&self) -> impl Iterator<Item = Number> {
+    pub(crate) fn passages(&self) -> impl Iterator<Item = Number> {
         let mut passage = 0;
         self.gaps.numbers().map(move |gap| {
             passage += gap;
@@ -43,7 +43,7 @@ impl Postings {
     }
 
     /// Each passage that holds the term, and how often it does.
-    pub fn frequencies(&self) -> impl Iterator<Item = (Number, u32)> {
+    pub(crate) fn frequencies(&self) -> impl Iterator<Item = (Number, u32)> {
         let mut passages = self.passages().peekable();
         std::iter::from_fn(move || {
             let (passage, mut frequency) = (passages.next()?, 1);
@@ -65,7 +65,7 @@ pub(super) struct Occurrences {
 
 impl Occurrences {
     /// Passages must be added in order.
-    pub fn add(&mut self, passage: Number, position: usize) -> io::Result<()> {
+    pub(super) fn add(&mut self, passage: Number, position: usize) -> io::Result<()> {
         self.postings.gaps.push(passage - self.last)?;
         self.last = passage;
         self.positions.push(position as u32)

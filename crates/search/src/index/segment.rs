@@ -43,7 +43,7 @@ pub(crate) struct Run {
 
 impl Run {
     /// How many passages of the source come before the one with this number.
-    pub fn place(&self, number: Number) -> u64 {
+    pub(crate) fn place(&self, number: Number) -> u64 {
         self.first_place + u64::from(number - self.numbers.start)
     }
 }
@@ -70,7 +70,7 @@ impl Row {
         Self(bytes)
     }
 
-    pub fn at(self) -> Option<Timestamp> {
+    pub(crate) fn at(self) -> Option<Timestamp> {
         let mut bytes = self.0;
         bytes[5..].fill(0);
         match i64::from_le_bytes(bytes) {
@@ -80,11 +80,11 @@ impl Row {
     }
 
     /// How many terms the passage has.
-    pub fn length(self) -> u16 {
+    pub(crate) fn length(self) -> u16 {
         u16::from_le_bytes([self.0[5], self.0[6]])
     }
 
-    pub fn role(self) -> Role {
+    pub(crate) fn role(self) -> Role {
         let known = Role::ALL.get(usize::from(self.0[7]));
         known.copied().unwrap_or(Role::Other)
     }
@@ -94,11 +94,11 @@ impl Row {
 pub(crate) struct Rows(Vec<u8>);
 
 impl Rows {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.len() / size_of::<Row>()
     }
 
-    pub fn get(&self, number: Number) -> Row {
+    pub(crate) fn get(&self, number: Number) -> Row {
         Row(self.0.as_chunks().0[number as usize])
     }
 
@@ -126,23 +126,23 @@ impl Segment {
     }
 
     /// Together they cover every passage, in order.
-    pub fn runs(&self) -> &[Run] {
+    pub(crate) fn runs(&self) -> &[Run] {
         &self.contents.runs
     }
 
     /// The run that holds the passage with this number.
-    pub fn run_of(&self, number: Number) -> &Run {
+    pub(crate) fn run_of(&self, number: Number) -> &Run {
         let runs = self.runs();
         &runs[runs.partition_point(|run| run.numbers.end <= number)]
     }
 
-    pub fn rows(&self) -> io::Result<Rows> {
+    pub(crate) fn rows(&self) -> io::Result<Rows> {
         let block = self.contents.rows.ok_or_else(block::damaged)?;
         self.storage.read(block).map(Rows)
     }
 
     /// They are empty if no passage holds `term`.
-    pub fn postings(&self, term: &str) -> io::Result<Postings> {
+    pub(crate) fn postings(&self, term: &str) -> io::Result<Postings> {
         match self.look_up(term)? {
             Some(lists) => self.read_postings(lists),
             None => Ok(Postings::default()),
@@ -150,7 +150,7 @@ impl Segment {
     }
 
     /// The passage and the position of each occurrence of `term`, in ascending order.
-    pub fn occurrences(&self, term: &str) -> io::Result<Vec<(Number, u32)>> {
+    pub(crate) fn occurrences(&self, term: &str) -> io::Result<Vec<(Number, u32)>> {
         let Some(lists) = self.look_up(term)? else {
             return Ok(Vec::new());
         };
@@ -176,7 +176,7 @@ impl Segment {
         Ok(found.map(|(_, lists)| *lists))
     }
 
-    pub fn passage(&self, rows: &Rows, number: Number) -> io::Result<Passage> {
+    pub(crate) fn passage(&self, rows: &Rows, number: Number) -> io::Result<Passage> {
         let pages = &self.contents.texts;
         let pages = &pages[..pages.partition_point(|(first, _)| *first <= number)];
         let (first, page) = pages.last().ok_or_else(block::damaged)?;

@@ -23,8 +23,8 @@ pub(super) struct SegmentFile {
 }
 
 impl SegmentFile {
-    pub fn open(&self, folder: &Path) -> io::Result<Segment> {
-        let file = ctx_text::file::open(&folder.join(&self.name))?;
+    pub(super) fn open(&self, folder: &Path) -> io::Result<Segment> {
+        let file = ctx_files::open(&folder.join(&self.name))?;
         Segment::open(Storage::File(Mutex::new(file)), self.contents)
     }
 }
@@ -44,7 +44,7 @@ struct State {
 }
 
 impl<'a> Shelf<'a> {
-    pub fn new(folder: Option<&'a Path>) -> Self {
+    pub(super) fn new(folder: Option<&'a Path>) -> Self {
         let state = Mutex::default();
         Self { folder, state }
     }
@@ -54,7 +54,12 @@ impl<'a> Shelf<'a> {
     }
 
     /// Adds cleaned passages that follow each other in `source`, after `first_place` others.
-    pub fn add(&self, source: u64, first_place: u64, passages: Vec<Passage>) -> io::Result<()> {
+    pub(super) fn add(
+        &self,
+        source: u64,
+        first_place: u64,
+        passages: Vec<Passage>,
+    ) -> io::Result<()> {
         let mut builder = self.state().idle.pop().unwrap_or_default();
         for (place, passage) in (first_place..).zip(passages) {
             builder.add(source, place, passage)?;
@@ -67,7 +72,7 @@ impl<'a> Shelf<'a> {
     }
 
     /// The segments that hold everything that was added.
-    pub fn finish(self) -> io::Result<Vec<(SegmentFile, Segment)>> {
+    pub(super) fn finish(self) -> io::Result<Vec<(SegmentFile, Segment)>> {
         let idle = std::mem::take(&mut self.state().idle);
         for builder in idle.into_iter().filter(|builder| !builder.is_empty()) {
             self.shelve(builder)?;

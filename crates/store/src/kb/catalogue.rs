@@ -1,5 +1,4 @@
-//! Lists what the knowledge base holds, and looks one thing up in it. This module is internal and
-//! offers no stable interface.
+//! Lists what the knowledge base holds, and looks one thing up in it.
 
 use std::collections::HashSet;
 

@@ -157,8 +157,7 @@ pub fn parse(store: &Store, text: &str) -> Result<Vec<Row>, Problem> {
     Ok(SHEET.tables(store, text)?.iter().flat_map(rows).collect())
 }
 
-/// Like [`parse`], with the table and the line of each row, for editing it. This function is internal
-/// and offers no stable interface.
+/// Like [`parse`], with the table and the line of each row, for editing it.
 pub fn tables(text: &str) -> Vec<(Table, Vec<Row>)> {
     let tables = Table::all(text, SHEET.keys).into_iter();
     tables

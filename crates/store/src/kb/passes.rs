@@ -120,14 +120,14 @@ pub(super) struct Closing {
 }
 
 impl Closing {
-    pub fn is_committed(&self, store: &Store) -> bool {
+    pub(super) fn is_committed(&self, store: &Store) -> bool {
         [WAITING, ARCHIVE]
             .iter()
             .any(|folder| store.exists(&format!("{folder}/{}", self.closeout)))
     }
 
     /// Like [`Closing::is_committed`], but a read that fails is not taken for a missing closeout.
-    pub fn try_is_committed(&self, store: &Store) -> Result<bool, Problem> {
+    pub(super) fn try_is_committed(&self, store: &Store) -> Result<bool, Problem> {
         for folder in [WAITING, ARCHIVE] {
             if store
                 .bytes(&format!("{folder}/{}", self.closeout))?

@@ -1,5 +1,4 @@
-//! Whole rows of the evidence index, for showing and for renumbering them. This module is internal
-//! and offers no stable interface.
+//! Whole rows of the evidence index, for showing and for renumbering them.
 //!
 //! A row that is renumbered after a merge gets a tag such as `was:EV-007`. Closeouts are never
 //! edited, so their citations reach the row through that tag.

@@ -16,12 +16,12 @@ pub(super) struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(super) fn new(text: &'a str) -> Self {
         Self { text, at: 0 }
     }
 
     /// `None` unless the text is one whole value.
-    pub fn document(mut self, eager: &[&str]) -> Option<Json<'a>> {
+    pub(super) fn document(mut self, eager: &[&str]) -> Option<Json<'a>> {
         self.level(eager).filter(|_| self.peek().is_none())
     }
 

@@ -49,7 +49,7 @@ const fn program(names: &'static str, place: Place, sample: &'static str) -> Pro
 }
 
 impl Program {
-    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.names.split(' ')
     }
 

@@ -1,7 +1,18 @@
 //! Tells what a machine drew at random from the names that people make up.
 
-/// No word of a name is longer than this.
+/// A longer word of a name has one of the endings, as random letters hardly ever do.
 const LONGEST_WORD: usize = 15;
+const ENDINGS: &[&str] = &[
+    "ized", "ised", "ated", "tion", "tions", "ility", "ilities", "ing", "ings", "ment", "ness",
+    "ally", "able", "istic", "istics",
+];
+
+fn is_long_word(run: &[u8]) -> bool {
+    let run = run.to_ascii_lowercase();
+    ENDINGS
+        .iter()
+        .any(|ending| run.ends_with(ending.as_bytes()))
+}
 
 fn has_vowel(word: &[u8]) -> bool {
     word.iter().any(|byte| b"aeiouyAEIOUY".contains(byte))
@@ -19,7 +30,8 @@ fn is_made_of_words(piece: &[u8]) -> bool {
         piece.iter().any(u8::is_ascii_lowercase) && piece.iter().any(u8::is_ascii_uppercase);
     if !is_mixed {
         let mut runs = piece.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-        return runs.all(|run| run.len() <= LONGEST_WORD || run[0].is_ascii_digit());
+        return runs
+            .all(|run| run.len() <= LONGEST_WORD || run[0].is_ascii_digit() || is_long_word(run));
     }
 
     // Of random letters in both cases, about a tenth fall into runs that could be read as words.
@@ -52,4 +64,15 @@ pub(super) fn is_mostly_random(text: &str) -> bool {
     let random = pieces.filter(|piece| piece.len() >= 4 && !is_made_of_words(piece));
     let random: usize = random.map(<[u8]>::len).sum();
     random >= 12 && 2 * random >= text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_word_is_no_secret_and_as_many_random_letters_are() {
+        let finding = "Key findings: the method is mischaracterized as standard.";
+        assert_eq!(crate::clean(finding), finding);
+        let key = "The key is qzvhtkwmrxbdnlpc today.";
+        assert_eq!(crate::clean(key), "The key is [REDACTED] today.");
+    }
 }

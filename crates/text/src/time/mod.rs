@@ -248,8 +248,7 @@ impl Since {
     }
 }
 
-/// A [`Since`] as the user types it: a time with no zone is in theirs. This type is internal and
-/// offers no stable interface.
+/// A [`Since`] as the user types it: a time with no zone is in theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LocalSince {
     since: Since,

@@ -6,8 +6,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctx_event::step::What;
-use ctx_event::{About, Action, Agent, Ending, Status};
+use ctx_step::step::What;
+use ctx_step::{About, Action, Agent, Ending, Status};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use ctx_event::{About, Agent, Ending, Status};
+use ctx_step::{About, Agent, Ending, Status};
 use ctx_text::json::Json;
 
 use crate::decode::{Out, blocks};

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::{About, Agent, Status};
+use ctx_step::{About, Agent, Status};
 use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
@@ -67,7 +67,7 @@ fn find(homes: &Homes, _: &Scope, found: &mut Found) {
 /// Only the history of prompts names the project. Without it, the calls have to tell.
 fn look_beside(path: &Path, about: &mut About) {
     let history = path.ancestors().nth(5).map(|it| it.join("history.jsonl"));
-    let history = history.and_then(|it| ctx_text::file::read_text(&it).ok());
+    let history = history.and_then(|it| ctx_files::read_text(&it).ok());
     let lines = history.iter().flat_map(|text| text.lines());
     let mut own = lines.filter(|line| line.contains(&about.id));
     if let Some(folder) = own.find_map(|line| Json::parse(line, &[])?.get("workspace").string()) {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctx_event::{About, Agent, Status};
+use ctx_step::{About, Agent, Status};
 use ctx_text::json::Json;
 
 use crate::decode::{Out, blocks};

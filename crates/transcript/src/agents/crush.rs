@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::{Agent, Ending, Status};
+use ctx_step::{Agent, Ending, Status};
 use ctx_text::json::Json;
 use rusqlite::Connection;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ctx_event::{Agent, Ending, Status};
+use ctx_step::{Agent, Ending, Status};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ctx_event::{Agent, Status};
+use ctx_step::{Agent, Status};
 use ctx_text::json::Json;
 use rusqlite::Connection;
 

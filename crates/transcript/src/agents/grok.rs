@@ -3,8 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::step::{Cite, What};
-use ctx_event::{About, Action, Agent, Ending, Status};
+use ctx_step::step::{Cite, What};
+use ctx_step::{About, Action, Agent, Ending, Status};
 use ctx_text::Clean;
 use ctx_text::json::Json;
 use jiff::Timestamp;
@@ -71,7 +71,7 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
 
 /// A path that is too long for a folder's name is kept in a file.
 fn project_of(folder: &Path) -> Option<PathBuf> {
-    let path = match ctx_text::file::read_text(&folder.join(".cwd")) {
+    let path = match ctx_files::read_text(&folder.join(".cwd")) {
         Ok(text) => text.trim().to_owned(),
         Err(_) => spelling::unescaped(&folder_name(folder, 0)?),
     };

@@ -1,7 +1,7 @@
 //! Kilo: a fork of opencode, with its database and its plugins. Its editor extension once kept
 //! tasks as Roo Code does.
 
-use ctx_event::Agent;
+use ctx_step::Agent;
 
 use super::cline::tasks;
 use super::opencode;

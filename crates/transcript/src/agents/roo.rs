@@ -1,6 +1,6 @@
 //! Roo Code: a folder for each task in an editor's storage, as older releases of Cline have.
 
-use ctx_event::Agent;
+use ctx_step::Agent;
 
 use super::cline::tasks;
 use crate::spec::Spec;

@@ -3,7 +3,7 @@
 //! Only in the stream of steps is an answer still beside its question, so the gate that every text
 //! passes later could not know it as a secret.
 
-use ctx_event::step::{Lazy, Step, What};
+use ctx_step::step::{Lazy, Step, What};
 use ctx_text::secrets::{Question, REDACTED};
 use serde::{Deserialize, Serialize};
 
@@ -44,12 +44,12 @@ fn is_question_tool(name: &str) -> bool {
 
 impl Asked {
     /// What the user's next words answer.
-    pub fn open(&self) -> Question {
+    pub(crate) fn open(&self) -> Question {
         self.open
     }
 
     /// Hands `step` to `sink`, without any secret that was asked for.
-    pub fn pass(&mut self, step: Step, sink: &mut dyn FnMut(Step)) {
+    pub(crate) fn pass(&mut self, step: Step, sink: &mut dyn FnMut(Step)) {
         self.note(&step);
         let Step { cite, at, what } = step;
         let mut send = |what: What| sink(Step { cite, at, what });

@@ -65,11 +65,11 @@ where
 pub(crate) struct Key(u64);
 
 impl Key {
-    pub fn of(value: impl Hash) -> Self {
+    pub(crate) fn of(value: impl Hash) -> Self {
         Self(foldhash::quality::FixedState::default().hash_one(value))
     }
 
-    pub fn number(self) -> u64 {
+    pub(crate) fn number(self) -> u64 {
         self.0
     }
 }

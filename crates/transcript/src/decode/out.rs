@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use ctx_event::step::{self, Cite, Extent, IMAGE_ONLY, Lazy, Step, What};
-use ctx_event::{About, Action, Coverage, Ending, Sender, Status};
+use ctx_step::step;
+use ctx_step::step::{Cite, Extent, IMAGE_ONLY, Lazy, Step, What};
+use ctx_step::{About, Action, Coverage, Ending, Sender, Status};
 use ctx_text::json::Json;
 use ctx_text::{Clean, marker};
 use jiff::Timestamp;
@@ -88,46 +89,50 @@ pub(crate) struct Out<'a> {
 }
 
 impl<'a> Out<'a> {
-    pub fn new(spec: &'static Spec, memory: &'a mut Memory, sink: &'a mut dyn FnMut(Step)) -> Self {
+    pub(crate) fn new(
+        spec: &'static Spec,
+        memory: &'a mut Memory,
+        sink: &'a mut dyn FnMut(Step),
+    ) -> Self {
         Self { memory, spec, sink }
     }
 
-    pub fn about(&self) -> &About {
+    pub(crate) fn about(&self) -> &About {
         &self.memory.about
     }
 
-    pub fn last(&self) -> Last {
+    pub(crate) fn last(&self) -> Last {
         self.memory.last
     }
 
     /// Whether the last step brought a turn to its normal end.
-    pub fn has_turn_ended(&self) -> bool {
+    pub(crate) fn has_turn_ended(&self) -> bool {
         matches!(self.last(), Last::Finish | Last::Reply { closes: true, .. })
     }
 
     /// Whether the last message, whoever wrote it, had this text.
-    pub fn has_just_said(&self, text: &str) -> bool {
+    pub(crate) fn has_just_said(&self, text: &str) -> bool {
         self.memory.last_text == Key::of(text.trim())
     }
 
-    pub fn set_time(&mut self, time: &Json) {
+    pub(crate) fn set_time(&mut self, time: &Json) {
         self.memory.at = time.time().or(self.memory.at);
     }
 
     /// Goes on to the next row of a database, or the next message of a document.
-    pub fn next_row(&mut self, at: Option<Timestamp>) {
+    pub(crate) fn next_row(&mut self, at: Option<Timestamp>) {
         self.memory.cite.line += 1;
         self.memory.coverage.records += 1;
         self.memory.at = at.or(self.memory.at);
     }
 
     /// Counts a record that cannot be read.
-    pub fn damaged(&mut self) {
+    pub(crate) fn damaged(&mut self) {
         self.memory.coverage.damaged += 1;
     }
 
     /// Notes a `version` of the format that is not among the `known`, nor a minor one of them.
-    pub fn check_version(&mut self, version: &Json, known: &[&str]) {
+    pub(crate) fn check_version(&mut self, version: &Json, known: &[&str]) {
         let Some(version) = version.string() else {
             return;
         };
@@ -141,7 +146,7 @@ impl<'a> Out<'a> {
     }
 
     /// The first folder is where the session started.
-    pub fn set_folder(&mut self, folder: &str) {
+    pub(crate) fn set_folder(&mut self, folder: &str) {
         let key = Key::of(folder);
         if folder.is_empty() || std::mem::replace(&mut self.memory.folder, key) == key {
             return;
@@ -150,7 +155,7 @@ impl<'a> Out<'a> {
         self.send(What::Moved(folder));
     }
 
-    pub fn set_branch(&mut self, branch: &str) {
+    pub(crate) fn set_branch(&mut self, branch: &str) {
         let key = Key::of(branch);
         if branch.is_empty() || std::mem::replace(&mut self.memory.branch, key) == key {
             return;
@@ -165,7 +170,7 @@ impl<'a> Out<'a> {
     }
 
     /// Yields a step of the conversation, after any request that was held back.
-    pub fn tell(&mut self, what: What) {
+    pub(crate) fn tell(&mut self, what: What) {
         self.release();
         if let Some((_, parent, yielded @ Yield::Nothing)) = &mut self.memory.node {
             let is_request = matches!(what, What::Request { .. });
@@ -221,12 +226,12 @@ impl<'a> Out<'a> {
     }
 
     /// Whether the record `id` of a tree is among the latest of this transcript.
-    pub fn has_node(&self, id: &str) -> bool {
+    pub(crate) fn has_node(&self, id: &str) -> bool {
         self.memory.tree.knows(Key::of(id))
     }
 
     /// Yields that what follows is the sequel to `session`.
-    pub fn continues(&mut self, session: &str, afresh: bool) {
+    pub(crate) fn continues(&mut self, session: &str, afresh: bool) {
         self.release();
         self.send(What::Continues { session, afresh });
     }
@@ -238,7 +243,7 @@ impl<'a> Out<'a> {
     }
 
     /// Yields what a person typed. In a sub-agent's transcript it is the parent agent that speaks.
-    pub fn user(&mut self, text: &str, sender: Option<&Sender>) {
+    pub(crate) fn user(&mut self, text: &str, sender: Option<&Sender>) {
         if self.about().parent.is_some() {
             return self.post("parent agent", text);
         }
@@ -252,13 +257,13 @@ impl<'a> Out<'a> {
     }
 
     /// Like [`Out::user`], for a message that may be only an image.
-    pub fn user_or_image(&mut self, text: &str, has_image: bool) {
+    pub(crate) fn user_or_image(&mut self, text: &str, has_image: bool) {
         let is_image_only = has_image && text.trim().is_empty();
         self.user(if is_image_only { IMAGE_ONLY } else { text }, None);
     }
 
     /// Yields the user's answer to a question, unless it is empty.
-    pub fn answer(&mut self, question: &str, answer: &str) {
+    pub(crate) fn answer(&mut self, question: &str, answer: &str) {
         let answer = answer.trim();
         if !answer.is_empty() {
             self.tell(What::Answer { question, answer });
@@ -266,13 +271,13 @@ impl<'a> Out<'a> {
     }
 
     /// Yields the whole todo list, which is a list of items or a checklist.
-    pub fn todos(&mut self, list: &Json) {
+    pub(crate) fn todos(&mut self, list: &Json) {
         if let Some(list) = crate::todos::list(list) {
             self.tell(What::Todos(&list));
         }
     }
 
-    pub fn reply(&mut self, text: &str, closes: bool) {
+    pub(crate) fn reply(&mut self, text: &str, closes: bool) {
         if let Some(text) = own_words(text) {
             self.tell(What::Reply {
                 text: &text,
@@ -281,18 +286,18 @@ impl<'a> Out<'a> {
         }
     }
 
-    pub fn post(&mut self, from: &str, text: &str) {
+    pub(crate) fn post(&mut self, from: &str, text: &str) {
         if let Some(text) = own_words(text) {
             self.tell(What::Post { text: &text, from });
         }
     }
 
-    pub fn end_turn(&mut self, ending: Ending) {
+    pub(crate) fn end_turn(&mut self, ending: Ending) {
         self.tell(What::TurnEnd(ending));
     }
 
     /// Yields the summary of a compaction, and the compaction too unless that was the last step.
-    pub fn summary(&mut self, text: &str) {
+    pub(crate) fn summary(&mut self, text: &str) {
         if self.last() != Last::Compaction {
             self.tell(What::Compaction);
         }
@@ -300,12 +305,12 @@ impl<'a> Out<'a> {
     }
 
     /// The user's words `text`, as a decoder's state may hold them.
-    pub fn cleaned(&self, text: &str) -> Clean {
+    pub(crate) fn cleaned(&self, text: &str) -> Clean {
         Clean::new(&self.memory.asked.open().hide_in(text))
     }
 
     /// A request with the place of the current record, to be yielded later.
-    pub fn deferred(&self, text: &str) -> Option<Held> {
+    pub(crate) fn deferred(&self, text: &str) -> Option<Held> {
         Some(Held {
             text: self.cleaned(&own_words(text)?),
             cite: self.memory.cite,
@@ -314,7 +319,7 @@ impl<'a> Out<'a> {
     }
 
     /// Yields a deferred request under its own place and time.
-    pub fn deliver(&mut self, request: &Held) {
+    pub(crate) fn deliver(&mut self, request: &Held) {
         let memory = &mut *self.memory;
         let current = (memory.cite, memory.at, memory.node.take());
         (memory.cite, memory.at) = (request.cite, request.at);
@@ -323,17 +328,17 @@ impl<'a> Out<'a> {
     }
 
     /// Holds a request back until the next step, or until [`Out::take_held`] claims it.
-    pub fn hold(&mut self, text: &str) {
+    pub(crate) fn hold(&mut self, text: &str) {
         self.release();
         self.note_carried_work(text);
         self.memory.held = self.deferred(text);
     }
 
-    pub fn take_held(&mut self) -> Option<Held> {
+    pub(crate) fn take_held(&mut self) -> Option<Held> {
         self.memory.held.take()
     }
 
-    pub fn release(&mut self) {
+    pub(crate) fn release(&mut self) {
         if let Some(request) = self.take_held() {
             self.deliver(&request);
         }
@@ -341,7 +346,7 @@ impl<'a> Out<'a> {
 
     /// Yields a call of the tool that the agent names `name`. Its `input` may be an object that is
     /// encoded as a string.
-    pub fn call(&mut self, id: &str, name: &str, input: &Json) {
+    pub(crate) fn call(&mut self, id: &str, name: &str, input: &Json) {
         let encoded = input.str().filter(|text| text.starts_with('{'));
         let decoded = encoded.as_deref().and_then(|text| Json::parse(text, &[]));
         let input = decoded.unwrap_or_else(|| input.open());
@@ -359,7 +364,7 @@ impl<'a> Out<'a> {
     }
 
     /// Yields a call whose meaning the decoder has worked out by itself.
-    pub fn action(&mut self, id: &str, name: &str, action: &Action, folder: Option<&str>) {
+    pub(crate) fn action(&mut self, id: &str, name: &str, action: &Action, folder: Option<&str>) {
         self.tell(What::Call(step::Call {
             id,
             tool: name,
@@ -371,19 +376,19 @@ impl<'a> Out<'a> {
     }
 
     /// The tool of the recent call `id`.
-    pub fn tool_of(&self, id: &str) -> Option<Tool> {
+    pub(crate) fn tool_of(&self, id: &str) -> Option<Tool> {
         let id = Key::of(id);
         let call = self.memory.tools.find(|(key, _)| *key == id);
         call.map(|(_, tool)| *tool)
     }
 
     /// Yields how the call `id` ended. `output` is decoded only if somebody reads it.
-    pub fn result(&mut self, id: &str, status: Status, output: impl Fn() -> String) {
+    pub(crate) fn result(&mut self, id: &str, status: Status, output: impl Fn() -> String) {
         self.result_by_extent(id, status, |_| output());
     }
 
     /// Yields that the call `id` ended, where the format does not store how.
-    pub fn ended(&mut self, id: &str, output: &str) {
+    pub(crate) fn ended(&mut self, id: &str, output: &str) {
         self.tell(What::Ended {
             call: id,
             output: Lazy(&|_| marker::strip(output).into_owned()),
@@ -392,7 +397,7 @@ impl<'a> Out<'a> {
 
     /// Yields the end of a call that reported no error. For a command that proves nothing, so there
     /// only the exit `code` counts.
-    pub fn returned(&mut self, id: &str, code: Option<i64>, output: &str) {
+    pub(crate) fn returned(&mut self, id: &str, code: Option<i64>, output: &str) {
         match (self.tool_of(id), code) {
             (Some(Tool::Shell) | None, Some(code)) => {
                 self.result(id, tools::exit_status(code), || output.to_owned());
@@ -403,7 +408,7 @@ impl<'a> Out<'a> {
     }
 
     /// Like [`Out::result`], for an output whose end can be decoded by itself.
-    pub fn result_in(&mut self, id: &str, status: Status, output: &Json) {
+    pub(crate) fn result_in(&mut self, id: &str, status: Status, output: &Json) {
         self.result_by_extent(id, status, |extent| match extent {
             Extent::Whole => output.text(),
             Extent::End => output.end_of_text(),
@@ -427,7 +432,7 @@ impl<'a> Out<'a> {
 
     /// Yields that the call `id` goes on as the background job that the host knows as `job`.
     /// `label` is what the user is told it is called.
-    pub fn background(&mut self, id: &str, job: &str, label: &str) {
+    pub(crate) fn background(&mut self, id: &str, job: &str, label: &str) {
         if self.call_of_job(job).as_deref() != Some(id) {
             self.memory.jobs.add((Key::of(job), id.to_owned()));
             self.tell(What::Background {
@@ -438,14 +443,14 @@ impl<'a> Out<'a> {
     }
 
     /// The id of the call that started `job`, unless that job has ended.
-    pub fn call_of_job(&self, job: &str) -> Option<String> {
+    pub(crate) fn call_of_job(&self, job: &str) -> Option<String> {
         let job = Key::of(job);
         let found = self.memory.jobs.find(|(key, _)| *key == job);
         found.map(|(_, call)| call.clone())
     }
 
     /// Yields the end of a background job, the first time that it is reported.
-    pub fn end_job(&mut self, job: &str, status: Status, report: impl Fn() -> String) {
+    pub(crate) fn end_job(&mut self, job: &str, status: Status, report: impl Fn() -> String) {
         let job = Key::of(job);
         if let Some((_, call)) = self.memory.jobs.take(|(key, _)| *key == job) {
             self.result(&call, status, report);
@@ -454,7 +459,7 @@ impl<'a> Out<'a> {
 
     /// Whether the record `id` is new. Resumed, compacted and forked sessions write old records
     /// again, with their old times.
-    pub fn is_new(&mut self, id: &str) -> bool {
+    pub(crate) fn is_new(&mut self, id: &str) -> bool {
         if id.is_empty() {
             return true;
         }
@@ -469,7 +474,7 @@ impl<'a> Out<'a> {
     }
 
     /// Decodes a record of a tree with `decode`, and yields a rewind first if the record is one.
-    pub fn node(&mut self, id: &str, parent: Option<&str>, decode: impl FnOnce(&mut Self)) {
+    pub(crate) fn node(&mut self, id: &str, parent: Option<&str>, decode: impl FnOnce(&mut Self)) {
         if id.is_empty() {
             return decode(self);
         }
@@ -482,14 +487,14 @@ impl<'a> Out<'a> {
     }
 
     /// Abandons whatever follows the record `id` of a tree.
-    pub fn rewind_to_node(&mut self, id: &str) {
+    pub(crate) fn rewind_to_node(&mut self, id: &str) {
         if let Some(line) = self.memory.tree.line_after(Key::of(id)) {
             self.rewind(line);
         }
     }
 
     /// Abandons everything from `line` up to the current record.
-    pub fn rewind(&mut self, line: usize) {
+    pub(crate) fn rewind(&mut self, line: usize) {
         self.release();
         if line < self.memory.cite.line {
             self.memory.tree.abandon(line..self.memory.cite.line);

@@ -15,39 +15,39 @@ impl<T, const N: usize> Default for Recent<T, N> {
 }
 
 impl<T, const N: usize> Recent<T, N> {
-    pub fn add(&mut self, item: T) {
+    pub(crate) fn add(&mut self, item: T) {
         if self.0.len() == N {
             self.0.pop_front();
         }
         self.0.push_back(item);
     }
 
-    pub fn newest_first(&self) -> impl Iterator<Item = &T> {
+    pub(crate) fn newest_first(&self) -> impl Iterator<Item = &T> {
         self.0.iter().rev()
     }
 
     /// The newest item that is `wanted`.
-    pub fn find(&self, wanted: impl Fn(&T) -> bool) -> Option<&T> {
+    pub(crate) fn find(&self, wanted: impl Fn(&T) -> bool) -> Option<&T> {
         self.0.iter().rfind(|item| wanted(item))
     }
 
     /// Removes and returns the newest item that is `wanted`.
-    pub fn take(&mut self, wanted: impl Fn(&T) -> bool) -> Option<T> {
+    pub(crate) fn take(&mut self, wanted: impl Fn(&T) -> bool) -> Option<T> {
         self.0.remove(self.0.iter().rposition(wanted)?)
     }
 
-    pub fn take_oldest(&mut self) -> Option<T> {
+    pub(crate) fn take_oldest(&mut self) -> Option<T> {
         self.0.pop_front()
     }
 
-    pub fn retain(&mut self, keep: impl Fn(&T) -> bool) {
+    pub(crate) fn retain(&mut self, keep: impl Fn(&T) -> bool) {
         self.0.retain(keep);
     }
 }
 
 impl<T: PartialEq, const N: usize> Recent<T, N> {
     /// Adds `item` unless it is there. Returns whether it was new.
-    pub fn insert(&mut self, item: T) -> bool {
+    pub(crate) fn insert(&mut self, item: T) -> bool {
         let is_new = self.find(|known| *known == item).is_none();
         if is_new {
             self.add(item);

@@ -36,7 +36,7 @@ pub(super) enum Yield {
 
 impl Tree {
     /// The line of the request that a new request below `parent` would replace.
-    pub fn replaced_by_child_of(&self, parent: Key) -> Option<usize> {
+    pub(super) fn replaced_by_child_of(&self, parent: Key) -> Option<usize> {
         match self.detour {
             Some((end, line)) if end == parent => Some(line),
             _ if self.tips.newest_first().next() == Some(&parent) => None,
@@ -51,12 +51,12 @@ impl Tree {
     }
 
     /// The first line that is abandoned by going back to just after `node`.
-    pub fn line_after(&self, node: Key) -> Option<usize> {
+    pub(super) fn line_after(&self, node: Key) -> Option<usize> {
         let next = self.line_of(node).map(|line| line + 1);
         next.or(self.anchor(node))
     }
 
-    pub fn knows(&self, node: Key) -> bool {
+    pub(super) fn knows(&self, node: Key) -> bool {
         self.line_of(node).is_some()
     }
 
@@ -75,13 +75,13 @@ impl Tree {
     }
 
     /// Notes a message below `parent`. Returns the abandoned line that it goes on from, if it does.
-    pub fn rejoin(&mut self, parent: Key) -> Option<usize> {
+    pub(super) fn rejoin(&mut self, parent: Key) -> Option<usize> {
         let line = self.abandoned_line(parent)?;
         self.abandoned.retain(|lines| !lines.contains(&line));
         Some(line)
     }
 
-    pub fn add(&mut self, id: Key, parent: Option<Key>, line: usize, yielded: Yield) {
+    pub(super) fn add(&mut self, id: Key, parent: Option<Key>, line: usize, yielded: Yield) {
         if let Some(from) = parent.and_then(|parent| self.abandoned_line(parent)) {
             self.stragglers.add((id, from));
         }
@@ -112,7 +112,7 @@ impl Tree {
     }
 
     /// After a rewind, the records that were the tips lie on the abandoned branch.
-    pub fn abandon(&mut self, lines: Range<usize>) {
+    pub(super) fn abandon(&mut self, lines: Range<usize>) {
         self.abandoned.add(lines);
         self.tips = Recent::default();
     }

@@ -3,7 +3,7 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use ctx_event::step::{Step, What};
+use ctx_step::step::{Step, What};
 use foldhash::HashMap;
 
 use super::stored::Header;
@@ -31,7 +31,7 @@ pub(super) struct Contents(HashMap<Key, usize>);
 
 impl Contents {
     /// Those of an original, or of as much of a copy as can be read.
-    pub fn of(source: &Source) -> Result<Self> {
+    pub(super) fn of(source: &Source) -> Result<Self> {
         let mut contents = Self::default();
         let mut reader = Reader::new(source)?;
         while reader.advance(u64::MAX, &mut |step| contents.add(step))? {}
@@ -63,7 +63,7 @@ impl Contents {
     }
 
     /// How the session with these contents stands to its `copy`.
-    pub fn change_from(&self, copy: &Self) -> Change {
+    pub(super) fn change_from(&self, copy: &Self) -> Change {
         if self.holds(copy) {
             Change::Intact
         } else if self.0.is_empty() {
@@ -80,7 +80,7 @@ impl Contents {
 pub(super) fn ends(path: &Path, size: u64) -> Option<String> {
     const END: u64 = 8 << 10;
     let length = END.min(size);
-    let mut file = ctx_text::file::open(path).ok()?;
+    let mut file = ctx_files::open(path).ok()?;
     let mut bytes = vec![0; 2 * length as usize];
     let (head, tail) = bytes.split_at_mut(length as usize);
     file.read_exact(head).ok()?;

@@ -58,7 +58,7 @@ pub(super) struct Name {
 }
 
 impl Name {
-    pub fn of(path: &Path) -> Self {
+    pub(super) fn of(path: &Path) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let mut parts = name.split('.');
         Self {
@@ -68,7 +68,7 @@ impl Name {
         }
     }
 
-    pub fn stem(&self) -> String {
+    pub(super) fn stem(&self) -> String {
         stem(&self.agent, &self.id)
     }
 }
@@ -122,7 +122,7 @@ impl Lock {
 }
 
 fn wait_for(path: &Path) -> io::Result<File> {
-    ctx_text::file::create_private_folder(&path.with_file_name(""))?;
+    ctx_files::create_private_folder(&path.with_file_name(""))?;
     let file = File::create(path)?;
     let start = Instant::now();
     loop {

@@ -1,5 +1,4 @@
-//! Redacted copies of sessions, which stand in for what their agents have deleted. This module is
-//! internal and offers no stable interface.
+//! Redacted copies of sessions, which stand in for what their agents have deleted.
 //!
 //! A copy is a zstd file of JSON lines: a header, and then the session's steps with the lines that
 //! they had. It is user data, so it is only ever replaced by one that holds all that it did.
@@ -17,7 +16,7 @@ mod write;
 use std::io;
 use std::path::Path;
 
-use ctx_event::About;
+use ctx_step::About;
 use jiff::Timestamp;
 
 use self::files::Name;
@@ -55,7 +54,7 @@ fn in_version(about: About, version: Option<u32>) -> About {
         return about;
     };
     About {
-        id: format!("{EARLIER}{number}-{}", ctx_event::short_id(&about.id)),
+        id: format!("{EARLIER}{number}-{}", ctx_step::short_id(&about.id)),
         parent: Some(about.id.clone()),
         ..about
     }

@@ -1,7 +1,7 @@
 //! Turns the stored steps of a copy back into the model's.
 
-use ctx_event as model;
-use ctx_event::step::{Call, Cite, Lazy, What};
+use ctx_step as model;
+use ctx_step::step::{Call, Cite, Lazy, What};
 
 use super::stored::{self, Record, Step};
 use crate::decode::Memory;

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use ctx_event::step::Step;
+use ctx_step::step::Step;
 use serde::Serialize;
 use serde_json::Value;
 use tempfile::NamedTempFile;
@@ -109,13 +109,13 @@ fn ends_of(source: &Source) -> Option<String> {
 
 fn commit(staged: NamedTempFile, path: &Path) -> io::Result<()> {
     staged.persist(path)?;
-    ctx_text::file::sync_parent(path)
+    ctx_files::sync_parent(path)
 }
 
 /// Writes the copy of `source` to a synced file beside `path`, which only its owner can read.
 fn stage(source: &Source, path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.with_file_name("");
-    ctx_text::file::create_private_folder(&folder)?;
+    ctx_files::create_private_folder(&folder)?;
     let mut file = NamedTempFile::with_prefix_in(files::UNFINISHED, &folder)?;
     let header = Header {
         format: FORMAT,

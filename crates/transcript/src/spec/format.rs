@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctx_event::About;
+use ctx_step::About;
 use ctx_text::json::Json;
 use rusqlite::Connection;
 
@@ -69,7 +69,7 @@ pub(crate) struct Database {
 
 impl Format {
     /// A format with nothing special, to fill in the fields that a module does not set.
-    pub const PLAIN: Self = Self {
+    pub(crate) const PLAIN: Self = Self {
         recognises: |_| false,
         decoder: decode::resume::<()>,
         eager: &[],
@@ -87,14 +87,14 @@ impl Format {
     };
 
     /// How to read the file at `path`, if it is one of this format's documents.
-    pub fn document_at(&self, path: &Path) -> Option<&Document> {
+    pub(crate) fn document_at(&self, path: &Path) -> Option<&Document> {
         self.document.as_ref().filter(|it| (it.is_one)(path))
     }
 }
 
 impl Document {
     /// The documents that each hold one session.
-    pub const fn of(
+    pub(crate) const fn of(
         is_one: fn(&Path) -> bool,
         read: fn(&Source, &mut Out) -> io::Result<()>,
     ) -> Self {

@@ -1,4 +1,4 @@
-//! One agent, as data and a decoder. This module is internal and offers no stable interface.
+//! One agent, as data and a decoder.
 //!
 //! Everything that differs between agents is a field of [`Spec`], so no other code asks which
 //! agent it is dealing with.
@@ -9,7 +9,7 @@ mod wiring;
 
 use std::path::PathBuf;
 
-use ctx_event::Agent;
+use ctx_step::Agent;
 
 pub use self::dialect::{Dialect, Starts};
 pub(crate) use self::format::{Database, Document, Format, Part};

@@ -101,14 +101,14 @@ pub(super) struct Channel {
 }
 
 impl Channel {
-    pub fn get(client: &Client, id: &str) -> Result<Self> {
+    pub(super) fn get(client: &Client, id: &str) -> Result<Self> {
         check_id(id)?;
         let reply = call(client, &format!("channels/{id}"), &[])?;
         Ok(Self::of(id.to_owned(), &reply.json()))
     }
 
     /// A thread in a list, unless its id is no number.
-    pub fn listed(channel: &Json) -> Option<Self> {
+    pub(super) fn listed(channel: &Json) -> Option<Self> {
         Some(Self::of(channel.get("id").int()?.to_string(), channel))
     }
 
@@ -148,7 +148,7 @@ impl Channel {
     }
 
     /// Whether everyone in its server can read it. A thread is as open as its channel.
-    pub fn is_public(&self, server: &Server) -> bool {
+    pub(super) fn is_public(&self, server: &Server) -> bool {
         match self.kind {
             Kind::Direct => false,
             Kind::Thread => !self.is_private_thread,
@@ -167,7 +167,7 @@ pub(super) struct Server<'a> {
 }
 
 impl<'a> Server<'a> {
-    pub fn new(client: &'a Client, id: Option<String>) -> Self {
+    pub(super) fn new(client: &'a Client, id: Option<String>) -> Self {
         Self {
             client,
             id,
@@ -206,7 +206,7 @@ impl<'a> Server<'a> {
     }
 
     /// What a mention such as `#1` or `@&2` shows.
-    pub fn shown(&self, mention: &str) -> Option<String> {
+    pub(super) fn shown(&self, mention: &str) -> Option<String> {
         if let Some(id) = mention.strip_prefix("@&") {
             return Some(format!("@{}", self.role(id)?.0.trim_start_matches('@')));
         }
@@ -218,7 +218,7 @@ impl<'a> Server<'a> {
     }
 
     /// The threads of `channel` that are active or were lately archived.
-    pub fn threads_of(&self, channel: &Channel) -> Result<Vec<Channel>> {
+    pub(super) fn threads_of(&self, channel: &Channel) -> Result<Vec<Channel>> {
         let (Some(server), mut threads) = (&self.id, Vec::new()) else {
             return Ok(Vec::new());
         };

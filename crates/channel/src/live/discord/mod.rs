@@ -2,7 +2,7 @@
 
 mod api;
 
-use ctx_event::{Address, Chat, Message};
+use ctx_step::{Address, Chat, Message};
 use ctx_text::json::Json;
 
 use self::api::{Channel, DISCORD, Kind, Server, call};

@@ -70,7 +70,7 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(client: &'a Client) -> Self {
+    pub(super) fn new(client: &'a Client) -> Self {
         Self {
             client,
             known: HashMap::new(),
@@ -78,7 +78,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    pub fn get(&mut self, id: &str) -> Option<slack::User> {
+    pub(super) fn get(&mut self, id: &str) -> Option<slack::User> {
         if !self.known.contains_key(id) && self.failure.is_none() {
             let user = match call(self.client, "users.info", &[("user", id.to_owned())]) {
                 Ok(reply) => slack::User::read(&reply.json().get("user").open()),

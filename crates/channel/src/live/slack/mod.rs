@@ -4,7 +4,7 @@ mod api;
 
 use std::collections::VecDeque;
 
-use ctx_event::{Address, Chat, Message};
+use ctx_step::{Address, Chat, Message};
 use ctx_text::json::Json;
 use jiff::Timestamp;
 

@@ -12,8 +12,9 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use ctx_recover::Project;
-use ctx_recover::explore::{self, Row, Sessions};
+use ctx_readback::explore;
+use ctx_readback::explore::{Row, Sessions};
+use ctx_sessions::Project;
 use ratatui::crossterm::event::{Event, KeyEventKind};
 
 use self::search::Searcher;
@@ -28,9 +29,9 @@ use crate::app::App;
 /// Enter opens the line behind any fact. `?` lists the keys.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ctx browse")]
-pub struct Args {}
+pub(crate) struct Args {}
 
-pub fn run(app: &App) -> Result<ExitCode> {
+pub(super) fn run(app: &App) -> Result<ExitCode> {
     let has_terminal = app.ui.is_terminal() && std::io::stdin().is_terminal();
     ensure!(
         has_terminal && !app.ui.json && app.homes.variable("TERM") != Some("dumb"),
@@ -115,7 +116,7 @@ fn jump(browser: &mut Browser, place: usize, line: usize) -> Result<()> {
 fn dismiss(app: &App, browser: &mut Browser, place: usize) -> Result<()> {
     let row = &browser.sessions.rows[place];
     let (project, clock) = (project_of(app, browser, row)?, app.clock()?);
-    ctx_recover::manage::dismiss(
+    ctx_sessions::manage::dismiss(
         app.context(&project, &clock),
         &row.source.about.id,
         row.is_dismissed,

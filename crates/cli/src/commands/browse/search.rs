@@ -12,29 +12,29 @@ const MAX_HITS: usize = 300;
 
 /// The best passage of a session.
 #[derive(Clone, Debug)]
-pub struct Passage {
+pub(super) struct Passage {
     pub line: usize,
     pub snippet: String,
 }
 
 /// The sessions that have a passage with all of `words`, by their ids; or why that is not known.
-pub struct Found {
+pub(super) struct Found {
     pub words: String,
     pub sessions: Result<HashMap<String, Passage>>,
 }
 
-pub struct Searcher {
+pub(super) struct Searcher {
     app: App,
     /// The thread is started by the first search.
     thread: Option<(Sender<String>, Receiver<Found>)>,
 }
 
 impl Searcher {
-    pub fn new(app: App) -> Self {
+    pub(super) fn new(app: App) -> Self {
         Self { app, thread: None }
     }
 
-    pub fn ask(&mut self, words: String) -> Result<()> {
+    pub(super) fn ask(&mut self, words: String) -> Result<()> {
         let (questions, _) = self.thread.get_or_insert_with(|| {
             let ((ask, asked), (answer, answered)) = (mpsc::channel(), mpsc::channel());
             let app = self.app.clone();
@@ -45,7 +45,7 @@ impl Searcher {
     }
 
     /// The latest answer that has come since the last call.
-    pub fn found(&self) -> Option<Found> {
+    pub(super) fn found(&self) -> Option<Found> {
         self.thread.as_ref()?.1.try_iter().last()
     }
 }
@@ -67,7 +67,7 @@ fn search(app: &App, corpus: &mut Option<Corpus>, words: &str) -> Result<HashMap
         return Ok(HashMap::new());
     };
     let corpus =
-        corpus.get_or_insert_with(|| ctx_recover::corpus(app.context(&project, &clock), true).0);
+        corpus.get_or_insert_with(|| ctx_search::corpus(app.context(&project, &clock), true).0);
     let results = ctx_search::ranked(
         &app.cache(),
         corpus,

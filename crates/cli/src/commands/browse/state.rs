@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use ctx_recover::explore::{Fact, Row, Sessions, Tone};
+use ctx_readback::explore::{Fact, Row, Sessions, Tone};
 use ctx_text::time::Clock;
 
 use super::search::{Found, Passage};
 
 /// What a key asks of the world. A number is a session's place in the rows.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Request {
+pub(super) enum Request {
     Quit,
     Search(String),
     Open(usize),
@@ -24,19 +24,19 @@ pub enum Request {
 
 /// The chosen item of a list, and the first one on the screen.
 #[derive(Clone, Copy, Default)]
-pub struct Position {
+pub(super) struct Position {
     pub cursor: usize,
     pub top: usize,
 }
 
 #[derive(Default)]
-pub struct Page {
+pub(super) struct Page {
     pub facts: Vec<Fact>,
     pub position: Position,
 }
 
 /// A session that is being read.
-pub struct Opened {
+pub(super) struct Opened {
     pub row: usize,
     pub readback: Page,
     pub timeline: Page,
@@ -46,7 +46,7 @@ pub struct Opened {
 }
 
 impl Opened {
-    pub fn page(&mut self) -> &mut Page {
+    pub(super) fn page(&mut self) -> &mut Page {
         match &mut self.excerpt {
             Some((_, page)) => page,
             None if self.shows_timeline => &mut self.timeline,
@@ -55,7 +55,7 @@ impl Opened {
     }
 }
 
-pub struct Browser {
+pub(super) struct Browser {
     pub sessions: Sessions,
     pub clock: Clock,
     pub home: PathBuf,
@@ -76,7 +76,7 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn new(sessions: Sessions, clock: Clock, home: PathBuf) -> Self {
+    pub(super) fn new(sessions: Sessions, clock: Clock, home: PathBuf) -> Self {
         Self {
             shown: (0..sessions.rows.len()).collect(),
             sessions,
@@ -100,7 +100,7 @@ impl Browser {
         opened.or(self.shown.get(self.position.cursor).copied())
     }
 
-    pub fn press(&mut self, key: KeyEvent) -> Option<Request> {
+    pub(super) fn press(&mut self, key: KeyEvent) -> Option<Request> {
         self.notice = None;
         if key.modifiers.contains(KeyModifiers::CONTROL) {
             return (key.code == KeyCode::Char('c')).then_some(Request::Quit);
@@ -205,7 +205,7 @@ impl Browser {
     }
 
     /// Takes the answer of a search, unless the words have changed since.
-    pub fn add_found(&mut self, found: Found) {
+    pub(super) fn add_found(&mut self, found: Found) {
         if found.words != self.words {
             return;
         }
@@ -256,7 +256,7 @@ impl Browser {
     }
 
     /// Shows a session. What a search found in it comes first.
-    pub fn open(&mut self, row: usize, mut readback: Vec<Fact>, timeline: Vec<Fact>) {
+    pub(super) fn open(&mut self, row: usize, mut readback: Vec<Fact>, timeline: Vec<Fact>) {
         if let Some(found) = self.passages.get(&self.sessions.rows[row].source.about.id) {
             let text = format!("Found: {} (L{})", found.snippet, found.line);
             readback.insert(0, Fact::new(&text, Tone::Request, Some(found.line)));
@@ -275,7 +275,7 @@ impl Browser {
     }
 
     /// Shows `facts` with the cursor on `line`, and a little of what led to it above.
-    pub fn show_excerpt(&mut self, facts: Vec<Fact>, line: usize) {
+    pub(super) fn show_excerpt(&mut self, facts: Vec<Fact>, line: usize) {
         const LEAD: usize = 3;
         let cursor = facts
             .iter()
@@ -290,7 +290,7 @@ impl Browser {
         }
     }
 
-    pub fn toggle_dismissed(&mut self, place: usize) {
+    pub(super) fn toggle_dismissed(&mut self, place: usize) {
         let row = &mut self.sessions.rows[place];
         row.is_dismissed = !row.is_dismissed;
         let notice = if row.is_dismissed {

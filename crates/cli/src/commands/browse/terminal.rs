@@ -10,7 +10,7 @@ use ratatui::{DefaultTerminal, Frame};
 /// The results of a search are looked for this often.
 const TICK: Duration = Duration::from_millis(50);
 
-pub struct Screen {
+pub(super) struct Screen {
     terminal: DefaultTerminal,
 }
 
@@ -38,7 +38,7 @@ fn restore_at_signals() -> std::io::Result<()> {
 }
 
 impl Screen {
-    pub fn enter() -> Result<Self> {
+    pub(super) fn enter() -> Result<Self> {
         #[cfg(unix)]
         restore_at_signals()?;
         // At a panic nothing is dropped. ratatui's hook restores all but the cursor.
@@ -52,18 +52,18 @@ impl Screen {
         Ok(Self { terminal })
     }
 
-    pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
+    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
         self.terminal.draw(draw)?;
         Ok(())
     }
 
     /// `None` if nothing has happened for a moment.
-    pub fn next_event(&self) -> Result<Option<Event>> {
+    pub(super) fn next_event(&self) -> Result<Option<Event>> {
         Ok(event::poll(TICK)?.then(event::read).transpose()?)
     }
 
     /// Asks the terminal to put `text` on the clipboard, which also works over SSH.
-    pub fn copy(&mut self, text: &str) -> Result<()> {
+    pub(super) fn copy(&mut self, text: &str) -> Result<()> {
         Ok(crossterm::execute!(
             self.terminal.backend_mut(),
             CopyToClipboard::to_clipboard_from(text)

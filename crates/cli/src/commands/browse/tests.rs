@@ -52,7 +52,7 @@ fn browser(home: &std::path::Path) -> (Browser, [Vec<explore::Fact>; 2]) {
         now: "2026-03-04T10:00:00Z".parse().unwrap(),
         zone: jiff::tz::TimeZone::UTC,
     };
-    let context = ctx_recover::Context {
+    let context = ctx_sessions::Context {
         project: &Project::discover(&folder, home, None).unwrap(),
         homes: &ctx_transcript::Homes::new(home.clone(), []),
         clock: &clock,

@@ -1,7 +1,7 @@
 //! Draws a [`Browser`]. Only the items on the screen are laid out, however long a list is.
 
-use ctx_recover::State;
-use ctx_recover::explore::{Fact, Row, Tone};
+use ctx_readback::explore::{Fact, Row, Tone};
+use ctx_sessions::State;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Modifier, Style};
@@ -56,7 +56,7 @@ fn style_of(tone: Tone) -> Style {
     }
 }
 
-pub fn draw(frame: &mut Frame, browser: &mut Browser, has_color: bool) {
+pub(super) fn draw(frame: &mut Frame, browser: &mut Browser, has_color: bool) {
     let foot = wrapped(&footer(browser), frame.area().width.into(), "");
     let heights = [
         Constraint::Length(1),
@@ -238,7 +238,7 @@ fn header(browser: &Browser) -> Line<'static> {
     };
     let (agent, id) = (
         row.source.agent().name,
-        ctx_event::short_id(&row.source.about.id),
+        ctx_step::short_id(&row.source.about.id),
     );
     Line::from(span(
         &format!("{pages} · {agent} {id} · {}", state_of(row).0),

@@ -18,7 +18,7 @@ fn real(path: &Path) -> PathBuf {
         .unwrap_or_else(|_| path.to_owned())
 }
 
-pub fn add(app: &App, path: &Path) -> Result<()> {
+pub(super) fn add(app: &App, path: &Path) -> Result<()> {
     let export = Export::at(path, &app.clock()?.zone)?;
     let (format, settings) = (export.format()?, app.user_settings());
     let text = export
@@ -40,7 +40,7 @@ pub fn add(app: &App, path: &Path) -> Result<()> {
     })
 }
 
-pub fn remove(app: &App, path: &Path) -> Result<()> {
+pub(super) fn remove(app: &App, path: &Path) -> Result<()> {
     let (registered, settings) = (app.access(&app.project()?).exports, app.user_settings());
     let mut matches: Vec<_> = registered
         .iter()
@@ -70,7 +70,7 @@ pub fn remove(app: &App, path: &Path) -> Result<()> {
     })
 }
 
-pub fn list(app: &App) -> Result<()> {
+pub(super) fn list(app: &App) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let (mut exports, mut text) = (Vec::new(), String::new());
     for path in app.access(&project).exports {
@@ -95,7 +95,7 @@ pub fn list(app: &App) -> Result<()> {
         }));
     }
     let mut chats = Vec::new();
-    for chat in ctx_recover::known_chats(app.context(&project, &clock)) {
+    for chat in ctx_sessions::known_chats(app.context(&project, &clock)) {
         let heading = if chats.is_empty() {
             "### Chats with a transcript\n"
         } else {

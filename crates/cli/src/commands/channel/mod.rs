@@ -9,7 +9,7 @@ use crate::app::App;
 
 /// Read a chat on Slack, Discord, Telegram or Signal, and register exports
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     Read(read::Args),
     /// Register a chat export, so that search and recall cover it
     ///
@@ -30,7 +30,7 @@ pub enum Command {
     List,
 }
 
-pub fn run(app: &App, command: Command) -> Result<()> {
+pub(super) fn run(app: &App, command: Command) -> Result<()> {
     match command {
         Command::Read(args) => read::run(app, &args),
         Command::Add { export } => exports::add(app, &export),

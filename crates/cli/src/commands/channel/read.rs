@@ -1,8 +1,8 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, bail};
-use ctx_event::Message;
-use ctx_recover::{Context, Latest};
+use ctx_sessions::{Context, Latest};
+use ctx_step::Message;
 use ctx_text::time::{Clock, LocalSince, whole_second};
 use ctx_text::{brief, count, markdown, marker};
 use serde_json::json;
@@ -18,7 +18,7 @@ use crate::app::App;
 #[command(
     after_help = "Examples:\n  ctx channel read slack:C0123\n  ctx channel read slack:C0123 --thread 1772618400.000200\n  ctx channel read 'slack-export.zip#dev' --since all"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// platform:id, the path of an export, or PATH#CHAT for one chat in it
     channel: String,
     /// A thread or topic in that channel
@@ -35,7 +35,7 @@ pub struct Args {
     allow_private: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let access = app.access(&project);
     let context = Context {
@@ -46,7 +46,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
     };
     let channel = crate::args::channel(&args.channel, args.thread.clone())?;
     let mut latest =
-        ctx_recover::read_channel(context, &channel, args.limit.map(NonZeroUsize::get))?;
+        ctx_sessions::read_channel(context, &channel, args.limit.map(NonZeroUsize::get))?;
     let Latest {
         reading,
         sources,

@@ -8,13 +8,13 @@ use crate::app::App;
 /// List the handovers, newest first
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ctx handover list --limit 5")]
-pub struct Args {
+pub(crate) struct Args {
     /// List at most this many
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let history = project.store.history()?;
     let mut handovers = history.all();

@@ -1,6 +1,6 @@
 mod list;
 mod show;
-pub mod write;
+pub(super) mod write;
 
 use anyhow::Result;
 
@@ -8,13 +8,13 @@ use crate::app::App;
 
 /// Write and read handovers: what one session tells the next
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     Write(write::Args),
     List(list::Args),
     Show(show::Args),
 }
 
-pub fn run(app: &App, command: Command) -> Result<()> {
+pub(super) fn run(app: &App, command: Command) -> Result<()> {
     match command {
         Command::Write(args) => write::run(app, args),
         Command::List(args) => list::run(app, &args),

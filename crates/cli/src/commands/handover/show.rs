@@ -7,7 +7,7 @@ use crate::app::App;
 /// Print a handover
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ctx handover show\n  ctx handover show cart-totals")]
-pub struct Args {
+pub(crate) struct Args {
     /// Its file name, or part of its name or title [default: this branch's newest]
     name: Option<String>,
 }
@@ -20,7 +20,7 @@ struct Shown<'a> {
     text: &'a str,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let project = app.project()?;
     let history = project.store.history()?;
     let handover = match args.name.as_deref().filter(|name| *name != "latest") {

@@ -1,5 +1,6 @@
 use anyhow::{Context, Result};
-use ctx_recover::{Project, Readback, Wanted};
+use ctx_readback::Readback;
+use ctx_sessions::{Project, Wanted};
 use ctx_store::closeout::{ARCHIVE, Closeout, WAITING};
 use ctx_store::fold::{Fold, Plan};
 use ctx_store::handover::{self, Drafted, Given, Provenance, Texts};
@@ -17,7 +18,7 @@ use crate::app::App;
     after_help = "Examples:\n  ctx handover write \"Cart totals\" --summary \"Discounts work.\" --next \"Add the over-100 test.\"\n  \
     ctx handover write \"Lunch\" --no-fold --summary - --next \"Rerun the suite.\" < notes.md\n  ctx handover write \"Crashed run\" --from-session"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// What the session was about
     pub title: String,
     /// What was done
@@ -54,7 +55,7 @@ pub struct Args {
 
 /// What was written, or would be.
 #[derive(Serialize)]
-pub struct Written {
+pub(crate) struct Written {
     path: String,
     dry_run: bool,
     folded: Vec<String>,
@@ -70,7 +71,7 @@ pub struct Written {
     pub warnings: Vec<String>,
 }
 
-pub fn run(app: &App, mut args: Args) -> Result<()> {
+pub(crate) fn run(app: &App, mut args: Args) -> Result<()> {
     crate::args::fill_from_stdin(
         [
             &mut args.summary,
@@ -88,7 +89,7 @@ pub fn run(app: &App, mut args: Args) -> Result<()> {
 
 /// The draft that `--from-session` asks for, and the id of its session.
 fn draft(
-    context: ctx_recover::Context,
+    context: ctx_sessions::Context,
     name: Option<&String>,
 ) -> Result<(Drafted, Option<String>)> {
     let wanted = match (name, context.homes.own_session()) {
@@ -96,7 +97,7 @@ fn draft(
         (None, Some(id)) => Wanted::ToClose { id: id.to_owned() },
         (None, None) => Wanted::Newest,
     };
-    let readback = Readback::gather(context, || ctx_recover::choose(context, &wanted))?;
+    let readback = Readback::gather(context, || ctx_sessions::choose(context, &wanted))?;
     let texts = readback.draft_handover(context.allow_private)?.context(
         "no session was found to draft from; give --summary and --next, or pick one from \
         `ctx session list`",
@@ -107,7 +108,7 @@ fn draft(
 /// The texts of the handover, and the session that it comes from.
 fn texts(app: &App, project: &Project, args: &Args) -> Result<(Texts, Provenance)> {
     let clock = app.clock()?;
-    let context = ctx_recover::Context {
+    let context = ctx_sessions::Context {
         allow_private: args.allow_private,
         ..app.context(project, &clock)
     };
@@ -115,7 +116,7 @@ fn texts(app: &App, project: &Project, args: &Args) -> Result<(Texts, Provenance
         Some(name) => draft(context, name.as_ref())?,
         None => (
             Drafted::default(),
-            ctx_recover::manage::calling_session(context),
+            ctx_sessions::manage::calling_session(context),
         ),
     };
     let provenance = Provenance {
@@ -133,7 +134,7 @@ fn texts(app: &App, project: &Project, args: &Args) -> Result<(Texts, Provenance
     Ok((texts, provenance))
 }
 
-pub fn write(app: &App, project: &Project, args: Args) -> Result<Written> {
+pub(crate) fn write(app: &App, project: &Project, args: Args) -> Result<Written> {
     let (store, (texts, provenance)) = (&project.store, texts(app, project, &args)?);
     let fold = match (args.no_fold, args.fold_all) {
         (true, _) => Fold::Nothing,
@@ -212,7 +213,7 @@ fn warnings(store: &Store, plan: &Plan) -> Vec<String> {
 }
 
 impl Written {
-    pub fn render(&self) -> String {
+    pub(crate) fn render(&self) -> String {
         let [wrote, folded, finished] = if self.dry_run {
             ["would write", "would fold", "would finish"]
         } else {

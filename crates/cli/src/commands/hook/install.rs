@@ -2,15 +2,15 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ctx_hook::Level;
-use ctx_hook::host::Host;
-use ctx_hook::site::Site;
+use ctx_install::Level;
+use ctx_install::host::Host;
+use ctx_install::site::Site;
 
 use crate::app::App;
 use crate::plans::Plans;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// What to hook into [default: whatever is found on this machine]
     #[arg(value_name = "TARGET", value_parser = host_parser())]
     targets: Vec<Host>,
@@ -46,7 +46,7 @@ impl Args {
     }
 }
 
-pub fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
+pub(super) fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
     let site = app.site(&app.project()?);
     ensure!(
         !args.user || !args.targets.contains(&Host::Git),

@@ -7,13 +7,13 @@ mod watch;
 use std::process::ExitCode;
 
 use anyhow::Result;
-pub use run::{misused, run};
+pub(crate) use run::{misused, run};
 
 use crate::app::App;
 
 /// Install and run the hooks that make recovery automatic
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// Add the hook to an agent, to git or to a shell
     ///
     /// Existing settings keep their comments, order, links and other tools' hooks.
@@ -45,7 +45,7 @@ pub enum Command {
     },
 }
 
-pub fn dispatch(app: &App, command: Command) -> Result<ExitCode> {
+pub(crate) fn dispatch(app: &App, command: Command) -> Result<ExitCode> {
     match command {
         Command::Install(args) => return install::run(app, &args, true),
         Command::Uninstall(args) => return install::run(app, &args, false),

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use ctx_hook::Journal;
-use ctx_hook::host::Host;
 use ctx_hook::wire::{self, Payload};
-use ctx_policy::{Event, Surroundings};
-use ctx_recover::Project;
+use ctx_hook::{Event, Surroundings};
+use ctx_install::host::Host;
+use ctx_sessions::Project;
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
 use jiff::Timestamp;
@@ -25,12 +25,12 @@ const TIME_LIMIT: Duration = Duration::from_secs(1);
 const TIME_TO_PRINT: Duration = Duration::from_millis(200);
 
 /// Logs a usage error for `ctx doctor`.
-pub fn misused(app: &App, cause: &str) -> ExitCode {
+pub(crate) fn misused(app: &App, cause: &str) -> ExitCode {
     record_failure(app, "usage", cause);
     ExitCode::SUCCESS
 }
 
-pub fn run(app: &App, host: &str) -> ExitCode {
+pub(crate) fn run(app: &App, host: &str) -> ExitCode {
     let switch = app.homes.variable("CTX_HOOKS").unwrap_or_default();
     if ["off", "0", "false", "no"].contains(&switch.to_lowercase().as_str()) {
         return ExitCode::SUCCESS;
@@ -86,14 +86,14 @@ fn answer(app: &App, name: &str, deadline: Instant, watch: &Watch) -> Result<Opt
         deadline,
         so_far: &so_far,
     };
-    Ok(ctx_policy::answer(event, &process)?.map(|text| reply(&payload, &text)))
+    Ok(ctx_hook::answer(event, &process)?.map(|text| reply(&payload, &text)))
 }
 
 /// Shows unfinished work on standard error. If it did, it gives the shell the project's root, so
 /// that the same shell is not shown it again.
 fn enter_project(process: &Process, deadline: Instant) -> Result<Option<String>> {
     let project = process.app.project()?;
-    let Some(text) = ctx_policy::on_entering(&project, process, deadline)? else {
+    let Some(text) = ctx_hook::on_entering(&project, process, deadline)? else {
         return Ok(None);
     };
     process.app.ui.aside(&text);
@@ -128,7 +128,7 @@ impl Surroundings for Process<'_> {
         self.app.clock_at(self.now)
     }
 
-    fn project(&self, folder: &Path) -> ctx_recover::Result<Project> {
+    fn project(&self, folder: &Path) -> ctx_sessions::Result<Project> {
         self.app.project_at(folder)
     }
 

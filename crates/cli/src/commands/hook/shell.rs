@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::app::App;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Shell {
+pub(crate) enum Shell {
     Bash,
     Zsh,
     Fish,
@@ -13,7 +13,7 @@ pub enum Shell {
     Sh,
 }
 
-pub fn print_script(app: &App, shell: Shell) -> Result<()> {
+pub(super) fn print_script(app: &App, shell: Shell) -> Result<()> {
     let assets = app.assets;
     app.ui
         .script([assets.bash, assets.zsh, assets.fish, assets.session_start][shell as usize])

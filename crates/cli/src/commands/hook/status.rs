@@ -1,7 +1,7 @@
 use anyhow::Result;
-use ctx_hook::Level;
-use ctx_hook::host::Host;
-use ctx_hook::site::Site;
+use ctx_install::Level;
+use ctx_install::host::Host;
+use ctx_install::site::Site;
 use ctx_text::time::Clock;
 use jiff::Timestamp;
 use serde::Serialize;
@@ -22,7 +22,7 @@ struct Hook {
     found: bool,
 }
 
-pub fn run(app: &App) -> Result<()> {
+pub(super) fn run(app: &App) -> Result<()> {
     let (site, clock) = (app.site(&app.project()?), app.clock()?);
     let hooks: Vec<_> = Host::all()
         .map(|host| Hook::of(host, app, &site, &clock))

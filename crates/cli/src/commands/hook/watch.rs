@@ -18,7 +18,7 @@ thread_local! {
     static IS_ENDING: Cell<bool> = const { Cell::new(false) };
 }
 
-pub struct Watch {
+pub(super) struct Watch {
     app: App,
     host: String,
     state: Mutex<State>,
@@ -32,7 +32,7 @@ struct State {
 
 impl Watch {
     /// From now on the process exits with 0 at `limit`, or at a panic on any thread.
-    pub fn start(app: &App, host: &str, limit: Instant) -> std::io::Result<Arc<Self>> {
+    pub(super) fn start(app: &App, host: &str, limit: Instant) -> std::io::Result<Arc<Self>> {
         let watch = Arc::new(Self {
             app: app.clone(),
             host: host.to_owned(),
@@ -56,14 +56,14 @@ impl Watch {
         Ok(watch)
     }
 
-    pub fn fall_back_on(&self, reply: impl FnOnce() -> String + Send + 'static) {
+    pub(super) fn fall_back_on(&self, reply: impl FnOnce() -> String + Send + 'static) {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         state.fallback = Some(Box::new(reply));
     }
 
     /// Prints the reply, or records the failure and prints the fallback. Returns false if the hook
     /// had ended already. Whoever comes second waits until the first has printed.
-    pub fn end(&self, outcome: Result<Option<String>>) -> bool {
+    pub(super) fn end(&self, outcome: Result<Option<String>>) -> bool {
         IS_ENDING.set(true);
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         if std::mem::replace(&mut state.has_ended, true) {
@@ -82,7 +82,7 @@ impl Watch {
 }
 
 /// Standard error is left alone, since some hosts show it to the model.
-pub fn record_failure(app: &App, host: &str, cause: &str) {
+pub(super) fn record_failure(app: &App, host: &str, cause: &str) {
     tracing::debug!(host, cause, "the hook failed");
     let now = app.now().unwrap_or_else(|_| Timestamp::now());
     app.journal().record_failure(host, now, cause);

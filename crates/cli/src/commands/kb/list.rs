@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::app::App;
 
-pub fn run(app: &App, store: &Store) -> Result<()> {
+pub(super) fn run(app: &App, store: &Store) -> Result<()> {
     let mut problems = Vec::new();
     let topics = store.topic_summaries(&mut problems);
     let sources = store

@@ -10,7 +10,7 @@ use crate::app::App;
 
 /// Read the knowledge base, and add pages, notes and evidence to it
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// List the topic pages and the sources
     #[command(after_help = "Example:\n  ctx kb list")]
     List,
@@ -32,7 +32,7 @@ pub enum Command {
 }
 
 #[derive(clap::Subcommand)]
-pub enum Topic {
+pub(crate) enum Topic {
     /// Start a topic page, and list it in kb/index.md
     #[command(after_help = "Example:\n  ctx kb topic new \"Queue/Dead letters\"")]
     New {
@@ -47,7 +47,7 @@ pub enum Topic {
 #[command(
     after_help = "Example:\n  ctx kb evidence \"A job is tried five times.\" --source QUEUE-MANUAL --locator \"§3\" --confidence medium"
 )]
-pub struct Evidence {
+pub(crate) struct Evidence {
     /// What the source says, or `-` to read it from standard input
     claim: String,
     /// The source's short name
@@ -75,7 +75,7 @@ pub struct Evidence {
     sha: Option<String>,
 }
 
-pub fn run(app: &App, command: Command) -> Result<()> {
+pub(super) fn run(app: &App, command: Command) -> Result<()> {
     let project = app.project()?;
     let store = &project.store;
     let path = |name: &str| store.path(name).display().to_string();

@@ -9,13 +9,13 @@ use crate::app::App;
 /// Print a topic's page, a source or a row of evidence
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ctx kb show dead letters\n  ctx kb show EV-007")]
-pub struct Args {
+pub(crate) struct Args {
     /// An evidence id, or words from the name of a topic or a source
     #[arg(required = true)]
     words: Vec<String>,
 }
 
-pub fn run(app: &App, store: &Store, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, store: &Store, args: &Args) -> Result<()> {
     let shown = store.look_up(&args.words.join(" "))?;
     app.ui.result(&shown, || render(&shown))
 }

@@ -8,12 +8,12 @@ use crate::app::App;
 /// No closeout is written. What the pass has written stays, and its sources keep their state.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ctx kb-ingest abort\n  ctx kb-ingest abort QUEUE-MANUAL")]
-pub struct Args {
+pub(crate) struct Args {
     /// Its topic or one of its sources, if several passes are open
     words: Vec<String>,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let store = app.project()?.store;
     ensure!(
         !store.open_passes()?.is_empty(),

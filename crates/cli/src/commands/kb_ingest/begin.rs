@@ -11,7 +11,7 @@ use crate::app::App;
 #[command(
     after_help = "Example:\n  ctx kb-ingest begin --input QUEUE-MANUAL --topic queue-retries"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The same as --input
     #[arg(value_name = "SOURCE")]
     sources: Vec<String>,
@@ -19,7 +19,7 @@ pub struct Args {
     pass: super::PassArgs,
 }
 
-pub fn run(app: &App, args: Args) -> Result<()> {
+pub(super) fn run(app: &App, args: Args) -> Result<()> {
     let mut report = args.pass.report()?;
     report.inputs.extend(args.sources);
     let (project, clock) = (app.project()?, app.clock()?);

@@ -16,7 +16,7 @@ use crate::app::App;
     after_help = "Example:\n  ctx kb-ingest closeout --pass-mode triage --reason \"unsorted sources\" \\\n    \
     --coverage OUTAGE-NOTES=admitted --changed \"Admitted the notes.\" --next \"Extract their evidence.\""
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// What the pass changed or found
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = crate::args::prose)]
     changed: String,
@@ -48,7 +48,7 @@ fn residue(text: &str) -> Result<(String, String), &'static str> {
         .ok_or("write it as SOURCE=TEXT")
 }
 
-pub fn run(app: &App, args: Args) -> Result<()> {
+pub(super) fn run(app: &App, args: Args) -> Result<()> {
     let Args {
         changed,
         next,
@@ -74,7 +74,7 @@ pub fn run(app: &App, args: Args) -> Result<()> {
     let file = Some(report.body.clone()).filter(|path| !path.is_empty() && path != "-");
     crate::args::fill_from_stdin([&mut report.changed, &mut report.next, &mut report.body])?;
     if let Some(path) = file {
-        report.body = ctx_text::file::read_text(Path::new(&path))
+        report.body = ctx_files::read_text(Path::new(&path))
             .with_context(|| format!("cannot read {path}"))?;
     }
 

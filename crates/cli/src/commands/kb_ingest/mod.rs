@@ -10,7 +10,7 @@ use crate::app::App;
 
 /// Keep the books of a knowledge-base pass
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     Begin(Box<begin::Args>),
     Closeout(Box<closeout::Args>),
     Abort(abort::Args),
@@ -19,7 +19,7 @@ pub enum Command {
     Status,
 }
 
-pub fn run(app: &App, command: Command) -> Result<()> {
+pub(super) fn run(app: &App, command: Command) -> Result<()> {
     match command {
         Command::Begin(args) => begin::run(app, *args),
         Command::Closeout(args) => closeout::run(app, *args),

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::app::App;
 
-pub fn run(app: &App) -> Result<()> {
+pub(super) fn run(app: &App) -> Result<()> {
     let (store, clock) = (app.project()?.store, app.clock()?);
     let mut problems = Vec::new();
     let summary = Summary::read(&store, &mut problems);

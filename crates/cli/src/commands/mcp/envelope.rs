@@ -8,7 +8,7 @@ const MAX_FIELD: usize = 1_024;
 
 /// The top-level fields of a JSON-RPC message that say what kind it is.
 #[derive(Debug, Default)]
-pub struct Envelope {
+pub(super) struct Envelope {
     /// `Null` for an id that is neither a string nor a number.
     pub id: Option<Value>,
     pub has_method: bool,
@@ -17,7 +17,7 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    pub fn of(message: &[u8]) -> Self {
+    pub(super) fn of(message: &[u8]) -> Self {
         let mut scanner = Scanner::default();
         scanner.feed(message);
         scanner.finish()
@@ -26,7 +26,7 @@ impl Envelope {
 
 /// Reads an [`Envelope`] from a message that comes in pieces.
 #[derive(Default)]
-pub struct Scanner {
+pub(super) struct Scanner {
     envelope: Envelope,
     depth: usize,
     is_in_string: bool,
@@ -36,7 +36,7 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn feed(&mut self, bytes: &[u8]) {
+    pub(super) fn feed(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             if self.depth == 1 && !self.is_in_string && matches!(byte, b',' | b'}') {
                 self.end_field();
@@ -54,7 +54,7 @@ impl Scanner {
         }
     }
 
-    pub fn finish(mut self) -> Envelope {
+    pub(super) fn finish(mut self) -> Envelope {
         self.end_field();
         self.envelope
     }

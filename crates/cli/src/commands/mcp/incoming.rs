@@ -11,18 +11,18 @@ use serde_json::{Value, json};
 
 use super::envelope::{Envelope, Scanner};
 
-const MAX_LINE: u64 = ctx_text::file::MAX_DOCUMENT;
+const MAX_LINE: u64 = ctx_files::MAX_DOCUMENT;
 
-pub type Message = RxJsonRpcMessage<RoleServer>;
+pub(super) type Message = RxJsonRpcMessage<RoleServer>;
 
-pub enum Incoming {
+pub(super) enum Incoming {
     Message(Box<Message>),
     /// The error that answers what the server could not be given.
     Refused(Value),
 }
 
 /// What the next line holds; `None` at the end of the input.
-pub fn next_line(input: &mut impl BufRead) -> io::Result<Option<Vec<Incoming>>> {
+pub(super) fn next_line(input: &mut impl BufRead) -> io::Result<Option<Vec<Incoming>>> {
     let mut line = Vec::new();
     if input.take(MAX_LINE).read_until(b'\n', &mut line)? == 0 {
         return Ok(None);

@@ -1,15 +1,16 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use ctx_hook::Level;
-use ctx_hook::mcp::{self, Server};
+use ctx_install::Level;
+use ctx_install::mcp;
+use ctx_install::mcp::Server;
 use ctx_transcript::spec::{self, SPECS};
 
 use crate::app::App;
 use crate::plans::Plans;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// An agent's id, as in `ctx session list`, or `vscode` [default: whatever is found on this machine]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
@@ -21,7 +22,7 @@ pub struct Args {
     dry_run: bool,
 }
 
-pub fn run(app: &App, args: &Args, is_install: bool) -> Result<ExitCode> {
+pub(super) fn run(app: &App, args: &Args, is_install: bool) -> Result<ExitCode> {
     let site = app.site(&app.project()?);
     let mut names: Vec<&str> = args.agents.iter().map(String::as_str).collect();
     if names.is_empty() {

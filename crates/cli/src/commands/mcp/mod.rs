@@ -16,7 +16,7 @@ use crate::app::App;
 /// With no subcommand it speaks the protocol over standard input and output.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ctx mcp install claude --user")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -36,7 +36,7 @@ enum Command {
     Uninstall(install::Args),
 }
 
-pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
+pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
     match &args.command {
         Some(Command::Install(args)) => install::run(app, args, true),
         Some(Command::Uninstall(args)) => install::run(app, args, false),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use ctx_recover::Project;
+use ctx_sessions::Project;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
 use rmcp::service::RoleServer;
@@ -26,7 +26,7 @@ const INSTRUCTIONS: &str = "When context is missing, call remember or recall bef
     of the same name does the same.";
 
 #[derive(Clone)]
-pub struct Server {
+pub(super) struct Server {
     app: App,
     started: SystemTime,
 }
@@ -38,7 +38,7 @@ fn follow_session(app: &mut App, project: &Project, started: SystemTime) -> Resu
         return Ok(());
     };
     let noted = app.journal().present_session(first, started);
-    let caller = ctx_recover::other_caller(app.context(project, &app.clock()?), &noted);
+    let caller = ctx_sessions::other_caller(app.context(project, &app.clock()?), &noted);
     app.homes.replace_own_session(&caller.unwrap_or(noted));
     Ok(())
 }
@@ -183,7 +183,7 @@ async fn first_root(host: &Host) -> Option<PathBuf> {
 }
 
 impl Server {
-    pub fn new(app: App) -> Self {
+    pub(super) fn new(app: App) -> Self {
         let started = SystemTime::now();
         Self { app, started }
     }
@@ -275,7 +275,7 @@ impl Server {
             };
             Ok(args
                 .recall(app, project, &input.message)?
-                .render(ctx_recover::BUDGET))
+                .render(ctx_readback::BUDGET))
         })
         .await
     }

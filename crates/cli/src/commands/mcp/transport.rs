@@ -21,7 +21,7 @@ const MAX_QUEUED: usize = 16;
 const TIME_TO_FINISH: Duration = Duration::from_secs(60);
 
 /// The server's connection to its host.
-pub struct Stdio {
+pub(super) struct Stdio {
     messages: mpsc::Receiver<Box<Message>>,
     unanswered: HashSet<RequestId>,
     /// The server has sent a request of its own.
@@ -31,7 +31,7 @@ pub struct Stdio {
 
 impl Stdio {
     /// Starts to read standard input.
-    pub fn start() -> Self {
+    pub(super) fn start() -> Self {
         let (sender, messages) = mpsc::channel(MAX_QUEUED);
         std::thread::spawn(move || read_input(&sender));
         Self {

@@ -11,7 +11,7 @@ use crate::app::App;
 /// Use it after the project has been renamed or moved. No transcript is changed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ctx session adopt ~/work/old-name")]
-pub struct Args {
+pub(crate) struct Args {
     /// The folder that the project had, which need not exist any more
     #[arg(value_name = "OLD_FOLDER")]
     old_folder: PathBuf,
@@ -20,13 +20,13 @@ pub struct Args {
     undo: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let given = app.homes.expand(&args.old_folder.to_string_lossy());
-    let folder = ctx_recover::manage::folder_named(&std::path::absolute(given)?);
+    let folder = ctx_sessions::manage::folder_named(&std::path::absolute(given)?);
     let context = app.context(&project, &clock);
     if args.undo {
-        let changed = ctx_recover::manage::disown(context, &folder)?;
+        let changed = ctx_sessions::manage::disown(context, &folder)?;
         let folder = folder.to_string_lossy();
         let result = json!({ "folder": folder, "changed": changed });
         let verb = if changed { "is no longer" } else { "was not" };
@@ -35,7 +35,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
         });
     }
 
-    let sessions = ctx_recover::manage::adopt(context, &folder)?;
+    let sessions = ctx_sessions::manage::adopt(context, &folder)?;
     let (folder, root) = (folder.to_string_lossy(), project.root.to_string_lossy());
     let result = json!({ "folder": folder, "project": root, "sessions": sessions });
     app.ui.result(&result, || {

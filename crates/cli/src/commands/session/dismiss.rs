@@ -8,7 +8,7 @@ use crate::app::App;
 #[command(
     after_help = "Examples:\n  ctx session dismiss 3f2a91c0\n  ctx session dismiss 3f2a91c0 --undo"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The session's id, or the start of it
     #[arg(value_name = "ID")]
     session: String,
@@ -17,12 +17,12 @@ pub struct Args {
     undo: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let context = app.context(&project, &clock);
-    let (id, changed) = ctx_recover::manage::dismiss(context, &args.session, args.undo)?;
+    let (id, changed) = ctx_sessions::manage::dismiss(context, &args.session, args.undo)?;
     let result = json!({ "id": id, "dismissed": !args.undo, "changed": changed });
-    let short = ctx_text::shell_word(ctx_event::short_id(&id));
+    let short = ctx_text::shell_word(ctx_step::short_id(&id));
     app.ui.result(&result, || match (args.undo, changed) {
         (false, _) => {
             format!("dismissed {short}; `ctx session dismiss {short} --undo` brings it back\n")

@@ -1,6 +1,7 @@
 use anyhow::{Result, anyhow, bail};
-use ctx_recover::Context;
-use ctx_recover::keep::{self, Copies, Copy, Outcome, Which};
+use ctx_sessions::Context;
+use ctx_sessions::keep;
+use ctx_sessions::keep::{Copies, Copy, Outcome, Which};
 use ctx_text::time::Clock;
 use ctx_text::{count, inline};
 
@@ -15,7 +16,7 @@ use crate::app::App;
     group = clap::ArgGroup::new("which"),
     after_help = "Examples:\n  ctx session keep 3f2a91c0\n  ctx session keep --all\n  ctx session keep --remove 3f2a91c0"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The session's id, or the start of it [default: the one that `ctx remember` picks]
     #[arg(value_name = "ID", group = "which")]
     session: Option<String>,
@@ -33,7 +34,7 @@ pub struct Args {
     allow_private: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let context = Context {
         allow_private: args.allow_private,
@@ -92,7 +93,7 @@ fn line(copy: &Copy, clock: &Clock) -> String {
         .folder
         .as_ref()
         .map(|it| format!(" · {}", inline(it.display())));
-    let (id, at) = (inline(ctx_event::short_id(&copy.id)), clock.show(copy.at));
+    let (id, at) = (inline(ctx_step::short_id(&copy.id)), clock.show(copy.at));
     format!(
         "- {id} · {} · {at}{}{note}\n",
         inline(&copy.agent),

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use ctx_recover::Listed;
+use ctx_sessions::Listed;
 use ctx_text::time::{Clock, LocalSince};
 use ctx_text::{brief, count};
 use serde_json::json;
@@ -11,7 +11,7 @@ use crate::app::App;
 #[command(
     after_help = "Examples:\n  ctx session list\n  ctx session list --all --agent codex --since 3d"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// List the sessions of every project and chat
     #[arg(long)]
     all: bool,
@@ -32,14 +32,14 @@ pub struct Args {
     allow_private: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
-    let context = ctx_recover::Context {
+    let context = ctx_sessions::Context {
         since: args.since.map(|since| since.start(&clock)),
         allow_private: args.allow_private,
         ..app.context(&project, &clock)
     };
-    let listing = ctx_recover::list(context, args.all, args.agent.as_deref(), args.limit);
+    let listing = ctx_sessions::list(context, args.all, args.agent.as_deref(), args.limit);
     app.ui.warn_all(&listing.warnings);
     app.ui.result(
         &json!({ "sessions": listing.sessions, "more": listing.more }),
@@ -63,7 +63,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
 
 /// Shells complete with these lines, so an id that a shell could take for more than a word is left out.
 fn plain_id(session: &Listed) -> Option<String> {
-    let id = ctx_event::short_id(&session.id);
+    let id = ctx_step::short_id(&session.id);
     let is_plain = id
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
@@ -72,7 +72,7 @@ fn plain_id(session: &Listed) -> Option<String> {
 
 fn line(session: &Listed, clock: &Clock) -> String {
     let mut parts = vec![
-        format!("`{}` {}", ctx_event::short_id(&session.id), session.agent),
+        format!("`{}` {}", ctx_step::short_id(&session.id), session.agent),
         clock.show(session.ended),
     ];
     parts.extend(

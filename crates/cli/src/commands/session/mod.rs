@@ -2,7 +2,7 @@ mod adopt;
 mod dismiss;
 mod keep;
 mod list;
-pub mod show;
+pub(super) mod show;
 
 use anyhow::Result;
 
@@ -10,7 +10,7 @@ use crate::app::App;
 
 /// List, read, keep, dismiss and adopt agents' sessions
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     List(list::Args),
     Show(show::Args),
     Keep(keep::Args),
@@ -18,7 +18,7 @@ pub enum Command {
     Adopt(adopt::Args),
 }
 
-pub fn run(app: &App, command: Command) -> Result<()> {
+pub(super) fn run(app: &App, command: Command) -> Result<()> {
     match command {
         Command::List(args) => list::run(app, &args),
         Command::Show(args) => show::run(app, &args),
@@ -28,6 +28,6 @@ pub fn run(app: &App, command: Command) -> Result<()> {
     }
 }
 
-pub fn agent_parser() -> clap::builder::PossibleValuesParser {
+pub(super) fn agent_parser() -> clap::builder::PossibleValuesParser {
     ctx_transcript::agent_ids().collect::<Vec<_>>().into()
 }

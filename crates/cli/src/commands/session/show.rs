@@ -1,5 +1,6 @@
 use anyhow::{Result, ensure};
-use ctx_recover::{Entry, Project, Transcript};
+use ctx_readback::{Entry, Transcript};
+use ctx_sessions::Project;
 use ctx_text::markdown::{code, quote};
 use ctx_text::time::Clock;
 use ctx_text::{brief, count};
@@ -19,7 +20,7 @@ const AROUND: usize = 8;
 #[command(
     after_help = "Examples:\n  ctx session show 3f2a91c0 --page last\n  ctx session show 3f2a91c0 --line 412   # around a search hit"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The session's id, the start of it, or its path [default: the one that `ctx remember` picks]
     #[arg(value_name = "ID|PATH")]
     session: Option<String>,
@@ -66,14 +67,14 @@ fn pages(entries: &[Entry]) -> Vec<&[Entry]> {
 }
 
 /// A part of a session.
-pub struct Shown {
+pub(crate) struct Shown {
     pub text: String,
     pub value: Value,
     /// What could not be read.
     pub gaps: Vec<String>,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(crate) fn run(app: &App, args: &Args) -> Result<()> {
     let shown = args.show(app, &app.project()?)?;
     for gap in &shown.gaps {
         app.ui.warn(gap);
@@ -82,7 +83,7 @@ pub fn run(app: &App, args: &Args) -> Result<()> {
 }
 
 impl Args {
-    pub fn of(session: Option<String>, line: Option<usize>, page: Option<usize>) -> Self {
+    pub(crate) fn of(session: Option<String>, line: Option<usize>, page: Option<usize>) -> Self {
         Self {
             session,
             line,
@@ -91,9 +92,9 @@ impl Args {
         }
     }
 
-    pub fn show(&self, app: &App, project: &Project) -> Result<Shown> {
+    pub(crate) fn show(&self, app: &App, project: &Project) -> Result<Shown> {
         let clock = app.clock()?;
-        let context = ctx_recover::Context {
+        let context = ctx_sessions::Context {
             allow_private: self.allow_private,
             ..app.context(project, &clock)
         };
@@ -126,7 +127,7 @@ impl Args {
             (_, Some(number)) => pages.get(number - 1).copied().unwrap_or_default(),
             _ => all,
         };
-        let id = ctx_text::shell_word(ctx_event::short_id(&transcript.id));
+        let id = ctx_text::shell_word(ctx_step::short_id(&transcript.id));
         let value = json!({
             "agent": transcript.agent.id,
             "id": transcript.id,
@@ -171,7 +172,7 @@ fn render(entry: &Entry, clock: &Clock) -> String {
         .map(|detail| format!(" → {detail}"))
         .unwrap_or_default();
     match entry.kind {
-        ctx_recover::EntryKind::Message => {
+        ctx_readback::EntryKind::Message => {
             format!(
                 "\n### {}{time} · line {}{rewound}\n{}\n",
                 brief(&entry.author, 60),
@@ -179,18 +180,18 @@ fn render(entry: &Entry, clock: &Clock) -> String {
                 quote(&entry.text)
             )
         }
-        ctx_recover::EntryKind::Call => format!(
+        ctx_readback::EntryKind::Call => format!(
             "- {}{detail} · line {}{rewound}\n",
             code(&entry.text),
             entry.line
         ),
-        ctx_recover::EntryKind::Subagent => {
+        ctx_readback::EntryKind::Subagent => {
             format!(
                 "- Sub-agent (`ctx session show {}`): \"{}\"{detail}\n",
                 ctx_text::shell_word(&entry.author),
                 entry.text
             )
         }
-        ctx_recover::EntryKind::Marker => format!("\n({}{time})\n", entry.text),
+        ctx_readback::EntryKind::Marker => format!("\n({}{time})\n", entry.text),
     }
 }

@@ -13,7 +13,7 @@ use crate::app::App;
 #[command(
     after_help = "Examples:\n  ctx state check --recover\n  ctx state check add-refunds build"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The change's name [default: the active one]
     change: Option<String>,
     /// The phase that you take it to be in: open, design, build, verify or archive
@@ -23,7 +23,7 @@ pub struct Args {
     recover: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
+pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
     let expected: Option<Phase> = args.phase.as_deref().map(str::parse).transpose()?;
     let (project, clock) = (app.project()?, app.clock()?);
     let workspace = project.changes();
@@ -42,7 +42,7 @@ pub fn run(app: &App, args: &Args) -> Result<ExitCode> {
         })?;
         return Ok(ExitCode::SUCCESS);
     };
-    let recovery = ctx_recover::recover_change(app.context(&project, &clock), &change);
+    let recovery = ctx_readback::recover_change(app.context(&project, &clock), &change);
     app.ui.result(&recovery, || recovery.render(args.recover))?;
     let (name, phase) = (ctx_text::inline(change.name()), recovery.phase);
     ensure!(

@@ -6,13 +6,13 @@ use crate::app::App;
 /// List the active changes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ctx state list --all")]
-pub struct Args {
+pub(crate) struct Args {
     /// List the archived ones too
     #[arg(long)]
     all: bool,
 }
 
-pub fn run(app: &App, args: &Args) -> Result<()> {
+pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let workspace = app.project()?.changes();
     workspace
         .problems

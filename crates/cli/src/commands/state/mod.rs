@@ -13,14 +13,14 @@ use crate::app::App;
 /// A change moves through open, design, build, verify and archive. Its files are in .context/changes/NAME/. Comet's
 /// Classic changes are read in place, and never written.
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     Check(check::Args),
     List(list::Args),
     #[command(flatten)]
     Write(write::Command),
 }
 
-pub fn run(app: &App, command: Command) -> Result<ExitCode> {
+pub(super) fn run(app: &App, command: Command) -> Result<ExitCode> {
     match command {
         Command::Check(args) => return check::run(app, &args),
         Command::List(args) => list::run(app, &args)?,

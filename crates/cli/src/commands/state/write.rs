@@ -4,7 +4,7 @@ use ctx_workflow::{Editor, Progress};
 use crate::app::App;
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// Start a change in the open phase
     #[command(
         after_help = "Examples:\n  ctx state init add-refunds\n  ctx state init fix-rounding hotfix"
@@ -62,7 +62,7 @@ pub enum Command {
 #[command(
     after_help = "Example:\n  ctx state checkpoint add-refunds --stage task-review --commit 4be91c7 --green \"3 tests pass\""
 )]
-pub struct Checkpoint {
+pub(crate) struct Checkpoint {
     /// The change's name
     change: String,
     /// The task's number or words [default: the first unticked one]
@@ -110,7 +110,7 @@ fn pairs(words: Vec<String>) -> Result<Vec<(String, String)>> {
     Ok(pairs)
 }
 
-pub fn run(app: &App, command: Command) -> Result<()> {
+pub(super) fn run(app: &App, command: Command) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let (workspace, mut note) = (project.changes(), "");
     if let Command::Set { change, .. }
@@ -179,7 +179,7 @@ pub fn run(app: &App, command: Command) -> Result<()> {
         }
     };
     drop(writer);
-    let recovery = ctx_recover::recover_change(app.context(&project, &clock), &change);
+    let recovery = ctx_readback::recover_change(app.context(&project, &clock), &change);
     app.ui.result(&recovery, || {
         format!(
             "{note}{}\nNext: {}\n",

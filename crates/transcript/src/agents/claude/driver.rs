@@ -21,7 +21,7 @@ pub(super) struct Driver {
 
 impl Driver {
     /// Takes a prompt before it is yielded. A session is a person's from their first prompt on.
-    pub fn prompt(&mut self, row: &Json, text: &str, origin: Origin, out: &mut Out) {
+    pub(super) fn prompt(&mut self, row: &Json, text: &str, origin: Origin, out: &mut Out) {
         let memory = &mut *out.memory;
         let is_first = memory.told == 0;
         let entry_point = row.get("entrypoint").word();
@@ -34,7 +34,7 @@ impl Driver {
     }
 
     /// Takes a row that the host marks as no person's, which may still be what starts a scheduled run.
-    pub fn notice(text: &str, out: &mut Out) {
+    pub(super) fn notice(text: &str, out: &mut Out) {
         out.memory.is_scripted |= out.memory.told == 0 && is_scheduled(text);
     }
 

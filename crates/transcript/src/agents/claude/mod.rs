@@ -9,7 +9,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-use ctx_event::Agent;
+use ctx_step::Agent;
 use ctx_text::Limit;
 use ctx_text::json::Json;
 use rayon::prelude::*;

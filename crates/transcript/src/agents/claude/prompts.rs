@@ -1,6 +1,6 @@
 //! Tells a person's words from everything else that Claude Code records as a user's message.
 
-use ctx_event::Sender;
+use ctx_step::Sender;
 
 use crate::tags;
 
@@ -46,7 +46,7 @@ pub(super) enum Origin {
 }
 
 impl Origin {
-    pub fn of(kind: Option<&str>) -> Self {
+    pub(super) fn of(kind: Option<&str>) -> Self {
         match kind {
             None => Self::Unstated,
             Some("human") => Self::Human,

@@ -1,7 +1,7 @@
 //! Decodes the results of Claude Code's tools, and the notices of its background jobs.
 
-use ctx_event::step::{Lazy, What};
-use ctx_event::{Action, Status, TodoStatus};
+use ctx_step::step::{Lazy, What};
+use ctx_step::{Action, Status, TodoStatus};
 use ctx_text::json::Json;
 
 use super::prompts::{self, INTERRUPTED};

@@ -1,7 +1,7 @@
 //! Decodes the rows of a Claude Code transcript.
 
-use ctx_event::Ending;
-use ctx_event::step::{IMAGE_ONLY, What};
+use ctx_step::Ending;
+use ctx_step::step::{IMAGE_ONLY, What};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 

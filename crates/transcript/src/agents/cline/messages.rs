@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctx_event::{Action, Status};
+use ctx_step::{Action, Status};
 use ctx_text::json::Json;
 
 use super::MESSAGES;

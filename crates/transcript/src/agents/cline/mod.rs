@@ -6,7 +6,7 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::{About, Agent};
+use ctx_step::{About, Agent};
 use serde_json::{Value, json};
 
 use crate::discover::{entries, files, folder_name};

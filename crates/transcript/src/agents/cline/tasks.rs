@@ -5,8 +5,8 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use ctx_event::step::What;
-use ctx_event::{About, Action, Status};
+use ctx_step::step::What;
+use ctx_step::{About, Action, Status};
 use ctx_text::json::Json;
 
 use super::xml;
@@ -73,7 +73,7 @@ pub(super) fn look_beside(path: &Path, about: &mut About) {
 /// The index of all tasks is large, and this is cheaper.
 fn folder_in_first_message(path: &Path) -> Option<PathBuf> {
     let mut start = Vec::new();
-    let file = ctx_text::file::open(path).ok()?;
+    let file = ctx_files::open(path).ok()?;
     file.take(64 << 10).read_to_end(&mut start).ok()?;
     let start = String::from_utf8_lossy(&start);
     let (_, details) = start.split_once("<environment_details>")?;

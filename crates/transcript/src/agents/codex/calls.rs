@@ -3,8 +3,8 @@
 //! A result comes as the call's output, as a later item, or as the output of a call that polls a
 //! process which has gone on in the background.
 
-use ctx_event::step::What;
-use ctx_event::{Action, Status};
+use ctx_step::step::What;
+use ctx_step::{Action, Status};
 use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
@@ -43,7 +43,7 @@ pub(super) struct Calls {
 
 impl Calls {
     /// Decodes a call or its output, as the model saw it. Returns whether it was a call.
-    pub fn model_item(&mut self, item: &Json, out: &mut Out) -> bool {
+    pub(super) fn model_item(&mut self, item: &Json, out: &mut Out) -> bool {
         let (id, name) = (item.get("call_id").word(), item.get("name").word());
         match &*item.get("type").word() {
             "function_call_output" | "custom_tool_call_output" => {
@@ -104,7 +104,7 @@ impl Calls {
     }
 
     /// Decodes a command or a change of files that has ended.
-    pub fn completed_item(&mut self, item: &Json, out: &mut Out) {
+    pub(super) fn completed_item(&mut self, item: &Json, out: &mut Out) {
         let state = item.get("status");
         let (tool, action, status, output) = match &*item.get("type").word() {
             "CommandExecution" if !item.get("source").is("user_shell") => {

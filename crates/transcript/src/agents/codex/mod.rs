@@ -10,7 +10,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::Agent;
+use ctx_step::Agent;
 use ctx_text::json::Json;
 
 use crate::discover::files;

@@ -1,6 +1,6 @@
 //! Finds the tool calls in the JavaScript with which newer models call their tools. It reads string literals only.
 
-use ctx_event::{Action, Todo};
+use ctx_step::{Action, Todo};
 
 use crate::tools;
 

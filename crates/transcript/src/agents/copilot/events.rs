@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use ctx_event::step::{Cite, What};
-use ctx_event::{Ending, Status, Todo};
+use ctx_step::step::{Cite, What};
+use ctx_step::{Ending, Status, Todo};
 use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ pub(super) mod events;
 
 use std::path::PathBuf;
 
-use ctx_event::Agent;
+use ctx_step::Agent;
 use serde_json::{Value, json};
 
 use crate::discover::{entries, folder_name};

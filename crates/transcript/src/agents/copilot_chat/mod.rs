@@ -7,7 +7,7 @@ mod requests;
 use std::collections::HashMap;
 use std::path::Path;
 
-use ctx_event::{About, Agent};
+use ctx_step::{About, Agent};
 use jiff::SignedDuration;
 use serde_json::json;
 

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use ctx_event::{Action, Ending, Status};
+use ctx_step::{Action, Ending, Status};
 use ctx_text::json::Json;
 
 use super::edit_log;

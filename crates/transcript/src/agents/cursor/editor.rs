@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ctx_event::{About, Ending, Status};
+use ctx_step::{About, Ending, Status};
 use ctx_text::json::Json;
 use rusqlite::{Connection, OptionalExtension};
 

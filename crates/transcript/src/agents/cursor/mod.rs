@@ -5,7 +5,7 @@ mod transcript;
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::{About, Agent};
+use ctx_step::{About, Agent};
 use ctx_text::Limit;
 use serde_json::{Value, json};
 

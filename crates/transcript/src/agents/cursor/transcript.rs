@@ -1,7 +1,7 @@
 //! Decodes Cursor's transcripts, which hold calls and never their results.
 
-use ctx_event::Ending;
-use ctx_event::step::What;
+use ctx_step::Ending;
+use ctx_step::step::What;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 

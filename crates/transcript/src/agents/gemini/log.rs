@@ -1,7 +1,7 @@
 //! Decodes Gemini CLI's log of edits to a list of messages.
 
-use ctx_event::step::{IMAGE_ONLY, What};
-use ctx_event::{Ending, Status};
+use ctx_step::step::{IMAGE_ONLY, What};
+use ctx_step::{Ending, Status};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@ mod log;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ctx_event::Agent;
+use ctx_step::Agent;
 use ctx_text::Limit;
 use ctx_text::json::Json;
 
@@ -107,14 +107,14 @@ fn settings(homes: &Homes) -> PathBuf {
 }
 
 fn marked_root(project: &Path) -> Option<PathBuf> {
-    let marker = ctx_text::file::read_text(&project.join(".project_root")).ok()?;
+    let marker = ctx_files::read_text(&project.join(".project_root")).ok()?;
     Some(marker.trim().into())
 }
 
 /// The project of each folder name. Transcripts do not name their project: newer releases register
 /// it, and older ones name the folder by its hash.
 fn known_roots(base: &Path, scope: &Scope) -> HashMap<String, PathBuf> {
-    let registry = ctx_text::file::read_text(&base.join("projects.json"));
+    let registry = ctx_files::read_text(&base.join("projects.json"));
     let registry = registry.unwrap_or_default();
     let registered = Json::parse(&registry, &[])
         .unwrap_or_default()
@@ -168,7 +168,7 @@ fn id_if_it_has_messages(path: &Path) -> Option<String> {
     let mut lines = Lines::open(path, 0, 32 << 10).ok()?;
     let (mut log, mut memory) = (Log::default(), Memory::default());
     while memory.told == 0 {
-        let mut ignore = |_: ctx_event::step::Step| {};
+        let mut ignore = |_: ctx_step::step::Step| {};
         let mut out = Out::new(&SPEC, &mut memory, &mut ignore);
         lines::records(lines.next().ok()??.bytes, &[], &mut |record| {
             log.record(record, &mut out);

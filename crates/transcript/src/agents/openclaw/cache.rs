@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::{Address, Chat, ChatKind, Message, Speaker};
+use ctx_step::{Address, Chat, ChatKind, Message, Speaker};
 use ctx_text::json::Json;
 use jiff::Timestamp;
 
@@ -112,7 +112,7 @@ fn message(entry: &Json) -> Option<Message> {
     let plain = plain.map(|text| if is_own { without_html(&text) } else { text });
     let lines: Vec<_> = plain
         .into_iter()
-        .chain(ctx_event::telegram::extra_lines(&source))
+        .chain(ctx_step::telegram::extra_lines(&source))
         .collect();
     let text = Some(lines.join("\n")).filter(|text| !text.is_empty())?;
     let names: Vec<_> = ["first_name", "last_name", "title"]

@@ -1,6 +1,6 @@
 //! Takes a person's words out of the metadata that OpenClaw and Clawdbot wrap around them.
 
-use ctx_event::{Address, Chat, ChatKind, Sender};
+use ctx_step::{Address, Chat, ChatKind, Sender};
 use ctx_text::json::Json;
 use ctx_text::marker;
 

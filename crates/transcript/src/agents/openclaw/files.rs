@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use ctx_event::{Chat, ChatKind};
+use ctx_step::{Chat, ChatKind};
 use ctx_text::json::Json;
 
 use super::{SPEC, keys};
@@ -19,8 +19,8 @@ struct Index(HashMap<String, (Chat, Option<String>)>);
 impl Index {
     fn read(agent: &Path) -> Self {
         let mut known = HashMap::new();
-        let text = ctx_text::file::read(&agent.join("sessions/sessions.json"), MAX_INDEX)
-            .map(|bytes| ctx_text::decode(&bytes))
+        let text = ctx_files::read(&agent.join("sessions/sessions.json"), MAX_INDEX)
+            .map(|bytes| ctx_files::decode(&bytes))
             .unwrap_or_default();
         for (key, entry) in Json::parse(&text, &[]).unwrap_or_default().fields() {
             let entry = entry.open();

@@ -1,6 +1,6 @@
 //! Tells from a session key and its index entry which chat a session belongs to.
 
-use ctx_event::{Address, Chat, ChatKind};
+use ctx_step::{Address, Chat, ChatKind};
 use ctx_text::json::Json;
 
 /// The chat that a key such as `agent:main:slack:channel:c01:thread:1.2` names. Its ids are lower-cased.

@@ -14,7 +14,7 @@ mod rows;
 use std::path::{Path, PathBuf};
 
 pub use cache::{Cached, cached};
-use ctx_event::Agent;
+use ctx_step::Agent;
 pub use envelope::{Envelope, open as open_envelope};
 pub use keys::chat_of;
 pub use posts::{Post, posts};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::{Action, Address, ChatKind, Status};
+use ctx_step::{Action, Address, ChatKind, Status};
 use ctx_text::json::Json;
 use jiff::Timestamp;
 
@@ -57,7 +57,7 @@ fn target(delivery: &Json) -> Option<Address> {
 }
 
 fn logged_runs(state: &Path, posts: &mut Vec<Post>) {
-    let jobs = ctx_text::file::read_text(&state.join("cron/jobs.json")).unwrap_or_default();
+    let jobs = ctx_files::read_text(&state.join("cron/jobs.json")).unwrap_or_default();
     for job in Json::parse(&jobs, &[])
         .unwrap_or_default()
         .get("jobs")

@@ -1,7 +1,7 @@
 //! The records that OpenClaw, Clawdbot and pi write.
 
-use ctx_event::step::{IMAGE_ONLY, What};
-use ctx_event::{Ending, Sender, Status};
+use ctx_step::step::{IMAGE_ONLY, What};
+use ctx_step::{Ending, Sender, Status};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 

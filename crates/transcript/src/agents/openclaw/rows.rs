@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use ctx_event::{About, ChatKind};
+use ctx_step::{About, ChatKind};
 use ctx_text::json::Json;
 use rusqlite::{Connection, Row};
 

@@ -5,7 +5,7 @@ mod v2;
 
 use std::path::{Path, PathBuf};
 
-use ctx_event::Agent;
+use ctx_step::Agent;
 use ctx_text::json::Json;
 use rusqlite::Connection;
 use serde_json::json;

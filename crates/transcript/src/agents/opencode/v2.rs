@@ -1,7 +1,7 @@
 //! The tables of opencode 2, in which each message is one row.
 
-use ctx_event::step::What;
-use ctx_event::{Ending, Status};
+use ctx_step::step::What;
+use ctx_step::{Ending, Status};
 use ctx_text::json::Json;
 use rusqlite::Connection;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ctx_event::Agent;
+use ctx_step::Agent;
 
 use super::openclaw::records;
 use crate::spec::{Checked, Launch, Mechanism, Spec, Wiring};

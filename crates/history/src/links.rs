@@ -1,0 +1,197 @@
+//! Decides which sessions to name for each commit, and finds the request behind their work.
+
+use ctx_digest::trail::{LineKey, Moment, Request, Trail};
+use ctx_text::Clean;
+use ctx_transcript::Source;
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+
+use super::evidence::{Change, Changes, Claim, EDIT_WAITS, Evidence};
+use super::sessions;
+use ctx_sessions::Context;
+
+const MAX_SESSIONS: usize = 4;
+
+/// A session behind a commit or a line.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(super) struct Link {
+    pub agent: &'static str,
+    pub id: String,
+    /// The request that led to the change, if the transcript has one.
+    pub request: Option<Clean>,
+    /// The line of that request, else of the work.
+    pub line: usize,
+    pub evidence: Evidence,
+    #[serde(skip)]
+    agent_name: &'static str,
+}
+
+impl Link {
+    /// Two indented lines: the request, and where it is with the evidence.
+    pub(crate) fn render(&self) -> String {
+        let why = match self.evidence {
+            Evidence::Id => "it made this commit",
+            Evidence::Subject => "it made a commit with this subject",
+            Evidence::Lines => "its edits hold the added lines",
+            Evidence::Files => "it edited the files shortly before, which is weak evidence",
+        };
+        let request = self
+            .request
+            .as_ref()
+            .map(|it| format!("  > {}\n", it.brief(240)));
+        let id = ctx_text::shell_word(ctx_step::short_id(&self.id));
+        let (request, agent, line) = (request.unwrap_or_default(), self.agent_name, self.line);
+        format!("{request}  {agent} · {why} · `ctx session show {id} --line {line}`\n")
+    }
+}
+
+/// A link to a commit, with the link of each line that the session's edits hold.
+pub(super) struct Linked {
+    pub link: Link,
+    pub lines: HashMap<LineKey, Link>,
+    /// The lines that the session found in the file and only wrote back.
+    pub found: HashSet<LineKey>,
+}
+
+/// The claim of the session at a place among the sources.
+type Claimed = (usize, Claim);
+
+/// For each of `changes`, the sessions behind it with the likeliest first. Their lines are only
+/// linked one by one if that is wanted `by_line`.
+pub(super) fn find(
+    context: Context,
+    changes: &mut [Change],
+    by_line: bool,
+    warnings: &mut Vec<String>,
+) -> Vec<Vec<Linked>> {
+    for (_, lines) in changes.iter_mut().flat_map(|change| &mut change.files) {
+        lines.sort_unstable();
+        lines.dedup();
+    }
+    let Some(oldest) = changes.iter().map(|change| change.commit.authored).min() else {
+        return Vec::new();
+    };
+    let (project, since) = (
+        context.project,
+        oldest.checked_sub(EDIT_WAITS).unwrap_or(oldest),
+    );
+    let sources = sessions::of_project(context, project.scope(), since, warnings);
+
+    let (index, mut names) = (Changes::new(changes, by_line), HashMap::default());
+    let mut name_of = |path: &str| {
+        let name = names.entry(path.to_owned());
+        name.or_insert_with(|| sessions::within_project(project, path))
+            .clone()
+    };
+    let mut claims: Vec<Vec<Claimed>> = changes.iter().map(|_| Vec::new()).collect();
+    // Requests are kept only of the sessions that have a claim.
+    let mut requests: HashMap<usize, Trail> = HashMap::default();
+    project
+        .catalog()
+        .trails(&sources, |place, trail| match trail {
+            Ok(trail) => {
+                for (change, claim) in index.claims(trail, &mut name_of) {
+                    claims[change].push((place, claim));
+                    requests
+                        .entry(place)
+                        .or_insert_with(|| only_requests(trail));
+                }
+            }
+            Err(error) => warnings.push(error.to_string()),
+        });
+    for place in requests.keys().copied().collect::<Vec<_>>() {
+        let top = sessions::topmost(&sources, place);
+        if !requests.contains_key(&top) {
+            project.catalog().trails(&sources[top..=top], |_, trail| {
+                requests.extend(trail.map(|trail| (top, only_requests(trail))));
+            });
+        }
+    }
+
+    let linker = Linker {
+        sources: &sources,
+        requests,
+        by_line,
+    };
+    claims
+        .into_iter()
+        .map(|claims| linker.settle(claims))
+        .collect()
+}
+
+fn only_requests(trail: &Trail) -> Trail {
+    Trail {
+        requests: trail.requests.clone(),
+        ..Trail::default()
+    }
+}
+
+struct Linker<'a> {
+    sources: &'a [Source],
+    requests: HashMap<usize, Trail>,
+    by_line: bool,
+}
+
+impl Linker<'_> {
+    fn settle(&self, mut claims: Vec<Claimed>) -> Vec<Linked> {
+        // Of a session and its fork, which repeats its work, the one that ended first did it.
+        claims.sort_by(|(place, claim), (other_place, other)| {
+            let strength = other.evidence.cmp(&claim.evidence);
+            strength
+                .then(other.share.total_cmp(&claim.share))
+                .then(other_place.cmp(place))
+        });
+        let mut kept: Vec<Claimed> = Vec::new();
+        for (place, claim) in claims {
+            let top = sessions::topmost(self.sources, place);
+            let is_known = |(known, other): &Claimed| {
+                let is_copy = claim.moment.at.is_some() && other.moment.at == claim.moment.at;
+                is_copy || sessions::topmost(self.sources, *known) == top
+            };
+            if !kept.iter().any(is_known) {
+                kept.push((place, claim));
+            }
+        }
+        // Edits alone single out nobody if another session has a claim too.
+        if kept.len() > 1 {
+            kept.retain(|(_, claim)| claim.evidence > Evidence::Files);
+        }
+        kept.iter()
+            .take(MAX_SESSIONS)
+            .map(|it| self.linked(it))
+            .collect()
+    }
+
+    fn linked(&self, (place, claim): &Claimed) -> Linked {
+        let lines = claim.lines.iter().filter(|_| self.by_line);
+        let of_line =
+            |(key, moment): (&LineKey, &Moment)| (*key, self.link(*place, *moment, claim.evidence));
+        Linked {
+            link: self.link(*place, claim.moment, claim.evidence),
+            lines: lines.map(of_line).collect(),
+            found: claim.found.clone(),
+        }
+    }
+
+    /// A sub-agent's work is that of the session that started it.
+    fn link(&self, place: usize, moment: Moment, evidence: Evidence) -> Link {
+        let top = sessions::topmost(self.sources, place);
+        let request: Option<&Request> = self.requests.get(&top).and_then(|trail| {
+            if top == place {
+                trail.cause_at_line(moment.line)
+            } else {
+                trail.cause_at_time(moment.at)
+            }
+        });
+        let own_line = if top == place { moment.line } else { 1 };
+        let source = &self.sources[top];
+        Link {
+            agent: source.agent().id,
+            agent_name: source.agent().name,
+            id: source.about.id.clone(),
+            request: request.map(|it| it.text.clone()),
+            line: request.map_or(own_line, |it| it.moment.line),
+            evidence,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Commits, each with the sessions behind it.
+
+use std::path::Path;
+
+use ctx_digest::trail::LineKey;
+use ctx_repo::log::{self, Listing, Logged, Selection};
+use ctx_text::time::Clock;
+use ctx_text::{Clean, count, marker};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Error;
+use super::evidence::Change;
+use super::links::{self, Link};
+use ctx_sessions::Context;
+
+pub(super) const SHALLOW: &str = "this is a shallow clone, so what its oldest commit changed is not known; `git fetch --unshallow` brings the rest";
+
+#[derive(Debug, Serialize)]
+struct Entry {
+    id: String,
+    subject: Clean,
+    author: Clean,
+    at: Timestamp,
+    sessions: Vec<Link>,
+}
+
+/// What `ctx log` prints.
+#[derive(Debug, Default, Serialize)]
+pub struct Log {
+    commits: Vec<Entry>,
+    /// The limit left some out.
+    more: bool,
+    /// What could not be read.
+    pub warnings: Vec<String>,
+}
+
+/// One line that names a commit.
+pub(super) fn heading(
+    id: &str,
+    at: Timestamp,
+    author: &Clean,
+    subject: &Clean,
+    clock: &Clock,
+) -> String {
+    format!(
+        "{} · {} · {} · {}",
+        &id[..7],
+        clock.show(at),
+        author.brief(60),
+        subject.brief(200)
+    )
+}
+
+/// Says that `unknown` commits were passed over, and that `incomplete` ones were not compared with edits.
+fn gaps_of_partial_clone(unknown: usize, incomplete: usize) -> Vec<String> {
+    let mut gaps = Vec::new();
+    if unknown > 0 {
+        gaps.push(format!(
+            "this list leaves out {} that may have changed the path, since trees are missing, as in a partial clone; `git log -- PATH` fetches them",
+            count(unknown, "commit")
+        ));
+    }
+    if incomplete > 0 {
+        gaps.push(format!(
+            "the changes of {} are missing, as in a partial clone, so only an id or a subject can link a session there; `git log -p` fetches them",
+            count(incomplete, "commit")
+        ));
+    }
+    gaps
+}
+
+impl Log {
+    /// The newest `limit` commits of `revision` since the start of `context` that changed `path`.
+    pub fn gather(
+        context: Context,
+        revision: Option<&str>,
+        path: Option<&Path>,
+        limit: usize,
+    ) -> Result<Self, Error> {
+        let repo = super::repo(context.project)?;
+        let path = path
+            .map(|path| super::from_root(context.project, path))
+            .transpose()?;
+        let selection = Selection {
+            revision,
+            path: path.as_deref().filter(|path| !path.is_empty()),
+            since: context.since,
+            limit: limit.saturating_add(1),
+        };
+        let Listing { commits, unknown } = match repo.log(selection) {
+            Err(empty @ log::Error::NoCommits) => {
+                return Ok(Self {
+                    warnings: vec![empty.to_string()],
+                    ..Self::default()
+                });
+            }
+            listing => listing?,
+        };
+        let mut warnings = Vec::from_iter(
+            commits
+                .iter()
+                .any(|it| it.is_cut_off)
+                .then(|| SHALLOW.to_owned()),
+        );
+
+        let (newer, older) = commits.split_at(commits.len() / 2);
+        let additions = |commits: &[Logged]| repo.additions(commits, LineKey::of);
+        let (newer, older) = ctx_sessions::beside(|| additions(newer), || additions(older));
+        let more = commits.len() > limit;
+        let files = newer.into_iter().chain(older);
+        let change = |(commit, added): (Logged, log::Additions<LineKey>)| Change {
+            commit,
+            files: added.files,
+            is_incomplete: added.is_incomplete,
+        };
+        let mut changes: Vec<_> = commits.into_iter().zip(files).map(change).collect();
+        let incomplete = changes.iter().take(limit).filter(|it| it.is_incomplete);
+        warnings.extend(gaps_of_partial_clone(unknown, incomplete.count()));
+
+        let links = links::find(context, &mut changes, false, &mut warnings);
+        let entry = |(Change { commit, .. }, linked): (Change, Vec<links::Linked>)| Entry {
+            subject: Clean::new(&commit.subject),
+            author: Clean::new(&commit.author),
+            at: commit.authored,
+            id: commit.id,
+            sessions: linked.into_iter().map(|it| it.link).collect(),
+        };
+        let commits = changes
+            .into_iter()
+            .zip(links)
+            .take(limit)
+            .map(entry)
+            .collect();
+        Ok(Self {
+            commits,
+            more,
+            warnings,
+        })
+    }
+
+    /// As Markdown.
+    pub fn render(&self, clock: &Clock) -> String {
+        if self.commits.is_empty() {
+            return "No commits.\n".to_owned();
+        }
+        let mut text = format!("{}\n{}\n\n", marker::HEADING, marker::NOTICE);
+        for commit in &self.commits {
+            text += &format!(
+                "- {}\n",
+                heading(
+                    &commit.id,
+                    commit.at,
+                    &commit.author,
+                    &commit.subject,
+                    clock
+                )
+            );
+            text.extend(commit.sessions.iter().map(Link::render));
+        }
+        let linked = self
+            .commits
+            .iter()
+            .filter(|it| !it.sessions.is_empty())
+            .count();
+        let (closing, all) = (marker::CLOSING, count(self.commits.len(), "commit"));
+        let more = if self.more {
+            "; a higher limit shows older ones"
+        } else {
+            ""
+        };
+        text + &format!("\n{closing} a session was found for {linked} of {all}{more}.\n")
+    }
+}

@@ -1,0 +1,234 @@
+//! The start, resumption, compaction and end of a coding agent's session.
+
+use std::mem::ManuallyDrop;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::Marks;
+use crate::wire::Moment;
+use ctx_readback::Readback;
+use ctx_sessions::{Occasion, Result, Wanted};
+use ctx_store::settings::Start;
+use ctx_transcript::Source;
+use ctx_transcript::reader::Reader;
+use ctx_transcript::spec::Starts;
+
+use crate::{Hook, READBACK, budget, carry, checkpoint};
+
+const OUT_OF_TIME: &str = "The context was compacted, and recovering it took too long. \
+    `ctx remember` shows where the work stood.";
+/// In one terminal, the next session starts within this time of the end of the last.
+const MOVE_TAKES: Duration = Duration::from_secs(30);
+
+impl Hook<'_> {
+    pub(crate) fn answer(&mut self) -> Result<Option<String>> {
+        let (event, dialect) = (&self.shared.event, self.shared.dialect());
+        let serves_chats = event.agent.is_some_and(|spec| spec.serves_chats);
+        match event.payload.moment() {
+            Moment::Prompt(prompt) if serves_chats => self.chat_prompt(prompt),
+            // What the host would drop now is said with the next prompt.
+            moment @ (Moment::Resume | Moment::Start { cleared: true })
+                if matches!(dialect.starts, Starts::HeardIfNew | Starts::Dropped) =>
+            {
+                self.marks.deferred_resume = Some(moment == Moment::Resume);
+                Ok(None)
+            }
+            Moment::Start { .. } if dialect.starts == Starts::Dropped => {
+                self.marks.deferred_start = true;
+                Ok(None)
+            }
+            Moment::Start { cleared } => self.start(cleared),
+            Moment::Resume => self.resume(),
+            Moment::Compacted => {
+                self.marks.announced =
+                    !self.has_new_compaction() && dialect.announces_compaction_early;
+                self.compacted()
+            }
+            Moment::Prompt(_) | Moment::AfterTool
+                if self.has_new_compaction() && !std::mem::take(&mut self.marks.announced) =>
+            {
+                self.compacted()
+            }
+            Moment::Prompt(prompt) => {
+                let text = self.prompt(prompt)?;
+                let is_start = std::mem::take(&mut self.marks.deferred_start);
+                match (text, self.marks.deferred_resume.take()) {
+                    (None, Some(true)) => self.resume(),
+                    (None, Some(false)) => self.start(true),
+                    (None, None) if is_start => self.start(false),
+                    (text, _) => Ok(text),
+                }
+            }
+            Moment::AfterTool
+                if dialect.starts == Starts::Unreported && self.saved == Marks::default() =>
+            {
+                let text = self.start(false);
+                self.marks.tell("a start");
+                text
+            }
+            Moment::Other if event.payload.is_end() => self.end().map(|()| None),
+            Moment::AfterTool | Moment::Other => Ok(None),
+        }
+    }
+
+    /// The session that the event is about.
+    pub(crate) fn own(&self) -> Wanted {
+        let payload = self.shared.event.payload;
+        match (payload.session_id.clone(), payload.transcript_path.clone()) {
+            (None, None) => Wanted::Newest,
+            (id, path) => Wanted::Own {
+                id: id.unwrap_or_default(),
+                path,
+            },
+        }
+    }
+
+    /// Whether a script or another agent drives the session, by its environment or its transcript.
+    pub(crate) fn is_unattended(&self) -> bool {
+        let transcript = self.shared.event.payload.transcript_path.as_deref();
+        let is_unattended = (self.shared.dialect().is_scripted)(self.shared.surroundings.homes())
+            || transcript.and_then(starts_unattended) == Some(true);
+        if is_unattended {
+            tracing::debug!("nobody is at the terminal, so no other session's work is handed over");
+        }
+        is_unattended
+    }
+
+    fn has_new_compaction(&mut self) -> bool {
+        let transcript = self.shared.event.payload.transcript_path.as_ref();
+        let found =
+            transcript.and_then(|path| ctx_transcript::compacted_since(path, self.marks.searched));
+        let Some((is_compacted, searched)) = found else {
+            return false;
+        };
+        self.marks.searched = Some(searched);
+        is_compacted
+    }
+
+    fn compacted(&mut self) -> Result<Option<String>> {
+        (self.shared.event.so_far)(OUT_OF_TIME);
+        self.marks.forget_told();
+        self.marks.tell(READBACK);
+        // If time runs out below, the next prompt must not wait for the same compaction again.
+        self.save_marks();
+
+        let (context, own) = (self.shared.context()?, self.own());
+        let (mut is_own, mut is_for_another) = (false, false);
+        let readback = Readback::gather(context, || {
+            let choice = ctx_sessions::choose_on(context, &own, &Occasion::Compaction)?;
+            is_own = choice.is_own();
+            is_for_another = choice.awaits_subagent() || (!is_own && self.is_unattended());
+            Ok(choice)
+        })?;
+        if is_for_another {
+            tracing::debug!("the compaction is a sub-agent's or a script's");
+            return Ok(None);
+        }
+
+        let text = self.render(context, &readback);
+        if is_own && self.shared.surroundings.wants_checkpoint() && !self.is_unattended() {
+            (self.shared.event.so_far)(text.as_deref().unwrap_or(OUT_OF_TIME));
+            checkpoint::write(context, &readback);
+        }
+        Ok(text)
+    }
+
+    /// The name of the note by which a session tells its successor in the terminal who it was.
+    fn parting_note(&self) -> String {
+        format!(
+            "cleared {} {:?}",
+            self.shared.host_name(),
+            self.shared.event.payload.cwd
+        )
+    }
+
+    /// Notes which session this one's terminal has just left, by `/clear` or `/resume`, and returns
+    /// its id. The terminal's MCP server knows only the id that it was started with.
+    fn take_over_terminal(&self) -> Option<String> {
+        let journal = &self.shared.journal;
+        let id = self.shared.event.payload.session_id.as_deref();
+        let id = id.unwrap_or_default();
+        let left = journal.take_note(&self.parting_note(), id, MOVE_TAKES)?;
+        journal.record_successor(&left, id);
+        Some(left)
+    }
+
+    fn start(&mut self, is_cleared: bool) -> Result<Option<String>> {
+        let (journal, payload) = (&self.shared.journal, self.shared.event.payload);
+        journal.forget_old_sessions();
+        self.marks.forget_told();
+        if self.is_unattended() {
+            return Ok(None);
+        }
+        let context = self.shared.context()?;
+        let id = payload.session_id.clone().unwrap_or_default();
+        if !is_cleared
+            && carry::was_announced(journal, self.shared.host_name(), context.project, &id)
+        {
+            tracing::debug!("the session's first prompt carries the readback");
+            return Ok(None);
+        }
+
+        let occasion = if is_cleared {
+            Occasion::Clear(self.take_over_terminal())
+        } else {
+            Occasion::Start
+        };
+        let choose = || ctx_sessions::choose_on(context, &Wanted::Before { id }, &occasion);
+        Ok(match context.project.settings.start {
+            Start::Off => None,
+            Start::Short => {
+                let readback = Readback::gather_short(context, choose)?.without_settled_session();
+                // The process ends in a moment, so hundreds of outlines need not be freed one by one.
+                let readback = ManuallyDrop::new(readback);
+                readback
+                    .has_news()
+                    .then(|| readback.render_short(budget(context)))
+            }
+            Start::Full => {
+                self.marks.tell(READBACK);
+                let readback = Readback::gather(context, choose)?.without_settled_session();
+                self.render(context, &readback)
+            }
+        })
+    }
+
+    fn resume(&mut self) -> Result<Option<String>> {
+        self.take_over_terminal();
+        let context = self.shared.context()?;
+        let choice = ctx_sessions::choose_on(context, &self.own(), &Occasion::Compaction)?;
+        Ok(ctx_readback::meanwhile(context, &choice))
+    }
+
+    fn end(&mut self) -> Result<()> {
+        let payload = self.shared.event.payload;
+        if payload.has_successor()
+            && let Some(id) = &payload.session_id
+        {
+            self.shared.journal.leave_note(&self.parting_note(), id);
+        }
+        if !self.shared.surroundings.wants_checkpoint() || self.is_unattended() {
+            return Ok(());
+        }
+        let (context, mut is_own) = (self.shared.context()?, false);
+        let readback = Readback::gather(context, || {
+            let choice = ctx_sessions::choose_on(context, &self.own(), &Occasion::Compaction)?;
+            is_own = choice.is_own();
+            Ok(choice)
+        })?;
+        if is_own {
+            checkpoint::write(context, &readback);
+        }
+        Ok(())
+    }
+}
+
+/// Whether the start of a transcript says that it is a script's or a sub-agent's.
+fn starts_unattended(transcript: &Path) -> Option<bool> {
+    const START: u64 = 32 << 10;
+    let source = Source::open(transcript).ok()?.into_iter().next();
+    let source = source.filter(|source| !source.in_database())?;
+    let mut reader = Reader::new(&source).ok()?;
+    reader.advance(START, &mut |_| {}).ok()?;
+    Some(reader.summary().is_scripted || source.about.parent.is_some())
+}

@@ -1,0 +1,147 @@
+//! What `ctx browse` shows: the machine's sessions, and for one of them its readback, its timeline
+//! and the lines around a citation.
+
+mod excerpt;
+mod facts;
+mod timeline;
+
+use std::path::PathBuf;
+
+use ctx_text::Clean;
+use ctx_transcript::Source;
+use jiff::Timestamp;
+
+pub use self::excerpt::excerpt;
+pub use self::facts::readback;
+pub use self::timeline::timeline;
+use ctx_sessions::choice::{Candidate, Closings, Standing, Survey};
+use ctx_sessions::{Context, Project, State};
+
+/// A session in the list.
+#[derive(Debug)]
+pub struct Row {
+    /// The session, identified.
+    pub source: Box<Source>,
+    /// The place of its project in [`Sessions::projects`].
+    pub project: usize,
+    /// How its last turn stands.
+    pub state: State,
+    /// It has work that nothing has closed.
+    pub is_open: bool,
+    /// The user has taken it off `ctx status`.
+    pub is_dismissed: bool,
+    /// When it was last active.
+    pub ended: Timestamp,
+    /// The branch that it was last on.
+    pub branch: Option<Clean>,
+    /// Its last request with content.
+    pub request: Clean,
+}
+
+/// The sessions that people ran on this machine, other than private chats.
+#[derive(Debug, Default)]
+pub struct Sessions {
+    /// The root of each project: the current one, and then the most lately used.
+    pub projects: Vec<PathBuf>,
+    /// In the order of their projects, and then the newest first.
+    pub rows: Vec<Row>,
+    /// What could not be read.
+    pub warnings: Vec<String>,
+}
+
+/// What a line of a page is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    /// Nothing special.
+    Plain,
+    /// The title of what follows.
+    Heading,
+    /// A person's words.
+    Request,
+    /// Something that failed.
+    Failure,
+    /// A commit.
+    Commit,
+    /// A detail.
+    Aside,
+}
+
+/// One line of a page, before it is wrapped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fact {
+    /// What it says.
+    pub text: Clean,
+    /// What it is.
+    pub tone: Tone,
+    /// The line of the transcript that shows it.
+    pub line: Option<usize>,
+}
+
+impl Fact {
+    /// A line with this text, which passes the redaction gate.
+    pub fn new(text: &str, tone: Tone, line: Option<usize>) -> Self {
+        Self {
+            text: Clean::new(text),
+            tone,
+            line,
+        }
+    }
+}
+
+impl Sessions {
+    /// `progress` is told how many bytes of how many have been read.
+    pub fn of_machine(context: Context, progress: &(dyn Fn(u64, u64) + Sync)) -> Self {
+        let mut survey = Survey::of_machine(context, progress);
+        survey.candidates.retain(|it| it.may_be_offered());
+        let by_root = crate::overview::by_root(survey.candidates, context.project.personal());
+        let mut groups: Vec<_> = by_root
+            .into_iter()
+            .map(|(root, all)| (PathBuf::from(root), all))
+            .collect();
+        groups.sort_by_key(|(root, all)| {
+            std::cmp::Reverse((
+                *root == context.project.root,
+                all.first().map(Candidate::ended),
+            ))
+        });
+
+        let mut sessions = Self {
+            warnings: survey.warnings,
+            ..Self::default()
+        };
+        for (place, (root, mut candidates)) in groups.into_iter().enumerate() {
+            let project = Project::discover(&root, context.homes.home(), None).ok();
+            Closings::mark_in(project.as_ref(), context, &mut candidates);
+            sessions
+                .rows
+                .extend(candidates.into_iter().map(|it| Row::of(it, place, context)));
+            sessions.projects.push(root);
+        }
+        sessions
+    }
+}
+
+impl Row {
+    fn of(candidate: Candidate, project: usize, context: Context) -> Self {
+        let is_dismissed = candidate.standing == Standing::Dismissed;
+        let is_open =
+            candidate.has_open_work() || (is_dismissed && candidate.outline.has_open_work());
+        let (state, ended) = (candidate.state(context.clock), candidate.ended());
+        let Candidate {
+            source, outline, ..
+        } = candidate;
+        Self {
+            source,
+            project,
+            state,
+            is_open,
+            is_dismissed,
+            ended,
+            branch: outline.branch,
+            request: outline
+                .request_behind
+                .or(outline.request)
+                .unwrap_or_default(),
+        }
+    }
+}

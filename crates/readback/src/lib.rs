@@ -1,0 +1,26 @@
+//! Checks a session's facts against git, and lays the claims out.
+//!
+//! [`Readback::gather`] works out the facts, and [`Readback::render`] fits them into a budget.
+
+mod browse;
+mod changes;
+mod draft;
+pub mod explore;
+mod git;
+mod news;
+mod next_step;
+mod overview;
+mod readback;
+mod records;
+mod referent;
+mod render;
+mod repository;
+mod session;
+
+pub use browse::{Entry, EntryKind, Transcript};
+pub use changes::recover_change;
+pub use news::{Unseen, meanwhile, unseen};
+pub use overview::Overview;
+pub use readback::Readback;
+pub use referent::{referent, session_meant};
+pub use render::{BUDGET, SHORT_BUDGET};

@@ -1,0 +1,230 @@
+//! The conversation, quoted in order in the room that the state leaves.
+
+mod quote;
+mod share;
+
+use ctx_digest::Speaker;
+use ctx_step::short_id;
+use ctx_text::{brief, one_line};
+
+use self::quote::Body;
+use self::share::{Bid, Claim};
+use super::BUDGET;
+use crate::session::{Conversation, Message, Quote, Session};
+
+const HEADING: &str = "### The conversation (shortened; what the agent says is not checked)";
+const SHORT_HEADING: &str = "### The conversation (shortened, not checked)";
+/// A shorter message may be in a summary by chance.
+const SHORTEST_IN_SUMMARY: usize = 24;
+
+/// At this scale every message is whole.
+const WHOLE: f64 = 1e12;
+
+/// The start of a message that the state has quoted.
+pub(super) struct Quoted<'a> {
+    pub of: &'a Quote,
+    pub bytes: usize,
+}
+
+impl Quoted<'_> {
+    /// The part of `message` that follows what is quoted, if this is of that message.
+    fn rest_of<'a>(&self, message: &'a Message) -> Option<&'a str> {
+        let is_same_line = self.of.line.is_none() || self.of.line == message.line;
+        let rest = message.text.strip_prefix(&self.of.text[..self.bytes])?;
+        (is_same_line && self.of.at == message.at).then(|| rest.trim())
+    }
+}
+
+/// A message that the reader lacks.
+struct Entry<'a> {
+    message: &'a Message,
+    label: String,
+    /// What the state has not quoted of it. With nothing left, the entry only marks its place.
+    body: Option<Body<'a>>,
+}
+
+/// The messages that a reader lacks, ready to be fitted.
+pub(super) struct Section<'a> {
+    conversation: &'a Conversation,
+    heading: &'static str,
+    entries: Vec<Entry<'a>>,
+    /// How many messages the reader holds in its own summary.
+    in_summary: usize,
+}
+
+impl<'a> Section<'a> {
+    pub(super) fn new(
+        session: &'a Session,
+        quoted: &[Quoted],
+        is_briefing: bool,
+        budget: usize,
+    ) -> Self {
+        let conversation = &session.conversation;
+        let summary = session.held_summary.as_deref().map(one_line);
+        let mut entries = Vec::new();
+        let mut in_summary = 0;
+        for message in &conversation.messages {
+            if message.speaker == Speaker::Call && budget <= BUDGET {
+                continue;
+            }
+            let body = match quoted.iter().find_map(|it| it.rest_of(message)) {
+                Some("") => None,
+                Some(rest) => Some(Body::new(
+                    format!("(begun above) …{rest}"),
+                    &message.speaker,
+                )),
+                None if summary.as_ref().is_some_and(|it| is_in(it, message)) => {
+                    in_summary += 1;
+                    continue;
+                }
+                None => Some(Body::new(message.text.as_str(), &message.speaker)),
+            };
+            let label = quote::label(message, conversation);
+            entries.push(Entry {
+                message,
+                label,
+                body,
+            });
+        }
+        Self {
+            conversation,
+            heading: if is_briefing { SHORT_HEADING } else { HEADING },
+            entries,
+            in_summary,
+        }
+    }
+
+    /// About the bytes that it takes with every message whole.
+    pub(super) fn size(&self) -> usize {
+        let sizes = self
+            .entries
+            .iter()
+            .map(|it| it.label.len() + it.bid().text.len() + 2);
+        sizes.sum::<usize>() + self.heading.len() + 2
+    }
+
+    /// The section, after a blank line and in at most `room` bytes. It is empty if no message fits.
+    pub(super) fn fit(&self, room: usize) -> String {
+        /// This many halvings of the scale's logarithm find it to within a thousandth.
+        const HALVINGS: usize = 15;
+        let bids: Vec<_> = self.entries.iter().map(Entry::bid).collect();
+        let claims = share::claims(&bids, room);
+        if let Some(whole) = self.write(&claims, WHOLE, room) {
+            return whole;
+        }
+        let mut best = String::new();
+        let mut fitting = 1.0_f64;
+        let mut too_large = WHOLE;
+        for _ in 0..HALVINGS {
+            let scale = (fitting * too_large).sqrt();
+            match self.write(&claims, scale, room) {
+                Some(text) => (best, fitting) = (text, scale),
+                None => too_large = scale,
+            }
+        }
+        best
+    }
+
+    /// The section at `scale`, unless that takes more than `room` bytes.
+    fn write(&self, claims: &[Claim], scale: f64, room: usize) -> Option<String> {
+        let mut lines = String::new();
+        let mut left_out = LeftOut::of(self);
+        let mut part = None;
+        // The place of a message that is quoted above matters only to the reply that follows it.
+        let mut place = None;
+        for (entry, claim) in self.entries.iter().zip(claims) {
+            let Some(body) = &entry.body else {
+                place = Some(&entry.label);
+                continue;
+            };
+            let Some(bytes) = claim.at(scale) else {
+                left_out.add(&entry.message.speaker);
+                continue;
+            };
+            lines.extend(self.divider(part.replace(entry.message.part), entry.message.part));
+            if let Some(label) = place.take() {
+                lines += &format!("{label} (quoted above)\n");
+            }
+            let is_users = matches!(entry.message.speaker, Speaker::User(_));
+            let text = if scale >= WHOLE || (is_users && body.substance().len() <= bytes) {
+                body.whole()
+            } else {
+                &body.within(bytes)
+            };
+            lines += &format!("{} {text}\n", entry.label);
+            if lines.len() > room {
+                return None;
+            }
+        }
+        if lines.is_empty() {
+            return Some(lines);
+        }
+        let text = format!("\n{}\n{}{lines}", self.heading, left_out.line());
+        (text.len() <= room).then_some(text)
+    }
+
+    /// The line that names a session, where the conversation runs through several.
+    fn divider(&self, before: Option<usize>, part: usize) -> Option<String> {
+        let parts = &self.conversation.parts;
+        let id = brief(short_id(&parts[part].id), 60);
+        let is_new = before.unwrap_or(parts.len() - 1) != part;
+        is_new.then(|| format!("(in {} session {id})\n", parts[part].agent))
+    }
+}
+
+impl Entry<'_> {
+    fn bid(&self) -> Bid<'_> {
+        Bid {
+            speaker: &self.message.speaker,
+            text: self.body.as_ref().map_or("", Body::substance),
+        }
+    }
+}
+
+/// Counts the messages that are not given.
+struct LeftOut {
+    of_user: usize,
+    of_agent: usize,
+    in_summary: usize,
+}
+
+impl LeftOut {
+    fn of(section: &Section) -> Self {
+        Self {
+            of_user: section.conversation.dropped_of_user,
+            of_agent: section.conversation.dropped_of_others,
+            in_summary: section.in_summary,
+        }
+    }
+
+    fn add(&mut self, speaker: &Speaker) {
+        match speaker {
+            Speaker::User(_) => self.of_user += 1,
+            Speaker::Call | Speaker::Result(_) => {}
+            _ => self.of_agent += 1,
+        }
+    }
+
+    fn line(&self) -> String {
+        let mut counts = Vec::new();
+        for (number, what) in [
+            (self.of_user, "of the user's messages"),
+            (self.of_agent, "of the agent's messages"),
+            (self.in_summary, "that the summary holds"),
+        ] {
+            if number > 0 {
+                counts.push(format!("{number} {what}"));
+            }
+        }
+        if counts.is_empty() {
+            return String::new();
+        }
+        format!("({} left out)\n", counts.join(" and "))
+    }
+}
+
+/// Whether `summary`, which is on one line, has all of `message` word for word.
+fn is_in(summary: &str, message: &Message) -> bool {
+    (SHORTEST_IN_SUMMARY..summary.len()).contains(&message.text.len())
+        && summary.contains(&one_line(&message.text))
+}

@@ -1,0 +1,161 @@
+//! Which session a readback is of, and which others the reader should know of.
+
+use ctx_step::short_id;
+use ctx_text::markdown::code;
+use ctx_text::marker::{HEADING, NOTICE};
+use ctx_text::{brief, count, shell_word};
+
+use super::{Renderer, by_place};
+use crate::session::Session;
+use ctx_sessions::choice::Stray;
+use ctx_sessions::roots::Place;
+use ctx_text::layout::Need;
+
+/// No more of the other sessions than this get a line of their own.
+pub(crate) const MAX_OTHERS: usize = 4;
+
+/// Names a session that may be the project's, without any of its words.
+pub(super) fn stray_line(stray: &Stray) -> String {
+    format!(
+        "- {} {} ran in {}, which is gone. If that was this project, {} brings its sessions here.",
+        stray.agent,
+        brief(short_id(&stray.id), 60),
+        brief(&stray.folder, 300),
+        code(&format!("ctx session adopt {}", shell_word(&stray.folder)))
+    )
+}
+
+impl Renderer<'_> {
+    /// A briefing names only the command that shows the rest.
+    pub(super) fn header(&mut self) {
+        self.page.section(HEADING, "");
+        let Some(session) = self.session else {
+            return self.page.line(Need::Essential, NOTICE);
+        };
+        let mut names = Vec::new();
+        if !session.id.is_empty() || session.platform.is_none() {
+            names.push(format!("{} {}", session.agent_name, session.short_id()));
+        }
+        names.extend(
+            session
+                .platform
+                .as_deref()
+                .map(ctx_sessions::chat::platform_name),
+        );
+        let name = format!("{NOTICE} {}", names.join(" · "));
+
+        let mut parts = vec![name.clone()];
+        parts.extend(session.channel.iter().map(|channel| brief(channel, 100)));
+        parts.extend(self.period(session));
+        if session.compactions > 0 {
+            parts.push(count(session.compactions, "compaction"));
+        }
+        self.page
+            .forms([(Need::Essential, name), (Need::Urgent, parts.join(" · "))]);
+
+        if !self.is_briefing {
+            self.legend(session);
+        }
+        self.provenance(session);
+    }
+
+    fn legend(&mut self, session: &Session) {
+        let request = session.turn.last_request.as_ref();
+        let legend = match request.map(|it| (it.quote.line, &it.quote.message)) {
+            Some((Some(line), _)) => {
+                let command = code(&format!("{} --line {line}", session.show));
+                format!("L{line} is a line: {command}")
+            }
+            Some((None, Some(id))) => {
+                format!(
+                    "The last request is message {id}. All of it: {}",
+                    code(&session.show)
+                )
+            }
+            _ => format!("All of it: {}", code(&session.show)),
+        };
+        let search = session.search.as_deref().map(code);
+        let search = search.map(|command| format!(". To find more: {command}"));
+        self.page
+            .line(Need::Urgent, legend + &search.unwrap_or_default());
+    }
+
+    fn period(&self, session: &Session) -> Option<String> {
+        let (clock, end) = (&self.readback.clock, session.ended?);
+        let start = session.started.unwrap_or(end);
+        let (from, to) = (clock.show(start), clock.show_after(start, end));
+        let span = if from.ends_with(&to) {
+            from
+        } else {
+            format!("{from}–{to}")
+        };
+        Some(format!("{span}, {}", clock.ago(end)))
+    }
+
+    /// Says so if the choice of session is not the obvious one.
+    fn provenance(&mut self, session: &Session) {
+        match &session.place {
+            Place::Worktree(root) => {
+                let root = brief(&root.to_string_lossy(), 160);
+                self.page.line(
+                    Need::Urgent,
+                    format!("From another worktree of this repository: {root}"),
+                );
+            }
+            Place::Elsewhere if session.channel.is_none() => {
+                let (first, last) = (session.folder.as_deref(), &session.last_folder);
+                let mut folder = brief(first.unwrap_or_default(), 160);
+                if first.is_some_and(|first| {
+                    last.starts_with('/') && !ctx_shell::is_within(last, first)
+                }) {
+                    folder += &format!(", and last in {}", last.brief(160));
+                }
+                self.page.line(
+                    Need::High,
+                    format!("It ran outside this project, in {folder}"),
+                );
+            }
+            _ => {}
+        }
+        if let Some(id) = &session.continues {
+            let id = brief(short_id(id), 60);
+            let line =
+                format!("It has no request of its own, so session {id} before it is included.");
+            self.page.line(Need::High, line);
+        }
+    }
+
+    pub(super) fn other_sessions(&mut self) {
+        let (others, clock) = (&self.readback.other_sessions, &self.readback.clock);
+        self.page
+            .section("### Other sessions with open work", "session");
+        for (place, other) in others.iter().take(MAX_OTHERS).enumerate() {
+            let id = brief(short_id(&other.id), 60);
+            let name = format!("- {} {id}, {}", other.agent, other.state.name());
+            let branch = other
+                .branch
+                .as_ref()
+                .map(|branch| format!(" on {}", branch.brief(60)));
+            let show = code(&format!("ctx remember --session {}", shell_word(&id)));
+            let full = format!(
+                "{name}{}, {} ({show})",
+                branch.unwrap_or_default(),
+                clock.ago(other.ended)
+            );
+            let need = by_place(place, &[Need::Urgent, Need::Urgent, Need::High]);
+            self.page.forms([(need, name), (Need::High, full)]);
+        }
+        let rest =
+            others.len().saturating_sub(MAX_OTHERS) + self.readback.undescribed_sessions.len();
+        if rest > 0 {
+            self.page
+                .line(Need::High, format!("- and {rest} more (`ctx status`)"));
+        }
+
+        self.page
+            .section("### Sessions that may be this project's", "session");
+        for stray in &self.readback.possible_sessions {
+            self.page.line(Need::Urgent, stray_line(stray));
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Writes a readback as Markdown within a budget.
+//!
+//! Every foreign text is put on one line or in a block quote, so that none can pass for a part of
+//! the readback. A new section is a method of [`Renderer`], and a line in [`Readback::render`].
+
+mod changes;
+mod chat;
+mod commands;
+mod conversation;
+mod header;
+mod intent;
+mod overview;
+mod pending;
+mod records;
+mod references;
+mod repository;
+mod request;
+
+use ctx_text::markdown::code;
+use ctx_text::marker::CLOSING;
+use ctx_text::{Clean, count, shorten};
+use jiff::Timestamp;
+
+use self::conversation::{Quoted, Section};
+pub(crate) use self::header::MAX_OTHERS;
+pub(crate) use self::repository::edited;
+use crate::Readback;
+use crate::session::Session;
+use ctx_sessions::sources::{Extent, SourceNote};
+use ctx_text::layout::{Need, Page};
+
+/// With our tags around it, this stays under the 10,000 bytes that hosts accept from a hook.
+pub const BUDGET: usize = 9_500;
+/// With our tags around it, this stays under 2,000 bytes.
+pub const SHORT_BUDGET: usize = 1_950;
+
+/// The state's less urgent lines leave this share of the room to the conversation, if it needs that.
+const CONVERSATION_PERCENT: usize = 65;
+/// Room that is held back for the count of what was left out.
+const LEFT_OUT: usize = 140;
+
+struct Renderer<'a> {
+    readback: &'a Readback,
+    session: Option<&'a Session>,
+    page: Page,
+    budget: usize,
+    /// It is what a new session is told unasked, which has only the first few sections.
+    is_briefing: bool,
+    /// The messages whose start the state has.
+    quoted: Vec<Quoted<'a>>,
+}
+
+impl Readback {
+    /// The whole readback, in at most `budget` bytes.
+    pub fn render(&self, budget: usize) -> String {
+        let mut out = Renderer::new(self, budget, false);
+        let chat = out.session.filter(|session| session.is_chat());
+        out.header();
+        out.last_request();
+        out.pending(usize::MAX);
+        out.changes();
+        out.other_sessions();
+        if let Some(chat) = chat {
+            out.posts(chat);
+        }
+        out.goal_and_plan();
+        if let Some(chat) = chat {
+            out.earlier_requests(chat);
+        }
+        out.rules();
+        out.commands();
+        if let Some(chat) = chat {
+            out.last_words(chat);
+            out.summary(chat);
+        }
+        out.repository();
+        out.handover(true);
+        out.closeouts(true);
+        out.knowledge_base(true);
+        out.tasks();
+        out.entries();
+        out.knowledge_health();
+        if let Some(chat) = chat {
+            out.timeline(chat);
+        }
+        out.references();
+        out.unreadable();
+
+        let sources: Vec<_> = self.sources.iter().map(describe).collect();
+        let sources = sources.join(" · ").replacen("transcript", "Transcript", 1);
+        let sources = format!("\n### Sources\n{}", shorten(&sources, budget / 5));
+        let closing = format!("\n\n{CLOSING} {}\n", shorten(&self.next_step, budget / 5));
+
+        let room = budget.saturating_sub(sources.len() + closing.len());
+        let (mut text, mut left_out) = out.fit(room);
+        let mut note = String::new();
+        if !left_out.is_empty() {
+            let reserved = LEFT_OUT.min(budget / 6);
+            (text, left_out) = out.fit(room.saturating_sub(reserved));
+            note = left_out_note(&left_out, reserved);
+        }
+        finish(&format!("{text}{sources}{note}{closing}"), budget)
+    }
+
+    /// What a new session is told: enough to know that there is something to take up, and how to
+    /// get the rest.
+    pub fn render_short(&self, budget: usize) -> String {
+        let budget = budget.min(SHORT_BUDGET);
+        let mut out = Renderer::new(self, budget, true);
+        out.header();
+        out.last_request();
+        out.pending(3);
+        out.changes();
+        out.other_sessions();
+        out.handover(false);
+        out.closeouts(false);
+        out.knowledge_base(false);
+
+        let gap = match self.sources.first() {
+            Some(transcript) if transcript.state == Extent::Partial || !self.has_news() => {
+                format!("\n{}\n", shorten(&describe(transcript), budget / 8))
+            }
+            _ => String::new(),
+        };
+        let closing = format!(
+            "{gap}\n{CLOSING} `ctx remember` shows the rest. Ignore this if the new task is \
+            unrelated.\n"
+        );
+        let room = budget.saturating_sub(closing.len());
+        let (text, _) = out.fit(room);
+        finish(&(text + &closing), budget)
+    }
+}
+
+/// Counts what did not fit, in at most `room` bytes.
+fn left_out_note(counts: &[String], room: usize) -> String {
+    const COMMAND: &str = " (`ctx remember --json`)";
+    let note = format!(" · left out: {}", counts.join(", "));
+    format!(
+        "{}{COMMAND}",
+        shorten(&note, room.saturating_sub(COMMAND.len()))
+    )
+}
+
+/// Every part was cleaned before it was cut. This catches a secret that only joining made whole.
+fn finish(text: &str, budget: usize) -> String {
+    Clean::new(text).start(budget).into()
+}
+
+fn describe(note: &SourceNote) -> String {
+    let (name, detail) = (note.name, note.detail.as_deref());
+    match note.state {
+        Extent::Whole => format!("{name}: {}", detail.unwrap_or("whole")),
+        Extent::Partial => format!("{name}: partial ({})", detail.unwrap_or_default()),
+        Extent::Missing => format!("{name}: missing ({})", detail.unwrap_or_default()),
+    }
+}
+
+/// The first `limit` of `items`, and how many more there are.
+fn some_of(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
+    let more = items.len().saturating_sub(limit);
+    let shown = items.take(limit).collect::<Vec<_>>().join(", ");
+    if more > 0 {
+        format!("{shown} and {more} more")
+    } else {
+        shown
+    }
+}
+
+/// ` (L412)`, or nothing for a fact whose line is not known.
+fn cite(line: Option<usize>) -> String {
+    line.map(|line| format!(" (L{line})")).unwrap_or_default()
+}
+
+impl crate::session::Quote {
+    /// Like [`cite`], or the id of a chat's message.
+    fn cite(&self) -> String {
+        match &self.message {
+            Some(id) => format!(" (message {id})"),
+            None => cite(self.line),
+        }
+    }
+}
+
+/// Like [`cite`], with the age of a fact that later requests may have overtaken.
+fn cite_with_age(line: Option<usize>, age: usize) -> String {
+    const RECENT_REQUESTS: usize = 2;
+    match line {
+        _ if age <= RECENT_REQUESTS => cite(line),
+        Some(line) => format!(" (L{line}, {age} requests ago)"),
+        None => format!(" ({age} requests ago)"),
+    }
+}
+
+/// The start of a command, as code.
+fn command(text: &Clean, max: usize) -> String {
+    code(&text.brief(max))
+}
+
+/// "1 file edited since", or nothing if none was.
+fn edits_since(files: usize) -> String {
+    if files == 0 {
+        String::new()
+    } else {
+        format!(", {} edited since", count(files, "file"))
+    }
+}
+
+/// A need for each of the first places in a list, with the last one for all further places.
+fn by_place(place: usize, needs: &[Need]) -> Need {
+    needs[place.min(needs.len() - 1)]
+}
+
+impl<'a> Renderer<'a> {
+    fn new(readback: &'a Readback, budget: usize, is_briefing: bool) -> Self {
+        Self {
+            readback,
+            session: readback.session.as_ref(),
+            page: Page::default(),
+            budget,
+            is_briefing,
+            quoted: Vec::new(),
+        }
+    }
+
+    /// The state and the conversation within `room` bytes, and a count of the state's lines that
+    /// did not fit.
+    fn fit(&self, room: usize) -> (String, Vec<String>) {
+        let Some(session) = self.session.filter(|session| !session.is_chat()) else {
+            return self.page.fit(room);
+        };
+        let conversation = Section::new(session, &self.quoted, self.is_briefing, self.budget);
+        let reserved = conversation.size().min(room * CONVERSATION_PERCENT / 100);
+        let first = if self.is_briefing {
+            Need::Urgent
+        } else {
+            Need::Medium
+        };
+        let for_state = (room - reserved).max(self.page.size(first).min(room));
+        let (state, left_out) = self.page.fit(for_state);
+        let quoted = conversation.fit(room - state.len());
+        (state + &quoted, left_out)
+    }
+
+    /// A time within the session, whose first line has given its day unless it spans several.
+    fn time(&self, at: Timestamp) -> String {
+        let clock = &self.readback.clock;
+        let day = |at| clock.zone.to_datetime(at).date();
+        match self
+            .session
+            .and_then(|session| session.started.zip(session.ended))
+        {
+            Some((start, end)) if day(start) == day(end) => clock.show_after(start, at),
+            _ => clock.show(at),
+        }
+    }
+
+    /// A list item that starts with its time, if it has one.
+    fn timed_item(&self, at: Option<Timestamp>, text: &str) -> String {
+        match at {
+            Some(at) => format!("- {} {text}", self.time(at)),
+            None => format!("- {text}"),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The links and numbers that a session spoke of.
+
+use ctx_text::brief;
+
+use super::Renderer;
+use ctx_text::layout::Need;
+
+/// Links and numbers are given until this many requests have named none.
+const REFERENCE_TURNS: usize = 5;
+
+impl Renderer<'_> {
+    /// Only the latest links and numbers are given, and none that another line has.
+    pub(super) fn references(&mut self) {
+        let Some(session) = self.session else { return };
+        self.page.section("### References", "reference line");
+        let references = &session.references;
+        if references.age > REFERENCE_TURNS {
+            return;
+        }
+        let mut items: Vec<_> = references
+            .urls
+            .iter()
+            .take(2)
+            .map(ToString::to_string)
+            .collect();
+        items.dedup_by(|older, newer| newer.starts_with(older.as_str()));
+        let numbers = [
+            ("PR", &references.pull_requests),
+            ("issue", &references.issues),
+        ];
+        for (kind, number) in numbers
+            .into_iter()
+            .filter_map(|(kind, all)| Some((kind, all.first()?)))
+        {
+            let in_address = format!("/{number}");
+            if !items.iter().any(|url| url.contains(&in_address)) {
+                items.push(format!("{kind} #{number}"));
+            }
+        }
+        items.retain(|item| !self.page.has(item, Need::Low) && !self.has_named_as_opened(item));
+        if !items.is_empty() {
+            self.page.line(Need::Low, brief(&items.join(" · "), 400));
+        }
+    }
+
+    /// Whether `url` is that of a pull request which the readback says that the session opened.
+    fn has_named_as_opened(&self, url: &str) -> bool {
+        url.rsplit_once("/pull/").is_some_and(|(_, number)| {
+            let milestone = format!("{}{number} ", ctx_digest::OPENED);
+            self.page.has(&milestone, Need::Medium)
+        })
+    }
+}

@@ -1,0 +1,290 @@
+//! The files that a session changed and read, and what git says of them now.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use ctx_digest::{Digest, Mark};
+use ctx_text::Clean;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Evidence;
+use crate::git::Git;
+use ctx_sessions::Context;
+use ctx_sessions::choice::{Choice, Chosen};
+use ctx_sessions::roots::{Place, Roots};
+
+/// No more of the uncommitted files than this are held against what commands named.
+const MAX_DIRTY: usize = 500;
+const MAX_READ: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum FileState {
+    Uncommitted,
+    Committed,
+    /// It is not there any more.
+    Missing,
+    /// Git has nothing to say: the file is ignored, outside the project or back as it was, or there
+    /// is no git.
+    Unknown,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Edit {
+    /// From the root of the session's worktree, if it is within it.
+    pub path: Clean,
+    pub state: FileState,
+    pub at: Option<Timestamp>,
+    pub line: Option<usize>,
+    /// Where it stands among the session's steps.
+    #[serde(skip)]
+    pub order: u64,
+    /// It was edited since the last request.
+    #[serde(skip)]
+    pub is_of_last_turn: bool,
+    /// It is the agent's own note, a scratch file or an edit that was thrown away, and no part of the work.
+    #[serde(skip)]
+    pub is_aside: bool,
+}
+
+/// A file that was read, and not edited.
+#[derive(Debug, Serialize)]
+pub(crate) struct Opened {
+    pub path: Clean,
+    pub line: Option<usize>,
+    /// How many requests have come since.
+    #[serde(skip)]
+    pub age: usize,
+}
+
+/// `path`, which was given in `folder`, from `root` if it is within it.
+pub(crate) fn from_root(path: &str, folder: &Path, root: &Path) -> String {
+    let full = ctx_shell::resolve(&folder.to_string_lossy(), path);
+    // Most paths start with the root as it is spelled, and need not be taken apart.
+    let below = root.to_str().filter(|root| !root.is_empty());
+    if let Some(inside) = below.and_then(|root| full.strip_prefix(root)?.strip_prefix('/')) {
+        return inside.to_owned();
+    }
+    let mut full = PathBuf::from(full);
+    // The agent may have reached the project through a link.
+    if !full.starts_with(root)
+        && let (Ok(inside), Ok(real)) = (full.strip_prefix(folder), folder.canonicalize())
+    {
+        full = real.join(inside);
+    }
+    full.strip_prefix(root)
+        .unwrap_or(&full)
+        .to_string_lossy()
+        .replace('\\', "/")
+}
+
+/// Whether `path` is in a folder for temporary files, or is one of an agent's own plans or notes.
+pub(super) fn is_scratch(path: &str) -> bool {
+    const TEMPORARY: &[&str] = &["/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$"];
+    is_agents_plan(path) || TEMPORARY.iter().any(|start| path.starts_with(start))
+}
+
+fn is_agents_plan(path: &str) -> bool {
+    path.starts_with(['/', '~']) && path.contains("/.") && path.contains("/plans/")
+}
+
+impl Edit {
+    /// Its path without the folder.
+    pub(crate) fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Whether it is a plan in the agent's own folder.
+    pub(crate) fn is_plan(&self) -> bool {
+        self.is_aside && is_agents_plan(&self.path)
+    }
+}
+
+/// Finds the worktree that each of a session's paths lies in.
+pub(super) struct Locator<'a> {
+    roots: &'a Roots,
+    pub place: &'a Place,
+    /// The folder that the session started in.
+    pub folder: PathBuf,
+    /// What paths are given from.
+    root: PathBuf,
+    /// The session has said where it ran.
+    pub is_placed: bool,
+    here: Option<&'a Git>,
+    /// The other worktree that the session ran in, or last edited a file of.
+    other: Option<Git>,
+}
+
+impl<'a> Locator<'a> {
+    pub(super) fn new(
+        context: Context<'a>,
+        choice: &'a Choice,
+        chosen: &Chosen,
+        here: Option<&'a Git>,
+    ) -> Self {
+        let (roots, project_root) = (context.project.roots(), &context.project.root);
+        let folder = chosen.about.folder.clone();
+        let root = match &choice.place {
+            Place::Here => project_root.clone(),
+            Place::Worktree(root) => root.clone(),
+            Place::Elsewhere => folder.clone().unwrap_or_default(),
+        };
+        let last_edit = chosen
+            .digest
+            .files
+            .edited()
+            .first()
+            .map(|(path, _)| (*path).clone());
+        let other = match (&choice.place, last_edit) {
+            (Place::Here, Some(path)) if roots.scope.roots.len() > 1 => {
+                roots.place_of(Path::new(path.as_str()))
+            }
+            (place, _) => place.clone(),
+        };
+        let other = match other {
+            Place::Worktree(root) => {
+                Git::of_worktree(&root, chosen.digest.started, context.deadline)
+            }
+            Place::Here | Place::Elsewhere => None,
+        };
+        Self {
+            roots,
+            place: &choice.place,
+            is_placed: folder.is_some(),
+            folder: folder.unwrap_or_else(|| root.clone()),
+            root,
+            here: here.filter(|_| choice.place != Place::Elsewhere),
+            other,
+        }
+    }
+
+    /// The worktree that the session ran in.
+    pub(super) fn own_git(&self) -> Option<&Git> {
+        match self.place {
+            Place::Here => self.here,
+            Place::Worktree(_) => self.other.as_ref(),
+            Place::Elsewhere => None,
+        }
+    }
+
+    /// Any worktree of the session's repository.
+    pub(super) fn any_git(&self) -> Option<&Git> {
+        self.own_git().or(self.here)
+    }
+
+    pub(super) fn is_in_repository(&self, folder: &str) -> bool {
+        let folder = self.folder.join(folder);
+        self.roots.place_of(&folder) != Place::Elsewhere
+    }
+
+    /// `path` as it is shown, and if git can speak for it, its worktree and its path from there.
+    fn locate(&self, path: &str) -> (String, Option<(&Git, String)>) {
+        let shown = from_root(path, &self.folder, &self.root);
+        let full = Path::new(path);
+        if let Some(other) = &self.other
+            && let Ok(inside) = full.strip_prefix(other.root())
+        {
+            return (shown, Some((other, inside.to_string_lossy().into_owned())));
+        }
+        if Path::new(&shown).is_relative() {
+            return (shown.clone(), self.own_git().map(|git| (git, shown)));
+        }
+
+        // It may be this worktree's all the same, under a former name or seen from another one.
+        let is_here = *self.place != Place::Elsewhere && self.roots.place_of(full) == Place::Here;
+        let inside = self
+            .roots
+            .root_of(full)
+            .and_then(|root| full.strip_prefix(root).ok());
+        let Some(inside) = inside.filter(|_| is_here) else {
+            return (shown, None);
+        };
+        let inside = inside.to_string_lossy().into_owned();
+        let shown = if *self.place == Place::Here {
+            inside.clone()
+        } else {
+            shown
+        };
+        (shown, self.here.map(|git| (git, inside)))
+    }
+
+    fn edit(&self, path: &Clean, mark: Mark, digest: &Digest) -> Edit {
+        let (shown, located) = self.locate(path);
+        let state = match located {
+            Some((git, path)) if git.is_dirty(&path) => FileState::Uncommitted,
+            Some((git, path)) if git.commit_of(&path, mark.at).is_some() => FileState::Committed,
+            Some((git, path)) if git.root().join(&path).symlink_metadata().is_err() => {
+                FileState::Missing
+            }
+            _ => FileState::Unknown,
+        };
+        Edit {
+            is_aside: state == FileState::Unknown
+                && (is_scratch(&shown) || digest.files.was_discarded(path)),
+            path: Clean::new(&shown),
+            state,
+            at: mark.at,
+            line: digest.line(mark),
+            order: mark.order,
+            is_of_last_turn: mark.turn == digest.requests,
+        }
+    }
+
+    /// The most recently edited first. Sub-agents' edits and those made by commands come last.
+    pub(super) fn edits(&self, evidence: &Evidence, subagents: &[Digest]) -> Vec<Edit> {
+        let digest = evidence.digest;
+        let own = digest.files.edited().into_iter();
+        let mut edits: Vec<_> = own
+            .map(|(path, mark)| self.edit(path, mark, digest))
+            .collect();
+        for child in subagents {
+            for (path, mark) in child.files.edited() {
+                edits.push(Edit {
+                    line: None,
+                    order: 0,
+                    is_of_last_turn: false,
+                    ..self.edit(path, mark, child)
+                });
+            }
+        }
+        if let Some(git) = self.own_git() {
+            for (named, mark) in digest.files.named_by_commands() {
+                let named = from_root(named, &self.folder, &self.root);
+                let dirty = git.dirty.iter().take(MAX_DIRTY);
+                let changed = dirty
+                    .filter(|file| !named.is_empty() && ctx_shell::is_within(&file.path, &named));
+                let full = changed.map(|file| git.root().join(&file.path));
+                edits.extend(
+                    full.map(|path| self.edit(&Clean::new(&path.to_string_lossy()), mark, digest)),
+                );
+            }
+        }
+        let mut seen = HashSet::new();
+        edits.retain(|edit| seen.insert(edit.path.clone()));
+        edits
+    }
+
+    /// The files that were lately read and not edited, the latest first.
+    pub(super) fn lately_read(&self, evidence: &Evidence) -> Vec<Opened> {
+        let files = &evidence.digest.files;
+        let edited: HashSet<_> = files.edited().into_iter().map(|(path, _)| path).collect();
+        let changed = files.named_by_commands();
+        let mut opened = Vec::new();
+        for (path, mark) in files.lately_read() {
+            let shown = from_root(path, &self.folder, &self.root);
+            let is_aside = is_scratch(&shown) || (shown.starts_with('/') && shown.contains("/."));
+            let may_have_moved = changed.iter().any(|(named, later)| {
+                later.order > mark.order && ctx_shell::is_within(path, named)
+            });
+            if !edited.contains(path) && !is_aside && !may_have_moved && opened.len() < MAX_READ {
+                opened.push(Opened {
+                    path: Clean::new(&shown),
+                    line: evidence.line(mark),
+                    age: evidence.digest.requests - mark.turn,
+                });
+            }
+        }
+        opened
+    }
+}

@@ -1,0 +1,389 @@
+//! The facts of one session: its digest, checked against git. Serialised, they are the `session` of
+//! `ctx remember --json`.
+
+mod commits;
+mod conversation;
+mod files;
+mod intent;
+mod promises;
+mod runs;
+mod timeline;
+mod todos;
+mod turn;
+
+use ctx_digest::{Digest, Mark, Said, Speaker};
+use ctx_step::Chat;
+use ctx_text::Clean;
+use jiff::Timestamp;
+use serde::Serialize;
+
+pub(crate) use self::commits::{Made, PUSHED};
+pub(crate) use self::conversation::{Conversation, Message};
+use self::files::Locator;
+pub(crate) use self::files::{Edit, FileState, Opened, from_root};
+pub(crate) use self::intent::{Answer, Excerpt, Plan};
+pub(crate) use self::promises::{Promise, Verdict};
+pub(crate) use self::runs::{Check, Failure, InUse, Job};
+pub(crate) use self::todos::Todo;
+pub(crate) use self::turn::Turn;
+use crate::git::Git;
+use ctx_sessions::Context;
+use ctx_sessions::chat::ChannelChoice;
+use ctx_sessions::choice::{Choice, Chosen};
+use ctx_sessions::roots::Place;
+
+const MAX_POSTS: usize = 5;
+const MAX_FINDINGS: usize = 6;
+
+/// Words from a transcript, with when and where they were said.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Quote {
+    pub text: Clean,
+    pub at: Option<Timestamp>,
+    pub line: Option<usize>,
+    /// The platform's id for it, if it is a chat's message that no transcript holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// How many requests have come since.
+    #[serde(skip)]
+    pub age: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Post {
+    pub from: Clean,
+    #[serde(flatten)]
+    pub quote: Quote,
+}
+
+/// What a sub-agent reported.
+#[derive(Debug, Serialize)]
+pub(crate) struct Finding {
+    pub task: Clean,
+    #[serde(flatten)]
+    pub quote: Quote,
+}
+
+/// Each list has the latest first.
+#[derive(Debug, Serialize)]
+pub(crate) struct References {
+    pub pull_requests: Vec<u32>,
+    pub issues: Vec<u32>,
+    pub urls: Vec<Clean>,
+    /// Named by the user, and not edited.
+    pub files: Vec<Clean>,
+    /// How many requests have come since a link or a number was last named.
+    #[serde(skip)]
+    pub age: usize,
+}
+
+/// Another session with open work.
+#[derive(Debug, Serialize)]
+pub(crate) struct Rival {
+    pub agent: &'static str,
+    pub id: String,
+    pub ended: Option<Timestamp>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Session {
+    pub agent: &'static str,
+    pub id: String,
+    pub path: String,
+    pub folder: Option<String>,
+    /// The folder that the agent was last in.
+    #[serde(skip)]
+    pub last_folder: Clean,
+    /// Set if it ran in another worktree of this repository.
+    pub worktree: Option<String>,
+    pub channel: Option<String>,
+    pub platform: Option<String>,
+    pub private: bool,
+    pub branch: Option<Clean>,
+    pub started: Option<Timestamp>,
+    pub ended: Option<Timestamp>,
+    pub messages: usize,
+    pub compactions: usize,
+    #[serde(flatten)]
+    pub turn: Turn,
+    pub failing: Vec<Failure>,
+    pub todos: Vec<Todo>,
+    pub promises: Vec<Promise>,
+    pub background: Vec<Job>,
+    pub goal: Option<Quote>,
+    pub plan: Option<Plan>,
+    pub answers: Vec<Answer>,
+    pub earlier: Vec<Excerpt>,
+    pub conversation: Conversation,
+    pub checks: Vec<Check>,
+    pub commands: Vec<InUse>,
+    pub commits: Vec<Made>,
+    pub files_edited: Vec<Edit>,
+    pub files_read: Vec<Opened>,
+    pub findings: Vec<Finding>,
+    /// The model-written summary of the last compaction.
+    pub summary: Option<Quote>,
+    pub posts: Vec<Post>,
+    pub timeline: Vec<Quote>,
+    pub references: References,
+    pub rivals: Vec<Rival>,
+    /// The session whose work a bare "continue" took up. Its open work is included.
+    pub continues: Option<String>,
+    /// What it did to the repository beside committing: branches, pushes and pull requests.
+    #[serde(skip)]
+    pub milestones: Vec<Quote>,
+    /// Its goal was set as one, and is not merely its first request.
+    #[serde(skip)]
+    pub has_standing_goal: bool,
+    /// So many files were edited that the oldest are not listed.
+    #[serde(skip)]
+    pub has_unlisted_edits: bool,
+    /// The summary that the reader has just been given by its host.
+    #[serde(skip)]
+    pub held_summary: Option<Clean>,
+    /// The command that searches it, if it has a transcript.
+    #[serde(skip)]
+    pub search: Option<String>,
+    #[serde(skip)]
+    pub agent_name: &'static str,
+    /// The command that shows all of it.
+    #[serde(skip)]
+    pub show: String,
+    #[serde(skip)]
+    pub place: Place,
+    /// The caller is this session's agent.
+    #[serde(skip)]
+    pub is_own: bool,
+}
+
+/// What every fact of a session is worked out from.
+struct Evidence<'a> {
+    digest: &'a Digest,
+    /// The worktree that the session ran in, if it is at hand.
+    git: Option<&'a Git>,
+    channel: Option<&'a ChannelChoice>,
+}
+
+impl Evidence<'_> {
+    fn line(&self, mark: Mark) -> Option<usize> {
+        self.digest.line(mark)
+    }
+
+    fn message(&self, mark: Mark) -> Option<String> {
+        let channel = self.channel.filter(|_| self.line(mark).is_none())?;
+        channel.id_at(mark.at?)
+    }
+
+    fn quote(&self, said: &Said) -> Quote {
+        Quote {
+            text: said.text.clone(),
+            at: said.mark.at,
+            line: self.line(said.mark),
+            message: self.message(said.mark),
+            age: self.digest.requests - said.mark.turn,
+        }
+    }
+
+    /// The latest first.
+    fn findings(&self) -> Vec<Finding> {
+        let messages = self.digest.dialogue.messages().into_iter().rev();
+        let findings = messages.filter_map(|message| match &message.speaker {
+            Speaker::Subagent(task) => Some(Finding {
+                task: task.clone(),
+                quote: self.quote(&message.said),
+            }),
+            _ => None,
+        });
+        findings.take(MAX_FINDINGS).collect()
+    }
+
+    /// Each with its sender, the latest first.
+    fn latest_posts(&self) -> impl Iterator<Item = (&Clean, &Said)> {
+        let messages = self.digest.dialogue.messages().into_iter().rev();
+        messages.filter_map(|message| match &message.speaker {
+            Speaker::Sender(name) => Some((name, &message.said)),
+            _ => None,
+        })
+    }
+
+    fn posts(&self) -> Vec<Post> {
+        let posts = self.latest_posts().map(|(from, said)| Post {
+            from: from.clone(),
+            quote: self.quote(said),
+        });
+        posts.take(MAX_POSTS).collect()
+    }
+
+    /// The last summary, if nothing has been said since. A host may ask for a readback before it
+    /// writes its new summary down, and its agent no longer holds the one before.
+    fn fresh_summary(&self) -> Option<Clean> {
+        let summary = self.digest.summary.as_ref()?;
+        let turn = &self.digest.turn;
+        let last_words = turn.reply.as_ref().or(turn.request.as_ref())?;
+        (last_words.mark.order < summary.mark.order).then(|| summary.text.clone())
+    }
+
+    fn references(&self, edits: &[Edit]) -> References {
+        let mentions = self.digest.mentions.clone();
+        let mut files = mentions.files;
+        files.retain(|name| {
+            !edits
+                .iter()
+                .any(|edit| ctx_shell::is_same_file(&edit.path, name))
+        });
+        References {
+            pull_requests: mentions.pull_requests,
+            issues: mentions.issues,
+            urls: mentions.urls,
+            age: mentions.quiet_requests,
+            files,
+        }
+    }
+}
+
+impl Session {
+    /// `here` is the status of the current worktree.
+    pub(crate) fn new(
+        context: Context,
+        choice: &Choice,
+        chosen: &Chosen,
+        here: Option<&Git>,
+    ) -> Self {
+        let (digest, chat) = (&chosen.digest, chosen.about.chat.as_ref());
+        let locator = Locator::new(context, choice, chosen, here);
+        let evidence = Evidence {
+            digest,
+            git: locator.own_git(),
+            channel: choice.channel.as_ref(),
+        };
+        let files_edited = locator.edits(&evidence, &choice.subagents);
+        let checks = evidence.checks(&files_edited);
+        let commits = evidence.commits(&locator);
+        let milestones = evidence.milestones(&commits, &locator);
+
+        // A platform's history shows no tool calls, so their absence proves nothing.
+        let untranscribed = choice
+            .channel
+            .as_ref()
+            .and_then(|channel| channel.handle.as_deref());
+        let name = choice.named_path.as_deref();
+        let name = name.unwrap_or(ctx_step::short_id(&chosen.about.id));
+        let rival = |other: &ctx_sessions::choice::Candidate| Rival {
+            agent: other.source.agent().id,
+            id: other.source.about.id.clone(),
+            ended: other.outline.ended,
+        };
+        Self {
+            agent: chosen.agent.id,
+            agent_name: chosen.agent.name,
+            id: chosen.about.id.clone(),
+            show: match untranscribed {
+                Some(channel) => format!("ctx channel read {}", ctx_text::shell_word(channel)),
+                None => format!("ctx session show {}", ctx_text::shell_word(name)),
+            },
+            platform: choice
+                .channel
+                .as_ref()
+                .map(|channel| channel.platform.clone()),
+            path: chosen.path.display().to_string(),
+            folder: chosen
+                .about
+                .folder
+                .as_ref()
+                .map(|folder| folder.display().to_string()),
+            last_folder: digest.folder.clone(),
+            worktree: match &choice.place {
+                Place::Worktree(root) => Some(root.display().to_string()),
+                Place::Here | Place::Elsewhere => None,
+            },
+            channel: chat.map(Chat::label),
+            private: chat.is_some_and(Chat::is_private),
+            branch: digest.branch.clone(),
+            started: digest.started,
+            ended: digest.ended,
+            messages: digest.messages,
+            compactions: digest.compactions,
+            turn: evidence.turn(choice.is_own, context.clock),
+            failing: evidence.failures(&files_edited),
+            todos: evidence.todos(&files_edited, &checks),
+            promises: evidence.promises(&files_edited, untranscribed.is_none()),
+            background: evidence.jobs(),
+            goal: evidence.goal(),
+            plan: evidence.plan(),
+            answers: evidence.answers(),
+            earlier: evidence.excerpts(),
+            commands: evidence.commands(),
+            files_read: locator.lately_read(&evidence),
+            findings: evidence.findings(),
+            summary: digest
+                .summary
+                .as_ref()
+                .map(|summary| evidence.quote(summary)),
+            posts: evidence.posts(),
+            timeline: evidence.timeline(&commits, &milestones, choice.channel.is_some()),
+            references: evidence.references(&files_edited),
+            rivals: choice.others.iter().map(rival).collect(),
+            continues: choice.continues.clone(),
+            has_standing_goal: digest.goal.is_some(),
+            conversation: Conversation::of(chosen, &choice.earlier, choice.is_own),
+            held_summary: evidence.fresh_summary().filter(|_| choice.is_own),
+            search: chat
+                .is_none()
+                .then(|| format!("ctx search --session {} WORDS", ctx_text::shell_word(name))),
+            has_unlisted_edits: digest.files.has_unlisted_edits(),
+            place: choice.place.clone(),
+            is_own: choice.is_own,
+            checks,
+            commits,
+            milestones,
+            files_edited,
+        }
+    }
+
+    /// Whether it is a chat's, whose readback has a form of its own.
+    pub(crate) fn is_chat(&self) -> bool {
+        self.channel.is_some() || self.platform.is_some()
+    }
+
+    pub(crate) fn short_id(&self) -> String {
+        ctx_text::brief(ctx_step::short_id(&self.id), 60)
+    }
+
+    /// Whether the user has asked for something else since `line`, which was `age` requests ago. A
+    /// bare "yes" or "go on" only carries the request before it on.
+    pub(crate) fn has_moved_on(&self, line: Option<usize>, age: usize) -> bool {
+        let behind = self.turn.request_behind.as_ref();
+        age > 0 && behind.is_none_or(|behind| behind.line > line)
+    }
+
+    /// Whether a file of the work was edited, or a commit made, since the last request.
+    pub(crate) fn has_new_changes(&self) -> bool {
+        let mut edits = self.files_edited.iter();
+        edits.any(|edit| edit.is_of_last_turn && !edit.is_aside)
+            || self.commits.iter().any(|commit| commit.is_of_last_turn)
+    }
+
+    /// Whether a commit of an earlier turn has wrapped up the work that was asked for at `line`.
+    pub(crate) fn has_committed_since(&self, line: Option<usize>) -> bool {
+        let mut commits = self.commits.iter();
+        commits.any(|commit| commit.line > line && !commit.is_of_last_turn)
+    }
+
+    /// A plan that is the last thing written, and has not been approved since, is the work in hand.
+    pub(crate) fn plan_in_draft(&self) -> Option<&Edit> {
+        let approved = self.plan.as_ref().and_then(|plan| plan.line);
+        let last_edit = self.files_edited.first();
+        last_edit.filter(|edit| edit.is_plan() && edit.line > approved)
+    }
+
+    /// Whether tests have passed since the last edit.
+    pub(crate) fn is_tested(&self) -> bool {
+        self.checks.iter().any(Check::vouches_for_the_work)
+    }
+
+    pub(crate) fn broken_promises(&self) -> impl DoubleEndedIterator<Item = &Promise> {
+        self.promises
+            .iter()
+            .filter(|promise| promise.status == Verdict::NotDone)
+    }
+}

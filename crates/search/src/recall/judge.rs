@@ -1,0 +1,148 @@
+//! Decides whether a stretch of conversation answers a message, by the key terms that they share.
+
+use std::cmp::Reverse;
+
+use crate::Matcher;
+
+use super::Hit;
+use super::stretch::{MAX_MESSAGE, Stretch};
+
+pub(super) const MAX_HITS: usize = 5;
+/// A term that more messages hold than this is too common to carry a half answer.
+const RARE: usize = 4;
+/// An answer has every word of a subject of up to this many.
+const SHORT_SUBJECT: u32 = 3;
+/// However long a message is, an answer needs no more of its terms.
+const MAX_NEEDED: u32 = 6;
+
+/// The most terms that `text` holds within a few sentences. A long report has many words by chance.
+fn terms_together(matcher: &mut Matcher, text: &str) -> u32 {
+    const SENTENCES: usize = 5;
+    let all = matcher.terms_in(text);
+    if text.len() <= MAX_MESSAGE || all.count_ones() < 2 {
+        return all;
+    }
+    let held: Vec<_> = ctx_text::sentences(text)
+        .map(|it| matcher.terms_in(it))
+        .collect();
+    let together = held
+        .windows(SENTENCES)
+        .map(|near| near.iter().fold(0, |all, terms| all | terms));
+    together
+        .max_by_key(|terms| terms.count_ones())
+        .unwrap_or(all)
+}
+
+pub(super) struct Judge {
+    matcher: Matcher,
+    /// A bit for each term that names the subject.
+    distinctive: u32,
+    /// How many of the messages seen so far hold each term.
+    counts: [usize; 32],
+    /// Hits with half of the terms, and which those are.
+    halves: Vec<(u32, Hit)>,
+}
+
+impl Judge {
+    pub(super) fn new(message: &str) -> Self {
+        let mut matcher = Matcher::new(&ctx_intent::key_terms(message));
+        let subject = ctx_intent::subject_terms(message);
+        Self {
+            distinctive: subject
+                .iter()
+                .fold(0, |all, term| all | matcher.terms_in(term)),
+            matcher,
+            counts: [0; 32],
+            halves: Vec::new(),
+        }
+    }
+
+    pub(super) fn terms(&self) -> usize {
+        self.matcher.len()
+    }
+
+    pub(super) fn has_no_terms(&self) -> bool {
+        self.matcher.is_empty()
+    }
+
+    /// Whether `held` has the words that name the subject. A long message says more than its
+    /// subject, and may lack a third of them.
+    fn has_subject(&self, held: u32) -> bool {
+        let all = self.distinctive.count_ones();
+        let needed = if all <= SHORT_SUBJECT {
+            all
+        } else {
+            (all * 2).div_ceil(3).min(MAX_NEEDED)
+        };
+        (held & self.distinctive).count_ones() >= needed
+    }
+
+    /// The exchanges that hold the subject and three fifths of all terms, best and then newest first.
+    pub(super) fn answers(&mut self, stretches: &[Stretch]) -> Vec<Hit> {
+        let enough = (self.terms() * 3).div_ceil(5).clamp(1, MAX_NEEDED as usize) as u32;
+        let mut found = Vec::new();
+        for stretch in stretches {
+            let held: Vec<_> = stretch
+                .messages
+                .iter()
+                .map(|message| terms_together(&mut self.matcher, &message.text))
+                .collect();
+            for (place, own) in held.iter().enumerate().filter(|(_, own)| **own != 0) {
+                self.counts
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(term, count)| *count += (own >> term & 1) as usize);
+                let places = stretch.exchange(place);
+                found.push((
+                    places.iter().fold(0, |all, place| all | held[*place]),
+                    *own,
+                    stretch,
+                    place,
+                    places,
+                ));
+            }
+        }
+        found.retain(|(all, ..)| self.has_subject(*all));
+        found.sort_by_key(|(all, own, stretch, place, _)| {
+            Reverse((
+                all.count_ones(),
+                own.count_ones(),
+                stretch.messages[*place].at,
+            ))
+        });
+        let (mut hits, mut shown) = (Vec::new(), Vec::new());
+        for (all, _, stretch, place, places) in found.into_iter().take(20 * MAX_HITS) {
+            let is_shown = shown
+                .iter()
+                .any(|(known, places): &(&Stretch, Vec<usize>)| {
+                    std::ptr::eq(*known, stretch) && places.contains(&place)
+                });
+            if !is_shown
+                && shown.len() < MAX_HITS
+                && all.count_ones() * 2 >= (self.terms() as u32).min(2 * enough)
+            {
+                let hit = stretch.hit(place, &places, Some(&mut self.matcher));
+                let is_whole_subject = self.distinctive.count_ones() >= 2
+                    && all & self.distinctive == self.distinctive;
+                if all.count_ones() >= enough || is_whole_subject {
+                    hits.push(hit);
+                } else {
+                    self.halves.push((all, hit));
+                }
+                shown.push((stretch, places));
+            }
+        }
+        hits
+    }
+
+    /// The hits that had only half of the terms, if one of those is rare.
+    pub(super) fn half_answers(self) -> Vec<Hit> {
+        let has_rare_term =
+            |terms: u32| (0..32).any(|term| terms >> term & 1 == 1 && self.counts[term] <= RARE);
+        self.halves
+            .into_iter()
+            .filter(|(terms, _)| has_rare_term(*terms))
+            .map(|(_, hit)| hit)
+            .collect()
+    }
+}

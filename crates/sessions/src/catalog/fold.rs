@@ -1,0 +1,252 @@
+//! Runs a session's steps into its digest, leaving out what was rewound or is too old.
+
+use std::time::Instant;
+
+use ctx_digest::{Digest, Outline};
+use ctx_step::Rewinds;
+use ctx_step::step::{Step, What};
+use ctx_transcript::reader::{Cursor, Reader, Summary};
+use ctx_transcript::{Result, Source};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+/// The clock is looked at after every this many bytes.
+const CHUNK: u64 = 2 << 20;
+/// A fold that runs out of time reads this much of the end.
+const END: u64 = 4 << 20;
+/// What is said when time ran out although nothing had to be skipped, as in a compressed file.
+const UNCHECKED: &str =
+    "time ran out, so its start may hold what was later rewound; `ctx remember` reads it all";
+
+/// The digest of a session, and how it was read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Folded {
+    /// Its facts.
+    pub digest: Digest,
+    /// Whose it is, and how much of it could be read.
+    pub summary: Summary,
+    /// Time ran out, so its middle is missing.
+    pub is_partial: bool,
+    /// Steps were left out for their age.
+    pub has_older: bool,
+}
+
+impl Folded {
+    /// What choosing among sessions needs of it.
+    pub fn outline(&self, source: &Source) -> Outline {
+        let is_a_ping = self.summary.may_be_scripted && self.digest.has_left_nothing();
+        Outline {
+            is_scripted: self.summary.is_scripted || is_a_ping,
+            is_unreadable: self.is_unreadable(source),
+            ..self.digest.outline()
+        }
+    }
+
+    /// Whether it gave no message, although it ought to have.
+    pub fn is_unreadable(&self, source: &Source) -> bool {
+        let is_of_other_version =
+            ctx_transcript::reader::has_unknown_version(&self.summary.coverage);
+        (self.digest.is_empty() || (is_of_other_version && self.digest.requests == 0))
+            && !self.has_older
+            && source.should_hold_messages(&self.summary.coverage)
+    }
+}
+
+/// A fold that can be saved, and taken up once more is written.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Progress {
+    cursor: Cursor,
+    pass: Pass,
+}
+
+impl Progress {
+    pub(crate) fn offset(&self) -> u64 {
+        self.cursor.offset()
+    }
+}
+
+/// One go through the steps. After a new rewind it only collects further ones, for the next go.
+#[derive(Clone, Serialize, Deserialize)]
+struct Pass {
+    digest: Digest,
+    rewinds: Rewinds,
+    is_stale: bool,
+    since: Option<Timestamp>,
+    has_older: bool,
+}
+
+impl Pass {
+    fn add(&mut self, step: Step) {
+        let is_too_old = || {
+            step.at
+                .zip(self.since)
+                .is_some_and(|(at, since)| at < since)
+        };
+        self.is_stale |= self.rewinds.follow(&step);
+        if let What::Continues { afresh: true, .. } = step.what {
+            self.is_stale |= self.rewinds.add(1..step.cite.line);
+        }
+        match step.what {
+            _ if self.is_stale => {}
+            // A rewind takes back words, and leaves the agent where it is.
+            What::Moved(_) | What::Branch(_) => self.digest.add(step),
+            _ if self.rewinds.abandon(step.cite.line) => {}
+            _ if is_too_old() => self.has_older = true,
+            _ => self.digest.add(step),
+        }
+    }
+
+    fn finish(mut self, reader: Reader) -> (Self, Summary) {
+        let (summary, _) = reader.finish(&mut |step| self.add(step));
+        (self, summary)
+    }
+
+    fn into_folded(self, summary: Summary, is_partial: bool) -> Folded {
+        Folded {
+            digest: self.digest,
+            summary,
+            is_partial,
+            has_older: self.has_older,
+        }
+    }
+}
+
+/// How a session is to be folded.
+pub struct Fold<'a> {
+    /// The session, identified.
+    pub source: &'a Source,
+    /// The digest that its steps are added to.
+    pub start: Digest,
+    /// Older steps are left out.
+    pub since: Option<Timestamp>,
+    /// When to stop, and read only the end of what is left.
+    pub deadline: Option<Instant>,
+}
+
+impl<'a> Fold<'a> {
+    /// A fold of all of `source`.
+    pub fn of(source: &'a Source) -> Self {
+        let folder = source
+            .about
+            .folder
+            .as_ref()
+            .map(|folder| folder.to_string_lossy());
+        Self {
+            source,
+            start: Digest::new(&folder.unwrap_or_default()),
+            since: None,
+            deadline: None,
+        }
+    }
+
+    fn pass(&self, rewinds: Rewinds) -> Pass {
+        Pass {
+            digest: self.start.clone(),
+            rewinds,
+            is_stale: false,
+            since: self.since,
+            has_older: false,
+        }
+    }
+
+    /// Folds the session, from `saved` if that is given. Also returns how far it got.
+    pub fn run(&self, saved: Option<Progress>) -> Result<(Folded, Option<Progress>)> {
+        let (mut folded, progress) = self.fold(saved)?;
+        // Some formats record no times, and then the last write tells when the session ended.
+        if !folded.digest.is_empty() {
+            folded.digest.ended.get_or_insert(self.source.modified);
+        }
+        Ok((folded, progress))
+    }
+
+    fn fold(&self, saved: Option<Progress>) -> Result<(Folded, Option<Progress>)> {
+        let resumed = saved.and_then(|Progress { cursor, pass }| {
+            Some((Reader::resume(self.source, cursor)?, pass))
+        });
+        let (mut reader, mut pass) = match resumed {
+            Some(resumed) => resumed,
+            None => (Reader::new(self.source)?, self.pass(Rewinds::default())),
+        };
+        // What a last line with no line end rewinds may not stand, so it is never saved.
+        let mut settled = None;
+        loop {
+            let is_whole = self.read_in_time(&mut reader, &mut pass)?;
+            let progress = reader.cursor().map(|cursor| Progress {
+                cursor,
+                pass: pass.clone(),
+            });
+            if !is_whole && let Some(progress) = progress {
+                return Ok((self.start_and_end(&progress)?, settled.or(Some(progress))));
+            }
+
+            if !pass.is_stale {
+                let (ended, summary) = pass.finish(reader);
+                settled = settled.or(progress);
+                if !ended.is_stale {
+                    return Ok((ended.into_folded(summary, false), settled));
+                }
+                pass = ended;
+            }
+            tracing::debug!(path = ?self.source.path, "folding again without what was rewound");
+            (reader, pass) = (Reader::new(self.source)?, self.pass(pass.rewinds));
+        }
+    }
+
+    /// Reads on until the end or the deadline. Returns whether it came to the end.
+    fn read_in_time(&self, reader: &mut Reader, pass: &mut Pass) -> Result<bool> {
+        while reader.advance(CHUNK, &mut |step| pass.add(step))? {
+            let is_late = self
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline);
+            // The end is read in any case, so stopping within it would save nothing.
+            if is_late && reader.bytes_left().is_none_or(|left| left > END) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// What has been folded so far, and then the end of the session.
+    fn start_and_end(&self, so_far: &Progress) -> Result<Folded> {
+        let mut start = so_far.clone();
+        if start.pass.is_stale {
+            let mut reader = Reader::new(self.source)?;
+            start.pass = self.pass(start.pass.rewinds);
+            reader.advance(CHUNK, &mut |step| start.pass.add(step))?;
+            start.cursor = reader.cursor().unwrap_or(start.cursor);
+        }
+
+        // The end's lines are not counted from the start, so it has rewinds of its own.
+        let mut rewinds = Rewinds::default();
+        loop {
+            let resumed = Reader::resume(self.source, start.cursor.clone());
+            let mut reader = resumed.map_or_else(|| Reader::new(self.source), Ok)?;
+            let mut pass = Pass {
+                rewinds,
+                ..start.pass.clone()
+            };
+            let skipped = reader.skip_to_last(END)?;
+            if skipped > 0 {
+                pass.digest.skip_ahead();
+            }
+            while reader.advance(u64::MAX, &mut |step| pass.add(step))? {}
+
+            let (ended, mut summary) = pass.finish(reader);
+            if !ended.is_stale {
+                let missing = skipped.div_ceil(1 << 20);
+                let why = format!(
+                    "time ran out, so only its start and end were read, and not {missing} MiB \
+                    between them; `ctx remember` reads it all"
+                );
+                let why = if skipped > 0 {
+                    why
+                } else {
+                    UNCHECKED.to_owned()
+                };
+                summary.coverage.cut = Some(why);
+                return Ok(ended.into_folded(summary, true));
+            }
+            rewinds = ended.rewinds;
+        }
+    }
+}

@@ -1,0 +1,391 @@
+//! Picks the session to recover, and finds what belongs with it.
+
+mod closing;
+mod earlier;
+mod lookup;
+mod rank;
+mod strays;
+mod survey;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::catalog::{Fold, Folded};
+use ctx_digest::Digest;
+use ctx_step::{About, Agent, Chat, Conversation, Coverage};
+use ctx_transcript::{Homes, Source};
+use jiff::Timestamp;
+
+pub use self::closing::Closings;
+pub use self::lookup::{find_session, subagents};
+pub use self::rank::{Standing, open_work, state_of};
+pub use self::strays::{Stray, search as search_strays};
+pub use self::survey::{Candidate, Reach, Survey};
+use crate::roots::Place;
+use crate::withhold::{guard_private, keep_since, since_limit};
+use crate::{Context, Result};
+
+/// The edits of this many of the latest sub-agents count as their parent's.
+const MAX_SUBAGENTS: usize = 16;
+/// A fold stops this long before a hook's deadline, to leave time for the session's end.
+const TIME_FOR_THE_END: Duration = Duration::from_millis(200);
+
+/// Which session a caller is after.
+#[derive(Clone, Debug, Default)]
+pub enum Wanted {
+    /// The one with real work that ranks first.
+    #[default]
+    Newest,
+    /// The one with this id or path, whatever it holds.
+    Named(String),
+    /// The caller's own session if it holds work, else the one that ranks first.
+    Own {
+        /// The id that the agent gives the caller.
+        id: String,
+        /// Its transcript, if the agent names it.
+        path: Option<PathBuf>,
+    },
+    /// The one that ranks first, other than the caller's own.
+    Before {
+        /// The id that the agent gives the caller.
+        id: String,
+    },
+    /// The caller's own session if it has changed anything, else the one that ranks first.
+    ToClose {
+        /// The id that the agent gives the caller.
+        id: String,
+    },
+}
+
+impl Wanted {
+    /// The session that the caller's shell names, else the one that ranks first.
+    pub fn of_caller(homes: &Homes) -> Self {
+        match homes.own_session() {
+            Some(id) => Self::Own {
+                id: id.to_owned(),
+                path: None,
+            },
+            None => Self::Newest,
+        }
+    }
+}
+
+/// Why a session is wanted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Occasion {
+    /// Somebody asked.
+    #[default]
+    Asked,
+    /// A session starts, and is told only of recent work.
+    Start,
+    /// The user cleared the conversation, whose id is given if it is known.
+    Clear(Option<String>),
+    /// The caller's context was compacted, and other sessions are of no use to it.
+    Compaction,
+}
+
+/// The session that is recovered.
+#[derive(Debug)]
+pub struct Chosen {
+    pub agent: Agent,
+    pub path: PathBuf,
+    pub about: About,
+    pub coverage: Coverage,
+    pub digest: Digest,
+    /// A chat that was put together from several sources has none.
+    pub source: Option<Source>,
+}
+
+impl Chosen {
+    /// Folds a conversation whose events were merged or filtered as a whole.
+    pub fn of_conversation(conversation: Conversation, source: Option<Source>) -> Self {
+        let folder = conversation
+            .about
+            .folder
+            .as_deref()
+            .map(Path::to_string_lossy);
+        let mut digest = Digest::new(&folder.unwrap_or_default());
+        for event in conversation.events.iter().filter(|event| !event.rewound) {
+            event.replay(&mut |step| digest.add(step));
+        }
+        Self {
+            agent: conversation.agent,
+            path: conversation.path,
+            about: conversation.about,
+            coverage: conversation.coverage,
+            digest,
+            source,
+        }
+    }
+
+    fn of_fold(folded: Folded, source: &Source) -> Self {
+        Self {
+            agent: source.agent(),
+            path: source.path.clone(),
+            about: folded.summary.about,
+            coverage: folded.summary.coverage,
+            digest: folded.digest,
+            source: Some(source.clone()),
+        }
+    }
+}
+
+/// A session to recover, or the reason why there is none.
+#[derive(Debug, Default)]
+pub struct Choice {
+    pub chosen: Option<Chosen>,
+    /// The path that it was asked for by, where discovery may not look.
+    pub named_path: Option<String>,
+    pub is_own: bool,
+    pub place: Place,
+    pub standing: Standing,
+    /// The earliest of the sessions whose work it took up with a bare "continue".
+    pub continues: Option<String>,
+    /// The sessions that it continues, oldest first.
+    pub earlier: Vec<Chosen>,
+    pub subagents: Vec<Digest>,
+    /// The project's other sessions with open work, the most pressing first.
+    pub others: Vec<Candidate>,
+    pub strays: Vec<Stray>,
+    pub looked: Vec<PathBuf>,
+    /// Why there is no transcript, if `looked` does not tell.
+    pub absence: Option<String>,
+    pub channel: Option<crate::chat::ChannelChoice>,
+    /// What could not be read on the way.
+    pub warnings: Vec<String>,
+}
+
+impl Choice {
+    /// The id of the caller's own session, if that is the chosen one and holds nothing from before
+    /// today.
+    pub fn own_id_if_of_today(&self, clock: &ctx_text::time::Clock) -> Option<&str> {
+        let own = self.chosen.as_ref().filter(|_| self.is_own)?;
+        let began = clock.zone.to_datetime(own.digest.started?).date();
+        (began == clock.today()).then_some(own.about.id.as_str())
+    }
+
+    /// Whether a session was chosen.
+    pub fn has_session(&self) -> bool {
+        self.chosen.is_some()
+    }
+
+    /// Whether it is the caller's own session, which then holds work.
+    pub fn is_own(&self) -> bool {
+        self.is_own
+    }
+
+    /// Whether it is the caller's own session and waits for a sub-agent, so that it cannot be the
+    /// one that is asking.
+    pub fn awaits_subagent(&self) -> bool {
+        let awaits = |Chosen { digest, .. }: &Chosen| {
+            digest.turn.end == ctx_digest::End::Open
+                && digest.calls.awaits_subagent(digest.requests)
+        };
+        self.is_own && self.chosen.as_ref().is_some_and(awaits)
+    }
+
+    /// The path or id by which the same session can be asked for again, if there is one.
+    pub fn name(&self) -> Option<&str> {
+        let id = self.chosen.as_ref().map(|chosen| chosen.about.id.as_str());
+        self.named_path.as_deref().or(id)
+    }
+}
+
+/// Picks the session that is `wanted`.
+pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
+    choose_on(context, wanted, &Occasion::Asked)
+}
+
+/// Like [`choose`], on an `occasion`.
+pub fn choose_on(context: Context, wanted: &Wanted, occasion: &Occasion) -> Result<Choice> {
+    let mut chooser = Chooser {
+        context,
+        occasion,
+        choice: Choice::default(),
+    };
+    match wanted {
+        Wanted::Named(name) => chooser.named(name)?,
+        Wanted::Newest => chooser.ranked(None),
+        Wanted::Before { id } => chooser.ranked(Some(id)),
+        Wanted::Own { id, path } => chooser.own(id, path.as_deref(), Digest::has_work),
+        Wanted::ToClose { id } => chooser.own(id, None, Digest::has_changes),
+    }
+    chooser.complete();
+    Ok(chooser.choice)
+}
+
+/// The session that is in a call to `ctx`, unless the session `named` is at work and so may be the
+/// caller.
+pub fn other_caller(context: Context, named: &str) -> Option<String> {
+    let active = Survey::take(context, Reach::ThisMinute, None).candidates;
+    let is_named_at_work = |it: &Candidate| {
+        it.source.about.id == named && it.state(context.clock) == crate::State::Running
+    };
+    if active.iter().any(is_named_at_work) {
+        return None;
+    }
+    let caller = active.iter().find(|it| it.is_asking(context.clock))?;
+    Some(caller.source.about.id.clone())
+}
+
+/// The session with this id or path, else the one that `ctx remember` picks.
+pub fn named_or_current(context: Context, name: Option<&str>) -> Result<Source> {
+    if let Some(name) = name {
+        return find_session(context, name);
+    }
+    let chosen = choose(context, &Wanted::of_caller(context.homes))?.chosen;
+    chosen
+        .and_then(|it| it.source)
+        .ok_or(crate::Error::NoSession)
+}
+
+/// When a fold has to stop, in a hook.
+pub(crate) fn fold_deadline(context: Context) -> Option<std::time::Instant> {
+    context.deadline?.checked_sub(TIME_FOR_THE_END)
+}
+
+struct Chooser<'a> {
+    context: Context<'a>,
+    occasion: &'a Occasion,
+    choice: Choice,
+}
+
+impl Chooser<'_> {
+    /// The limits on age and privacy apply before the fold, so such a digest is never a cached one.
+    fn fold(&mut self, source: &Source) -> Result<Chosen> {
+        let context = self.context;
+        if source.about.chat.as_ref().is_some_and(Chat::is_private) {
+            let mut conversation = source.read_whole()?;
+            conversation.events.retain(|event| !event.rewound);
+            let (events, coverage) = (&mut conversation.events, &mut conversation.coverage);
+            let since = context.since.unwrap_or(Timestamp::MIN);
+            keep_since(events, |event| event, coverage, since, context.clock);
+            guard_private(&mut conversation, None, context.allow_private);
+            return Ok(Chosen::of_conversation(conversation, Some(source.clone())));
+        }
+
+        let deadline = fold_deadline(context);
+        let mut folded = match context.since {
+            None => context.project.catalog().digest(source, deadline)?,
+            since => {
+                let fold = Fold {
+                    since,
+                    deadline,
+                    ..Fold::of(source)
+                };
+                fold.run(None)?.0
+            }
+        };
+        if let Some(since) = context.since
+            && folded.has_older
+        {
+            folded.summary.coverage.cut = Some(since_limit(since, context.clock));
+        }
+        if folded.is_unreadable(source) {
+            self.choice.warnings.push(survey::unreadable(source));
+        }
+        Ok(Chosen::of_fold(folded, source))
+    }
+
+    fn try_fold(&mut self, source: &Source) -> Option<Chosen> {
+        match self.fold(source) {
+            Ok(chosen) => Some(chosen),
+            Err(error) => {
+                self.choice.warnings.push(error.to_string());
+                None
+            }
+        }
+    }
+
+    fn named(&mut self, name: &str) -> Result<()> {
+        let source = find_session(self.context, name)?;
+        self.choice.chosen = Some(self.fold(&source)?);
+        let is_found_by_id = || {
+            let found = lookup::own_source(self.context, &source.about.id, None);
+            found.is_some_and(|found| found.path == source.path)
+        };
+        if Path::new(name).is_file() && !is_found_by_id() {
+            self.choice.named_path = Some(name.to_owned());
+        }
+        Ok(())
+    }
+
+    fn own(&mut self, id: &str, path: Option<&Path>, is_enough: fn(&Digest) -> bool) {
+        let own = lookup::own_source(self.context, id, path);
+        let own = own.and_then(|source| self.try_fold(&source));
+        let Some(own) = own.filter(|own| is_enough(&own.digest)) else {
+            tracing::debug!(id, "the caller's own session is missing or holds no work");
+            return self.ranked(Some(id));
+        };
+        tracing::debug!(id, "chose the caller's own session");
+        if *self.occasion != Occasion::Compaction {
+            let survey = Survey::take(self.context, Reach::Lately, Some(&own.about.id));
+            self.choice.others = rank::open_work(self.context, survey.candidates);
+        }
+        (self.choice.chosen, self.choice.is_own) = (Some(own), true);
+    }
+
+    fn ranked(&mut self, own_id: Option<&str>) {
+        let reach = match self.occasion {
+            Occasion::Start | Occasion::Clear(_) => Reach::ThisWeek,
+            Occasion::Asked | Occasion::Compaction => Reach::Lately,
+        };
+        let mut survey = Survey::take(self.context, reach, own_id);
+        if !survey.has_work() && reach == Reach::Lately && survey.has_older {
+            survey = Survey::take(self.context, Reach::All, own_id);
+        }
+        if !survey.has_work() {
+            self.choice.strays = strays::search(self.context, &mut survey);
+        }
+        self.choice.looked = survey.looked;
+        self.choice.warnings.extend(survey.warnings);
+
+        let mut candidates = survey.candidates;
+        while let Some(best) = rank::best(self.context, &candidates, self.occasion) {
+            let best = candidates.remove(best);
+            if let Some(chosen) = self.try_fold(&best.source) {
+                tracing::debug!(id = chosen.about.id, "chose the session that ranks first");
+                let is_caller = own_id.is_none() && best.is_asking(self.context.clock);
+                (self.choice.chosen, self.choice.is_own) = (Some(chosen), is_caller);
+                self.choice.standing = best.standing;
+                break;
+            }
+        }
+        self.choice.others = rank::open_work(self.context, candidates);
+    }
+
+    /// Adds where the chosen session ran, and the sessions that belong with it.
+    fn complete(&mut self) {
+        self.choice
+            .chosen
+            .take_if(|chosen| chosen.digest.is_empty());
+        let Some(mut chosen) = self.choice.chosen.take() else {
+            return;
+        };
+        let first = chosen.about.folder.as_deref();
+        self.choice.place = match first {
+            Some(_) => self
+                .context
+                .project
+                .roots()
+                .place_of_session(first, &chosen.digest.folder),
+            None => Place::Here,
+        };
+        let is_short = matches!(self.occasion, Occasion::Start | Occasion::Clear(_));
+        if let Some(source) = &chosen.source
+            && chosen.digest.calls.has_delegated
+            && !is_short
+        {
+            let children = subagents(self.context, source, chosen.digest.started);
+            let catalog = self.context.project.catalog();
+            let deadline = fold_deadline(self.context);
+            let latest = children.iter().rev().take(MAX_SUBAGENTS);
+            let folded = latest.filter_map(|child| catalog.digest(child, deadline).ok());
+            self.choice.subagents = folded.map(|folded| folded.digest).collect();
+        }
+        if chosen.about.chat.is_none() {
+            self.reach_back(&mut chosen);
+        }
+        self.choice.chosen = Some(chosen);
+    }
+}
