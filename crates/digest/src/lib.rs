@@ -19,6 +19,7 @@ mod plan;
 mod promises;
 mod runs;
 mod todos;
+mod tracker;
 pub mod trail;
 mod turn;
 
@@ -40,6 +41,7 @@ pub use crate::plan::Plan;
 pub use crate::promises::{Progress, Promise, Promises};
 pub use crate::runs::{CheckRun, Failure, Outcome, Runs, Used};
 pub use crate::todos::{Todo, Todos};
+pub use crate::tracker::{Judged, Tracker};
 pub use crate::turn::{End, Turn};
 
 /// Where and when a fact was recorded.

@@ -170,7 +170,7 @@ impl Failures {
     }
 }
 
-fn failure_of(run: &Run) -> Option<Failure> {
+pub(super) fn failure_of(run: &Run) -> Option<Failure> {
     let failed = run
         .commands()
         .filter(|(_, verdict)| *verdict == Verdict::Failed);

@@ -158,6 +158,11 @@ impl Run {
         self.is_false_start
     }
 
+    /// The work in it that failed, if any did.
+    pub(crate) fn failure(&self) -> Option<super::Failure> {
+        super::failures::failure_of(self)
+    }
+
     pub(crate) fn has_one_suspect(&self) -> bool {
         let is_suspect = |(command, verdict): &(&Command, Verdict)| {
             *verdict == Verdict::Failed && !command.is_filter
