@@ -1,9 +1,11 @@
 //! What no file of the store may hold, and the project's settings.
 
+use ctx_files::document::is_conflict_marker;
+use ctx_files::line_of;
 use ctx_store::Problem;
 use ctx_store::settings::Settings;
-use ctx_text::markdown::{is_conflict_marker, live_lines};
-use ctx_text::{line_of, secrets};
+use ctx_text::markdown::live_lines;
+use ctx_text::secrets;
 use rayon::prelude::*;
 
 use crate::Status::{Error, Info, Warning};

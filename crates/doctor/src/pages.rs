@@ -125,7 +125,7 @@ pub(crate) fn index(subject: &Subject) -> Vec<Finding> {
                 .join(", ");
             let line = text
                 .find("CTX:KB:TOPICS")
-                .map_or(1, |at| ctx_text::line_of(&text, at));
+                .map_or(1, |at| ctx_files::line_of(&text, at));
             out.warn(
                 "topics-stale",
                 line,
@@ -149,7 +149,7 @@ pub(crate) fn index(subject: &Subject) -> Vec<Finding> {
         out.add(
             Status::Info,
             "scope-undeclared",
-            ctx_text::line_of(&text, at),
+            ctx_files::line_of(&text, at),
             "the scope is not declared",
             "say what the knowledge base covers, and what it does not",
         );

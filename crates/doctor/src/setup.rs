@@ -87,7 +87,7 @@ impl Surroundings<'_> {
         for call in commands.iter().flat_map(|command| calls(command)) {
             if let Some(finding) = self.broken_call(host, &call) {
                 let start = text.find(&call.words.join(" "));
-                let line = start.map_or(1, |at| ctx_text::line_of(&text, at));
+                let line = start.map_or(1, |at| ctx_files::line_of(&text, at));
                 findings.push(finding.at(path.to_owned(), line));
             }
         }

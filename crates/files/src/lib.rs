@@ -1,10 +1,15 @@
-//! Opens and replaces files without hanging on a FIFO, filling memory or leaving half a file.
+//! Reads and rewrites files as people save them: in any encoding, with their fields, tables and
+//! sections, and without hanging on a FIFO, filling memory or leaving half a file.
 
-mod lock;
-
+pub mod document;
 mod encoding;
+mod fault;
+pub mod fields;
+mod lock;
+pub mod table;
 
 pub use encoding::{Encoding, decode, with_line_ends_of};
+pub use fault::{Fault, line_of};
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

@@ -49,7 +49,7 @@ fn try_write(context: Context, readback: &Readback) -> Result<bool, String> {
     }
     let head = project.head();
     let origin = Origin::new(head.commit, head.branch, context.clock.now);
-    let plan = store.plan_handover_of(&texts, &origin, Fold::Nothing, &provenance);
+    let plan = store.plan_handover(&texts, &origin, Fold::Nothing, &provenance);
     plan.and_then(|plan| writer.write_handover(&plan))
         .map_err(|problem| problem.to_string())?;
     Ok(true)
@@ -58,8 +58,7 @@ fn try_write(context: Context, readback: &Readback) -> Result<bool, String> {
 fn last_checkpoint(store: &Store, provenance: &Provenance) -> Option<Handover> {
     let history = store.history().ok()?;
     let recent = history.newest(SEARCHED, Timestamp::MIN).into_iter();
-    let own =
-        recent.filter(|it| it.texts.title == TITLE && store.provenance(&it.name) == *provenance);
+    let own = recent.filter(|it| it.texts.title == TITLE && it.provenance == *provenance);
     own.max_by_key(|handover| (handover.at, handover.sequence))
         .cloned()
 }

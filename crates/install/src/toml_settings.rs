@@ -10,7 +10,7 @@ use crate::{Error, Result};
 pub(crate) fn parse(path: &Path, text: Option<&str>) -> Result<DocumentMut> {
     let text = text.unwrap_or_default();
     text.parse().map_err(|error: toml_edit::TomlError| {
-        let line = ctx_text::line_of(text, error.span().map_or(0, |span| span.start));
+        let line = ctx_files::line_of(text, error.span().map_or(0, |span| span.start));
         Error::left_alone(path, &format!("is not valid TOML on line {line}"))
     })
 }

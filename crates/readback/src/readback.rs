@@ -1,6 +1,5 @@
 //! Gathers the facts of a readback. Serialised, they are the JSON of `ctx remember`.
 
-use ctx_store::handover::Provenance;
 use ctx_store::notes;
 use ctx_text::count;
 use ctx_text::time::Clock;
@@ -111,14 +110,9 @@ impl Readback {
         let session = chosen.map(|chosen| Session::new(context, &choice, chosen, git.as_ref()));
         // An automatic checkpoint is drafted from a session, and says less than the session itself.
         records.handover.take_if(|handover| {
-            let Provenance {
-                session: of,
-                is_automatic,
-            } = project.store.provenance(&handover.name);
-            is_automatic
-                && session
-                    .as_ref()
-                    .is_some_and(|it| of.as_ref() == Some(&it.id))
+            let from = &handover.provenance;
+            let is_of_session = |it: &Session| from.session.as_ref() == Some(&it.id);
+            from.is_automatic && session.as_ref().is_some_and(is_of_session)
         });
         let handover = records.handover.as_ref();
         let repository = repo

@@ -201,7 +201,7 @@ impl Records {
         for note in notes {
             let file = note.path.file_name().unwrap_or_default().to_string_lossy();
             let text = ctx_text::clean(&note.text);
-            let said = ctx_text::markdown::sections(&format!("##\n{text}"), 1, |_, _| true);
+            let said = ctx_files::document::sections(&format!("##\n{text}"), 1, |_, _| true);
             // What `--save` wrote of this very session would only repeat it.
             let said = said
                 .iter()

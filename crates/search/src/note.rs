@@ -38,7 +38,7 @@ impl NoteFile {
     /// Its paragraphs and list items. A heading goes with what follows it, and front matter and comments are left out.
     pub fn passages(&self) -> std::io::Result<Vec<Passage>> {
         let text = ctx_files::read_text(&self.path)?;
-        let text = markdown::without_conflict_markers(&text).into_owned();
+        let text = ctx_files::document::without_conflict_markers(&text).into_owned();
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         let at = [16, 10]
             .iter()
@@ -50,7 +50,7 @@ impl NoteFile {
                 self.modified.duration_since(*day).as_hours() >= 36 || self.modified < *day
             })
             .unwrap_or(self.modified);
-        let document = markdown::Document::parse(&text).ok();
+        let document = ctx_files::document::Document::parse(&text).ok();
         let (body, first) = document.as_ref().map_or((text.as_str(), 1), |document| {
             (document.body, document.body_line)
         });

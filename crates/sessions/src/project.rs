@@ -143,7 +143,7 @@ impl Project {
         let started = self.repo().and_then(|repo| repo.branch_started());
         let branch = self.head().branch;
         let latest = history.latest(branch.as_deref(), started, now)?;
-        let is_automatic = |it: &Handover| !it.fold && self.store.provenance(&it.name).is_automatic;
+        let is_automatic = |it: &Handover| !it.fold && it.provenance.is_automatic;
         if !is_automatic(latest) {
             return Some(latest);
         }

@@ -1,7 +1,8 @@
 //! Reads a closeout: the record of one editorial pass.
 
-use ctx_text::Fault;
-use ctx_text::markdown::{self, Document, Section, same_title};
+use ctx_files::Fault;
+use ctx_files::document::{Document, Section};
+use ctx_text::markdown::{self, same_title};
 use ctx_text::time::{self, Written};
 
 use crate::{Problem, Store};
@@ -109,7 +110,7 @@ impl Closeout {
                 )
             })?,
             digest: Digest::of(text),
-            sections: markdown::sections(body, body_line, is_section),
+            sections: ctx_files::document::sections(body, body_line, is_section),
         })
     }
 

@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use ctx_text::markdown::{self, Section};
+use ctx_files::document::Section;
+use ctx_text::markdown;
 use jiff::Timestamp;
 
 use crate::matching::{self, Named};
@@ -194,7 +195,7 @@ pub fn starts_entry(level: usize, title: &str) -> bool {
 /// The sections of `text` that may be entries. A deeper heading is one too, unless it is inside one.
 fn sections(text: &str) -> Vec<Section> {
     let open_level = Cell::new(usize::MAX);
-    markdown::sections(text, 1, |level, title| {
+    ctx_files::document::sections(text, 1, |level, title| {
         let starts = starts_entry(level, title) || (2..=open_level.get()).contains(&level);
         if starts {
             open_level.set(level);

@@ -115,7 +115,7 @@ impl Store {
     pub(crate) fn parse<T>(
         &self,
         name: &str,
-        parse: impl FnOnce(&str) -> Result<T, ctx_text::Fault>,
+        parse: impl FnOnce(&str) -> Result<T, ctx_files::Fault>,
     ) -> Result<T, Problem> {
         let text = self
             .text(name)?

@@ -42,16 +42,6 @@ impl Store {
         texts: &Texts,
         origin: &Origin,
         fold: Fold,
-    ) -> Result<Plan, Problem> {
-        self.plan_handover_of(texts, origin, fold, &Provenance::default())
-    }
-
-    /// Like [`Store::plan_handover`], for a handover that names its session.
-    pub fn plan_handover_of(
-        &self,
-        texts: &Texts,
-        origin: &Origin,
-        fold: Fold,
         provenance: &Provenance,
     ) -> Result<Plan, Problem> {
         let history = self.history()?;

@@ -2,13 +2,15 @@
 
 use std::fmt::Write;
 
-use ctx_text::fields::quote;
-use ctx_text::markdown::{self, Document, same_title};
-use ctx_text::{Fault, Inert, time};
+use ctx_files::Fault;
+use ctx_files::document::Document;
+use ctx_files::fields::quote;
+use ctx_text::markdown::{self, same_title};
+use ctx_text::{Inert, time};
 use jiff::Timestamp;
 
 use crate::closeout::{Closeout, Digest};
-use crate::{Error, Origin, Result, Store, meaningful};
+use crate::{Error, Origin, Result, meaningful};
 
 /// The folder, from `.context/`, that holds the handovers.
 pub const FOLDER: &str = "handovers";
@@ -123,6 +125,9 @@ pub struct Handover {
     /// Its place among the handovers of the same second, from 1.
     #[serde(skip)]
     pub sequence: u32,
+    /// Which session it came from.
+    #[serde(skip)]
+    pub provenance: Provenance,
     /// False for a checkpoint written with `--no-fold`, which is no cursor.
     pub fold: bool,
     /// Its title and the sections that its author wrote.
@@ -155,7 +160,7 @@ impl Handover {
             body_line,
         } = Document::parse(text)?;
         fields.required("generated-at")?;
-        let sections = markdown::sections(body, body_line, is_section);
+        let sections = ctx_files::document::sections(body, body_line, is_section);
         // The Go `ctx` stores texts verbatim, so a title can come twice.
         let section = |title| {
             let texts: Vec<_> = sections
@@ -173,6 +178,11 @@ impl Handover {
                 .value("generated-at", time::parse)?
                 .map_or(Timestamp::MIN, |written| written.at),
             sequence: fields.value("sequence", str::parse)?.unwrap_or(1),
+            // A handover is still of use if these two cannot be read.
+            provenance: Provenance {
+                session: fields.text("session").unwrap_or_default(),
+                is_automatic: fields.flag("automatic") == Ok(Some(true)),
+            },
             fold: fields.flag("fold")?.unwrap_or(true),
             skipped: fields.list("skipped")?,
             folded: listings(&section(FOLDED)),
@@ -223,20 +233,6 @@ pub struct Provenance {
     pub session: Option<String>,
     /// A hook wrote it, so it closes nothing.
     pub is_automatic: bool,
-}
-
-impl Store {
-    /// What the handover `name` says of its session. One that cannot be read says nothing.
-    pub fn provenance(&self, name: &str) -> Provenance {
-        let read = self.parse(&format!("{FOLDER}/{name}"), |text| {
-            let fields = Document::parse(text)?.fields;
-            Ok(Provenance {
-                session: fields.text("session")?,
-                is_automatic: fields.flag("automatic")?.unwrap_or(false),
-            })
-        });
-        read.unwrap_or_default()
-    }
 }
 
 /// A handover about to be written.
@@ -298,7 +294,7 @@ impl Draft<'_> {
             let _ = write!(
                 out,
                 "\n## {title}\n\n{}\n",
-                markdown::embed(text, is_section)
+                ctx_files::document::embed(text, is_section)
             );
         }
         out

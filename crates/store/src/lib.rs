@@ -66,7 +66,7 @@ impl Problem {
     }
 
     /// A problem at the line of `path` that `fault` names.
-    pub fn at(path: impl Into<PathBuf>, fault: ctx_text::Fault) -> Self {
+    pub fn at(path: impl Into<PathBuf>, fault: ctx_files::Fault) -> Self {
         Self {
             path: path.into(),
             line: Some(fault.line),

@@ -5,7 +5,8 @@
 //! and of any four lines in a row that they share. So each paragraph of an entry is followed by a
 //! comment that no other entry has.
 
-use ctx_text::markdown::{is_conflict_marker, live_lines};
+use ctx_files::document::is_conflict_marker;
+use ctx_text::markdown::live_lines;
 
 use crate::{Problem, Store, Writer};
 
@@ -54,7 +55,7 @@ impl Store {
         let cause = "has an unresolved merge conflict, so both of its sides were read";
         Some(Problem::at(
             self.path(name),
-            ctx_text::Fault::new(marker.number, cause),
+            ctx_files::Fault::new(marker.number, cause),
         ))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use ctx_text::fields::quote;
-use ctx_text::markdown::{self, same_title};
+use ctx_files::fields::quote;
+use ctx_text::markdown::same_title;
 
 use crate::closeout::{self, ARCHIVE, SUFFIX, WAITING};
 use crate::kb::coverage::Journey;
@@ -171,7 +171,7 @@ impl Report {
             ));
         }
         let body = format!("## \n{}", ctx_text::clean(&self.body));
-        let mut extra = markdown::sections(&body, 1, closeout::is_section);
+        let mut extra = ctx_files::document::sections(&body, 1, closeout::is_section);
         if extra
             .iter()
             .any(|section| same_title(&section.title, "Pass-mode"))
@@ -282,7 +282,7 @@ impl Report {
             let _ = write!(
                 text,
                 "\n## {title}\n\n{}\n",
-                markdown::embed(&content, closeout::is_section)
+                ctx_files::document::embed(&content, closeout::is_section)
             );
         }
         let stem = format!("{}-{}", names::stamp(origin.at), self.mode.name());

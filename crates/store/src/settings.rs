@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ctx_files as file;
-use ctx_text::fields::Fields;
-use ctx_text::{Fault, line_of};
+use ctx_files::fields::Fields;
+use ctx_files::{Fault, line_of};
 use toml::{Spanned, Value};
 
 use crate::fold::Fold;
@@ -172,7 +172,7 @@ pub fn wants_checkpoint(user_file: &Path) -> bool {
 }
 
 fn switch(value: &Value) -> Result<bool, String> {
-    let in_words = || ctx_text::fields::flag(value.as_str()?).ok();
+    let in_words = || ctx_files::fields::flag(value.as_str()?).ok();
     value
         .as_bool()
         .or_else(in_words)

@@ -185,7 +185,8 @@ impl Store {
     /// Every task: the open ones first, among them those in progress first, and then by priority.
     pub fn all_tasks(&self) -> Result<Vec<Listed>, Problem> {
         let text = self.text(FILE)?.unwrap_or_default();
-        let mut tasks = without_stale_copies(parse(&markdown::without_conflict_markers(&text)));
+        let mut tasks =
+            without_stale_copies(parse(&ctx_files::document::without_conflict_markers(&text)));
         tasks.sort_by_key(|Listed { task, status, .. }| {
             let priority = task.priority.as_deref();
             (

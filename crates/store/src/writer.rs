@@ -75,7 +75,7 @@ impl Writer<'_> {
     }
 
     /// Why the record `name` is not written: its own parser finds `fault` in it.
-    pub(crate) fn would_be_unreadable(&self, name: &str, fault: &ctx_text::Fault) -> Problem {
+    pub(crate) fn would_be_unreadable(&self, name: &str, fault: &ctx_files::Fault) -> Problem {
         let cause = format!("was not written, since it could not be read back ({fault})");
         Problem::new(self.store.path(name), cause)
     }

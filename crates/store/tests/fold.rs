@@ -42,7 +42,9 @@ fn hand_over(store: &Store, origin: &Origin, fold: Fold, moves: usize) {
         ..Texts::default()
     };
     let writer = store.lock().unwrap();
-    let plan = store.plan_handover(&texts, origin, fold).unwrap();
+    let plan = store
+        .plan_handover(&texts, origin, fold, &Default::default())
+        .unwrap();
     writer.write_handover(&plan).unwrap();
     if moves > 0 {
         writer

@@ -1,4 +1,4 @@
-//! Redacts, sanitises and shortens text, and parses Markdown, YAML fields and times as people type them.
+//! Redacts, sanitises and shortens text, and reads its lines and times as people type them.
 //!
 //! [`clean`] is the one gate that text passes before it is printed, stored or indexed. It must run before
 //! anything cuts the text, because half a token no longer looks like a secret; [`brief`] and [`Clean`]
@@ -7,7 +7,6 @@
 
 mod clean;
 mod escapes;
-pub mod fields;
 mod inert;
 pub mod json;
 pub mod layout;
@@ -17,7 +16,6 @@ pub mod marker;
 pub mod secrets;
 pub mod shell;
 mod shorten;
-pub mod table;
 mod tags;
 pub mod time;
 
@@ -49,11 +47,6 @@ pub fn clean_strings(value: &mut serde_json::Value) {
     }
 }
 
-/// Builds what the first [`clean`] would have to, for a thread that would otherwise wait.
-pub fn prepare() {
-    secrets::find("any words");
-}
-
 /// Cleans `text` and puts it on one line of at most `max` bytes.
 pub fn brief(text: &str, max: usize) -> String {
     shorten(&one_line(&clean(text)), max).into_owned()
@@ -71,35 +64,6 @@ pub fn sha256(text: &str) -> String {
         .iter()
         .map(|byte| format!("{byte:02x}"))
         .collect()
-}
-
-/// A fault in a document: where it is and what is wrong.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct Fault {
-    /// Counts from 1.
-    pub line: usize,
-    /// What is wrong, in words for the user.
-    pub cause: String,
-}
-
-impl Fault {
-    /// A fault on `line`, which counts from 1.
-    pub fn new(line: usize, cause: impl Into<String>) -> Self {
-        Self {
-            line,
-            cause: cause.into(),
-        }
-    }
-}
-
-/// The line, counted from 1, that holds byte `offset`.
-pub fn line_of(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
 }
 
 /// `text` with each range replaced. A range that overlaps an earlier one is left out.

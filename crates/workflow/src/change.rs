@@ -1,8 +1,8 @@
 //! One change: its state, and the files beside it.
 
+use ctx_files::Fault;
+use ctx_files::fields::Fields;
 use ctx_store::Problem;
-use ctx_text::Fault;
-use ctx_text::fields::Fields;
 
 use crate::tasks::{self, Task};
 use crate::{Entry, Field, State, Workflow, native, suggestion};

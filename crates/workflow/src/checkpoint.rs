@@ -1,7 +1,7 @@
 //! How far a sub-agent build has got with its current task.
 
+use ctx_files::Fault;
 use ctx_store::Problem;
-use ctx_text::Fault;
 use serde::{Deserialize, Serialize};
 
 use crate::labels::{Label, Labels};

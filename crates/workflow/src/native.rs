@@ -1,7 +1,7 @@
 //! The format of our own `state.toml`. Comments and unknown keys are kept.
 
+use ctx_files::{Fault, line_of};
 use ctx_text::markdown::same_title;
-use ctx_text::{Fault, line_of};
 use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 
 use crate::state::Shape;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ctx_text::Fault;
+use ctx_files::Fault;
 use ctx_text::markdown::same_title;
 
 use crate::named;
@@ -139,7 +139,7 @@ impl Field {
                     )
                 })
             }
-            Shape::Flag => ctx_text::fields::flag(text)
+            Shape::Flag => ctx_files::fields::flag(text)
                 .map(|flag| flag.to_string())
                 .map_err(|cause| format!("`{self}`: {cause}")),
             Shape::Count => text

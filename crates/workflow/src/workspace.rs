@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use ctx_files as file;
+use ctx_files::fields::Fields;
 use ctx_store::{Problem, Store};
-use ctx_text::fields::Fields;
 
 use crate::change::{Change, Kind};
 use crate::{Error, Field, Result};

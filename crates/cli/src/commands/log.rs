@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ctx_history::Log;
 use ctx_sessions::{Context, Project};
-use ctx_text::time::{Clock, LocalSince};
+use ctx_text::time::{Clock, Since};
 
 use crate::app::App;
 
@@ -26,7 +26,7 @@ pub(crate) struct Args {
     pub limit: usize,
     /// List nothing older than this: a length such as 3d, or a date
     #[arg(long, value_name = "WHEN")]
-    pub since: Option<LocalSince>,
+    pub since: Option<Since>,
     /// List only the commits that changed this file or folder
     #[arg(last = true)]
     pub path: Option<PathBuf>,

@@ -2,7 +2,7 @@ use anyhow::Result;
 use ctx_readback::{BUDGET, Readback};
 use ctx_sessions::{Context, Project, Wanted};
 use ctx_store::notes;
-use ctx_text::time::LocalSince;
+use ctx_text::time::Since;
 use ctx_transcript::openclaw;
 
 use crate::app::App;
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     pub channel: crate::args::ChannelArgs,
     /// Recover nothing older than this: a length such as 3d, a date, or `all`
     #[arg(long, value_name = "WHEN")]
-    pub since: Option<LocalSince>,
+    pub since: Option<Since>,
     /// The most bytes to print; more gives more of the conversation, up to 200000 [default: 9500]
     #[arg(long, value_name = "BYTES", value_parser = crate::args::budget)]
     pub budget: Option<usize>,

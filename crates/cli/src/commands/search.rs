@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ctx_history::FileHit;
 use ctx_search::{Filter, Hit, Passage, Query, Results, Role};
 use ctx_sessions::Project;
-use ctx_text::time::{Clock, LocalSince};
+use ctx_text::time::{Clock, Since};
 use ctx_text::{brief, markdown, marker};
 
 use crate::app::App;
@@ -41,7 +41,7 @@ pub(crate) struct Args {
     pub limit: usize,
     /// Find nothing older than this: a length such as 3d, or a date
     #[arg(long, value_name = "WHEN")]
-    pub since: Option<LocalSince>,
+    pub since: Option<Since>,
     /// Search only this agent's sessions
     #[arg(long, value_parser = super::session::agent_parser())]
     pub agent: Option<String>,

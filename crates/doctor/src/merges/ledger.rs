@@ -1,9 +1,9 @@
 //! A source that a merge has left with several rows, and ids in the ledger that have moved.
 
+use ctx_files::table::{self, Table};
 use ctx_store::kb::coverage::{Journey, State, Step};
 use ctx_store::kb::ledger::{self, Row};
 use ctx_store::kb::{evidence, is_nothing, records};
-use ctx_text::table::{self, Table};
 
 use super::{Damage, removal, repeated};
 use crate::Subject;

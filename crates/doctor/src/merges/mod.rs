@@ -11,10 +11,10 @@ mod lists;
 
 use std::ops::Range;
 
+use ctx_files::document::is_conflict_marker;
 use ctx_repo::{Introduction, Repo};
 use ctx_store::entries::Kind;
 use ctx_store::{Problem, Store, Writer, add, kb, merging, tasks};
-use ctx_text::markdown::is_conflict_marker;
 use jiff::Timestamp;
 
 use crate::{Finding, Status, Subject};
@@ -216,7 +216,7 @@ fn mend(
 }
 
 /// The edit that removes the line of a table's row.
-fn removal(row: &ctx_text::table::Row, text: &str) -> Edit {
+fn removal(row: &ctx_files::table::Row, text: &str) -> Edit {
     let rest = text[row.range.end..]
         .split_inclusive('\n')
         .next()

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use ctx_digest::End;
-use ctx_store::handover::{FOLDER, Handover, Provenance};
+use ctx_store::handover::{FOLDER, Handover};
 use jiff::Timestamp;
 
 use super::{Candidate, Standing};
@@ -16,7 +16,6 @@ const MAX_COMMITS: usize = 30;
 
 struct Closing {
     handover: Handover,
-    provenance: Provenance,
     /// Whether git says that somebody else wrote it.
     is_anothers: OnceCell<bool>,
 }
@@ -65,11 +64,9 @@ impl<'a> Closings<'a> {
         let mut list = Vec::new();
         if let Ok(history) = project.store.history() {
             for handover in history.newest(MAX_HANDOVERS, since) {
-                let provenance = project.store.provenance(&handover.name);
-                if handover.at <= now && !provenance.is_automatic {
+                if handover.at <= now && !handover.provenance.is_automatic {
                     list.push(Closing {
                         handover: handover.clone(),
-                        provenance,
                         is_anothers: OnceCell::new(),
                     });
                 }
@@ -93,7 +90,7 @@ impl<'a> Closings<'a> {
                 .texts
                 .summary
                 .split_once(ctx_store::handover::DRAFTED_FROM);
-            let is_its_own = match (&closing.provenance.session, drafted_from) {
+            let is_its_own = match (&closing.handover.provenance.session, drafted_from) {
                 (Some(session), _) => session == id,
                 (None, Some((_, source))) => source.contains(ctx_step::short_id(id)),
                 // A checkpoint closes no turn that died, unless it was drafted from it.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ctx_text::markdown::without_conflict_markers;
+use ctx_files::document::without_conflict_markers;
 use serde::Serialize;
 
 use super::evidence::{self, Id, citations, ids_in};

@@ -258,7 +258,7 @@ impl Plan<'_> {
         let problem = |row: &Row, cause| {
             Problem::at(
                 self.store.path(ledger::FILE),
-                ctx_text::Fault::new(row.line, cause),
+                ctx_files::Fault::new(row.line, cause),
             )
             .into()
         };

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ctx_files::table::Table;
 use ctx_text::markdown::{live_lines, same_title};
-use ctx_text::table::Table;
 use jiff::civil::Date;
 
 use super::Sheet;
@@ -199,7 +199,7 @@ impl Bands {
 fn rows(table: &Table) -> Vec<Row> {
     let [id, source, confidence, occurred] =
         ["ID", "Source", "Confidence", "Occurred"].map(|title| table.column(title));
-    let row = |row: &ctx_text::table::Row| Row {
+    let row = |row: &ctx_files::table::Row| Row {
         id: ids_in(&row.name(id)).next().map(|(id, _)| id),
         spelling: row.name(id),
         confidence: row.name(confidence),

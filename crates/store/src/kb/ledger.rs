@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ctx_text::table::Table;
+use ctx_files::table::Table;
 use serde::{Deserialize, Serialize};
 
 use super::Sheet;
@@ -138,7 +138,7 @@ fn rows(table: &Table) -> Vec<Row> {
         next_action,
         updated,
     ] = COLUMNS.map(|title| table.column(title));
-    let row = |row: &ctx_text::table::Row| Row {
+    let row = |row: &ctx_files::table::Row| Row {
         source: row.name(source),
         topic: row.name(topic),
         state: row.name(state),

@@ -12,8 +12,9 @@ mod summary;
 pub mod topics;
 
 pub use closing::Closed;
-use ctx_text::markdown::{is_conflict_marker, live_lines};
-use ctx_text::table::{self, Table};
+use ctx_files::document::is_conflict_marker;
+use ctx_files::table::{self, Table};
+use ctx_text::markdown::live_lines;
 pub use summary::Summary;
 
 use crate::{Problem, Store, Writer};
@@ -85,7 +86,7 @@ impl Sheet {
     }
 
     fn problem(&self, store: &Store, line: usize, cause: impl Into<String>) -> Problem {
-        Problem::at(store.path(self.file), ctx_text::Fault::new(line, cause))
+        Problem::at(store.path(self.file), ctx_files::Fault::new(line, cause))
     }
 }
 

@@ -187,10 +187,10 @@ impl Store {
     pub(super) fn books(&self) -> Result<Books, Problem> {
         let text = self.text(FILE)?.unwrap_or_default();
         toml::from_str(&text).map_err(|error| {
-            let line = ctx_text::line_of(&text, error.span().map_or(0, |span| span.start));
+            let line = ctx_files::line_of(&text, error.span().map_or(0, |span| span.start));
             Problem::at(
                 self.path(FILE),
-                ctx_text::Fault::new(
+                ctx_files::Fault::new(
                     line,
                     format!("{}; mend it, or move it aside", error.message()),
                 ),

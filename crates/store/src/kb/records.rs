@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use ctx_text::table::{self, Table};
+use ctx_files::table::{self, Table};
 
 use super::evidence::{self, COLUMNS, Id, ids_in};
 

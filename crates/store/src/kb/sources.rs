@@ -1,7 +1,7 @@
 //! The files that agents keep by hand beside the ledger: the source map, questions, contradictions and decisions.
 
+use ctx_files::table::Table;
 use ctx_text::markdown::{heading, live_lines};
-use ctx_text::table::Table;
 
 use crate::{Problem, Store};
 
@@ -37,7 +37,7 @@ impl Store {
             .iter()
             .find_map(|title| table.column(title))
             .or(Some(0));
-        let source = |row: &ctx_text::table::Row| {
+        let source = |row: &ctx_files::table::Row| {
             let dated = row.name(table.column("dated")).to_lowercase();
             Source {
                 name: row.name(name),

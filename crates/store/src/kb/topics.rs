@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ctx_text::fields::{Fields, quote};
-use ctx_text::markdown::{Document, live_lines};
+use ctx_files::document::Document;
+use ctx_files::fields::{Fields, quote};
+use ctx_text::markdown::live_lines;
 
 use super::evidence::{self, Band, Bands, Id};
 use crate::{Error, Origin, Problem, Result, Store, Writer, names};
@@ -36,7 +37,7 @@ pub struct Page {
     /// The whole page, with its status block.
     pub text: String,
     /// The status block.
-    pub status: Result<Fields, ctx_text::Fault>,
+    pub status: Result<Fields, ctx_files::Fault>,
 }
 
 impl Page {
@@ -136,8 +137,8 @@ impl Store {
                 );
             }
             (start, end) => {
-                let fault = ctx_text::Fault::new(
-                    ctx_text::line_of(text, start.or(end).unwrap_or(0)),
+                let fault = ctx_files::Fault::new(
+                    ctx_files::line_of(text, start.or(end).unwrap_or(0)),
                     format!("the list of topics needs `{START}` and then `{END}`"),
                 );
                 return Err(Problem::at(self.path(INDEX), fault));

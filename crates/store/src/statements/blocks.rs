@@ -3,8 +3,9 @@
 //! A strict parser would lose what people type: `•` bullets, `-[ ]`, `##Title`, a list that is
 //! indented like code, and everything after a fence or a comment that is never closed.
 
-use ctx_text::markdown::{self, Document, Line};
-use ctx_text::table::Row;
+use ctx_files::document::Document;
+use ctx_files::table::Row;
+use ctx_text::markdown::{self, Line};
 use ctx_text::{marker, one_line};
 
 /// Headings and titles of columns are repeated for each block, so a file could fill any memory.
@@ -31,7 +32,7 @@ pub(super) struct Block {
 
 /// The blocks of `text`, without its front matter, comments and conflict markers.
 pub(super) fn read(text: &str) -> Vec<Block> {
-    let text = markdown::without_conflict_markers(text);
+    let text = ctx_files::document::without_conflict_markers(text);
     let body_line = match Document::parse(&text) {
         Ok(document) if text.starts_with("---") => document.body_line,
         _ => 1,

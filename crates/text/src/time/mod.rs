@@ -235,46 +235,19 @@ pub enum Since {
     Last(SignedDuration),
     /// The period starts at this instant.
     From(Timestamp),
+    /// The period starts at this time in the user's zone.
+    FromLocal(jiff::civil::DateTime),
 }
 
 impl Since {
-    /// The first instant of the period, if it ends at `now`.
-    pub fn start(self, now: Timestamp) -> Timestamp {
-        match self {
-            Self::All => Timestamp::MIN,
-            Self::Last(length) => now.checked_sub(length).unwrap_or(Timestamp::MIN),
-            Self::From(at) => at,
-        }
-    }
-}
-
-/// A [`Since`] as the user types it: a time with no zone is in theirs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LocalSince {
-    since: Since,
-    has_no_zone: bool,
-}
-
-impl LocalSince {
     /// The first instant of the period.
     pub fn start(self, clock: &Clock) -> Timestamp {
-        let start = self.since.start(clock.now);
-        if !self.has_no_zone {
-            return start;
+        match self {
+            Self::All => Timestamp::MIN,
+            Self::Last(length) => clock.now.checked_sub(length).unwrap_or(Timestamp::MIN),
+            Self::From(at) => at,
+            Self::FromLocal(time) => clock.zone.to_timestamp(time).unwrap_or(Timestamp::MIN),
         }
-        let typed = Offset::UTC.to_datetime(start);
-        clock.zone.to_timestamp(typed).unwrap_or(start)
-    }
-}
-
-impl std::str::FromStr for LocalSince {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let since = text.parse()?;
-        let has_no_zone =
-            matches!(since, Since::From(_)) && read(text).is_ok_and(|(_, has_zone)| !has_zone);
-        Ok(Self { since, has_no_zone })
     }
 }
 
@@ -291,10 +264,14 @@ impl std::str::FromStr for Since {
             .parse::<jiff::Span>()
             .ok()
             .and_then(|span| span.abs().to_duration(days_are_24_hours).ok());
-        length
-            .map(Self::Last)
-            .or_else(|| parse(text).ok().map(|written| Self::From(written.at)))
-            .ok_or_else(|| "give a length such as 90m, 12h, 3d or 2w, a date, or `all`".to_owned())
+        if let Some(length) = length {
+            return Ok(Self::Last(length));
+        }
+        match read(text) {
+            Ok((written, true)) => Ok(Self::From(written.at)),
+            Ok((written, false)) => Ok(Self::FromLocal(Offset::UTC.to_datetime(written.at))),
+            Err(_) => Err("give a length such as 90m, 12h, 3d or 2w, a date, or `all`".to_owned()),
+        }
     }
 }
 
@@ -319,7 +296,7 @@ mod tests {
             ("2026-03-04 17:00 +02:00", "2026-03-04T15:00:00Z"),
             ("1772643600", "2026-03-04T17:00:00Z"),
         ] {
-            let since: LocalSince = typed.parse().unwrap();
+            let since: Since = typed.parse().unwrap();
             assert_eq!(since.start(&clock).to_string(), start, "{typed}");
         }
     }
@@ -390,7 +367,9 @@ mod tests {
     #[test]
     fn periods() {
         let now = parse("2026-03-24").unwrap().at;
-        let start = |text: &str| text.parse::<Since>().unwrap().start(now).to_string();
+        let zone = jiff::tz::TimeZone::UTC;
+        let clock = Clock { now, zone };
+        let start = |text: &str| text.parse::<Since>().unwrap().start(&clock).to_string();
         assert_eq!(
             [start("3d"), start("1w"), start("2026-01-02")],
             [

@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use anyhow::{Result, bail};
 use ctx_sessions::{Context, Latest};
 use ctx_step::Message;
-use ctx_text::time::{Clock, LocalSince, whole_second};
+use ctx_text::time::{Clock, Since, whole_second};
 use ctx_text::{brief, count, markdown, marker};
 use serde_json::json;
 
@@ -26,7 +26,7 @@ pub(crate) struct Args {
     thread: Option<String>,
     /// Read back to this time: a length such as 3d, a date, or `all` [default: 24h]
     #[arg(long, value_name = "WHEN")]
-    since: Option<LocalSince>,
+    since: Option<Since>,
     /// Read this many messages, in place of 50 or 100
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,

@@ -142,7 +142,7 @@ pub(crate) fn write(app: &App, project: &Project, args: Args) -> Result<Written>
         _ => project.settings.fold,
     };
     let writer = (!args.dry_run).then(|| store.lock()).transpose()?;
-    let plan = store.plan_handover_of(
+    let plan = store.plan_handover(
         &texts,
         &app.origin(project, args.commit)?,
         fold,

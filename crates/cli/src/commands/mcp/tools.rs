@@ -159,7 +159,7 @@ fn without_shell_hint(error: &str) -> &str {
     }
 }
 
-fn since(text: Option<String>) -> Result<Option<ctx_text::time::LocalSince>> {
+fn since(text: Option<String>) -> Result<Option<ctx_text::time::Since>> {
     text.map(|text| text.parse().map_err(|why| anyhow::anyhow!("since: {why}")))
         .transpose()
 }

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use ctx_sessions::Listed;
-use ctx_text::time::{Clock, LocalSince};
+use ctx_text::time::{Clock, Since};
 use ctx_text::{brief, count};
 use serde_json::json;
 
@@ -20,7 +20,7 @@ pub(crate) struct Args {
     agent: Option<String>,
     /// List nothing older than this: a length such as 3d, or a date
     #[arg(long, value_name = "WHEN")]
-    since: Option<LocalSince>,
+    since: Option<Since>,
     /// List at most this many
     #[arg(long, value_name = "N", default_value_t = 20)]
     limit: usize,

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use crate::markdown::{Line, live_lines, same_title};
+use ctx_text::markdown::{Line, live_lines, same_title};
 
 /// A table in a document, with the place of each row so that one can be edited alone.
 #[derive(Clone, Debug)]
@@ -117,7 +117,7 @@ impl Table {
                 .then_some(table)
         })?;
         let is_conflict =
-            |line: &Line| crate::markdown::is_conflict_marker(line.text) || line.text == "=======";
+            |line: &Line| crate::document::is_conflict_marker(line.text) || line.text == "=======";
         while let Some(line) = lines.next_if(|line| is_conflict(line) || line.text.contains('|')) {
             let row = Row::new(line);
             let is_prose = line.start > table.end
@@ -197,7 +197,7 @@ impl Table {
 
 fn escape(text: &str) -> String {
     let (mut out, mut is_escaped) = (String::new(), false);
-    for c in crate::one_line(text).chars() {
+    for c in ctx_text::one_line(text).chars() {
         // A backslash of the text's own would pair with ours and leave the pipe bare.
         if c == '|' {
             out.push_str(if is_escaped { "\\\\" } else { "\\" });

@@ -68,7 +68,10 @@ impl Fields {
                 (_, None) => {
                     return Err(Fault::new(
                         line,
-                        format!("expected `key: value`, found `{}`", crate::brief(row, 60)),
+                        format!(
+                            "expected `key: value`, found `{}`",
+                            ctx_text::brief(row, 60)
+                        ),
                     ));
                 }
             }
@@ -213,7 +216,7 @@ impl Entry {
                 format!(
                     "`{}` is not valid YAML: {}",
                     self.key,
-                    crate::brief(cause, 120)
+                    ctx_text::brief(cause, 120)
                 ),
             )
         })
