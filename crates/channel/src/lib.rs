@@ -9,6 +9,7 @@ mod live;
 mod platforms;
 mod window;
 
+use ctx_text::Complaint;
 use std::path::PathBuf;
 
 pub use export::{Export, Format};
@@ -17,25 +18,33 @@ pub use window::{Depth, PRIVATE_DEPTH, Reading, Window, private_limit};
 
 /// Why a chat could not be read at all. A read that is only cut short is a [`Reading`] with faults.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.complaint())]
 pub enum Error {
     /// An export cannot be opened, is in no known format, or lacks the chat that was asked for.
-    #[error("{}: {cause}", path.display())]
     Export {
         /// The file, folder or ZIP that was given.
         path: PathBuf,
         /// What is wrong with it, in words for the user.
-        cause: String,
+        cause: Complaint,
     },
     /// The platform needs a token, from the environment variable with this name.
-    #[error("no token; set {0}")]
     NoToken(&'static str),
     /// The platform could not be reached, refused the request, or gave an answer that cannot be
     /// used.
-    #[error("{0}")]
-    Api(String),
+    Api(Complaint),
     /// The platform did not answer in time.
-    #[error("{0}")]
     TimedOut(String),
+}
+
+impl Error {
+    pub fn complaint(&self) -> Complaint {
+        match self {
+            Self::Export { path, cause } => cause.clone().after(format!("{}: ", path.display())),
+            Self::NoToken(variable) => Complaint::new("no token").hint(format!("set {variable}")),
+            Self::Api(complaint) => complaint.clone(),
+            Self::TimedOut(cause) => Complaint::new(cause),
+        }
+    }
 }
 
 /// The result of reading a chat.

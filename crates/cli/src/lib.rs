@@ -5,6 +5,7 @@
 mod app;
 mod args;
 mod commands;
+mod failure;
 mod logging;
 mod paint;
 mod plans;
@@ -72,7 +73,7 @@ pub fn main(assets: &'static Assets) -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            app.ui.failure(&format!("{error:#}"));
+            app.ui.failure(&failure::complaint(&error));
             ExitCode::FAILURE
         }
     }

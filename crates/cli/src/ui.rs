@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
+use ctx_text::Complaint;
 use ctx_text::shell::CommandLine;
 use ctx_text::{clean, clean_strings};
 use ctx_transcript::Homes;
@@ -274,14 +275,12 @@ impl Ui {
         }
     }
 
-    /// Reports the failure that ends a command. Every message gives its next step after a semicolon.
-    pub(crate) fn failure(&self, text: &str) {
-        self.error(text);
+    /// Reports the failure that ends a command.
+    pub(crate) fn failure(&self, complaint: &Complaint) {
+        let text = complaint.to_string();
+        self.error(&text);
         if self.json {
-            print_failure(
-                text,
-                text.rsplit_once("; ").map_or(HELP_HINT, |(_, hint)| hint),
-            );
+            print_failure(&text, complaint.hint.as_deref().unwrap_or(HELP_HINT));
         }
     }
 

@@ -212,7 +212,9 @@ fn check_unchanged(path: &Path, old: Option<&[u8]>) -> io::Result<()> {
     if optional(read(path, MAX_DOCUMENT))?.as_deref() == old {
         return Ok(());
     }
-    let cause = "another program changed it meanwhile, so it was left as it is; try again";
+    let cause =
+        ctx_text::Complaint::new("another program changed it meanwhile, so it was left as it is")
+            .hint("try again");
     Err(io::Error::new(CHANGED, cause))
 }
 

@@ -1,5 +1,6 @@
 //! Locks by which writers take turns. Each ends with its process, however that dies.
 
+use ctx_text::Complaint;
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
@@ -52,7 +53,8 @@ impl Lock {
                 Err(TryLockError::WouldBlock) => {
                     return Err(io::Error::new(
                         io::ErrorKind::TimedOut,
-                        "another ctx is still writing; try again when it has ended",
+                        Complaint::new("another ctx is still writing")
+                            .hint("try again when it has ended"),
                     ));
                 }
             }

@@ -8,6 +8,7 @@ mod log;
 mod sessions;
 
 use ctx_repo::Repo;
+use ctx_text::Complaint;
 
 pub use self::blame::Blame;
 pub use self::files::{FileHit, FileHits, touching};
@@ -16,15 +17,13 @@ use ctx_sessions::Project;
 
 /// Why commits or lines cannot be traced.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.complaint())]
 pub enum Error {
     /// Git has no answer.
-    #[error(transparent)]
-    Git(#[from] ctx_repo::log::Error),
+    Git(ctx_repo::log::Error),
     /// There is no repository, or it cannot be read.
-    #[error("{0}")]
-    NoRepository(String),
+    NoRepository(Complaint),
     /// The range starts after the file's end.
-    #[error("{path} has only {}; give -L a range within it", ctx_text::count(*lines, "line"))]
     Range {
         /// The file.
         path: String,
@@ -32,19 +31,42 @@ pub enum Error {
         lines: usize,
     },
     /// The path is a folder's.
-    #[error("{0} is a folder; `ctx log -- FOLDER` lists its commits")]
     Folder(String),
     /// The path leads out of the project.
-    #[error("{0} is outside this project; run ctx there, or name that project with -C")]
     Outside(String),
+}
+
+impl From<ctx_repo::log::Error> for Error {
+    fn from(error: ctx_repo::log::Error) -> Self {
+        Self::Git(error)
+    }
+}
+
+impl Error {
+    pub fn complaint(&self) -> Complaint {
+        match self {
+            Self::Git(error) => error.complaint(),
+            Self::NoRepository(complaint) => complaint.clone(),
+            Self::Range { path, lines } => Complaint::new(format!(
+                "{path} has only {}",
+                ctx_text::count(*lines, "line")
+            ))
+            .hint("give -L a range within it"),
+            Self::Folder(path) => Complaint::new(format!("{path} is a folder"))
+                .hint("`ctx log -- FOLDER` lists its commits"),
+            Self::Outside(path) => Complaint::new(format!("{path} is outside this project"))
+                .hint("run ctx there, or name that project with -C"),
+        }
+    }
 }
 
 fn repo(project: &Project) -> Result<&Repo, Error> {
     match project.git() {
         Some(Ok(repo)) => Ok(repo),
-        Some(Err(error)) => Err(Error::NoRepository(error.to_string())),
+        Some(Err(error)) => Err(Error::NoRepository(error.to_string().into())),
         None => Err(Error::NoRepository(
-            "this folder is not in a git repository; `ctx search --file` works without one"
+            Complaint::new("this folder is not in a git repository")
+                .hint("`ctx search --file` works without one")
                 .to_owned(),
         )),
     }

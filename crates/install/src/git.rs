@@ -6,6 +6,7 @@ use crate::change::{self, Change, Plan, is_executable};
 use crate::managers::{self, InUse};
 use crate::site::Site;
 use crate::{Assets, Error, Level, Result, block, call};
+use ctx_text::Complaint;
 
 const MOVED: &str = "pre-commit.before-ctx";
 const GLOBAL: &str = "That folder is the global core.hooksPath, so the check now runs in every repository of \
@@ -140,10 +141,11 @@ pub(crate) fn install(site: &Site, assets: &Assets, plan: &mut Plan) -> Result<(
         }
         _ => {
             if is_moved {
-                return Err(Error::file(
-                    &moved,
-                    "is in the way; merge it with pre-commit by hand, then try again",
-                ));
+                return Err(Error::File {
+                    path: moved,
+                    cause: Complaint::new("is in the way")
+                        .hint("merge it with pre-commit by hand, then try again"),
+                });
             }
             let from = path.clone();
             plan.changes.push(Change::Rename { from, to: moved });

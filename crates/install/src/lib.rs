@@ -21,6 +21,7 @@ pub mod site;
 mod tables;
 mod toml_settings;
 
+use ctx_text::Complaint;
 use std::path::{Path, PathBuf};
 
 pub use apply::apply;
@@ -42,31 +43,42 @@ pub enum Level {
 
 /// Why a hook cannot be installed, removed or looked for.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.complaint())]
 pub enum Error {
     /// A file cannot be read, understood or written.
-    #[error("{}: {cause}", ctx_text::inline(path.display()))]
     File {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
-        cause: String,
+        cause: Complaint,
     },
     /// Another program has changed this file since the plan was made.
-    #[error(
-        "{}: another program keeps changing it, so it was left as it is; try again when that has ended",
-        ctx_text::inline(.0.display())
-    )]
     Changed(PathBuf),
     /// The hook has no place here, for this reason.
-    #[error("{0}")]
     Refused(&'static str),
+}
+
+impl Error {
+    pub fn complaint(&self) -> Complaint {
+        match self {
+            Self::File { path, cause } => cause
+                .clone()
+                .after(format!("{}: ", ctx_text::inline(path.display()))),
+            Self::Changed(path) => Complaint::new(format!(
+                "{}: another program keeps changing it, so it was left as it is",
+                ctx_text::inline(path.display())
+            ))
+            .hint("try again when that has ended"),
+            Self::Refused(why) => Complaint::new(why),
+        }
+    }
 }
 
 impl Error {
     pub(crate) fn file(path: &Path, cause: impl ToString) -> Self {
         Self::File {
             path: path.to_owned(),
-            cause: cause.to_string(),
+            cause: Complaint::new(cause),
         }
     }
 

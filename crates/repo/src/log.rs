@@ -1,5 +1,6 @@
 //! Commits with the lines that they added.
 
+use ctx_text::Complaint;
 use gix::ObjectId;
 use gix::revision::walk::Sorting;
 use jiff::Timestamp;
@@ -11,32 +12,42 @@ use crate::{Repo, failed};
 
 /// Why there is no log or blame.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.complaint())]
 pub enum Error {
     /// The repository cannot be read.
-    #[error(transparent)]
-    Git(#[from] crate::Error),
+    Git(crate::Error),
     /// Nothing has been committed.
-    #[error("this branch has no commits yet")]
     NoCommits,
     /// The revision names no commit.
-    #[error("`{0}` is not a commit or a range of this repository; a path goes after `--`")]
     Revision(String),
     /// HEAD has no such file.
-    #[error("{0} is not a committed file; `ctx search --file` lists the sessions that touched it")]
     Untracked(String),
     /// The file has no lines.
-    #[error("{0} is a binary file; `ctx log -- FILE` lists its commits")]
     Binary(String),
     /// The file, or its history, is past a limit.
-    #[error(
-        "{0} is past blame's limit of 16 MiB or 500,000 lines, or of 512 MiB for all its versions; `ctx log -- FILE` lists its commits"
-    )]
     TooLarge(String),
     /// A version of the file, or a tree on the way to one, is not in the repository.
-    #[error(
-        "part of the history of {0} is missing, as in a partial clone, and ctx never fetches; `git blame FILE` fetches it"
-    )]
     Missing(String),
+}
+
+impl From<crate::Error> for Error {
+    fn from(error: crate::Error) -> Self {
+        Self::Git(error)
+    }
+}
+
+impl Error {
+    pub fn complaint(&self) -> Complaint {
+        match self {
+Self::Git(error) => Complaint::new(error),
+Self::NoCommits => Complaint::new("this branch has no commits yet"),
+Self::Revision(name) => Complaint::new(format!("`{name}` is not a commit or a range of this repository")).hint("a path goes after `--`"),
+Self::Untracked(path) => Complaint::new(format!("{path} is not a committed file")).hint("`ctx search --file` lists the sessions that touched it"),
+Self::Binary(path) => Complaint::new(format!("{path} is a binary file")).hint("`ctx log -- FILE` lists its commits"),
+Self::TooLarge(path) => Complaint::new(format!("{path} is past blame's limit of 16 MiB or 500,000 lines, or of 512 MiB for all its versions")).hint("`ctx log -- FILE` lists its commits"),
+Self::Missing(path) => Complaint::new(format!("part of the history of {path} is missing, as in a partial clone, and ctx never fetches")).hint("`git blame FILE` fetches it"),
+        }
+    }
 }
 
 /// A commit, as a log tells of it.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use ctx_text::Complaint;
 pub use ctx_transcript::kept::Outcome;
 use ctx_transcript::kept::{self, Lock};
 use ctx_transcript::{Scope, Source};
@@ -149,7 +150,7 @@ pub fn list(context: Context) -> Copies {
 
 /// Removes the copy of the session whose id starts with `name`, with its earlier versions and the
 /// copies of its sub-agents.
-pub fn remove(context: Context, name: &str) -> std::result::Result<Copies, String> {
+pub fn remove(context: Context, name: &str) -> std::result::Result<Copies, Complaint> {
     let lock = Lock::take(context.homes).map_err(|error| error.to_string())?;
     let all = all_copies(context);
     let id = whole_id(&all, name)?;
@@ -179,7 +180,7 @@ fn family(mut copies: Vec<Copy>, id: String) -> Vec<Copy> {
 }
 
 /// The id that starts with `name`, of a copy or of a session that has only earlier versions left.
-fn whole_id(copies: &[Copy], name: &str) -> std::result::Result<String, String> {
+fn whole_id(copies: &[Copy], name: &str) -> std::result::Result<String, Complaint> {
     let earlier = copies.iter().filter(|copy| copy.is_earlier);
     let parents = earlier.filter_map(|copy| copy.parent.as_deref());
     let mut ids: Vec<_> = copies.iter().map(|copy| &*copy.id).chain(parents).collect();
@@ -189,11 +190,13 @@ fn whole_id(copies: &[Copy], name: &str) -> std::result::Result<String, String> 
     match ids.as_slice() {
         [only] => Ok((*only).to_owned()),
         _ if ids.contains(&name) => Ok(name.to_owned()),
-        [] => Err(format!(
-            "no kept session has the id `{name}`; `ctx session keep --list` shows them"
-        )),
-        _ => Err(format!(
-            "`{name}` is the start of several kept sessions' ids; give more of it"
-        )),
+        [] => Err(
+            Complaint::new(format!("no kept session has the id `{name}`"))
+                .hint("`ctx session keep --list` shows them"),
+        ),
+        _ => Err(Complaint::new(format!(
+            "`{name}` is the start of several kept sessions' ids"
+        ))
+        .hint("give more of it")),
     }
 }

@@ -20,6 +20,7 @@ use std::time::Instant;
 
 pub use chat::{Channel, Latest, choose_channel, known_chats, read_channel};
 pub use choice::{Choice, Occasion, Wanted, choose, choose_on, other_caller};
+use ctx_text::Complaint;
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
 use jiff::Timestamp;
@@ -48,21 +49,17 @@ pub struct Context<'a> {
 
 /// Why nothing can be recovered.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.complaint())]
 pub enum Error {
     /// A transcript cannot be opened.
-    #[error(transparent)]
-    Transcript(#[from] ctx_transcript::Error),
+    Transcript(ctx_transcript::Error),
     /// A chat cannot be read.
-    #[error(transparent)]
-    Channel(#[from] ctx_channel::Error),
+    Channel(ctx_channel::Error),
     /// No session has this id or path.
-    #[error("no session has the id or path `{0}`; `ctx session list --all` shows them")]
     NoSuchSession(String),
     /// The project has no session.
-    #[error("this project has no session; `ctx session list --all` shows those of others")]
     NoSession,
     /// Several sessions' ids start with what was given.
-    #[error("`{id}` is the start of several sessions' ids ({candidates}); give more of it")]
     AmbiguousSession {
         /// What was given.
         id: String,
@@ -70,18 +67,48 @@ pub enum Error {
         candidates: String,
     },
     /// The folder to work in cannot be reached.
-    #[error("{}: {cause}", path.display())]
     Folder {
         /// The folder.
         path: PathBuf,
         /// Why it cannot be reached.
         cause: std::io::Error,
     },
-    #[error(
-        "this is a private chat; ask the user, then add --allow-private to store anything from it"
-    )]
     /// Something of a private chat was to be stored without the user's word.
     Private,
+}
+
+impl From<ctx_transcript::Error> for Error {
+    fn from(error: ctx_transcript::Error) -> Self {
+        Self::Transcript(error)
+    }
+}
+
+impl From<ctx_channel::Error> for Error {
+    fn from(error: ctx_channel::Error) -> Self {
+        Self::Channel(error)
+    }
+}
+
+impl Error {
+    pub fn complaint(&self) -> Complaint {
+        match self {
+            Self::Transcript(error) => Complaint::new(error),
+            Self::Channel(error) => error.complaint(),
+            Self::NoSuchSession(name) => {
+                Complaint::new(format!("no session has the id or path `{name}`"))
+                    .hint("`ctx session list --all` shows them")
+            }
+            Self::NoSession => Complaint::new("this project has no session")
+                .hint("`ctx session list --all` shows those of others"),
+            Self::AmbiguousSession { id, candidates } => Complaint::new(format!(
+                "`{id}` is the start of several sessions' ids ({candidates})"
+            ))
+            .hint("give more of it"),
+            Self::Folder { path, cause } => Complaint::new(format!("{}: {cause}", path.display())),
+            Self::Private => Complaint::new("this is a private chat")
+                .hint("ask the user, then add --allow-private to store anything from it"),
+        }
+    }
 }
 
 /// The result of a recovery.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use ctx_text::Complaint;
 use ctx_transcript::Scope;
 use ctx_transcript::spec::Spec;
 
@@ -12,25 +13,52 @@ use crate::{Choice, Context, State};
 
 /// Why a session or a folder cannot be dismissed or adopted.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.complaint())]
 pub enum Error {
     /// The session cannot be found or read.
-    #[error(transparent)]
-    Session(#[from] crate::Error),
+    Session(crate::Error),
     /// The user's own state cannot be read or written.
-    #[error("{0}")]
     State(ctx_store::Problem),
     /// No session ran in the folder.
-    #[error("no session ran in {}; `ctx session list --all` shows each session's folder", .0.display())]
     NoSessionIn(PathBuf),
     /// The folder is this project's already.
-    #[error("{} is part of this project already", .0.display())]
     AlreadyOurs(PathBuf),
     /// The folder holds this project, and so would bring every project beside it.
-    #[error("{} holds this project; name the folder that the project itself had", .0.display())]
     HoldsProject(PathBuf),
     /// Sessions ran in several folders below it and none in it, so it is likely no project.
-    #[error("{} seems to hold several projects; name the folder that this one had", .0.display())]
     HoldsSeveral(PathBuf),
+}
+
+impl From<crate::Error> for Error {
+    fn from(error: crate::Error) -> Self {
+        Self::Session(error)
+    }
+}
+
+impl Error {
+    pub fn complaint(&self) -> Complaint {
+        match self {
+            Self::Session(error) => error.complaint(),
+            Self::State(problem) => problem.complaint(),
+            Self::NoSessionIn(folder) => {
+                Complaint::new(format!("no session ran in {}", folder.display()))
+                    .hint("`ctx session list --all` shows each session's folder")
+            }
+            Self::AlreadyOurs(folder) => Complaint::new(format!(
+                "{} is part of this project already",
+                folder.display()
+            )),
+            Self::HoldsProject(folder) => {
+                Complaint::new(format!("{} holds this project", folder.display()))
+                    .hint("name the folder that the project itself had")
+            }
+            Self::HoldsSeveral(folder) => Complaint::new(format!(
+                "{} seems to hold several projects",
+                folder.display()
+            ))
+            .hint("name the folder that this one had"),
+        }
+    }
 }
 
 /// Takes a session off `ctx status` until it has new work, or with `undo` brings it back. Returns

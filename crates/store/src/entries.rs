@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use ctx_files::document::Section;
+use ctx_text::Complaint;
 use ctx_text::markdown;
 use jiff::Timestamp;
 
@@ -169,11 +170,10 @@ impl Writer<'_> {
             };
             let sections = sections(text);
             let Some(place) = sections.iter().rposition(is_old) else {
-                let cause = format!(
-                    "line {} is not the decision's heading; give it one, and try again",
-                    old.line
-                );
-                return Err(Problem::new(self.store.path(&old.file), cause).into());
+                let cause =
+                    Complaint::new(format!("line {} is not the decision's heading", old.line))
+                        .hint("give it one, and try again");
+                return Err(Problem::of(self.store.path(&old.file), cause).into());
             };
             let next = sections.get(place + 1).map_or(usize::MAX, |next| next.line);
             let own = text

@@ -77,7 +77,7 @@ impl Texts {
     pub fn new(given: Given, drafted: Drafted, placeholders: &[String]) -> Result<Self> {
         let title = cleaned(given.title);
         if title.is_empty() {
-            return Err(Error::Refused("the title is empty".to_owned()));
+            return Err(Error::Refused("the title is empty".into()));
         }
         let highlights = match given.highlights {
             Some(text) => cleaned(text),

@@ -36,6 +36,7 @@ mod statements;
 pub mod tasks;
 mod writer;
 
+use ctx_text::Complaint;
 use std::path::{Path, PathBuf};
 
 pub use backlog::Backlog;
@@ -53,15 +54,37 @@ pub struct Problem {
     pub line: Option<usize>,
     /// What is wrong, in words for the user.
     pub cause: String,
+    /// The next step, if the cause does not imply one.
+    #[serde(skip)]
+    pub hint: Option<String>,
 }
 
 impl Problem {
+    /// A problem with a file as a whole, which may come with a next step.
+    pub fn of(path: impl Into<PathBuf>, complaint: impl Into<Complaint>) -> Self {
+        let Complaint { cause, hint } = complaint.into();
+        Self {
+            hint,
+            ..Self::new(path, cause)
+        }
+    }
+
+    pub fn complaint(&self) -> Complaint {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let path = ctx_text::inline(self.path.display());
+        Complaint {
+            cause: format!("{path}{line}: {}", ctx_text::inline(&self.cause)),
+            hint: self.hint.clone(),
+        }
+    }
+
     /// A problem with a file as a whole, such as one that cannot be opened.
     pub fn new(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self {
             path: path.into(),
             line: None,
             cause: cause.to_string(),
+            hint: None,
         }
     }
 
@@ -71,6 +94,7 @@ impl Problem {
             path: path.into(),
             line: Some(fault.line),
             cause: fault.cause,
+            hint: None,
         }
     }
 
@@ -98,9 +122,7 @@ impl Problem {
 
 impl std::fmt::Display for Problem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let path = ctx_text::inline(self.path.display());
-        write!(f, "{path}{line}: {}", ctx_text::inline(&self.cause))
+        self.complaint().fmt(f)
     }
 }
 
@@ -108,13 +130,27 @@ impl std::error::Error for Problem {}
 
 /// Why a write to the store did not happen.
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.complaint())]
 pub enum Error {
     /// A file could not be read, understood or written.
-    #[error(transparent)]
-    File(#[from] Problem),
+    File(Problem),
     /// The request was not valid, and nothing was written.
-    #[error("{0}")]
-    Refused(String),
+    Refused(Complaint),
+}
+
+impl From<Problem> for Error {
+    fn from(error: Problem) -> Self {
+        Self::File(error)
+    }
+}
+
+impl Error {
+    pub fn complaint(&self) -> Complaint {
+        match self {
+            Self::File(problem) => problem.complaint(),
+            Self::Refused(complaint) => complaint.clone(),
+        }
+    }
 }
 
 /// The result of a write to the store.
@@ -162,14 +198,15 @@ pub(crate) fn meaningful(label: &str, text: &str, placeholders: &[String]) -> Re
     };
     let said = bare(&text);
     if text.is_empty() {
-        Err(Error::Refused(format!("{label} is empty")))
+        Err(Error::Refused(format!("{label} is empty").into()))
     } else if said.is_empty()
         || PLACEHOLDERS.contains(&said.as_str())
         || placeholders.iter().any(|known| bare(known) == said)
     {
-        Err(Error::Refused(format!(
-            "{label} is a placeholder ({text:?}); write what the next session needs to know"
-        )))
+        Err(Error::Refused(
+            Complaint::new(format!("{label} is a placeholder ({text:?})"))
+                .hint("write what the next session needs to know"),
+        ))
     } else {
         Ok(text)
     }

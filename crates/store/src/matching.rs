@@ -59,7 +59,7 @@ pub fn only<T: Named>(all: Vec<T>, words: &str, noun: &str) -> Result<T> {
     let words = ctx_text::brief(words, 80);
     others.sort_by_key(|item| std::cmp::Reverse(shared(item)));
     let (complaint, candidates) = match found.len() {
-        0 if others.is_empty() => return Err(Error::Refused(format!("there is no {noun}"))),
+        0 if others.is_empty() => return Err(Error::Refused(format!("there is no {noun}").into())),
         0 => (format!("no {noun} matches `{words}`"), others),
         _ if wanted.is_empty() => (format!("there is more than one {noun}"), found),
         _ => (format!("more than one {noun} matches `{words}`"), found),
@@ -71,7 +71,7 @@ pub fn only<T: Named>(all: Vec<T>, words: &str, noun: &str) -> Result<T> {
     if let more @ 1.. = candidates.len().saturating_sub(MAX_CANDIDATES) {
         message += &format!("\n- and {more} more");
     }
-    Err(Error::Refused(message))
+    Err(Error::Refused(message.into()))
 }
 
 /// Whether a word of `text` starts with `start`. A number has to match whole.

@@ -1,5 +1,6 @@
 //! The modes of an editorial pass, and the sections of each one's closeout.
 
+use ctx_text::Complaint;
 use ctx_text::markdown::same_title;
 
 use crate::{Error, Result};
@@ -92,7 +93,10 @@ impl std::str::FromStr for Mode {
             .into_iter()
             .find(|mode| same_title(mode.name(), text))
             .ok_or_else(|| {
-                Error::Refused(format!("`{text}` is not a mode; choose from {}", modes()))
+                Error::Refused(
+                    Complaint::new(format!("`{text}` is not a mode"))
+                        .hint(format!("choose from {}", modes())),
+                )
             })
     }
 }

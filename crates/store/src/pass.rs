@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use ctx_files::fields::quote;
+use ctx_text::Complaint;
 use ctx_text::markdown::same_title;
 
 use crate::closeout::{self, ARCHIVE, SUFFIX, WAITING};
@@ -43,7 +44,7 @@ pub struct Report {
     pub residue: Vec<(String, String)>,
 }
 
-fn refuse<T>(why: impl Into<String>) -> Result<T> {
+fn refuse<T>(why: impl Into<Complaint>) -> Result<T> {
     Err(Error::Refused(why.into()))
 }
 
@@ -78,11 +79,13 @@ impl Report {
             .find(|choice| same_title(choice, given))
             .map_or_else(
                 || {
-                    refuse(format!(
-                        "`{given}` is not a pass-mode of {}; choose from {}",
-                        self.mode.name(),
-                        choices.join(", ")
-                    ))
+                    refuse(
+                        Complaint::new(format!(
+                            "`{given}` is not a pass-mode of {}",
+                            self.mode.name()
+                        ))
+                        .hint(format!("choose from {}", choices.join(", "))),
+                    )
                 },
                 Ok,
             )
@@ -94,7 +97,12 @@ impl Report {
         let topic = self.topic.as_deref().map(line).unwrap_or_default();
         let outcome = match self.result.as_deref().map(line) {
             Some(text) => Outcome::parse(&text).map_or_else(
-                || refuse(format!("`{text}` is not a result; choose from {CHOICES}")),
+                || {
+                    refuse(
+                        Complaint::new(format!("`{text}` is not a result"))
+                            .hint(format!("choose from {CHOICES}")),
+                    )
+                },
                 Ok,
             )?,
             None if !writes_page => Outcome::NotApplicable,
@@ -115,18 +123,22 @@ impl Report {
             other => other,
         };
         match outcome.page() {
-            Some(_) if !writes_page => refuse(format!(
-                "a {} pass writes no page; its result is not-applicable or deferred (WHY)",
-                self.pass_mode()?
-            )),
-            Some("") => refuse("the result names no page; add --topic SLUG"),
-            Some(_) if self.rubric() == Rubric::Failed => refuse(
-                "a page that fails the cold-reader rubric is not produced yet; mend it, or choose deferred (WHY)",
+            Some(_) if !writes_page => refuse(
+                Complaint::new(format!("a {} pass writes no page", self.pass_mode()?))
+                    .hint("its result is not-applicable or deferred (WHY)"),
             ),
-            Some(slug) if store.text(&page_of(slug))?.is_none() => refuse(format!(
-                "the result claims the page {}, which does not exist; write it first, or choose from deferred (WHY) and not-applicable",
-                page_of(slug)
-            )),
+            Some("") => refuse(Complaint::new("the result names no page").hint("add --topic SLUG")),
+            Some(_) if self.rubric() == Rubric::Failed => refuse(
+                Complaint::new("a page that fails the cold-reader rubric is not produced yet")
+                    .hint("mend it, or choose deferred (WHY)"),
+            ),
+            Some(slug) if store.text(&page_of(slug))?.is_none() => refuse(
+                Complaint::new(format!(
+                    "the result claims the page {}, which does not exist",
+                    page_of(slug)
+                ))
+                .hint("write it first, or choose from deferred (WHY) and not-applicable"),
+            ),
             _ => Ok(outcome),
         }
     }
@@ -165,10 +177,13 @@ impl Report {
         let layout = self.mode.sections();
         let has = |wanted| layout.iter().any(|(_, part)| *part == wanted);
         if !coverage.is_empty() && !has(Part::Coverage) {
-            return refuse(format!(
-                "mode {} does not change coverage; ingest and ground do",
-                self.mode.name()
-            ));
+            return refuse(
+                Complaint::new(format!(
+                    "mode {} does not change coverage",
+                    self.mode.name()
+                ))
+                .hint("ingest and ground do"),
+            );
         }
         let body = format!("## \n{}", ctx_text::clean(&self.body));
         let mut extra = ctx_files::document::sections(&body, 1, closeout::is_section);
@@ -177,7 +192,8 @@ impl Report {
             .any(|section| same_title(&section.title, "Pass-mode"))
         {
             return refuse(
-                "--body may not have a Pass-mode section; use --pass-mode, --reason, --done-when and --result",
+                Complaint::new("--body may not have a Pass-mode section")
+                    .hint("use --pass-mode, --reason, --done-when and --result"),
             );
         }
         let bullets = |items: &[String]| {

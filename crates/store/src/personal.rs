@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use ctx_files as file;
 use ctx_files::{Lock, PATIENCE};
+use ctx_text::Complaint;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -140,15 +141,15 @@ impl PersonalFile {
         let text =
             file::optional(file::read_text(path)).map_err(|error| Problem::new(path, error))?;
         let personal: Personal = toml::from_str(&text.unwrap_or_default()).map_err(|error| {
-            Problem::new(
+            Problem::of(
                 path,
-                format!("{}; mend it, or move it aside", error.message()),
+                Complaint::new(format!("{}", error.message())).hint("mend it, or move it aside"),
             )
         })?;
         if personal.format > FORMAT {
-            return Err(Problem::new(
+            return Err(Problem::of(
                 path,
-                "it was written by a newer ctx; update this one",
+                Complaint::new("it was written by a newer ctx").hint("update this one"),
             ));
         }
         Ok(personal)

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use ctx_text::Complaint;
 use ctx_text::markdown;
 
 use crate::matching::{self, Named};
@@ -221,8 +222,14 @@ impl Writer<'_> {
     /// Ticks the one open task that is `wanted`, and tags it with the time.
     pub fn complete_task(&self, wanted: &Wanted, origin: &Origin) -> Result<Task> {
         if let Some(problem) = self.store.conflict_in(FILE) {
-            let cause = "has a merge conflict; resolve it first".to_owned();
-            return Err(Problem { cause, ..problem }.into());
+            let cause = "has a merge conflict".to_owned();
+            let hint = Some("resolve it first".to_owned());
+            return Err(Problem {
+                cause,
+                hint,
+                ..problem
+            }
+            .into());
         }
         let mut open = self.store.all_tasks()?;
         open.retain(|it| it.status == Status::Open);
@@ -232,9 +239,10 @@ impl Writer<'_> {
                 let found = open.into_iter().find(|it| it.task.line == *line);
                 found
                     .ok_or_else(|| {
-                        Error::Refused(format!(
-                            "line {line} holds no open task; `ctx task list` shows them"
-                        ))
+                        Error::Refused(
+                            Complaint::new(format!("line {line} holds no open task"))
+                                .hint("`ctx task list` shows them"),
+                        )
                     })?
                     .task
             }

@@ -6,6 +6,7 @@
 //! It must also run before anything quotes or escapes the text; [`shell`] and [`Inert`] see to that.
 
 mod clean;
+mod complaint;
 mod escapes;
 mod inert;
 pub mod json;
@@ -22,6 +23,7 @@ pub mod time;
 use std::borrow::Cow;
 
 pub use clean::Clean;
+pub use complaint::Complaint;
 pub use inert::Inert;
 pub use limit::Limit;
 pub use shell::shell_word;

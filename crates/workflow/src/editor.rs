@@ -1,6 +1,7 @@
 //! The only ways in which our own changes are written.
 
 use ctx_store::{Origin, Writer};
+use ctx_text::Complaint;
 use ctx_text::markdown::same_title;
 use toml_edit::{Array, DocumentMut, Value};
 
@@ -44,8 +45,8 @@ pub struct Editor<'a> {
     pub origin: &'a Origin,
 }
 
-fn refuse<T>(why: String) -> Result<T> {
-    Err(Error::Refused(why))
+fn refuse<T>(why: impl Into<Complaint>) -> Result<T> {
+    Err(Error::Refused(why.into()))
 }
 
 /// The name in the store of a path from the root.
@@ -96,10 +97,13 @@ impl Editor<'_> {
             || name == ARCHIVE
             || name.len() > 120
         {
-            return refuse(format!(
-                "`{}` cannot name a change; use lower-case words joined by dashes, like add-refunds",
-                ctx_text::brief(name, 80)
-            ));
+            return refuse(
+                Complaint::new(format!(
+                    "`{}` cannot name a change",
+                    ctx_text::brief(name, 80)
+                ))
+                .hint("use lower-case words joined by dashes, like add-refunds"),
+            );
         }
         let file = format!("{CHANGES}/{name}/{FILE}");
         if self.writer.store().exists(&file)
@@ -109,9 +113,10 @@ impl Editor<'_> {
                 .iter()
                 .any(|(entry, _)| entry.name == name && entry.kind != Kind::Ctx)
         {
-            return refuse(format!(
-                "the change {name} exists; `ctx state check {name}` shows it"
-            ));
+            return refuse(
+                Complaint::new(format!("the change {name} exists"))
+                    .hint(format!("`ctx state check {name}` shows it")),
+            );
         }
         let (mut state, mut document) = (State::new(workflow), DocumentMut::new());
         state.set([(Field::CreatedAt, &*self.today().to_string())]);
@@ -149,9 +154,10 @@ impl Editor<'_> {
                 return refuse(format!("{key} only changes through `ctx state transition`"));
             };
             if field == BoundBranch {
-                return refuse(format!(
-                    "{key} is the branch on which isolation was set; set isolation again on the right one"
-                ));
+                return refuse(
+                    Complaint::new(format!("{key} is the branch on which isolation was set"))
+                        .hint("set isolation again on the right one"),
+                );
             } else if change.is_done() && field != BranchStatus {
                 return refuse(format!("{name} is archived"));
             }
@@ -195,11 +201,13 @@ impl Editor<'_> {
                 .filter(|other| other.phase() == phase)
                 .map(|other| other.name())
                 .collect();
-            return refuse(format!(
-                "{name} is in {phase}, and {event} belongs to {}; choose from {}",
-                event.phase(),
-                legal.join(", ")
-            ));
+            return refuse(
+                Complaint::new(format!(
+                    "{name} is in {phase}, and {event} belongs to {}",
+                    event.phase()
+                ))
+                .hint(format!("choose from {}", legal.join(", "))),
+            );
         }
         let lacks = event.lacks(&change, self.branch());
         if !lacks.is_empty() {
@@ -236,7 +244,9 @@ impl Editor<'_> {
         let change = self.unarchived(name)?;
         let reason = ctx_text::brief(reason, 1_000);
         if !reason.contains(char::is_alphanumeric) {
-            return refuse("--reason is empty; say why the change is given up".to_owned());
+            return refuse(
+                Complaint::new("--reason is empty").hint("say why the change is given up"),
+            );
         }
         let mut state = change.state.clone();
         state.phase = crate::Phase::Archive;
@@ -263,9 +273,9 @@ impl Editor<'_> {
             Some(named) => tasks::named(&list, named)
                 .into_iter()
                 .min_by_key(|task| !task.is_open)
-                .ok_or_else(|| format!("tasks.md has no task `{named}`")),
+                .ok_or_else(|| format!("tasks.md has no task `{named}`").into()),
             None => tasks::first_open(&list)
-                .ok_or_else(|| "every task is ticked; name one with --task".to_owned()),
+                .ok_or_else(|| Complaint::new("every task is ticked").hint("name one with --task")),
         };
         let task = task.map_err(Error::Refused)?;
         let old = Checkpoint::read(&change)?
@@ -290,10 +300,10 @@ impl Editor<'_> {
             .as_ref()
             .filter(|id| id.len() < 4 || !id.bytes().all(|byte| byte.is_ascii_hexdigit()))
         {
-            return refuse(format!(
-                "`{}` is not a commit; give its id, or HEAD",
-                ctx_text::brief(id, 80)
-            ));
+            return refuse(
+                Complaint::new(format!("`{}` is not a commit", ctx_text::brief(id, 80)))
+                    .hint("give its id, or HEAD"),
+            );
         }
         let clean = |text: &String| Value::from(ctx_text::brief(text, 2_000));
         let text =

@@ -63,7 +63,7 @@ macro_rules! named {
 
             fn from_str(text: &str) -> $crate::Result<Self> {
                 let found = Self::ALL.iter().find(|known| ctx_text::markdown::same_title(known.name(), text));
-                let refusal = || format!("`{}` is not {}; choose from {}", ctx_text::brief(text, 60), $noun, Self::NAMES.join(", "));
+                let refusal = || ctx_text::Complaint::new(format!("`{}` is not {}", ctx_text::brief(text, 60), $noun)).hint(format!("choose from {}", Self::NAMES.join(", ")));
                 found.copied().ok_or_else(|| $crate::Error::Refused(refusal()))
             }
         }

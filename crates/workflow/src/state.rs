@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ctx_files::Fault;
+use ctx_text::Complaint;
 use ctx_text::markdown::same_title;
 
 use crate::named;
@@ -120,7 +121,7 @@ impl Field {
     }
 
     /// `text` in its usual spelling, or why this field cannot hold it.
-    pub(crate) fn normal(self, text: &str) -> Result<String, String> {
+    pub(crate) fn normal(self, text: &str) -> Result<String, Complaint> {
         let shown = || ctx_text::brief(text, 80);
         match self.shape() {
             Shape::OneOf(choices) => {
@@ -132,20 +133,17 @@ impl Field {
                 };
                 let found = choices.iter().find(|choice| same_title(choice, text));
                 found.map(|choice| (*choice).to_owned()).ok_or_else(|| {
-                    format!(
-                        "`{self}` cannot be `{}`; choose from {}",
-                        shown(),
-                        choices.join(", ")
-                    )
+                    Complaint::new(format!("`{self}` cannot be `{}`", shown()))
+                        .hint(format!("choose from {}", choices.join(", ")))
                 })
             }
             Shape::Flag => ctx_files::fields::flag(text)
                 .map(|flag| flag.to_string())
-                .map_err(|cause| format!("`{self}`: {cause}")),
+                .map_err(|cause| format!("`{self}`: {cause}").into()),
             Shape::Count => text
                 .parse::<u32>()
                 .map(|n| n.to_string())
-                .map_err(|_| format!("`{self}` must be a number, not `{}`", shown())),
+                .map_err(|_| format!("`{self}` must be a number, not `{}`", shown()).into()),
             Shape::Path => {
                 let path = text.replace('\\', "/");
                 let is_outside = path.starts_with(['/', '~'])
@@ -153,7 +151,7 @@ impl Field {
                     || path.split('/').any(|part| part == "..");
                 let path = Some(path.trim_start_matches("./").to_owned()).filter(|_| !is_outside);
                 path.ok_or_else(|| {
-                    format!("`{self}` must be a path from the project's root, without `..`; `{}` is not", shown())
+                    format!("`{self}` must be a path from the project's root, without `..`; `{}` is not", shown()).into()
                 })
             }
             Shape::Text => Ok(text.to_owned()),
@@ -219,7 +217,7 @@ impl State {
                     *field,
                     field
                         .normal(&text)
-                        .map_err(|cause| Fault::new(line, cause))?,
+                        .map_err(|cause| Fault::new(line, cause.to_string()))?,
                 );
             }
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ctx_files as file;
 use ctx_files::fields::Fields;
 use ctx_store::{Problem, Store};
+use ctx_text::Complaint;
 
 use crate::change::{Change, Kind};
 use crate::{Error, Field, Result};
@@ -310,10 +311,13 @@ impl Workspace {
                 } else {
                     format!("there are {}", ctx_text::inline(names.join(", ")))
                 };
-                Err(Error::Refused(format!(
-                    "there is no change `{}`; {known}",
-                    ctx_text::brief(name, 80)
-                )))
+                Err(Error::Refused(
+                    Complaint::new(format!(
+                        "there is no change `{}`",
+                        ctx_text::brief(name, 80)
+                    ))
+                    .hint(format!("{known}")),
+                ))
             }
         }
     }
@@ -321,9 +325,10 @@ impl Workspace {
     /// Like [`Workspace::find`], for a change that ctx may write.
     pub fn find_own(&self, name: &str) -> Result<Change> {
         let refusal = || {
-            Error::Refused(format!(
-                "{name} is a Comet change, which ctx only reads; change it with Comet"
-            ))
+            Error::Refused(
+                Complaint::new(format!("{name} is a Comet change, which ctx only reads"))
+                    .hint("change it with Comet"),
+            )
         };
         Some(self.find(name)?)
             .filter(|change| change.entry.kind == Kind::Ctx)
@@ -355,9 +360,9 @@ impl Workspace {
             active.retain(|(_, change)| change.as_ref().is_ok_and(is_bound));
         }
         match (active.pop(), active.is_empty()) {
-            (Some(_), false) => Err(Error::Refused(format!(
-                "several changes are active ({names}); name one"
-            ))),
+            (Some(_), false) => Err(Error::Refused(
+                Complaint::new(format!("several changes are active ({names})")).hint("name one"),
+            )),
             (only, _) => Ok(only.map(|(_, change)| change).transpose()?),
         }
     }

@@ -12,6 +12,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use ctx_step::{Chat, Message};
+use ctx_text::Complaint;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
@@ -98,14 +99,15 @@ impl Export {
     pub fn at(path: &Path, zone: &TimeZone) -> Result<Self> {
         let failed = |error: io::Error| Error::Export {
             path: path.to_owned(),
-            cause: error.to_string(),
+            cause: error.into(),
         };
         if path
             .metadata()
             .is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
         {
             return Err(failed(io::Error::other(
-                "not a regular file; an export is read twice, so save it first",
+                Complaint::new("not a regular file")
+                    .hint("an export is read twice, so save it first"),
             )));
         }
         let path = path.canonicalize().map_err(failed)?;
@@ -122,28 +124,27 @@ impl Export {
         })
     }
 
-    fn failed(&self, cause: impl ToString) -> Error {
+    fn failed(&self, cause: impl Into<Complaint>) -> Error {
         Error::Export {
             path: self.path.clone(),
-            cause: cause.to_string(),
+            cause: cause.into(),
         }
     }
 
     /// The format of its first chat; if it has none, what to export instead.
     pub fn format(&self) -> Result<Format> {
         let mut tree = Tree::open(&self.path).map_err(|error| self.failed(error))?;
-        let mut cause = format!(
-            "it is no chat export in a format that ctx reads; {}",
-            format::EXPORT_AS
-        );
+        let mut cause = Complaint::new("it is no chat export in a format that ctx reads")
+            .hint(format!("{}", format::EXPORT_AS));
         for path in std::mem::take(&mut tree.paths) {
             match tree.text(&path).and_then(format::identify) {
                 Ok(Content::Chat(format)) => return Ok(format),
                 Ok(Content::Unsupported(what)) => {
-                    cause = format!("it is {what}; {}", format::EXPORT_AS);
+                    cause = Complaint::new(format!("it is {what}"))
+                        .hint(format!("{}", format::EXPORT_AS));
                 }
                 Ok(Content::Other) => {}
-                Err(error) => cause = error.to_string(),
+                Err(error) => cause = error.into(),
             }
         }
         Err(self.failed(cause))

@@ -5,6 +5,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use ctx_text::Complaint;
 use zip::ZipArchive;
 
 use super::stream::Stream;
@@ -89,9 +90,10 @@ impl Tree {
         let file = ctx_files::open(path)?;
         let packed = file.metadata()?.len();
         let zip = ZipArchive::new(BufReader::new(file)).map_err(|error| {
-            io::Error::other(format!(
-                "{error}; it may be cut short, so download it again"
-            ))
+            io::Error::other(
+                Complaint::new(format!("{error}"))
+                    .hint("it may be cut short, so download it again"),
+            )
         })?;
         let (mut places, mut unpacked) = (HashMap::new(), 0_u64);
         for index in 0..zip.len() {
@@ -105,11 +107,7 @@ impl Tree {
             places.extend(path.filter(|path| is_text(path)).map(|path| (path, index)));
         }
         if unpacked > MAX_UNPACKED || unpacked > SMALL.max(packed.saturating_mul(MAX_RATIO)) {
-            return Err(io::Error::other(format!(
-                "it unpacks to {} MiB, past the limit for a ZIP (4 GiB, and {MAX_RATIO} times its own size); \
-                 if you trust it, unpack it and give the folder",
-                unpacked >> 20
-            )));
+            return Err(io::Error::other(Complaint::new(format!("it unpacks to {} MiB, past the limit for a ZIP (4 GiB, and {MAX_RATIO} times its own size)", unpacked >> 20)).hint("if you trust it, unpack it and give the folder")));
         }
         Ok(Self {
             paths: places.keys().cloned().collect(),

@@ -78,10 +78,13 @@ impl Client {
             .0
             .clone();
         if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err(Error::Api(format!(
-                "{} holds characters that no token has",
-                service.token_variable
-            )));
+            return Err(Error::Api(
+                format!(
+                    "{} holds characters that no token has",
+                    service.token_variable
+                )
+                .into(),
+            ));
         }
         let url = api
             .url
@@ -94,10 +97,13 @@ impl Client {
                 || (url.scheme_str() == Some("http") && is_loopback(url))
         };
         let parsed = url.parse().ok().filter(is_safe).ok_or_else(|| {
-            Error::Api(format!(
-                "{} must be an https address, or an http one on this machine",
-                service.url_variable
-            ))
+            Error::Api(
+                format!(
+                    "{} must be an https address, or an http one on this machine",
+                    service.url_variable
+                )
+                .into(),
+            )
         })?;
         #[expect(
             deprecated,
@@ -137,7 +143,10 @@ impl Client {
     }
 
     fn failed(&self, cause: impl std::fmt::Display) -> Error {
-        Error::Api(self.without_token(format!("{} {cause}", self.service.name)))
+        Error::Api(
+            self.without_token(format!("{} {cause}", self.service.name))
+                .into(),
+        )
     }
 
     fn once(

@@ -7,6 +7,7 @@ use ctx_doctor::setup::Surroundings;
 use ctx_doctor::{Finding, Report, Status, Subject, stores};
 use ctx_sessions::Project;
 use ctx_store::Store;
+use ctx_text::Complaint;
 
 use crate::app::App;
 
@@ -56,7 +57,10 @@ pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
         )?,
         Some(Err(error)) if args.staged => bail!("{error}"),
         None if args.staged => {
-            bail!("--staged needs a git repository; run `ctx doctor` without it")
+            bail!(
+                Complaint::new("--staged needs a git repository")
+                    .hint("run `ctx doctor` without it")
+            )
         }
         _ if let Some(files) = &args.files => {
             let here = std::env::current_dir()?.canonicalize()?;

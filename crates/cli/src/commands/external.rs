@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
+use ctx_text::Complaint;
 
 use crate::app::App;
 
@@ -22,8 +23,14 @@ pub(super) fn run(app: &App, words: &[OsString]) -> Result<ExitCode> {
             .map(|command| (strsim::jaro(&name, command.get_name()), command.get_name()))
             .filter(|(score, _)| *score > 0.75);
         match similar.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((_, meant)) => bail!("`{name}` is not a ctx command; did you mean `ctx {meant}`?"),
-            None => bail!("`{name}` is not a ctx command; `ctx --help` lists them"),
+            Some((_, meant)) => bail!(
+                Complaint::new(format!("`{name}` is not a ctx command"))
+                    .hint(format!("did you mean `ctx {meant}`?"))
+            ),
+            None => bail!(
+                Complaint::new(format!("`{name}` is not a ctx command"))
+                    .hint("`ctx --help` lists them")
+            ),
         }
     };
     let json = app.ui.json.then_some("--json");

@@ -6,6 +6,7 @@ use clap::builder::PossibleValuesParser;
 use ctx_readback::Readback;
 use ctx_sessions::manage::Restart;
 use ctx_sessions::{Project, State, Wanted};
+use ctx_text::Complaint;
 use ctx_text::shell::CommandLine;
 use ctx_text::shell_word;
 use ctx_transcript::spec::{self, SPECS};
@@ -93,17 +94,20 @@ pub(super) fn invocation(app: &App, project: &Project, args: &Args) -> Result<In
     let wanted = args.session.clone().map_or(Wanted::Newest, Wanted::Named);
     let choice = ctx_sessions::choose(context, &wanted)?;
     let restart = Restart::of(context, &choice).context(
-        "there is no session to resume here; `ctx status` names those of a former folder, \
+        Complaint::new("there is no session to resume here").hint(
+            "`ctx status` names those of a former folder, \
         and with --all every project's",
+        ),
     )?;
 
     let short = shell_word(ctx_step::short_id(&restart.id));
     let own = restart.spec.agent;
     ensure!(
         restart.state != State::Running,
-        "session {short} is still running in {}; go back to its terminal, or try again in a minute \
-        if it has just died",
-        own.name
+        Complaint::new(format!("session {short} is still running in {}", own.name)).hint(
+            "go back to its terminal, or try again in a minute \
+        if it has just died"
+        )
     );
     let target = args
         .agent
@@ -115,14 +119,19 @@ pub(super) fn invocation(app: &App, project: &Project, args: &Args) -> Result<In
     let (program, lead) = if carried {
         let name = target.agent.name;
         let command = target.prompt_command();
-        command.with_context(|| format!("{name} cannot be started with a prompt; start it, and ask it to run `ctx remember --session {short}`"))?
+        command.with_context(|| {
+            Complaint::new(format!("{name} cannot be started with a prompt")).hint(format!(
+                "start it, and ask it to run `ctx remember --session {short}`"
+            ))
+        })?
     } else {
         let command = target.resume_command();
         command.with_context(|| {
-            format!(
-                "{} has no command that resumes a session; pick an agent with --in",
+            Complaint::new(format!(
+                "{} has no command that resumes a session",
                 own.name
-            )
+            ))
+            .hint("pick an agent with --in")
         })?
     };
 
@@ -140,9 +149,14 @@ pub(super) fn invocation(app: &App, project: &Project, args: &Args) -> Result<In
     } else {
         ensure!(
             restart.own_folder.is_some(),
-            "the folder of session {short} is gone, so {} cannot find it; carry it to another \
-            agent with --in, or start a new session and run `ctx remember --session {short}`",
-            own.name
+            Complaint::new(format!(
+                "the folder of session {short} is gone, so {} cannot find it",
+                own.name
+            ))
+            .hint(format!(
+                "carry it to another \
+            agent with --in, or start a new session and run `ctx remember --session {short}`"
+            ))
         );
         // The id comes from a file, and must not be taken for an option.
         ensure!(
@@ -181,7 +195,8 @@ impl Invocation {
         let name = self.program;
         let found = app.find_program(name);
         found.with_context(|| {
-            format!("`{name}` is not on PATH; install it, or pick another agent with --in")
+            Complaint::new(format!("`{name}` is not on PATH"))
+                .hint("install it, or pick another agent with --in")
         })
     }
 

@@ -1,5 +1,6 @@
 use anyhow::Result;
 use ctx_store::tasks::{self, Listed, Status, Wanted};
+use ctx_text::Complaint;
 use ctx_text::brief;
 use serde_json::json;
 
@@ -81,7 +82,7 @@ fn complete(app: &App, wanted: &Wanted) -> Result<()> {
     // Even the lock would leave a folder behind in a project that has no store.
     anyhow::ensure!(
         project.store.exists(tasks::FILE),
-        "there is no open task; `ctx add task` adds one"
+        Complaint::new("there is no open task").hint("`ctx add task` adds one")
     );
     let writer = project.store.lock()?;
     let task = writer.complete_task(wanted, &app.origin(&project, None)?)?;

@@ -116,7 +116,9 @@ impl Store {
         {
             shown.evidence = rows_that(&|row| row.all_ids().any(|own| own == id));
             if shown.evidence.is_empty() {
-                return Err(Error::Refused(format!("{id} is not in the evidence index")));
+                return Err(Error::Refused(
+                    format!("{id} is not in the evidence index").into(),
+                ));
             }
             return Ok(shown);
         }

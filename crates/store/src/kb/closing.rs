@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use ctx_text::Complaint;
 use serde::Serialize;
 
 use super::coverage::{Journey, State, Step};
@@ -148,8 +149,10 @@ struct Plan<'a> {
     warnings: Vec<String>,
 }
 
-fn refused(why: String) -> Error {
-    Error::Refused(format!("{why}. Nothing was written"))
+fn refused(why: impl Into<Complaint>) -> Error {
+    let mut why = why.into();
+    *why.hint.as_mut().unwrap_or(&mut why.cause) += ". Nothing was written";
+    Error::Refused(why)
 }
 
 impl Plan<'_> {
@@ -167,9 +170,12 @@ impl Plan<'_> {
             if let Some((from, to)) = pairs.find(
                 |(from, to)| matches!(from, Step::To(state, _) if to.apply(Some(*state)).is_err()),
             ) {
-                return Err(refused(format!(
-                    "--body moves {source} from {from} to {to}, which is not legal; use --coverage"
-                )));
+                return Err(refused(
+                    Complaint::new(format!(
+                        "--body moves {source} from {from} to {to}, which is not legal"
+                    ))
+                    .hint("use --coverage"),
+                ));
             }
         }
         let claimed = report
@@ -294,9 +300,10 @@ impl Plan<'_> {
         for step in &journey.steps {
             let now = state.map_or("not in the ledger".to_owned(), |state| state.to_string());
             state = Some(step.apply(state).map_err(|legal| {
-                refused(format!(
-                    "{source} is {now} and cannot become {step}; choose from {legal}"
-                ))
+                refused(
+                    Complaint::new(format!("{source} is {now} and cannot become {step}"))
+                        .hint(format!("choose from {legal}")),
+                )
             })?);
             match step {
                 Step::Reopen if self.report.reason.is_none() => {
@@ -374,7 +381,7 @@ impl Plan<'_> {
         if !state.claims_page() || from == Some(state) {
             return Ok(());
         }
-        let refuse = |why: String, below: State| {
+        let refuse = |why: Complaint, below: State| {
             let others = State::names(State::ALL.into_iter().filter(|other| {
                 *other < below && other.follows(from.filter(|from| !from.is_finished()))
             }));
@@ -383,21 +390,21 @@ impl Plan<'_> {
             } else {
                 format!(", or choose from {others}")
             };
-            Err(refused(format!(
-                "{} cannot become {state}: {why}{instead}",
-                row.source
-            )))
+            let hint = why.hint.clone().unwrap_or_default() + &instead;
+            let lead = format!("{} cannot become {state}: ", row.source);
+            Err(refused(why.after(lead).hint(hint)))
         };
         if row.topics().next().is_none() {
             return refuse(
-                "it has no topic page; name one with --topic".to_owned(),
+                Complaint::new("it has no topic page").hint("name one with --topic"),
                 State::TopicPageDrafted,
             );
         }
         for slug in row.topics() {
             let Some(page) = self.store.page(slug)? else {
                 return refuse(
-                    format!("the page {} does not exist; write it first", page_of(slug)),
+                    Complaint::new(format!("the page {} does not exist", page_of(slug)))
+                        .hint("write it first"),
                     State::TopicPageDrafted,
                 );
             };
@@ -406,7 +413,8 @@ impl Plan<'_> {
                 .filter(|_| state == State::Comprehensive)
             {
                 return refuse(
-                    format!("the page {} {shortfall}; mend it", page_of(slug)),
+                    Complaint::new(format!("the page {} {shortfall}", page_of(slug)))
+                        .hint("mend it"),
                     state,
                 );
             }
@@ -422,7 +430,7 @@ impl Plan<'_> {
             Rubric::Passed => {}
             Rubric::Failed | Rubric::Contradictory => {
                 return refuse(
-                    "its page failed the cold-reader rubric; mend it".to_owned(),
+                    Complaint::new("its page failed the cold-reader rubric").hint("mend it"),
                     state,
                 );
             }

@@ -1,5 +1,6 @@
 //! How far a source has been ingested, and which moves are legal.
 
+use ctx_text::Complaint;
 use ctx_text::markdown::{list_item, same_title};
 use serde::{Deserialize, Serialize};
 
@@ -207,16 +208,18 @@ impl std::str::FromStr for Journey {
             .or(text.rsplit_once('='))
             .filter(|(source, _)| !source.trim().is_empty())
         else {
-            return Err(Error::Refused(format!("`{text}` is not SOURCE=STATE")));
+            return Err(Error::Refused(
+                format!("`{text}` is not SOURCE=STATE").into(),
+            ));
         };
-        let step = |word: &String| {
-            Step::parse(word).ok_or_else(|| {
-                Error::Refused(format!(
-                    "`{word}` is not a state; choose from {} and {REOPENED}",
-                    State::names(State::ALL)
-                ))
-            })
-        };
+        let step =
+            |word: &String| {
+                Step::parse(word).ok_or_else(|| {
+                    Error::Refused(Complaint::new(format!("`{word}` is not a state")).hint(
+                        format!("choose from {} and {REOPENED}", State::names(State::ALL)),
+                    ))
+                })
+            };
         Ok(Self {
             // As in the ledger, a link stands for its label.
             source: source

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ctx_files::table::Table;
+use ctx_text::Complaint;
 use ctx_text::markdown::{live_lines, same_title};
 use jiff::civil::Date;
 
@@ -145,10 +146,10 @@ impl std::str::FromStr for Band {
             .into_iter()
             .find(|band| same_title(band.name(), word));
         band.ok_or_else(|| {
-            Error::Refused(format!(
-                "`{text}` is not a confidence band; choose {}",
-                Self::CHOICES
-            ))
+            Error::Refused(
+                Complaint::new(format!("`{text}` is not a confidence band"))
+                    .hint(format!("choose {}", Self::CHOICES)),
+            )
         })
     }
 }
@@ -294,7 +295,7 @@ impl Writer<'_> {
             id = Id(taken
                 .max()
                 .map_or(Some(1), |highest| highest.0.checked_add(1))
-                .ok_or_else(|| Error::Refused("no evidence id is left".to_owned()))?);
+                .ok_or_else(|| Error::Refused("no evidence id is left".into()))?);
             let cells = [
                 id.to_string(),
                 text,

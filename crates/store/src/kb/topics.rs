@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ctx_files::document::Document;
 use ctx_files::fields::{Fields, quote};
+use ctx_text::Complaint;
 use ctx_text::markdown::live_lines;
 
 use super::evidence::{self, Band, Bands, Id};
@@ -220,14 +221,17 @@ impl Writer<'_> {
         let name = ctx_text::brief(name, 300);
         let slug = slug(&name);
         if slug.is_empty() {
-            return Err(Error::Refused(format!(
-                "`{name}` makes no folder name; put a word in Latin letters or a number in it"
-            )));
+            return Err(Error::Refused(
+                Complaint::new(format!("`{name}` makes no folder name"))
+                    .hint("put a word in Latin letters or a number in it"),
+            ));
         } else if self.store.exists(&page_of(&slug)) {
-            return Err(Error::Refused(format!(
-                "the topic {slug} exists; extend {}",
-                self.store.path(&page_of(&slug)).display()
-            )));
+            return Err(Error::Refused(
+                Complaint::new(format!("the topic {slug} exists")).hint(format!(
+                    "extend {}",
+                    self.store.path(&page_of(&slug)).display()
+                )),
+            ));
         }
         self.store
             .reindexed(&self.store.text(INDEX)?.unwrap_or_default(), "\n")?;

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use ctx_text::Complaint;
 use ctx_text::json::Json;
 
 use crate::live::http::{Client, Reply, Service};
@@ -20,40 +21,44 @@ const ADMINISTRATOR: i64 = 1 << 3;
 const VIEW_CHANNEL: i64 = 1 << 10;
 
 /// The cause of a refusal, and its remedy.
-fn explain(status: u16, body: &Json) -> String {
-    let advice = match (status, body.get("code").int()) {
-        (_, Some(50001)) => {
+fn explain(status: u16, body: &Json) -> Complaint {
+    match (status, body.get("code").int()) {
+        (_, Some(50001)) => Complaint::new(
             "Missing Access (50001): the bot is not in the server or thread, or lacks View Channel \
-            there; invite it, or give its role that permission"
-        }
-        (_, Some(50013)) => {
-            "Missing Permissions (50013): give the bot View Channel and Read Message History there"
-        }
-        (_, Some(40333)) => {
-            "Cloudflare blocked the request (40333); a proxy may have changed its User-Agent"
-        }
+            there",
+        )
+        .hint("invite it, or give its role that permission"),
+        (_, Some(50013)) => Complaint::new(
+            "Missing Permissions (50013): give the bot View Channel and Read Message History there",
+        ),
+        (_, Some(40333)) => Complaint::new(
+            "Cloudflare blocked the request (40333); a proxy may have changed its User-Agent",
+        ),
         (_, Some(10003)) => {
-            "Unknown Channel (10003): no channel or thread has this id; copy its link again"
+            Complaint::new("Unknown Channel (10003): no channel or thread has this id")
+                .hint("copy its link again")
         }
-        (_, Some(10008)) => {
-            "Unknown Message (10008): no thread or message has this id; it may be deleted"
-        }
-        (401, _) => {
-            "Unauthorized (401): DISCORD_BOT_TOKEN is not a valid bot token, or was reset; get a \
-            new one in the Developer Portal"
-        }
+        (_, Some(10008)) => Complaint::new(
+            "Unknown Message (10008): no thread or message has this id; it may be deleted",
+        ),
+        (401, _) => Complaint::new(
+            "Unauthorized (401): DISCORD_BOT_TOKEN is not a valid bot token, or was reset",
+        )
+        .hint(
+            "get a \
+            new one in the Developer Portal",
+        ),
         _ => {
             let message = body
                 .get("message")
                 .string()
                 .map(|it| ctx_text::brief(&it, 200));
-            return format!(
+            Complaint::new(format!(
                 "HTTP {status}: {}",
                 message.as_deref().unwrap_or("not the JSON of its API")
-            );
+            ))
         }
-    };
-    advice.to_owned()
+    }
 }
 
 pub(super) fn call(client: &Client, path: &str, query: &[(&str, String)]) -> Result<Reply> {
@@ -61,18 +66,18 @@ pub(super) fn call(client: &Client, path: &str, query: &[(&str, String)]) -> Res
     if reply.status == 200 && matches!(reply.json(), Json::Object(_) | Json::Array(_)) {
         return Ok(reply);
     }
-    Err(Error::Api(format!(
-        "Discord says {}",
-        explain(reply.status, &reply.json())
-    )))
+    Err(Error::Api(
+        explain(reply.status, &reply.json()).after("Discord says "),
+    ))
 }
 
 /// Fails unless `id` can go into a path.
 pub(super) fn check_id(id: &str) -> Result<()> {
     if id.is_empty() || !id.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Error::Api(format!(
-            "Discord needs a channel's or thread's id, which is a number, and not `{id}`"
-        )));
+        return Err(Error::Api(
+            format!("Discord needs a channel's or thread's id, which is a number, and not `{id}`")
+                .into(),
+        ));
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod api;
 
 use ctx_step::{Address, Chat, Message};
+use ctx_text::Complaint;
 use ctx_text::json::Json;
 
 use self::api::{Channel, DISCORD, Kind, Server, call};
@@ -93,7 +94,7 @@ impl Reader<'_> {
             }
             before = oldest;
         }
-        Err(Error::Api("Discord's pages do not end".to_owned()))
+        Err(Error::Api("Discord's pages do not end".into()))
     }
 
     /// Returns how many messages of the period held nothing.
@@ -229,9 +230,10 @@ pub(super) fn read(api: &Api, address: &Address, depth: Depth) -> Result<Reading
     let client = &Client::new(&DISCORD, api)?;
     let (own, message) = locate(client, address)?;
     if own.kind == Kind::Forum {
-        return Err(Error::Api(format!(
-            "{address} is a forum, which holds only threads; name one with --thread"
-        )));
+        return Err(Error::Api(
+            Complaint::new(format!("{address} is a forum, which holds only threads"))
+                .hint("name one with --thread"),
+        ));
     }
     let parent = own.parent.as_ref().map(|id| Channel::get(client, id));
     let server = Server::new(client, own.server.clone());

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::live::http::{Client, Reply, Service};
 use crate::platforms::slack;
 use crate::{Error, Result};
+use ctx_text::Complaint;
 
 pub(super) static SLACK: Service = Service {
     name: "Slack",
@@ -15,7 +16,7 @@ pub(super) static SLACK: Service = Service {
 };
 
 /// What an error code means for the user.
-fn explain(method: &str, reply: &Reply) -> String {
+fn explain(method: &str, reply: &Reply) -> Complaint {
     let body = reply.json();
     let Some(code) = body
         .get("error")
@@ -25,32 +26,49 @@ fn explain(method: &str, reply: &Reply) -> String {
         return format!(
             "Slack's answer to {method} (HTTP {}) is not the JSON of its API",
             reply.status
-        );
+        )
+        .into();
     };
     let advice = match code.as_str() {
-        "not_in_channel" => "the bot is not a member of the channel; invite it with /invite".to_owned(),
-        "channel_not_found" => {
-            "no channel has this id, or it is private and the bot is not a member; invite it".to_owned()
+        "not_in_channel" => {
+            Complaint::new("the bot is not a member of the channel").hint("invite it with /invite")
         }
-        "thread_not_found" => "the channel has no thread with this id; give the `ts` of its first message".to_owned(),
+        "channel_not_found" => {
+            Complaint::new("no channel has this id, or it is private and the bot is not a member")
+                .hint("invite it")
+        }
+        "thread_not_found" => Complaint::new("the channel has no thread with this id")
+            .hint("give the `ts` of its first message"),
         "missing_scope" => {
             let usual = match method {
                 "users.info" => "users:read",
                 "conversations.info" => "channels:read (or groups:read, im:read, mpim:read)",
                 _ => "channels:history (or groups:history, im:history, mpim:history)",
             };
-            let needed = body.get("needed").string().map_or(usual.to_owned(), |needed| ctx_text::brief(&needed, 200));
-            format!("the token lacks the scope {needed}; add it to the app and reinstall that")
+            let needed = body
+                .get("needed")
+                .string()
+                .map_or(usual.to_owned(), |needed| ctx_text::brief(&needed, 200));
+            Complaint::new(format!("the token lacks the scope {needed}"))
+                .hint("add it to the app and reinstall that")
         }
-        "invalid_auth" | "not_authed" => "the token in SLACK_BOT_TOKEN is not valid; copy it again from the app's settings".to_owned(),
+        "invalid_auth" | "not_authed" => {
+            Complaint::new("the token in SLACK_BOT_TOKEN is not valid")
+                .hint("copy it again from the app's settings")
+        }
         "token_revoked" | "token_expired" | "account_inactive" => {
-            "the token in SLACK_BOT_TOKEN was revoked or has expired; get a new one from the app's settings".to_owned()
+            Complaint::new("the token in SLACK_BOT_TOKEN was revoked or has expired")
+                .hint("get a new one from the app's settings")
         }
-        "not_allowed_token_type" => "this kind of token may not do that; use a bot or user token".to_owned(),
-        "invalid_cursor" => "its place in the history has expired; try again".to_owned(),
-        _ => format!("{method} failed"),
+        "not_allowed_token_type" => {
+            Complaint::new("this kind of token may not do that").hint("use a bot or user token")
+        }
+        "invalid_cursor" => {
+            Complaint::new("its place in the history has expired").hint("try again")
+        }
+        _ => format!("{method} failed").into(),
     };
-    format!("Slack says {code}: {advice}")
+    advice.after(format!("Slack says {code}: "))
 }
 
 pub(super) fn call(client: &Client, method: &str, query: &[(&str, String)]) -> Result<Reply> {

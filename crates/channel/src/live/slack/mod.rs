@@ -47,7 +47,7 @@ fn next_page(page: &Json, bound: &'static str) -> Option<Next> {
 }
 
 fn endless() -> Error {
-    Error::Api("Slack's pages do not end".to_owned())
+    Error::Api("Slack's pages do not end".into())
 }
 
 impl Reader<'_> {
@@ -176,9 +176,9 @@ impl Reader<'_> {
             }
         }
         match fetched {
-            Err(error) if self.has_read => Err(Error::Api(format!(
-                "the newest replies in thread {thread} were not reached. {error}"
-            ))),
+            Err(error) if self.has_read => Err(Error::Api(
+                format!("the newest replies in thread {thread} were not reached. {error}").into(),
+            )),
             fetched => fetched,
         }
     }
@@ -265,10 +265,13 @@ fn chat_at(client: &Client, address: &Address, warnings: &mut Vec<String>) -> Re
 pub(super) fn read(api: &Api, address: &Address, depth: Depth) -> Result<Reading> {
     let client = &Client::new(&SLACK, api)?;
     if !address.id.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return Err(Error::Api(format!(
-            "Slack needs a channel's id, like C0123ABC, and not `{}`",
-            address.id
-        )));
+        return Err(Error::Api(
+            format!(
+                "Slack needs a channel's id, like C0123ABC, and not `{}`",
+                address.id
+            )
+            .into(),
+        ));
     }
     // Session keys are lower-cased.
     let address = Address {

@@ -35,7 +35,7 @@ pub(super) fn run(app: &App) -> Result<ExitCode> {
     let has_terminal = app.ui.is_terminal() && std::io::stdin().is_terminal();
     ensure!(
         has_terminal && !app.ui.json && app.homes.variable("TERM") != Some("dumb"),
-        "ctx browse needs a terminal; use `ctx status` instead"
+        ctx_text::Complaint::new("ctx browse needs a terminal").hint("use `ctx status` instead")
     );
     let (project, clock) = (app.project_with_warnings()?, app.clock()?);
     let context = app.context(&project, &clock);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{self, Event};
+use ctx_text::Complaint;
 use ratatui::{DefaultTerminal, Frame};
 
 /// The results of a search are looked for this often.
@@ -47,8 +48,9 @@ impl Screen {
             restore();
             report(panic);
         }));
-        let terminal = ratatui::try_init()
-            .context("cannot take over the terminal; use `ctx status` instead")?;
+        let terminal = ratatui::try_init().context(
+            Complaint::new("cannot take over the terminal").hint("use `ctx status` instead"),
+        )?;
         Ok(Self { terminal })
     }
 

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use ctx_channel::Export;
 use ctx_store::exports;
+use ctx_text::Complaint;
 use ctx_text::brief;
 use serde_json::json;
 
@@ -50,15 +51,13 @@ pub(super) fn remove(app: &App, path: &Path) -> Result<()> {
         matches.extend(registered.iter().filter(|entry| entry.ends_with(path)));
         ensure!(
             matches.len() < 2,
-            "several exports are called {}; give the whole path",
-            path.display()
+            Complaint::new(format!("several exports are called {}", path.display()))
+                .hint("give the whole path")
         );
     }
     let found = matches.pop().with_context(|| {
-        format!(
-            "{} is not registered; `ctx channel list` shows what is",
-            path.display()
-        )
+        Complaint::new(format!("{} is not registered", path.display()))
+            .hint("`ctx channel list` shows what is")
     })?;
     exports::remove(&settings, &lock(app), |entry| {
         app.export_path(entry) == *found

@@ -1,5 +1,6 @@
 use anyhow::{Context, Result, bail};
 use ctx_store::handover::{FOLDER, Handover};
+use ctx_text::Complaint;
 use serde::Serialize;
 
 use crate::app::App;
@@ -59,9 +60,9 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
         .iter()
         .for_each(|problem| app.ui.warn(&problem.to_string()));
     let handover = handover.context(if history.is_empty() {
-        "there is no handover yet; `ctx handover write` makes one"
+        Complaint::new("there is no handover yet").hint("`ctx handover write` makes one")
     } else {
-        "no handover matches; `ctx handover list` shows them"
+        Complaint::new("no handover matches").hint("`ctx handover list` shows them")
     })?;
     let name = format!("{FOLDER}/{}", handover.name);
     let text = project.store.text(&name)?.unwrap_or_default();

@@ -5,6 +5,7 @@ use ctx_store::closeout::{ARCHIVE, Closeout, WAITING};
 use ctx_store::fold::{Fold, Plan};
 use ctx_store::handover::{self, Drafted, Given, Provenance, Texts};
 use ctx_store::{Problem, Store};
+use ctx_text::Complaint;
 use ctx_text::inline;
 use serde::Serialize;
 
@@ -99,8 +100,10 @@ fn draft(
     };
     let readback = Readback::gather(context, || ctx_sessions::choose(context, &wanted))?;
     let texts = readback.draft_handover(context.allow_private)?.context(
-        "no session was found to draft from; give --summary and --next, or pick one from \
+        Complaint::new("no session was found to draft from").hint(
+            "give --summary and --next, or pick one from \
         `ctx session list`",
+        ),
     )?;
     Ok((texts, readback.session_id().map(str::to_owned)))
 }
@@ -157,7 +160,10 @@ pub(crate) fn write(app: &App, project: &Project, args: Args) -> Result<Written>
         writer.write_handover(&plan)?;
         let archived = writer.archive(&plan.backlog, &plan.backlog.unfolded);
         copies = archived.with_context(|| {
-            format!("wrote {path}, but its closeouts are not all archived; the next handover will finish that")
+            Complaint::new(format!(
+                "wrote {path}, but its closeouts are not all archived"
+            ))
+            .hint("the next handover will finish that")
         })?;
     }
     let names = |closeouts: &[Closeout]| {

@@ -5,6 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ctx_install::Level;
 use ctx_install::host::Host;
 use ctx_install::site::Site;
+use ctx_text::Complaint;
 
 use crate::app::App;
 use crate::plans::Plans;
@@ -50,7 +51,7 @@ pub(super) fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
     let site = app.site(&app.project()?);
     ensure!(
         !args.user || !args.targets.contains(&Host::Git),
-        "git's hook belongs to one repository; leave out --user"
+        Complaint::new("git's hook belongs to one repository").hint("leave out --user")
     );
     let hosts = if args.targets.is_empty() {
         found_hosts(app, args, &site, install)
@@ -59,7 +60,8 @@ pub(super) fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
     };
     ensure!(
         !hosts.is_empty(),
-        "no agent was found on this machine; name a target, as in `ctx hook install claude`"
+        Complaint::new("no agent was found on this machine")
+            .hint("name a target, as in `ctx hook install claude`")
     );
 
     let mut plans = Plans::new(app, install, args.dry_run);

@@ -4,6 +4,7 @@ mod show;
 use anyhow::{Context, Result};
 use ctx_store::kb::evidence::{self, Claim};
 use ctx_store::kb::{self, topics};
+use ctx_text::Complaint;
 use serde_json::json;
 
 use crate::app::App;
@@ -126,7 +127,8 @@ impl Evidence {
         crate::args::fill_from_stdin([&mut self.claim])?;
         let day = |text: String| {
             kb::date(&text).with_context(|| {
-                format!("--occurred: `{text}` is not a date; write it like 2026-03-04")
+                Complaint::new(format!("--occurred: `{text}` is not a date"))
+                    .hint("write it like 2026-03-04")
             })
         };
         Ok(Claim {

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use ctx_install::Level;
 use ctx_install::mcp;
 use ctx_install::mcp::Server;
+use ctx_text::Complaint;
 use ctx_transcript::spec::{self, SPECS};
 
 use crate::app::App;
@@ -31,7 +32,8 @@ pub(super) fn run(app: &App, args: &Args, is_install: bool) -> Result<ExitCode> 
     }
     ensure!(
         !names.is_empty(),
-        "no agent was found on this machine; name one, as in `ctx mcp install claude`"
+        Complaint::new("no agent was found on this machine")
+            .hint("name one, as in `ctx mcp install claude`")
     );
 
     let level = if args.user {

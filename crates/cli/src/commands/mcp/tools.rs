@@ -147,16 +147,18 @@ fn with_warnings(text: String, warnings: &[String]) -> String {
     })
 }
 
-/// An error without a next step that needs a shell, which the model may not have.
-fn without_shell_hint(error: &str) -> &str {
-    match error.rsplit_once("; ") {
-        Some((cause, hint))
-            if hint.contains("`ctx session list") || hint.contains("`ctx channel") =>
-        {
-            cause
-        }
-        _ => error,
-    }
+/// A failure, without a next step that needs a shell, which the model may not have.
+fn failure(error: &anyhow::Error) -> String {
+    let complaint = crate::failure::complaint(error);
+    let needs_shell = matches!(
+        error.downcast_ref(),
+        Some(ctx_sessions::Error::NoSuchSession(_) | ctx_sessions::Error::NoSession)
+    );
+    ui::message(&if needs_shell {
+        complaint.cause
+    } else {
+        complaint.to_string()
+    })
 }
 
 fn since(text: Option<String>) -> Result<Option<ctx_text::time::Since>> {
@@ -216,11 +218,7 @@ impl Server {
         .unwrap_or_else(|stopped| Err(stopped.into()));
         let content = |text: String| vec![ContentBlock::text(text)];
         outcome.map_or_else(
-            |error| {
-                CallToolResult::error(content(ui::message(without_shell_hint(&format!(
-                    "{error:#}"
-                )))))
-            },
+            |error| CallToolResult::error(content(failure(&error))),
             |text| CallToolResult::success(content(ui::for_reading(&text))),
         )
     }

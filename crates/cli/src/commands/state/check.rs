@@ -1,6 +1,7 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use ctx_text::Complaint;
 use ctx_workflow::Phase;
 use serde_json::json;
 
@@ -47,8 +48,11 @@ pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
     let (name, phase) = (ctx_text::inline(change.name()), recovery.phase);
     ensure!(
         expected.is_none_or(|expected| expected == phase),
-        "{name} is in {phase}, not {}; go on from there",
-        args.phase.as_deref().unwrap_or_default()
+        Complaint::new(format!(
+            "{name} is in {phase}, not {}",
+            args.phase.as_deref().unwrap_or_default()
+        ))
+        .hint("go on from there")
     );
     Ok(ExitCode::SUCCESS)
 }
