@@ -47,6 +47,7 @@ mod rules;
 mod search;
 mod sessions;
 mod shells;
+mod show;
 mod status;
 mod stories;
 mod support;

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use ctx_channel::{Depth, Export};
 use ctx_store::Store;
-use ctx_transcript::{Detail, Position, Source};
+use ctx_transcript::Source;
 use jiff::Timestamp;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -82,25 +82,16 @@ fn survives_damage(path: &Path, read: impl Fn(&Path)) {
 
 fn messages_from_start(source: &Source) -> Vec<String> {
     let mut texts = Vec::new();
-    let _ = source.scan(Position::default(), Detail::Full, |part| {
-        texts.extend(
-            part.events
-                .iter()
-                .filter_map(|event| event.text().map(str::to_owned)),
-        );
-    });
+    let _ = source.steps(&mut |step| texts.extend(step.what.text().map(str::to_owned)));
     texts
 }
 
 fn messages_from_end(source: &Source, window: u64) -> Vec<String> {
-    let events = source
-        .read_last(window)
-        .map(|end| end.events)
-        .unwrap_or_default();
-    events
-        .iter()
-        .filter_map(|event| event.text().map(str::to_owned))
-        .collect()
+    let mut texts = Vec::new();
+    let _ = source.last_steps(window, &mut |step| {
+        texts.extend(step.what.text().map(str::to_owned))
+    });
+    texts
 }
 
 /// No damage makes its reader panic, or makes reading from the end disagree with reading from the start.

@@ -84,13 +84,13 @@ fn value(cell: &str) -> Value {
     }
 }
 
-/// Both folds of a session's steps: the digest, and the conversation.
+/// Both folds of a session's steps: the digest, and owned steps.
 fn transcript(path: &Path) {
     for source in Source::open(path).unwrap_or_default() {
         if let Ok((folded, _)) = ctx_sessions::catalog::Fold::of(&source).run(None) {
             folded.digest.outline();
         }
-        drop(source.read_whole());
+        drop(source.steps(&mut |step| drop(ctx_step::OwnedStep::of(&step))));
     }
 }
 

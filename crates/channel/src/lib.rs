@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 pub use export::{Export, Format};
 pub use live::{Access, Api, Token};
-pub use window::{Depth, PRIVATE_DEPTH, Reading, Window, private_limit};
+pub use window::{Depth, Reading, Window};
 
 /// Why a chat could not be read at all. A read that is only cut short is a [`Reading`] with faults.
 #[derive(Debug, thiserror::Error)]

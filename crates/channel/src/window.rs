@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ctx_step::{Chat, Message};
+use ctx_step::{Chat, Gap, Message, PRIVATE_DEPTH};
 use jiff::{SignedDuration, Timestamp};
 
-/// Without `--allow-private`, only this many of a private chat's messages are read.
-pub const PRIVATE_DEPTH: usize = 50;
 const PAGE: usize = 50;
 /// A chat whose first page spans less than [`BUSY`] is read on to this many.
 const DEEPEST: usize = 100;
@@ -14,11 +12,6 @@ const BUSY: SignedDuration = SignedDuration::from_hours(2);
 /// This many messages of its channel go with a thread.
 const PARENT: usize = 30;
 const MAX_TEXT: usize = 64 << 10;
-
-/// What is said when a private chat is cut at [`PRIVATE_DEPTH`].
-pub fn private_limit() -> String {
-    format!("messages before the last {PRIVATE_DEPTH} of a private chat need --allow-private")
-}
 
 /// How much of a chat to read.
 #[derive(Clone, Copy, Debug)]
@@ -212,7 +205,7 @@ impl Window {
         let allowed = self.allowed(&chat) - usize::from(self.root.is_some()) - starters.len();
         let (count, parent_room) = (self.wanted().min(allowed), self.parent_room(&chat));
         let limit = (self.own.has_more || self.own.added > count).then(|| match count == allowed {
-            true => private_limit(),
+            true => Gap::Private.to_string(),
             false => format!("only the newest {count} messages were read; `ctx channel read --limit N` reads more"),
         });
         let mut messages: Vec<_> = self

@@ -59,8 +59,9 @@ impl Digest {
             What::Reply { text, closes } => self.reply(said(text, MAX_REPLY), closes),
             What::Post { text, from } => {
                 let post = said(text, MAX_REPLY);
-                self.count_message(from, &post);
-                self.dialogue.add(Speaker::Sender(Clean::new(from)), post);
+                self.count_message(from.name(), &post);
+                self.dialogue
+                    .add(Speaker::Sender(Clean::new(from.name())), post);
             }
             What::Call(call) => self.call(&call, mark),
             What::Background { call, job } => self.calls.send_to_background(call, job),

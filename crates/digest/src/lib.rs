@@ -2,8 +2,8 @@
 //!
 //! A [`Digest`] is a pure fold: it knows no git, clock or file, so folding a session in pieces gives
 //! the same digest as folding it at once. Every list in it has a limit, every foreign text in it is
-//! [`Clean`], and every fact has the [`Mark`] of the step that showed it. Rewinds and filters are
-//! for the caller, which leaves the abandoned steps out.
+//! [`Clean`], and every fact has the [`Mark`] of the step that showed it. Steps pass the [`Filter`]
+//! before they reach it or any other fold.
 
 mod authorship;
 mod calls;
@@ -11,6 +11,7 @@ mod commits;
 mod deeds;
 mod dialogue;
 mod files;
+mod filter;
 mod fold;
 mod mentions;
 mod options;
@@ -35,6 +36,7 @@ pub use crate::commits::{Commit, Commits, MERGED, OPENED};
 pub use crate::deeds::Deed;
 pub use crate::dialogue::{Dialogue, Speaker, Utterance};
 pub use crate::files::Files;
+pub use crate::filter::{Filter, Limits};
 pub use crate::mentions::Mentions;
 pub use crate::outline::{FAILING, Outline, Paths};
 pub use crate::plan::Plan;

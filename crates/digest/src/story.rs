@@ -43,6 +43,7 @@ impl Story {
             folder: None,
             input: Lazy::EMPTY,
             added: Lazy::EMPTY,
+            diff: Lazy::EMPTY,
         };
         self.step(What::Call(call)).step(What::Result {
             call: "",
@@ -59,6 +60,7 @@ impl Story {
             folder: None,
             input: Lazy::EMPTY,
             added: Lazy::EMPTY,
+            diff: Lazy::EMPTY,
         };
         let (id, job) = (call.id, "b1");
         self.step(What::Call(call))

@@ -128,6 +128,7 @@ mod tests {
             folder: None,
             input: Lazy::EMPTY,
             added: Lazy::EMPTY,
+            diff: Lazy::EMPTY,
         }));
         let result = What::Result {
             call: "a",

@@ -76,14 +76,18 @@ fn standing(around: &Surroundings, spec: &Spec, sessions: usize, faults: usize) 
 
 fn try_reading(around: &Surroundings, source: &Source) -> Option<Finding> {
     let source = source.clone().identified();
-    let read = source.and_then(|source| Ok((source.read_last(4 << 20)?, source)));
-    let (conversation, source) = match read {
+    let mut has_told = false;
+    let read = source.and_then(|source| {
+        let summary = source.last_steps(4 << 20, &mut |step| has_told |= step.what.is_told())?;
+        Ok((summary, source))
+    });
+    let (summary, source) = match read {
         Ok(read) => read,
         Err(error) => return Some(unreadable(&error.path, &error.cause)),
     };
     let is_another_projects =
         source.is_recognised() && source.about.folder.is_some() && !around.scope.holds(&source);
-    if is_another_projects || !source.is_unreadable(&conversation) {
+    if is_another_projects || has_told || !source.should_hold_messages(&summary.coverage) {
         return None;
     }
     Some(unreadable(&source.path, &source.why_unreadable()))

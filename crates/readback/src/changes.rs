@@ -1,6 +1,7 @@
 //! Gives a change's recovery the facts that it needs from git and the transcripts.
 
-use ctx_step::{Conversation, Event};
+use ctx_digest::Tracker;
+use ctx_step::step::What;
 use ctx_store::Problem;
 use ctx_transcript::{Scope, Source};
 use ctx_workflow::{Change, Edits, Git, Recovery};
@@ -16,42 +17,45 @@ const WINDOW: u64 = 8 << 20;
 /// The edits of each request at the end of a session, newest first. A bare "continue" belongs to
 /// the request before it.
 fn edits(source: &Source, project: &Project) -> Vec<Edits> {
-    let Ok(conversation) = source.read_last(WINDOW) else {
-        return Vec::new();
+    let folder = source.about.folder.as_deref().unwrap_or(&project.root);
+    let no_edits = || Edits {
+        session: ctx_step::short_id(&source.about.id).to_owned(),
+        text: String::new(),
+        files: Vec::new(),
     };
-    let opens_work = |event: &Event| event.request().is_some_and(ctx_intent::is_substantive);
-    let requests = conversation.events.chunk_by(|_, next| !opens_work(next));
-    let mut edits: Vec<_> = requests
-        .filter_map(|events| edits_of(events, &conversation, project))
-        .collect();
-    edits.reverse();
-    edits
+    let mut tracker = Tracker::new(&folder.to_string_lossy());
+    let mut all = Vec::new();
+    let mut current = no_edits();
+    let read = source.last_steps(WINDOW, &mut |step| {
+        let edited = tracker.follow(&step).into_iter().flat_map(|it| it.edited);
+        current
+            .files
+            .extend(edited.map(|path| from_root(&path, folder, &project.root)));
+        match step.what {
+            What::Request { text, .. } => {
+                if ctx_intent::is_substantive(text) {
+                    all.push(std::mem::replace(&mut current, no_edits()));
+                }
+                add_text(&mut current, text);
+            }
+            What::Call(call) => add_text(&mut current, &call.describe()),
+            _ => {}
+        }
+    });
+    if read.is_err() {
+        return Vec::new();
+    }
+    all.push(current);
+    all.retain(|edits| !edits.files.is_empty());
+    all.reverse();
+    all
 }
 
-fn edits_of(events: &[Event], conversation: &Conversation, project: &Project) -> Option<Edits> {
-    let folder = conversation
-        .about
-        .folder
-        .as_deref()
-        .unwrap_or(&project.root);
-    let calls = || events.iter().filter_map(Event::call);
-    let paths = calls().flat_map(|call| call.edited());
-    let files: Vec<_> = paths
-        .map(|path| from_root(path, folder, &project.root))
-        .collect();
-    if files.is_empty() {
-        return None;
-    }
-    let requests = events.iter().filter_map(Event::request).map(str::to_owned);
-    let texts = requests.chain(calls().map(|call| call.describe()));
-    let texts: Vec<String> = texts
-        .map(|text| ctx_text::Clean::new(&text).start(2_000).into())
-        .collect();
-    Some(Edits {
-        session: conversation.short_id().to_owned(),
-        text: texts.join("\n"),
-        files,
-    })
+fn add_text(edits: &mut Edits, text: &str) {
+    edits
+        .text
+        .push_str(&ctx_text::Clean::new(text).start(2_000));
+    edits.text.push('\n');
 }
 
 /// `active` are the project's active changes, which may include this one.

@@ -17,7 +17,7 @@ mod render;
 mod repository;
 mod session;
 
-pub use browse::{Entry, EntryKind, Transcript};
+pub use browse::{Entry, EntryKind, Expand, Transcript};
 pub use changes::recover_change;
 pub use news::{Unseen, meanwhile, unseen};
 pub use overview::Overview;

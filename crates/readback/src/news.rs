@@ -1,6 +1,6 @@
 //! What has happened behind an agent's back: in the repository while it was away, or in its channel.
 
-use ctx_step::{Address, Event, Kind};
+use ctx_step::{Address, Author, Owned, OwnedStep};
 use ctx_text::marker::{CLOSING, HEADING, NOTICE};
 use ctx_text::{brief, count};
 use jiff::{SignedDuration, Timestamp};
@@ -105,56 +105,58 @@ pub fn unseen(context: Context, address: &Address, prompt: &str) -> Unseen {
         .now
         .checked_sub(LOOK_BACK)
         .unwrap_or(Timestamp::MIN);
-    let mut events: Vec<Event> = Chats::read(context)
+    let mut steps: Vec<OwnedStep> = Chats::read(context)
         .history(address, since, false)
-        .events
+        .steps
         .into_iter()
-        .map(|(event, _)| event)
+        .map(|(step, _)| step)
         .collect();
-    events.pop_if(|last| last.request() == Some(prompt));
-    let fresh = &events[events
+    steps.pop_if(|last| last.request() == Some(prompt));
+    let fresh = &steps[steps
         .iter()
-        .rposition(|event| event.request().is_some())
+        .rposition(|step| step.request().is_some())
         .map_or(0, |last| last + 1)..];
-    let last = |is: fn(&Kind) -> bool| {
+    let last = |is: fn(&Owned) -> bool| {
         fresh
             .iter()
-            .rfind(|event| is(&event.kind))
-            .map(|event| event.at.unwrap_or_default())
+            .rfind(|step| is(&step.what))
+            .map(|step| step.at.unwrap_or_default())
     };
-    let post = |(n, event): (usize, &Event)| match &event.kind {
+    let post = |(n, step): (usize, &OwnedStep)| match &step.what {
         // What another session hands in is a turn of its own, which the model has answered.
-        Kind::Post { from, .. }
-            if from == "another session"
-                && fresh.get(n + 1).is_some_and(|next| next.reply().is_some()) =>
+        Owned::Post { from, .. }
+            if *from == Author::AnotherSession
+                && fresh
+                    .get(n + 1)
+                    .is_some_and(|next| matches!(next.what, Owned::Reply { .. })) =>
         {
             None
         }
-        Kind::Post { text, from }
-            if event.at.is_none_or(|at| at >= since) && from != "sub-agent" =>
+        Owned::Post { text, from }
+            if step.at.is_none_or(|at| at >= since) && *from != Author::Subagent =>
         {
-            let at = event
+            let at = step
                 .at
                 .map(|at| format!(", {}", at.strftime("%Y-%m-%d %H:%M UTC")))
                 .unwrap_or_default();
             Some(format!(
                 "### Posted here by {}{at}\n{}",
-                brief(from, 80),
+                brief(from.name(), 80),
                 ctx_text::markdown::quote(&ctx_text::shorten(&ctx_text::clean(text), 1_500))
             ))
         }
         _ => None,
     };
-    let mut live = events
+    let mut live = steps
         .iter()
         .rev()
-        .take_while(|event| !matches!(event.kind, Kind::Compaction { .. } | Kind::Reset));
+        .take_while(|step| !matches!(step.what, Owned::Compaction | Owned::Reset));
     Unseen {
         posts: fresh.iter().enumerate().filter_map(post).collect(),
-        compacted: last(|kind| matches!(kind, Kind::Compaction { .. })),
-        reset: last(|kind| matches!(kind, Kind::Reset)),
-        holds_work: live.any(|event| event.request().is_some_and(ctx_intent::is_substantive)),
-        is_new: !events.iter().any(|event| event.request().is_some()),
+        compacted: last(|what| matches!(what, Owned::Compaction)),
+        reset: last(|what| matches!(what, Owned::Reset)),
+        holds_work: live.any(|step| step.request().is_some_and(ctx_intent::is_substantive)),
+        is_new: !steps.iter().any(|step| step.request().is_some()),
         since,
     }
 }

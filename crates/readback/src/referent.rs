@@ -3,7 +3,8 @@
 
 use ctx_digest::Digest;
 use ctx_intent::Referent;
-use ctx_step::Kind;
+use ctx_step::Action;
+use ctx_step::step::{Call, What};
 use ctx_text::marker;
 
 use ctx_sessions::choice::{Candidate, Reach, Survey};
@@ -30,8 +31,7 @@ fn words_for(referent: Referent) -> &'static [&'static str] {
 
 fn has_named(choice: &Choice, referent: Referent, prompt: &str) -> bool {
     let own = choice.chosen.as_ref().filter(|_| choice.is_own);
-    let Some(Ok(conversation)) = own.and_then(|it| Some(it.source.as_ref()?.read_last(OWN_END)))
-    else {
+    let Some(source) = own.and_then(|it| it.source.as_ref()) else {
         return false;
     };
     let prompt = prompt.replace("pull request", "PR");
@@ -45,10 +45,19 @@ fn has_named(choice: &Choice, referent: Referent, prompt: &str) -> bool {
                     .any(|it| it.eq_ignore_ascii_case(word))
             })
     };
-    conversation.events.iter().any(|event| match &event.kind {
-        Kind::Call(call) => call.command().is_some_and(names_it),
-        _ => event.text().is_some_and(names_it),
-    })
+    let mut is_named = false;
+    let read = source.last_steps(OWN_END, &mut |step| {
+        let text = match step.what {
+            What::Call(Call {
+                action: Action::Shell(command),
+                ..
+            }) => Some(command.as_str()),
+            What::Plan { text, .. } => Some(text),
+            other => other.text(),
+        };
+        is_named = is_named || text.is_some_and(names_it);
+    });
+    read.is_ok() && is_named
 }
 
 fn is_trunk(branch: &str) -> bool {

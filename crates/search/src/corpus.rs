@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::passage::Detail;
 use ctx_channel::Export;
 use ctx_step::{Chat, Speaker};
-use ctx_transcript::{Detail, Position, Scope, Source};
+use ctx_transcript::reader::Reader;
+use ctx_transcript::{Position, Scope, Source};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -169,16 +171,13 @@ impl Item {
                 ..Scanned::default()
             }),
             Self::Session(source) => {
-                let mut damaged = 0;
-                let end = source.scan(start, detail, |part| {
-                    damaged += part.coverage.damaged;
-                    each(passage::of_events(part.events, detail));
-                });
+                let (end, damaged) =
+                    scan_session(source, start, detail, each).map_err(|error| error.to_string())?;
                 let (path, lines) = (source.path.display(), ctx_text::count(damaged, "line"));
                 let skipped =
                     format!("{path}: skipped {lines} that cannot be read: damaged, or over 32 MiB");
                 Ok(Scanned {
-                    end: end.map_err(|error| error.to_string())?,
+                    end,
                     faults: Vec::from_iter((damaged > 0).then_some(skipped)),
                 })
             }
@@ -287,4 +286,23 @@ impl Filter {
         self.role.is_none_or(|wanted| wanted == role)
             && self.since.zip(at).is_none_or(|(since, at)| at >= since)
     }
+}
+
+/// Returns where to go on from once more is written, and how many lines were damaged.
+fn scan_session(
+    source: &Source,
+    start: Position,
+    detail: Detail,
+    mut each: impl FnMut(Vec<Passage>),
+) -> ctx_transcript::Result<(Position, usize)> {
+    const SLICE: u64 = 16 << 20;
+    let mut reader = Reader::new(source)?;
+    reader.seek(start)?;
+    let mut passages = passage::Passages::new(detail);
+    while reader.advance(SLICE, &mut |step| passages.add(step))? {
+        each(passages.take());
+    }
+    let (summary, end) = reader.finish(&mut |step| passages.add(step));
+    each(passages.take());
+    Ok((end, summary.coverage.damaged))
 }

@@ -4,7 +4,8 @@
 
 use std::cmp::Reverse;
 
-use ctx_transcript::{Detail, Position};
+use crate::passage::Detail;
+use ctx_transcript::Position;
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
@@ -94,8 +95,8 @@ pub fn exact(corpus: &Corpus, text: &str, filter: &Filter, limit: usize) -> Resu
     }) {
         let (now, later) = rest.split_at(batch.min(rest.len()));
         let search = |sieve: &mut Sieve, item: &&Item| {
-            sieve
-                .may_hold(item)
+            let has_more = matches!(item, Item::Session(source) if source.has_saved_outputs());
+            (has_more || sieve.may_hold(item))
                 .then(|| hits_in(item, corpus, filter, &decoded, wanted))
         };
         for found in now

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use ctx_transcript::{Detail, Position};
+use crate::passage::Detail;
+use ctx_transcript::Position;
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;

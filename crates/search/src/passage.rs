@@ -1,9 +1,10 @@
-//! A passage, and which passages the events of a session give.
+//! A passage, and which passages the steps of a session give.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use ctx_step::{Action, Call, Event, Kind, Status};
-use ctx_transcript::Detail;
+use ctx_digest::{Judged, Tracker};
+use ctx_step::Action;
+use ctx_step::step::{Call, Lazy, Step, What};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -52,109 +53,156 @@ pub struct Passage {
     pub text: String,
 }
 
-/// The passages of a run of `events`.
-pub(crate) fn of_events(mut events: Vec<Event>, detail: Detail) -> Vec<Passage> {
-    if detail == Detail::Brief {
-        let mut edited = HashSet::new();
-        events.retain(|event| is_first_of_its_turn(event, &mut edited));
-    }
-    let all = events.into_iter().flat_map(|event| passages(event, detail));
-    all.flatten().collect()
+/// How much of a session becomes passages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// Messages, commands, edited files and error lines.
+    Brief,
+    /// Every tool's arguments and output too.
+    Full,
 }
 
-/// False for an edit of files that its turn has `edited` already, which would only repeat a hit.
-fn is_first_of_its_turn(event: &Event, edited: &mut HashSet<Vec<String>>) -> bool {
-    match &event.kind {
-        Kind::User { .. } => edited.clear(),
-        Kind::Call(call) if call.status() == Some(Status::Ok) => {
-            if let Action::Edit(paths) = &call.action {
-                return edited.insert(paths.clone());
+/// A call whose result may still come.
+struct Waiting {
+    action: Action,
+    description: String,
+    /// The place of its passage in the list, unless that has been handed over.
+    place: Option<usize>,
+}
+
+/// Folds steps into passages.
+pub(crate) struct Passages {
+    detail: Detail,
+    list: Vec<Passage>,
+    tracker: Tracker,
+    waiting: HashMap<String, Waiting>,
+    /// The files that this turn has edited. Another edit of them would only repeat a hit.
+    edited: HashSet<Vec<String>>,
+}
+
+impl Passages {
+    pub(crate) fn new(detail: Detail) -> Self {
+        Self {
+            detail,
+            list: Vec::new(),
+            tracker: Tracker::default(),
+            waiting: HashMap::new(),
+            edited: HashSet::new(),
+        }
+    }
+
+    /// Hands over the passages so far.
+    pub(crate) fn take(&mut self) -> Vec<Passage> {
+        for call in self.waiting.values_mut() {
+            call.place = None;
+        }
+        self.list.retain(|passage| !passage.text.is_empty());
+        std::mem::take(&mut self.list)
+    }
+
+    pub(crate) fn add(&mut self, step: Step) {
+        let judged = match self.detail {
+            Detail::Brief => self.tracker.follow(&step),
+            Detail::Full => None,
+        };
+        let (role, text) = match step.what {
+            What::Request { text, .. } => {
+                self.edited.clear();
+                (Role::User, text.to_owned())
+            }
+            What::Answer { question, answer } => (Role::User, format!("{question} → {answer}")),
+            What::Reply { text, .. } => (Role::Assistant, text.to_owned()),
+            What::Post { text, .. } | What::Plan { text, .. } => (Role::Other, text.to_owned()),
+            What::Summary(text) if self.detail == Detail::Full => (Role::Other, text.to_owned()),
+            What::Call(call) => (Role::Tool, self.call(&call)),
+            What::Result { call, output, .. } | What::Ended { call, output } => {
+                (Role::Tool, self.result(call, judged, output))
+            }
+            _ => return,
+        };
+        self.list.push(Passage {
+            role,
+            line: step.cite.line,
+            at: step.at,
+            text,
+        });
+    }
+
+    fn call(&mut self, call: &Call) -> String {
+        let is_restated = !call.id.is_empty() && self.waiting.contains_key(call.id);
+        if is_restated {
+            return String::new();
+        }
+        let waiting = Waiting {
+            action: call.action.clone(),
+            description: call.describe(),
+            place: Some(self.list.len()),
+        };
+        self.waiting.insert(call.id.to_owned(), waiting);
+        match (self.detail, call.action) {
+            _ if is_our_search(call.action) => String::new(),
+            (Detail::Full, _) => {
+                let input = call.input.read();
+                if input.is_empty() {
+                    call.describe()
+                } else {
+                    input
+                }
+            }
+            (_, Action::Shell(line)) => line.clone(),
+            // What a chat agent sends may be for a private chat, so only a channel plugin's replies count.
+            (_, Action::Send { text, .. }) if call.tool.starts_with("mcp__") => text.clone(),
+            _ => String::new(),
+        }
+    }
+
+    fn result(&mut self, id: &str, judged: Option<Judged>, output: Lazy) -> String {
+        let call = self.waiting.remove(id);
+        if call
+            .as_ref()
+            .is_some_and(|call| is_our_search(&call.action))
+        {
+            return String::new();
+        }
+        if self.detail == Detail::Full {
+            return output.read();
+        }
+        let Some(judged) = judged else {
+            return String::new();
+        };
+        if let Some(Waiting {
+            action,
+            description,
+            place: Some(place),
+        }) = call
+        {
+            let text = &mut self.list[place].text;
+            match action {
+                Action::Edit(paths)
+                    if !judged.edited.is_empty() && self.edited.insert(paths.clone()) =>
+                {
+                    *text = description
+                }
+                Action::Shell(line) if line.contains("git commit") => add_subject(text, output),
+                _ => {}
             }
         }
-        _ => {}
-    }
-    true
-}
-
-/// The subject that git reported to a commit command.
-fn commit_reported(call: &Call) -> Option<&str> {
-    let output = &call.outcome.as_ref()?.output;
-    ctx_shell::committed(output)
-        .last()
-        .map(|commit| commit.subject)
-}
-
-/// A command line, the files that an edit changed, or a message that was sent.
-fn what_was_done(call: &Call) -> String {
-    match &call.action {
-        Action::Shell(line) => match commit_reported(call) {
-            Some(subject) if !line.contains(subject) => format!("{line}\n{subject}"),
-            _ => line.clone(),
-        },
-        // What a chat agent sends may be for a private chat, so only a channel plugin's replies count.
-        Action::Send { text, .. } if call.tool.starts_with("mcp__") => text.clone(),
-        Action::Edit(_) if matches!(call.status(), Some(Status::Ok | Status::Unknown)) => {
-            call.describe()
-        }
-        _ => String::new(),
+        judged.error.map(String::from).unwrap_or_default()
     }
 }
 
-/// A brief read gives messages, commands, edited files and error lines; a full one, everything.
-fn passages(event: Event, detail: Detail) -> [Option<Passage>; 2] {
-    let passage = |role, text: String| {
-        (!text.is_empty()).then_some(Passage {
-            role,
-            line: event.line,
-            at: event.at,
-            text,
-        })
-    };
-    let only = |role, text| [passage(role, text), None];
-    match event.kind {
-        Kind::User { text, .. } | Kind::Choice(text) => only(Role::User, text),
-        Kind::Assistant { text, .. } => only(Role::Assistant, text),
-        Kind::Post { text, .. } => only(Role::Other, text),
-        Kind::Compaction { summary } if detail == Detail::Full => only(Role::Other, summary),
-        // Our own searches would find themselves.
-        Kind::Call(call)
-            if call.command().is_some_and(|command| {
-                command.contains("ctx search") || command.contains("ctx recall")
-            }) =>
-        {
-            [None, None]
-        }
-        Kind::Call(mut call) => {
-            let (input, output) = match detail {
-                Detail::Full if call.input.is_empty() => (
-                    call.describe(),
-                    call.outcome
-                        .as_mut()
-                        .map(|outcome| std::mem::take(&mut outcome.output)),
-                ),
-                Detail::Full => (
-                    std::mem::take(&mut call.input),
-                    call.outcome
-                        .as_mut()
-                        .map(|outcome| std::mem::take(&mut outcome.output)),
-                ),
-                Detail::Brief => (
-                    what_was_done(&call),
-                    (call.status() == Some(Status::Failed))
-                        .then(|| call.error_line())
-                        .flatten()
-                        .map(str::to_owned),
-                ),
-            };
-            let result = call.outcome.zip(output).and_then(|(outcome, text)| {
-                Some(Passage {
-                    line: outcome.line,
-                    at: outcome.at,
-                    ..passage(Role::Tool, text)?
-                })
-            });
-            [passage(Role::Tool, input), result]
-        }
-        _ => [None, None],
+/// Our own searches would find themselves.
+fn is_our_search(action: &Action) -> bool {
+    matches!(action, Action::Shell(line) if line.contains("ctx search") || line.contains("ctx recall"))
+}
+
+/// Adds the subject that git reported to a commit `command` that does not hold it.
+fn add_subject(command: &mut String, output: Lazy) {
+    let output = output.read();
+    if let Some(commit) = ctx_shell::committed(&output).last()
+        && !command.contains(commit.subject)
+    {
+        command.push('\n');
+        command.push_str(commit.subject);
     }
 }

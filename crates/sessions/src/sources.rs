@@ -44,7 +44,7 @@ pub fn transcript_note(context: Context, choice: &Choice) -> SourceNote {
     let (Some(Chosen { coverage, .. }), None) = (&choice.chosen, &choice.absence) else {
         return SourceNote::new("transcript", Extent::Missing, why_missing(context, choice));
     };
-    let mut gaps: Vec<_> = coverage.cut.iter().cloned().collect();
+    let mut gaps: Vec<_> = coverage.cut.iter().map(ToString::to_string).collect();
     if coverage.damaged > 0 {
         gaps.push(format!(
             "{} skipped",

@@ -1,84 +1,94 @@
-//! Cuts from a conversation what is private, or older than was asked for.
+//! Runs steps through the [`Filter`], which withholds what is private, taken back or too old.
 
-use ctx_channel::PRIVATE_DEPTH;
-use ctx_step::{ChatKind, Conversation, Coverage, Kind};
+use ctx_digest::{Filter, Limits};
+use ctx_step::step::Step;
+use ctx_step::{Chat, Coverage, Gap, OwnedStep};
+use ctx_text::time::Clock;
+use ctx_transcript::Source;
+use ctx_transcript::reader::Summary;
 use jiff::Timestamp;
 
-/// Keeps a session that mixes everyone's direct messages to one sender (the last, unless `asker` is given), and a
-/// private chat to its latest messages.
-pub fn guard_private(conversation: &mut Conversation, asker: Option<&str>, allow_private: bool) {
-    let Some(chat) = conversation
-        .about
-        .chat
-        .as_ref()
-        .filter(|chat| chat.is_private())
-    else {
-        return;
-    };
-    let sender_of = |event: &ctx_step::Event| match &event.kind {
-        Kind::User { sender, .. } => Some(sender.as_ref().map(|sender| sender.id.clone())),
-        _ => None,
-    };
-    if chat.kind == ChatKind::AllDirect {
-        let asker = asker
-            .map(|id| Some(id.to_owned()))
-            .or_else(|| conversation.events.iter().rev().find_map(sender_of));
-        let mut speaker = None;
-        conversation.events.retain(|event| {
-            speaker = sender_of(event).or(speaker.take());
-            match &event.kind {
-                // A summary covers everyone's messages.
-                Kind::Compaction { .. } | Kind::Reset => true,
-                _ => speaker == asker,
+/// A fold of the steps that passed the filter.
+pub struct Filtered<T> {
+    /// The fold.
+    pub folded: T,
+    /// Whose the session is, and how much of it was read or withheld.
+    pub summary: Summary,
+    /// The filter, which knows what it left out.
+    pub filter: Filter,
+}
+
+/// Folds the steps of `source` that are within `limits` with `add`. The fold may be begun more than
+/// once, each time with `start`.
+pub fn fold_within<T>(
+    source: &Source,
+    limits: &Limits,
+    start: impl Fn() -> T,
+    add: impl Fn(&mut T, Step),
+) -> ctx_transcript::Result<Filtered<T>> {
+    fold_end_within(source, u64::MAX, limits, start, add)
+}
+
+/// Like [`fold_within`], for the last `window` bytes of the session.
+pub fn fold_end_within<T>(
+    source: &Source,
+    window: u64,
+    limits: &Limits,
+    start: impl Fn() -> T,
+    add: impl Fn(&mut T, Step),
+) -> ctx_transcript::Result<Filtered<T>> {
+    let mut chat = source.about.chat.clone();
+    let mut filter = Filter::new(limits.clone(), chat.as_ref());
+    loop {
+        let mut folded = start();
+        let mut summary = source.last_steps(window, &mut |step| {
+            if filter.admits(&step) {
+                add(&mut folded, step);
             }
-        });
-        for event in &mut conversation.events {
-            if let Kind::Compaction { summary } = &mut event.kind {
-                summary.clear();
-            }
+        })?;
+        if chat.is_none() && summary.about.chat.is_some() {
+            // Only a message past the head has told which chat this is.
+            chat.clone_from(&summary.about.chat);
+            filter = Filter::new(limits.clone(), chat.as_ref());
+        } else if filter.is_stale() {
+            filter = filter.again();
+        } else {
+            note_private(&filter, &mut summary.coverage);
+            return Ok(Filtered {
+                folded,
+                summary,
+                filter,
+            });
         }
     }
-    if !allow_private {
-        conversation.coverage.cut = keep_latest(&mut conversation.events, |event| event)
-            .or(conversation.coverage.cut.take());
+}
+
+/// Keeps those of the merged `steps` of `chat` that are within `limits`.
+pub(crate) fn retain_within<T>(
+    steps: &mut Vec<(OwnedStep, T)>,
+    limits: Limits,
+    chat: &Chat,
+) -> Filter {
+    let mut filter = Filter::new(limits, Some(chat));
+    // Merged steps hold no rewinds, so one go tells the filter all that it needs.
+    if filter.is_stale() {
+        for (step, _) in steps.iter() {
+            step.lend(|step| filter.admits(&step));
+        }
+        filter = filter.again();
+    }
+    steps.retain(|(step, _)| step.lend(|step| filter.admits(&step)));
+    filter
+}
+
+/// Says so in `coverage` if `filter` has cut a private chat.
+pub(crate) fn note_private(filter: &Filter, coverage: &mut Coverage) {
+    if filter.hidden_messages() > 0 {
+        coverage.cut = Some(Gap::Private);
     }
 }
 
-/// Cuts a private chat to its latest messages, and says so if that drops any.
-pub(crate) fn keep_latest<T>(
-    items: &mut Vec<T>,
-    event: impl Fn(&T) -> &ctx_step::Event,
-) -> Option<String> {
-    let (too_old, _) = items
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, item)| event(item).text().is_some())
-        .nth(PRIVATE_DEPTH)?;
-    items.drain(..=too_old);
-    Some(ctx_channel::private_limit())
-}
-
-pub(crate) fn keep_since<T>(
-    items: &mut Vec<T>,
-    event: impl Fn(&T) -> &ctx_step::Event,
-    coverage: &mut Coverage,
-    since: Timestamp,
-    clock: &ctx_text::time::Clock,
-) {
-    if let Some(too_old) = items
-        .iter()
-        .rposition(|item| event(item).at.is_some_and(|at| at < since))
-    {
-        items.drain(..=too_old);
-        coverage.cut = Some(since_limit(since, clock));
-    }
-}
-
-/// Says that what is older than `since` was left out.
-pub(crate) fn since_limit(since: Timestamp, clock: &ctx_text::time::Clock) -> String {
-    format!(
-        "nothing before {} was read; --since reaches further back",
-        clock.show(since)
-    )
+/// The gap of a read that left out what is older than `since`.
+pub(crate) fn before(since: Timestamp, clock: &Clock) -> Gap {
+    Gap::Before(clock.show(since))
 }

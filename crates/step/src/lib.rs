@@ -1,8 +1,10 @@
-//! The model of a conversation. Every source is read into these types, so nothing downstream knows a file format.
+//! The model of a session. Every source is read into steps, so nothing downstream knows a file format.
 
 mod call;
 mod chat;
+mod gap;
 mod message;
+mod owned;
 mod rewinds;
 pub mod step;
 pub mod telegram;
@@ -10,10 +12,11 @@ pub mod telegram;
 use std::path::PathBuf;
 
 pub use crate::rewinds::Rewinds;
-pub use call::{Action, Call, Outcome, Status, Todo, TodoStatus};
+pub use call::{Action, Status, Todo, TodoStatus};
 pub use chat::{Address, Chat, ChatKind};
-use jiff::Timestamp;
+pub use gap::{Gap, PRIVATE_DEPTH};
 pub use message::{Message, Speaker};
+pub use owned::{Owned, OwnedStep};
 
 /// The program that a conversation was held in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,55 +50,17 @@ pub struct Coverage {
     /// Records that could not be read, or were past the size limit.
     pub damaged: usize,
     /// Why some of it is missing, if it is.
-    pub cut: Option<String>,
+    pub cut: Option<Gap>,
 }
 
-/// A session as a list of events, for browsing and search.
-#[derive(Clone, Debug)]
-pub struct Conversation {
-    /// The program that it was held in.
-    pub agent: Agent,
-    /// The file that it was read from.
-    pub path: PathBuf,
-    /// Whose and where it is.
-    pub about: About,
-    /// What happened, oldest first.
-    pub events: Vec<Event>,
-    /// How much of the source was read.
-    pub coverage: Coverage,
-}
-
-impl Conversation {
-    /// The start of the id, as it is shown and typed. Ids that begin with a time need more to be unique.
-    pub fn short_id(&self) -> &str {
-        short_id(&self.about.id)
-    }
-
-    /// The earliest time, since a resumed session may begin with records that were stamped anew.
-    pub fn started(&self) -> Option<Timestamp> {
-        self.events.iter().filter_map(|event| event.at).min()
-    }
-
-    /// The time of the last event or result.
-    pub fn ended(&self) -> Option<Timestamp> {
-        self.events.iter().rev().find_map(|event| {
-            event
-                .call()
-                .and_then(|call| call.outcome.as_ref()?.at)
-                .or(event.at)
-        })
-    }
-
-    /// How many messages it holds, whoever wrote them.
-    pub fn messages(&self) -> usize {
-        self.events
-            .iter()
-            .filter(|event| event.text().is_some())
-            .count()
+impl Coverage {
+    /// Whether the read met a version of its format that is not known.
+    pub fn has_unknown_version(&self) -> bool {
+        matches!(self.cut, Some(Gap::UnknownVersion { .. }))
     }
 }
 
-/// See [`Conversation::short_id`].
+/// The start of an id, as it is shown and typed. Ids that begin with a time need more to be unique.
 pub fn short_id(id: &str) -> &str {
     let starts_with_time = id.starts_with("ses_") || (id.len() == 36 && id.as_bytes()[14] == b'7');
     let starts_with = |is_wanted: fn(&u8) -> bool| id.as_bytes().iter().take(8).all(is_wanted);
@@ -113,56 +78,32 @@ pub fn short_id(id: &str) -> &str {
     &id[..id.floor_char_boundary(length)]
 }
 
-/// One message, call or marker of a conversation.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Event {
-    /// When it happened, if the format says.
-    pub at: Option<Timestamp>,
-    /// The line or row that holds it, from 1. It counts from where reading began.
-    pub line: usize,
-    /// The user went back to before this event.
-    pub rewound: bool,
-    /// What happened.
-    pub kind: Kind,
+/// Who a post is from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Author {
+    /// Another session of the same agent.
+    AnotherSession,
+    /// A sub-agent that this session started.
+    Subagent,
+    /// The agent that started this session.
+    ParentAgent,
+    /// The author of what a message hangs from, as it is shown: a thread's start, or the message
+    /// that is replied to.
+    Quoted(String),
+    /// A person, bot or job, as it is shown.
+    Named(String),
 }
 
-/// The kinds of event.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
-    /// A person's own words: never a summary, a sub-agent's prompt or injected text.
-    User {
-        /// The words.
-        text: String,
-        /// Who wrote them, where several people can.
-        sender: Option<Sender>,
-    },
-    /// `closes` says that the turn ends with this reply, unless something follows it.
-    Assistant {
-        /// The words.
-        text: String,
-        /// The turn ends here, unless something follows.
-        closes: bool,
-    },
-    /// Text from elsewhere: a cron job, another session, a parent agent, a thread's starter.
-    Post {
-        /// The words.
-        text: String,
-        /// Who they are from.
-        from: String,
-    },
-    /// The options that the user picked when the agent asked.
-    Choice(String),
-    /// A tool call, with its result if it has one.
-    Call(Call),
-    /// The summary is model-written, and may be empty.
-    Compaction {
-        /// What the model kept of the earlier conversation.
-        summary: String,
-    },
-    /// The conversation was cleared.
-    Reset,
-    /// A record of the host's that ends the turn.
-    TurnEnd(Ending),
+impl Author {
+    /// The author, as it is shown.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::AnotherSession => "another session",
+            Self::Subagent => "sub-agent",
+            Self::ParentAgent => "parent agent",
+            Self::Quoted(name) | Self::Named(name) => name,
+        }
+    }
 }
 
 /// A person in a chat.
@@ -183,59 +124,4 @@ pub enum Ending {
     Interrupted,
     /// By an error, such as a usage limit.
     Failed(String),
-}
-
-impl Event {
-    /// An event that has not been rewound.
-    pub fn new(at: Option<Timestamp>, line: usize, kind: Kind) -> Self {
-        Self {
-            at,
-            line,
-            rewound: false,
-            kind,
-        }
-    }
-
-    /// The text of a message, whoever wrote it.
-    pub fn text(&self) -> Option<&str> {
-        match &self.kind {
-            Kind::User { text, .. } | Kind::Assistant { text, .. } | Kind::Post { text, .. } => {
-                Some(text)
-            }
-            _ => None,
-        }
-    }
-
-    /// The text, if a person wrote it.
-    pub fn request(&self) -> Option<&str> {
-        self.text()
-            .filter(|_| matches!(self.kind, Kind::User { .. }))
-    }
-
-    /// The text, if the agent wrote it.
-    pub fn reply(&self) -> Option<&str> {
-        self.text()
-            .filter(|_| matches!(self.kind, Kind::Assistant { .. }))
-    }
-
-    /// The call, if it is one.
-    pub fn call(&self) -> Option<&Call> {
-        match &self.kind {
-            Kind::Call(call) => Some(call),
-            _ => None,
-        }
-    }
-
-    /// Who a message is from, as it is shown.
-    pub fn author(&self) -> &str {
-        match &self.kind {
-            Kind::User {
-                sender: Some(sender),
-                ..
-            } => &sender.name,
-            Kind::User { .. } | Kind::Choice(_) => "user",
-            Kind::Post { from, .. } => from,
-            _ => "assistant",
-        }
-    }
 }

@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 
-use crate::{Event, Kind, Sender};
+use crate::step::Cite;
+use crate::{Author, Owned, OwnedStep, Sender};
 
 /// What kind of author a message has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -42,38 +43,44 @@ pub struct Message {
 }
 
 impl Message {
-    /// `None` unless the event is a message with a time.
-    pub fn from_event(event: &Event) -> Option<Self> {
-        let speaker = match event.kind {
-            Kind::User { .. } => Speaker::Person,
-            Kind::Assistant { .. } => Speaker::Agent,
+    /// `None` unless `step` is a message with a time.
+    pub fn of_step(step: &OwnedStep) -> Option<Self> {
+        let speaker = match step.what {
+            Owned::Request { .. } => Speaker::Person,
+            Owned::Reply { .. } => Speaker::Agent,
             _ => Speaker::Integration,
         };
-        let (text, at) = (event.text()?.to_owned(), event.at?);
         Some(Self {
-            author: event.author().to_owned(),
-            text,
-            at,
+            text: step.text()?.to_owned(),
+            at: step.at?,
+            author: step.author(),
             speaker,
-            line: event.line,
+            line: step.cite.line,
             ..Self::default()
         })
     }
 
-    /// The same message as an event of a conversation.
-    pub fn into_event(self) -> Event {
+    /// The same message as a step.
+    pub fn into_step(self) -> OwnedStep {
         let Self { author, text, .. } = self;
-        let kind = match self.speaker {
-            Speaker::Person => Kind::User {
+        let what = match self.speaker {
+            Speaker::Person => Owned::Request {
                 text,
                 sender: Some(Sender {
                     id: author.clone(),
                     name: author,
                 }),
             },
-            Speaker::Agent => Kind::Assistant { text, closes: true },
-            Speaker::Integration => Kind::Post { text, from: author },
+            Speaker::Agent => Owned::Reply { text, closes: true },
+            Speaker::Integration => Owned::Post {
+                text,
+                from: Author::Named(author),
+            },
         };
-        Event::new(Some(self.at), self.line.max(1), kind)
+        OwnedStep {
+            cite: Cite::of_line(self.line.max(1)),
+            at: Some(self.at),
+            what,
+        }
     }
 }

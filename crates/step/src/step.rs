@@ -6,13 +6,10 @@
 
 use jiff::Timestamp;
 
-use crate::{Action, Ending, Event, Kind, Sender, Status, Todo};
+use crate::{Action, Author, Ending, Sender, Status, Todo};
 
 /// Stands for the text of a request that is only an image.
 pub const IMAGE_ONLY: &str = "[an image]";
-
-/// Who an approved plan is from, in a conversation.
-pub const APPROVED_PLAN: &str = "approved plan";
 
 /// Where a step is recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -23,6 +20,16 @@ pub struct Cite {
     pub line: usize,
     /// The byte of that file at which its record starts.
     pub offset: u64,
+}
+
+impl Cite {
+    /// A line whose place in its file is not known.
+    pub fn of_line(line: usize) -> Self {
+        Self {
+            line,
+            ..Self::default()
+        }
+    }
 }
 
 /// A text that is decoded only if somebody reads it. Most tool output is never read.
@@ -87,7 +94,7 @@ pub enum What<'a> {
         /// The words.
         text: &'a str,
         /// Who they are from.
-        from: &'a str,
+        from: &'a Author,
     },
     /// A tool call. One with a known id states that call again, more exactly.
     Call(Call<'a>),
@@ -186,60 +193,74 @@ pub struct Call<'a> {
     pub input: Lazy<'a>,
     /// The lines that an edit puts into its files, as far as its arguments tell.
     pub added: Lazy<'a>,
+    /// An edit's old and new lines, marked with `-` and `+`, as far as its arguments tell.
+    pub diff: Lazy<'a>,
 }
 
-impl Event {
-    /// Tells the event as steps, for a conversation that was put together from several sources.
-    pub fn replay(&self, sink: &mut dyn FnMut(Step)) {
-        let mut tell = |line: usize, at: Option<Timestamp>, what: What| {
-            let cite = Cite {
-                line,
-                ..Cite::default()
-            };
-            sink(Step { cite, at, what });
+impl<'a> What<'a> {
+    /// The text of a message, whoever wrote it.
+    pub fn text(&self) -> Option<&'a str> {
+        match *self {
+            Self::Request { text, .. } | Self::Reply { text, .. } | Self::Post { text, .. } => {
+                Some(text)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it tells part of the conversation, rather than where that is held or how it branches.
+    pub fn is_told(&self) -> bool {
+        !matches!(
+            self,
+            Self::Moved(_)
+                | Self::Branch(_)
+                | Self::Continues { .. }
+                | Self::Rewind { .. }
+                | Self::Rejoin { .. }
+        )
+    }
+
+    /// Who it is from, as that is shown.
+    pub fn author(&self) -> &'a str {
+        match *self {
+            Self::Request {
+                sender: Some(sender),
+                ..
+            } => &sender.name,
+            Self::Request { .. } | Self::Answer { .. } => "user",
+            Self::Post { from, .. } => from.name(),
+            Self::Plan { .. } => "approved plan",
+            _ => "assistant",
+        }
+    }
+}
+
+impl<'a> Call<'a> {
+    /// A call of which only its meaning is known, and not its arguments.
+    pub fn new(id: &'a str, tool: &'a str, action: &'a Action) -> Self {
+        Self {
+            id,
+            tool,
+            action,
+            folder: None,
+            input: Lazy::EMPTY,
+            added: Lazy::EMPTY,
+            diff: Lazy::EMPTY,
+        }
+    }
+
+    /// The command, or the tool with its main argument.
+    pub fn describe(&self) -> String {
+        let subject = match self.action {
+            Action::Shell(command) => return command.clone(),
+            Action::Edit(paths) => paths.join(", "),
+            Action::Read(subject)
+            | Action::Delegate(subject)
+            | Action::Other(subject)
+            | Action::Send { to: subject, .. } => subject.clone(),
+            Action::Task { text, .. } => text.clone().unwrap_or_default(),
+            Action::Plan(_) => String::new(),
         };
-        let what = match &self.kind {
-            Kind::User { text, sender } => What::Request {
-                text,
-                sender: sender.as_ref(),
-            },
-            Kind::Assistant { text, closes } => What::Reply {
-                text,
-                closes: *closes,
-            },
-            Kind::Post { text, from } if from == APPROVED_PLAN => What::Plan { text, path: None },
-            Kind::Post { text, from } => What::Post { text, from },
-            Kind::Choice(text) => {
-                let (question, answer) = text.rsplit_once(" → ").unwrap_or(("", text));
-                What::Answer { question, answer }
-            }
-            Kind::Reset => What::Reset,
-            Kind::TurnEnd(ending) => What::TurnEnd(ending.clone()),
-            Kind::Compaction { summary } => {
-                tell(self.line, self.at, What::Compaction);
-                What::Summary(summary)
-            }
-            Kind::Call(call) => {
-                let step = Call {
-                    id: "",
-                    tool: &call.tool,
-                    action: &call.action,
-                    folder: None,
-                    input: Lazy(&|_| call.input.clone()),
-                    added: Lazy::EMPTY,
-                };
-                tell(self.line, self.at, What::Call(step));
-                if let Some(outcome) = &call.outcome {
-                    let result = What::Result {
-                        call: "",
-                        status: outcome.status,
-                        output: Lazy(&|_| outcome.output.clone()),
-                    };
-                    tell(self.line, outcome.at, result);
-                }
-                return;
-            }
-        };
-        tell(self.line, self.at, what);
+        format!("{} {subject}", self.tool).trim().to_owned()
     }
 }

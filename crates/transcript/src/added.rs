@@ -1,4 +1,4 @@
-//! The lines that an edit adds, whichever way its tool takes them.
+//! The lines that an edit adds and removes, whichever way its tool takes them.
 
 use std::collections::HashSet;
 
@@ -21,6 +21,10 @@ const REMARK_KEYS: [&str; 5] = [
 struct Sides {
     old: Vec<String>,
     new: Vec<String>,
+    /// Both sides in the order of the arguments, as the lines of a diff.
+    marked: Vec<String>,
+    /// Texts are redacted before they are marked, since a mark could hide a secret's shape.
+    redacts: bool,
 }
 
 /// The lines of the new text that the replaced text lacks.
@@ -33,9 +37,34 @@ pub(crate) fn lines(input: &Json) -> String {
     added.join("\n")
 }
 
+/// The replaced lines marked with `-`, and the new ones with `+`. A patch is given as it is.
+pub(crate) fn diff(input: &Json) -> String {
+    let mut sides = Sides {
+        redacts: true,
+        ..Sides::default()
+    };
+    sides.collect("", input, DEPTH);
+    sides.marked.join("\n")
+}
+
 impl Sides {
+    fn add_old(&mut self, line: &str) {
+        self.marked.push(format!("-{line}"));
+        self.old.push(line.to_owned());
+    }
+
+    fn add_new(&mut self, line: &str) {
+        self.marked.push(format!("+{line}"));
+        self.new.push(line.to_owned());
+    }
+
     fn collect(&mut self, key: &str, value: &Json, depth: usize) {
         if let Some(text) = value.str() {
+            let text = if self.redacts {
+                ctx_text::clean(&text)
+            } else {
+                (&*text).into()
+            };
             return self.add(&key.to_lowercase(), &text);
         }
         if depth == 0 {
@@ -59,7 +88,7 @@ impl Sides {
             || text.starts_with("@@")
             || text.starts_with("--- a/");
         if is_old {
-            self.old.extend(text.lines().map(str::to_owned));
+            text.lines().for_each(|line| self.add_old(line));
         } else if is_patch {
             self.add_patch(text);
         } else {
@@ -73,6 +102,7 @@ impl Sides {
                 .lines()
                 .filter_map(move |line| line.strip_prefix(mark))
         };
+        self.marked.push(patch.to_owned());
         self.old.extend(marked('-').map(str::to_owned));
         self.new.extend(marked('+').map(str::to_owned));
     }
@@ -85,8 +115,8 @@ impl Sides {
                 "<<<<<<< SEARCH" | "------- SEARCH" => is_old = true,
                 "=======" => is_old = false,
                 ">>>>>>> REPLACE" | "+++++++ REPLACE" => {}
-                _ if is_old => self.old.push(line.to_owned()),
-                _ => self.new.push(line.to_owned()),
+                _ if is_old => self.add_old(line),
+                _ => self.add_new(line),
             }
         }
     }

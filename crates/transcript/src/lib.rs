@@ -1,16 +1,14 @@
 //! Finds and reads agents' transcripts, one module per agent.
 //!
 //! [`find`] lists sessions without opening them, and [`Source::identified`] reads the head of one.
-//! A [`reader::Reader`] yields a session's steps; [`Source::read_whole`] and [`Source::scan`] fold
-//! those steps into a conversation. What a file holds never makes a read fail: damage is skipped
-//! and counted.
+//! A [`reader::Reader`] yields a session's steps, and [`Source::steps`] does so in one call.
+//! What a file holds never makes a read fail: damage is skipped and counted.
 
 mod added;
 mod agents;
 mod ahead;
 mod cloned;
 mod compaction;
-mod conversation;
 mod database;
 mod decode;
 mod discover;
@@ -24,6 +22,7 @@ pub mod reader;
 mod source;
 pub mod spec;
 mod spelling;
+mod steps;
 mod tags;
 mod todos;
 mod tools;
@@ -32,9 +31,9 @@ use std::path::PathBuf;
 
 pub use agents::{agent_ids, openclaw};
 pub use compaction::compacted_since;
-pub use conversation::{Detail, Position, WINDOW};
 pub use discover::{Found, Scope, find, find_recent};
 pub use homes::Homes;
+pub use reader::Position;
 pub use source::{Head, Source};
 pub use spelling::path_of_uri;
 

@@ -4,13 +4,13 @@
 //! fails on what a file holds: damage is skipped and counted.
 
 use ctx_step::step::Step;
-use ctx_step::{About, Coverage};
+use ctx_step::{About, Coverage, Gap};
 use serde::{Deserialize, Serialize};
 
 use crate::decode::{Key, Memory, Out, Resumable};
 use crate::lines::{self, Lines};
 use crate::spec::Part;
-use crate::{Error, Position, Result, Source, database};
+use crate::{Error, Result, Source, database};
 
 /// How many rewinds, each in a file of its own, are followed back.
 const MAX_PARTS: usize = 256;
@@ -18,6 +18,15 @@ const MAX_PARTS: usize = 256;
 const LONG: u64 = 16 << 20;
 /// A question is looked for this many bytes before the place where reading goes on.
 const LOOK_BACK: u64 = 256 << 10;
+
+/// A place between two lines of a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    /// How many bytes come before it.
+    pub offset: u64,
+    /// How many lines come before it.
+    pub line: usize,
+}
 
 /// A place between two records, with all that is needed to go on from there.
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,11 +66,6 @@ pub struct Summary {
     pub may_be_scripted: bool,
     /// How much of it could be read.
     pub coverage: Coverage,
-}
-
-/// Whether a read with this coverage met a version of its format that is not known.
-pub fn has_unknown_version(coverage: &Coverage) -> bool {
-    crate::decode::unknown_version(coverage).is_some()
 }
 
 /// Yields the steps of one session.
@@ -129,8 +133,8 @@ impl<'a> Reader<'a> {
                     self.memory.is_identified = true;
                     continue;
                 }
-                Ok(Some(_)) => format!("only its last {MAX_PARTS} files were read"),
-                Err(why) => why,
+                Ok(Some(_)) => Gap::TooManyFiles(MAX_PARTS),
+                Err(gap) => gap,
             };
             self.memory.coverage.cut = Some(gap);
             return;
@@ -164,7 +168,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Goes to `position` in the session's own file. The lines of earlier files are only counted.
-    pub(crate) fn seek(&mut self, position: Position) -> Result<()> {
+    pub fn seek(&mut self, position: Position) -> Result<()> {
         if position == Position::default() {
             while !self.is_in_own_file() {
                 self.advance(u64::MAX, &mut |_| {})?;
@@ -194,7 +198,7 @@ impl<'a> Reader<'a> {
     /// Passes over all but the last `bytes` of the session, and returns how many bytes that was.
     /// From then on, lines are no longer counted from the start.
     pub fn skip_to_last(&mut self, bytes: u64) -> Result<u64> {
-        if self.source.is_read_whole() || self.source.is_one_document() {
+        if bytes == u64::MAX || self.source.is_read_whole() || self.source.is_one_document() {
             return Ok(0);
         }
         let own = &self.source.path;
@@ -300,6 +304,7 @@ impl<'a> Reader<'a> {
         }
 
         let mut out = Out::new(spec, &mut self.memory, sink);
+        out.transcript = Some(&self.source.path);
         let is_whole = lines::records(line, spec.format.eager, &mut |record| {
             out.memory.coverage.records += 1;
             self.decoder.record(record, &mut out);
@@ -323,6 +328,12 @@ impl<'a> Reader<'a> {
         database::open(&self.source.path)
             .and_then(|db| (rows.read)(&db, &mut out))
             .map_err(|error| self.source.failed(error))
+    }
+
+    /// Yields all the steps that are left.
+    pub fn read_to_end(mut self, sink: &mut dyn FnMut(Step)) -> Result<Summary> {
+        while self.advance(u64::MAX, sink)? {}
+        Ok(self.finish(sink).0)
     }
 
     /// Yields what stands only for as long as nothing more is written: a last line with no line

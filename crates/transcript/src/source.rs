@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ctx_step::{About, Agent, Chat, ChatKind, Conversation, Coverage};
+use ctx_step::{About, Agent, Chat, ChatKind, Coverage};
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::decode::{Memory, Out, Resumable, unknown_version};
+use crate::decode::{Memory, Out, Resumable};
 use crate::lines::{self, Lines};
 use crate::listing::{Listed, Stamp};
 use crate::spec::{self, Document, Format, SPECS, Spec};
@@ -240,9 +240,11 @@ impl Source {
         (self.format().is_stub)(self)
     }
 
-    /// Whether what was `read` of it suggests damage or an unknown format.
-    pub fn is_unreadable(&self, read: &Conversation) -> bool {
-        read.events.is_empty() && self.should_hold_messages(&read.coverage)
+    /// Whether its host has saved outputs beside it, so that its steps hold text that its bytes lack.
+    pub fn has_saved_outputs(&self) -> bool {
+        let saved = self.format().saved_outputs.as_ref();
+        let folder = saved.and_then(|saved| (saved.folder)(&self.path));
+        folder.is_some_and(|folder| folder.is_dir())
     }
 
     /// Whether a read with this coverage ought to have found a message. A session that was opened
@@ -252,20 +254,16 @@ impl Source {
         coverage.damaged > 0
             || coverage.records > BOOKKEEPING
             || is_unknown
-            || unknown_version(coverage).is_some()
+            || coverage.has_unknown_version()
     }
 
     /// Why no message could be read of it, in words for the user.
     pub fn why_unreadable(&self) -> String {
-        let read = self.read_whole().ok();
-        let cause = read.as_ref().and_then(|it| {
-            if self.is_kept {
-                it.coverage.cut.as_deref()
-            } else {
-                unknown_version(&it.coverage)
-            }
-        });
-        let cause = cause.unwrap_or("it may be damaged or in a format that ctx does not know");
+        let coverage = self.steps(&mut |_| {}).unwrap_or_default().coverage;
+        let cause = match &coverage.cut {
+            Some(gap) if self.is_kept || coverage.has_unknown_version() => gap.to_string(),
+            _ => "it may be damaged or in a format that ctx does not know".to_owned(),
+        };
         format!("no message could be read; {cause}")
     }
 

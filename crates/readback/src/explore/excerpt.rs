@@ -44,7 +44,7 @@ fn shown(step: &Step, is_cited: bool) -> Vec<Fact> {
     let (title, tone, text) = match &step.what {
         What::Request { text, .. } => ("user", Tone::Request, message(text)),
         What::Reply { text, .. } => ("agent", Tone::Plain, message(text)),
-        What::Post { text, from } => (*from, Tone::Plain, message(text)),
+        What::Post { text, from } => (from.name(), Tone::Plain, message(text)),
         What::Plan { text, .. } => ("approved plan", Tone::Plain, message(text)),
         What::Goal(Some(text)) => ("goal", Tone::Request, message(text)),
         What::Answer { question, answer } => (

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use ctx_transcript::Detail;
+use crate::passage::Detail;
 use rayon::prelude::*;
 
 use super::manifest::{self, Entry, Unread};

@@ -5,16 +5,18 @@ use std::time::Instant;
 
 use crate::NoteFile;
 use ctx_channel::{Depth, Export};
-use ctx_step::{Address, Conversation};
+use ctx_digest::Limits;
+use ctx_step::step::{Step, What};
+use ctx_step::{Address, Author, OwnedStep};
 use ctx_text::{count, markdown};
 use ctx_transcript::{Source, openclaw};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::stretch::{Message, Part, Stretch, of_conversation, stretch};
+use super::stretch::{Message, Part, Stretch, of_session, stretch};
 use crate::scope;
 use ctx_sessions::chat::{Chats, History, Records};
-use ctx_sessions::withhold::guard_private;
+use ctx_sessions::withhold::{Filtered, fold_end_within};
 use ctx_sessions::{Channel, Choice, Context, Result};
 
 /// How many messages count as the latest.
@@ -49,11 +51,32 @@ pub(super) struct Ladder<'a> {
 }
 
 /// All of a session, or in a hook as much of its end as there is time for.
-fn read(source: &Source, context: Context) -> ctx_transcript::Result<Conversation> {
-    match context.deadline {
-        Some(_) => source.read_last(MAX_BYTES_IN_HOOK),
-        None => source.read_whole(),
-    }
+fn read(
+    source: &Source,
+    context: Context,
+    allow_private: bool,
+) -> ctx_transcript::Result<Filtered<Vec<OwnedStep>>> {
+    let window = context.deadline.map_or(u64::MAX, |_| MAX_BYTES_IN_HOOK);
+    let limits = Limits {
+        allow_private,
+        ..Limits::default()
+    };
+    fold_end_within(source, window, &limits, Vec::new, keep_words)
+}
+
+/// Keeps what was said, and where the agent's context ends.
+fn keep_words(steps: &mut Vec<OwnedStep>, step: Step) {
+    let from = &Author::Named(step.what.author().to_owned());
+    let what = match step.what {
+        What::Call(_) | What::Result { .. } | What::Ended { .. } => return,
+        What::Plan { text, .. } => What::Post { text, from },
+        other => other,
+    };
+    steps.extend(OwnedStep::of(&Step {
+        cite: step.cite,
+        at: step.at,
+        what,
+    }));
 }
 
 /// Where the ladder starts.
@@ -118,12 +141,17 @@ impl<'a> Ladder<'a> {
             return;
         };
         self.own_sessions.push(identity(source));
-        match read(source, self.context) {
-            Ok(mut conversation) => {
-                self.warnings.extend(conversation.coverage.cut.take());
-                guard_private(&mut conversation, None, self.context.allow_private);
-                self.own = of_conversation(&conversation, choice.is_own);
-                let chat = conversation.about.chat.as_ref();
+        match read(source, self.context, self.context.allow_private) {
+            Ok(Filtered {
+                folded, summary, ..
+            }) => {
+                let gap = summary
+                    .coverage
+                    .cut
+                    .filter(|gap| *gap != ctx_step::Gap::Private);
+                self.warnings.extend(gap.map(|gap| gap.to_string()));
+                self.own = of_session(source, &summary.about, &folded, choice.is_own);
+                let chat = summary.about.chat.as_ref();
                 self.in_group = chat.is_some_and(|chat| !chat.is_private());
             }
             Err(error) => self.warnings.push(error.to_string()),
@@ -136,9 +164,9 @@ impl<'a> Ladder<'a> {
             stretch(
                 history.chat.label(),
                 history
-                    .events
+                    .steps
                     .iter()
-                    .map(|(event, path)| (event, path.as_path())),
+                    .map(|(step, path)| (step, path.as_path())),
                 is_own,
             )
         };
@@ -201,7 +229,8 @@ impl<'a> Ladder<'a> {
                     .filter(|_| !outside.has_failed() && outside.reading.is_none()),
             );
         }
-        self.withheld.extend(history.coverage.cut);
+        self.withheld
+            .extend(history.coverage.cut.map(|gap| gap.to_string()));
         self.warnings
             .extend(chats.warnings.iter().cloned().chain(outside.warnings()));
         (self.channel_name, self.chats) = (history.chat.name, Some(chats));
@@ -358,7 +387,10 @@ impl<'a> Ladder<'a> {
         });
         let mut stretches: Vec<_> = sources
             .par_iter()
-            .filter_map(|source| Some(of_conversation(&read(source, context).ok()?, false)))
+            .filter_map(|source| {
+                let read = read(source, context, true).ok()?;
+                Some(of_session(source, &read.summary.about, &read.folded, false))
+            })
             .collect();
         let posts = chats
             .posts
@@ -368,7 +400,7 @@ impl<'a> Ladder<'a> {
             source: post.to.to_string(),
             messages: vec![Message {
                 part: Part::Post,
-                author: post.from.clone(),
+                author: post.from.name().to_owned(),
                 text: post.text.clone(),
                 at: post.at,
                 path: post.path.clone(),

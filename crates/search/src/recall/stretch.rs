@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::Matcher;
-use ctx_step::{Conversation, Event, Kind};
+use ctx_step::{About, Author, Owned, OwnedStep};
+use ctx_transcript::Source;
 use jiff::Timestamp;
 
 use super::Hit;
@@ -128,21 +129,20 @@ impl Stretch {
 /// `is_own` says that the asking agent can see what follows the last compaction or reset.
 pub(super) fn stretch<'e>(
     source: String,
-    events: impl Iterator<Item = (&'e Event, &'e Path)>,
+    steps: impl Iterator<Item = (&'e OwnedStep, &'e Path)>,
     is_own: bool,
 ) -> Stretch {
     let mut messages: Vec<Message> = Vec::new();
-    for (event, path) in events.filter(|(event, _)| !event.rewound) {
-        let part = match &event.kind {
-            Kind::User { .. } => Part::Request,
-            Kind::Assistant { .. } => Part::Reply,
-            Kind::Post { from, .. }
-                if from.starts_with("thread") || from.starts_with("replied") =>
-            {
-                Part::Parent
-            }
-            Kind::Post { .. } => Part::Post,
-            Kind::Compaction { .. } | Kind::Reset => {
+    for (step, path) in steps {
+        let part = match &step.what {
+            Owned::Request { .. } => Part::Request,
+            Owned::Reply { .. } => Part::Reply,
+            Owned::Post {
+                from: Author::Quoted(_),
+                ..
+            } => Part::Parent,
+            Owned::Post { .. } => Part::Post,
+            Owned::Compaction | Owned::Reset => {
                 messages
                     .iter_mut()
                     .rev()
@@ -152,40 +152,37 @@ pub(super) fn stretch<'e>(
             }
             _ => continue,
         };
-        let (author, text) = (
-            event.author().to_owned(),
-            event.text().unwrap_or_default().to_owned(),
-        );
+        let (author, text) = (step.author(), step.text().unwrap_or_default().to_owned());
         messages.push(Message {
             part,
             author,
             text,
-            at: event.at,
+            at: step.at,
             path: path.to_owned(),
-            line: event.line,
+            line: step.cite.line,
             in_context: is_own && part != Part::Post,
         });
     }
     Stretch { source, messages }
 }
 
-pub(super) fn of_conversation(conversation: &Conversation, is_own: bool) -> Stretch {
-    let name = conversation.about.chat.as_ref().map_or_else(
-        || {
-            format!(
-                "{} session {}",
-                conversation.agent.name,
-                conversation.short_id()
-            )
-        },
-        ctx_step::Chat::label,
-    );
+pub(super) fn of_session(
+    source: &Source,
+    about: &About,
+    steps: &[OwnedStep],
+    is_own: bool,
+) -> Stretch {
+    let name = match &about.chat {
+        Some(chat) => chat.label(),
+        None => format!(
+            "{} session {}",
+            source.agent().name,
+            ctx_step::short_id(&about.id)
+        ),
+    };
     stretch(
         name,
-        conversation
-            .events
-            .iter()
-            .map(|event| (event, conversation.path.as_path())),
+        steps.iter().map(|step| (step, source.path.as_path())),
         is_own,
     )
 }

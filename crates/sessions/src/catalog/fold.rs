@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use ctx_digest::{Digest, Outline};
-use ctx_step::Rewinds;
-use ctx_step::step::{Step, What};
+use ctx_digest::{Digest, Filter, Limits, Outline};
+use ctx_step::Gap;
+use ctx_step::step::Step;
 use ctx_transcript::reader::{Cursor, Reader, Summary};
 use ctx_transcript::{Result, Source};
 use jiff::Timestamp;
@@ -14,9 +14,6 @@ use serde::{Deserialize, Serialize};
 const CHUNK: u64 = 2 << 20;
 /// A fold that runs out of time reads this much of the end.
 const END: u64 = 4 << 20;
-/// What is said when time ran out although nothing had to be skipped, as in a compressed file.
-const UNCHECKED: &str =
-    "time ran out, so its start may hold what was later rewound; `ctx remember` reads it all";
 
 /// The digest of a session, and how it was read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,8 +41,7 @@ impl Folded {
 
     /// Whether it gave no message, although it ought to have.
     pub fn is_unreadable(&self, source: &Source) -> bool {
-        let is_of_other_version =
-            ctx_transcript::reader::has_unknown_version(&self.summary.coverage);
+        let is_of_other_version = self.summary.coverage.has_unknown_version();
         (self.digest.is_empty() || (is_of_other_version && self.digest.requests == 0))
             && !self.has_older
             && source.should_hold_messages(&self.summary.coverage)
@@ -69,30 +65,13 @@ impl Progress {
 #[derive(Clone, Serialize, Deserialize)]
 struct Pass {
     digest: Digest,
-    rewinds: Rewinds,
-    is_stale: bool,
-    since: Option<Timestamp>,
-    has_older: bool,
+    filter: Filter,
 }
 
 impl Pass {
     fn add(&mut self, step: Step) {
-        let is_too_old = || {
-            step.at
-                .zip(self.since)
-                .is_some_and(|(at, since)| at < since)
-        };
-        self.is_stale |= self.rewinds.follow(&step);
-        if let What::Continues { afresh: true, .. } = step.what {
-            self.is_stale |= self.rewinds.add(1..step.cite.line);
-        }
-        match step.what {
-            _ if self.is_stale => {}
-            // A rewind takes back words, and leaves the agent where it is.
-            What::Moved(_) | What::Branch(_) => self.digest.add(step),
-            _ if self.rewinds.abandon(step.cite.line) => {}
-            _ if is_too_old() => self.has_older = true,
-            _ => self.digest.add(step),
+        if self.filter.admits(&step) {
+            self.digest.add(step);
         }
     }
 
@@ -106,7 +85,7 @@ impl Pass {
             digest: self.digest,
             summary,
             is_partial,
-            has_older: self.has_older,
+            has_older: self.filter.has_older(),
         }
     }
 }
@@ -139,14 +118,20 @@ impl<'a> Fold<'a> {
         }
     }
 
-    fn pass(&self, rewinds: Rewinds) -> Pass {
+    fn pass(&self, filter: Filter) -> Pass {
         Pass {
             digest: self.start.clone(),
-            rewinds,
-            is_stale: false,
-            since: self.since,
-            has_older: false,
+            filter,
         }
+    }
+
+    /// Privacy depends on who asks, so it has no part in a fold that the catalog may store.
+    fn filter(&self) -> Filter {
+        let limits = Limits {
+            since: self.since,
+            ..Limits::default()
+        };
+        Filter::new(limits, None)
     }
 
     /// Folds the session, from `saved` if that is given. Also returns how far it got.
@@ -165,7 +150,7 @@ impl<'a> Fold<'a> {
         });
         let (mut reader, mut pass) = match resumed {
             Some(resumed) => resumed,
-            None => (Reader::new(self.source)?, self.pass(Rewinds::default())),
+            None => (Reader::new(self.source)?, self.pass(self.filter())),
         };
         // What a last line with no line end rewinds may not stand, so it is never saved.
         let mut settled = None;
@@ -179,16 +164,16 @@ impl<'a> Fold<'a> {
                 return Ok((self.start_and_end(&progress)?, settled.or(Some(progress))));
             }
 
-            if !pass.is_stale {
+            if !pass.filter.is_stale() {
                 let (ended, summary) = pass.finish(reader);
                 settled = settled.or(progress);
-                if !ended.is_stale {
+                if !ended.filter.is_stale() {
                     return Ok((ended.into_folded(summary, false), settled));
                 }
                 pass = ended;
             }
             tracing::debug!(path = ?self.source.path, "folding again without what was rewound");
-            (reader, pass) = (Reader::new(self.source)?, self.pass(pass.rewinds));
+            (reader, pass) = (Reader::new(self.source)?, self.pass(pass.filter.again()));
         }
     }
 
@@ -209,21 +194,21 @@ impl<'a> Fold<'a> {
     /// What has been folded so far, and then the end of the session.
     fn start_and_end(&self, so_far: &Progress) -> Result<Folded> {
         let mut start = so_far.clone();
-        if start.pass.is_stale {
+        if start.pass.filter.is_stale() {
             let mut reader = Reader::new(self.source)?;
-            start.pass = self.pass(start.pass.rewinds);
+            start.pass = self.pass(start.pass.filter.again());
             reader.advance(CHUNK, &mut |step| start.pass.add(step))?;
             start.cursor = reader.cursor().unwrap_or(start.cursor);
         }
 
         // The end's lines are not counted from the start, so it has rewinds of its own.
-        let mut rewinds = Rewinds::default();
+        let mut earlier_try = Filter::default();
         loop {
             let resumed = Reader::resume(self.source, start.cursor.clone());
             let mut reader = resumed.map_or_else(|| Reader::new(self.source), Ok)?;
             let mut pass = Pass {
-                rewinds,
-                ..start.pass.clone()
+                digest: start.pass.digest.clone(),
+                filter: start.pass.filter.clone().with_rewinds_of(earlier_try),
             };
             let skipped = reader.skip_to_last(END)?;
             if skipped > 0 {
@@ -232,21 +217,14 @@ impl<'a> Fold<'a> {
             while reader.advance(u64::MAX, &mut |step| pass.add(step))? {}
 
             let (ended, mut summary) = pass.finish(reader);
-            if !ended.is_stale {
-                let missing = skipped.div_ceil(1 << 20);
-                let why = format!(
-                    "time ran out, so only its start and end were read, and not {missing} MiB \
-                    between them; `ctx remember` reads it all"
-                );
-                let why = if skipped > 0 {
-                    why
-                } else {
-                    UNCHECKED.to_owned()
-                };
-                summary.coverage.cut = Some(why);
+            if !ended.filter.is_stale() {
+                summary.coverage.cut = Some(match skipped {
+                    0 => Gap::RewindsUnchecked,
+                    _ => Gap::MiddleSkipped(skipped.div_ceil(1 << 20)),
+                });
                 return Ok(ended.into_folded(summary, true));
             }
-            rewinds = ended.rewinds;
+            earlier_try = ended.filter;
         }
     }
 }

@@ -16,10 +16,9 @@ use self::outside::Outside;
 pub use self::outside::platform_name;
 use self::roles::Roles;
 pub use self::transcripts::{Chats, History};
-use crate::choice::{Choice, Chosen};
+use crate::choice::Choice;
 use crate::roots::Place;
 use crate::sources::SourceNote;
-use crate::withhold::{keep_latest, keep_since};
 use crate::{Context, Result};
 
 /// A channel is read back this far, unless it is told otherwise.
@@ -146,32 +145,29 @@ impl Records {
         }
     }
 
-    /// The transcripts' events, with the platform's messages that they lack.
+    /// The transcripts' steps, with the platform's messages that they lack.
     pub fn merge(&mut self, allow_private: bool) {
         self.history.chat = self.chat();
         if !self.history.chat.is_private() {
-            roles::demote_unanswered(&mut self.history.events);
+            roles::demote_unanswered(&mut self.history.steps);
         }
         let Some(reading) = &self.outside.reading else {
             return;
         };
-        let events = &mut self.history.events;
+        let steps = &mut self.history.steps;
         let mut known = Copies::new(
-            events
+            steps
                 .iter()
-                .filter_map(|(event, _)| event.at.zip(event.text())),
+                .filter_map(|(step, _)| step.at.zip(step.text())),
         );
         let roles = Roles::of(reading);
         for (place, message) in reading.messages.iter().enumerate() {
             if !known.holds(message) {
-                events.push((roles.event(place), self.outside.path.clone()));
+                steps.push((roles.step(place), self.outside.path.clone()));
             }
         }
-        events.sort_by_key(|(event, _)| event.at);
-        if self.history.chat.is_private() && !allow_private {
-            self.history.coverage.cut =
-                keep_latest(events, |(event, _)| event).or(self.history.coverage.cut.take());
-        }
+        steps.sort_by_key(|(step, _)| step.at);
+        self.history.guard(allow_private);
     }
 }
 
@@ -220,9 +216,9 @@ pub fn read_channel(context: Context, channel: &Channel, limit: Option<usize>) -
     let mut window = Window::new(depth, thread.clone());
     messages.for_each(|message| window.add(message.clone()));
     for message in history
-        .events
+        .steps
         .iter()
-        .filter_map(|(event, _)| Message::from_event(event))
+        .filter_map(|(step, _)| Message::of_step(step))
     {
         if !copies.holds(&message) {
             window.add(Message {
@@ -231,9 +227,11 @@ pub fn read_channel(context: Context, channel: &Channel, limit: Option<usize>) -
             });
         }
     }
-    sources.extend((!history.events.is_empty()).then(|| "the agent's transcripts".to_owned()));
+    sources.extend((!history.steps.is_empty()).then(|| "the agent's transcripts".to_owned()));
     let mut reading = window.finish(chat);
-    reading.limits.extend(history.coverage.cut);
+    reading
+        .limits
+        .extend(history.coverage.cut.map(|gap| gap.to_string()));
     if history.coverage.damaged > 0 {
         let lines = ctx_text::count(history.coverage.damaged, "damaged line");
         reading
@@ -277,20 +275,14 @@ pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
     let mut records = Records::latest(context, &chats, channel, depth)?;
     let transcribed = records
         .history
-        .events
+        .steps
         .iter()
-        .any(|(event, _)| event.text().is_some() && event.at.is_none_or(|at| at >= since));
-    keep_since(
-        &mut records.history.events,
-        |(event, _)| event,
-        &mut records.history.coverage,
-        since,
-        context.clock,
-    );
+        .any(|(step, _)| step.text().is_some() && step.at.is_none_or(|at| at >= since));
+    records.history.keep_since(since, context.clock);
     records.merge(context.allow_private);
     let Records { history, outside } = records;
-    let conversation = history.into_conversation();
-    let folder = conversation
+    let chosen = history.into_chosen();
+    let folder = chosen
         .about
         .folder
         .as_ref()
@@ -302,7 +294,7 @@ pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
             context.clock.show(since)
         ),
     };
-    let absence = match conversation.messages() {
+    let absence = match chosen.digest.messages {
         0 if outside.has_failed() => format!("no message of {channel} could be read"),
         0 => format!("nothing was said in {channel}{period}"),
         _ => "the agent has none of this chat".to_owned(),
@@ -318,7 +310,7 @@ pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
             platform: outside.platform,
             reading: outside.reading,
         }),
-        chosen: (conversation.messages() > 0).then(|| Chosen::of_conversation(conversation, None)),
+        chosen: (chosen.digest.messages > 0).then_some(chosen),
         place: if folder.as_ref() == Some(&context.project.root) {
             Place::Here
         } else {

@@ -2,7 +2,7 @@
 //! requests to it. All others become posts.
 
 use ctx_channel::Reading;
-use ctx_step::{Ending, Event, Kind, Message, Speaker};
+use ctx_step::{Author, Ending, Message, Owned, OwnedStep, Speaker};
 
 use super::transcripts::Located;
 
@@ -168,13 +168,15 @@ impl<'a> Roles<'a> {
             && !before[asked..].iter().any(is_answer)
     }
 
-    /// The message at `place` as an event. In a thread, one of the channel around it is context.
-    pub(super) fn event(&self, place: usize) -> Event {
+    /// The message at `place` as a step. In a thread, one of the channel around it is context.
+    pub(super) fn step(&self, place: usize) -> OwnedStep {
         let (reading, message) = (self.reading, &self.reading.messages[place]);
-        let post = |author: String| Message {
-            author,
-            speaker: Speaker::Integration,
-            ..message.clone()
+        let post = |from: Author| OwnedStep {
+            what: Owned::Post {
+                text: message.text.clone(),
+                from,
+            },
+            ..message.clone().into_step()
         };
         let has_replies = || {
             reading
@@ -183,34 +185,37 @@ impl<'a> Roles<'a> {
                 .any(|it| it.thread == reading.thread)
         };
         let is_root = reading.thread.as_ref() == Some(&message.id);
-        let shown = match message.speaker {
-            _ if is_root && has_replies() && !self.names_agent(message) => {
-                post(format!("thread starter, {}", message.author))
-            }
+        match message.speaker {
+            _ if is_root && has_replies() && !self.names_agent(message) => post(Author::Quoted(
+                format!("thread starter, {}", message.author),
+            )),
             _ if reading.thread.is_some() && message.thread.is_none() && !is_root => {
-                post(format!("the channel, {}", message.author))
+                post(Author::Named(format!("the channel, {}", message.author)))
             }
-            Speaker::Agent if !self.is_agents(message) => post(message.author.clone()),
-            Speaker::Agent if reading.thread.is_none() && self.is_in_other_thread(place) => {
-                post(format!("an earlier thread, {}", message.author))
+            Speaker::Agent if !self.is_agents(message) => {
+                post(Author::Named(message.author.clone()))
             }
-            Speaker::Person if !is_root && !self.is_request(place) => post(message.author.clone()),
-            _ => message.clone(),
-        };
-        shown.into_event()
+            Speaker::Agent if reading.thread.is_none() && self.is_in_other_thread(place) => post(
+                Author::Named(format!("an earlier thread, {}", message.author)),
+            ),
+            Speaker::Person if !is_root && !self.is_request(place) => {
+                post(Author::Named(message.author.clone()))
+            }
+            _ => message.clone().into_step(),
+        }
     }
 }
 
 /// In a group, a message that the agent met with silence and no deed was not meant for it.
-pub(super) fn demote_unanswered(events: &mut Vec<Located>) {
+pub(super) fn demote_unanswered(steps: &mut Vec<Located>) {
     let mut place = 1;
-    while place < events.len() {
-        if events[place].0.kind == Kind::TurnEnd(Ending::Finished)
-            && let Some(text) = events[place - 1].0.request().map(str::to_owned)
+    while place < steps.len() {
+        if steps[place].0.what == Owned::TurnEnd(Ending::Finished)
+            && let Some(text) = steps[place - 1].0.request().map(str::to_owned)
         {
-            let from = events[place - 1].0.author().to_owned();
-            events[place - 1].0.kind = Kind::Post { text, from };
-            events.remove(place);
+            let from = Author::Named(steps[place - 1].0.author());
+            steps[place - 1].0.what = Owned::Post { text, from };
+            steps.remove(place);
         } else {
             place += 1;
         }
@@ -251,9 +256,9 @@ mod tests {
             has_older: false,
         };
         let roles = Roles::of(&reading);
-        let name = |place| match roles.event(place).kind {
-            Kind::User { .. } => "request",
-            Kind::Assistant { .. } => "reply",
+        let name = |place| match roles.step(place).what {
+            Owned::Request { .. } => "request",
+            Owned::Reply { .. } => "reply",
             _ => "post",
         };
         (0..said.len()).map(name).collect()

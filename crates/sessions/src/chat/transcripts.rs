@@ -1,15 +1,19 @@
 //! What a chat agent's transcripts hold of a channel, with what was posted to it.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use ctx_step::{About, Address, Agent, Chat, ChatKind, Conversation, Coverage, Event, Kind};
+use ctx_digest::{Digest, Limits};
+use ctx_step::step::{Cite, Step};
+use ctx_step::{About, Address, Agent, Chat, ChatKind, Coverage, Gap, Owned, OwnedStep};
 use ctx_transcript::openclaw::{self, Post};
 use ctx_transcript::{Scope, Source};
 use jiff::Timestamp;
 
 use crate::Context;
-use crate::withhold::{guard_private, keep_latest};
+use crate::choice::Chosen;
+use crate::withhold::{before, fold_within, note_private, retain_within};
+
 /// At most this many transcripts of one channel are read: daily resets leave one a day.
 const MAX_PARTS: usize = 400;
 
@@ -22,14 +26,14 @@ pub struct Chats {
     pub warnings: Vec<String>,
 }
 
-/// An event, and the file that it is in.
-pub(crate) type Located = (Event, PathBuf);
+/// A step, and the file that it is in.
+pub(crate) type Located = (OwnedStep, PathBuf);
 
 /// Everything that is known to have been said in one place.
 pub struct History {
     pub chat: Chat,
     /// Oldest first.
-    pub events: Vec<Located>,
+    pub steps: Vec<Located>,
     /// The newest session there, if there is one.
     pub session: Option<Source>,
     pub coverage: Coverage,
@@ -125,96 +129,36 @@ impl Chats {
         if self.is_group(address) {
             history.chat.kind = ChatKind::Group;
         }
+        let limits = Limits {
+            asker: Some(address.id.clone()),
+            allow_private: true,
+            ..Limits::default()
+        };
         let mut seen = HashSet::new();
-        for source in self
-            .sessions_at(address)
-            .into_iter()
-            .filter(|source| source.modified >= since)
-            .take(MAX_PARTS)
-        {
-            let Ok(mut part) = source
-                .read_whole()
-                .map_err(|error| history.coverage.cut = Some(error.to_string()))
-            else {
-                continue;
-            };
-            guard_private(&mut part, Some(&address.id), true);
-            history.coverage.damaged += part.coverage.damaged;
-            history.coverage.cut = part.coverage.cut.or(history.coverage.cut);
-            if !part.events.iter().any(|event| event.text().is_some()) {
-                continue;
-            }
-            history.chat.name = history
-                .chat
-                .name
-                .or(part.about.chat.and_then(|chat| chat.name));
-            if history.session.is_none()
-                || source.is_current() && !history.session.as_ref().is_some_and(Source::is_current)
-            {
-                history.session = Some(source.clone());
-            }
-            let is_new = |event: &Event| {
-                !event.rewound
-                    && seen.insert((
-                        event.at,
-                        std::mem::discriminant(&event.kind),
-                        event.text().map_or_else(
-                            || event.call().map(|call| call.describe()),
-                            |text| Some(text.to_owned()),
-                        ),
-                    ))
-            };
-            let was_reset = source.path.to_string_lossy().contains(".jsonl.reset.");
-            let reset = part
-                .events
-                .last()
-                .filter(|_| was_reset)
-                .map(|last| Event::new(last.at, last.line, Kind::Reset));
-            history.events.extend(
-                part.events
-                    .into_iter()
-                    .chain(reset)
-                    .filter(is_new)
-                    .map(|event| (event, source.path.clone())),
-            );
+        let sessions = self.sessions_at(address).into_iter();
+        for source in sessions.filter(|it| it.modified >= since).take(MAX_PARTS) {
+            let mut steps = history.read_part(source, &limits);
+            steps.retain(|step| seen.insert(identity(step)));
+            let located = steps.into_iter().map(|step| (step, source.path.clone()));
+            history.steps.extend(located);
         }
         for post in self.posts.iter().filter(|post| post.to.same_place(address)) {
-            let is_mirror = |(event, _): &&mut Located| {
-                let is_near = event
-                    .at
-                    .zip(post.at)
-                    .is_none_or(|(a, b)| a.duration_since(b).as_mins().abs() < 5);
-                is_near && event.text() == Some(post.text.trim())
-            };
-            match history.events.iter_mut().find(is_mirror) {
-                Some((
-                    Event {
-                        kind: Kind::Post { from, .. },
-                        ..
-                    },
-                    _,
-                )) => from.clone_from(&post.from),
-                Some(_) => {}
-                None => history.events.push((
-                    Event::new(
-                        post.at,
-                        1,
-                        Kind::Post {
-                            text: post.text.clone(),
-                            from: post.from.clone(),
-                        },
-                    ),
-                    post.path.clone(),
-                )),
-            }
+            history.add_post(post);
         }
-        history.events.sort_by_key(|(event, _)| event.at);
-        if history.chat.is_private() && !allow_private {
-            history.coverage.cut =
-                keep_latest(&mut history.events, |(event, _)| event).or(history.coverage.cut);
-        }
+        history.steps.sort_by_key(|(step, _)| step.at);
+        history.guard(allow_private);
         history
     }
+}
+
+/// What a step has in common with its copies in forks and checkpoints.
+fn identity(step: &OwnedStep) -> impl std::hash::Hash + Eq + use<> {
+    let content = match &step.what {
+        Owned::Call { id, action, .. } => format!("{id} {action:?}"),
+        Owned::Result { call, .. } | Owned::Ended { call, .. } => call.clone(),
+        _ => step.text().unwrap_or_default().to_owned(),
+    };
+    (step.at, std::mem::discriminant(&step.what), content)
 }
 
 impl History {
@@ -227,46 +171,121 @@ impl History {
         };
         Self {
             chat,
-            events: Vec::new(),
+            steps: Vec::new(),
             session: None,
             coverage: Coverage::default(),
         }
     }
-    pub fn into_conversation(self) -> Conversation {
-        let agent = self.session.as_ref().map_or(
-            Agent {
-                id: "channel",
-                name: "Channel",
+
+    /// The steps of one of the chat's sessions, or none if it holds no message. Notes what that
+    /// session tells of the chat.
+    fn read_part(&mut self, source: &Source, limits: &Limits) -> Vec<OwnedStep> {
+        let keep = |steps: &mut Vec<OwnedStep>, step: Step| steps.extend(OwnedStep::of(&step));
+        let part = match fold_within(source, limits, Vec::new, keep) {
+            Ok(part) => part,
+            Err(error) => {
+                self.coverage.cut = Some(Gap::Unreadable(error.to_string()));
+                return Vec::new();
+            }
+        };
+        self.coverage.damaged += part.summary.coverage.damaged;
+        self.coverage.cut = part.summary.coverage.cut.or(self.coverage.cut.take());
+        let mut steps = part.folded;
+        if !steps.iter().any(|step| step.text().is_some()) {
+            return Vec::new();
+        }
+
+        if self.chat.name.is_none() {
+            self.chat.name = part.summary.about.chat.and_then(|chat| chat.name);
+        }
+        let is_newer = |known: &Source| source.is_current() && !known.is_current();
+        if self.session.as_ref().is_none_or(is_newer) {
+            self.session = Some(source.clone());
+        }
+        let was_reset = source.path.to_string_lossy().contains(".jsonl.reset.");
+        if was_reset && let Some(&OwnedStep { cite, at, .. }) = steps.last() {
+            let what = Owned::Reset;
+            steps.push(OwnedStep { cite, at, what });
+        }
+        steps
+    }
+
+    /// Adds `post`, or gives its author to the step that mirrors it.
+    fn add_post(&mut self, post: &Post) {
+        let is_mirror = |step: &&mut OwnedStep| {
+            let times = step.at.zip(post.at);
+            let is_near = times.is_none_or(|(a, b)| a.duration_since(b).as_mins().abs() < 5);
+            is_near && step.text() == Some(post.text.trim())
+        };
+        if let Some(mirror) = self.steps.iter_mut().map(|(step, _)| step).find(is_mirror) {
+            if let Owned::Post { from, .. } = &mut mirror.what {
+                from.clone_from(&post.from);
+            }
+            return;
+        }
+        let step = OwnedStep {
+            cite: Cite::of_line(1),
+            at: post.at,
+            what: Owned::Post {
+                text: post.text.clone(),
+                from: post.from.clone(),
             },
-            Source::agent,
-        );
-        let path = self
-            .session
-            .as_ref()
-            .map(|source| &source.path)
-            .or(self.events.last().map(|(_, path)| path))
-            .cloned()
-            .unwrap_or_default();
+        };
+        self.steps.push((step, post.path.clone()));
+    }
+
+    /// Cuts a private chat to its latest messages, unless more is allowed.
+    pub(super) fn guard(&mut self, allow_private: bool) {
+        let limits = Limits {
+            allow_private,
+            ..Limits::default()
+        };
+        let filter = retain_within(&mut self.steps, limits, &self.chat);
+        note_private(&filter, &mut self.coverage);
+    }
+
+    /// Leaves out what is older than `since`.
+    pub(super) fn keep_since(&mut self, since: Timestamp, clock: &ctx_text::time::Clock) {
+        let limits = Limits {
+            since: Some(since),
+            allow_private: true,
+            ..Limits::default()
+        };
+        if retain_within(&mut self.steps, limits, &self.chat).has_older() {
+            self.coverage.cut = Some(before(since, clock));
+        }
+    }
+
+    /// Folds the chat, as a session to recover.
+    pub(super) fn into_chosen(self) -> Chosen {
+        let no_agent = Agent {
+            id: "channel",
+            name: "Channel",
+        };
+        let agent = self.session.as_ref().map_or(no_agent, Source::agent);
+        let own_file = self.session.as_ref().map(|source| &source.path);
+        let last_file = self.steps.last().map(|(_, path)| path);
+        let path = own_file.or(last_file).cloned().unwrap_or_default();
         let about = About {
             chat: Some(self.chat),
             ..self.session.map(|source| source.about).unwrap_or_default()
         };
-        // A citation opens the session's own file, so a line of any other file is no line of it.
-        let cited = |(event, file): Located| Event {
-            line: if file == path && !about.id.is_empty() {
-                event.line
-            } else {
-                0
-            },
-            ..event
-        };
-        let events = self.events.into_iter().map(cited).collect();
-        Conversation {
+        let folder = about.folder.as_deref().map(Path::to_string_lossy);
+        let mut digest = Digest::new(&folder.unwrap_or_default());
+        for (mut step, file) in self.steps {
+            // A citation opens the session's own file, so a line of any other file is no line of it.
+            if file != path || about.id.is_empty() {
+                step.cite = Cite::default();
+            }
+            step.lend(|step| digest.add(step));
+        }
+        Chosen {
             agent,
             path,
             about,
-            events,
             coverage: self.coverage,
+            digest,
+            source: None,
         }
     }
 }

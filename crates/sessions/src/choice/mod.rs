@@ -11,10 +11,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::catalog::{Fold, Folded};
-use ctx_digest::Digest;
-use ctx_step::{About, Agent, Chat, Conversation, Coverage};
+use ctx_digest::{Digest, Limits};
+use ctx_step::{About, Agent, Chat, Coverage, Gap};
 use ctx_transcript::{Homes, Source};
-use jiff::Timestamp;
 
 pub use self::closing::Closings;
 pub use self::lookup::{find_session, subagents};
@@ -22,7 +21,7 @@ pub use self::rank::{Standing, open_work, state_of};
 pub use self::strays::{Stray, search as search_strays};
 pub use self::survey::{Candidate, Reach, Survey};
 use crate::roots::Place;
-use crate::withhold::{guard_private, keep_since, since_limit};
+use crate::withhold::{before, fold_within};
 use crate::{Context, Result};
 
 /// The edits of this many of the latest sub-agents count as their parent's.
@@ -97,27 +96,6 @@ pub struct Chosen {
 }
 
 impl Chosen {
-    /// Folds a conversation whose events were merged or filtered as a whole.
-    pub fn of_conversation(conversation: Conversation, source: Option<Source>) -> Self {
-        let folder = conversation
-            .about
-            .folder
-            .as_deref()
-            .map(Path::to_string_lossy);
-        let mut digest = Digest::new(&folder.unwrap_or_default());
-        for event in conversation.events.iter().filter(|event| !event.rewound) {
-            event.replay(&mut |step| digest.add(step));
-        }
-        Self {
-            agent: conversation.agent,
-            path: conversation.path,
-            about: conversation.about,
-            coverage: conversation.coverage,
-            digest,
-            source,
-        }
-    }
-
     fn of_fold(folded: Folded, source: &Source) -> Self {
         Self {
             agent: source.agent(),
@@ -244,6 +222,22 @@ pub(crate) fn fold_deadline(context: Context) -> Option<std::time::Instant> {
     context.deadline?.checked_sub(TIME_FOR_THE_END)
 }
 
+/// The fold of as much of a private chat as the caller may see.
+fn fold_private(context: Context, source: &Source) -> Result<Folded> {
+    let limits = Limits {
+        since: context.since,
+        allow_private: context.allow_private,
+        ..Limits::default()
+    };
+    let read = fold_within(source, &limits, || Fold::of(source).start, Digest::add)?;
+    Ok(Folded {
+        digest: read.folded,
+        summary: read.summary,
+        is_partial: false,
+        has_older: read.filter.has_older(),
+    })
+}
+
 struct Chooser<'a> {
     context: Context<'a>,
     occasion: &'a Occasion,
@@ -254,32 +248,24 @@ impl Chooser<'_> {
     /// The limits on age and privacy apply before the fold, so such a digest is never a cached one.
     fn fold(&mut self, source: &Source) -> Result<Chosen> {
         let context = self.context;
-        if source.about.chat.as_ref().is_some_and(Chat::is_private) {
-            let mut conversation = source.read_whole()?;
-            conversation.events.retain(|event| !event.rewound);
-            let (events, coverage) = (&mut conversation.events, &mut conversation.coverage);
-            let since = context.since.unwrap_or(Timestamp::MIN);
-            keep_since(events, |event| event, coverage, since, context.clock);
-            guard_private(&mut conversation, None, context.allow_private);
-            return Ok(Chosen::of_conversation(conversation, Some(source.clone())));
-        }
-
         let deadline = fold_deadline(context);
-        let mut folded = match context.since {
-            None => context.project.catalog().digest(source, deadline)?,
-            since => {
-                let fold = Fold {
-                    since,
-                    deadline,
-                    ..Fold::of(source)
-                };
-                fold.run(None)?.0
-            }
+        let mut folded = if source.about.chat.as_ref().is_some_and(Chat::is_private) {
+            fold_private(context, source)?
+        } else if context.since.is_some() {
+            let fold = Fold {
+                since: context.since,
+                deadline,
+                ..Fold::of(source)
+            };
+            fold.run(None)?.0
+        } else {
+            context.project.catalog().digest(source, deadline)?
         };
         if let Some(since) = context.since
             && folded.has_older
+            && folded.summary.coverage.cut != Some(Gap::Private)
         {
-            folded.summary.coverage.cut = Some(since_limit(since, context.clock));
+            folded.summary.coverage.cut = Some(before(since, context.clock));
         }
         if folded.is_unreadable(source) {
             self.choice.warnings.push(survey::unreadable(source));

@@ -47,7 +47,7 @@ fn it_reads_the_start_and_the_end_and_says_so() {
         lengthen(&mut story, 10);
         let folded = out_of_time(&Scratch::with(&story.bytes));
         assert!(folded.is_partial);
-        let why = folded.summary.coverage.cut.as_ref().unwrap();
+        let why = folded.summary.coverage.cut.as_ref().unwrap().to_string();
         assert!(why.contains("only its start and end were read"), "{why}");
         assert!(!mentions(&folded, &story.standing[4].word));
 

@@ -51,7 +51,7 @@ fn describe(what: What) -> String {
     match what {
         What::Request { text, .. } => format!("request {text}"),
         What::Reply { text, .. } => format!("reply {text}"),
-        What::Post { text, from } => format!("post from {from}: {text}"),
+        What::Post { text, from } => format!("post from {}: {text}", from.name()),
         What::Call(call) => format!("call {} {}", call.id, call.tool),
         What::Background { call, job } => format!("background {call} as {job}"),
         What::Result { call, status, .. } => format!("result {call} {status:?}"),

@@ -17,7 +17,7 @@ use ctx_text::json::Json;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::out::{Held, Last, Memory, Out, unknown_version};
+pub(crate) use self::out::{Held, Last, Memory, Out};
 pub(crate) use self::recent::Recent;
 pub(crate) use self::wording::announces_a_call;
 

@@ -1,10 +1,11 @@
 //! Yields a decoder's steps, and keeps the state that all formats need.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use ctx_step::step;
 use ctx_step::step::{Cite, Extent, IMAGE_ONLY, Lazy, Step, What};
-use ctx_step::{About, Action, Coverage, Ending, Sender, Status};
+use ctx_step::{About, Action, Author, Coverage, Ending, Gap, Sender, Status};
 use ctx_text::json::Json;
 use ctx_text::{Clean, marker};
 use jiff::Timestamp;
@@ -15,14 +16,6 @@ use super::tree::{Tree, Yield};
 use super::{Key, Recent};
 use crate::spec::Spec;
 use crate::tools::{self, Tool};
-
-const UNKNOWN_VERSION: &str = "ctx does not know version";
-
-/// What `coverage` says of a version of the format that is not known, if it does.
-pub(crate) fn unknown_version(coverage: &Coverage) -> Option<&str> {
-    let gap = coverage.cut.as_deref();
-    gap.filter(|gap| gap.starts_with(UNKNOWN_VERSION))
-}
 
 /// The kind of the last step that told part of the conversation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +77,8 @@ pub(crate) struct Memory {
 
 pub(crate) struct Out<'a> {
     pub memory: &'a mut Memory,
+    /// The file that is being read, where outputs may be saved beside it.
+    pub transcript: Option<&'a Path>,
     spec: &'static Spec,
     sink: &'a mut dyn FnMut(Step),
 }
@@ -94,7 +89,12 @@ impl<'a> Out<'a> {
         memory: &'a mut Memory,
         sink: &'a mut dyn FnMut(Step),
     ) -> Self {
-        Self { memory, spec, sink }
+        Self {
+            memory,
+            transcript: None,
+            spec,
+            sink,
+        }
     }
 
     pub(crate) fn about(&self) -> &About {
@@ -138,10 +138,10 @@ impl<'a> Out<'a> {
         };
         let is_it = |known: &&str| version == *known || version.starts_with(&format!("{known}."));
         if !known.iter().any(is_it) {
-            let (version, name) = (ctx_text::brief(&version, 20), self.spec.agent.name);
-            self.memory.coverage.cut = Some(format!(
-                "{UNKNOWN_VERSION} {version} of the format of {name}, and may have missed records"
-            ));
+            self.memory.coverage.cut = Some(Gap::UnknownVersion {
+                version: ctx_text::brief(&version, 20),
+                agent: self.spec.agent.name.to_owned(),
+            });
         }
     }
 
@@ -245,7 +245,7 @@ impl<'a> Out<'a> {
     /// Yields what a person typed. In a sub-agent's transcript it is the parent agent that speaks.
     pub(crate) fn user(&mut self, text: &str, sender: Option<&Sender>) {
         if self.about().parent.is_some() {
-            return self.post("parent agent", text);
+            return self.post(&Author::ParentAgent, text);
         }
         self.note_carried_work(text);
         if let Some(text) = own_words(text) {
@@ -286,7 +286,7 @@ impl<'a> Out<'a> {
         }
     }
 
-    pub(crate) fn post(&mut self, from: &str, text: &str) {
+    pub(crate) fn post(&mut self, from: &Author, text: &str) {
         if let Some(text) = own_words(text) {
             self.tell(What::Post { text: &text, from });
         }
@@ -360,18 +360,15 @@ impl<'a> Out<'a> {
             folder: folder.as_deref(),
             input: Lazy(&|_| input.strings(6)),
             added: Lazy(&|_| crate::added::lines(&input)),
+            diff: Lazy(&|_| crate::added::diff(&input)),
         }));
     }
 
     /// Yields a call whose meaning the decoder has worked out by itself.
     pub(crate) fn action(&mut self, id: &str, name: &str, action: &Action, folder: Option<&str>) {
         self.tell(What::Call(step::Call {
-            id,
-            tool: name,
-            action,
             folder,
-            input: Lazy::EMPTY,
-            added: Lazy::EMPTY,
+            ..step::Call::new(id, name, action)
         }));
     }
 
@@ -416,11 +413,17 @@ impl<'a> Out<'a> {
     }
 
     fn result_by_extent(&mut self, id: &str, status: Status, output: impl Fn(Extent) -> String) {
+        let saved = self.spec.format.saved_outputs.as_ref().zip(self.transcript);
         let without_our_own = |extent| {
-            let output = output(extent);
-            match marker::strip(&output) {
+            let mut text = output(extent);
+            if let Some((saved, transcript)) = saved
+                && (saved.is_preview)(&text)
+            {
+                text = (saved.read)(transcript, &output(Extent::Whole)).unwrap_or(text);
+            }
+            match marker::strip(&text) {
                 Cow::Owned(stripped) => stripped,
-                Cow::Borrowed(_) => output,
+                Cow::Borrowed(_) => text,
             }
         };
         self.tell(What::Result {

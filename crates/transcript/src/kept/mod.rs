@@ -77,7 +77,7 @@ fn header_if_sound(path: &Path) -> Result<Option<Header>> {
 }
 
 fn header(path: &Path) -> Result<Header> {
-    header_if_sound(path)?.ok_or_else(|| Error::new(path, replay::CUT_SHORT))
+    header_if_sound(path)?.ok_or_else(|| Error::new(path, ctx_step::Gap::CopyCutShort))
 }
 
 /// What the header of the copy at `path` says, or else what the file's name and time do.
@@ -107,7 +107,7 @@ pub fn check(path: &Path) -> Result<()> {
     if has_its_end(path).unwrap_or(false) {
         Ok(())
     } else {
-        Err(Error::new(path, replay::CUT_SHORT))
+        Err(Error::new(path, ctx_step::Gap::CopyCutShort))
     }
 }
 

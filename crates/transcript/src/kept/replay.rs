@@ -6,9 +6,6 @@ use ctx_step::step::{Call, Cite, Lazy, What};
 use super::stored::{self, Record, Step};
 use crate::decode::Memory;
 
-/// What the coverage of a copy says if its last record is missing.
-pub(crate) const CUT_SHORT: &str = "the kept copy is cut short or damaged";
-
 /// Yields the step on one `line` of a copy, other than its header.
 pub(crate) fn line(line: &[u8], memory: &mut Memory, sink: &mut dyn FnMut(model::step::Step)) {
     let Ok(Record { line, at, step }) = serde_json::from_slice(line) else {
@@ -51,7 +48,7 @@ pub(crate) fn line(line: &[u8], memory: &mut Memory, sink: &mut dyn FnMut(model:
 /// Notes a copy that was read to its end and had no last record.
 pub(crate) fn finish(memory: &mut Memory) {
     if !memory.is_copy_whole {
-        memory.coverage.cut = Some(CUT_SHORT.to_owned());
+        memory.coverage.cut = Some(model::Gap::CopyCutShort);
         memory.coverage.damaged = memory.coverage.damaged.max(1);
     }
 }
@@ -68,7 +65,7 @@ fn tell(step: Step, tell: &mut dyn FnMut(What)) {
         }),
         Step::Post { text, from } => tell(What::Post {
             text: &text,
-            from: &from,
+            from: &author(from),
         }),
         Step::Call {
             id,
@@ -84,6 +81,7 @@ fn tell(step: Step, tell: &mut dyn FnMut(What)) {
             folder: folder.as_deref(),
             input: Lazy(&|_| input.clone()),
             added: Lazy(&|_| added.clone()),
+            diff: Lazy::EMPTY,
         })),
         Step::Background { call, job } => tell(What::Background {
             call: &call,
@@ -135,6 +133,19 @@ fn tell(step: Step, tell: &mut dyn FnMut(What)) {
     }
 }
 
+/// A copy stores the author of a post as a word.
+fn author(stored: String) -> model::Author {
+    match stored.as_str() {
+        "another session" => model::Author::AnotherSession,
+        "sub-agent" => model::Author::Subagent,
+        "parent agent" => model::Author::ParentAgent,
+        _ if stored.starts_with("thread") || stored.starts_with("replied") => {
+            model::Author::Quoted(stored)
+        }
+        _ => model::Author::Named(stored),
+    }
+}
+
 pub(super) fn about(about: stored::About) -> model::About {
     model::About {
         id: about.id,
@@ -176,7 +187,7 @@ fn coverage(coverage: stored::Coverage) -> model::Coverage {
     model::Coverage {
         records: coverage.records,
         damaged: coverage.damaged,
-        cut: coverage.cut,
+        cut: coverage.cut.map(model::Gap::Recorded),
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn step(what: What) -> Step {
         },
         What::Post { text, from } => Step::Post {
             text: own(text),
-            from: own(from),
+            from: own(from.name()),
         },
         What::Call(call) => Step::Call {
             id: own(call.id),
@@ -138,7 +138,7 @@ fn coverage(coverage: model::Coverage) -> stored::Coverage {
     stored::Coverage {
         records: coverage.records,
         damaged: coverage.damaged,
-        cut: coverage.cut,
+        cut: coverage.cut.map(|gap| gap.to_string()),
     }
 }
 

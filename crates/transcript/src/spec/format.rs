@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctx_step::About;
+use ctx_step::{About, Gap};
 use ctx_text::json::Json;
 use rusqlite::Connection;
 
@@ -40,13 +40,25 @@ pub(crate) struct Format {
     /// Whether the file only stands in for a session that is kept in another file.
     pub is_stub: fn(&Source) -> bool,
     /// The file that this one continues. An error says why it is missing.
-    pub earlier_part: fn(&Path) -> Result<Option<Part>, String>,
+    pub earlier_part: fn(&Path) -> Result<Option<Part>, Gap>,
     /// The id of the session whose records a fork starts by repeating under new times.
     pub forked_from: fn(&Path) -> Option<String>,
     /// Its files lie inside the project, where a clone could bring some.
     pub is_in_project: bool,
+    pub saved_outputs: Option<SavedOutputs>,
     pub document: Option<Document>,
     pub database: Option<Database>,
+}
+
+/// How the outputs are read that a host saves beside a transcript, which then holds only a preview.
+#[derive(Debug)]
+pub(crate) struct SavedOutputs {
+    /// The folder that would hold those of a transcript.
+    pub folder: fn(&Path) -> Option<PathBuf>,
+    /// Whether an output that ends in this way is a preview.
+    pub is_preview: fn(&str) -> bool,
+    /// The output that a preview in a transcript stands for.
+    pub read: fn(&Path, &str) -> Option<String>,
 }
 
 /// How the files that must be read whole are told and read. Their lines are their messages.
@@ -82,6 +94,7 @@ impl Format {
         earlier_part: |_| Ok(None),
         forked_from: |_| None,
         is_in_project: false,
+        saved_outputs: None,
         document: None,
         database: None,
     };

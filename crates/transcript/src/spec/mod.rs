@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use ctx_step::Agent;
 
 pub use self::dialect::{Dialect, Starts};
-pub(crate) use self::format::{Database, Document, Format, Part};
+pub(crate) use self::format::{Database, Document, Format, Part, SavedOutputs};
 pub use self::wiring::{Assets, Files, Layout, Mechanism, Registry, Wiring};
 pub use crate::agents::SPECS;
 use crate::tools::Tool;

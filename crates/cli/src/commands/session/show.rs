@@ -1,5 +1,5 @@
 use anyhow::{Result, ensure};
-use ctx_readback::{Entry, Transcript};
+use ctx_readback::{Entry, Expand, Transcript};
 use ctx_sessions::Project;
 use ctx_text::markdown::{code, quote};
 use ctx_text::time::Clock;
@@ -12,13 +12,15 @@ use crate::app::App;
 const PAGE_BYTES: usize = 20_000;
 /// How many entries are shown on each side of `--line`.
 const AROUND: usize = 8;
+/// Starts each line of a call's input or output, so that none can pose as an entry.
+const MARK: &str = "  > ";
 
 /// Print a session as a conversation
 ///
 /// In a pipe it comes a page at a time; on a terminal, whole, in the pager. Each sub-agent is folded into one entry.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  ctx session show 3f2a91c0 --page last\n  ctx session show 3f2a91c0 --line 412   # around a search hit"
+    after_help = "Examples:\n  ctx session show 3f2a91c0 --page last\n  ctx session show 3f2a91c0 --line 412   # around a search hit\n  ctx session show 3f2a91c0 --calls --page all > session.md"
 )]
 pub(crate) struct Args {
     /// The session's id, the start of it, or its path [default: the one that `ctx remember` picks]
@@ -27,12 +29,23 @@ pub(crate) struct Args {
     /// Print this page: a number from 1, `last` or `all`
     #[arg(long, value_name = "N", value_parser = page)]
     page: Option<Page>,
-    /// Print what surrounds this line of the transcript
+    /// Print what is on this line of the transcript in full, and what surrounds it
     #[arg(long, value_name = "N", conflicts_with = "page")]
     line: Option<usize>,
+    /// Print only the messages of this role
+    #[arg(long, value_enum, conflicts_with_all = ["line", "calls"])]
+    role: Option<Role>,
+    /// Add each command's output, and each edit as a diff
+    #[arg(long)]
+    calls: bool,
     /// Read past the latest 50 messages of a private chat
     #[arg(long)]
     allow_private: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Role {
+    User,
 }
 
 #[derive(Clone, Copy)]
@@ -55,11 +68,17 @@ fn page(text: &str) -> Result<Page, &'static str> {
     }
 }
 
+fn size(entry: &Entry) -> usize {
+    let blocks = entry.input.iter().chain(&entry.output);
+    let quoted = blocks.map(|text| text.len() + MARK.len() * text.lines().count());
+    entry.text.len() + quoted.sum::<usize>()
+}
+
 fn pages(entries: &[Entry]) -> Vec<&[Entry]> {
     let mut used = 0;
     let fits = |last: &Entry, next: &Entry| {
-        used += last.text.len() + 40;
-        let fits = used + next.text.len() <= PAGE_BYTES;
+        used += size(last) + 40;
+        let fits = used + size(next) <= PAGE_BYTES;
         used *= usize::from(fits);
         fits
     };
@@ -88,6 +107,8 @@ impl Args {
             session,
             line,
             page: Some(Page::Number(page.unwrap_or(1).max(1))),
+            role: None,
+            calls: false,
             allow_private: false,
         }
     }
@@ -98,7 +119,14 @@ impl Args {
             allow_private: self.allow_private,
             ..app.context(project, &clock)
         };
-        let transcript = Transcript::read(context, self.session.as_deref())?;
+        let expand = Expand {
+            line: self.line,
+            calls: self.calls,
+        };
+        let mut transcript = Transcript::read(context, self.session.as_deref(), expand)?;
+        if self.role == Some(Role::User) {
+            transcript.entries.retain(|entry| entry.is_users);
+        }
         let (all, pages) = (transcript.entries.as_slice(), pages(&transcript.entries));
         let total = pages.len().max(1);
         let number = match (self.line, self.page) {
@@ -114,14 +142,7 @@ impl Args {
         );
         let entries = match (self.line, number) {
             (Some(line), _) => {
-                // A request that waited in a queue is told after lines that follow its own.
-                let earlier = all
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, entry)| entry.line <= line);
-                let place = earlier
-                    .max_by_key(|(_, entry)| entry.line)
-                    .map_or(0, |(place, _)| place);
+                let place = transcript.place_of(line);
                 &all[place.saturating_sub(AROUND)..all.len().min(place + AROUND + 1)]
             }
             (_, Some(number)) => pages.get(number - 1).copied().unwrap_or_default(),
@@ -171,7 +192,7 @@ fn render(entry: &Entry, clock: &Clock) -> String {
         .as_ref()
         .map(|detail| format!(" → {detail}"))
         .unwrap_or_default();
-    match entry.kind {
+    let head = match entry.kind {
         ctx_readback::EntryKind::Message => {
             format!(
                 "\n### {}{time} · line {}{rewound}\n{}\n",
@@ -193,5 +214,19 @@ fn render(entry: &Entry, clock: &Clock) -> String {
             )
         }
         ctx_readback::EntryKind::Marker => format!("\n({}{time})\n", entry.text),
-    }
+    };
+    let output = match entry.result_line {
+        Some(line) => format!("Output (line {line})"),
+        None => "Text".to_owned(),
+    };
+    head + &block("Input", entry.input.as_deref()) + &block(&output, entry.output.as_deref())
+}
+
+/// `text` under a label, with its line ends and indentation.
+fn block(label: &str, text: Option<&str>) -> String {
+    let Some(text) = text else {
+        return String::new();
+    };
+    let lines: Vec<_> = text.lines().map(|line| format!("{MARK}{line}")).collect();
+    format!("\n  {label}:\n{}\n\n", lines.join("\n"))
 }

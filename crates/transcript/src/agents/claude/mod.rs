@@ -1,5 +1,6 @@
 //! Claude Code, from 1.0 on: a tree of rows in `projects/<folder>/<session>.jsonl`.
 
+mod beside;
 mod driver;
 mod prompts;
 mod results;
@@ -14,7 +15,9 @@ use ctx_text::Limit;
 use ctx_text::json::Json;
 use rayon::prelude::*;
 
-use crate::spec::{Checked, Dialect, Format, Launch, Registry, Retention, Spec, Wiring};
+use crate::spec::{
+    Checked, Dialect, Format, Launch, Registry, Retention, SavedOutputs, Spec, Wiring,
+};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, Source, decode, listing};
 
@@ -61,6 +64,12 @@ pub(super) static SPEC: Spec = Spec {
         decoder: decode::resume::<rows::Rows>,
         eager: &["message", "content", "*"],
         compaction_marks: &["\"compact_boundary\""],
+        look_beside: beside::follow_move,
+        saved_outputs: Some(SavedOutputs {
+            folder: beside::saved_outputs,
+            is_preview: beside::is_preview,
+            read: beside::saved_output,
+        }),
         ..Format::PLAIN
     },
     tools: &[

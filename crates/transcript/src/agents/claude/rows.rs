@@ -1,7 +1,7 @@
 //! Decodes the rows of a Claude Code transcript.
 
-use ctx_step::Ending;
 use ctx_step::step::{IMAGE_ONLY, What};
+use ctx_step::{Author, Ending};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
@@ -192,7 +192,7 @@ impl Rows {
                     path: None,
                 });
             }
-            Prompt::FromAgent { name, text } => out.post(&name, &text),
+            Prompt::FromAgent { name, text } => out.post(&Author::Named(name), &text),
             Prompt::JobNotice => results::job_notice(raw, out),
             Prompt::Summary => {
                 self.has_compacted = true;

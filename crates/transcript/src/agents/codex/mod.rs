@@ -160,7 +160,7 @@ fn forked_from(path: &Path) -> Option<String> {
 }
 
 /// A rewind or a fork starts a new file, which names the part of an older one that still counts.
-fn earlier_part(path: &Path) -> Result<Option<Part>, String> {
+fn earlier_part(path: &Path) -> Result<Option<Part>, ctx_step::Gap> {
     let Some(base) = start(path).and_then(|start| start.base) else {
         return Ok(None);
     };
@@ -185,6 +185,6 @@ fn earlier_part(path: &Path) -> Result<Option<Part>, String> {
     }
     match candidates.into_iter().max() {
         Some((.., earlier)) => Ok(Some((earlier, base.end_offset))),
-        None => Err("the file from before a rewind is missing".to_owned()),
+        None => Err(ctx_step::Gap::EarlierFileMissing),
     }
 }

@@ -179,7 +179,7 @@ fn id_if_it_has_messages(path: &Path) -> Option<String> {
 }
 
 /// One session can go on in a new file, whose name ends in the same start of its id.
-fn earlier_part(path: &Path) -> Result<Option<Part>, String> {
+fn earlier_part(path: &Path) -> Result<Option<Part>, ctx_step::Gap> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let (Some((_, start_of_id)), Some(folder)) = (stem.rsplit_once('-'), path.parent()) else {
         return Ok(None);

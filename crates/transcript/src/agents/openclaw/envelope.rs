@@ -1,6 +1,6 @@
 //! Takes a person's words out of the metadata that OpenClaw and Clawdbot wrap around them.
 
-use ctx_step::{Address, Chat, ChatKind, Sender};
+use ctx_step::{Address, Author, Chat, ChatKind, Sender};
 use ctx_text::json::Json;
 use ctx_text::marker;
 
@@ -12,9 +12,11 @@ pub struct Envelope {
     /// Who wrote them, if the envelope says.
     pub sender: Option<Sender>,
     /// Who sent it, if that was no person.
-    pub machine: Option<String>,
+    pub machine: Option<Author>,
+    /// The gateway started the turn, for its own housekeeping.
+    pub is_chore: bool,
     /// Messages quoted with it, as (from, text): a thread's starter, the message replied to, a group's backlog.
-    pub context: Vec<(String, String)>,
+    pub context: Vec<(Author, String)>,
     platform: Option<String>,
     target: Option<String>,
     thread: Option<String>,
@@ -22,9 +24,7 @@ pub struct Envelope {
     is_group: bool,
 }
 
-/// Who a turn is from that the gateway starts for its own housekeeping.
-pub(super) const GATEWAY: &str = "gateway";
-/// The starts of such turns.
+/// The starts of the turns that the gateway starts for its own housekeeping.
 const CHORES: &[&str] = &[
     "A new session was started via /",
     "Read HEARTBEAT.md",
@@ -186,15 +186,15 @@ impl Envelope {
         let (from, text) =
             if let Some((label, rest)) = after_label(text, |label| label.starts_with("cron:")) {
                 (
-                    format!(
+                    Author::Named(format!(
                         "cron job {}",
                         label.split_once(' ').map_or("", |(_, name)| name)
-                    ),
+                    )),
                     rest.split("\nCurrent time:").next().unwrap_or(rest),
                 )
             } else if text.starts_with("[Subagent Context]") {
                 (
-                    "parent agent".to_owned(),
+                    Author::ParentAgent,
                     text.rsplit("[Subagent Task]")
                         .next()
                         .unwrap_or(text)
@@ -202,16 +202,17 @@ impl Envelope {
                 )
             } else if text.starts_with("[Inter-session message]") {
                 (
-                    "another session".to_owned(),
+                    Author::AnotherSession,
                     text.splitn(3, '\n').last().unwrap_or(text),
                 )
             } else if text.starts_with("<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>") {
                 let result = text
                     .split_once("CHILD_RESULT>>>")
                     .and_then(|(_, rest)| rest.split("<<<END").next());
-                ("sub-agent".to_owned(), result.unwrap_or(""))
+                (Author::Subagent, result.unwrap_or(""))
             } else if CHORES.iter().any(|start| text.starts_with(start)) {
-                (GATEWAY.to_owned(), "")
+                self.is_chore = true;
+                return Some(String::new());
             } else {
                 return Some(
                     marker::remove_blocks(
@@ -229,9 +230,9 @@ impl Envelope {
     /// Keeps the earlier messages that are quoted ahead of this one.
     fn preamble(&mut self, text: &str) {
         let from = if text.contains("[Thread ") {
-            "thread history"
+            Author::Quoted("thread history".to_owned())
         } else {
-            "earlier in the chat"
+            Author::Named("earlier in the chat".to_owned())
         };
         if text.contains("for context]") {
             let mut lines = text
@@ -244,7 +245,7 @@ impl Envelope {
                 .filter(|line| !line.contains(" message id: "))
                 .map(|line| after_label(line, has_time).map_or(line, |(_, rest)| rest));
             self.context
-                .push((from.to_owned(), quoted.collect::<Vec<_>>().join("\n")));
+                .push((from, quoted.collect::<Vec<_>>().join("\n")));
         }
     }
 
@@ -266,16 +267,22 @@ impl Envelope {
                     .filter(|items| !items.is_empty())
                     .unwrap_or_else(|| vec![json.clone()]);
                 let quoted = messages.iter().filter_map(|message| {
-                    Some((
-                        message
-                            .get("sender")
-                            .string()
-                            .unwrap_or_else(|| label.to_lowercase()),
-                        message.get("body").string()?,
-                    ))
+                    let sender = message.get("sender").string().map(Author::Named);
+                    let from = sender.unwrap_or_else(|| author_of_block(label));
+                    Some((from, message.get("body").string()?))
                 });
                 self.context.extend(quoted);
             }
         }
+    }
+}
+
+/// Stands for the sender of a quoted message, where the block with this `label` names none.
+fn author_of_block(label: &str) -> Author {
+    let name = label.to_lowercase();
+    if name.starts_with("thread") || name.starts_with("replied") {
+        Author::Quoted(name)
+    } else {
+        Author::Named(name)
     }
 }

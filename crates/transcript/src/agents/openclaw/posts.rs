@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_step::{Action, Address, ChatKind, Status};
+use ctx_step::step::What;
+use ctx_step::{Action, Address, Author, ChatKind, Status};
 use ctx_text::json::Json;
 use jiff::Timestamp;
 
@@ -20,8 +21,8 @@ const MAX_SESSIONS: usize = 40;
 pub struct Post {
     /// The channel.
     pub to: Address,
-    /// The job or session, in words.
-    pub from: String,
+    /// The job or session.
+    pub from: Author,
     /// The message.
     pub text: String,
     /// When it was delivered.
@@ -81,7 +82,7 @@ fn logged_runs(state: &Path, posts: &mut Vec<Post>) {
                 if run.get("delivered").is_true()
                     || (!run.get("delivered").exists() && run.get("status").is("ok"))
                 {
-                    let from = format!("cron job {}", job.get("name").word());
+                    let from = cron_job(&job.get("name").word());
                     posts.push(Post {
                         to: to.clone(),
                         from,
@@ -111,7 +112,7 @@ fn stored_runs(path: &Path, posts: &mut Vec<Post>) -> rusqlite::Result<()> {
         {
             posts.push(Post {
                 to,
-                from: format!("cron job {label}"),
+                from: cron_job(&label),
                 text,
                 at: database::time(row, 3),
                 path: path.to_owned(),
@@ -121,44 +122,52 @@ fn stored_runs(path: &Path, posts: &mut Vec<Post>) -> rusqlite::Result<()> {
     Ok(())
 }
 
+fn cron_job(name: &str) -> Author {
+    Author::Named(format!("cron job {name}"))
+}
+
 /// What a session sent with the `message` tool. What it hands to another session is in that one's transcript.
 fn sent(session: &Source, posts: &mut Vec<Post>) {
-    let Ok(conversation) = session.read_last(TAIL) else {
+    let mut waiting = foldhash::HashMap::default();
+    let mut delivered = Vec::new();
+    let read = session.last_steps(TAIL, &mut |step| match step.what {
+        What::Call(call) if call.tool == "message" => {
+            waiting.insert(call.id.to_owned(), (call.action.clone(), step.at));
+        }
+        What::Result {
+            call,
+            status: Status::Ok,
+            ..
+        } => delivered.extend(waiting.remove(call)),
+        _ => {}
+    });
+    let Ok(summary) = read else {
         return;
     };
-    let chat = conversation.about.chat.as_ref();
+    let chat = summary.about.chat.as_ref();
     let own = chat.and_then(|chat| chat.address.as_ref());
     let from = match chat.filter(|chat| chat.kind == ChatKind::Cron) {
         Some(chat) => {
-            format!(
-                "cron job {}",
-                chat.name
-                    .as_deref()
-                    .map_or("", |name| name.rsplit(": ").next().unwrap_or(name))
-            )
+            let name = chat.name.as_deref().unwrap_or_default();
+            cron_job(name.rsplit(": ").next().unwrap_or(name))
         }
-        None => "another session".to_owned(),
+        None => Author::AnotherSession,
     };
-    for (event, call) in conversation
-        .events
-        .iter()
-        .filter_map(|event| Some((event, event.call()?)))
-    {
-        if let (Action::Send { platform, to, text }, "message", Some(Status::Ok)) =
-            (&call.action, call.tool.as_str(), call.status())
+    for (action, at) in delivered {
+        if let Action::Send { platform, to, text } = action
             && let Some(to) = platform
                 .as_ref()
                 .or(own.map(|own| &own.platform))
-                .map(|platform| Address::new(platform, to))
+                .map(|platform| Address::new(platform, &to))
                 .or_else(|| to.parse().ok())
             && !own.is_some_and(|own| own.same_place(&to))
         {
             posts.push(Post {
                 to,
                 from: from.clone(),
-                text: text.clone(),
-                at: event.at,
-                path: conversation.path.clone(),
+                text,
+                at,
+                path: session.path.clone(),
             });
         }
     }

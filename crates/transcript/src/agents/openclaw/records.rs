@@ -1,7 +1,7 @@
 //! The records that OpenClaw, Clawdbot and pi write.
 
 use ctx_step::step::{IMAGE_ONLY, What};
-use ctx_step::{Ending, Sender, Status};
+use ctx_step::{Author, Ending, Sender, Status};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
@@ -96,12 +96,12 @@ fn user(message: &Json, out: &mut Out) -> Turn {
         out.post(from, text);
     }
     let provenance = message.get("provenance").get("kind");
-    if opened.machine.as_deref() == Some(envelope::GATEWAY) || provenance.is("internal_system") {
+    if opened.is_chore || provenance.is("internal_system") {
         return Turn::Chore;
     }
     if opened.machine.is_some() || (provenance.exists() && !provenance.is("external_user")) {
         out.post(
-            opened.machine.as_deref().unwrap_or("another session"),
+            &opened.machine.unwrap_or(Author::AnotherSession),
             &opened.text,
         );
         return Turn::Machines;
@@ -140,7 +140,7 @@ fn chore(message: &Json, out: &mut Out) -> Turn {
     }
     let text = words_of(message);
     if !SILENCE.iter().any(|token| text.contains(token)) {
-        out.post("the agent, unasked", &text);
+        out.post(&Author::Named("the agent, unasked".to_owned()), &text);
     }
     Turn::Machines
 }
@@ -175,14 +175,12 @@ fn mirror(message: &Json, text: &str, out: &mut Out) {
         return;
     }
     let is_scheduled = message.get("idempotencyKey").word().contains("cron");
-    out.post(
-        if is_scheduled {
-            "cron job"
-        } else {
-            "another session"
-        },
-        text,
-    );
+    let from = if is_scheduled {
+        Author::Named("cron job".to_owned())
+    } else {
+        Author::AnotherSession
+    };
+    out.post(&from, text);
 }
 
 /// `tool_call` is a tool that calls the one that its arguments name.
