@@ -204,3 +204,28 @@ fn a_chat_prompt_brings_a_post_a_reset_or_a_threads_parent_once() {
     );
     assert_eq!(prompt("c0ops", "order rope too"), "");
 }
+
+#[test]
+fn another_session_is_recalled_from_the_index_without_what_was_rewound_later() {
+    let sandbox = Sandbox::new();
+    let other = Claude::new("aaaa1111", "09:00")
+        .user("How deep is the north berth?")
+        .says("Looking.")
+        .says("Still looking.")
+        .ends("Nine fathoms.")
+        .user("Paint the funnel ochre.")
+        .ends("Painted.");
+    other.save(&sandbox);
+    let own = Claude::new("bbbb2222", "10:00").user("List the ferries.");
+    own.ends("Listed.").save(&sandbox);
+    let recall = |message| sandbox.json(&["recall", message]);
+    assert_eq!(
+        recall("what did we say about the north berth?")["hits"][0]["text"],
+        "user: How deep is the north berth?\nassistant: Looking.\nassistant: Nine fathoms."
+    );
+    assert_eq!(recall("what about the ochre funnel?")["found"], true);
+    assert!(sandbox.path("~/.cache/ctx/index/manifest").exists());
+
+    other.back_to(3).user("Count the buoys.").save(&sandbox);
+    assert_eq!(recall("what about the ochre funnel?")["found"], false);
+}

@@ -223,14 +223,69 @@ fn the_index_keeps_nothing_of_a_deleted_transcript_or_an_interrupted_update() {
 }
 
 #[test]
-fn indexing_erases_words_that_were_cut_out_of_a_transcript() {
+fn a_search_erases_words_that_were_cut_out_of_a_transcript() {
     let sandbox = Sandbox::new();
     index_a_zebra_among_much_else(&sandbox);
     let shorter = Claude::new("bbbb2222", "10:00").user("Sell it.");
     shorter.save(&sandbox);
     assert!(texts(&sandbox, &["zebra"]).is_empty());
-    sandbox.line("index").ok();
     assert_lacks(&stored(&sandbox), &["zebra"]);
+}
+
+#[test]
+fn a_word_that_is_overwritten_in_a_growing_transcript_is_forgotten() {
+    let sandbox = Sandbox::new();
+    // The word is in the middle of a file that is too long to be sampled whole.
+    let padding = json!({"type": "padding", "text": "x".repeat(3 << 20)});
+    let session = |word: &str| {
+        let start = talk().row(padding.clone());
+        let middle = start.user(format!("The safe opens with {word}."));
+        middle.row(padding.clone()).ends("Noted.")
+    };
+    session("marzipan").save(&sandbox);
+    assert_has(&texts(&sandbox, &["safe"])[0], &["marzipan"]);
+    assert_has(&sandbox.remember(), &["marzipan"]);
+
+    session("xxxxxxxx").user("Now the shelves.").save(&sandbox);
+    assert_eq!(
+        texts(&sandbox, &["safe"]),
+        ["The safe opens with xxxxxxxx."]
+    );
+    assert_lacks(&stored(&sandbox), &["marzipan"]);
+    assert_lacks(&sandbox.remember(), &["marzipan"]);
+}
+
+#[test]
+fn a_failure_behind_a_pipe_is_found_although_its_result_came_after_an_update() {
+    let sandbox = Sandbox::new();
+    let running = talk().calls("Bash", json!({"command": "pytest 2>&1 | tail -3"}));
+    running.save(&sandbox);
+    assert_eq!(texts(&sandbox, &["pytest"]), ["pytest 2>&1 | tail -3"]);
+
+    let output = "FAILED test_tide.py::test_ebb - SlackError: too early\n1 failed in 0.3s";
+    let ended = running.result(output, false);
+    ended
+        .prints("cat old.log", "SlackError: long ago")
+        .save(&sandbox);
+    let errors = texts(&sandbox, &["SlackError"]);
+    assert_eq!(errors.len(), 1);
+    assert_has(&errors[0], &["too early"]);
+    let passages = sandbox.json(&["index"])["passages"].clone();
+    assert_eq!(sandbox.json(&["index", "--rebuild"])["passages"], passages);
+}
+
+#[test]
+fn an_old_session_that_grows_is_indexed_once() {
+    let sandbox = Sandbox::new();
+    talk().save(&sandbox);
+    for n in 0..20 {
+        let newer = Claude::new(format!("bbbb00{n:02}").leak(), "10:00");
+        newer.user("Count the buoys.").save(&sandbox);
+    }
+    assert_eq!(sandbox.json(&["index"])["passages"], 23);
+    talk().ends("The winch is greased.").save(&sandbox);
+    assert_eq!(sandbox.json(&["index"])["passages"], 24);
+    assert_eq!(texts(&sandbox, &["winch"]), ["The winch is greased."]);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! The process's surroundings: variables, folders and the clock.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
@@ -119,7 +118,6 @@ impl App {
         Ok(project.with_user_folders(UserFolders {
             cache: self.cache(),
             data: self.own_folder("XDG_DATA_HOME", ".local/share"),
-            build: build_number(),
         }))
     }
 
@@ -210,13 +208,4 @@ impl App {
         site.on_path = self.find_program("ctx");
         site
     }
-}
-
-/// A number that differs between builds of this program, so that none trusts another's digests.
-fn build_number() -> u64 {
-    let file = std::env::current_exe()
-        .and_then(|path| path.metadata())
-        .ok();
-    let facts = file.map(|file| (file.len(), file.modified().ok()));
-    BuildHasherDefault::<DefaultHasher>::default().hash_one((env!("CARGO_PKG_VERSION"), facts))
 }

@@ -136,12 +136,8 @@ fn hit(source: &Source, trail: &Trail, touch: &Touch) -> FileHit {
     };
     let request = trail.cause_at_line(touch.moment.line);
     let purpose = request.map(|it| format!(" for \"{}\"", it.text.brief(200)));
-    let passage = Passage {
-        role: Role::Tool,
-        line: touch.moment.line,
-        at: touch.moment.at,
-        text: format!("{verb} {}{}", touch.name, purpose.unwrap_or_default()),
-    };
+    let text = format!("{verb} {}{}", touch.name, purpose.unwrap_or_default());
+    let passage = Passage::new(Role::Tool, touch.moment.line, touch.moment.at, text);
     FileHit {
         hit: Hit::at(&Item::Session(source.clone()), passage),
         action: touch.action,

@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::passage::Detail;
 use ctx_channel::Export;
 use ctx_step::{Chat, Speaker};
-use ctx_transcript::reader::Reader;
-use ctx_transcript::{Position, Scope, Source};
+use ctx_transcript::{Scope, Source};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::NoteFile;
-use crate::passage::{self, Passage, Role};
+use crate::fold::{self, Detail};
+use crate::passage::{Passage, Role};
 
 /// One source that a search reads.
 #[derive(Clone, Debug)]
@@ -34,7 +33,7 @@ pub enum Item {
 pub(crate) const EXPORT_KEY: &str = " chats of an export";
 
 /// What a hit's reader, and the filters, need to know of the item that it is in.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Label {
     pub agent: Option<String>,
     pub session: Option<String>,
@@ -74,19 +73,14 @@ impl Item {
     /// Tells it from every other item.
     pub(crate) fn key(&self) -> std::borrow::Cow<'_, str> {
         match self {
-            Self::Session(source) if source.in_database() => {
-                format!("{}\n{}", source.path.display(), source.about.id).into()
-            }
+            Self::Session(source) => ctx_sessions::catalog::key(source).into(),
             Self::Export { export, private } => format!(
                 "{}\n{}{EXPORT_KEY}",
                 export.path.display(),
                 if *private { "private" } else { "open" }
             )
             .into(),
-            _ => self
-                .path()
-                .to_str()
-                .map_or_else(|| self.path().to_string_lossy(), Into::into),
+            Self::Note(note) => note.path.to_string_lossy(),
         }
     }
 
@@ -151,46 +145,39 @@ impl Item {
             .map(|(chat, _)| chat)
     }
 
-    /// Hands over the passages from `start` on, a slice at a time.
+    /// Hands over its passages, a slice at a time. Returns what could not be read of it.
     pub(crate) fn scan(
         &self,
-        start: Position,
         detail: Detail,
         mut each: impl FnMut(Vec<Passage>),
-    ) -> Result<Scanned, String> {
+    ) -> Result<Vec<String>, String> {
         match self {
             Self::Note(note) => {
-                each(
-                    note.passages()
-                        .map_err(|error| format!("{}: {error}", note.path.display()))?,
-                );
-                Ok(Scanned::default())
+                let passages = note.passages();
+                each(passages.map_err(|error| format!("{}: {error}", note.path.display()))?);
+                Ok(Vec::new())
             }
-            Self::Export { export, private } => Ok(Scanned {
-                faults: scan_export(export, *private, each)?,
-                ..Scanned::default()
-            }),
+            Self::Export { export, private } => scan_export(export, *private, each),
             Self::Session(source) => {
-                let (end, damaged) =
-                    scan_session(source, start, detail, each).map_err(|error| error.to_string())?;
-                let (path, lines) = (source.path.display(), ctx_text::count(damaged, "line"));
-                let skipped =
-                    format!("{path}: skipped {lines} that cannot be read: damaged, or over 32 MiB");
-                Ok(Scanned {
-                    end,
-                    faults: Vec::from_iter((damaged > 0).then_some(skipped)),
-                })
+                let folded = fold::fold(source, detail, 0, None, &mut each);
+                let folded = folded.map_err(|error| error.to_string())?;
+                each(folded.unsettled);
+                Ok(skipped_lines(source, folded.damaged))
             }
         }
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Scanned {
-    /// Where to go on from once more is written.
-    pub end: Position,
-    /// What could not be read of it.
-    pub faults: Vec<String>,
+/// The warning for the `damaged` lines of `source`, if there are any.
+pub(crate) fn skipped_lines(source: &Source, damaged: usize) -> Vec<String> {
+    if damaged == 0 {
+        return Vec::new();
+    }
+    let path = source.path.display();
+    let lines = ctx_text::count(damaged, "line");
+    vec![format!(
+        "{path}: skipped {lines} that cannot be read: damaged, or over 32 MiB"
+    )]
 }
 
 /// A passage names its chat and author, since one export holds many.
@@ -216,12 +203,7 @@ fn scan_export(
                 message.text
             );
             bytes += text.len();
-            slice.push(Passage {
-                role,
-                line: message.line,
-                at: Some(message.at),
-                text,
-            });
+            slice.push(Passage::new(role, message.line, Some(message.at), text));
             if bytes > SLICE {
                 each(std::mem::take(&mut slice));
                 bytes = 0;
@@ -286,23 +268,4 @@ impl Filter {
         self.role.is_none_or(|wanted| wanted == role)
             && self.since.zip(at).is_none_or(|(since, at)| at >= since)
     }
-}
-
-/// Returns where to go on from once more is written, and how many lines were damaged.
-fn scan_session(
-    source: &Source,
-    start: Position,
-    detail: Detail,
-    mut each: impl FnMut(Vec<Passage>),
-) -> ctx_transcript::Result<(Position, usize)> {
-    const SLICE: u64 = 16 << 20;
-    let mut reader = Reader::new(source)?;
-    reader.seek(start)?;
-    let mut passages = passage::Passages::new(detail);
-    while reader.advance(SLICE, &mut |step| passages.add(step))? {
-        each(passages.take());
-    }
-    let (summary, end) = reader.finish(&mut |step| passages.add(step));
-    each(passages.take());
-    Ok((end, summary.coverage.damaged))
 }

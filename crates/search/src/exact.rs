@@ -4,12 +4,11 @@
 
 use std::cmp::Reverse;
 
-use crate::passage::Detail;
-use ctx_transcript::Position;
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
 use crate::corpus::{Corpus, Filter, Item};
+use crate::fold::Detail;
 use crate::passage::Passage;
 use crate::sieve::Sieve;
 use crate::{Error, Hit, Result, Results};
@@ -33,7 +32,7 @@ fn hits_in(
     let (item, label) = item.identified()?;
     let (mut hits, mut warnings) = (Vec::new(), Vec::new());
     if corpus.holds(&label) && filter.admits(&label) {
-        let scanned = item.scan(Position::default(), Detail::Full, |passages| {
+        let scanned = item.scan(Detail::Full, |passages| {
             let may_match = |passage: &Passage| {
                 text.is_match(&passage.text)
                     || passage.text.contains('\x1b')
@@ -58,7 +57,7 @@ fn hits_in(
             hits.extend(found.take(limit));
             newest_first(&mut hits, limit);
         });
-        warnings = scanned?.faults;
+        warnings = scanned?;
     }
     Ok(Results {
         hits,

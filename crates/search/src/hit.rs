@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use crate::passage::Detail;
-use ctx_transcript::Position;
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::corpus::{Corpus, Item, Label};
+use crate::fold::Detail;
 use crate::passage::{Passage, Role};
 
 /// A longer passage, which is usually a tool's output, is cut to the part around its match.
@@ -169,7 +168,7 @@ pub fn add_context(corpus: &Corpus, hits: &mut [Hit], count: usize) {
             return;
         };
         // A file that has gone since the search has no context to give.
-        let _ = item.scan(Position::default(), Detail::Brief, |passages| {
+        let _ = item.scan(Detail::Brief, |passages| {
             for passage in passages
                 .into_iter()
                 .filter(|passage| passage.role != Role::Tool)

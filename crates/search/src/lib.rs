@@ -7,6 +7,7 @@ mod bm25;
 mod corpus;
 mod dates;
 mod exact;
+mod fold;
 mod hit;
 mod index;
 mod matcher;

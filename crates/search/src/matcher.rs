@@ -50,12 +50,24 @@ impl Matcher {
         self.stems.is_empty()
     }
 
+    /// The terms, as the index spells them.
+    pub(crate) fn stems(&self) -> &[String] {
+        &self.stems
+    }
+
     /// Bit `n` is set if `text` holds term `n`.
-    pub fn terms_in(&mut self, text: &str) -> u32 {
+    pub fn terms_in(&self, text: &str) -> u32 {
+        if self.is_empty() || self.any.as_ref().is_some_and(|any| !any.is_match(text)) {
+            return 0;
+        }
         let mut found = 0;
-        if !self.is_empty() && self.any.as_ref().is_none_or(|any| any.is_match(text)) {
-            for token in tokens::of(text) {
-                let term = token.term(text);
+        let mut word = String::new();
+        for token in tokens::of(text) {
+            token.spell(text, &mut word);
+            // Stemming is slow, and never changes a word's first letter.
+            let starts_alike = |stem: &String| stem.bytes().next() == word.bytes().next();
+            if self.stems.iter().any(starts_alike) {
+                let term = tokens::term(&word);
                 if let Some(n) = self.stems.iter().position(|stem| *stem == term) {
                     found |= 1 << n;
                 }

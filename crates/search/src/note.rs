@@ -60,12 +60,7 @@ impl NoteFile {
                 document.fields.text("title").ok()??,
             ))
         });
-        let passage = |line, text| Passage {
-            role: Role::Note,
-            line,
-            at: Some(at),
-            text,
-        };
+        let passage = |line, text| Passage::new(Role::Note, line, Some(at), text);
         let mut passages: Vec<_> = title
             .map(|(line, text)| passage(line, text))
             .into_iter()

@@ -1,12 +1,9 @@
-//! A passage, and which passages the steps of a session give.
+//! A passage: the unit that every search finds.
 
-use std::collections::{HashMap, HashSet};
-
-use ctx_digest::{Judged, Tracker};
-use ctx_step::Action;
-use ctx_step::step::{Call, Lazy, Step, What};
+use ctx_step::Author;
+use ctx_step::step::{Step, What};
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Who or what a passage came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -51,158 +48,52 @@ pub struct Passage {
     pub at: Option<Timestamp>,
     /// The words as the source holds them, secrets included.
     pub text: String,
+    /// Who wrote it, if it is a message of a session.
+    #[serde(skip)]
+    pub(crate) author: Option<Byline>,
 }
 
-/// How much of a session becomes passages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Detail {
-    /// Messages, commands, edited files and error lines.
-    Brief,
-    /// Every tool's arguments and output too.
-    Full,
+/// Who a message is from.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Byline {
+    pub name: String,
+    /// The message is one that a thread hangs from, or that a reply quotes.
+    pub is_quoted: bool,
 }
 
-/// A call whose result may still come.
-struct Waiting {
-    action: Action,
-    description: String,
-    /// The place of its passage in the list, unless that has been handed over.
-    place: Option<usize>,
-}
-
-/// Folds steps into passages.
-pub(crate) struct Passages {
-    detail: Detail,
-    list: Vec<Passage>,
-    tracker: Tracker,
-    waiting: HashMap<String, Waiting>,
-    /// The files that this turn has edited. Another edit of them would only repeat a hit.
-    edited: HashSet<Vec<String>>,
-}
-
-impl Passages {
-    pub(crate) fn new(detail: Detail) -> Self {
-        Self {
-            detail,
-            list: Vec::new(),
-            tracker: Tracker::default(),
-            waiting: HashMap::new(),
-            edited: HashSet::new(),
-        }
-    }
-
-    /// Hands over the passages so far.
-    pub(crate) fn take(&mut self) -> Vec<Passage> {
-        for call in self.waiting.values_mut() {
-            call.place = None;
-        }
-        self.list.retain(|passage| !passage.text.is_empty());
-        std::mem::take(&mut self.list)
-    }
-
-    pub(crate) fn add(&mut self, step: Step) {
-        let judged = match self.detail {
-            Detail::Brief => self.tracker.follow(&step),
-            Detail::Full => None,
-        };
+impl Passage {
+    /// The passage of a step that is a message or an approved plan.
+    pub(crate) fn of_message(step: &Step) -> Option<Self> {
         let (role, text) = match step.what {
-            What::Request { text, .. } => {
-                self.edited.clear();
-                (Role::User, text.to_owned())
-            }
-            What::Answer { question, answer } => (Role::User, format!("{question} → {answer}")),
-            What::Reply { text, .. } => (Role::Assistant, text.to_owned()),
-            What::Post { text, .. } | What::Plan { text, .. } => (Role::Other, text.to_owned()),
-            What::Summary(text) if self.detail == Detail::Full => (Role::Other, text.to_owned()),
-            What::Call(call) => (Role::Tool, self.call(&call)),
-            What::Result { call, output, .. } | What::Ended { call, output } => {
-                (Role::Tool, self.result(call, judged, output))
-            }
-            _ => return,
+            What::Request { text, .. } => (Role::User, text),
+            What::Reply { text, .. } => (Role::Assistant, text),
+            What::Post { text, .. } | What::Plan { text, .. } => (Role::Other, text),
+            _ => return None,
         };
-        self.list.push(Passage {
+        let author = Byline {
+            name: step.what.author().to_owned(),
+            is_quoted: matches!(
+                step.what,
+                What::Post {
+                    from: Author::Quoted(_),
+                    ..
+                }
+            ),
+        };
+        Some(Self {
+            author: Some(author),
+            ..Self::new(role, step.cite.line, step.at, text.to_owned())
+        })
+    }
+
+    /// A passage with no author.
+    pub fn new(role: Role, line: usize, at: Option<Timestamp>, text: String) -> Self {
+        Self {
             role,
-            line: step.cite.line,
-            at: step.at,
+            line,
+            at,
             text,
-        });
-    }
-
-    fn call(&mut self, call: &Call) -> String {
-        let is_restated = !call.id.is_empty() && self.waiting.contains_key(call.id);
-        if is_restated {
-            return String::new();
+            author: None,
         }
-        let waiting = Waiting {
-            action: call.action.clone(),
-            description: call.describe(),
-            place: Some(self.list.len()),
-        };
-        self.waiting.insert(call.id.to_owned(), waiting);
-        match (self.detail, call.action) {
-            _ if is_our_search(call.action) => String::new(),
-            (Detail::Full, _) => {
-                let input = call.input.read();
-                if input.is_empty() {
-                    call.describe()
-                } else {
-                    input
-                }
-            }
-            (_, Action::Shell(line)) => line.clone(),
-            // What a chat agent sends may be for a private chat, so only a channel plugin's replies count.
-            (_, Action::Send { text, .. }) if call.tool.starts_with("mcp__") => text.clone(),
-            _ => String::new(),
-        }
-    }
-
-    fn result(&mut self, id: &str, judged: Option<Judged>, output: Lazy) -> String {
-        let call = self.waiting.remove(id);
-        if call
-            .as_ref()
-            .is_some_and(|call| is_our_search(&call.action))
-        {
-            return String::new();
-        }
-        if self.detail == Detail::Full {
-            return output.read();
-        }
-        let Some(judged) = judged else {
-            return String::new();
-        };
-        if let Some(Waiting {
-            action,
-            description,
-            place: Some(place),
-        }) = call
-        {
-            let text = &mut self.list[place].text;
-            match action {
-                Action::Edit(paths)
-                    if !judged.edited.is_empty() && self.edited.insert(paths.clone()) =>
-                {
-                    *text = description
-                }
-                Action::Shell(line) if line.contains("git commit") => add_subject(text, output),
-                _ => {}
-            }
-        }
-        judged.error.map(String::from).unwrap_or_default()
-    }
-}
-
-/// Our own searches would find themselves.
-fn is_our_search(action: &Action) -> bool {
-    matches!(action, Action::Shell(line) if line.contains("ctx search") || line.contains("ctx recall"))
-}
-
-/// Adds the subject that git reported to a commit `command` that does not hold it.
-fn add_subject(command: &mut String, output: Lazy) {
-    let output = output.read();
-    if let Some(commit) = ctx_shell::committed(&output).last()
-        && !command.contains(commit.subject)
-    {
-        command.push('\n');
-        command.push_str(commit.subject);
     }
 }

@@ -37,8 +37,8 @@ pub fn add_posts(
     if chats.posts.is_empty() {
         return;
     }
-    let mut matcher = Matcher::new(&ctx_intent::all_terms(words));
-    let mut holds_words = |text: &str| {
+    let matcher = Matcher::new(&ctx_intent::all_terms(words));
+    let holds_words = |text: &str| {
         if is_exact || words.contains('"') {
             return text
                 .to_lowercase()
@@ -58,12 +58,7 @@ pub fn add_posts(
             && holds_words(&text)
             && let Some(file) = NoteFile::new(post.path.clone(), false)
         {
-            let passage = Passage {
-                role: Role::Other,
-                line: 1,
-                at: post.at,
-                text,
-            };
+            let passage = Passage::new(Role::Other, 1, post.at, text);
             let mut hit = Hit::at(&Item::Note(file), passage);
             hit.channel = Some(post.to.to_string());
             hits.push(hit);

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::bm25::{self, Part, Statistics};
 use crate::corpus::{Corpus, Filter, Item};
-use crate::index::{self, Entry, Number, Progress, Trust, View};
+use crate::index::{self, Entry, Number, Progress, View};
 use crate::passage::Role;
 use crate::{Hit, Query, Result, Results, phrase};
 
@@ -40,16 +40,12 @@ pub fn ranked(
     limit: usize,
     progress: Progress,
 ) -> Result<Results> {
-    let search = |trust| -> Result<Results> {
-        let view = index::view(cache, corpus, trust, progress)?;
-        Ok(Results {
-            warnings: [view.summary.warnings.clone(), view.manifest.faults(corpus)].concat(),
-            ..Ranker::new(&view, corpus, query, filter)?.results(limit)?
-        })
-    };
-    search(Trust::AsRead).or_else(|error| {
-        tracing::debug!(?error, "the index could not be read");
-        search(Trust::Not)
+    let (results, warnings) = index::read(cache, corpus, progress, |view| {
+        Ranker::new(view, corpus, query, filter)?.results(limit)
+    })?;
+    Ok(Results {
+        warnings,
+        ..results
     })
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::catalog::Catalog;
+use crate::catalog::{CODE_VERSION, Catalog};
 use ctx_repo::Repo;
 use ctx_store::handover::Handover;
 use ctx_store::personal::{Personal, PersonalFile};
@@ -28,6 +28,7 @@ pub struct Project {
     /// Where the user is.
     pub folder: PathBuf,
     in_git: bool,
+    cache: Option<PathBuf>,
     catalog: Catalog,
     personal_file: PersonalFile,
     personal: OnceLock<Personal>,
@@ -41,8 +42,6 @@ pub struct UserFolders {
     pub cache: PathBuf,
     /// Holds what cannot.
     pub data: PathBuf,
-    /// Tells this build of the program from others, whose cache it must not trust.
-    pub build: u64,
 }
 
 impl Project {
@@ -66,6 +65,7 @@ impl Project {
             settings: Settings::load(user_settings, &store),
             store,
             in_git: worktree.is_some(),
+            cache: None,
             catalog: Catalog::default(),
             personal_file: PersonalFile::default(),
             personal: OnceLock::new(),
@@ -79,10 +79,16 @@ impl Project {
     #[must_use]
     pub fn with_user_folders(self, folders: UserFolders) -> Self {
         Self {
-            catalog: Catalog::at(folders.cache, folders.build),
+            catalog: Catalog::at(folders.cache.clone(), CODE_VERSION),
+            cache: Some(folders.cache),
             personal_file: PersonalFile::in_folder(&folders.data),
             ..self
         }
+    }
+
+    /// The folder of the catalog and the search index.
+    pub fn cache(&self) -> Option<&Path> {
+        self.cache.as_deref()
     }
 
     pub fn catalog(&self) -> &Catalog {

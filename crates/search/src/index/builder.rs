@@ -125,6 +125,7 @@ impl Builder {
         self.page.push(Text {
             line: passage.line,
             text: passage.text,
+            author: passage.author,
         });
         if self.page_bytes >= TEXT_PAGE {
             self.write_page()?;
@@ -174,6 +175,7 @@ mod tests {
             line: 3 * n + 1,
             at: (n > 0).then(|| jiff::Timestamp::from_second(n as i64 * 60_000_000).unwrap()),
             text: format!("Moorings at berth{n}, where the tide is high"),
+            author: n.is_multiple_of(2).then(Default::default),
         }
     }
 

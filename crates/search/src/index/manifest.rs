@@ -1,38 +1,65 @@
 //! What has been read of each source, and what is left to do.
 
-use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::cmp::Reverse;
 use std::path::Path;
+use std::{fs, io};
 
-use ctx_transcript::Position;
+use ctx_sessions::catalog::Fingerprint;
+use ctx_step::Rewinds;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Summary;
 use super::block;
 use super::shelf::SegmentFile;
+use super::{Summary, Trust};
 use crate::corpus::{Corpus, Item, Label};
 
-/// Raise the number when the tokens, the readers or the redaction rules change within a release.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+5");
+/// A hash of the code that decides what the index holds.
+const VERSION: &str = env!("CODE_VERSION");
 /// The file holds the manifest and then its checksum.
 const NAME: &str = "manifest";
-/// A file was only appended to if it is the same file, and this many bytes at its start and before the place read up to
-/// are unchanged.
-const SAMPLE: u64 = 4 << 10;
+/// Only this many of the sessions that were last written keep their progress, since every search
+/// reads the manifest. Any other that grows is decoded from its start, and still indexed only once.
+const RESUMABLE: usize = 16;
+
+/// What a source was like when it was last read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct State {
+    size: u64,
+    modified: i64,
+    /// A session's stamp.
+    stamp: Option<u64>,
+}
+
+impl State {
+    pub(super) fn of(item: &Item) -> Self {
+        Self {
+            size: item.size(),
+            modified: item.modified().as_microsecond(),
+            stamp: match item {
+                Item::Session(source) => Some(source.stamp()),
+                _ => None,
+            },
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Entry {
     /// A rewritten source gets a new id, which orphans its old passages.
     pub id: u64,
     pub label: Label,
-    /// Its size and time of writing when it was last read; `None` if it is only known to be another project's.
-    pub state: Option<(u64, i64)>,
-    pub offset: u64,
-    pub line: usize,
-    pub fingerprint: u64,
+    /// `None` if it is only known to be another project's.
+    pub state: Option<State>,
+    pub fingerprint: Option<Fingerprint>,
+    /// How many of the passages that a session gives for good are indexed.
+    pub settled: u64,
+    /// The hashes of the passages that were indexed before they settled.
+    pub early: Vec<u64>,
+    /// An encoded [`crate::fold::Progress`], which only an update has to decode.
+    pub progress: Option<Vec<u8>>,
+    pub rewinds: Rewinds,
     pub passages: u64,
     /// The length of the text of those passages.
     pub bytes: u64,
@@ -57,51 +84,39 @@ pub(super) struct Unread {
 
 impl Unread {
     pub(super) fn bytes(&self) -> u64 {
-        self.item.size().saturating_sub(self.entry.offset)
+        let known = self.entry.state.map_or(0, |state| state.size);
+        self.item.size().saturating_sub(known)
     }
-}
-
-pub(super) fn state(item: &Item) -> Option<(u64, i64)> {
-    Some((item.size(), item.modified().as_microsecond()))
-}
-
-/// `None` if the file is now shorter than `offset`.
-pub(super) fn fingerprint(path: &Path, offset: u64) -> Option<u64> {
-    let mut file = ctx_files::open(path).ok()?;
-    let mut bytes = vec![0; 2 * SAMPLE.min(offset) as usize];
-    let (head, tail) = bytes.split_at_mut(SAMPLE.min(offset) as usize);
-    file.read_exact(head)
-        .and_then(|()| file.seek(SeekFrom::Start(offset - tail.len() as u64)))
-        .and_then(|_| file.read_exact(tail))
-        .ok()?;
-    // Editors and `sed -i` put a new file in its place.
-    let (metadata, mut hasher) = (file.metadata().ok()?, DefaultHasher::new());
-    #[cfg(unix)]
-    std::os::unix::fs::MetadataExt::ino(&metadata).hash(&mut hasher);
-    (bytes, metadata.created().ok()).hash(&mut hasher);
-    Some(hasher.finish())
 }
 
 impl Entry {
-    pub(super) fn position(&self) -> Position {
-        Position {
-            offset: self.offset,
-            line: self.line,
+    fn is_stale(&self, item: &Item, trust: Trust) -> bool {
+        let Some(known) = self.state else {
+            return true;
+        };
+        match item {
+            // A kept copy gets another id, with no change to its file, when its original is rewritten.
+            Item::Session(source)
+                if source.is_kept()
+                    && self.label.session != Some(ctx_text::brief(&source.about.id, 200)) =>
+            {
+                true
+            }
+            // Any write to a database can change the stamps of all its sessions, and a search must
+            // not wait for them all.
+            Item::Session(source) if source.in_database() && trust == Trust::AsRead => {
+                known.size != source.size || known.modified != source.modified.as_microsecond()
+            }
+            _ => known != State::of(item),
         }
     }
 
-    fn is_stale(&self, item: &Item) -> bool {
-        // A kept copy gets another id, with no change to its file, when its original is rewritten.
-        let has_another_id = matches!(item, Item::Session(source) if source.is_kept()
-            && self.label.session != Some(ctx_text::brief(&source.about.id, 200)));
-        self.state != state(item) || has_another_id
-    }
-
-    fn is_start_of(&self, item: &Item) -> bool {
-        let has_grown = self.state.is_some_and(|(size, _)| item.size() > size);
-        has_grown
-            && matches!(item, Item::Session(source) if source.is_appended_to())
-            && fingerprint(item.path(), self.offset) == Some(self.fingerprint)
+    /// Whether `item`, which now has `label`, still starts with what was indexed of it.
+    fn is_start_of(&self, item: &Item, label: &Label) -> bool {
+        let Item::Session(source) = item else {
+            return false;
+        };
+        self.label == *label && self.fingerprint.is_some_and(|it| it.still_fits(source))
     }
 }
 
@@ -120,6 +135,7 @@ impl Manifest {
     /// Replaces the stored manifest, and removes every file that this one does not name.
     pub(super) fn save(&mut self, folder: &Path) -> io::Result<()> {
         VERSION.clone_into(&mut self.version);
+        self.drop_old_progress();
         let mut bytes = block::encode(self)?;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         ctx_files::replace(&folder.join(NAME), &bytes)?;
@@ -131,6 +147,15 @@ impl Manifest {
             }
         }
         Ok(())
+    }
+
+    fn drop_old_progress(&mut self) {
+        let entries = self.entries.values_mut();
+        let mut resumable: Vec<_> = entries.filter(|it| it.progress.is_some()).collect();
+        resumable.sort_by_key(|entry| Reverse(entry.state.map(|state| state.modified)));
+        for entry in resumable.into_iter().skip(RESUMABLE) {
+            entry.progress = None;
+        }
     }
 
     /// What could not be read of the sources in `corpus`.
@@ -148,10 +173,10 @@ impl Manifest {
             .collect()
     }
 
-    fn needs_reading(&self, corpus: &Corpus, item: &Item) -> bool {
+    fn needs_reading(&self, corpus: &Corpus, item: &Item, trust: Trust) -> bool {
         self.entries
             .get(&*item.key())
-            .is_none_or(|entry| entry.is_stale(item) && corpus.holds(&entry.label))
+            .is_none_or(|entry| entry.is_stale(item, trust) && corpus.holds(&entry.label))
     }
 
     /// The keys of sources that no longer exist. Every export, and every session of a database, is listed whatever the
@@ -185,12 +210,17 @@ impl Manifest {
         !corpus
             .items
             .iter()
-            .any(|item| self.needs_reading(corpus, item))
+            .any(|item| self.needs_reading(corpus, item, Trust::AsRead))
             && self.gone(corpus).is_empty()
     }
 
     /// Drops what is gone or rewritten, and says what to read.
-    pub(super) fn plan(&mut self, corpus: &Corpus, summary: &mut Summary) -> Vec<Unread> {
+    pub(super) fn plan(
+        &mut self,
+        corpus: &Corpus,
+        trust: Trust,
+        summary: &mut Summary,
+    ) -> Vec<Unread> {
         for key in self.gone(corpus) {
             self.entries.remove(&key);
             summary.removed += 1;
@@ -199,7 +229,7 @@ impl Manifest {
         let changed: Vec<_> = corpus
             .items
             .par_iter()
-            .filter(|item| self.needs_reading(corpus, item))
+            .filter(|item| self.needs_reading(corpus, item, trust))
             .map(|item| (item.key().into_owned(), item.identified()))
             .collect();
         for (key, identified) in changed {
@@ -211,7 +241,7 @@ impl Manifest {
                     continue;
                 }
             };
-            let kept = old.filter(|old| old.is_start_of(&item));
+            let kept = old.filter(|old| old.is_start_of(&item, &label));
             self.next_id += u64::from(kept.is_none());
             let entry = Entry {
                 label,

@@ -4,8 +4,9 @@
 //! cache cannot be written, indexes what the stored index lacks in memory and searches both, so
 //! nobody waits and no result is stale.
 //!
-//! No search library is used, because the ranking needs only lists of where each term occurs, and
-//! compiling tantivy would add a fifth to the time of a release build.
+//! No search library is used, because an agent's own transcript has grown before each of its
+//! searches: tantivy builds and ranks as fast as this, but takes 10 ms or more to add one passage,
+//! of the 14 to 23 ms of a whole search, and SQLite's FTS5 ranks common words 30 times slower.
 
 mod block;
 mod builder;
@@ -21,7 +22,6 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use manifest::{Entry, Manifest};
-use merge::Erasure;
 pub(crate) use postings::Postings;
 pub(crate) use segment::{Rows, Run, Segment};
 use serde::Serialize;
@@ -104,14 +104,8 @@ impl View {
         progress: Progress,
     ) -> io::Result<Self> {
         let shelf = Shelf::new(Some(folder));
-        writer::catch_up(&mut self, corpus, &shelf, progress)?;
-        let is_thorough = trust == Trust::IfSound;
-        let erasure = if is_thorough || self.summary.removed > 0 {
-            Erasure::Complete
-        } else {
-            Erasure::WhereWorthwhile
-        };
-        merge::reshelve(&mut self, &shelf, erasure)?;
+        writer::catch_up(&mut self, corpus, trust, &shelf, progress)?;
+        merge::reshelve(&mut self, &shelf)?;
         self.take_in(shelf)?;
         self.manifest.save(folder)?;
         Ok(self)
@@ -120,7 +114,7 @@ impl View {
 
 /// How far the stored index is relied on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Trust {
+enum Trust {
     /// Only what is read of it is checked.
     AsRead,
     /// All of it is checked first.
@@ -188,13 +182,28 @@ pub fn update(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) 
     })
 }
 
-/// A view that covers `corpus` as it is now.
-pub(crate) fn view(
+/// Has `reader` read an index that covers `corpus`, and again a new one if that was damaged. Also
+/// returns a warning for each source, or part of one, that is missing from it.
+pub(crate) fn read<T>(
     cache: &Path,
     corpus: &Corpus,
-    trust: Trust,
     progress: Progress,
-) -> Result<View> {
+    reader: impl Fn(&View) -> io::Result<T>,
+) -> Result<(T, Vec<String>)> {
+    let attempt = |trust| -> Result<_> {
+        let view = view(cache, corpus, trust, progress)?;
+        let found = reader(&view)?;
+        let faults = view.manifest.faults(corpus);
+        Ok((found, [view.summary.warnings, faults].concat()))
+    };
+    attempt(Trust::AsRead).or_else(|error| {
+        tracing::debug!(?error, "the index could not be read");
+        attempt(Trust::Not)
+    })
+}
+
+/// A view that covers `corpus` as it is now.
+fn view(cache: &Path, corpus: &Corpus, trust: Trust, progress: Progress) -> Result<View> {
     let mut view = open(&cache.join(FOLDER), trust).unwrap_or_default();
     if view.manifest.is_current(corpus) {
         return Ok(view);
@@ -213,7 +222,7 @@ pub(crate) fn view(
         }
     }
     let shelf = Shelf::new(None);
-    writer::catch_up(&mut view, corpus, &shelf, progress)?;
+    writer::catch_up(&mut view, corpus, trust, &shelf, progress)?;
     view.take_in(shelf)?;
     Ok(view)
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Number;
 use super::block::{self, Block, Storage};
 use super::postings::{List, Postings};
-use crate::passage::{Passage, Role};
+use crate::passage::{Byline, Passage, Role};
 
 /// The table of contents of a segment.
 #[derive(Default, Serialize, Deserialize)]
@@ -53,20 +53,26 @@ impl Run {
 pub(super) struct Text {
     pub line: usize,
     pub text: String,
+    pub author: Option<Byline>,
 }
 
 /// What ranking needs of a passage, in a form that needs no decoding: five bytes for its time in
-/// seconds, which is 0 if unknown, two for its length and one for its role.
+/// seconds, which is 0 if unknown, two for its length and one for its role and whether it is a message.
 #[derive(Clone, Copy)]
 pub(crate) struct Row(pub(super) [u8; 8]);
 
 impl Row {
+    const MESSAGE: u8 = 0x80;
+
     pub(super) fn new(passage: &Passage, terms: usize) -> Self {
         let seconds = passage.at.map_or(0, |at| at.as_second().max(0));
         let length = u16::try_from(terms).unwrap_or(u16::MAX);
         let mut bytes = seconds.to_le_bytes();
         bytes[5..7].copy_from_slice(&length.to_le_bytes());
         bytes[7] = passage.role as u8;
+        if passage.author.is_some() {
+            bytes[7] |= Self::MESSAGE;
+        }
         Self(bytes)
     }
 
@@ -84,8 +90,12 @@ impl Row {
         u16::from_le_bytes([self.0[5], self.0[6]])
     }
 
+    pub(crate) fn is_message(self) -> bool {
+        self.0[7] & Self::MESSAGE != 0
+    }
+
     pub(crate) fn role(self) -> Role {
-        let known = Role::ALL.get(usize::from(self.0[7]));
+        let known = Role::ALL.get(usize::from(self.0[7] & !Self::MESSAGE));
         known.copied().unwrap_or(Role::Other)
     }
 }
@@ -102,13 +112,14 @@ impl Rows {
         Row(self.0.as_chunks().0[number as usize])
     }
 
-    fn passage(&self, number: Number, Text { line, text }: Text) -> Passage {
+    fn passage(&self, number: Number, Text { line, text, author }: Text) -> Passage {
         let row = self.get(number);
         Passage {
             role: row.role(),
             line,
             at: row.at(),
             text,
+            author,
         }
     }
 }

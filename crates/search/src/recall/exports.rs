@@ -23,7 +23,8 @@ pub(super) fn sift(
     terms: &[String],
     allow_private: bool,
 ) -> ctx_channel::Result<Sifted> {
-    let (mut matcher, mut withheld_private) = (Matcher::new(terms), false);
+    let matcher = Matcher::new(terms);
+    let mut withheld_private = false;
     let mut best = BTreeMap::new();
     // The message before, its chat, and its key if it matched.
     let mut last: Option<(Chat, ctx_step::Message, Option<_>)> = None;

@@ -15,8 +15,21 @@ const SHORT_SUBJECT: u32 = 3;
 /// However long a message is, an answer needs no more of its terms.
 const MAX_NEEDED: u32 = 6;
 
+/// How many messages hold each term.
+#[derive(Default)]
+pub(super) struct Counts([usize; 32]);
+
+impl Counts {
+    /// Counts a message that holds `terms`.
+    pub(super) fn add(&mut self, terms: u32) {
+        for (term, count) in self.0.iter_mut().enumerate() {
+            *count += (terms >> term & 1) as usize;
+        }
+    }
+}
+
 /// The most terms that `text` holds within a few sentences. A long report has many words by chance.
-fn terms_together(matcher: &mut Matcher, text: &str) -> u32 {
+fn terms_together(matcher: &Matcher, text: &str) -> u32 {
     const SENTENCES: usize = 5;
     let all = matcher.terms_in(text);
     if text.len() <= MAX_MESSAGE || all.count_ones() < 2 {
@@ -38,21 +51,21 @@ pub(super) struct Judge {
     /// A bit for each term that names the subject.
     distinctive: u32,
     /// How many of the messages seen so far hold each term.
-    counts: [usize; 32],
+    counts: Counts,
     /// Hits with half of the terms, and which those are.
     halves: Vec<(u32, Hit)>,
 }
 
 impl Judge {
     pub(super) fn new(message: &str) -> Self {
-        let mut matcher = Matcher::new(&ctx_intent::key_terms(message));
+        let matcher = Matcher::new(&ctx_intent::key_terms(message));
         let subject = ctx_intent::subject_terms(message);
         Self {
             distinctive: subject
                 .iter()
                 .fold(0, |all, term| all | matcher.terms_in(term)),
             matcher,
-            counts: [0; 32],
+            counts: Counts::default(),
             halves: Vec::new(),
         }
     }
@@ -63,6 +76,32 @@ impl Judge {
 
     pub(super) fn has_no_terms(&self) -> bool {
         self.matcher.is_empty()
+    }
+
+    pub(super) fn stems(&self) -> &[String] {
+        self.matcher.stems()
+    }
+
+    pub(super) fn terms_together(&self, text: &str) -> u32 {
+        terms_together(&self.matcher, text)
+    }
+
+    /// Takes note of messages that it will not be shown.
+    pub(super) fn pass_over(&mut self, others: &Counts) {
+        for (count, more) in self.counts.0.iter_mut().zip(others.0) {
+            *count += more;
+        }
+    }
+
+    /// How many terms make a whole answer.
+    fn enough(&self) -> u32 {
+        (self.terms() * 3).div_ceil(5).clamp(1, MAX_NEEDED as usize) as u32
+    }
+
+    /// Whether an exchange that has the terms `held` is at least half an answer.
+    pub(super) fn may_answer(&self, held: u32) -> bool {
+        let halves = (self.terms() as u32).min(2 * self.enough());
+        self.has_subject(held) && held.count_ones() * 2 >= halves
     }
 
     /// Whether `held` has the words that name the subject. A long message says more than its
@@ -79,19 +118,16 @@ impl Judge {
 
     /// The exchanges that hold the subject and three fifths of all terms, best and then newest first.
     pub(super) fn answers(&mut self, stretches: &[Stretch]) -> Vec<Hit> {
-        let enough = (self.terms() * 3).div_ceil(5).clamp(1, MAX_NEEDED as usize) as u32;
+        let enough = self.enough();
         let mut found = Vec::new();
         for stretch in stretches {
             let held: Vec<_> = stretch
                 .messages
                 .iter()
-                .map(|message| terms_together(&mut self.matcher, &message.text))
+                .map(|message| terms_together(&self.matcher, &message.text))
                 .collect();
             for (place, own) in held.iter().enumerate().filter(|(_, own)| **own != 0) {
-                self.counts
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(term, count)| *count += (own >> term & 1) as usize);
+                self.counts.add(*own);
                 let places = stretch.exchange(place);
                 found.push((
                     places.iter().fold(0, |all, place| all | held[*place]),
@@ -102,7 +138,7 @@ impl Judge {
                 ));
             }
         }
-        found.retain(|(all, ..)| self.has_subject(*all));
+        found.retain(|(all, ..)| self.may_answer(*all));
         found.sort_by_key(|(all, own, stretch, place, _)| {
             Reverse((
                 all.count_ones(),
@@ -117,11 +153,8 @@ impl Judge {
                 .any(|(known, places): &(&Stretch, Vec<usize>)| {
                     std::ptr::eq(*known, stretch) && places.contains(&place)
                 });
-            if !is_shown
-                && shown.len() < MAX_HITS
-                && all.count_ones() * 2 >= (self.terms() as u32).min(2 * enough)
-            {
-                let hit = stretch.hit(place, &places, Some(&mut self.matcher));
+            if !is_shown && shown.len() < MAX_HITS {
+                let hit = stretch.hit(place, &places, Some(&self.matcher));
                 let is_whole_subject = self.distinctive.count_ones() >= 2
                     && all & self.distinctive == self.distinctive;
                 if all.count_ones() >= enough || is_whole_subject {
@@ -138,7 +171,7 @@ impl Judge {
     /// The hits that had only half of the terms, if one of those is rare.
     pub(super) fn half_answers(self) -> Vec<Hit> {
         let has_rare_term =
-            |terms: u32| (0..32).any(|term| terms >> term & 1 == 1 && self.counts[term] <= RARE);
+            |terms: u32| (0..32).any(|term| terms >> term & 1 == 1 && self.counts.0[term] <= RARE);
         self.halves
             .into_iter()
             .filter(|(terms, _)| has_rare_term(*terms))

@@ -1,6 +1,7 @@
 //! Places a message that the agent cannot, by climbing from the nearest context to the farthest.
 
 mod exports;
+mod indexed;
 mod judge;
 mod latest;
 mod render;
@@ -114,7 +115,7 @@ fn climb(
     let points = ctx_intent::points_back(message);
     let mut hits = Vec::new();
     while hits.is_empty()
-        && let Some(rung) = ladder.next()
+        && let Some(rung) = ladder.next(&mut judge)
     {
         hits = judge.answers(&rung.stretches);
         // "ok, renew it" means the post that has just come, whatever else once spoke of renewing.

@@ -6,14 +6,15 @@ use std::time::Instant;
 use crate::NoteFile;
 use ctx_channel::{Depth, Export};
 use ctx_digest::Limits;
-use ctx_step::step::{Step, What};
-use ctx_step::{Address, Author, OwnedStep};
+use ctx_step::{Address, Gap};
 use ctx_text::{count, markdown};
 use ctx_transcript::{Source, openclaw};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::stretch::{Message, Part, Stretch, of_session, stretch};
+use super::indexed;
+use super::judge::Judge;
+use super::stretch::{Collector, Message, Part, Stretch, name_of};
 use crate::scope;
 use ctx_sessions::chat::{Chats, History, Records};
 use ctx_sessions::withhold::{Filtered, fold_end_within};
@@ -21,8 +22,7 @@ use ctx_sessions::{Channel, Choice, Context, Result};
 
 /// How many messages count as the latest.
 pub(super) const LATEST: usize = 20;
-/// Other sessions are read, newest first, until they add up to this many bytes; a hook reads less.
-const MAX_BYTES: u64 = 512 << 20;
+/// A hook leaves the index alone, and reads the newest other sessions up to this many bytes.
 const MAX_BYTES_IN_HOOK: u64 = 96 << 20;
 
 pub(super) struct Rung {
@@ -55,28 +55,45 @@ fn read(
     source: &Source,
     context: Context,
     allow_private: bool,
-) -> ctx_transcript::Result<Filtered<Vec<OwnedStep>>> {
+) -> ctx_transcript::Result<Filtered<Collector>> {
     let window = context.deadline.map_or(u64::MAX, |_| MAX_BYTES_IN_HOOK);
     let limits = Limits {
         allow_private,
         ..Limits::default()
     };
-    fold_end_within(source, window, &limits, Vec::new, keep_words)
+    fold_end_within(
+        source,
+        window,
+        &limits,
+        Collector::default,
+        |collector, step| {
+            collector.add(&step, &source.path);
+        },
+    )
 }
 
-/// Keeps what was said, and where the agent's context ends.
-fn keep_words(steps: &mut Vec<OwnedStep>, step: Step) {
-    let from = &Author::Named(step.what.author().to_owned());
-    let what = match step.what {
-        What::Call(_) | What::Result { .. } | What::Ended { .. } => return,
-        What::Plan { text, .. } => What::Post { text, from },
-        other => other,
-    };
-    steps.extend(OwnedStep::of(&Step {
-        cite: step.cite,
-        at: step.at,
-        what,
-    }));
+fn read_other(source: &Source, context: Context) -> Option<Stretch> {
+    let collector = read(source, context, true).ok()?.folded;
+    Some(collector.finish(name_of(source), false))
+}
+
+fn of_history(history: &History, is_own: bool) -> Stretch {
+    let mut collector = Collector::default();
+    for (step, path) in &history.steps {
+        step.lend(|step| collector.add(&step, path));
+    }
+    collector.finish(history.chat.label(), is_own)
+}
+
+/// Keeps as many of the newest of `sources` as a hook has time to read.
+fn keep_newest(sources: &mut Vec<Source>) {
+    sources.sort_by_key(|source| std::cmp::Reverse(source.modified));
+    let mut room = MAX_BYTES_IN_HOOK;
+    sources.retain(|source| {
+        let fits = room > 0;
+        room = room.saturating_sub(source.size);
+        fits
+    });
 }
 
 /// Where the ladder starts.
@@ -141,35 +158,20 @@ impl<'a> Ladder<'a> {
             return;
         };
         self.own_sessions.push(identity(source));
-        match read(source, self.context, self.context.allow_private) {
-            Ok(Filtered {
-                folded, summary, ..
-            }) => {
-                let gap = summary
-                    .coverage
-                    .cut
-                    .filter(|gap| *gap != ctx_step::Gap::Private);
-                self.warnings.extend(gap.map(|gap| gap.to_string()));
-                self.own = of_session(source, &summary.about, &folded, choice.is_own);
-                let chat = summary.about.chat.as_ref();
-                self.in_group = chat.is_some_and(|chat| !chat.is_private());
-            }
-            Err(error) => self.warnings.push(error.to_string()),
-        }
+        let Filtered {
+            folded, summary, ..
+        } = match read(source, self.context, self.context.allow_private) {
+            Ok(read) => read,
+            Err(error) => return self.warnings.push(error.to_string()),
+        };
+        let gap = summary.coverage.cut.filter(|gap| *gap != Gap::Private);
+        self.warnings.extend(gap.map(|gap| gap.to_string()));
+        self.own = folded.finish(name_of(source), choice.is_own);
+        self.in_group = summary.about.chat.is_some_and(|chat| !chat.is_private());
     }
 
     fn enter_channel(&mut self, channel: &Channel) -> Result<()> {
         let (chats, allow_private) = (Chats::read(self.context), self.context.allow_private);
-        let of_history = |history: &History, is_own| {
-            stretch(
-                history.chat.label(),
-                history
-                    .steps
-                    .iter()
-                    .map(|(step, path)| (step, path.as_path())),
-                is_own,
-            )
-        };
         let depth = Depth {
             since: Timestamp::MIN,
             limit: None,
@@ -265,7 +267,7 @@ impl<'a> Ladder<'a> {
         !self.in_group || self.context.allow_private
     }
 
-    pub(super) fn next(&mut self) -> Option<Rung> {
+    pub(super) fn next(&mut self, judge: &mut Judge) -> Option<Rung> {
         loop {
             self.step += 1;
             let (name, stretches) = match self.step {
@@ -294,7 +296,7 @@ impl<'a> Ladder<'a> {
                     self.read_notes(|ladder, note| ladder.is_channel_note(note)),
                 ),
                 3 => continue,
-                4 => self.other_sessions(),
+                4 => self.other_sessions(judge),
                 5 => (
                     "the active context, and today's and yesterday's notes".to_owned(),
                     self.read_notes(Self::is_current_note),
@@ -337,7 +339,7 @@ impl<'a> Ladder<'a> {
         }]
     }
 
-    fn other_sessions(&mut self) -> (String, Vec<Stretch>) {
+    fn other_sessions(&mut self, judge: &mut Judge) -> (String, Vec<Stretch>) {
         let (context, may_read_coding) = (self.context, self.may_search_everything());
         let chats = self.chats.get_or_insert_with(|| Chats::read(context));
         let others = chats
@@ -363,35 +365,39 @@ impl<'a> Ladder<'a> {
             let scope = context.project.scope();
             let mut found = context.find(scope);
             found.sources.retain(|source| !source.spec().serves_chats);
-            sources.extend(
-                found
-                    .confirmed(scope)
-                    .filter(|source| !self.own_sessions.contains(&identity(source))),
-            );
+            let catalog = context.project.catalog();
+            let listed = catalog
+                .identify(found.sources, &mut self.warnings)
+                .into_iter();
+            let in_scope = listed.map(|it| *it.source).filter(|it| scope.holds(it));
+            sources.extend(in_scope.filter(|it| !self.own_sessions.contains(&identity(it))));
         } else {
             self.withheld.push("coding agents' transcripts".to_owned());
         }
-        sources.sort_by_key(|source| std::cmp::Reverse(source.modified));
-        let (total, mut room) = (
-            sources.len(),
-            if context.deadline.is_some() {
-                MAX_BYTES_IN_HOOK
-            } else {
-                MAX_BYTES
+        let mut name = count(sources.len(), "other session");
+        let mut stretches = match (context.deadline, context.project.cache()) {
+            _ if judge.has_no_terms() || sources.is_empty() => Vec::new(),
+            (None, Some(cache)) => match indexed::candidates(cache, sources, judge) {
+                Ok(candidates) => {
+                    judge.pass_over(&candidates.passed_over);
+                    self.warnings.extend(candidates.warnings);
+                    candidates.stretches
+                }
+                Err(error) => {
+                    self.warnings.push(format!("{name}: {error}"));
+                    Vec::new()
+                }
             },
-        );
-        sources.retain(|source| {
-            let fits = room > 0;
-            room = room.saturating_sub(source.size);
-            fits
-        });
-        let mut stretches: Vec<_> = sources
-            .par_iter()
-            .filter_map(|source| {
-                let read = read(source, context, true).ok()?;
-                Some(of_session(source, &read.summary.about, &read.folded, false))
-            })
-            .collect();
+            _ => {
+                let total = sources.len();
+                keep_newest(&mut sources);
+                if sources.len() < total {
+                    name = format!("the newest {} of {name}", sources.len());
+                }
+                let read = |source| read_other(source, context);
+                sources.par_iter().filter_map(read).collect()
+            }
+        };
         let posts = chats
             .posts
             .iter()
@@ -408,11 +414,6 @@ impl<'a> Ladder<'a> {
                 in_context: false,
             }],
         }));
-        let name = if sources.len() < total {
-            format!("the newest {} of {total} other sessions", sources.len())
-        } else {
-            count(total, "other session")
-        };
         let exports = context.access.map_or(&[][..], |access| &access.exports);
         stretches.extend(self.sift(exports));
         (
@@ -475,15 +476,7 @@ impl<'a> Ladder<'a> {
             .chain([self.context.project.store.project()])
             .collect();
         let read = |note: &NoteFile| {
-            let message = |passage: crate::Passage| Message {
-                part: Part::Note,
-                author: String::new(),
-                text: passage.text,
-                at: passage.at,
-                path: note.path.clone(),
-                line: passage.line,
-                in_context: false,
-            };
+            let message = |passage| Message::of(passage, &note.path);
             let name = roots
                 .iter()
                 .find_map(|root| note.path.strip_prefix(root).ok())

@@ -1,15 +1,14 @@
 //! Messages that follow one another in one place, and how some of them are shown as a hit.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::Matcher;
-use ctx_step::{About, Author, Owned, OwnedStep};
+use ctx_step::step::{Step, What};
 use ctx_transcript::Source;
 use jiff::Timestamp;
 
 use super::Hit;
+use crate::{Matcher, Passage, Role};
 
 /// The most of one message in a hit.
 pub(super) const MAX_MESSAGE: usize = 700;
@@ -25,6 +24,17 @@ pub(super) enum Part {
     Note,
 }
 
+impl Part {
+    pub(super) fn of(role: Role) -> Self {
+        match role {
+            Role::User => Self::Request,
+            Role::Assistant => Self::Reply,
+            Role::Note => Self::Note,
+            _ => Self::Post,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Message {
     pub part: Part,
@@ -36,6 +46,26 @@ pub(super) struct Message {
     pub in_context: bool,
 }
 
+impl Message {
+    /// A passage of the file at `path`, which the asking agent cannot see.
+    pub(super) fn of(passage: Passage, path: &Path) -> Self {
+        let author = passage.author.unwrap_or_default();
+        Self {
+            part: if author.is_quoted {
+                Part::Parent
+            } else {
+                Part::of(passage.role)
+            },
+            author: author.name,
+            text: passage.text,
+            at: passage.at,
+            path: path.to_owned(),
+            line: passage.line,
+            in_context: false,
+        }
+    }
+}
+
 /// Messages that follow one another in one place.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stretch {
@@ -44,7 +74,7 @@ pub(super) struct Stretch {
 }
 
 /// The part of a long `text` that has most of the terms.
-fn excerpt(text: &str, matcher: Option<&mut Matcher>) -> String {
+fn excerpt(text: &str, matcher: Option<&Matcher>) -> String {
     let text = ctx_text::clean(text);
     let best = matcher
         .filter(|_| text.len() > MAX_MESSAGE)
@@ -61,49 +91,42 @@ fn excerpt(text: &str, matcher: Option<&mut Matcher>) -> String {
     }
 }
 
-impl Stretch {
-    /// The message at `place` with what belongs to it: a request brings its reply, and a reply its request.
-    pub(super) fn exchange(&self, place: usize) -> Vec<usize> {
-        let part = |place: usize| self.messages.get(place).map(|message| message.part);
-        match self.messages[place].part {
-            Part::Request | Part::Post => {
-                let replies: Range<usize> = place + 1
-                    ..(place + 1..)
-                        .find(|next| part(*next) != Some(Part::Reply))
-                        .unwrap_or(place + 1);
-                // In a chat between people, the answer is the next message.
-                let answer = replies
-                    .clone()
-                    .next_back()
-                    .or(Some(place + 1).filter(|next| {
-                        part(*next) == Some(Part::Request)
-                            && self.messages[*next].author != self.messages[place].author
-                    }));
-                let mut all: Vec<_> = [Some(place), replies.clone().next(), answer]
-                    .into_iter()
-                    .flatten()
-                    .collect();
-                all.dedup();
-                all
+/// The message at `place` with what belongs to it: a request brings its reply, and a reply its
+/// request. In a chat between people the answer is the next request, if `is_next_by_another`.
+pub(super) fn exchange(
+    place: usize,
+    part: impl Fn(usize) -> Option<Part>,
+    is_next_by_another: bool,
+) -> Vec<usize> {
+    let is_reply = |place: &usize| part(*place) == Some(Part::Reply);
+    match part(place) {
+        Some(Part::Request | Part::Post) => match (place + 1..).take_while(is_reply).count() {
+            0 if is_next_by_another && part(place + 1) == Some(Part::Request) => {
+                vec![place, place + 1]
             }
-            Part::Reply => (0..place)
-                .rev()
-                .find(|before| part(*before) != Some(Part::Reply))
-                .into_iter()
-                .chain([place])
-                .collect(),
-            Part::Parent | Part::Note => vec![place],
+            0 => vec![place],
+            1 => vec![place, place + 1],
+            replies => vec![place, place + 1, place + replies],
+        },
+        Some(Part::Reply) => {
+            let request = (0..place).rfind(|before| !is_reply(before));
+            request.into_iter().chain([place]).collect()
         }
+        _ => vec![place],
+    }
+}
+
+impl Stretch {
+    /// The places of the [`exchange`] that the message at `place` is in.
+    pub(super) fn exchange(&self, place: usize) -> Vec<usize> {
+        let author = |place: usize| self.messages.get(place).map(|message| &message.author);
+        let part = |place: usize| self.messages.get(place).map(|message| message.part);
+        exchange(place, part, author(place) != author(place + 1))
     }
 
-    pub(super) fn hit(
-        &self,
-        centre: usize,
-        places: &[usize],
-        mut matcher: Option<&mut Matcher>,
-    ) -> Hit {
-        let mut line = |message: &Message| {
-            let text = excerpt(&message.text, matcher.as_deref_mut());
+    pub(super) fn hit(&self, centre: usize, places: &[usize], matcher: Option<&Matcher>) -> Hit {
+        let line = |message: &Message| {
+            let text = excerpt(&message.text, matcher);
             if message.part == Part::Note {
                 text
             } else {
@@ -126,63 +149,41 @@ impl Stretch {
     }
 }
 
-/// `is_own` says that the asking agent can see what follows the last compaction or reset.
-pub(super) fn stretch<'e>(
-    source: String,
-    steps: impl Iterator<Item = (&'e OwnedStep, &'e Path)>,
-    is_own: bool,
-) -> Stretch {
-    let mut messages: Vec<Message> = Vec::new();
-    for (step, path) in steps {
-        let part = match &step.what {
-            Owned::Request { .. } => Part::Request,
-            Owned::Reply { .. } => Part::Reply,
-            Owned::Post {
-                from: Author::Quoted(_),
-                ..
-            } => Part::Parent,
-            Owned::Post { .. } => Part::Post,
-            Owned::Compaction | Owned::Reset => {
-                messages
-                    .iter_mut()
-                    .rev()
-                    .take_while(|message| message.in_context || message.part == Part::Post)
-                    .for_each(|message| message.in_context = false);
-                continue;
-            }
-            _ => continue,
-        };
-        let (author, text) = (step.author(), step.text().unwrap_or_default().to_owned());
-        messages.push(Message {
-            part,
-            author,
-            text,
-            at: step.at,
-            path: path.to_owned(),
-            line: step.cite.line,
-            in_context: is_own && part != Part::Post,
-        });
-    }
-    Stretch { source, messages }
+/// Folds steps that have passed the filter into a stretch.
+#[derive(Default)]
+pub(super) struct Collector {
+    messages: Vec<Message>,
+    /// How many of them came before the last compaction or reset.
+    out_of_context: usize,
 }
 
-pub(super) fn of_session(
-    source: &Source,
-    about: &About,
-    steps: &[OwnedStep],
-    is_own: bool,
-) -> Stretch {
-    let name = match &about.chat {
+impl Collector {
+    /// Adds a step of the file at `path`.
+    pub(super) fn add(&mut self, step: &Step, path: &Path) {
+        if matches!(step.what, What::Compaction | What::Reset) {
+            self.out_of_context = self.messages.len();
+        } else if let Some(passage) = Passage::of_message(step) {
+            self.messages.push(Message::of(passage, path));
+        }
+    }
+
+    /// `is_own` says that the asking agent can see what follows the last compaction or reset.
+    pub(super) fn finish(self, source: String, is_own: bool) -> Stretch {
+        let mut messages = self.messages;
+        for message in &mut messages[self.out_of_context..] {
+            message.in_context = is_own && message.part != Part::Post;
+        }
+        Stretch { source, messages }
+    }
+}
+
+/// What a hit calls the session or chat of `source`.
+pub(super) fn name_of(source: &Source) -> String {
+    match &source.about.chat {
         Some(chat) => chat.label(),
-        None => format!(
-            "{} session {}",
-            source.agent().name,
-            ctx_step::short_id(&about.id)
-        ),
-    };
-    stretch(
-        name,
-        steps.iter().map(|step| (step, source.path.as_path())),
-        is_own,
-    )
+        None => {
+            let id = ctx_step::short_id(&source.about.id);
+            format!("{} session {id}", source.agent().name)
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The SQLite file behind the catalog. Any failure of it reads as "not cached".
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -16,7 +16,7 @@ const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS sources (key TEXT PRIMARY KEY, folder TEXT NOT NULL, entry BLOB);
     CREATE INDEX IF NOT EXISTS sources_by_folder ON sources (folder, key);
     CREATE TABLE IF NOT EXISTS folds (key TEXT PRIMARY KEY, digest BLOB, progress BLOB);
-    CREATE TABLE IF NOT EXISTS trails (key TEXT PRIMARY KEY, trail BLOB);";
+    CREATE TABLE IF NOT EXISTS trails (key TEXT PRIMARY KEY, stamp INTEGER, trail BLOB);";
 
 /// The sources whose folder starts with a root.
 const BELOW: &str = "folder >= ?1 AND folder < ?1 || char(1114111)";
@@ -46,15 +46,17 @@ impl Column {
 pub(crate) struct Row {
     key: String,
     folder: String,
+    stamp: u64,
     values: [Option<Vec<u8>>; 3],
 }
 
 impl Row {
-    pub(super) fn new(key: String, folder: String) -> Self {
+    pub(super) fn new(key: String, folder: String, stamp: u64) -> Self {
         let values = Default::default();
         Self {
             key,
             folder,
+            stamp,
             values,
         }
     }
@@ -95,11 +97,11 @@ pub(crate) struct Database {
 }
 
 impl Database {
-    pub(super) fn at(folder: PathBuf, build: u64) -> Self {
+    pub(super) fn at(folder: PathBuf, version: impl Hash) -> Self {
         Self {
             path: Some(folder.join(FILE)),
-            // Every bit of `build` counts. Version 0 is that of a new file.
-            version: foldhash::quality::FixedState::default().hash_one(build) as i32 | 1,
+            // Version 0 is that of a new file.
+            version: foldhash::quality::FixedState::default().hash_one(version) as i32 | 1,
             connection: Mutex::new(None),
         }
     }
@@ -149,7 +151,7 @@ impl Database {
         None
     }
 
-    /// `None` if the file is another build's.
+    /// `None` if the file was made by other code.
     fn connect(&self, path: &Path, creates: bool) -> rusqlite::Result<Option<Connection>> {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(path, flags)?;
@@ -229,7 +231,11 @@ impl Database {
             {
                 let mut source = change.prepare("REPLACE INTO sources VALUES (?1, ?2, ?3)")?;
                 let mut fold = change.prepare("REPLACE INTO folds VALUES (?1, ?2, ?3)")?;
+                // The trail of a session that has changed is of no use, and may quote what it no longer says.
+                let mut trail =
+                    change.prepare("DELETE FROM trails WHERE key = ?1 AND stamp != ?2")?;
                 for row in rows {
+                    trail.execute((&row.key, row.stamp.cast_signed()))?;
                     let [entry, digest, progress] = row.values;
                     source.execute((&row.key, &row.folder, entry))?;
                     if digest.is_some() || progress.is_some() {
@@ -243,7 +249,7 @@ impl Database {
 
     /// Stores each trail under its key. The session's folder is noted too, by which it is found
     /// once the session is deleted.
-    pub(super) fn write_trails(&self, trails: &[(String, String, impl Serialize)]) {
+    pub(super) fn write_trails(&self, trails: &[(String, String, (u64, impl Serialize))]) {
         self.with(true, |connection| {
             let change = connection.transaction()?;
             for (key, folder, trail) in trails {
@@ -252,8 +258,8 @@ impl Database {
                     (key, folder),
                 )?;
                 change.execute(
-                    "REPLACE INTO trails VALUES (?1, ?2)",
-                    (key, seal(key, trail)),
+                    "REPLACE INTO trails VALUES (?1, ?2, ?3)",
+                    (key, trail.0.cast_signed(), seal(key, trail)),
                 )?;
             }
             change.commit()
@@ -304,7 +310,7 @@ impl Database {
             }
             Ok(values)
         };
-        // The keys of a damaged file or of another build's cannot be read, and it may still hold
+        // The keys of a damaged file or of one that other code made cannot be read, and it may still hold
         // the text of a deleted session. Opening it as a writer replaces it.
         let exists = self.path.as_deref().is_some_and(Path::is_file);
         self.with(exists, read).unwrap_or_default()
@@ -346,7 +352,7 @@ fn is_damage(error: &rusqlite::Error) -> bool {
 fn remove(path: &Path) {
     tracing::debug!(
         ?path,
-        "removing a catalog that is damaged or of another build"
+        "removing a catalog that is damaged or was made by other code"
     );
     // Whoever cannot remove it works without it.
     let _ = std::fs::remove_file(path.with_extension("sqlite-journal"));

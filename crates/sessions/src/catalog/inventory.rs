@@ -125,11 +125,12 @@ impl Catalog {
         self.forget_if_gone(inventory);
     }
 
-    /// Removes the sessions that a listing has left in `inventory`, if they are deleted.
+    /// Removes the sessions that a listing has left in `inventory`, if they are deleted or emptied.
     pub fn forget_if_gone(&self, inventory: Inventory) {
         // A session in a database has no file to look for, so it is forgotten unless it was listed.
         // One that a listing left out for its age is read again when it is next wanted.
-        let is_gone = |key: &String| key.contains('\n') || !Path::new(key).exists();
+        let has_content = |key: &String| Path::new(key).metadata().is_ok_and(|it| it.len() > 0);
+        let is_gone = |key: &String| key.contains('\n') || !has_content(key);
         let gone: Vec<_> = inventory.0.into_keys().filter(is_gone).collect();
         self.database().remove(&gone);
     }

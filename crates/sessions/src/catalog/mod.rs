@@ -1,6 +1,6 @@
 //! The cache of what is known of each session.
 //!
-//! The catalog only ever saves time. When its database is missing, damaged, of another build, not
+//! The catalog only ever saves time. When its database is missing, damaged, made by other code, not
 //! writable or being written by another process, the same answer is worked out in memory. It never
 //! waits for a lock, and it holds only redacted text.
 
@@ -10,6 +10,7 @@ mod fold;
 mod inventory;
 mod trails;
 
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once};
 use std::thread::JoinHandle;
@@ -21,10 +22,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::database::{Column, Database, Row};
-use crate::catalog::fingerprint::Fingerprint;
+pub use crate::catalog::fingerprint::Fingerprint;
 pub use crate::catalog::fold::{Fold, Folded, Progress};
 pub use crate::catalog::inventory::Inventory;
 
+/// A hash of the code that decides what the catalog holds.
+pub(crate) const CODE_VERSION: &str = env!("CODE_VERSION");
 /// Of the sessions that are outlined together, only the first few keep their digest. The others
 /// are seldom asked for, and a digest is a hundred times the size of an outline.
 const KEPT_DIGESTS: usize = 8;
@@ -69,6 +72,10 @@ struct Unsaved {
     /// The stamp of its source when it began.
     stamp: u64,
     progress: Option<Progress>,
+    /// That of the part which was not folded again.
+    resumed: Option<Fingerprint>,
+    /// The catalog holds an older fold, with words that the session may no longer have.
+    replaces_another: bool,
 }
 
 impl Unsaved {
@@ -87,7 +94,7 @@ impl Unsaved {
         };
         let resumption = Resumption {
             stamp: self.stamp,
-            fingerprint: Fingerprint::of(source, progress.offset()),
+            fingerprint: Fingerprint::of(source, progress.offset(), self.resumed),
             progress,
         };
         row.with(Column::Progress, &resumption)
@@ -103,7 +110,8 @@ pub struct Listed {
     pub outline: Option<Box<Outline>>,
 }
 
-fn key(source: &Source) -> String {
+/// What tells `source` from every other in a cache.
+pub fn key(source: &Source) -> String {
     let path = source
         .path
         .to_str()
@@ -126,15 +134,15 @@ fn entry_row(source: &Source, outline: Option<&Outline>) -> Row {
         head: source.head(),
         outline: outline.cloned().map(Box::new),
     };
-    Row::new(key(source), folder_of(source)).with(Column::Entry, &entry)
+    Row::new(key(source), folder_of(source), entry.stamp).with(Column::Entry, &entry)
 }
 
 impl Catalog {
-    /// The catalog in `folder`, which is opened on first use. `build` tells this program from other
-    /// builds of it, whose digests may differ.
-    pub fn at(folder: PathBuf, build: u64) -> Self {
+    /// The catalog in `folder`, which is opened on first use. `version` tells this code from other
+    /// code, whose digests may differ.
+    pub fn at(folder: PathBuf, version: impl Hash) -> Self {
         Self {
-            database: Arc::new(Database::at(folder, build)),
+            database: Arc::new(Database::at(folder, version)),
             writer: Mutex::default(),
         }
     }
@@ -215,7 +223,7 @@ impl Catalog {
         };
         let outline = listed.outline.insert(Box::new(folded.outline(source)));
         match unsaved {
-            Some(unsaved) if keeps_digest => {
+            Some(unsaved) if keeps_digest || unsaved.replaces_another => {
                 let row = unsaved.row(source, &folded);
                 Some(unsaved.with_progress(row, source))
             }
@@ -241,9 +249,11 @@ impl Catalog {
         deadline: Option<Instant>,
     ) -> Result<(Folded, Option<Unsaved>)> {
         let (key, stamp) = (key(source), source.stamp());
-        if let Some((known, folded)) = self
+        let stored = self
             .database()
-            .read_one::<(u64, Folded)>(Column::Digest, &key)
+            .read_one::<(u64, Folded)>(Column::Digest, &key);
+        let had_digest = stored.is_some();
+        if let Some((known, folded)) = stored
             && known == stamp
         {
             tracing::debug!(path = ?source.path, "took a digest from the catalog");
@@ -253,12 +263,13 @@ impl Catalog {
         let saved = self
             .database()
             .read_one::<Resumption>(Column::Progress, &key);
-        let saved = saved.filter(|saved| {
-            saved.stamp == stamp
-                || saved
-                    .fingerprint
-                    .is_some_and(|print| print.still_fits(source))
-        });
+        let replaces_another = had_digest || saved.is_some();
+        let fits = |print: Fingerprint| match deadline {
+            Some(_) => print.seems_to_fit(source),
+            None => print.still_fits(source),
+        };
+        let saved = saved.filter(|it| it.stamp == stamp || it.fingerprint.is_some_and(fits));
+        let resumed = saved.as_ref().and_then(|saved| saved.fingerprint);
         tracing::debug!(path = ?source.path, resumes = saved.is_some(), "folding a session");
         if saved.is_none() {
             prepare_beside(self.database());
@@ -268,7 +279,13 @@ impl Catalog {
             ..Fold::of(source)
         };
         let (folded, progress) = fold.run(saved.map(|saved| saved.progress))?;
-        Ok((folded, Some(Unsaved { stamp, progress })))
+        let unsaved = Unsaved {
+            stamp,
+            progress,
+            resumed,
+            replaces_another,
+        };
+        Ok((folded, Some(unsaved)))
     }
 }
 

@@ -104,7 +104,7 @@ fn a_catalog_with_a_damaged_header_is_rebuilt() {
 
 #[test]
 fn another_builds_digest_is_not_used() {
-    for build in [3, 4, 2 + (1 << 32)] {
+    for build in [3, 4, 2 + (1_u64 << 32)] {
         let scratch = cached_sample();
         let (source, other) = (scratch.source(), Catalog::at(scratch.cache(), build));
         let aside = scratch.path().with_extension("aside");
@@ -264,4 +264,15 @@ fn a_digest_is_stored_before_the_same_catalog_is_read_again() {
     fs::remove_file(scratch.path()).unwrap();
     let second = catalog.digest(&source, None).unwrap();
     assert_eq!(second.digest, first.digest);
+}
+
+#[test]
+fn a_trail_goes_when_its_transcript_is_rewritten() {
+    let scratch = Scratch::with(sample(Agent::Claude).bytes);
+    scratch.catalog().trails(&[scratch.source()], |_, _| {});
+    assert!(cache_holds(&scratch, "cart"));
+
+    scratch.write(Story::of(Agent::Claude, &[Event::Reply]).bytes);
+    scratch.cached();
+    assert!(!cache_holds(&scratch, "cart"));
 }

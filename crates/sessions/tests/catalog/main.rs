@@ -54,7 +54,7 @@ impl Scratch {
 
     /// The catalog as a new process would open it.
     fn catalog(&self) -> Catalog {
-        Catalog::at(self.cache(), 2)
+        Catalog::at(self.cache(), 2_u64)
     }
 
     fn cached(&self) -> Folded {

@@ -77,7 +77,7 @@ fn search(app: &App, corpus: &mut Option<Corpus>, words: &str) -> Result<HashMap
         &|_, _| {},
     )?;
 
-    let mut matcher = Matcher::new(&ctx_intent::all_terms(words));
+    let matcher = Matcher::new(&ctx_intent::all_terms(words));
     let mut sessions = HashMap::new();
     for hit in results.hits {
         let has_all = matcher.terms_in(&hit.text).count_ones() as usize == matcher.len();
