@@ -141,7 +141,7 @@ fn the_name_of_a_change_is_quoted_in_every_suggested_command() {
     sandbox.write(".context/changes/a;b/tasks.md", "- [ ] Pay\n");
     sandbox.commit();
     for (line, command) in [
-        ("remember", "`ctx state check $'a\\x3bb' --recover`"),
+        ("remember", "`ctx state check 'a;b' --recover`"),
         ("state check", "`ctx state transition $'a\\x3bb' "),
         (
             "resume-probe . --stdin --json",

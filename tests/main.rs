@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod agents;
+mod agreement;
 mod asked_secrets;
 mod bad_input;
 mod changes;

@@ -50,7 +50,10 @@ fn what_was_cut_off_comes_first_then_what_fails_then_the_rest() {
     );
     assert_eq!(sessions[1]["agent"], "claude");
     assert_eq!(sessions[1]["last_request"], "Check the tides.");
-    assert_eq!(sessions[1]["pending"], json!(["Failing: pytest"]));
+    assert_eq!(
+        sessions[1]["pending"],
+        json!(["Failing: pytest (1 failed)"])
+    );
     assert_eq!(sessions[2]["pending"], json!(["To do: Paint the ramp"]));
 
     let text = sandbox.line("status").ok();

@@ -12,6 +12,7 @@ mod plans;
 mod progress;
 #[cfg(test)]
 mod rehearsal;
+mod terminal;
 mod ui;
 mod wrap;
 

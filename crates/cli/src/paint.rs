@@ -1,59 +1,39 @@
-//! Colours our Markdown for a terminal. It runs after the redaction gate, which strips every escape.
+//! Colours Markdown that is no document, such as a stored file, by its syntax alone.
 //!
-//! pulldown-cmark finds the code spans and aho-corasick the matched words. Lines are painted one by
-//! one, after any wrapping.
+//! It runs after the redaction gate, which strips every escape, and after any wrapping.
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, MatchKind};
 use ctx_text::spliced;
-use owo_colors::{OwoColorize, Style};
+use owo_colors::OwoColorize;
 use pulldown_cmark::{CowStr, Event, Parser};
 
-/// The starts of lines that call for attention.
-const LABELS: [(&str, Style); 10] = [
-    ("- Failing:", Style::new().red().bold()),
-    ("- To do", Style::new().yellow()),
-    ("- Promised", Style::new().yellow()),
-    ("Stopped", Style::new().red()),
-    ("Next step:", Style::new().green().bold()),
-    ("- error", Style::new().red().bold()),
-    ("- warning", Style::new().yellow().bold()),
-    ("- info", Style::new().blue()),
-    ("+", Style::new().green()),
-    ("Summary:", Style::new().bold()),
-];
-
-/// `text` in colour, with each of `words` highlighted where it occurs in a quotation.
-pub(crate) fn markdown(text: &str, words: &[String]) -> String {
-    let words = AhoCorasick::builder()
-        .match_kind(MatchKind::LeftmostLongest)
-        .build(words.iter().filter(|word| !word.is_empty()))
-        .ok();
-    let lines: Vec<_> = text
-        .split('\n')
-        .map(|line| paint_line(line, words.as_ref()))
-        .collect();
+/// `text` with its headings, quotations and code in colour.
+pub(crate) fn markdown(text: &str) -> String {
+    let lines: Vec<_> = text.split('\n').map(paint_line).collect();
     lines.join("\n")
 }
 
-fn paint_line(line: &str, words: Option<&AhoCorasick>) -> String {
+fn paint_line(line: &str) -> String {
     if let Some((_, title)) = ctx_text::markdown::heading(line) {
         return title.bold().blue().to_string();
     }
-    if let Some(quote) = line.strip_prefix("> ") {
-        return format!("{} {}", "│".dimmed(), highlight(quote, words));
-    }
-    match LABELS.iter().find(|(label, _)| line.starts_with(label)) {
-        Some((label, style)) => {
-            format!(
-                "{}{}",
-                label.style(*style),
-                with_painted_code(&line[label.len()..])
-            )
-        }
+    match line.strip_prefix("> ") {
+        Some(quote) => format!("{} {quote}", "│".dimmed()),
         None => with_painted_code(line),
     }
+}
+
+/// A unified diff, with its added lines in colour.
+pub(crate) fn diff(text: &str) -> String {
+    let lines = text.split('\n').map(|line| {
+        if line.starts_with('+') {
+            line.green().to_string()
+        } else {
+            paint_line(line)
+        }
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Where each code span of `line` is, with its code.
@@ -73,17 +53,6 @@ fn with_painted_code(line: &str) -> String {
     spliced(line, spans.collect())
 }
 
-fn highlight(line: &str, words: Option<&AhoCorasick>) -> String {
-    let Some(words) = words else {
-        return line.to_owned();
-    };
-    let matches = words.find_iter(line).map(|found| {
-        let word = &line[found.range()];
-        (found.range(), word.bold().yellow().to_string())
-    });
-    spliced(line, matches.collect())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,16 +65,7 @@ mod tests {
             ("a lone ` stays", "a lone ` stays".to_owned()),
             ("```sh", "```sh".to_owned()),
         ] {
-            assert_eq!(markdown(text, &[]), painted);
+            assert_eq!(markdown(text), painted);
         }
-    }
-
-    #[test]
-    fn the_longest_word_is_highlighted_in_quotations_only() {
-        let words = ["", "cart", "carts"].map(str::to_owned);
-        assert_eq!(
-            markdown("cart\n> two carts", &words),
-            format!("cart\n{} two {}", "│".dimmed(), "carts".bold().yellow())
-        );
     }
 }

@@ -1,5 +1,5 @@
 //! All printing. Every text passes the redaction gate here, whatever it has passed before. A
-//! [`CommandLine`] alone does not, since it has been quoted.
+//! [`CommandLine`] and a [`Document`] do not: they have passed it, and their commands are quoted.
 
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, ExitCode, Stdio};
@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use ctx_text::Complaint;
+use ctx_text::document::Document;
 use ctx_text::shell::CommandLine;
 use ctx_text::{clean, clean_strings};
 use ctx_transcript::Homes;
@@ -17,6 +18,7 @@ use serde_json::Value;
 
 use crate::args::Global;
 use crate::paint;
+use crate::terminal::Printer;
 
 /// The version of every JSON result. Fields are only ever added.
 const SCHEMA: u32 = 1;
@@ -108,6 +110,11 @@ pub(crate) fn to_json(value: &impl Serialize) -> Result<Value> {
     Ok(value)
 }
 
+/// The width of standard output, if that is a terminal.
+fn width() -> Option<usize> {
+    terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
+}
+
 impl Ui {
     pub(crate) fn new(global: &Global, homes: &Homes) -> Self {
         let color = match global.color {
@@ -137,23 +144,41 @@ impl Ui {
         value: &impl Serialize,
         text: impl FnOnce() -> String,
     ) -> Result<()> {
-        self.highlighted(value, text, &[])
-    }
-
-    /// Like [`Ui::result`], with `words` standing out on a terminal.
-    pub(crate) fn highlighted(
-        &self,
-        value: &impl Serialize,
-        text: impl FnOnce() -> String,
-        words: &[String],
-    ) -> Result<()> {
         if self.json {
             return self.raw(&format!("{:#}\n", to_json(value)?));
         }
-        let text = for_reading(&text());
-        match terminal_size::terminal_size_of(io::stdout()) {
-            Some((width, _)) => self.print(crate::wrap::markdown(&text, width.0.into()), words),
-            None => self.print(text, words),
+        let mut text = for_reading(&text());
+        if let Some(width) = width() {
+            text = crate::wrap::markdown(&text, width);
+        }
+        if self.has_color() {
+            text = paint::markdown(&text);
+        }
+        self.print(&text)
+    }
+
+    /// Prints a result: `value` with `--json`, else the document that `make` makes.
+    pub(crate) fn document(
+        &self,
+        value: &impl Serialize,
+        make: impl FnOnce() -> Document,
+    ) -> Result<()> {
+        self.highlighted(value, make, &[])
+    }
+
+    /// Like [`Ui::document`], with `words` standing out on a terminal.
+    pub(crate) fn highlighted(
+        &self,
+        value: &impl Serialize,
+        make: impl FnOnce() -> Document,
+        words: &[String],
+    ) -> Result<()> {
+        if self.json {
+            return self.result(value, String::new);
+        }
+        match (width(), self.has_color()) {
+            (None, false) => self.print(&make().markdown()),
+            (width, has_color) => self.print(&Printer::new(width, has_color, words).print(&make())),
         }
     }
 
@@ -166,7 +191,11 @@ impl Ui {
         if self.json {
             return self.result(value, text);
         }
-        self.print(for_reading(&text()), &[])
+        let mut text = for_reading(&text());
+        if self.has_color() {
+            text = paint::diff(&text);
+        }
+        self.print(&text)
     }
 
     /// Like [`Ui::result`], for a command that a shell will run. It is not wrapped, coloured or paged.
@@ -185,17 +214,12 @@ impl Ui {
         AutoStream::new(io::stdout(), self.color).current_choice() != ColorChoice::Never
     }
 
-    fn print(&self, text: String, words: &[String]) -> Result<()> {
+    fn print(&self, text: &str) -> Result<()> {
         let mut stdout = AutoStream::new(io::stdout().lock(), self.color);
-        let text = if stdout.current_choice() == ColorChoice::Never {
-            text
-        } else {
-            paint::markdown(&text, words)
-        };
         let is_tall = self.is_terminal()
             && terminal_size::terminal_size()
                 .is_some_and(|(_, height)| text.lines().count() >= height.0.into());
-        if is_tall && self.page(&text).is_some() {
+        if is_tall && self.page(text).is_some() {
             return Ok(());
         }
         stdout
@@ -257,7 +281,7 @@ impl Ui {
     pub(crate) fn aside(&self, text: &str) {
         self.status(format_args!(
             "{}",
-            paint::markdown(&format!("{}\n", for_reading(text).trim_end()), &[])
+            paint::markdown(&format!("{}\n", for_reading(text).trim_end()))
         ));
     }
 

@@ -1,4 +1,4 @@
-//! Wraps our Markdown between words, for a terminal.
+//! Wraps Markdown that is no document, such as a stored file, between words.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use textwrap::core::display_width;
 use textwrap::{Options, WordSeparator, WordSplitter};
 
 /// Stands for a space at which no line may end.
-const GLUE: char = '\u{a0}';
+pub(crate) const GLUE: &str = "\u{a0}";
 /// A line that is indented this far is code.
 const CODE: &str = "    ";
 
@@ -45,7 +45,7 @@ fn wrapped(line: &str, width: usize) -> String {
     // A command is kept on one line where it fits, so that it can be copied.
     let fits = |span: &Range<usize>| display_width(&line[span.clone()]) + later.len() + 4 <= width;
     let spans = crate::paint::code_spans(line).filter(|(span, _)| fits(span));
-    let glued = spans.map(|(span, _)| (span.clone(), line[span].replace(' ', &GLUE.to_string())));
+    let glued = spans.map(|(span, _)| (span.clone(), line[span].replace(' ', GLUE)));
     let line = ctx_text::spliced(line, glued.collect());
     textwrap::fill(&line, options(width).subsequent_indent(&later)).replace(GLUE, " ")
 }

@@ -11,12 +11,26 @@ const MAX_COMMITS: usize = 100;
 const MAX_MILESTONES: usize = 12;
 const MAX_CREATED: usize = 32;
 const MAX_SUBJECT: usize = 200;
-/// The milestone of a merge.
-pub const MERGED: &str = "merged a pull request";
-/// How the milestone of a new pull request starts. Its number follows.
-pub const OPENED: &str = "opened PR #";
-/// The milestone of a rebase, which matters only until its result is pushed.
-const REBASED: &str = "finished a rebase";
+
+/// What a milestone marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MilestoneKind {
+    StartedBranch,
+    /// A finished rebase, which matters only until its result is pushed.
+    Rebased,
+    Pushed,
+    /// The pull request with this number was opened.
+    Opened(u32),
+    Merged,
+}
+
+/// Something that a session did to its repository beside committing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Milestone {
+    pub kind: MilestoneKind,
+    /// It in words.
+    pub said: Said,
+}
 
 /// A commit that the session made and did not undo. Only git can say whether it still stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +56,7 @@ pub struct Commits {
     pub pushed: Option<Said>,
     /// The latest branches started, rebases finished and pull requests opened or merged, in words
     /// and oldest first.
-    pub milestones: Vec<Said>,
+    pub milestones: Vec<Milestone>,
     /// The folders in which the session made a new repository.
     pub created: Vec<Clean>,
 }
@@ -79,7 +93,7 @@ impl Commits {
                     self.open_pull_request(title.as_deref(), run.output(), run.mark);
                 }
                 Effect::MergePullRequest if has_passed && !command.text.contains("--auto") => {
-                    self.milestone(MERGED, run.mark);
+                    self.milestone(MilestoneKind::Merged, "merged a pull request", run.mark);
                 }
                 _ => {}
             }
@@ -91,7 +105,8 @@ impl Commits {
             Git::Push if has_passed && !self.is_in_new_repository(&command.folder) => {
                 let text = Clean::new(&command.folder);
                 self.pushed = Some(Said { text, mark });
-                self.milestones.retain(|it| it.text.as_str() != REBASED);
+                self.milestones
+                    .retain(|it| it.kind != MilestoneKind::Rebased);
             }
             Git::Integrate { rebases: true } | Git::Conclude => self.doubt_ids(),
             Git::ResetBy(count) => self.undo(*count, command),
@@ -110,7 +125,11 @@ impl Commits {
                 push_within(&mut self.created, folder, MAX_CREATED);
             }
             Git::StartBranch(name) if has_passed => {
-                self.milestone(&format!("started branch {name}"), mark);
+                self.milestone(
+                    MilestoneKind::StartedBranch,
+                    &format!("started branch {name}"),
+                    mark,
+                );
             }
             _ => {}
         }
@@ -121,7 +140,7 @@ impl Commits {
         let may_rebase = matches!(git, Git::Integrate { .. } | Git::Conclude);
         if may_rebase && run.output().contains("Successfully rebased") {
             self.pushed = None;
-            self.milestone(REBASED, run.mark);
+            self.milestone(MilestoneKind::Rebased, "finished a rebase", run.mark);
         }
     }
 
@@ -161,14 +180,25 @@ impl Commits {
             let title = title
                 .map(|title| format!(" \"{title}\""))
                 .unwrap_or_default();
-            self.milestone(&format!("{OPENED}{number}{title}"), mark);
+            self.milestone(
+                MilestoneKind::Opened(number),
+                &format!("opened PR #{number}{title}"),
+                mark,
+            );
         }
     }
 
-    fn milestone(&mut self, text: &str, mark: Mark) {
+    fn milestone(&mut self, kind: MilestoneKind, text: &str, mark: Mark) {
         let text = Clean::new(text).brief(MAX_SUBJECT);
-        self.milestones.retain(|known| known.text != text);
-        push_within(&mut self.milestones, Said { text, mark }, MAX_MILESTONES);
+        self.milestones.retain(|known| known.said.text != text);
+        push_within(
+            &mut self.milestones,
+            Milestone {
+                kind,
+                said: Said { text, mark },
+            },
+            MAX_MILESTONES,
+        );
     }
 }
 
@@ -241,7 +271,7 @@ mod tests {
         let story = committed().runs("git push", "   1a2b3c4..5d6e7f8  main -> main");
         let story = story.runs("git rebase main", "Successfully rebased and updated");
         let commits = story.digest.commits;
-        assert_eq!(commits.milestones[0].text.as_str(), "finished a rebase");
+        assert_eq!(commits.milestones[0].kind, super::MilestoneKind::Rebased);
         assert_eq!(commits.pushed, None);
     }
 

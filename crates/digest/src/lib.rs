@@ -32,13 +32,13 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use crate::calls::{Calls, Job, Unread};
-pub use crate::commits::{Commit, Commits, MERGED, OPENED};
+pub use crate::commits::{Commit, Commits, Milestone, MilestoneKind};
 pub use crate::deeds::Deed;
 pub use crate::dialogue::{Dialogue, Speaker, Utterance};
 pub use crate::files::Files;
 pub use crate::filter::{Filter, Limits};
 pub use crate::mentions::Mentions;
-pub use crate::outline::{FAILING, Outline, Paths};
+pub use crate::outline::{Outline, Paths};
 pub use crate::plan::Plan;
 pub use crate::promises::{Progress, Promise, Promises};
 pub use crate::runs::{CheckRun, Failure, Outcome, Runs, Used};

@@ -7,11 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Digest, End};
 
-/// The start of a pending line that names a failure.
-pub const FAILING: &str = "Failing: ";
-
 const MAX_REQUEST: usize = 300;
-const MAX_PENDING: usize = 6;
+
 const MAX_FILES: usize = 6;
 
 /// A session in a few hundred bytes. Thousands are loaded at once, so its times are saved as numbers.
@@ -36,8 +33,12 @@ pub struct Outline {
     pub request_behind: Option<Clean>,
     /// How its last turn stands.
     pub end: End,
-    /// The first few failures, background jobs and todos, each in a short line.
-    pub pending: Vec<Clean>,
+    /// The transcript ends with a failure, a background job or a todo.
+    pub has_pending: bool,
+    /// One of those is a failure.
+    pub has_failure: bool,
+    /// See [`Digest::has_claims_for_git`].
+    pub needs_git: bool,
     /// The files that it edited last.
     pub edited: Paths,
     /// See [`Digest::is_empty`].
@@ -92,28 +93,17 @@ impl Paths {
 impl Outline {
     /// Whether its last turn did not end, or left something to do.
     pub fn has_open_work(&self) -> bool {
-        self.has_work && (self.end != End::Finished || !self.pending.is_empty())
+        self.has_work && (self.end != End::Finished || self.has_pending)
     }
 }
 
 impl Digest {
     /// The outline of the session.
     pub fn outline(&self) -> Outline {
-        let failing = self.runs.failures().map(|failure| {
-            format!(
-                "{FAILING}{}",
-                failure.step.as_ref().unwrap_or(&failure.line).brief(100)
-            )
-        });
+        let has_failure = self.runs.failures().next().is_some();
         // A server that was started some requests ago is no open work.
-        let jobs = self.calls.jobs().into_iter();
-        let jobs = jobs.filter(|job| job.said.mark.turn + 1 >= self.requests);
-        let jobs = jobs.map(|job| format!("In the background: {}", job.said.text.brief(100)));
-        let todos = self
-            .todos
-            .open()
-            .map(|todo| format!("To do: {}", todo.said.text.brief(100)));
-        let pending = failing.chain(jobs).chain(todos).take(MAX_PENDING);
+        let mut jobs = self.calls.jobs().into_iter();
+        let has_job = jobs.any(|job| job.said.mark.turn + 1 >= self.requests);
 
         let (request, edited) = (self.turn.request.as_ref(), self.files.edited());
         let last_edit = edited.first().and_then(|(_, mark)| mark.at);
@@ -130,7 +120,9 @@ impl Digest {
                 .as_ref()
                 .map(|it| it.text.brief(MAX_REQUEST)),
             end: self.turn.end.clone(),
-            pending: pending.map(|line| Clean::new(&line)).collect(),
+            has_pending: has_failure || has_job || self.todos.open().next().is_some(),
+            has_failure,
+            needs_git: self.has_claims_for_git(),
             edited: Paths::of(edited.iter().take(MAX_FILES).map(|(path, _)| *path)),
             is_empty: self.is_empty(),
             has_work: self.has_work(),

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use ctx_digest::trail::LineKey;
 use ctx_repo::log::Logged;
+use ctx_text::Clean;
+use ctx_text::document::{self, Document, Role};
 use ctx_text::time::Clock;
-use ctx_text::{Clean, marker};
 use serde::Serialize;
 
 use super::Error;
@@ -188,31 +189,31 @@ impl Blame {
     }
 
     /// As Markdown: each run of lines under its commit and request.
-    pub fn render(&self) -> String {
+    pub fn document(&self) -> Document {
         if self.lines.is_empty() {
-            return format!("{} is empty.\n", ctx_text::inline(&self.path));
+            return Document::of(format!("{} is empty.", ctx_text::inline(&self.path)));
         }
-        let mut text = format!("{}\n{}\n", marker::HEADING, marker::NOTICE);
+        let mut out = Document::recovered();
         for run in self
             .lines
             .chunk_by(|a, b| a.origin == b.origin && a.session == b.session)
         {
-            text += &format!("\n- {}\n", self.headings[run[0].origin]);
-            text.extend(run[0].session.iter().map(Link::render));
+            out.section(document::Line::item(self.headings[run[0].origin].as_str()));
+            out.extend(run[0].session.iter().flat_map(Link::lines));
             for line in run {
-                text += &format!(
-                    "    {:>5}  {}\n",
-                    line.line,
-                    ctx_text::inline(line.text.start(MAX_LINE))
-                );
+                let text = ctx_text::inline(line.text.start(MAX_LINE));
+                out.push(document::Line::new(
+                    Role::Verbatim,
+                    format!("    {:>5}  {text}", line.line),
+                ));
             }
         }
         let linked = self.lines.iter().filter(|it| it.session.is_some()).count();
         let all = ctx_text::count(self.lines.len(), "line");
-        text + &format!(
-            "\n{} a session was found for {linked} of {all}.\n",
-            marker::CLOSING
-        )
+        out.section(
+            document::Line::next_step() + format!("a session was found for {linked} of {all}."),
+        );
+        out
     }
 }
 

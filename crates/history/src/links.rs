@@ -2,6 +2,8 @@
 
 use ctx_digest::trail::{LineKey, Moment, Request, Trail};
 use ctx_text::Clean;
+use ctx_text::document::{Line, Role};
+use ctx_text::shell::Suggestion;
 use ctx_transcript::Source;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
@@ -28,20 +30,22 @@ pub(super) struct Link {
 
 impl Link {
     /// Two indented lines: the request, and where it is with the evidence.
-    pub(crate) fn render(&self) -> String {
+    pub(crate) fn lines(&self) -> Vec<Line> {
         let why = match self.evidence {
             Evidence::Id => "it made this commit",
             Evidence::Subject => "it made a commit with this subject",
             Evidence::Lines => "its edits hold the added lines",
             Evidence::Files => "it edited the files shortly before, which is weak evidence",
         };
-        let request = self
-            .request
-            .as_ref()
-            .map(|it| format!("  > {}\n", it.brief(240)));
-        let id = ctx_text::shell_word(ctx_step::short_id(&self.id));
-        let (request, agent, line) = (request.unwrap_or_default(), self.agent_name, self.line);
-        format!("{request}  {agent} · {why} · `ctx session show {id} --line {line}`\n")
+        let request = self.request.iter();
+        let mut lines: Vec<_> = request
+            .map(|it| Line::new(Role::QuotedDetail, it.brief(240).as_str()))
+            .collect();
+        let show = Suggestion::new("ctx session show")
+            .word(ctx_step::short_id(&self.id))
+            .then(&format!("--line {}", self.line));
+        lines.push(Line::detail(format!("{} · {why} · ", self.agent_name)) + show);
+        lines
     }
 }
 

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use ctx_digest::trail::LineKey;
 use ctx_repo::log::{self, Listing, Logged, Selection};
+use ctx_text::document::{Document, Line};
 use ctx_text::time::Clock;
-use ctx_text::{Clean, count, marker};
+use ctx_text::{Clean, count};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -140,35 +141,40 @@ impl Log {
     }
 
     /// As Markdown.
-    pub fn render(&self, clock: &Clock) -> String {
+    pub fn document(&self, clock: &Clock) -> Document {
         if self.commits.is_empty() {
-            return "No commits.\n".to_owned();
+            return Document::of("No commits.");
         }
-        let mut text = format!("{}\n{}\n\n", marker::HEADING, marker::NOTICE);
-        for commit in &self.commits {
-            text += &format!(
-                "- {}\n",
-                heading(
-                    &commit.id,
-                    commit.at,
-                    &commit.author,
-                    &commit.subject,
-                    clock
-                )
-            );
-            text.extend(commit.sessions.iter().map(Link::render));
+        let mut document = Document::recovered();
+        for (place, commit) in self.commits.iter().enumerate() {
+            let line = Line::item(heading(
+                &commit.id,
+                commit.at,
+                &commit.author,
+                &commit.subject,
+                clock,
+            ));
+            if place == 0 {
+                document.section(line);
+            } else {
+                document.push(line);
+            }
+            document.extend(commit.sessions.iter().flat_map(Link::lines));
         }
         let linked = self
             .commits
             .iter()
             .filter(|it| !it.sessions.is_empty())
             .count();
-        let (closing, all) = (marker::CLOSING, count(self.commits.len(), "commit"));
+        let all = count(self.commits.len(), "commit");
         let more = if self.more {
             "; a higher limit shows older ones"
         } else {
             ""
         };
-        text + &format!("\n{closing} a session was found for {linked} of {all}{more}.\n")
+        document.section(
+            Line::next_step() + format!("a session was found for {linked} of {all}{more}."),
+        );
+        document
     }
 }

@@ -3,6 +3,7 @@
 
 use ctx_digest::Outcome;
 use ctx_store::handover::{DRAFTED_FROM, Drafted};
+use ctx_text::document::{Line, Role};
 use ctx_text::markdown::code;
 use ctx_text::{Inert, brief};
 
@@ -55,28 +56,15 @@ fn request(session: &Session, max: usize) -> Vec<String> {
 }
 
 fn pending(session: &Session) -> Vec<String> {
-    let mut lines = Vec::new();
-    for failure in &session.failing {
-        let error = failure.error.as_ref().map(|error| format!(" ({error})"));
-        let command = code(&failure.command.start(300));
-        lines.push(format!("Failing: {command}{}", error.unwrap_or_default()));
-    }
-    for job in &session.background {
-        lines.push(format!(
-            "In the background, no result yet: {}",
-            code(&job.text.start(200))
-        ));
-    }
-    lines.extend(
-        session
-            .todos
-            .iter()
-            .map(|todo| format!("To do: {}", todo.text)),
-    );
-    for promise in session.broken_promises() {
-        lines.push(format!("Promised, not done: \"{}\"", promise.text));
-    }
-    lines
+    let open = session.claims.iter().filter(|it| it.kind.is_open_work());
+    open.map(|claim| {
+        Line {
+            role: Role::Prose,
+            ..claim.uncited()
+        }
+        .embedded()
+    })
+    .collect()
 }
 
 /// The goal, the plan, the commits and the last passing check.
@@ -90,10 +78,7 @@ fn progress(session: &Session) -> Vec<String> {
         let title = plan.title.as_deref().unwrap_or("untitled");
         lines.push(format!("Approved plan \"{title}\": {}", steps.join(" · ")));
     }
-    let events = session.timeline.iter().map(|entry| entry.text.as_str());
-    let events: Vec<_> = events
-        .filter(|text| !text.starts_with("context "))
-        .collect();
+    let events: Vec<_> = session.progress.iter().map(|it| it.text.as_str()).collect();
     if !events.is_empty() {
         lines.push(format!("On the way: {}", events.join("; ")));
     }

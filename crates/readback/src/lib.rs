@@ -1,14 +1,16 @@
 //! Checks a session's facts against git, and lays the claims out.
 //!
-//! [`Readback::gather`] works out the facts, and [`Readback::render`] fits them into a budget.
+//! [`Readback::gather`] works out the facts, and [`Readback::document`] fits them into a budget.
 
 mod browse;
 mod changes;
 mod draft;
 pub mod explore;
 mod git;
+mod json;
 mod news;
 mod next_step;
+mod open;
 mod overview;
 mod readback;
 mod records;

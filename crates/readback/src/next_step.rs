@@ -1,12 +1,12 @@
 //! Where things stand, as the closing line of a readback says it. It describes and asks, since
 //! history is never turned into an order.
 
-use ctx_digest::{OPENED, Outcome};
+use ctx_digest::{MilestoneKind, Outcome};
 use ctx_text::count;
 use ctx_text::markdown::code;
 
 use crate::Readback;
-use crate::session::{Edit, FileState, Made, PUSHED, Promise, Session, Verdict};
+use crate::session::{Edit, FileState, Made, Promise, Session, Verdict};
 use ctx_sessions::State;
 
 impl Readback {
@@ -192,11 +192,11 @@ fn state_of_edits(session: &Session) -> Option<String> {
 
 /// How far the work has gone from its last `commit` on.
 fn steps_from(commit: &Made, session: &Session) -> &'static str {
-    let has_followed = |start: &str| {
-        let mut milestones = session.milestones.iter();
-        milestones.any(|it| it.line >= commit.line && it.text.starts_with(start))
-    };
-    match (has_followed(PUSHED), has_followed(OPENED)) {
+    let milestones = session.milestones.iter();
+    let mut later = milestones.filter(|it| it.quote.line >= commit.line);
+    let has_pushed = later.clone().any(|it| it.kind == MilestoneKind::Pushed);
+    let has_opened = later.any(|it| matches!(it.kind, MilestoneKind::Opened(_)));
+    match (has_pushed, has_opened) {
         (true, true) => "a commit, a push and a pull request",
         (true, false) => "a commit and a push",
         (false, _) => "a commit",

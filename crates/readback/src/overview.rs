@@ -7,15 +7,14 @@ use std::path::Path;
 
 use ctx_store::Backlog;
 use ctx_store::personal::Personal;
-use ctx_text::time::Clock;
-use ctx_text::{Clean, shell_word};
+use ctx_text::shell::Suggestion;
 use foldhash::HashMap;
-use jiff::{SignedDuration, Timestamp};
-use serde::Serialize;
+use jiff::SignedDuration;
 
-use ctx_sessions::choice;
-use ctx_sessions::choice::{Candidate, Closings, Reach, Stray, Survey};
-use ctx_sessions::roots::Place;
+use crate::open::{Examiner, OpenSession};
+
+use ctx_sessions::choice::{Candidate, Closings, Reach, Standing, Stray, Survey};
+
 use ctx_sessions::{Context, Project, State};
 
 /// Work from within this time comes before all older work.
@@ -23,109 +22,24 @@ const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// This many sessions fit on one screen.
 const DESCRIBED: usize = 6;
 
-/// A session that a person has left with open work.
-#[derive(Debug, Serialize)]
-pub(crate) struct OpenSession {
-    pub agent: &'static str,
-    pub id: String,
-    pub branch: Option<Clean>,
-    /// Set if it ran in another worktree of this repository.
-    pub worktree: Option<String>,
-    pub folder: Option<String>,
-    pub state: State,
-    pub ended: Timestamp,
-    pub last_request: Option<Clean>,
-    /// The last request with content, if the last one has none.
-    #[serde(skip)]
-    pub request_behind: Option<Clean>,
-    pub pending: Vec<Clean>,
-    /// The command that continues it.
-    pub command: String,
-    #[serde(skip)]
-    pub agent_name: &'static str,
-}
-
-impl OpenSession {
-    /// Takes the first `most` of `candidates` out and describes them. Many share a folder, which is
-    /// looked at only once.
-    pub(crate) fn take_first(
-        candidates: &mut Vec<Candidate>,
-        most: usize,
-        clock: &Clock,
-    ) -> Vec<Self> {
-        let mut folders = HashMap::default();
-        let mut exists = |folder: &Path| match folders.get(folder.as_os_str()) {
-            Some(exists) => *exists,
-            None => *folders
-                .entry(folder.as_os_str().to_owned())
-                .or_insert(folder.is_dir()),
-        };
-        let describe = |candidate: Candidate| {
-            // An agent finds its session again only in the folder that it ran in.
-            let first = candidate.source.about.folder.as_deref();
-            let last = Path::new(candidate.outline.folder.as_str());
-            let has_folder = first.is_none_or(&mut exists) || exists(last);
-            Self::new(candidate, has_folder, clock)
-        };
-        let count = candidates.len().min(most);
-        candidates.drain(..count).map(describe).collect()
-    }
-
-    fn new(candidate: Candidate, has_folder: bool, clock: &Clock) -> Self {
-        let (state, ended) = (candidate.state(clock), candidate.ended());
-        let (source, outline) = (candidate.source, candidate.outline);
-        let id = shell_word(ctx_step::short_id(&source.about.id));
-        let can_resume = source.spec().resume_command().is_some()
-            && !source.is_kept()
-            && state != State::Running
-            && has_folder;
-        Self {
-            agent: source.agent().id,
-            agent_name: source.agent().name,
-            id: source.about.id,
-            branch: outline.branch,
-            worktree: match &candidate.place {
-                Place::Worktree(root) => Some(root.display().to_string()),
-                Place::Here | Place::Elsewhere => None,
-            },
-            folder: source
-                .about
-                .folder
-                .map(|folder| folder.to_string_lossy().into_owned()),
-            state,
-            ended,
-            last_request: outline.request,
-            request_behind: outline.request_behind,
-            pending: outline.pending,
-            command: if can_resume {
-                format!("ctx resume {id}")
-            } else {
-                format!("ctx remember --session {id}")
-            },
-        }
-    }
-}
-
 /// An active change, or a closeout that waits to be folded.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Waiting {
     pub name: String,
     /// The phase of a change.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub phase: Option<String>,
     /// The root of its project.
     pub project: String,
     /// The command that continues it.
-    pub command: String,
+    pub command: Suggestion,
 }
 
 /// All that waits for the user.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub struct Overview {
     /// The most pressing first.
     pub(crate) sessions: Vec<OpenSession>,
     /// The sessions that come after those, until [`Overview::describe_all`]. There may be thousands.
-    #[serde(skip)]
     pub(crate) undescribed: Vec<Candidate>,
     pub(crate) changes: Vec<Waiting>,
     pub(crate) closeouts: Vec<Waiting>,
@@ -133,7 +47,6 @@ pub struct Overview {
     /// What could not be read.
     pub warnings: Vec<String>,
     /// It covers every project.
-    #[serde(skip)]
     pub(crate) is_of_machine: bool,
 }
 
@@ -143,7 +56,7 @@ impl Overview {
         let mut survey = Survey::of_project(context, Reach::All, progress);
         let mut overview = Self::default();
         if !survey.has_work() {
-            overview.possible_sessions = choice::search_strays(context, &mut survey);
+            overview.possible_sessions = ctx_sessions::choice::search_strays(context, &mut survey);
         }
         overview.warnings = survey.warnings;
         overview.add(context, context.project, survey.candidates);
@@ -173,8 +86,9 @@ impl Overview {
     }
 
     /// Describes the sessions that do not fit on the screen too.
-    pub fn describe_all(&mut self, clock: &Clock) {
-        let rest = OpenSession::take_first(&mut self.undescribed, usize::MAX, clock);
+    pub fn describe_all(&mut self, context: Context) {
+        let mut examiner = Examiner::new(context, self.is_of_machine);
+        let rest = examiner.take(&mut self.undescribed, usize::MAX);
         self.sessions.extend(rest);
     }
 
@@ -186,7 +100,7 @@ impl Overview {
     ) {
         Closings::mark_in(project, context, &mut candidates);
         self.undescribed
-            .extend(choice::open_work(context, candidates));
+            .extend(candidates.into_iter().filter(may_be_open));
     }
 
     fn add(&mut self, context: Context, project: &Project, candidates: Vec<Candidate>) {
@@ -194,15 +108,19 @@ impl Overview {
 
         let root = project.root.display().to_string();
         let ctx = if project.root == context.project.root {
-            "ctx".to_owned()
+            Suggestion::new("ctx")
         } else {
-            format!("ctx -C {}", shell_word(&root))
+            Suggestion::new("ctx -C").word(&root)
         };
         let mut problems = Vec::new();
         for change in crate::changes::read_active(project, &mut problems) {
             let name = change.entry.name.clone();
             self.changes.push(Waiting {
-                command: format!("{ctx} state check {} --recover", shell_word(&name)),
+                command: ctx
+                    .clone()
+                    .then("state check")
+                    .word(&name)
+                    .then("--recover"),
                 name,
                 phase: Some(change.state.phase.to_string()),
                 project: root.clone(),
@@ -216,7 +134,7 @@ impl Overview {
                     name: closeout.name,
                     phase: None,
                     project: root.clone(),
-                    command: format!("{ctx} handover write"),
+                    command: ctx.clone().then("handover write"),
                 })),
             Err(problem) => problems.push(problem),
         }
@@ -228,15 +146,16 @@ impl Overview {
     fn finish(mut self, context: Context) -> Self {
         self.undescribed.sort_by_cached_key(|session| {
             let is_recent = context.clock.age(session.ended()) <= RECENT;
-            let mut pending = session.outline.pending.iter();
+
             Reverse((
                 is_recent,
                 is_recent && session.state(context.clock) == State::Interrupted,
-                is_recent && pending.any(|line| line.starts_with(ctx_digest::FAILING)),
+                is_recent && session.outline.has_failure,
                 session.ended(),
             ))
         });
-        self.sessions = OpenSession::take_first(&mut self.undescribed, DESCRIBED, context.clock);
+        self.sessions =
+            Examiner::new(context, self.is_of_machine).take(&mut self.undescribed, DESCRIBED);
         self.warnings.extend(
             context
                 .project
@@ -248,17 +167,24 @@ impl Overview {
     }
 }
 
+/// Whether `candidate` has open work, or a promise that only git can say is broken.
+fn may_be_open(candidate: &Candidate) -> bool {
+    let outline = &candidate.outline;
+    let has_news = outline.has_open_work() || (outline.has_work && outline.needs_git);
+    has_news && candidate.standing == Standing::Open && candidate.may_be_offered()
+}
+
+/// The root of the project that `folder` belongs to.
+pub(crate) fn root_of<'a>(folder: &'a Path, personal: &'a Personal) -> &'a Path {
+    let root = personal.adopter_of(folder);
+    root.or_else(|| ctx_repo::root_of(folder)).unwrap_or(folder)
+}
+
 /// Groups sessions by the root of their worktree, and keeps their order.
 pub(crate) fn by_root(
     candidates: Vec<Candidate>,
     personal: &Personal,
 ) -> BTreeMap<OsString, Vec<Candidate>> {
-    let root_of = |folder: &Path| {
-        let root = personal
-            .adopter_of(folder)
-            .or_else(|| ctx_repo::root_of(folder));
-        root.unwrap_or(folder).as_os_str().to_owned()
-    };
     // Thousands of sessions share a few folders, so each folder's root is found only once.
     let mut roots = HashMap::<OsString, OsString>::default();
     let mut groups = HashMap::<OsString, Vec<Candidate>>::default();
@@ -269,7 +195,7 @@ pub(crate) fn by_root(
             group.push(candidate);
             continue;
         }
-        let root = root_of(Path::new(folder));
+        let root = root_of(Path::new(folder), personal).as_os_str().to_owned();
         roots.insert(folder.to_owned(), root.clone());
         groups.entry(root).or_default().push(candidate);
     }

@@ -1,14 +1,13 @@
-//! Gathers the facts of a readback. Serialised, they are the JSON of `ctx remember`.
+//! Gathers the facts of a readback.
 
 use ctx_store::notes;
 use ctx_text::count;
 use ctx_text::time::Clock;
 use ctx_transcript::openclaw;
 use jiff::SignedDuration;
-use serde::Serialize;
 
 use crate::git::{Git, PendingStatus};
-use crate::overview::OpenSession;
+use crate::open::{Examiner, OpenSession};
 use crate::records::Records;
 use crate::render::MAX_OTHERS;
 use crate::repository::Repository;
@@ -22,31 +21,26 @@ use ctx_sessions::{Context, Project, Result};
 const STALE: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 /// All that is known of where the work stood.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Readback {
     pub(crate) session: Option<Session>,
     /// The project's other sessions with open work.
     pub(crate) other_sessions: Vec<OpenSession>,
-    /// The rest of the sessions with open work, which a short readback only counts. They are kept so
+    /// The rest of the sessions with open work, which the text only counts. They are kept so
     /// that a hook need not free them.
-    #[serde(skip)]
     pub(crate) undescribed_sessions: Vec<Candidate>,
     /// Sessions that may be this project's, from a folder that is gone.
     pub(crate) possible_sessions: Vec<Stray>,
     pub(crate) repository: Option<Repository>,
-    #[serde(flatten)]
     pub(crate) records: Records,
     pub(crate) changes: Vec<ctx_workflow::Recovery>,
     pub(crate) sources: Vec<SourceNote>,
     /// What could not be read.
     pub warnings: Vec<String>,
     pub(crate) next_step: String,
-    #[serde(skip)]
     pub(crate) standing: Standing,
-    #[serde(skip)]
     pub(crate) clock: Clock,
     /// It was asked for a channel.
-    #[serde(skip)]
     pub(crate) is_of_channel: bool,
 }
 
@@ -56,7 +50,7 @@ enum Detail {
     /// Git's status is read at once, beside the transcript.
     Full,
     /// Git's status is read only if a promise, a failure or a change has to be checked against it.
-    /// Only the first few other sessions are described.
+    /// Other sessions are taken as their outlines give them.
     Short,
 }
 
@@ -138,13 +132,18 @@ impl Readback {
             .warnings
             .extend(project.personal().problem().map(ToString::to_string));
 
-        let described = match detail {
-            Detail::Full => usize::MAX,
-            Detail::Short => MAX_OTHERS,
+        let other_sessions = match detail {
+            Detail::Full => Examiner::new(context, false).take(&mut choice.others, MAX_OTHERS),
+            Detail::Short => {
+                let first = choice.others.drain(..choice.others.len().min(MAX_OTHERS));
+                first
+                    .map(|it| OpenSession::new(it, Vec::new(), context.clock))
+                    .collect()
+            }
         };
         let mut readback = Self {
             session,
-            other_sessions: OpenSession::take_first(&mut choice.others, described, context.clock),
+            other_sessions,
             undescribed_sessions: choice.others,
             possible_sessions: choice.strays,
             repository,
@@ -159,6 +158,12 @@ impl Readback {
         };
         readback.next_step = readback.next_step();
         Ok(readback)
+    }
+
+    /// Describes the other sessions that the text only counts.
+    pub fn describe_all(&mut self, context: Context) {
+        let rest = Examiner::new(context, false).take(&mut self.undescribed_sessions, usize::MAX);
+        self.other_sessions.extend(rest);
     }
 
     /// Whether a handover has closed the session.

@@ -11,7 +11,6 @@ use ctx_store::rules::Rule;
 use ctx_store::tasks::Task;
 use ctx_store::{Backlog, Problem};
 use jiff::Timestamp;
-use serde::Serialize;
 
 use ctx_sessions::Context;
 
@@ -28,7 +27,7 @@ const QUOTED_FILES: [&str; 5] = [
     "CONSTITUTION.md",
 ];
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Pass {
     pub name: String,
     pub generated_at: Timestamp,
@@ -56,7 +55,7 @@ impl From<&Closeout> for Pass {
     }
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub(crate) struct Closeouts {
     pub unfolded: Vec<Pass>,
     pub stranded: Vec<String>,
@@ -64,13 +63,13 @@ pub(crate) struct Closeouts {
     pub malformed: Vec<Problem>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct NoteLine {
     pub file: String,
     pub text: String,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub(crate) struct Records {
     pub handover: Option<Handover>,
     pub closeouts: Closeouts,
@@ -86,10 +85,8 @@ pub(crate) struct Records {
     pub notes: Vec<NoteLine>,
     /// Files that could not be read.
     pub problems: Vec<Problem>,
-    #[serde(skip)]
     pub notes_read: usize,
     /// One of the notes is what `--save` wrote of a session.
-    #[serde(skip)]
     pub has_saved_note: bool,
 }
 

@@ -4,21 +4,20 @@ use std::collections::HashSet;
 
 use ctx_repo::{Commit, DirtyFile, Repo};
 use ctx_store::handover::Handover;
-use serde::Serialize;
 
 use crate::git::{Git, MAX_COMMITS};
 use crate::session::Session;
 use ctx_sessions::Project;
 use ctx_sessions::roots::Place;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Uncommitted {
     pub path: String,
     /// The recovered session edited it.
     pub this_session: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Repository {
     pub name: String,
     pub remote: Option<String>,

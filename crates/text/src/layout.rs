@@ -1,5 +1,7 @@
 //! Fits lines of differing worth into a budget, and counts what had to go.
 
+use crate::document::{Document, Line};
+
 /// How much a line is needed. Lines are admitted in this order, and printed in the order in which they were added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Need {
@@ -11,33 +13,64 @@ pub enum Need {
     Spare,
 }
 
+/// A line that has passed the gate, with the Markdown by which it is measured.
+struct Form {
+    line: Line,
+    text: String,
+}
+
+impl Form {
+    fn new(line: Line) -> Self {
+        let line = line.cleaned();
+        let text = line.embedded();
+        Self { line, text }
+    }
+
+    fn len(&self) -> usize {
+        self.text.len()
+    }
+}
+
 struct Item {
     section: usize,
     /// Ways to say it, each longer and less needed than the one before.
-    forms: Vec<(Need, String)>,
+    forms: Vec<(Need, Form)>,
 }
 
+/// More lines than may fit, from which a [`Document`] is chosen.
 #[derive(Default)]
 pub struct Page {
     /// The heading of each section, and what one of its lines is called.
-    sections: Vec<(String, &'static str)>,
+    sections: Vec<(Form, &'static str)>,
     items: Vec<Item>,
 }
 
 impl Page {
-    /// Starts a section. It vanishes if none of its lines is printed.
-    pub fn section(&mut self, heading: impl Into<String>, noun: &'static str) {
-        self.sections.push((heading.into(), noun));
+    /// A page that quotes history, with its first section open under the title.
+    pub fn recovered() -> Self {
+        Self {
+            sections: vec![(Form::new(Line::recovered()), "")],
+            items: Vec::new(),
+        }
     }
 
-    pub fn line(&mut self, need: Need, text: impl Into<String>) {
-        self.forms([(need, text.into())]);
+    /// Starts a section. It vanishes if none of its lines is printed.
+    pub fn section(&mut self, heading: impl Into<String>, noun: &'static str) {
+        self.sections
+            .push((Form::new(Line::heading(heading.into())), noun));
+    }
+
+    pub fn line(&mut self, need: Need, line: impl Into<Line>) {
+        self.forms([(need, line)]);
     }
 
     /// Adds a line that grows if there is room. A fuller form that is no longer than the one
     /// before it takes that one's place.
-    pub fn forms(&mut self, forms: impl IntoIterator<Item = (Need, String)>) {
-        let mut forms: Vec<_> = forms.into_iter().collect();
+    pub fn forms(&mut self, forms: impl IntoIterator<Item = (Need, impl Into<Line>)>) {
+        let forms = forms.into_iter();
+        let mut forms: Vec<_> = forms
+            .map(|(need, line)| (need, Form::new(line.into())))
+            .collect();
         forms.dedup_by(|(_, fuller), (_, before)| {
             let replaces = fuller.len() <= before.len();
             if replaces {
@@ -54,7 +87,7 @@ impl Page {
     /// Whether a line that is already there has `text`, in a form needed at least as much as `need`.
     pub fn has(&self, text: &str, need: Need) -> bool {
         let mut forms = self.items.iter().flat_map(|item| &item.forms);
-        forms.any(|(own, form)| *own <= need && form.contains(text))
+        forms.any(|(own, form)| *own <= need && form.text.contains(text))
     }
 
     /// The room that it takes to say all that is needed at least as much as `need`.
@@ -73,11 +106,12 @@ impl Page {
         size
     }
 
-    /// The text within `room` bytes, and a count of the lines left out of each section, such as
+    /// The document within `room` bytes, and a count of the lines left out of each section, such as
     /// "3 tasks".
-    pub fn fit(&self, room: usize) -> (String, Vec<String>) {
+    pub fn fit(&self, room: usize) -> (Document, Vec<String>) {
         let chosen = self.choose(room);
-        let (mut text, mut left_out) = (String::new(), Vec::new());
+        let mut document = Document::default();
+        let mut left_out = Vec::new();
         for (section, (heading, noun)) in self.sections.iter().enumerate() {
             let own = self
                 .items
@@ -85,18 +119,18 @@ impl Page {
                 .zip(&chosen)
                 .filter(|(item, _)| item.section == section);
             let own: Vec<_> = own
-                .map(|(item, form)| Some(item.forms[(*form)?].1.as_str()))
+                .map(|(item, form)| Some(&item.forms[(*form)?].1.line))
                 .collect();
             let lines: Vec<_> = own.iter().flatten().copied().collect();
             if !lines.is_empty() {
-                let gap = if text.is_empty() { "" } else { "\n" };
-                text.extend([gap, heading, "\n", &lines.join("\n"), "\n"]);
+                let all = std::iter::once(&heading.line).chain(lines.iter().copied());
+                document.sections.push(all.cloned().collect());
             }
             if lines.len() < own.len() && !noun.is_empty() {
                 left_out.push(crate::count(own.len() - lines.len(), noun));
             }
         }
-        (text, left_out)
+        (document, left_out)
     }
 
     /// The form of each item that is printed, if any is.
@@ -149,17 +183,15 @@ mod tests {
             page.line(Need::Spare, "spare");
             page
         };
+        let (small, left_out) = page().fit(12);
+        assert_eq!(small.markdown(), "### A\ntop\n");
+        assert_eq!(left_out, ["1 task", "1 note"]);
+        let (whole, left_out) = page().fit(100);
         assert_eq!(
-            page().fit(8),
-            (
-                "A\ntop\n".to_owned(),
-                vec!["1 task".to_owned(), "1 note".to_owned()]
-            )
+            whole.markdown(),
+            "### A\nlow\ntop, in full\n\n### B\nspare\n"
         );
-        assert_eq!(
-            page().fit(100),
-            ("A\nlow\ntop, in full\n\nB\nspare\n".to_owned(), Vec::new())
-        );
-        assert!((0..40).all(|room| page().fit(room).0.len() <= room));
+        assert!(left_out.is_empty());
+        assert!((0..50).all(|room| page().fit(room).0.size() <= room));
     }
 }

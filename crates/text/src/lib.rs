@@ -7,6 +7,7 @@
 
 mod clean;
 mod complaint;
+pub mod document;
 mod escapes;
 mod inert;
 pub mod json;

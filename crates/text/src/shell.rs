@@ -1,8 +1,8 @@
 //! Quotes words for a shell, in ways that redaction cannot undo.
 //!
 //! Redacting quoted text may remove a quote, and what it enclosed is then run. A command that is
-//! printed by itself is therefore a [`CommandLine`], which cannot be cleaned again. One that is
-//! suggested within a text is cleaned and cut with that text, so its words come from
+//! printed by itself is therefore a [`CommandLine`], and one in a document is a [`Suggestion`]. Neither
+//! is cleaned again. One within a text that is still to be cleaned or cut takes its words from
 //! [`shell_word`], which leaves nothing in them that a shell would act on.
 
 use std::fmt::Write as _;
@@ -32,6 +32,54 @@ impl CommandLine {
     /// Writes the command and a line end.
     pub fn write_to(&self, out: &mut impl io::Write) -> io::Result<()> {
         writeln!(out, "{}", self.0)
+    }
+}
+
+/// A command that a document suggests. Its words are cleaned as they are added, and quoted only
+/// when it is printed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Suggestion(Vec<String>);
+
+impl Suggestion {
+    /// A command that starts with `own`: plain words of ours, with spaces between them.
+    pub fn new(own: &str) -> Self {
+        Self(Vec::new()).then(own)
+    }
+
+    /// This command, followed by more plain words of ours.
+    #[must_use]
+    pub fn then(mut self, own: &str) -> Self {
+        self.0.extend(own.split(' ').map(str::to_owned));
+        self
+    }
+
+    /// This command, followed by one word that may hold anything.
+    #[must_use]
+    pub fn word(mut self, text: &str) -> Self {
+        self.0
+            .push(crate::Clean::new(text).start(LONGEST_WORD).into());
+        self
+    }
+
+    /// The command in POSIX quotes, to be printed as it is.
+    pub fn quoted(&self) -> String {
+        let words: Vec<_> = self.0.iter().map(|word| posix_word(word)).collect();
+        words.join(" ")
+    }
+
+    /// The command for a text that will be cleaned again, spelt as [`shell_word`] spells it.
+    pub fn armoured(&self) -> String {
+        let words: Vec<_> = self.0.iter().map(|word| armoured_word(word)).collect();
+        words.join(" ")
+    }
+}
+
+/// A word that could end its line or its code span, or open a host's tag, is armoured all the same.
+fn posix_word(word: &str) -> String {
+    if word.contains(is_syntax) && !word.contains(['\n', '\t', '`', '<', '\\']) {
+        quoted(word)
+    } else {
+        armoured_word(word)
     }
 }
 
@@ -68,7 +116,10 @@ fn quoted(word: &str) -> String {
 /// Characters that could run something are spelt by their codes, as in `$'R\x26D'`. So the word is
 /// harmless even if it loses its quotes, and it cannot end a code span or a line.
 pub fn shell_word(text: &str) -> String {
-    let word = crate::Clean::new(text).start(LONGEST_WORD);
+    armoured_word(&crate::Clean::new(text).start(LONGEST_WORD))
+}
+
+fn armoured_word(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "/._-:@+,=".contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
         return word.into();

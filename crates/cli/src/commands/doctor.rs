@@ -1,4 +1,3 @@
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -8,6 +7,7 @@ use ctx_doctor::{Finding, Report, Status, Subject, stores};
 use ctx_sessions::Project;
 use ctx_store::Store;
 use ctx_text::Complaint;
+use ctx_text::document::{Document, Line, Role, Span, Tone};
 
 use crate::app::App;
 
@@ -79,9 +79,9 @@ pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
     });
     // A pre-commit hook with nothing to say says nothing.
     let is_quiet = (args.staged || args.files.is_some()) && report.warnings + report.errors == 0;
-    let printed = app.ui.result(&report, || {
+    let printed = app.ui.document(&report, || {
         if is_quiet {
-            String::new()
+            Document::default()
         } else {
             render(&report)
         }
@@ -157,35 +157,39 @@ fn check_store(app: &App, project: &Project, store: &Store, fix: bool) -> Result
     Ok(check())
 }
 
-fn render(report: &Report) -> String {
-    let mut out = String::new();
+fn render(report: &Report) -> Document {
+    let mut out = Document::default();
     let findings: Vec<_> = report
         .results
         .iter()
         .filter(|finding| finding.status != Status::Ok)
         .collect();
     for category in findings.chunk_by(|a, b| a.category == b.category) {
-        let _ = writeln!(out, "## {}", category[0].category);
+        out.section(Line::new(Role::Title, category[0].category.to_string()));
         for (n, finding) in category.iter().enumerate() {
-            let _ = writeln!(
-                out,
-                "- {}: {} [{}]",
-                format!("{:?}", finding.status).to_lowercase(),
-                finding.message,
-                finding.name
+            out.push(
+                Line::item(label(finding.status))
+                    + format!(": {} [{}]", finding.message, finding.name),
             );
             if let Some(fix) = finding.fix.as_ref().filter(|_| {
                 category
                     .get(n + 1)
                     .is_none_or(|next| next.fix != finding.fix)
             }) {
-                let _ = writeln!(out, "  Fix: {fix}");
+                out.push(Line::detail(format!("Fix: {fix}")));
             }
         }
-        out.push('\n');
     }
-    format!(
-        "{out}Summary: {} warnings, {} errors\n",
-        report.warnings, report.errors
-    )
+    let counts = format!(" {} warnings, {} errors", report.warnings, report.errors);
+    out.section(Line::prose(Span::label(Tone::Strong, "Summary:")) + counts);
+    out
+}
+
+fn label(status: Status) -> Span {
+    match status {
+        Status::Error => Span::label(Tone::Failure, "error"),
+        Status::Warning => Span::label(Tone::Warning, "warning"),
+        Status::Info => Span::label(Tone::Note, "info"),
+        Status::Ok => Span::label(Tone::Good, "ok"),
+    }
 }

@@ -88,7 +88,7 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let project = app.project_with_warnings()?;
     let recall = args.recall(app, &project, message.trim())?;
     app.ui.warn_all(&recall.warnings);
-    app.ui.result(&recall, || recall.render(BUDGET))
+    app.ui.document(&recall, || recall.document(BUDGET))
 }
 
 /// Runs the user's command with no shell. The message replaces `{}` in its arguments, and is also its standard input.

@@ -2,6 +2,7 @@ use anyhow::Result;
 use ctx_readback::{BUDGET, Readback};
 use ctx_sessions::{Context, Project, Wanted};
 use ctx_store::notes;
+use ctx_text::document::Document;
 use ctx_text::time::Since;
 use ctx_transcript::openclaw;
 
@@ -53,10 +54,13 @@ impl Args {
                 .clone()
                 .map_or_else(|| app.own_session(), Wanted::Named),
         );
-        let readback = Readback::gather(context, || match &channel {
+        let mut readback = Readback::gather(context, || match &channel {
             Some(channel) => ctx_sessions::choose_channel(context, channel),
             None => ctx_sessions::choose(context, &wanted),
         })?;
+        if app.ui.json {
+            readback.describe_all(context);
+        }
         Ok(if self.short && self.session.is_none() {
             readback.without_settled_session()
         } else {
@@ -64,12 +68,12 @@ impl Args {
         })
     }
 
-    pub(crate) fn render(&self, readback: &Readback, project: &Project) -> String {
+    pub(crate) fn document(&self, readback: &Readback, project: &Project) -> Document {
         let budget = self.budget.or(project.settings.budget).unwrap_or(BUDGET);
         if self.short {
-            readback.render_short(budget)
+            readback.briefing(budget)
         } else {
-            readback.render(budget)
+            readback.document(budget)
         }
     }
 }
@@ -84,7 +88,7 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
         Ok(())
     };
     app.ui
-        .result(&readback, || args.render(&readback, &project))?;
+        .document(&readback, || args.document(&readback, &project))?;
     saved
 }
 

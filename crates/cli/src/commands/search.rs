@@ -5,8 +5,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ctx_history::FileHit;
 use ctx_search::{Filter, Hit, Passage, Query, Results, Role};
 use ctx_sessions::Project;
+use ctx_text::brief;
+use ctx_text::document::{Document, Line, Span};
+use ctx_text::shell::Suggestion;
 use ctx_text::time::{Clock, Since};
-use ctx_text::{brief, markdown, marker};
 
 use crate::app::App;
 
@@ -127,14 +129,14 @@ impl Args {
         project: &Project,
         clock: &Clock,
         caller: Caller,
-    ) -> String {
+    ) -> Document {
         if results.hits.is_empty() && !results.more {
             let with_words = if self.words.is_empty() {
                 ""
             } else {
                 " with these words"
             };
-            return format!("No session{with_words} edited or read it.\n");
+            return Document::of(format!("No session{with_words} edited or read it."));
         }
         self.render(&results.into_plain(), project, clock, caller)
     }
@@ -189,7 +191,7 @@ impl Args {
         project: &Project,
         clock: &Clock,
         caller: Caller,
-    ) -> String {
+    ) -> Document {
         if results.hits.is_empty() && !results.more {
             let mut text = "No hits".to_owned();
             if !self.all && self.session.is_none() {
@@ -201,15 +203,18 @@ impl Args {
             if results.private_withheld && caller == Caller::Shell {
                 text += "; private chats need the user's leave and --allow-private";
             }
-            return text + ".\n";
+            return Document::of(text + ".");
         }
-        let hits = results.hits.iter().map(|hit| {
-            let words = match self.session {
-                Some(_) => markdown::quote(&hit.passage),
-                None => format!("> {}", hit.snippet),
-            };
-            render(hit, &words, project, clock)
-        });
+        let mut document = Document::recovered();
+        for hit in &results.hits {
+            document.section(source_of(hit, project, clock));
+            document.extend(hit.before.iter().map(neighbour));
+            document.push(match self.session {
+                Some(_) => Line::quote(&hit.passage),
+                None => Line::quote(&hit.snippet),
+            });
+            document.extend(hit.after.iter().map(neighbour));
+        }
         let mut next = String::new();
         if results.more {
             next += &format!("raise {} for more hits, or ", caller.option("limit"));
@@ -218,11 +223,8 @@ impl Args {
             Caller::Shell => "see what surrounds a hit, with the command beside it or --context N.",
             Caller::Tool => "see what surrounds a hit, with the show tool.",
         };
-        let (heading, notice, closing) = (marker::HEADING, marker::NOTICE, marker::CLOSING);
-        format!(
-            "{heading}\n{notice}\n{}\n{closing} {next}\n",
-            hits.collect::<String>()
-        )
+        document.section(Line::next_step() + next);
+        document
     }
 }
 
@@ -248,7 +250,7 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
         let results = args.search_file(path, app, &project, &clock)?;
         app.ui.warn_all(&results.warnings);
         let value = serde_json::to_value(&results)?;
-        return app.ui.result(&value, || {
+        return app.ui.document(&value, || {
             args.render_file(results, &project, &clock, Caller::Shell)
         });
     }
@@ -266,42 +268,36 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     )
 }
 
-fn render(hit: &Hit, words: &str, project: &Project, clock: &Clock) -> String {
-    let place = match hit.session.as_deref().filter(|id| !id.is_empty()) {
-        Some(id) => format!(
-            "`ctx session show {} --line {}`",
-            ctx_text::shell_word(ctx_step::short_id(id)),
-            hit.line
-        ),
-        None if hit.channel.is_some() && !hit.path.contains(".json") => hit.path.clone(),
-        None => format!(
-            "{}:{}",
-            std::path::Path::new(&hit.path)
-                .strip_prefix(&project.root)
-                .map_or(hit.path.clone(), |path| path.display().to_string()),
-            hit.line
-        ),
+/// Who wrote a hit, when, and where it can be read.
+fn source_of(hit: &Hit, project: &Project, clock: &Clock) -> Line {
+    let place: Span = match hit.session.as_deref().filter(|id| !id.is_empty()) {
+        Some(id) => Suggestion::new("ctx session show")
+            .word(ctx_step::short_id(id))
+            .then(&format!("--line {}", hit.line))
+            .into(),
+        None if hit.channel.is_some() && !hit.path.contains(".json") => {
+            brief(&hit.path, 400).into()
+        }
+        None => {
+            let path = Path::new(&hit.path);
+            let path = path.strip_prefix(&project.root).unwrap_or(path);
+            format!("{}:{}", brief(&path.to_string_lossy(), 400), hit.line).into()
+        }
     };
     let parts = [
         hit.agent.clone(),
         hit.channel.clone(),
         Some(hit.role.name().to_owned()),
         hit.at.map(|at| clock.show(at)),
-        Some(place),
     ];
-    let around = |passages: &[Passage]| {
-        passages
-            .iter()
-            .map(|passage| format!("  {}: {}\n", passage.role.name(), brief(&passage.text, 300)))
-            .collect::<String>()
-    };
-    let heading = brief(
-        &parts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-        500,
-    );
-    format!(
-        "\n{heading}\n{}{words}\n{}",
-        around(&hit.before),
-        around(&hit.after)
-    )
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    Line::prose(brief(&parts.join(" · "), 300)) + " · " + place
+}
+
+fn neighbour(passage: &Passage) -> Line {
+    Line::detail(format!(
+        "{}: {}",
+        passage.role.name(),
+        brief(&passage.text, 300)
+    ))
 }

@@ -29,9 +29,9 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
         app.ui.warn(warning);
     }
     if app.ui.json {
-        overview.describe_all(&clock);
+        overview.describe_all(context);
     }
     // The process ends next, and freeing thousands of sessions would take a tenth of its time.
     let overview = std::mem::ManuallyDrop::new(overview);
-    app.ui.result(&*overview, || overview.render(&clock))
+    app.ui.document(&*overview, || overview.document(&clock))
 }

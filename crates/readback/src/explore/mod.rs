@@ -2,20 +2,25 @@
 //! and the lines around a citation.
 
 mod excerpt;
-mod facts;
+
 mod timeline;
 
 use std::path::PathBuf;
 
 use ctx_text::Clean;
+use ctx_text::document::{self, Line, Role};
 use ctx_transcript::Source;
 use jiff::Timestamp;
 
 pub use self::excerpt::excerpt;
-pub use self::facts::readback;
+
 pub use self::timeline::timeline;
+use crate::Readback;
 use ctx_sessions::choice::{Candidate, Closings, Standing, Survey};
-use ctx_sessions::{Context, Project, State};
+use ctx_sessions::{Context, Project, Result, State, Wanted};
+
+/// A screen has room for more than a prompt.
+const BUDGET: usize = 30_000;
 
 /// A session in the list.
 #[derive(Debug)]
@@ -86,6 +91,40 @@ impl Fact {
             line,
         }
     }
+}
+
+/// The readback of `source`.
+pub fn readback(context: Context, source: &Source) -> Result<Vec<Fact>> {
+    let name = if source.in_database() {
+        source.about.id.clone()
+    } else {
+        source.path.display().to_string()
+    };
+    let readback = Readback::gather(context, || {
+        ctx_sessions::choose(context, &Wanted::Named(name))
+    })?;
+    let mut facts = Vec::new();
+    for section in readback.document(BUDGET).sections() {
+        if !facts.is_empty() {
+            facts.push(Fact::new("", Tone::Plain, None));
+        }
+        let shown = section.iter().filter(|line| line.role != Role::Title);
+        facts.extend(shown.flat_map(rows));
+    }
+    Ok(facts)
+}
+
+/// The rows of `line` as the browser shows them, each of which opens its citation.
+fn rows(line: &Line) -> Vec<Fact> {
+    let (tone, text) = match (line.role, line.tone()) {
+        (Role::Heading, _) => (Tone::Heading, line.plain()),
+        (Role::Quote, _) => (Tone::Request, line.embedded()),
+        (_, Some(document::Tone::Failure)) => (Tone::Failure, line.embedded()),
+        _ => (Tone::Plain, line.embedded()),
+    };
+    text.lines()
+        .map(|row| Fact::new(row, tone, line.citation))
+        .collect()
 }
 
 impl Sessions {

@@ -1,6 +1,8 @@
 //! The section on the active changes.
 
 use ctx_text::brief;
+use ctx_text::document::Line;
+use ctx_text::shell::Suggestion;
 use ctx_workflow::Phase;
 
 use super::Renderer;
@@ -11,9 +13,9 @@ impl Renderer<'_> {
         let changes = &self.readback.changes;
         self.page.section(
             if changes.len() > 1 {
-                "### Active changes"
+                "Active changes"
             } else {
-                "### Active change"
+                "Active change"
             },
             "change line",
         );
@@ -25,29 +27,32 @@ impl Renderer<'_> {
             };
             self.page.line(
                 first,
-                format!(
-                    "- {} ({})",
-                    recovery.headline(),
-                    ctx_workflow::suggestion("check", &recovery.change, "--recover")
-                ),
+                Line::item(format!("{} (", recovery.headline()))
+                    + Suggestion::new("ctx state check")
+                        .word(&recovery.change)
+                        .then("--recover")
+                    + ")",
             );
             if let Some(task) = recovery
                 .next_task
                 .as_ref()
                 .filter(|_| recovery.phase == Phase::Build)
             {
-                self.page
-                    .line(second, format!("  Next task: {}", brief(task, 200)));
+                self.page.line(
+                    second,
+                    Line::detail(format!("Next task: {}", brief(task, 200))),
+                );
             }
             for warning in &recovery.warnings {
-                self.page.line(second, format!("  {}", brief(warning, 240)));
+                self.page
+                    .line(second, Line::detail(format!("{}", brief(warning, 240))));
             }
-            let action = format!("  Recovery action ({})", recovery.action);
+            let action = Line::detail(format!("Recovery action ({})", recovery.action));
             self.page.forms([
                 (second, action.clone()),
                 (
                     Need::Medium,
-                    format!("{action}: {}", brief(&recovery.instruction, 400)),
+                    action + format!(": {}", brief(&recovery.instruction, 400)),
                 ),
             ]);
         }

@@ -1,6 +1,7 @@
 //! The sections that only the readback of a chat has. They stand in for the conversation, most of
 //! which may be other people's talk.
 
+use ctx_text::document::Line;
 use ctx_text::one_line;
 
 use super::{Renderer, by_place};
@@ -12,11 +13,11 @@ const MAX_EARLIER: usize = 12;
 
 impl Renderer<'_> {
     pub(super) fn posts(&mut self, session: &Session) {
-        self.page.section("### Posted here from elsewhere", "post");
+        self.page.section("Posted here from elsewhere", "post");
         for (place, post) in session.posts.iter().enumerate().rev() {
             let (from, quote) = (post.from.brief(60), &post.quote);
             let text = format!("{from}: \"{}\"{}", quote.text.brief(400), quote.cite());
-            let line = self.timed_item(quote.at, &text);
+            let line = self.timed_item(quote.at, &text).cited(quote.line);
             self.page
                 .line(by_place(place, &[Need::Urgent, Need::Medium]), line);
         }
@@ -38,20 +39,22 @@ impl Renderer<'_> {
                 _ => continue,
             };
             let (text, cite) = (request.text.brief(260), request.cite());
-            self.page
-                .line(need, format!("- Asked earlier: \"{text}\"{cite}"));
+            self.page.line(
+                need,
+                Line::item(format!("Asked earlier: \"{text}\"{cite}")).cited(request.line),
+            );
         }
     }
 
     pub(super) fn last_words(&mut self, session: &Session) {
         self.page.section(
-            "### The agent's findings (its own account, not checked)",
+            "The agent's findings (its own account, not checked)",
             "finding",
         );
         if let Some(reply) = &session.turn.last_reply {
             let form = |max| {
                 let words = one_line(&reply.text.ends(max));
-                format!("Its last words{}:\n> {words}", reply.cite())
+                Line::prose(format!("Its last words{}:\n> {words}", reply.cite())).cited(reply.line)
             };
             self.page
                 .forms([(Need::Medium, form(300)), (Need::Spare, form(1_000))]);
@@ -61,11 +64,14 @@ impl Renderer<'_> {
     /// The session's own agent still holds the summary, so only another reader is given it.
     pub(super) fn summary(&mut self, session: &Session) {
         self.page.section(
-            "### Summary at the last compaction (model-written, not checked)",
+            "Summary at the last compaction (model-written, not checked)",
             "summary",
         );
         if let Some(summary) = session.summary.as_ref().filter(|_| !session.is_own) {
-            let form = |max| format!("> {}{}", one_line(&summary.text.ends(max)), summary.cite());
+            let form = |max| {
+                (Line::quote(&one_line(&summary.text.ends(max))) + summary.cite())
+                    .cited(summary.line)
+            };
             self.page
                 .forms([(Need::Medium, form(400)), (Need::Spare, form(1_600))]);
         }
@@ -75,10 +81,10 @@ impl Renderer<'_> {
         if !self.readback.is_of_channel || session.timeline.len() < 2 {
             return;
         }
-        self.page.section("### Timeline", "timeline line");
+        self.page.section("Timeline", "timeline line");
         for (place, entry) in session.timeline.iter().enumerate() {
             let is_recent = place + 3 >= session.timeline.len();
-            let line = self.timed_item(entry.at, &entry.text);
+            let line = self.timed_item(entry.at, &entry.text).cited(entry.line);
             self.page
                 .line(if is_recent { Need::Low } else { Need::Spare }, line);
         }

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use ctx_digest::{MERGED, Outcome};
+use ctx_digest::{MilestoneKind, Outcome};
+use ctx_text::document::Line;
+use ctx_text::markdown::code;
 
 use super::{Renderer, cite, command, edits_since};
 use crate::session::{Check, Failure, InUse, Session};
@@ -18,7 +20,7 @@ const COMMAND_TURNS: usize = 4;
 impl Renderer<'_> {
     pub(super) fn commands(&mut self) {
         let Some(session) = self.session else { return };
-        self.page.section("### Commands in use", "command");
+        self.page.section("Commands in use", "command");
         let passes = telling_passes(session);
         for check in &passes {
             let at = check
@@ -26,33 +28,30 @@ impl Renderer<'_> {
                 .map(|at| format!(" at {}", self.time(at)))
                 .unwrap_or_default();
             let since = edits_since(check.files_edited_since);
-            let line = format!(
-                "- {} passed{at}{since}{}",
-                command(&check.command, 200),
-                cite(check.line)
-            );
-            self.page.line(Need::High, line);
+            let line = Line::item(command(&check.command, 200))
+                + format!(" passed{at}{since}{}", cite(check.line));
+            self.page.line(Need::High, line.cited(check.line));
         }
 
-        let is_new = |used: &&InUse| !self.page.has(&command(&used.command, 200), Need::Urgent);
+        let is_new = |used: &&InUse| !self.page.has(&code(&used.command.brief(200)), Need::Urgent);
         let others = likeliest_again(session, &passes).into_iter().filter(is_new);
         let others: Vec<_> = others.take(MAX_COMMANDS).collect();
         if !others.is_empty() {
             let form = |limit: usize| {
-                let shown = others.iter().take(limit).map(|used| {
-                    let warning = if used.has_failed {
-                        " (failed when it last ran)"
-                    } else {
-                        ""
-                    };
-                    format!("{}{warning}", command(&used.command, 200))
-                });
                 let label = if passes.is_empty() {
                     "Used"
                 } else {
                     "Also used"
                 };
-                format!("- {label}: {}", shown.collect::<Vec<_>>().join(" · "))
+                let mut line = Line::item(format!("{label}:")).cited(others[0].line);
+                for (place, used) in others.iter().take(limit).enumerate() {
+                    line =
+                        line + if place == 0 { " " } else { " · " } + command(&used.command, 200);
+                    if used.has_failed {
+                        line = line + " (failed when it last ran)";
+                    }
+                }
+                line
             };
             self.page.forms([
                 (Need::High, form(4)),
@@ -66,10 +65,13 @@ impl Renderer<'_> {
 /// The latest checks that passed. That a few tests passed says nothing beside a newer or wider pass,
 /// and no pass says anything once its pull request is merged.
 fn telling_passes(session: &Session) -> Vec<&Check> {
-    let merged = session.milestones.iter().rfind(|it| *it.text == *MERGED);
+    let merged = session
+        .milestones
+        .iter()
+        .rfind(|it| it.kind == MilestoneKind::Merged);
     let is_overtaken = |check: &Check| {
         let is_outdated = check.is_filtered && check.edited_since && session.is_tested();
-        check.is_covered || is_outdated || merged.is_some_and(|it| it.line > check.line)
+        check.is_covered || is_outdated || merged.is_some_and(|it| it.quote.line > check.line)
     };
     let has_passed = |check: &&Check| check.status == Outcome::Passed && !check.is_formatter;
     let passes = session.checks.iter().filter(has_passed);

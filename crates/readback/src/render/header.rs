@@ -1,9 +1,10 @@
 //! Which session a readback is of, and which others the reader should know of.
 
 use ctx_step::short_id;
-use ctx_text::markdown::code;
-use ctx_text::marker::{HEADING, NOTICE};
-use ctx_text::{brief, count, shell_word};
+use ctx_text::document::{Line, Span};
+use ctx_text::marker::NOTICE;
+use ctx_text::shell::Suggestion;
+use ctx_text::{brief, count};
 
 use super::{Renderer, by_place};
 use crate::session::Session;
@@ -15,20 +16,20 @@ use ctx_text::layout::Need;
 pub(crate) const MAX_OTHERS: usize = 4;
 
 /// Names a session that may be the project's, without any of its words.
-pub(super) fn stray_line(stray: &Stray) -> String {
-    format!(
-        "- {} {} ran in {}, which is gone. If that was this project, {} brings its sessions here.",
-        stray.agent,
-        brief(short_id(&stray.id), 60),
-        brief(&stray.folder, 300),
-        code(&format!("ctx session adopt {}", shell_word(&stray.folder)))
-    )
+pub(super) fn stray_line(stray: &Stray) -> Line {
+    let id = brief(short_id(&stray.id), 60);
+    let folder = brief(&stray.folder, 300);
+    Line::item(format!(
+        "{} {id} ran in {folder}, which is gone. ",
+        stray.agent
+    )) + "If that was this project, "
+        + Suggestion::new("ctx session adopt").word(&stray.folder)
+        + " brings its sessions here."
 }
 
 impl Renderer<'_> {
     /// A briefing names only the command that shows the rest.
     pub(super) fn header(&mut self) {
-        self.page.section(HEADING, "");
         let Some(session) = self.session else {
             return self.page.line(Need::Essential, NOTICE);
         };
@@ -61,23 +62,20 @@ impl Renderer<'_> {
 
     fn legend(&mut self, session: &Session) {
         let request = session.turn.last_request.as_ref();
-        let legend = match request.map(|it| (it.quote.line, &it.quote.message)) {
+        let show = session.show.clone();
+        let mut legend = match request.map(|it| (it.quote.line, &it.quote.message)) {
             Some((Some(line), _)) => {
-                let command = code(&format!("{} --line {line}", session.show));
-                format!("L{line} is a line: {command}")
+                Line::prose(format!("L{line} is a line: ")) + show.then(&format!("--line {line}"))
             }
             Some((None, Some(id))) => {
-                format!(
-                    "The last request is message {id}. All of it: {}",
-                    code(&session.show)
-                )
+                Line::prose(format!("The last request is message {id}. All of it: ")) + show
             }
-            _ => format!("All of it: {}", code(&session.show)),
+            _ => Line::prose("All of it: ") + show,
         };
-        let search = session.search.as_deref().map(code);
-        let search = search.map(|command| format!(". To find more: {command}"));
-        self.page
-            .line(Need::Urgent, legend + &search.unwrap_or_default());
+        if let Some(search) = &session.search {
+            legend = legend + ". To find more: " + search.clone();
+        }
+        self.page.line(Need::Urgent, legend);
     }
 
     fn period(&self, session: &Session) -> Option<String> {
@@ -128,32 +126,33 @@ impl Renderer<'_> {
     pub(super) fn other_sessions(&mut self) {
         let (others, clock) = (&self.readback.other_sessions, &self.readback.clock);
         self.page
-            .section("### Other sessions with open work", "session");
+            .section("Other sessions with open work", "session");
         for (place, other) in others.iter().take(MAX_OTHERS).enumerate() {
             let id = brief(short_id(&other.id), 60);
-            let name = format!("- {} {id}, {}", other.agent, other.state.name());
+            let name = Line::item(format!("{} {id}, {}", other.agent, other.state.name()));
             let branch = other
                 .branch
                 .as_ref()
                 .map(|branch| format!(" on {}", branch.brief(60)));
-            let show = code(&format!("ctx remember --session {}", shell_word(&id)));
-            let full = format!(
-                "{name}{}, {} ({show})",
+            let show = Suggestion::new("ctx remember --session").word(&id);
+            let details = format!(
+                "{}, {} (",
                 branch.unwrap_or_default(),
                 clock.ago(other.ended)
             );
+            let full = name.clone() + details + show + ")";
             let need = by_place(place, &[Need::Urgent, Need::Urgent, Need::High]);
             self.page.forms([(need, name), (Need::High, full)]);
         }
-        let rest =
-            others.len().saturating_sub(MAX_OTHERS) + self.readback.undescribed_sessions.len();
-        if rest > 0 {
+        let rest = &self.readback.undescribed_sessions;
+        if !rest.is_empty() {
+            let more = Line::item(format!("and {} (", crate::open::more(rest)));
             self.page
-                .line(Need::High, format!("- and {rest} more (`ctx status`)"));
+                .line(Need::High, more + Span::code("ctx status") + ")");
         }
 
         self.page
-            .section("### Sessions that may be this project's", "session");
+            .section("Sessions that may be this project's", "session");
         for stray in &self.readback.possible_sessions {
             self.page.line(Need::Urgent, stray_line(stray));
         }

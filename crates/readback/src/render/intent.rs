@@ -1,5 +1,6 @@
 //! The goal, the approved plan, the project's rules, and the user's answers to the agent's questions.
 
+use ctx_text::document::Line;
 use ctx_text::{brief, count, inline};
 
 use super::{Renderer, cite, cite_with_age};
@@ -15,9 +16,9 @@ const LONGEST_CHOICE: usize = 60;
 impl Renderer<'_> {
     pub(super) fn goal_and_plan(&mut self) {
         let Some(session) = self.session else { return };
-        self.page.section("### Goal and plan", "goal line");
+        self.page.section("Goal and plan", "goal line");
         if let Some(goal) = session.goal.as_ref().filter(|_| session.has_standing_goal) {
-            let form = |max| format!("> {}{}", goal.text.brief(max), goal.cite());
+            let form = |max| (Line::quote(&goal.text.brief(max)) + goal.cite()).cited(goal.line);
             self.page
                 .forms([(Need::High, form(240)), (Need::Medium, form(1_000))]);
         }
@@ -30,8 +31,10 @@ impl Renderer<'_> {
     fn plan_in_draft(&mut self, session: &Session) {
         if let Some(draft) = session.plan_in_draft() {
             let (path, line) = (draft.path.brief(200), cite(draft.line));
-            let text = format!("- It drafted a plan, with no approval recorded: {path}{line}");
-            self.page.line(Need::High, text);
+            let text = Line::item(format!(
+                "It drafted a plan, with no approval recorded: {path}{line}"
+            ));
+            self.page.line(Need::High, text.cited(draft.line));
         }
     }
 
@@ -63,6 +66,7 @@ impl Renderer<'_> {
         } else {
             format!("Approved plan{title}{places}")
         };
+        let name = Line::prose(name).cited(plan.line);
         if plan.age > PLAN_TURNS || plan.steps.is_empty() {
             return self.page.line(Need::Medium, name);
         }
@@ -76,7 +80,7 @@ impl Renderer<'_> {
             if plan.more_steps > 0 {
                 steps.push(format!("and {} more", plan.more_steps));
             }
-            format!("{name}: {}", steps.join(" · "))
+            name.clone() + format!(": {}", steps.join(" · "))
         };
         let need = if plan.age <= 2 { Need::High } else { Need::Low };
         self.page.forms([
@@ -87,14 +91,14 @@ impl Renderer<'_> {
     }
 
     pub(super) fn rules(&mut self) {
-        self.page.section("### Rules and decisions", "rule");
+        self.page.section("Rules and decisions", "rule");
         let records = &self.readback.records;
         // A rule is given whole or not at all, since its end may hold an exception.
         let mut size = 0;
         for rule in &records.constitution {
-            let line = format!("- CONSTITUTION.md: {}", inline(&rule.text));
+            let line = Line::item(format!("CONSTITUTION.md: {}", inline(&rule.text)));
             let is_early = size < self.budget / 4;
-            size += line.len();
+            size += line.embedded().len();
             self.page
                 .line(if is_early { Need::High } else { Need::Low }, line);
         }
@@ -104,7 +108,8 @@ impl Renderer<'_> {
         for convention in &records.conventions {
             let file = brief(&convention.file, 80);
             let text = inline(&convention.text);
-            self.page.line(Need::Medium, format!("- {file}: {text}"));
+            self.page
+                .line(Need::Medium, Line::item(format!("{file}: {text}")));
         }
     }
 
@@ -117,10 +122,11 @@ impl Renderer<'_> {
             let form = |question: usize, answer: usize| {
                 let (question, answer) =
                     (given.question.brief(question), given.answer.brief(answer));
-                format!(
-                    "- Asked \"{question}\", the user {verb} \"{answer}\"{}",
+                Line::item(format!(
+                    "Asked \"{question}\", the user {verb} \"{answer}\"{}",
                     cite_with_age(given.line, given.age)
-                )
+                ))
+                .cited(given.line)
             };
             let need = if place + 5 >= session.answers.len() {
                 Need::High

@@ -1,7 +1,7 @@
-//! Writes a readback as Markdown within a budget.
+//! Lays a readback out as a document within a budget.
 //!
 //! Every foreign text is put on one line or in a block quote, so that none can pass for a part of
-//! the readback. A new section is a method of [`Renderer`], and a line in [`Readback::render`].
+//! the readback. A new section is a method of [`Renderer`], and a line in [`Readback::document`].
 
 mod changes;
 mod chat;
@@ -16,8 +16,7 @@ mod references;
 mod repository;
 mod request;
 
-use ctx_text::markdown::code;
-use ctx_text::marker::CLOSING;
+use ctx_text::document::{Document, Line, Span};
 use ctx_text::{Clean, count, shorten};
 use jiff::Timestamp;
 
@@ -51,13 +50,23 @@ struct Renderer<'a> {
 }
 
 impl Readback {
-    /// The whole readback, in at most `budget` bytes.
+    /// [`Readback::document`] as Markdown for a hook or a tool.
     pub fn render(&self, budget: usize) -> String {
+        self.document(budget).embedded()
+    }
+
+    /// [`Readback::briefing`] as Markdown for a hook or a tool.
+    pub fn render_short(&self, budget: usize) -> String {
+        self.briefing(budget).embedded()
+    }
+
+    /// The whole readback, in at most `budget` bytes.
+    pub fn document(&self, budget: usize) -> Document {
         let mut out = Renderer::new(self, budget, false);
         let chat = out.session.filter(|session| session.is_chat());
         out.header();
         out.last_request();
-        out.pending(usize::MAX);
+        out.pending();
         out.changes();
         out.other_sessions();
         if let Some(chat) = chat {
@@ -88,47 +97,55 @@ impl Readback {
 
         let sources: Vec<_> = self.sources.iter().map(describe).collect();
         let sources = sources.join(" · ").replacen("transcript", "Transcript", 1);
-        let sources = format!("\n### Sources\n{}", shorten(&sources, budget / 5));
-        let closing = format!("\n\n{CLOSING} {}\n", shorten(&self.next_step, budget / 5));
+        let sources = Clean::new(&sources).start(budget / 5);
+        let next_step = Clean::new(&self.next_step).start(budget / 5);
+        let ending = |note: &str| {
+            let mut ending = Document::of(Line::heading("Sources"));
+            ending.push(format!("{sources}{note}"));
+            ending.section(Line::next_step() + next_step.as_str());
+            ending
+        };
 
-        let room = budget.saturating_sub(sources.len() + closing.len());
-        let (mut text, mut left_out) = out.fit(room);
+        let room = budget.saturating_sub(ending("").size() + 1);
+        let (mut document, mut left_out) = out.fit(room);
         let mut note = String::new();
         if !left_out.is_empty() {
             let reserved = LEFT_OUT.min(budget / 6);
-            (text, left_out) = out.fit(room.saturating_sub(reserved));
+            (document, left_out) = out.fit(room.saturating_sub(reserved));
             note = left_out_note(&left_out, reserved);
         }
-        finish(&format!("{text}{sources}{note}{closing}"), budget)
+        document.append(ending(&note));
+        document
     }
 
     /// What a new session is told: enough to know that there is something to take up, and how to
     /// get the rest.
-    pub fn render_short(&self, budget: usize) -> String {
+    pub fn briefing(&self, budget: usize) -> Document {
         let budget = budget.min(SHORT_BUDGET);
         let mut out = Renderer::new(self, budget, true);
         out.header();
         out.last_request();
-        out.pending(3);
+        out.pending();
         out.changes();
         out.other_sessions();
         out.handover(false);
         out.closeouts(false);
         out.knowledge_base(false);
 
-        let gap = match self.sources.first() {
-            Some(transcript) if transcript.state == Extent::Partial || !self.has_news() => {
-                format!("\n{}\n", shorten(&describe(transcript), budget / 8))
-            }
-            _ => String::new(),
-        };
-        let closing = format!(
-            "{gap}\n{CLOSING} `ctx remember` shows the rest. Ignore this if the new task is \
-            unrelated.\n"
+        let mut ending = Document::default();
+        if let Some(transcript) = self.sources.first()
+            && (transcript.state == Extent::Partial || !self.has_news())
+        {
+            ending.section(Clean::new(&describe(transcript)).start(budget / 8).as_str());
+        }
+        ending.section(
+            Line::next_step()
+                + Span::code("ctx remember")
+                + " shows the rest. Ignore this if the new task is unrelated.",
         );
-        let room = budget.saturating_sub(closing.len());
-        let (text, _) = out.fit(room);
-        finish(&(text + &closing), budget)
+        let (mut document, _) = out.fit(budget.saturating_sub(ending.size() + 1));
+        document.append(ending);
+        document
     }
 }
 
@@ -140,11 +157,6 @@ fn left_out_note(counts: &[String], room: usize) -> String {
         "{}{COMMAND}",
         shorten(&note, room.saturating_sub(COMMAND.len()))
     )
-}
-
-/// Every part was cleaned before it was cut. This catches a secret that only joining made whole.
-fn finish(text: &str, budget: usize) -> String {
-    Clean::new(text).start(budget).into()
 }
 
 fn describe(note: &SourceNote) -> String {
@@ -168,13 +180,13 @@ fn some_of(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String
 }
 
 /// ` (L412)`, or nothing for a fact whose line is not known.
-fn cite(line: Option<usize>) -> String {
+pub(crate) fn cite(line: Option<usize>) -> String {
     line.map(|line| format!(" (L{line})")).unwrap_or_default()
 }
 
 impl crate::session::Quote {
     /// Like [`cite`], or the id of a chat's message.
-    fn cite(&self) -> String {
+    pub(crate) fn cite(&self) -> String {
         match &self.message {
             Some(id) => format!(" (message {id})"),
             None => cite(self.line),
@@ -183,7 +195,7 @@ impl crate::session::Quote {
 }
 
 /// Like [`cite`], with the age of a fact that later requests may have overtaken.
-fn cite_with_age(line: Option<usize>, age: usize) -> String {
+pub(crate) fn cite_with_age(line: Option<usize>, age: usize) -> String {
     const RECENT_REQUESTS: usize = 2;
     match line {
         _ if age <= RECENT_REQUESTS => cite(line),
@@ -193,8 +205,8 @@ fn cite_with_age(line: Option<usize>, age: usize) -> String {
 }
 
 /// The start of a command, as code.
-fn command(text: &Clean, max: usize) -> String {
-    code(&text.brief(max))
+fn command(text: &Clean, max: usize) -> Span {
+    Span::code(text.brief(max))
 }
 
 /// "1 file edited since", or nothing if none was.
@@ -216,7 +228,7 @@ impl<'a> Renderer<'a> {
         Self {
             readback,
             session: readback.session.as_ref(),
-            page: Page::default(),
+            page: Page::recovered(),
             budget,
             is_briefing,
             quoted: Vec::new(),
@@ -225,7 +237,7 @@ impl<'a> Renderer<'a> {
 
     /// The state and the conversation within `room` bytes, and a count of the state's lines that
     /// did not fit.
-    fn fit(&self, room: usize) -> (String, Vec<String>) {
+    fn fit(&self, room: usize) -> (Document, Vec<String>) {
         let Some(session) = self.session.filter(|session| !session.is_chat()) else {
             return self.page.fit(room);
         };
@@ -237,9 +249,9 @@ impl<'a> Renderer<'a> {
             Need::Medium
         };
         let for_state = (room - reserved).max(self.page.size(first).min(room));
-        let (state, left_out) = self.page.fit(for_state);
-        let quoted = conversation.fit(room - state.len());
-        (state + &quoted, left_out)
+        let (mut document, left_out) = self.page.fit(for_state);
+        document.append(conversation.fit(room - document.size()));
+        (document, left_out)
     }
 
     /// A time within the session, whose first line has given its day unless it spans several.
@@ -256,10 +268,10 @@ impl<'a> Renderer<'a> {
     }
 
     /// A list item that starts with its time, if it has one.
-    fn timed_item(&self, at: Option<Timestamp>, text: &str) -> String {
+    fn timed_item(&self, at: Option<Timestamp>, text: &str) -> Line {
         match at {
-            Some(at) => format!("- {} {text}", self.time(at)),
-            None => format!("- {text}"),
+            Some(at) => Line::item(format!("{} {text}", self.time(at))),
+            None => Line::item(text),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use ctx_store::entries::Kind;
 use ctx_text::brief;
+use ctx_text::document::Line;
 
 use super::{Renderer, some_of};
 use ctx_text::layout::Need;
@@ -33,7 +34,7 @@ impl Renderer<'_> {
         let kind = if handover.fold { "" } else { " (a checkpoint)" };
         self.page.section(
             format!(
-                "### Last session: \"{}\", {}{kind}",
+                "Last session: \"{}\", {}{kind}",
                 brief(&texts.title, 100),
                 self.readback.clock.show(handover.at)
             ),
@@ -71,7 +72,7 @@ impl Renderer<'_> {
 
     pub(super) fn closeouts(&mut self, whole: bool) {
         let closeouts = &self.readback.records.closeouts;
-        self.page.section("### Unfolded closeouts", "closeout");
+        self.page.section("Unfolded closeouts", "closeout");
         let count = closeouts.unfolded.len();
         if count > 3 {
             self.page.line(
@@ -90,19 +91,19 @@ impl Renderer<'_> {
                 ];
                 let details = details.into_iter().filter_map(|(label, text, shown)| {
                     Some(format!(
-                        "\n  {label}: {}",
+                        "\n{label}: {}",
                         brief(
                             text.as_ref().filter(|_| shown)?.trim_start_matches("- "),
                             max
                         )
                     ))
                 });
-                format!(
-                    "- {} ({}){}",
+                Line::item(format!(
+                    "{} ({}){}",
                     brief(&pass.name, 120),
                     brief(mode, 30),
                     details.collect::<String>()
-                )
+                ))
             };
             let need = match count - n {
                 1 => Need::Urgent,
@@ -141,7 +142,7 @@ impl Renderer<'_> {
 
     pub(super) fn knowledge_base(&mut self, whole: bool) {
         let kb = &self.readback.records.kb;
-        self.page.section("### Knowledge base", "source");
+        self.page.section("Knowledge base", "source");
         for pass in &kb.open_passes {
             self.page.line(
                 Need::Urgent,
@@ -162,27 +163,30 @@ impl Renderer<'_> {
             };
             self.page.line(
                 Need::Low,
-                brief(&format!("- {} is {}{next}", row.source, row.state), 200),
+                Line::item(brief(
+                    &format!("{} is {}{next}", row.source, row.state),
+                    198,
+                )),
             );
         }
     }
 
     pub(super) fn knowledge_health(&mut self) {
-        self.page.section("### Knowledge health", "health line");
+        self.page.section("Knowledge health", "health line");
         for problem in &self.readback.records.knowledge_health {
             self.page.line(
                 Need::Low,
-                brief(
-                    &format!("- {} {}", problem.path.display(), problem.cause),
-                    200,
-                ),
+                Line::item(brief(
+                    &format!("{} {}", problem.path.display(), problem.cause),
+                    198,
+                )),
             );
         }
     }
 
     pub(super) fn tasks(&mut self) {
         let tasks = &self.readback.records.tasks;
-        self.page.section("### Active work", "task");
+        self.page.section("Active work", "task");
         for (n, task) in tasks.iter().take(MAX_TASKS).enumerate() {
             let priority = task
                 .priority
@@ -203,23 +207,23 @@ impl Renderer<'_> {
             };
             self.page.line(
                 if n < 3 { Need::Medium } else { Need::Low },
-                format!("- {}{tags}", brief(&task.text, 400)),
+                Line::item(format!("{}{tags}", brief(&task.text, 400))),
             );
         }
         if tasks.len() > MAX_TASKS {
             self.page.line(
                 Need::Medium,
-                format!(
-                    "- and {} more in .context/TASKS.md",
+                Line::item(format!(
+                    "and {} more in .context/TASKS.md",
                     tasks.len() - MAX_TASKS
-                ),
+                )),
             );
         }
     }
 
     pub(super) fn entries(&mut self) {
         let records = &self.readback.records;
-        self.page.section("### Recent context", "note");
+        self.page.section("Recent context", "note");
         for (kind, label) in [(Kind::Decision, "Decision"), (Kind::Learning, "Learning")] {
             for (n, entry) in records
                 .entries
@@ -231,10 +235,10 @@ impl Renderer<'_> {
                     .at
                     .map(|at| format!(" ({})", at.strftime("%Y-%m-%d")))
                     .unwrap_or_default();
-                let title = format!("- {label}{date}: {}", brief(&entry.title, 140));
+                let title = Line::item(format!("{label}{date}: {}", brief(&entry.title, 140)));
                 let full = entry.gist.as_ref().map_or_else(
                     || title.clone(),
-                    |gist| format!("{title} — {}", brief(gist, 200)),
+                    |gist| title.clone() + format!(" — {}", brief(gist, 200)),
                 );
                 self.page.forms([
                     (if n == 0 { Need::Medium } else { Need::Low }, title),
@@ -245,13 +249,13 @@ impl Renderer<'_> {
         for note in &records.notes {
             self.page.line(
                 Need::Low,
-                format!("- Note in {}: {}", brief(&note.file, 60), note.text),
+                Line::item(format!("Note in {}: {}", brief(&note.file, 60), note.text)),
             );
         }
     }
 
     pub(super) fn unreadable(&mut self) {
-        self.page.section("### Not read", "unreadable file");
+        self.page.section("Not read", "unreadable file");
         let problems = self
             .readback
             .records
@@ -268,7 +272,7 @@ impl Renderer<'_> {
         {
             self.page.line(
                 if n < 3 { Need::Medium } else { Need::Spare },
-                format!("- {}", brief(&problem, 300)),
+                Line::item(format!("{}", brief(&problem, 300))),
             );
         }
     }

@@ -1,8 +1,11 @@
 //! The links and numbers that a session spoke of.
 
+use ctx_digest::MilestoneKind;
 use ctx_text::brief;
 
 use super::Renderer;
+use super::repository::SHOWN_MILESTONES;
+use crate::session::Session;
 use ctx_text::layout::Need;
 
 /// Links and numbers are given until this many requests have named none.
@@ -12,7 +15,7 @@ impl Renderer<'_> {
     /// Only the latest links and numbers are given, and none that another line has.
     pub(super) fn references(&mut self) {
         let Some(session) = self.session else { return };
-        self.page.section("### References", "reference line");
+        self.page.section("References", "reference line");
         let references = &session.references;
         if references.age > REFERENCE_TURNS {
             return;
@@ -37,17 +40,18 @@ impl Renderer<'_> {
                 items.push(format!("{kind} #{number}"));
             }
         }
-        items.retain(|item| !self.page.has(item, Need::Low) && !self.has_named_as_opened(item));
+        items.retain(|item| !self.page.has(item, Need::Low) && !is_named_as_opened(item, session));
         if !items.is_empty() {
             self.page.line(Need::Low, brief(&items.join(" · "), 400));
         }
     }
+}
 
-    /// Whether `url` is that of a pull request which the readback says that the session opened.
-    fn has_named_as_opened(&self, url: &str) -> bool {
-        url.rsplit_once("/pull/").is_some_and(|(_, number)| {
-            let milestone = format!("{}{number} ", ctx_digest::OPENED);
-            self.page.has(&milestone, Need::Medium)
-        })
-    }
+/// Whether `url` is that of a pull request which the readback says that the session opened.
+fn is_named_as_opened(url: &str, session: &Session) -> bool {
+    let number = url
+        .rsplit_once("/pull/")
+        .and_then(|(_, it)| it.parse().ok());
+    let mut shown = session.milestones.iter().rev().take(SHOWN_MILESTONES);
+    number.is_some_and(|number| shown.any(|it| it.kind == MilestoneKind::Opened(number)))
 }

@@ -1,5 +1,6 @@
 //! The section on git, and on the commits and files of the session.
 
+use ctx_text::document::Line;
 use ctx_text::{Clean, brief, count};
 
 use super::{Renderer, cite, some_of};
@@ -12,7 +13,7 @@ use ctx_text::layout::Need;
 
 /// This many of the session's latest commits get a line.
 const SHOWN_COMMITS: usize = 4;
-const SHOWN_MILESTONES: usize = 3;
+pub(super) const SHOWN_MILESTONES: usize = 3;
 
 fn commits(number: usize) -> String {
     if number >= MAX_COMMITS {
@@ -104,7 +105,7 @@ impl Renderer<'_> {
             .session
             .is_some_and(|session| session.place == Place::Elsewhere);
         let repository = self.readback.repository.as_ref().filter(|_| !is_elsewhere);
-        self.page.section("### Repository", "repository line");
+        self.page.section("Repository", "repository line");
         if let Some(repository) = repository {
             self.position(repository);
         } else if let Some(branch) = self.session.and_then(branch_of_its_work) {
@@ -193,7 +194,7 @@ impl Renderer<'_> {
                     .iter()
                     .rev()
                     .map(|commit| describe(commit, max));
-                format!("{label}: {}", some_of(latest, limit))
+                Line::prose(format!("{label}: {}", some_of(latest, limit))).cited(last.line)
             };
             self.page.forms([
                 (Need::High, form(3, 50)),
@@ -203,11 +204,13 @@ impl Renderer<'_> {
         let skipped = session.milestones.len().saturating_sub(SHOWN_MILESTONES);
         let milestones = session.milestones.iter().skip(skipped);
         let milestones: Vec<_> = milestones
-            .map(|it| format!("{}{}", it.text.brief(110), cite(it.line)))
+            .map(|it| format!("{}{}", it.quote.text.brief(110), cite(it.quote.line)))
             .collect();
-        if !milestones.is_empty() {
-            self.page
-                .line(Need::Medium, format!("It {}", milestones.join(", ")));
+        if let Some(last) = session.milestones.last() {
+            self.page.line(
+                Need::Medium,
+                Line::prose(format!("It {}", milestones.join(", "))).cited(last.quote.line),
+            );
         }
     }
 
@@ -229,10 +232,11 @@ impl Renderer<'_> {
                 ""
             };
             let form = |limit| {
-                format!(
+                Line::prose(format!(
                     "Edited in this session{place}: {}{unlisted}",
                     edited(&edits, limit)
-                )
+                ))
+                .cited(edits[0].line)
             };
             self.page.forms([
                 (Need::Urgent, form(3)),
@@ -302,7 +306,7 @@ fn branch_of_its_work(session: &Session) -> Option<&Clean> {
         .as_ref()
         .filter(|name| !works_elsewhere && name.as_str() != "HEAD")?;
     let mut latest = session.milestones.iter().rev().take(SHOWN_MILESTONES);
-    let is_named = latest.any(|milestone| milestone.text.ends_with(branch.as_str()));
+    let is_named = latest.any(|milestone| milestone.quote.text.ends_with(branch.as_str()));
     (!is_named).then_some(branch)
 }
 

@@ -1,7 +1,8 @@
 //! The last request, what it meant, and how far its turn got.
 
 use ctx_digest::Outcome;
-use ctx_text::markdown::quote;
+use ctx_text::document::{Line, Span, Tone};
+use ctx_text::markdown::code;
 use ctx_text::{count, one_line, shorten};
 
 use super::conversation::Quoted;
@@ -46,7 +47,7 @@ impl<'a> Renderer<'a> {
             .map(|name| format!(" (from {})", name.brief(40)));
         let state = turn.state_name;
         self.page.section(
-            format!("### Last request: {state}{}", from.unwrap_or_default()),
+            format!("Last request: {state}{}", from.unwrap_or_default()),
             "",
         );
         let small = (self.budget / 5).min(300);
@@ -56,10 +57,15 @@ impl<'a> Renderer<'a> {
         } else {
             REQUEST_START.min(self.budget / 5)
         };
-        let start = quote(&self.start_of(&request.quote, longest));
+        let start = self.start_of(&request.quote, longest);
+        let quote = |text: &str| Line::quote(text).cited(request.quote.line);
+        // Each row costs the two bytes of its mark.
+        let room = self.budget / 5;
+        let marks = 2 * shorten(&start, room).lines().count();
+        let least = shorten(&start, room.saturating_sub(marks).max(room / 3));
         self.page.forms([
-            (Need::Essential, shorten(&start, self.budget / 5).into()),
-            (Need::Urgent, start),
+            (Need::Essential, quote(&least)),
+            (Need::Urgent, quote(&start)),
         ]);
 
         let verb = if turn.options.len() > 1 {
@@ -69,11 +75,12 @@ impl<'a> Renderer<'a> {
         };
         for option in &turn.options {
             let form = |max| {
-                format!(
+                Line::prose(format!(
                     "That {verb} the agent's option \"{}\"{}",
                     option.text.brief(max),
                     option.cite()
-                )
+                ))
+                .cited(option.line)
             };
             self.page
                 .forms([(Need::Urgent, form(120)), (Need::Medium, form(300))]);
@@ -85,19 +92,21 @@ impl<'a> Renderer<'a> {
             let is_answer = asked.text.contains(['?', '？']) && !request.quote.text.ends_with('?');
             let verb = if is_answer { "answered" } else { "followed" };
             let form = |max| {
-                format!(
+                Line::prose(format!(
                     "It {verb} the agent's: \"{}\"{}",
                     asked.text.ending(max),
                     asked.cite()
-                )
+                ))
+                .cited(asked.line)
             };
             self.page
                 .forms([(Need::High, form(240)), (Need::Low, form(420))]);
         }
         if let Some(call) = &turn.stopped_before {
-            let (text, line) = (command(&call.text, 120), call.cite());
-            let line = format!("It came after the user stopped {text}{line}");
-            self.page.line(Need::High, line);
+            let line = Line::prose("It came after the user stopped ")
+                + command(&call.text, 120)
+                + call.cite();
+            self.page.line(Need::High, line.cited(call.line));
         }
         // "Commit this" adds nothing to an option that is spelled out.
         let is_telling = |it: &&Quote| turn.options.is_empty() || it.text.len() > TERSE;
@@ -111,7 +120,8 @@ impl<'a> Renderer<'a> {
             };
             let start = one_line(&self.start_of(behind, small));
             let line = format!("{label}: \"{start}\"{}", behind.cite());
-            self.page.line(Need::Urgent, line);
+            self.page
+                .line(Need::Urgent, Line::prose(line).cited(behind.line));
         }
 
         if turn.was_woken {
@@ -161,7 +171,7 @@ fn deeds(session: &Session) -> Vec<String> {
     if !checks.is_empty() {
         deeds.push(format!(
             "ran {}",
-            some_of(checks.iter().map(|check| command(&check.command, 50)), 2)
+            some_of(checks.iter().map(|check| code(&check.command.brief(50))), 2)
         ));
     }
     let commits = session
@@ -176,25 +186,23 @@ fn deeds(session: &Session) -> Vec<String> {
 }
 
 /// Where and why the turn stopped, if it did.
-fn stop(session: &Session) -> Option<String> {
+fn stop(session: &Session) -> Option<Line> {
     let turn = &session.turn;
     let by = turn.stopped_by.as_ref().map(|cause| format!(" by {cause}"));
     let Some(call) = &turn.stopped_in else {
-        return by.map(|by| format!("Stopped{by}"));
+        return by.map(|by| Line::prose(Span::label(Tone::Failure, "Stopped")) + by);
     };
     // The agent's own `ctx remember` is a call with no result yet.
     if session.is_own && call.contains("ctx ") {
         return None;
     }
     let verb = if turn.state == State::Running {
-        "Last seen in"
+        Span::from("Last seen in")
     } else {
-        "Stopped during"
+        Span::label(Tone::Failure, "Stopped during")
     };
     let by = by.map(|by| format!(",{by}")).unwrap_or_default();
-    Some(format!(
-        "{verb} {}{}{by}",
-        command(call, if call.starts_with("mcp__") { 90 } else { 200 }),
-        cite(turn.stopped_in_line)
-    ))
+    let call = command(call, if call.starts_with("mcp__") { 90 } else { 200 });
+    let line = Line::prose(verb) + " " + call + cite(turn.stopped_in_line) + by;
+    Some(line.cited(turn.stopped_in_line))
 }

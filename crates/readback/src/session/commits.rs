@@ -1,9 +1,8 @@
 //! The commits that a session made in its own repository, and that still stand.
 
-use ctx_digest::Commit;
+use ctx_digest::{Commit, MilestoneKind};
 use ctx_text::Clean;
 use jiff::Timestamp;
-use serde::Serialize;
 
 use super::files::{Locator, is_scratch};
 use super::{Evidence, Quote};
@@ -11,10 +10,15 @@ use crate::git::Git;
 
 /// Only this many of the latest commits are checked and listed.
 const MAX_COMMITS: usize = 20;
-/// The milestone of a push.
-pub(crate) const PUSHED: &str = "pushed";
 
-#[derive(Debug, Serialize)]
+/// A branch, a rebase, a push or a pull request.
+#[derive(Debug)]
+pub(crate) struct Milestone {
+    pub kind: MilestoneKind,
+    pub quote: Quote,
+}
+
+#[derive(Debug)]
 pub(crate) struct Made {
     /// It is null only for an unchecked commit that git did not report, or may have rewritten.
     pub id: Option<Clean>,
@@ -25,7 +29,6 @@ pub(crate) struct Made {
     pub folder: Option<Clean>,
     pub at: Option<Timestamp>,
     pub line: Option<usize>,
-    #[serde(skip)]
     pub is_of_last_turn: bool,
 }
 
@@ -74,7 +77,7 @@ impl Evidence<'_> {
 
     /// The branches, pull requests and the last push, oldest first. A push counts only while no
     /// later commit, no failing push, and nothing that git knows, has overtaken it.
-    pub(super) fn milestones(&self, made: &[Made], locator: &Locator) -> Vec<Quote> {
+    pub(super) fn milestones(&self, made: &[Made], locator: &Locator) -> Vec<Milestone> {
         let commits = &self.digest.commits;
         let mut all = commits.milestones.clone();
         let last_commit = commits
@@ -93,11 +96,19 @@ impl Evidence<'_> {
             && !self.digest.runs.failures().any(|it| it.is_push())
             && self.git.and_then(|git| git.unpushed).unwrap_or(0) == 0
         {
-            let text = Clean::new(PUSHED);
-            all.push(ctx_digest::Said { text, mark });
+            let text = Clean::new("pushed");
+            all.push(ctx_digest::Milestone {
+                kind: MilestoneKind::Pushed,
+                said: ctx_digest::Said { text, mark },
+            });
         }
-        all.sort_by_key(|said| said.mark.order);
-        all.iter().map(|said| self.quote(said)).collect()
+        all.sort_by_key(|it| it.said.mark.order);
+        all.iter()
+            .map(|it| Milestone {
+                kind: it.kind,
+                quote: self.quote(&it.said),
+            })
+            .collect()
     }
 }
 

@@ -6,7 +6,6 @@ use ctx_digest::{Digest, Said, Speaker, Utterance};
 use ctx_step::step::What;
 use ctx_text::Clean;
 use jiff::Timestamp;
-use serde::{Serialize, Serializer};
 
 use ctx_sessions::choice::Chosen;
 
@@ -33,7 +32,6 @@ pub(crate) struct Message {
     pub part: usize,
 }
 
-/// Serialised, it is the list of what people and agents said.
 #[derive(Debug, Default)]
 pub(crate) struct Conversation {
     /// Oldest first.
@@ -155,47 +153,4 @@ fn unread_results(chosen: &Chosen) -> Vec<Utterance> {
         tracing::debug!(%error, "cannot read the last results again");
     }
     results
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Role {
-    User,
-    Agent,
-    Other,
-}
-
-/// One item of `session.conversation`.
-#[derive(Serialize)]
-struct Item<'a> {
-    role: Role,
-    from: Option<&'a str>,
-    text: &'a str,
-    at: Option<Timestamp>,
-    line: Option<usize>,
-}
-
-impl Conversation {
-    fn item<'a>(&'a self, message: &'a Message) -> Option<Item<'a>> {
-        let agent = self.parts[message.part].agent;
-        let (role, from) = match &message.speaker {
-            Speaker::User(name) => (Role::User, name.as_deref()),
-            Speaker::Agent | Speaker::AgentAtWork | Speaker::Plan => (Role::Agent, Some(agent)),
-            Speaker::Subagent(name) | Speaker::Sender(name) => (Role::Other, Some(name.as_str())),
-            Speaker::Summary | Speaker::Result(_) | Speaker::Call => return None,
-        };
-        Some(Item {
-            role,
-            from,
-            text: &message.text,
-            at: message.at,
-            line: message.line,
-        })
-    }
-}
-
-impl Serialize for Conversation {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.messages.iter().filter_map(|it| self.item(it)))
-    }
 }

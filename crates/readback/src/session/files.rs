@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use ctx_digest::{Digest, Mark};
 use ctx_text::Clean;
 use jiff::Timestamp;
-use serde::Serialize;
 
 use super::Evidence;
 use crate::git::Git;
@@ -18,8 +17,7 @@ use ctx_sessions::roots::{Place, Roots};
 const MAX_DIRTY: usize = 500;
 const MAX_READ: usize = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum FileState {
     Uncommitted,
     Committed,
@@ -30,7 +28,7 @@ pub(crate) enum FileState {
     Unknown,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Edit {
     /// From the root of the session's worktree, if it is within it.
     pub path: Clean,
@@ -38,23 +36,19 @@ pub(crate) struct Edit {
     pub at: Option<Timestamp>,
     pub line: Option<usize>,
     /// Where it stands among the session's steps.
-    #[serde(skip)]
     pub order: u64,
     /// It was edited since the last request.
-    #[serde(skip)]
     pub is_of_last_turn: bool,
     /// It is the agent's own note, a scratch file or an edit that was thrown away, and no part of the work.
-    #[serde(skip)]
     pub is_aside: bool,
 }
 
 /// A file that was read, and not edited.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Opened {
     pub path: Clean,
     pub line: Option<usize>,
     /// How many requests have come since.
-    #[serde(skip)]
     pub age: usize,
 }
 

@@ -3,33 +3,29 @@
 use ctx_digest::{Said, Speaker};
 use ctx_intent::Force;
 use ctx_text::Clean;
-use serde::{Serialize, Serializer};
 
 use super::{Evidence, Quote};
 
 /// The most of an earlier message that its excerpt has.
 const MAX_EXCERPT: usize = 520;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Plan {
     pub title: Option<Clean>,
     pub path: Option<Clean>,
     pub steps: Vec<Clean>,
     pub line: Option<usize>,
-    #[serde(skip)]
     pub more_steps: usize,
     /// How many requests have come since it was approved.
-    #[serde(skip)]
     pub age: usize,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Answer {
     pub question: Clean,
     pub answer: Clean,
     pub line: Option<usize>,
     /// How many requests have come since.
-    #[serde(skip)]
     pub age: usize,
 }
 
@@ -43,7 +39,7 @@ pub(crate) struct Excerpt {
 
 impl Excerpt {
     /// A guess from the wording. Only the JSON has it, and nothing rests on it.
-    fn kind(&self) -> &'static str {
+    pub(crate) fn kind(&self) -> &'static str {
         if self.is_choice {
             return "choice";
         }
@@ -54,19 +50,6 @@ impl Excerpt {
             Some(Force::Correction) => "correction",
             Some(Force::Wish) | None => "request",
         }
-    }
-}
-
-impl Serialize for Excerpt {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Fields<'a> {
-            #[serde(flatten)]
-            quote: &'a Quote,
-            kind: &'static str,
-        }
-        let (quote, kind) = (&self.quote, self.kind());
-        Fields { quote, kind }.serialize(serializer)
     }
 }
 

@@ -1,6 +1,6 @@
-//! The facts of one session: its digest, checked against git. Serialised, they are the `session` of
-//! `ctx remember --json`.
+//! The facts of one session: its digest, checked against git.
 
+mod claims;
 mod commits;
 mod conversation;
 mod files;
@@ -14,10 +14,12 @@ mod turn;
 use ctx_digest::{Digest, Mark, Said, Speaker};
 use ctx_step::Chat;
 use ctx_text::Clean;
+use ctx_text::shell::Suggestion;
 use jiff::Timestamp;
-use serde::Serialize;
 
-pub(crate) use self::commits::{Made, PUSHED};
+use self::claims::Facts;
+pub(crate) use self::claims::{Claim, Kind};
+pub(crate) use self::commits::{Made, Milestone};
 pub(crate) use self::conversation::{Conversation, Message};
 use self::files::Locator;
 pub(crate) use self::files::{Edit, FileState, Opened, from_root};
@@ -25,7 +27,7 @@ pub(crate) use self::intent::{Answer, Excerpt, Plan};
 pub(crate) use self::promises::{Promise, Verdict};
 pub(crate) use self::runs::{Check, Failure, InUse, Job};
 pub(crate) use self::todos::Todo;
-pub(crate) use self::turn::Turn;
+pub(crate) use self::turn::{Request, Turn};
 use crate::git::Git;
 use ctx_sessions::Context;
 use ctx_sessions::chat::ChannelChoice;
@@ -36,36 +38,32 @@ const MAX_POSTS: usize = 5;
 const MAX_FINDINGS: usize = 6;
 
 /// Words from a transcript, with when and where they were said.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Quote {
     pub text: Clean,
     pub at: Option<Timestamp>,
     pub line: Option<usize>,
     /// The platform's id for it, if it is a chat's message that no transcript holds.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// How many requests have come since.
-    #[serde(skip)]
     pub age: usize,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Post {
     pub from: Clean,
-    #[serde(flatten)]
     pub quote: Quote,
 }
 
 /// What a sub-agent reported.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Finding {
     pub task: Clean,
-    #[serde(flatten)]
     pub quote: Quote,
 }
 
 /// Each list has the latest first.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct References {
     pub pull_requests: Vec<u32>,
     pub issues: Vec<u32>,
@@ -73,26 +71,24 @@ pub(crate) struct References {
     /// Named by the user, and not edited.
     pub files: Vec<Clean>,
     /// How many requests have come since a link or a number was last named.
-    #[serde(skip)]
     pub age: usize,
 }
 
 /// Another session with open work.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Rival {
     pub agent: &'static str,
     pub id: String,
     pub ended: Option<Timestamp>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Session {
     pub agent: &'static str,
     pub id: String,
     pub path: String,
     pub folder: Option<String>,
     /// The folder that the agent was last in.
-    #[serde(skip)]
     pub last_folder: Clean,
     /// Set if it ran in another worktree of this repository.
     pub worktree: Option<String>,
@@ -104,7 +100,6 @@ pub(crate) struct Session {
     pub ended: Option<Timestamp>,
     pub messages: usize,
     pub compactions: usize,
-    #[serde(flatten)]
     pub turn: Turn,
     pub failing: Vec<Failure>,
     pub todos: Vec<Todo>,
@@ -130,29 +125,24 @@ pub(crate) struct Session {
     /// The session whose work a bare "continue" took up. Its open work is included.
     pub continues: Option<String>,
     /// What it did to the repository beside committing: branches, pushes and pull requests.
-    #[serde(skip)]
-    pub milestones: Vec<Quote>,
+    pub milestones: Vec<Milestone>,
+    /// The timeline without compactions and resets, which mean nothing outside the session.
+    pub progress: Vec<Quote>,
+    /// Its pending work, in words.
+    pub claims: Vec<Claim>,
     /// Its goal was set as one, and is not merely its first request.
-    #[serde(skip)]
     pub has_standing_goal: bool,
     /// So many files were edited that the oldest are not listed.
-    #[serde(skip)]
     pub has_unlisted_edits: bool,
     /// The summary that the reader has just been given by its host.
-    #[serde(skip)]
     pub held_summary: Option<Clean>,
     /// The command that searches it, if it has a transcript.
-    #[serde(skip)]
-    pub search: Option<String>,
-    #[serde(skip)]
+    pub search: Option<Suggestion>,
     pub agent_name: &'static str,
     /// The command that shows all of it.
-    #[serde(skip)]
-    pub show: String,
-    #[serde(skip)]
+    pub show: Suggestion,
     pub place: Place,
     /// The caller is this session's agent.
-    #[serde(skip)]
     pub is_own: bool,
 }
 
@@ -241,6 +231,30 @@ impl Evidence<'_> {
     }
 }
 
+/// The open work that the readback of `chosen` would give, without the cost of the rest.
+pub(crate) fn claims(
+    context: Context,
+    choice: &Choice,
+    chosen: &Chosen,
+    here: Option<&Git>,
+) -> Vec<Claim> {
+    let locator = Locator::new(context, choice, chosen, here);
+    let evidence = Evidence {
+        digest: &chosen.digest,
+        git: locator.own_git(),
+        channel: None,
+    };
+    let edits = locator.edits(&evidence, &choice.subagents);
+    let facts = Facts {
+        failing: &evidence.failures(&edits),
+        background: &evidence.jobs(),
+        todos: &evidence.todos(&edits, &evidence.checks(&edits)),
+        promises: &evidence.promises(&edits, true),
+        ..Facts::default()
+    };
+    facts.claims()
+}
+
 impl Session {
     /// `here` is the status of the current worktree.
     pub(crate) fn new(
@@ -273,13 +287,28 @@ impl Session {
             id: other.source.about.id.clone(),
             ended: other.outline.ended,
         };
+        let turn = evidence.turn(choice.is_own, context.clock);
+        let failing = evidence.failures(&files_edited);
+        let todos = evidence.todos(&files_edited, &checks);
+        let promises = evidence.promises(&files_edited, untranscribed.is_none());
+        let background = evidence.jobs();
+        let facts = Facts {
+            question: turn.open_question.as_ref(),
+            failing: &failing,
+            background: &background,
+            todos: &todos,
+            promises: &promises,
+            is_chat: chat.is_some(),
+        };
+        let has_exchanges = choice.channel.is_some();
         Self {
+            claims: facts.claims(),
             agent: chosen.agent.id,
             agent_name: chosen.agent.name,
             id: chosen.about.id.clone(),
             show: match untranscribed {
-                Some(channel) => format!("ctx channel read {}", ctx_text::shell_word(channel)),
-                None => format!("ctx session show {}", ctx_text::shell_word(name)),
+                Some(channel) => Suggestion::new("ctx channel read").word(channel),
+                None => Suggestion::new("ctx session show").word(name),
             },
             platform: choice
                 .channel
@@ -303,11 +332,11 @@ impl Session {
             ended: digest.ended,
             messages: digest.messages,
             compactions: digest.compactions,
-            turn: evidence.turn(choice.is_own, context.clock),
-            failing: evidence.failures(&files_edited),
-            todos: evidence.todos(&files_edited, &checks),
-            promises: evidence.promises(&files_edited, untranscribed.is_none()),
-            background: evidence.jobs(),
+            turn,
+            failing,
+            todos,
+            promises,
+            background,
             goal: evidence.goal(),
             plan: evidence.plan(),
             answers: evidence.answers(),
@@ -320,16 +349,19 @@ impl Session {
                 .as_ref()
                 .map(|summary| evidence.quote(summary)),
             posts: evidence.posts(),
-            timeline: evidence.timeline(&commits, &milestones, choice.channel.is_some()),
+            timeline: evidence.timeline(&commits, &milestones, &digest.breaks, has_exchanges),
+            progress: evidence.timeline(&commits, &milestones, &[], has_exchanges),
             references: evidence.references(&files_edited),
             rivals: choice.others.iter().map(rival).collect(),
             continues: choice.continues.clone(),
             has_standing_goal: digest.goal.is_some(),
             conversation: Conversation::of(chosen, &choice.earlier, choice.is_own),
             held_summary: evidence.fresh_summary().filter(|_| choice.is_own),
-            search: chat
-                .is_none()
-                .then(|| format!("ctx search --session {} WORDS", ctx_text::shell_word(name))),
+            search: chat.is_none().then(|| {
+                Suggestion::new("ctx search --session")
+                    .word(name)
+                    .then("WORDS")
+            }),
             has_unlisted_edits: digest.files.has_unlisted_edits(),
             place: choice.place.clone(),
             is_own: choice.is_own,

@@ -3,20 +3,18 @@
 use ctx_digest::{Deed, Progress};
 use ctx_text::Clean;
 use jiff::Timestamp;
-use serde::Serialize;
 
 use super::{Edit, Evidence, FileState};
 use crate::git::Git;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Done,
     NotDone,
     Unknown,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Promise {
     /// One clause, in the agent's words.
     pub text: Clean,
@@ -25,7 +23,6 @@ pub(crate) struct Promise {
     pub at: Option<Timestamp>,
     pub line: Option<usize>,
     /// It was left for later as a turn ended, rather than said on the way to doing it.
-    #[serde(skip)]
     pub deferred: bool,
 }
 

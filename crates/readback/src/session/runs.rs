@@ -3,7 +3,6 @@
 use ctx_digest::{CheckRun, Mark, Outcome};
 use ctx_text::Clean;
 use jiff::Timestamp;
-use serde::Serialize;
 
 use super::{Edit, Evidence};
 
@@ -11,7 +10,7 @@ const MAX_FAILURES: usize = 5;
 /// A background command that has gone unmentioned for this many turns has been forgotten.
 const JOB_TURNS: usize = 6;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Failure {
     /// The whole command line.
     pub command: Clean,
@@ -23,14 +22,12 @@ pub(crate) struct Failure {
     pub edited_since: bool,
     pub line: Option<usize>,
     /// A later check has passed, which is not known to cover it.
-    #[serde(skip)]
     pub has_later_pass: bool,
     /// It is a merge or rebase that waits at a conflict, and is not to be run again.
-    #[serde(skip)]
     pub is_conflict: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Check {
     pub command: Clean,
     pub status: Outcome,
@@ -39,39 +36,31 @@ pub(crate) struct Check {
     pub at: Option<Timestamp>,
     pub line: Option<usize>,
     /// It is a formatter, whose passing says nothing of the work.
-    #[serde(skip)]
     pub is_formatter: bool,
     /// It runs tests, and so says more of the work than a build or a lint does.
-    #[serde(skip)]
     pub is_test: bool,
     /// It ran only some tests, by their names.
-    #[serde(skip)]
     pub is_filtered: bool,
     /// It ran only some tests, and a run that takes them in has passed since the last edit.
-    #[serde(skip)]
     pub is_covered: bool,
     /// It ran after the last request.
-    #[serde(skip)]
     pub is_of_last_turn: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct InUse {
     pub command: Clean,
     pub runs: usize,
     pub line: Option<usize>,
-    #[serde(skip)]
     pub is_check: bool,
     /// Its last run failed.
-    #[serde(skip)]
     pub has_failed: bool,
     /// How many requests have come since it last ran.
-    #[serde(skip)]
     pub age: usize,
 }
 
 /// A command or sub-agent in the background that has not reported.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Job {
     pub id: Clean,
     /// `command` or `agent`.
@@ -80,8 +69,7 @@ pub(crate) struct Job {
     pub line: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum JobKind {
     Command,
     Agent,

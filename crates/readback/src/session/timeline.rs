@@ -3,7 +3,7 @@
 use ctx_digest::{Message, Said};
 use ctx_text::Clean;
 
-use super::{Evidence, Made, Quote};
+use super::{Evidence, Made, Milestone, Quote};
 
 const MAX_ENTRIES: usize = 6;
 
@@ -12,7 +12,8 @@ impl Evidence<'_> {
     pub(super) fn timeline(
         &self,
         commits: &[Made],
-        milestones: &[Quote],
+        milestones: &[Milestone],
+        breaks: &[Said],
         is_chat: bool,
     ) -> Vec<Quote> {
         let committed = |commit: &Made| Quote {
@@ -22,14 +23,9 @@ impl Evidence<'_> {
             line: commit.line,
             age: 0,
         };
-        let mut all: Vec<_> = self
-            .digest
-            .breaks
-            .iter()
-            .map(|said| self.quote(said))
-            .collect();
+        let mut all: Vec<_> = breaks.iter().map(|said| self.quote(said)).collect();
         all.extend(commits.iter().map(committed));
-        all.extend_from_slice(milestones);
+        all.extend(milestones.iter().map(|it| it.quote.clone()));
         all.sort_by_key(|entry| (entry.at, entry.line));
 
         let mut entries: Vec<Quote> = Vec::new();

@@ -3,23 +3,19 @@
 use ctx_digest::{End, Mark};
 use ctx_step::TodoStatus;
 use ctx_text::Clean;
-use serde::Serialize;
 
 use super::{Check, Edit, Evidence};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Todo {
     pub text: Clean,
     pub status: TodoStatus,
     pub line: Option<usize>,
     /// How many requests have come since the agent last listed it.
-    #[serde(skip)]
     pub age: usize,
     /// Agents often finish an item and leave their list as it was, and there are signs of that.
-    #[serde(skip)]
     pub may_be_outdated: bool,
     /// How many files were edited since the list last changed.
-    #[serde(skip)]
     pub files_edited_since: usize,
 }
 

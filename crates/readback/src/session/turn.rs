@@ -4,7 +4,6 @@ use ctx_digest::End;
 use ctx_sessions::State;
 use ctx_text::Clean;
 use ctx_text::time::Clock;
-use serde::Serialize;
 
 use super::{Evidence, Quote};
 use ctx_sessions::choice::state_of;
@@ -12,25 +11,21 @@ use ctx_sessions::choice::state_of;
 const THE_USER: &str = "the user";
 const UNKNOWN: &str = "unknown";
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Request {
-    #[serde(flatten)]
     pub quote: Quote,
     /// Only that the turn ended normally, not that the work is done.
     pub finished: bool,
     pub from: Option<Clean>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(crate) struct Turn {
     pub last_request: Option<Request>,
-    #[serde(skip)]
     pub state: State,
     /// The word for `state`, or "unknown" if the turn may have ended in what was not read.
-    #[serde(rename = "state")]
     pub state_name: &'static str,
     /// The request had its answer, and what has not ended is work that a background job set off.
-    #[serde(skip)]
     pub was_woken: bool,
     /// The call that had not ended when the turn stopped.
     pub stopped_in: Option<Clean>,
@@ -39,10 +34,8 @@ pub(crate) struct Turn {
     pub stopped_by: Option<String>,
     pub last_reply: Option<Quote>,
     /// The last request was typed while the agent worked on the one behind it.
-    #[serde(skip)]
     pub is_remark: bool,
     /// The call that the user stopped or refused just before the last request.
-    #[serde(skip)]
     pub stopped_before: Option<Quote>,
     /// What the agent had said before a bare "yes".
     pub answered: Option<Quote>,

@@ -1,26 +1,30 @@
 //! Writes the result of a recall as Markdown.
 
-use ctx_text::markdown::quote;
-use ctx_text::marker::{CLOSING, HEADING, NOTICE};
+use ctx_text::document::{Document, Line};
+use ctx_text::marker::NOTICE;
 
 use super::Recall;
 use ctx_text::layout::{Need, Page};
 
 impl Recall {
-    /// The result as Markdown, in at most `budget` bytes.
+    /// The result as Markdown for a hook or a tool, in at most `budget` bytes.
     pub fn render(&self, budget: usize) -> String {
-        let mut page = Page::default();
-        page.section(HEADING, "");
+        self.document(budget).embedded()
+    }
+
+    /// The result, in at most `budget` bytes.
+    pub fn document(&self, budget: usize) -> Document {
+        let mut page = Page::recovered();
         page.line(Need::Essential, NOTICE);
         for hit in &self.hits {
             let at = hit
                 .at
                 .map(|at| format!(", {}", self.clock.show(at)))
                 .unwrap_or_default();
-            page.section(format!("### {}{at}", ctx_text::inline(&hit.source)), "");
-            page.line(Need::High, quote(&hit.text));
+            page.section(format!("{}{at}", ctx_text::inline(&hit.source)), "");
+            page.line(Need::High, Line::quote(&hit.text));
         }
-        page.section("### Sources", "");
+        page.section("Sources", "");
         page.line(
             Need::Essential,
             format!("Searched: {}", self.searched.join("; ")),
@@ -50,7 +54,9 @@ impl Recall {
                     .to_owned()
             }
         };
-        let closing = format!("\n{CLOSING} {next}\n");
-        page.fit(budget.saturating_sub(closing.len())).0 + &closing
+        let closing = Document::of(Line::next_step() + next);
+        let (mut document, _) = page.fit(budget.saturating_sub(closing.size() + 1));
+        document.append(closing);
+        document
     }
 }

@@ -96,7 +96,8 @@ pub struct Chosen {
 }
 
 impl Chosen {
-    fn of_fold(folded: Folded, source: &Source) -> Self {
+    /// The session `source`, as it was folded.
+    pub fn of_fold(folded: Folded, source: &Source) -> Self {
         Self {
             agent: source.agent(),
             path: source.path.clone(),

@@ -251,7 +251,9 @@ impl Server {
                 short: input.short,
                 ..Default::default()
             };
-            Ok(args.render(&args.gather(app, project)?, project))
+            Ok(args
+                .document(&args.gather(app, project)?, project)
+                .embedded())
         })
         .await
     }
@@ -300,12 +302,15 @@ impl Server {
             if let Some(path) = &input.file {
                 let mut results = args.search_file(path, app, project, &clock)?;
                 let warnings = std::mem::take(&mut results.warnings);
-                let text = args.render_file(results, project, &clock, search::Caller::Tool);
+                let text = args
+                    .render_file(results, project, &clock, search::Caller::Tool)
+                    .embedded();
                 return Ok(with_warnings(text, &warnings));
             }
             let results = args.search(app, project, &clock)?;
             Ok(with_warnings(
-                args.render(&results, project, &clock, search::Caller::Tool),
+                args.render(&results, project, &clock, search::Caller::Tool)
+                    .embedded(),
                 &results.warnings,
             ))
         })
@@ -324,7 +329,10 @@ impl Server {
             };
             let clock = app.clock()?;
             let log = args.gather(app, project, &clock)?;
-            Ok(with_warnings(log.render(&clock), &log.warnings))
+            Ok(with_warnings(
+                log.document(&clock).embedded(),
+                &log.warnings,
+            ))
         })
         .await
     }
@@ -339,7 +347,7 @@ impl Server {
                 lines: lines.map_err(|why| anyhow::anyhow!("lines: {why}"))?,
             };
             let blame = args.gather(app, project)?;
-            Ok(with_warnings(blame.render(), &blame.warnings))
+            Ok(with_warnings(blame.document().embedded(), &blame.warnings))
         })
         .await
     }

@@ -5,6 +5,7 @@ mod share;
 
 use ctx_digest::Speaker;
 use ctx_step::short_id;
+use ctx_text::document::{Document, Line, Role};
 use ctx_text::{brief, one_line};
 
 use self::quote::Body;
@@ -12,8 +13,8 @@ use self::share::{Bid, Claim};
 use super::BUDGET;
 use crate::session::{Conversation, Message, Quote, Session};
 
-const HEADING: &str = "### The conversation (shortened; what the agent says is not checked)";
-const SHORT_HEADING: &str = "### The conversation (shortened, not checked)";
+const HEADING: &str = "The conversation (shortened; what the agent says is not checked)";
+const SHORT_HEADING: &str = "The conversation (shortened, not checked)";
 /// A shorter message may be in a summary by chance.
 const SHORTEST_IN_SUMMARY: usize = 24;
 
@@ -100,11 +101,30 @@ impl<'a> Section<'a> {
             .entries
             .iter()
             .map(|it| it.label.len() + it.bid().text.len() + 2);
-        sizes.sum::<usize>() + self.heading.len() + 2
+        sizes.sum::<usize>() + self.heading_size()
     }
 
-    /// The section, after a blank line and in at most `room` bytes. It is empty if no message fits.
-    pub(super) fn fit(&self, room: usize) -> String {
+    /// The bytes of the heading, with the blank line before it.
+    fn heading_size(&self) -> usize {
+        Line::heading(self.heading).embedded().len() + 2
+    }
+
+    /// The section, in at most `room` bytes with the blank line before it. It is empty if no message fits.
+    pub(super) fn fit(&self, room: usize) -> Document {
+        let mut allowed = room;
+        loop {
+            let mut document = Document::default();
+            document.list(self.heading, self.lines(allowed));
+            // The gate may lengthen a line, where cutting a message made it look like a secret.
+            let excess = (document.size() + 1).saturating_sub(room);
+            if excess == 0 || document.sections().is_empty() {
+                return document;
+            }
+            allowed = allowed.saturating_sub(excess);
+        }
+    }
+
+    fn lines(&self, room: usize) -> Vec<Line> {
         /// This many halvings of the scale's logarithm find it to within a thousandth.
         const HALVINGS: usize = 15;
         let bids: Vec<_> = self.entries.iter().map(Entry::bid).collect();
@@ -112,7 +132,7 @@ impl<'a> Section<'a> {
         if let Some(whole) = self.write(&claims, WHOLE, room) {
             return whole;
         }
-        let mut best = String::new();
+        let mut best = Vec::new();
         let mut fitting = 1.0_f64;
         let mut too_large = WHOLE;
         for _ in 0..HALVINGS {
@@ -126,24 +146,26 @@ impl<'a> Section<'a> {
     }
 
     /// The section at `scale`, unless that takes more than `room` bytes.
-    fn write(&self, claims: &[Claim], scale: f64, room: usize) -> Option<String> {
-        let mut lines = String::new();
+    fn write(&self, claims: &[Claim], scale: f64, room: usize) -> Option<Vec<Line>> {
+        let mut lines = Vec::new();
+        let mut size = self.heading_size();
         let mut left_out = LeftOut::of(self);
         let mut part = None;
         // The place of a message that is quoted above matters only to the reply that follows it.
         let mut place = None;
         for (entry, claim) in self.entries.iter().zip(claims) {
             let Some(body) = &entry.body else {
-                place = Some(&entry.label);
+                place = Some(entry);
                 continue;
             };
             let Some(bytes) = claim.at(scale) else {
                 left_out.add(&entry.message.speaker);
                 continue;
             };
+            let start = lines.len();
             lines.extend(self.divider(part.replace(entry.message.part), entry.message.part));
-            if let Some(label) = place.take() {
-                lines += &format!("{label} (quoted above)\n");
+            if let Some(above) = place.take() {
+                lines.extend(above.lines("(quoted above)"));
             }
             let is_users = matches!(entry.message.speaker, Speaker::User(_));
             let text = if scale >= WHOLE || (is_users && body.substance().len() <= bytes) {
@@ -151,28 +173,45 @@ impl<'a> Section<'a> {
             } else {
                 &body.within(bytes)
             };
-            lines += &format!("{} {text}\n", entry.label);
-            if lines.len() > room {
+            lines.extend(entry.lines(text));
+            size += size_of(&lines[start..]);
+            if size > room {
                 return None;
             }
         }
         if lines.is_empty() {
             return Some(lines);
         }
-        let text = format!("\n{}\n{}{lines}", self.heading, left_out.line());
-        (text.len() <= room).then_some(text)
+        let note = Vec::from_iter(left_out.line());
+        (size + size_of(&note) <= room).then(|| [note, lines].concat())
     }
 
     /// The line that names a session, where the conversation runs through several.
-    fn divider(&self, before: Option<usize>, part: usize) -> Option<String> {
+    fn divider(&self, before: Option<usize>, part: usize) -> Option<Line> {
         let parts = &self.conversation.parts;
         let id = brief(short_id(&parts[part].id), 60);
         let is_new = before.unwrap_or(parts.len() - 1) != part;
-        is_new.then(|| format!("(in {} session {id})\n", parts[part].agent))
+        is_new.then(|| format!("(in {} session {id})", parts[part].agent).into())
     }
 }
 
+fn size_of(lines: &[Line]) -> usize {
+    lines.iter().map(|line| line.embedded().len() + 1).sum()
+}
+
 impl Entry<'_> {
+    /// The first row of `body` under the speaker's name, and its further rows as a quotation.
+    fn lines(&self, body: &str) -> Vec<Line> {
+        let mut rows = body.split(quote::NEXT_ROW);
+        let first = format!("{} {}", self.label, rows.next().unwrap_or_default());
+        let mut lines = vec![Line::prose(first).cited(self.message.line)];
+        let further: Vec<_> = rows.collect();
+        if !further.is_empty() {
+            lines.push(Line::new(Role::Quote, further.join("\n")).cited(self.message.line));
+        }
+        lines
+    }
+
     fn bid(&self) -> Bid<'_> {
         Bid {
             speaker: &self.message.speaker,
@@ -205,7 +244,7 @@ impl LeftOut {
         }
     }
 
-    fn line(&self) -> String {
+    fn line(&self) -> Option<Line> {
         let mut counts = Vec::new();
         for (number, what) in [
             (self.of_user, "of the user's messages"),
@@ -217,9 +256,9 @@ impl LeftOut {
             }
         }
         if counts.is_empty() {
-            return String::new();
+            return None;
         }
-        format!("({} left out)\n", counts.join(" and "))
+        Some(format!("({} left out)", counts.join(" and ")).into())
     }
 }
 

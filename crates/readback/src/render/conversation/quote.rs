@@ -13,6 +13,8 @@ use crate::session::{Conversation, Message};
 
 /// A block of code of more bytes is dropped from a message that has to be cut.
 const LONG_CODE: usize = 240;
+/// What stands between the rows of a body, so that it is measured as it will be printed.
+pub(super) const NEXT_ROW: &str = "\n> ";
 /// Every character that some reader takes for the end of a line.
 const LINE_ENDS: [char; 7] = ['\n', '\r', '\x0b', '\x0c', '\u{85}', '\u{2028}', '\u{2029}'];
 
@@ -95,7 +97,7 @@ impl<'a> Body<'a> {
 fn quoted(text: &str) -> String {
     let lines = text.split(LINE_ENDS).map(str::trim_end);
     let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
-    lines.join("\n> ")
+    lines.join(NEXT_ROW)
 }
 
 /// What the agent said between its calls, without a last sentence that only leads into the next call.
