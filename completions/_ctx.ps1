@@ -187,9 +187,11 @@ Register-ArgumentCompleter -Native -CommandName 'ctx' -ScriptBlock {
         }
         'ctx;session;show' {
             [CompletionResult]::new('--page', '--page', [CompletionResultType]::ParameterName, 'Print this page: a number from 1, `last` or `all`')
-            [CompletionResult]::new('--line', '--line', [CompletionResultType]::ParameterName, 'Print what surrounds this line of the transcript')
+            [CompletionResult]::new('--line', '--line', [CompletionResultType]::ParameterName, 'Print what is on this line of the transcript in full, and what surrounds it')
+            [CompletionResult]::new('--role', '--role', [CompletionResultType]::ParameterName, 'Print only the messages of this role')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--calls', '--calls', [CompletionResultType]::ParameterName, 'Add each command''s output, and each edit as a diff')
             [CompletionResult]::new('--allow-private', '--allow-private', [CompletionResultType]::ParameterName, 'Read past the latest 50 messages of a private chat')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')

@@ -3781,7 +3781,7 @@ _ctx() {
             return 0
             ;;
         ctx__subcmd__session__subcmd__show)
-            opts="-C -h --page --line --allow-private --json --color --help $(ctx session list --ids 2>/dev/null)"
+            opts="-C -h --page --line --role --calls --allow-private --json --color --help $(ctx session list --ids 2>/dev/null)"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3793,6 +3793,10 @@ _ctx() {
                     ;;
                 --line)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --role)
+                    COMPREPLY=($(compgen -W "user" -- "${cur}"))
                     return 0
                     ;;
                 -C)

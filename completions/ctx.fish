@@ -229,11 +229,13 @@ complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcomm
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l page -d 'Print this page: a number from 1, `last` or `all`' -r -f -a "last\t''
 all\t''"
-complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l line -d 'Print what surrounds this line of the transcript' -r
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l line -d 'Print what is on this line of the transcript in full, and what surrounds it' -r
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l role -d 'Print only the messages of this role' -r -f -a "user\t''"
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -s C -d 'Run as if started in this folder' -r -F
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l calls -d 'Add each command\'s output, and each edit as a diff'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l allow-private -d 'Read past the latest 50 messages of a private chat'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -l json -d 'Print the result as JSON'
 complete -c ctx -n "__fish_ctx_using_subcommand session; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
