@@ -358,7 +358,7 @@ impl Server {
         self.answer(host, input, |app, project, input| {
             let args = session::show::Args::of(input.session, input.line, input.page);
             let shown = args.show(app, project)?;
-            Ok(with_warnings(shown.text, &shown.gaps))
+            Ok(with_warnings(shown.document.embedded(), &shown.gaps))
         })
         .await
     }

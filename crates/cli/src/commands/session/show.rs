@@ -1,7 +1,9 @@
 use anyhow::{Result, ensure};
-use ctx_readback::{Entry, Expand, Transcript};
+use ctx_readback::{Entry, EntryKind, Expand, Transcript};
 use ctx_sessions::Project;
-use ctx_text::markdown::{code, quote};
+use ctx_text::document::{self, Document, Line, Span};
+use ctx_text::marker::NOTICE;
+use ctx_text::shell::Suggestion;
 use ctx_text::time::Clock;
 use ctx_text::{brief, count};
 use serde_json::{Value, json};
@@ -87,7 +89,7 @@ fn pages(entries: &[Entry]) -> Vec<&[Entry]> {
 
 /// A part of a session.
 pub(crate) struct Shown {
-    pub text: String,
+    pub document: Document,
     pub value: Value,
     /// What could not be read.
     pub gaps: Vec<String>,
@@ -98,7 +100,7 @@ pub(crate) fn run(app: &App, args: &Args) -> Result<()> {
     for gap in &shown.gaps {
         app.ui.warn(gap);
     }
-    app.ui.result(&shown.value, || shown.text)
+    app.ui.document(&shown.value, || shown.document)
 }
 
 impl Args {
@@ -148,7 +150,7 @@ impl Args {
             (_, Some(number)) => pages.get(number - 1).copied().unwrap_or_default(),
             _ => all,
         };
-        let id = ctx_text::shell_word(ctx_step::short_id(&transcript.id));
+        let id = ctx_step::short_id(&transcript.id);
         let value = json!({
             "agent": transcript.agent.id,
             "id": transcript.id,
@@ -157,31 +159,33 @@ impl Args {
             "pages": total,
             "entries": entries,
         });
-        let footer = match number.filter(|_| total > 1) {
+        let title = format!("{} {}", transcript.agent.name, brief(id, 60));
+        let mut document = Document::of(Line::new(document::Role::Title, title));
+        document.push(format!("{NOTICE} {}", transcript.path.display()));
+        let mut follows_block = false;
+        for entry in entries {
+            add_entry(&mut document, entry, follows_block, &clock);
+            follows_block = entry.input.is_some() || entry.output.is_some();
+        }
+        match number {
             Some(number) if number < total => {
-                let next = format!("ctx session show {id} --page {}", number + 1);
-                format!("\nPage {number} of {total}. Next: `{next}`\n")
+                let next = Suggestion::new("ctx session show")
+                    .word(id)
+                    .then(&format!("--page {}", number + 1));
+                document.section(Line::prose(format!("Page {number} of {total}. Next: ")) + next);
             }
-            Some(_) => format!("\nPage {total} of {total}.\n"),
-            None => String::new(),
-        };
-        let body: String = entries.iter().map(|entry| render(entry, &clock)).collect();
-        let text = format!(
-            "## {} {}\n{} {}\n{body}{footer}",
-            transcript.agent.name,
-            brief(&id, 60),
-            ctx_text::marker::NOTICE,
-            transcript.path.display()
-        );
+            Some(_) if total > 1 => document.section(format!("Page {total} of {total}.")),
+            _ => {}
+        }
         Ok(Shown {
-            text,
+            document,
             value,
             gaps: transcript.gaps,
         })
     }
 }
 
-fn render(entry: &Entry, clock: &Clock) -> String {
+fn add_entry(document: &mut Document, entry: &Entry, follows_block: bool, clock: &Clock) {
     let time = entry
         .at
         .map(|at| format!(" · {}", clock.show(at)))
@@ -192,41 +196,37 @@ fn render(entry: &Entry, clock: &Clock) -> String {
         .as_ref()
         .map(|detail| format!(" → {detail}"))
         .unwrap_or_default();
+    let place = format!(" · line {}{rewound}", entry.line);
     let head = match entry.kind {
-        ctx_readback::EntryKind::Message => {
-            format!(
-                "\n### {}{time} · line {}{rewound}\n{}\n",
-                brief(&entry.author, 60),
-                entry.line,
-                quote(&entry.text)
-            )
+        EntryKind::Message => Line::heading(format!("{}{time}{place}", brief(&entry.author, 60))),
+        EntryKind::Call => Line::item(Span::code(entry.text.to_string())) + detail + place,
+        EntryKind::Subagent => {
+            Line::item("Sub-agent (")
+                + Suggestion::new("ctx session show").word(&entry.author)
+                + format!("): \"{}\"{detail}", entry.text)
         }
-        ctx_readback::EntryKind::Call => format!(
-            "- {}{detail} · line {}{rewound}\n",
-            code(&entry.text),
-            entry.line
-        ),
-        ctx_readback::EntryKind::Subagent => {
-            format!(
-                "- Sub-agent (`ctx session show {}`): \"{}\"{detail}\n",
-                ctx_text::shell_word(&entry.author),
-                entry.text
-            )
-        }
-        ctx_readback::EntryKind::Marker => format!("\n({}{time})\n", entry.text),
+        EntryKind::Marker => Line::prose(format!("({}{time})", entry.text)),
     };
+    if follows_block || head.role != document::Role::Item {
+        document.section(head);
+    } else {
+        document.push(head);
+    }
+    if matches!(entry.kind, EntryKind::Message) {
+        document.push(Line::quote(&entry.text));
+    }
     let output = match entry.result_line {
         Some(line) => format!("Output (line {line})"),
         None => "Text".to_owned(),
     };
-    head + &block("Input", entry.input.as_deref()) + &block(&output, entry.output.as_deref())
+    add_block(document, "Input", entry.input.as_deref());
+    add_block(document, &output, entry.output.as_deref());
 }
 
-/// `text` under a label, with its line ends and indentation.
-fn block(label: &str, text: Option<&str>) -> String {
-    let Some(text) = text else {
-        return String::new();
-    };
+/// Adds `text` under a label, with its line ends and indentation.
+fn add_block(document: &mut Document, label: &str, text: Option<&str>) {
+    let Some(text) = text else { return };
     let lines: Vec<_> = text.lines().map(|line| format!("{MARK}{line}")).collect();
-    format!("\n  {label}:\n{}\n\n", lines.join("\n"))
+    document.section(Line::detail(format!("{label}:")));
+    document.push(Line::new(document::Role::Verbatim, lines.join("\n")));
 }
