@@ -44,8 +44,7 @@ impl Renderer<'_> {
                 );
             }
             for warning in &recovery.warnings {
-                self.page
-                    .line(second, Line::detail(format!("{}", brief(warning, 240))));
+                self.page.line(second, Line::detail(brief(warning, 240)));
             }
             let action = Line::detail(format!("Recovery action ({})", recovery.action));
             self.page.forms([

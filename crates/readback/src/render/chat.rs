@@ -35,7 +35,7 @@ impl Renderer<'_> {
             let need = match requests.len() - place {
                 _ if place == 0 => Need::High,
                 ..=4 => Need::Medium,
-                ..=MAX_EARLIER => Need::Low,
+                5..=MAX_EARLIER => Need::Low,
                 _ => continue,
             };
             let (text, cite) = (request.text.brief(260), request.cite());

@@ -272,7 +272,7 @@ impl Renderer<'_> {
         {
             self.page.line(
                 if n < 3 { Need::Medium } else { Need::Spare },
-                Line::item(format!("{}", brief(&problem, 300))),
+                Line::item(brief(&problem, 300)),
             );
         }
     }
