@@ -202,14 +202,19 @@ fn the_completions_are_those_of_the_commands_and_load_in_their_shells() {
         (
             "bash",
             "ctx.bash",
-            "source \"$0\"; COMP_WORDS=(ctx handover wr) COMP_CWORD=2; _ctx ctx wr handover; echo $COMPREPLY",
+            "source \"$0\"; COMP_WORDS=(ctx handover wr) COMP_CWORD=2; _clap_complete_ctx ctx wr handover; echo $COMPREPLY",
         ),
         (
             "fish",
             "ctx.fish",
             "source $argv[1]; complete -C 'ctx handover wr'",
         ),
-        ("zsh", "_ctx", "zsh -n \"$0\" && grep -o write \"$0\""),
+        (
+            "zsh",
+            "_ctx",
+            "fpath=(${0:h}); autoload _ctx; compdef() { : }; _describe() { print -l ${(P)3} }; \
+            words=(ctx handover wr); CURRENT=3; _ctx",
+        ),
     ] {
         if has_program(shell) {
             let path = repository("completions").join(file);

@@ -77,7 +77,7 @@ fn shells_complete_values_and_session_ids() {
         (
             "bash",
             "ctx.bash",
-            "source \"$0\"; COMP_WORDS=(ctx resume a) COMP_CWORD=2; _ctx ctx a resume; echo $COMPREPLY",
+            "source \"$0\"; COMP_WORDS=(ctx resume a) COMP_CWORD=2; _clap_complete_ctx ctx a resume; echo $COMPREPLY",
             "aaaa1111",
         ),
         (

@@ -59,25 +59,10 @@ impl App {
     }
 
     pub(crate) fn clock_at(&self, now: Timestamp) -> Clock {
-        let zone = self.zone_file().or_else(|| TimeZone::try_system().ok());
         Clock {
             now,
-            zone: zone.unwrap_or(TimeZone::UTC),
+            zone: TimeZone::try_system().unwrap_or(TimeZone::UTC),
         }
-    }
-
-    /// The user's zone, if it is in the usual place. jiff would first list every zone, which takes milliseconds.
-    fn zone_file(&self) -> Option<TimeZone> {
-        let folder = Path::new(
-            self.homes
-                .variable("TZDIR")
-                .unwrap_or("/usr/share/zoneinfo"),
-        );
-        let path = match std::env::var_os("TZ") {
-            Some(name) => folder.join(name.to_str()?.trim_start_matches(':')),
-            None => "/etc/localtime".into(),
-        };
-        TimeZone::tzif("Local", &ctx_files::read(&path, 1 << 20).ok()?).ok()
     }
 
     fn own_folder(&self, variable: &str, default: &str) -> PathBuf {
@@ -184,19 +169,9 @@ impl App {
         Ok(Origin::new(sha, head.branch, self.now()?))
     }
 
-    /// The folders on `PATH`.
-    pub(crate) fn search_path(&self) -> Vec<PathBuf> {
-        std::env::var_os("PATH")
-            .map(|path| std::env::split_paths(&path).collect())
-            .unwrap_or_default()
-    }
-
+    /// The program of this name on `PATH`.
     pub(crate) fn find_program(&self, name: &str) -> Option<PathBuf> {
-        let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-        self.search_path()
-            .into_iter()
-            .map(|folder| folder.join(&name))
-            .find(|path| ctx_install::is_executable(path))
+        which::which(name).ok()
     }
 
     /// The folders in which the hooks of `project` are installed.

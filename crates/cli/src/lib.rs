@@ -10,8 +10,6 @@ mod logging;
 mod paint;
 mod plans;
 mod progress;
-#[cfg(test)]
-mod rehearsal;
 mod terminal;
 mod ui;
 mod wrap;
@@ -31,7 +29,17 @@ pub fn command() -> clap::Command {
 
 /// Runs the command that the arguments name.
 pub fn main(assets: &'static Assets) -> ExitCode {
-    ui::exit_at_panics();
+    const PANICKED: u8 = 101;
+    logging::log_panics();
+    ctx_files::contain(|| run(assets)).unwrap_or_else(|panic| {
+        let app = App::new(Default::default(), assets);
+        app.ui.failure(&failure::complaint(&panic.into()));
+        ExitCode::from(PANICKED)
+    })
+}
+
+fn run(assets: &'static Assets) -> ExitCode {
+    commands::completions::answer_if_asked(assets);
     if let Some(setting) = std::env::var("CTX_LOG")
         .ok()
         .filter(|setting| !setting.is_empty())
@@ -39,14 +47,6 @@ pub fn main(assets: &'static Assets) -> ExitCode {
         logging::start(&setting);
     }
     let words: Vec<_> = std::env::args_os().collect();
-    // Hooks run on every prompt, so the usual form skips the argument parser.
-    if let [_, group, verb, host] = words.as_slice()
-        && group == "hook"
-        && verb == "run"
-        && let Some(host) = host.to_str().filter(|host| !host.starts_with('-'))
-    {
-        return commands::hook::run(&App::new(Default::default(), assets), host);
-    }
     let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,
         // To a host, exit 2 means "block the prompt".

@@ -39,3 +39,12 @@ pub(crate) fn start(setting: &str) {
     // This fails only if a subscriber is set already, which then serves.
     let _ = tracing::subscriber::set_global_default(subscriber.with(targets));
 }
+
+/// Logs where a panic happens, and prints nothing. Whoever contains it reports it. Its message is
+/// left out, since it may quote a private chat or half a secret.
+pub(crate) fn log_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string);
+        tracing::debug!(place, "panicked");
+    }));
+}

@@ -89,17 +89,6 @@ pub(crate) fn message(text: &str) -> String {
     out
 }
 
-/// Ends the program at a panic on any thread. The message passes through the gate, since it may
-/// quote the text that caused it. A release build does not unwind, and aborting could leave a core
-/// dump that holds secrets.
-pub(crate) fn exit_at_panics() {
-    const PANICKED: i32 = 101;
-    std::panic::set_hook(Box::new(|panic| {
-        let _ = writeln!(io::stderr(), "Error: ctx {}", message(&panic.to_string()));
-        std::process::exit(PANICKED);
-    }));
-}
-
 /// `value` as JSON with its schema number, and with every string cleaned.
 pub(crate) fn to_json(value: &impl Serialize) -> Result<Value> {
     let mut value = serde_json::to_value(value)?;
@@ -314,23 +303,5 @@ impl Ui {
             "Error:".red().bold(),
             message(text)
         ));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::rehearsal;
-
-    #[test]
-    fn a_panic_exits_with_101_and_shows_no_secret() {
-        let secret = "Zx9Qw3".repeat(6);
-        let ended = rehearsal::in_own_process(|| {
-            super::exit_at_panics();
-            let token = format!("ghp_{secret}");
-            let _ = std::thread::spawn(move || panic!("cannot cut {token}")).join();
-        });
-        assert_eq!(ended.code, Some(101));
-        assert!(ended.stderr.contains("cannot cut"), "{}", ended.stderr);
-        assert!(!ended.stderr.contains(&secret), "{}", ended.stderr);
     }
 }

@@ -8,13 +8,11 @@
 mod authorship;
 mod calls;
 mod commits;
-mod deeds;
 mod dialogue;
 mod files;
 mod filter;
 mod fold;
 mod mentions;
-mod options;
 mod outline;
 mod plan;
 mod promises;
@@ -33,14 +31,13 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::calls::{Calls, Job, Unread};
 pub use crate::commits::{Commit, Commits, Milestone, MilestoneKind};
-pub use crate::deeds::Deed;
 pub use crate::dialogue::{Dialogue, Speaker, Utterance};
 pub use crate::files::Files;
 pub use crate::filter::{Filter, Limits};
 pub use crate::mentions::Mentions;
 pub use crate::outline::{Outline, Paths};
 pub use crate::plan::Plan;
-pub use crate::promises::{Progress, Promise, Promises};
+pub use crate::promises::{Deed, Progress, Promise, Promises};
 pub use crate::runs::{CheckRun, Failure, Outcome, Runs, Used};
 pub use crate::todos::{Todo, Todos};
 pub use crate::tracker::{Judged, Tracker};
@@ -251,10 +248,3 @@ fn push_within<T>(list: &mut Vec<T>, item: T, limit: usize) {
 
 #[cfg(test)]
 mod story;
-
-/// Builds the tables that the first fold would have to, so that an idle thread can do that.
-pub fn prepare() {
-    // The folding thread meets a request before any command.
-    ctx_intent::prepare();
-    ctx_shell::parse(&Clean::new("make && make test"), "");
-}

@@ -1,5 +1,6 @@
 //! The pull requests, issues, addresses and files that a session spoke of.
 
+use ctx_intent::{Numbered, file_names};
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
@@ -8,8 +9,6 @@ use crate::Said;
 const MAX_OF_A_KIND: usize = 4;
 /// Only this much of a message is searched. The rest of a longer one is pasted.
 const MAX_TEXT: usize = 4_000;
-/// "Issue #2" is usually a point in a list. A tracker's numbers soon pass this.
-const LONGEST_LIST: u32 = 15;
 
 /// What was spoken of. Each list has the latest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,27 +60,6 @@ pub(crate) fn pull_request_in(text: &str) -> Option<u32> {
     urls(&text[..text.floor_char_boundary(16 * MAX_TEXT)]).find_map(pull_request_of)
 }
 
-/// The words of `text` that look like file names.
-pub(crate) fn file_names(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-/~".contains(c));
-    words
-        .map(|word| word.trim_end_matches('.'))
-        .filter(|word| is_file_name(word))
-}
-
-fn is_file_name(word: &str) -> bool {
-    const EXTENSIONS: &str = "c cc cfg conf cpp cs css csv dart env ex exs go gradle h hpp html \
-        ini ipynb java js json jsonl jsx kt lock lua md mdx mjs php proto py rb rs rst scala scss \
-        sh sql svelte swift tf toml ts tsx txt vue xml yaml yml zig";
-    let Some((stem, extension)) = word.rsplit_once('.') else {
-        return ["README", "CHANGELOG", "Makefile", "Dockerfile", "LICENSE"].contains(&word);
-    };
-    !stem.is_empty()
-        && !word.contains("//")
-        && EXTENSIONS.split(' ').any(|known| known == extension)
-        && !["Node.js", "Next.js", "Vue.js"].contains(&word)
-}
-
 impl Mentions {
     pub(crate) fn in_request(&mut self, request: &Said) {
         let text = &request.text;
@@ -119,29 +97,17 @@ impl Mentions {
         }
         let issues = self.issues.clone();
         self.in_text(reply);
-        let settles = |verb: &&str| reply.contains(verb);
-        if !["Closes #", "closes #", "Fixes #", "fixes #"]
-            .iter()
-            .any(settles)
-        {
+        if !ctx_intent::settles_an_issue(reply) {
             self.issues = issues;
         }
     }
 
     fn in_text(&mut self, whole: &Clean) {
         let text = &whole[..whole.floor_char_boundary(MAX_TEXT)];
-        for (at, _) in text.match_indices('#') {
-            let Some(number) = leading_number(&text[at + 1..]) else {
-                continue;
-            };
-            let mut before = text[..at]
-                .trim_end()
-                .rsplit(|c: char| !c.is_ascii_alphabetic());
-            match before.next().unwrap_or_default().to_lowercase().as_str() {
-                "pr" | "mr" | "request" => add(&mut self.pull_requests, number),
-                "closes" => add(&mut self.issues, number),
-                "issue" | "fixes" if number > LONGEST_LIST => add(&mut self.issues, number),
-                _ => continue,
+        for named in ctx_intent::numbered(text) {
+            match named {
+                Numbered::PullRequest(number) => add(&mut self.pull_requests, number),
+                Numbered::Issue(number) => add(&mut self.issues, number),
             }
             self.quiet_requests = 0;
         }

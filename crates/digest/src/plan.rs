@@ -1,5 +1,6 @@
 //! The plan that the user approved, as a title and steps.
 
+use ctx_intent::PlanHeading;
 use ctx_text::{Clean, markdown};
 use serde::{Deserialize, Serialize};
 
@@ -7,49 +8,6 @@ use crate::Mark;
 
 const MAX_STEPS: usize = 80;
 const MAX_STEP: usize = 200;
-
-/// Headings that only divide a plan, and say nothing of this one.
-const DIVIDERS: &[&str] = &[
-    "context",
-    "background",
-    "summary",
-    "overview",
-    "problem",
-    "goal",
-    "goals",
-    "solution",
-    "approach",
-    "plan",
-    "steps",
-    "changes",
-    "implementation",
-    "design",
-    "verification",
-    "testing",
-    "tests",
-    "test plan",
-    "notes",
-    "files",
-    "files to modify",
-    "files changed",
-    "files modified",
-    "key changes",
-    "root cause",
-    "fix",
-    "assumptions",
-    "current state",
-];
-/// The lists under these describe the present, and are no steps.
-const DESCRIPTIONS: &[&str] = &[
-    "context",
-    "background",
-    "problem",
-    "root cause",
-    "current state",
-];
-
-/// The lists under these say how the work is to be checked, and are kept apart by their heading.
-const VERIFICATIONS: &[&str] = &["verification", "testing", "test plan"];
 
 /// An approved plan.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,20 +47,15 @@ impl Plan {
 }
 
 fn outline<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let (mut steps, mut lists_steps) = (Vec::new(), true);
+    let mut steps = Vec::new();
+    let mut lists_steps = true;
     let mut held_heading = None;
     for line in lines {
         if let Some((_, title)) = markdown::heading(line) {
-            let name = title.trim_end_matches(':').to_lowercase();
-            let is_divider = DIVIDERS.contains(&name.as_str());
-            let is_numbered = name.starts_with(|c: char| c.is_ascii_digit())
-                || ["step ", "phase ", "task "]
-                    .iter()
-                    .any(|word| name.starts_with(word));
-            // A step's own list is its detail.
-            lists_steps = !is_numbered && !DESCRIPTIONS.contains(&name.as_str());
-            held_heading = VERIFICATIONS.contains(&name.as_str()).then_some(title);
-            if !is_divider {
+            let heading = PlanHeading::of(title);
+            lists_steps = !matches!(heading, PlanHeading::Step | PlanHeading::Background);
+            held_heading = (heading == PlanHeading::Verification).then_some(title);
+            if matches!(heading, PlanHeading::Step | PlanHeading::Topic) {
                 steps.push(title);
             }
         } else if lists_steps && is_numbered_item(line) {

@@ -1,16 +1,35 @@
 //! What the agent said it would do, held against the calls that followed.
 
+use ctx_intent::Act;
 use ctx_shell::{CheckKind, Command, Effect, Git, Verdict};
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
-use crate::deeds::{self, Deed};
 use crate::runs::Run;
 use crate::{Mark, Said, push_within};
 
 /// Promises are kept for this many turns.
 const TURNS: usize = 4;
 const MAX_PROMISES: usize = 30;
+
+/// An [`Act`] as a digest keeps it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Deed {
+    /// Change the file with this name.
+    Edit(Clean),
+    /// Make a commit.
+    Commit,
+    /// Push.
+    Push,
+    /// Rebase the branch.
+    Rebase,
+    /// Open a pull request.
+    OpenPullRequest,
+    /// Run the tests.
+    Test,
+    /// Run the build or the linter.
+    Check,
+}
 
 /// What the transcript shows of a promise. Git may know more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -72,12 +91,12 @@ impl Promises {
     }
 
     fn collect(&mut self, message: &Said) {
-        for clause in deeds::clauses(&message.text) {
-            let mut named: Vec<_> = deeds::deeds(clause, &message.text)
+        for clause in ctx_intent::undertakings(&message.text) {
+            let mut named: Vec<_> = ctx_intent::acts(clause)
                 .into_iter()
-                .map(Some)
+                .map(|act| Some(Deed::of(act, &message.text)))
                 .collect();
-            if named.is_empty() && !deeds::is_about_the_reply(clause) {
+            if named.is_empty() && !ctx_intent::is_about_the_reply(clause) {
                 named.push(None);
             }
             for deed in named {
@@ -116,11 +135,7 @@ impl Promises {
     /// A change of the todo list keeps only a promise to make one.
     pub(crate) fn todos_changed(&mut self) {
         self.list.retain(|promise| {
-            let text = promise.said.text.to_lowercase();
-            let is_of_list = ["todo", "task", "plan", "track"]
-                .iter()
-                .any(|word| text.contains(word));
-            promise.deed.is_some() || !is_of_list
+            promise.deed.is_some() || !ctx_intent::is_about_the_todo_list(&promise.said.text)
         });
     }
 
@@ -161,6 +176,18 @@ impl Promises {
 }
 
 impl Deed {
+    fn of(act: Act, reply: &Clean) -> Self {
+        match act {
+            Act::Edit(name) => Self::Edit(reply.part(name)),
+            Act::Commit => Self::Commit,
+            Act::Push => Self::Push,
+            Act::Rebase => Self::Rebase,
+            Act::OpenPullRequest => Self::OpenPullRequest,
+            Act::Test => Self::Test,
+            Act::Check => Self::Check,
+        }
+    }
+
     /// Whether it is to edit the file at `path`. "The README" names README.md.
     pub fn is_edit_of(&self, path: &str) -> bool {
         let Self::Edit(name) = self else {

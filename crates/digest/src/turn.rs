@@ -1,12 +1,13 @@
 //! The last request, and what became of its turn.
 
+use ctx_intent::{asks_about_something, is_terse, refers_back};
 use ctx_step::{Ending, Status};
 use ctx_text::Clean;
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::Open;
-use crate::{Mark, Said, options};
+use crate::{Mark, Said};
 
 /// The most of an earlier request that is kept.
 const MAX_BEHIND: usize = 4_000;
@@ -81,7 +82,11 @@ impl Turn {
         let mut before = std::mem::take(self);
         let mut picked = before.pick(&request);
         let is_retry = before.end != End::Finished && text.len() <= RETRY && picked.is_empty();
-        let task = before.task().filter(|_| is_remark || is_retry);
+        let task = if is_remark || is_retry {
+            before.task()
+        } else {
+            None
+        };
 
         let mut last_substantive = before.last_substantive;
         if before.last_request_was_substantive {
@@ -101,9 +106,13 @@ impl Turn {
         let was_the_users =
             before.end == End::Interrupted || before.result_line == request.mark.line;
         *self = Self {
-            cut_off_before: before.cut_off.filter(|_| was_the_users),
-            answered: before.reply.filter(|_| is_answer),
-            behind: task.or(last_substantive.clone().filter(|_| !stands_alone)),
+            cut_off_before: if was_the_users { before.cut_off } else { None },
+            answered: if is_answer { before.reply } else { None },
+            behind: if stands_alone {
+                task
+            } else {
+                task.or(last_substantive.clone())
+            },
             is_remark,
             request: Some(request),
             from,
@@ -129,9 +138,10 @@ impl Turn {
         let has_own_work = is_own_task && (self.has_gone_on || !is_repeat);
         let task = if has_own_work {
             own
-        } else {
-            let own = own.filter(|_| self.last_request_was_substantive);
+        } else if self.last_request_was_substantive {
             self.behind.as_ref().or(own)
+        } else {
+            self.behind.as_ref()
         };
         task.map(|said| said.ends(MAX_BEHIND))
     }
@@ -147,7 +157,7 @@ impl Turn {
             .iter()
             .chain(earlier.iter().map(|(said, _)| said));
         for offer in offers {
-            let picked = options::picked(&request.text, offer);
+            let picked = picked(&request.text, offer);
             if !picked.is_empty() {
                 self.offer = Some((offer.clone(), now));
                 return picked;
@@ -159,11 +169,14 @@ impl Turn {
 
     pub(crate) fn reply(&mut self, reply: Said, closes: bool) {
         self.end = if closes { End::Finished } else { End::Open };
-        (self.reply, self.cut_off, self.has_gone_on) = (Some(reply), None, false);
+        self.reply = Some(reply);
+        self.cut_off = None;
+        self.has_gone_on = false;
     }
 
     pub(crate) fn call(&mut self) {
-        (self.end, self.has_gone_on) = (End::Open, true);
+        self.end = End::Open;
+        self.has_gone_on = true;
     }
 
     pub(crate) fn result(&mut self, call: &Open, status: Status, mark: Mark) {
@@ -193,13 +206,11 @@ impl Turn {
 
     /// The question that the agent's last words put to the user, if the turn ended on one.
     pub fn open_question(&self) -> Option<Said> {
-        let reply = self.reply.as_ref().filter(|_| self.end == End::Finished)?;
-        let paragraph = reply.text.trim_end().rsplit("\n\n").next()?;
-        let is_question = |sentence: &&str| {
-            let sentence = sentence.trim_end_matches(['*', ' ', ')']);
-            sentence.ends_with(['?', '？'])
-        };
-        let question = ctx_text::sentences(paragraph).filter(is_question).last()?;
+        if self.end != End::Finished {
+            return None;
+        }
+        let reply = self.reply.as_ref()?;
+        let question = ctx_intent::closing_question(&reply.text)?;
         Some(Said {
             text: reply.text.part(question).brief(400),
             mark: reply.mark,
@@ -207,26 +218,16 @@ impl Turn {
     }
 }
 
-/// Whether `text` has too few words to be understood by itself, as "all four" has.
-fn is_terse(text: &str) -> bool {
-    const FEW_WORDS: usize = 3;
-    text.len() <= 24 && !text.starts_with('/') && text.split_whitespace().count() <= FEW_WORDS
-}
-
-/// Whether `text` is a question that names its subject: "what should we do about the cap?".
-fn asks_about_something(text: &str) -> bool {
-    text.ends_with('?') && !is_terse(text) && !ctx_intent::subject_terms(text).is_empty()
-}
-
-/// Whether `text` is short, and opens with an answer or points at something that it does not name:
-/// "yes, the second", "did this happen?".
-fn refers_back(text: &str) -> bool {
-    const SHORT: usize = 60;
-    let opens_with_answer = || {
-        let start = text.split_once(',').map(|(start, _)| start);
-        start.is_some_and(ctx_intent::is_bare)
-    };
-    text.len() <= SHORT && (ctx_intent::trigger(text).is_some() || opens_with_answer())
+/// The options in `reply` that `request` picks.
+fn picked(request: &str, reply: &Said) -> Vec<Said> {
+    ctx_intent::picked_options(request, &reply.text)
+        .into_iter()
+        .map(|option| Said {
+            // The emphasis may have opened before the label.
+            text: Clean::new(&option.replace("**", "")).brief(300),
+            mark: reply.mark,
+        })
+        .collect()
 }
 
 #[cfg(test)]

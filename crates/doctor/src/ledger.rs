@@ -53,7 +53,7 @@ pub(crate) fn rows(subject: &Subject) -> Vec<Finding> {
                 "ledger-unknown-state",
                 *line,
                 format!("{source} is in the unknown state `{}`", row.state),
-                format!("choose from {}", State::names(State::ALL)),
+                format!("choose from {}", State::names(State::all())),
             ),
             Some(State::Superseded) if !sources.has_successor(row) => {
                 out.warn(

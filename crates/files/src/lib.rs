@@ -6,10 +6,12 @@ mod encoding;
 mod fault;
 pub mod fields;
 mod lock;
+mod panics;
 pub mod table;
 
 pub use encoding::{Encoding, decode, with_line_ends_of};
 pub use fault::{Fault, line_of};
+pub use panics::{Panic, contain};
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

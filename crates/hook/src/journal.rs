@@ -72,7 +72,7 @@ impl Marks {
     }
 
     /// A compaction or reset has emptied the session's context.
-    pub fn forget_told(&mut self) {
+    pub(crate) fn forget_told(&mut self) {
         self.told.clear();
     }
 }
@@ -168,7 +168,7 @@ impl Journal {
     }
 
     /// Keeps what is known of `session` for its next event.
-    pub fn save_marks(&self, session: &str, marks: &Marks) {
+    pub(crate) fn save_marks(&self, session: &str, marks: &Marks) {
         self.write(
             &format!("sessions/{}", digest(session)),
             &serde_json::to_string(marks).unwrap_or_default(),
@@ -181,7 +181,7 @@ impl Journal {
     }
 
     /// Claims `event` for the `route` that it came by. One file holds both, so they expire together.
-    pub fn claim_for(&self, event: &str, route: &str) -> Claim {
+    pub(crate) fn claim_for(&self, event: &str, route: &str) -> Claim {
         let folder = self.folder.join("claims");
         remove_older(&folder, SAME_EVENT);
         let (path, route) = (folder.join(digest(event)), digest(route));
@@ -199,14 +199,14 @@ impl Journal {
     }
 
     /// Leaves `text` under `name`, for a hook that is about to run.
-    pub fn leave_note(&self, name: &str, text: &str) {
+    pub(crate) fn leave_note(&self, name: &str, text: &str) {
         remove_older(&self.folder.join("notes"), KEEP_NOTES);
         self.write(&format!("notes/{}", digest(name)), text);
     }
 
     /// Takes the note under `name` for the session `reader`, unless it is older than `limit` or
     /// another session has taken it. A hook that is installed twice gets it both times.
-    pub fn take_note(&self, name: &str, reader: &str, limit: Duration) -> Option<String> {
+    pub(crate) fn take_note(&self, name: &str, reader: &str, limit: Duration) -> Option<String> {
         let path = self.folder.join("notes").join(digest(name));
         let taken = path.with_extension(digest(reader));
         let _ = fs::rename(&path, &taken);
@@ -221,7 +221,7 @@ impl Journal {
     }
 
     /// Saves the readback of `session` where only its owner can read it, and returns the file.
-    pub fn save_carried(&self, session: &str, readback: &str) -> std::io::Result<PathBuf> {
+    pub(crate) fn save_carried(&self, session: &str, readback: &str) -> std::io::Result<PathBuf> {
         let folder = self.folder.join("carried");
         remove_older(&folder, KEEP_CARRIED);
         file::create_private_folder(&folder)?;
@@ -234,7 +234,7 @@ impl Journal {
     }
 
     /// Notes that the terminal of the session `left` has gone on to the session `entered`.
-    pub fn record_successor(&self, left: &str, entered: &str) {
+    pub(crate) fn record_successor(&self, left: &str, entered: &str) {
         self.write(&successor_note(left), entered);
         let _ = fs::remove_file(self.folder.join(successor_note(entered)));
     }
@@ -252,7 +252,7 @@ impl Journal {
     }
 
     /// Removes the marks of sessions that have been silent for a month, and old carried readbacks.
-    pub fn forget_old_sessions(&self) {
+    pub(crate) fn forget_old_sessions(&self) {
         remove_older(&self.folder.join("carried"), KEEP_CARRIED);
         remove_older(&self.folder.join("sessions"), KEEP_SESSIONS);
     }

@@ -1,6 +1,5 @@
 //! The start, resumption, compaction and end of a coding agent's session.
 
-use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::time::Duration;
 
@@ -179,8 +178,6 @@ impl Hook<'_> {
             Start::Off => None,
             Start::Short => {
                 let readback = Readback::gather_short(context, choose)?.without_settled_session();
-                // The process ends in a moment, so hundreds of outlines need not be freed one by one.
-                let readback = ManuallyDrop::new(readback);
                 readback
                     .has_news()
                     .then(|| readback.render_short(budget(context)))

@@ -120,7 +120,7 @@ impl Payload {
     }
 
     /// Whether the event is a sub-agent's, although it may name the parent's session.
-    pub fn is_from_subagent(&self) -> bool {
+    pub(crate) fn is_from_subagent(&self) -> bool {
         self.agent_id.as_ref().is_some_and(|id| !id.is_empty())
     }
 
@@ -135,7 +135,7 @@ impl Payload {
     }
 
     /// Whether the session ends.
-    pub fn is_end(&self) -> bool {
+    pub(crate) fn is_end(&self) -> bool {
         self.hook_event_name == "SessionEnd"
     }
 

@@ -24,7 +24,7 @@ impl Host {
     /// Every host: the agents in the order of their specs, then git, then the shells.
     pub fn all() -> impl Iterator<Item = Self> {
         let agents = SPECS.iter().filter_map(|spec| Agent::of(spec));
-        let shells = Shell::ALL.map(Self::Shell);
+        let shells = Shell::all().map(Self::Shell);
         agents.map(Self::Agent).chain([Self::Git]).chain(shells)
     }
 

@@ -20,7 +20,8 @@ const FISH_LOADER: &str = "if status is-interactive; and command -q ctx
 end";
 
 /// A shell that we have a hook for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Shell {
     /// Bash, which loads the hook from `.bashrc`.
     Bash,
@@ -31,15 +32,14 @@ pub enum Shell {
 }
 
 impl Shell {
-    pub(crate) const ALL: [Self; 3] = [Self::Bash, Self::Zsh, Self::Fish];
+    /// Every shell.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        <Self as strum::IntoEnumIterator>::iter()
+    }
 
     /// The name of its program.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Bash => "bash",
-            Self::Zsh => "zsh",
-            Self::Fish => "fish",
-        }
+        self.into()
     }
 
     pub(crate) fn path(self, site: &Site) -> PathBuf {

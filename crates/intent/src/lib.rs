@@ -1,14 +1,28 @@
-//! What a message asks for. The rules are here; the phrases, in every language, are data in `phrases/`.
+//! Every judgement that is made from wording: what a message asks for, what a reply promises or
+//! offers, and what a record says. The rules are here. The phrases, in every language, are data
+//! in `phrases/` with their examples, and `phrases.rs` is the one matcher.
 
+mod announcement;
+mod mention;
 mod message;
 mod pasted;
 mod phrases;
+mod pick;
+mod plan;
+mod promise;
+mod record;
 mod terms;
 mod word;
 mod work;
 
+pub use announcement::announces_a_call;
+pub use mention::{Numbered, file_names, numbered, settles_an_issue};
 use message::Message;
-use phrases::List;
+use phrases::{List, has};
+pub use pick::picked_options;
+pub use plan::PlanHeading;
+pub use promise::{Act, acts, is_about_the_reply, is_about_the_todo_list, undertakings};
+pub use record::{is_past_heading, is_placeholder, is_refusal_word, is_unfilled, plain_file_words};
 pub use terms::{all_terms, is_distinctive, is_stop_word, key_terms, subject_terms};
 pub use word::is_unspaced;
 pub use work::{Agreement, Clause, Stance, agreement, clauses};
@@ -37,7 +51,7 @@ pub fn trigger(text: &str) -> Option<Trigger> {
     let says = |list| {
         message
             .clauses()
-            .any(|clause| list_matches(list, clause) && !list_matches(List::Unrelated, clause))
+            .any(|clause| has(list, clause) && !has(List::Unrelated, clause))
     };
     // A long message, or one that names a file or a number, says what it is about.
     let is_vague = message.len() <= 24 && !message.names_something();
@@ -105,20 +119,6 @@ pub fn asks_for_a_change(text: &str) -> bool {
     text.len() > SHORT || (is_substantive(text) && !is_command && !subject().is_empty())
 }
 
-/// Compiles the lists that [`is_substantive`] and [`force`] need, so that an idle thread can do that.
-pub fn prepare() {
-    use List::*;
-    for list in [
-        Title, Filler, Recap, Lost, Assent, Continue, Rule, Correction, Wish, NoRule,
-    ] {
-        phrases::find(list, &[word::Word::new("")]);
-    }
-}
-
-fn list_matches(list: List, clause: &[word::Word]) -> bool {
-    phrases::find(list, clause).is_some()
-}
-
 /// Whether `text` is short and speaks of "it" or "that one".
 pub fn points_back(text: &str) -> bool {
     let message = Message::new(text);
@@ -141,7 +141,7 @@ pub fn is_substantive(text: &str) -> bool {
         let is_idle = |clause: &[word::Word]| {
             [List::Recap, List::Lost]
                 .iter()
-                .any(|list| list_matches(*list, clause))
+                .any(|list| has(*list, clause))
                 || [List::Assent, List::Continue]
                     .iter()
                     .any(|list| phrases::is_all(*list, clause))
@@ -149,6 +149,40 @@ pub fn is_substantive(text: &str) -> bool {
         message.clauses().all(is_idle)
     };
     text.len() > SHORT || !asks_for_context()
+}
+
+/// Whether `text` has too few words to be understood by itself, as "all four" has.
+pub fn is_terse(text: &str) -> bool {
+    const FEW_WORDS: usize = 3;
+    text.len() <= 24 && !text.starts_with('/') && text.split_whitespace().count() <= FEW_WORDS
+}
+
+/// Whether `text` is a question that names its subject: "what should we do about the cap?".
+pub fn asks_about_something(text: &str) -> bool {
+    text.ends_with('?') && !is_terse(text) && !subject_terms(text).is_empty()
+}
+
+/// Whether `text` is short, and opens with an answer or points at something that it does not name:
+/// "yes, the second", "did this happen?".
+pub fn refers_back(text: &str) -> bool {
+    const SHORT: usize = 60;
+    let opens_with_answer = || {
+        let start = text.split_once(',').map(|(start, _)| start);
+        start.is_some_and(is_bare)
+    };
+    text.len() <= SHORT && (trigger(text).is_some() || opens_with_answer())
+}
+
+/// The last question in the last paragraph of `reply`.
+pub fn closing_question(reply: &str) -> Option<&str> {
+    let paragraph = reply.trim_end().rsplit("\n\n").next()?;
+    ctx_text::sentences(paragraph)
+        .filter(|sentence| {
+            sentence
+                .trim_end_matches(['*', ' ', ')'])
+                .ends_with(['?', '？'])
+        })
+        .last()
 }
 
 /// How much a sentence binds later work.
@@ -167,9 +201,9 @@ pub fn force(sentence: &str) -> Option<Force> {
     let message = Message::as_typed(sentence);
     let says = |list| {
         message.clauses().any(|clause| {
-            list_matches(list, clause)
-                && !list_matches(List::NoRule, clause)
-                && list_matches(list, &phrases::blanked(List::Description, clause))
+            has(list, clause)
+                && !has(List::NoRule, clause)
+                && has(list, &phrases::blanked(List::Description, clause))
         })
     };
     [

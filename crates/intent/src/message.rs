@@ -64,8 +64,7 @@ impl Message {
     }
 
     pub(crate) fn has(&self, list: List) -> bool {
-        self.clauses()
-            .any(|clause| phrases::find(list, clause).is_some())
+        self.clauses().any(|clause| phrases::has(list, clause))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -80,13 +79,8 @@ impl Message {
 
 fn split(text: &str, word: impl Fn(&str) -> Word) -> Vec<Vec<Word>> {
     let text = text.replace(". ", "\n").replace(" - ", "\n");
-    let clause = |part: &str| {
-        let mut clause = Vec::new();
-        words(part, |text| clause.push(word(text)));
-        clause
-    };
     text.split(SEPARATORS)
-        .map(clause)
+        .map(|part| words(part, &word))
         .filter(|clause| !clause.is_empty())
         .collect()
 }
@@ -107,7 +101,8 @@ pub(crate) fn unquoted(text: &str) -> String {
         if !text.contains(open) {
             continue;
         }
-        let (mut out, mut rest) = (String::new(), text.as_str());
+        let mut out = String::new();
+        let mut rest = text.as_str();
         while let Some((before, (_, after))) = rest
             .split_once(open)
             .and_then(|(before, inside)| Some((before, inside.split_once(close)?)))

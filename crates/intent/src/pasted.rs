@@ -27,7 +27,9 @@ pub(crate) fn without_output(text: &str) -> String {
     if !text.trim().contains('\n') {
         return text.to_owned();
     }
-    let (mut typed, mut is_in_output, mut has_output) = (String::new(), false, false);
+    let mut typed = String::new();
+    let mut is_in_output = false;
+    let mut has_output = false;
     for line in text.lines() {
         let lower = line.trim().to_lowercase();
         if lower.is_empty() {
@@ -36,7 +38,8 @@ pub(crate) fn without_output(text: &str) -> String {
             has_output = true;
         } else if !is_padded(line) && !OUTPUT_STARTS.iter().any(|it| lower.starts_with(it)) {
             typed.extend([line, "\n"]);
-            (is_in_output, has_output) = (introduces_output(&lower), false);
+            is_in_output = introduces_output(&lower);
+            has_output = false;
         }
     }
     typed

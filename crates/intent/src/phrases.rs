@@ -7,10 +7,13 @@ use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use foldhash::HashMap;
+use strum::{EnumCount, EnumIter, IntoStaticStr};
 
-use crate::word::{Word, words};
+use crate::word::{Word, as_typed};
 
-const FILES: [&str; 4] = [
+const FILES: [&str; 6] = [
+    include_str!("../phrases/replies.txt"),
+    include_str!("../phrases/records.txt"),
     include_str!("../phrases/work.txt"),
     include_str!("../phrases/english.txt"),
     include_str!("../phrases/european.txt"),
@@ -20,55 +23,120 @@ const FILES: [&str; 4] = [
 /// A gap in a phrase stands for up to this many words.
 const GAP: usize = 5;
 
-macro_rules! lists {
-    ($($list:ident $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug)]
-        pub(crate) enum List { $($list,)* }
-        const NAMES: &[&str] = &[$($name,)*];
-    };
+/// The lists of phrases. Each stands in the files under its name in kebab case.
+#[derive(Clone, Copy, Debug, EnumCount, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum List {
+    Filler,
+    Title,
+    FreshStart,
+    Unrelated,
+    Lost,
+    Recap,
+    Continue,
+    ContinueWith,
+    Past,
+    Status,
+    ThePullRequest,
+    TheIssue,
+    TheBranch,
+    Elsewhere,
+    Pointer,
+    Assent,
+    Rule,
+    Correction,
+    Wish,
+    NoRule,
+    Description,
+    Decline,
+    NoDecline,
+    GoOn,
+    GoOnWith,
+    Question,
+    Request,
+    Work,
+    Fix,
+    OtherWork,
+    TheOther,
+    NewThing,
+    Report,
+    Confirmed,
+    Unconfirmed,
+    Tentative,
+    Opener,
+    Hedge,
+    Offer,
+    BeforeVerb,
+    Editing,
+    EditingAnywhere,
+    Running,
+    ByRunning,
+    Verb,
+    VerbOrNoun,
+    Object,
+    ToCommit,
+    ToPush,
+    ToRebase,
+    ToOpenPullRequest,
+    Tests,
+    Checks,
+    Citing,
+    Speaking,
+    TodoList,
+    Announcement,
+    UnderWay,
+    Condition,
+    LetMeKnow,
+    LetMe,
+    Ordinal,
+    AfterOrdinal,
+    Label,
+    LetterLabel,
+    BeforeALetter,
+    AfterAPick,
+    BeforeACount,
+    BeforeARange,
+    PlanDivider,
+    PlanBackground,
+    PlanVerification,
+    PlanStep,
+    PullRequestWord,
+    IssueWord,
+    ClosingWord,
+    FixingWord,
+    Placeholder,
+    Unfilled,
+    PastHeading,
+    RefusalWord,
 }
 
-lists! {
-    Filler "filler",
-    Title "title",
-    FreshStart "fresh-start",
-    Unrelated "unrelated",
-    Lost "lost",
-    Recap "recap",
-    Continue "continue",
-    ContinueWith "continue-with",
-    Past "past",
-    Status "status",
-    ThePullRequest "the-pull-request",
-    TheIssue "the-issue",
-    TheBranch "the-branch",
-    Elsewhere "elsewhere",
-    Pointer "pointer",
-    Assent "assent",
-    Rule "rule",
-    Correction "correction",
-    Wish "wish",
-    NoRule "no-rule",
-    Description "description",
-    Decline "decline",
-    NoDecline "no-decline",
-    GoOn "go-on",
-    GoOnWith "go-on-with",
-    Question "question",
-    Request "request",
-    Work "work",
-    Fix "fix",
-    OtherWork "other-work",
-    TheOther "the-other",
-    NewThing "new-thing",
-    Report "report",
-    Confirmed "confirmed",
-    Unconfirmed "unconfirmed",
-    Tentative "tentative",
+impl List {
+    /// Whether `text` is one phrase of this list, with not even a mark around it.
+    pub(crate) fn is(self, text: &str) -> bool {
+        let words = as_typed(text);
+        text.starts_with(char::is_alphanumeric)
+            && text.ends_with(char::is_alphanumeric)
+            && longest_at(self, &words, 0) == Some(words.len())
+    }
+
+    /// Whether a phrase of this list is in `text`, which is taken as one clause.
+    pub(crate) fn is_in(self, text: &str) -> bool {
+        has(self, &as_typed(text))
+    }
 }
 
-/// The lines under `[name]` in every file.
+/// The phrases under `[name]` in every file.
 pub(crate) fn lines(name: &str) -> impl Iterator<Item = &'static str> {
+    section(name).filter(|line| !line.starts_with(['>', '!']))
+}
+
+/// The words under `[name]`, for a list of single words that are looked up and not matched.
+pub(crate) fn vocabulary(name: &str) -> impl Iterator<Item = &'static str> {
+    lines(name).flat_map(str::split_whitespace)
+}
+
+/// The phrases and the examples under `[name]` in every file.
+fn section(name: &str) -> impl Iterator<Item = &'static str> {
     static SECTIONS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
         FILES
             .iter()
@@ -88,6 +156,9 @@ enum Part {
     End,
     Gap,
     Gerund,
+    AnyWord {
+        optional: bool,
+    },
     Any {
         choices: Vec<Vec<Word>>,
         optional: bool,
@@ -99,8 +170,7 @@ fn choices(text: &str, out: &mut Vec<Vec<Word>>) {
         match choice.strip_prefix('@') {
             Some(name) => lines(name).for_each(|line| choices(line, out)),
             None => {
-                let mut sequence = Vec::new();
-                words(choice, |word| sequence.push(Word::new(word)));
+                let sequence = as_typed(choice);
                 out.extend(Some(sequence).filter(|sequence| !sequence.is_empty()));
             }
         }
@@ -113,6 +183,8 @@ fn part(text: &str) -> Part {
         "$" => Part::End,
         "*" => Part::Gap,
         "-ing" => Part::Gerund,
+        "+" => Part::AnyWord { optional: false },
+        "+?" => Part::AnyWord { optional: true },
         _ => {
             let mut all = Vec::new();
             choices(text.trim_end_matches('?'), &mut all);
@@ -139,7 +211,7 @@ impl Phrase {
 #[derive(Default)]
 struct Compiled {
     phrases: Vec<Phrase>,
-    by_first_word: HashMap<Word, Vec<usize>>,
+    by_first_word: HashMap<u64, Vec<usize>>,
 }
 
 /// The words that a match of the phrase in `line` can start with.
@@ -158,12 +230,12 @@ fn first_words(line: &str) -> Vec<Word> {
 }
 
 fn compiled(list: List) -> &'static Compiled {
-    static LISTS: [OnceLock<Compiled>; NAMES.len()] = [const { OnceLock::new() }; NAMES.len()];
+    static LISTS: [OnceLock<Compiled>; List::COUNT] = [const { OnceLock::new() }; List::COUNT];
     LISTS[list as usize].get_or_init(|| {
         let mut compiled = Compiled::default();
-        for (n, line) in lines(NAMES[list as usize]).enumerate() {
+        for (n, line) in lines(list.into()).enumerate() {
             for word in first_words(line) {
-                let known = compiled.by_first_word.entry(word).or_default();
+                let known = compiled.by_first_word.entry(word.hash).or_default();
                 known.extend((known.last() != Some(&n)).then_some(n));
             }
             let parts = OnceLock::new();
@@ -187,10 +259,15 @@ fn end_of(phrase: &[Part], clause: &[Word], at: usize) -> Option<usize> {
             .get(at)
             .filter(|word| word.ends_in_ing)
             .and_then(|_| then(at + 1)),
+        Part::AnyWord { optional } => {
+            let taken = clause.get(at).and_then(|_| then(at + 1));
+            let left = if *optional { then(at) } else { None };
+            taken.max(left)
+        }
         Part::Any { choices, optional } => {
             let lengths = choices
                 .iter()
-                .filter(|choice| clause[at..].starts_with(choice))
+                .filter(|choice| starts_with(&clause[at..], choice))
                 .map(Vec::len);
             lengths
                 .chain(optional.then_some(0))
@@ -200,10 +277,18 @@ fn end_of(phrase: &[Part], clause: &[Word], at: usize) -> Option<usize> {
     }
 }
 
+fn starts_with(clause: &[Word], choice: &[Word]) -> bool {
+    clause.len() >= choice.len()
+        && choice
+            .iter()
+            .zip(clause)
+            .all(|(own, typed)| own.matches(*typed))
+}
+
 fn longest_at(list: List, clause: &[Word], at: usize) -> Option<usize> {
     let list = compiled(list);
     list.by_first_word
-        .get(clause.get(at)?)?
+        .get(&clause.get(at)?.hash)?
         .iter()
         .filter_map(|n| end_of(list.phrases[*n].parts(), clause, at))
         .max()
@@ -213,6 +298,16 @@ fn longest_at(list: List, clause: &[Word], at: usize) -> Option<usize> {
 /// The first phrase of `list` in `clause`.
 pub(crate) fn find(list: List, clause: &[Word]) -> Option<Range<usize>> {
     (0..clause.len()).find_map(|at| Some(at..longest_at(list, clause, at)?))
+}
+
+/// Whether a phrase of `list` is in `clause`.
+pub(crate) fn has(list: List, clause: &[Word]) -> bool {
+    find(list, clause).is_some()
+}
+
+/// Whether `clause` starts with a phrase of `list`.
+pub(crate) fn opens(list: List, clause: &[Word]) -> bool {
+    longest_at(list, clause, 0).is_some()
 }
 
 /// `clause` with the phrases of `list` blanked out, so that no other list matches their words.
@@ -228,7 +323,8 @@ pub(crate) fn blanked(list: List, clause: &[Word]) -> Vec<Word> {
 
 /// Whether `clause` is nothing but phrases of `list`, with assent or politeness between them.
 pub(crate) fn is_all(list: List, clause: &[Word]) -> bool {
-    let (mut at, mut found) = (0, false);
+    let mut at = 0;
+    let mut found = false;
     while at < clause.len() {
         let own = longest_at(list, clause, at);
         let Some(end) = own
@@ -237,16 +333,22 @@ pub(crate) fn is_all(list: List, clause: &[Word]) -> bool {
         else {
             return false;
         };
-        (at, found) = (end, found || own.is_some());
+        at = end;
+        found |= own.is_some();
     }
     found
 }
 
-/// Removes the phrases of `list` from both ends of `clause`.
-pub(crate) fn trim(list: List, clause: &mut Vec<Word>) {
+/// Removes the phrases of `list` from the start of `clause`.
+pub(crate) fn trim_start(list: List, clause: &mut Vec<Word>) {
     while let Some(end) = longest_at(list, clause, 0) {
         clause.drain(..end);
     }
+}
+
+/// Removes the phrases of `list` from both ends of `clause`.
+pub(crate) fn trim(list: List, clause: &mut Vec<Word>) {
+    trim_start(list, clause);
     while let Some(start) = (clause.len().saturating_sub(GAP)..clause.len())
         .find(|at| longest_at(list, clause, *at) == Some(clause.len()))
     {
@@ -257,13 +359,11 @@ pub(crate) fn trim(list: List, clause: &mut Vec<Word>) {
 /// The word that `typed` stands for: a known short form, or a key word with one slip in it.
 pub(crate) fn respell(typed: &str) -> Word {
     static SHORT_FORMS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-        lines("short-forms")
-            .flat_map(str::split_whitespace)
+        vocabulary("short-forms")
             .filter_map(|pair| pair.split_once('='))
             .collect()
     });
-    static KEY_WORDS: LazyLock<Vec<&str>> =
-        LazyLock::new(|| lines("spelling").flat_map(str::split_whitespace).collect());
+    static KEY_WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| vocabulary("spelling").collect());
     let is_slip_of = |word: &&str| {
         let is_inflected = || {
             typed
@@ -295,11 +395,30 @@ pub(crate) fn respell(typed: &str) -> Word {
 
 #[cfg(test)]
 mod tests {
+    use strum::IntoEnumIterator;
+
     use super::*;
 
     #[test]
+    fn every_list_has_examples_and_judges_them_rightly() {
+        let mut wrong = Vec::new();
+        for list in List::iter() {
+            let has_example = section(list.into()).any(|line| line.starts_with('>'));
+            assert!(has_example, "{list:?} has no example");
+            for line in section(list.into()) {
+                if let Some(example) = line.strip_prefix(['>', '!'])
+                    && list.is_in(example) != line.starts_with('>')
+                {
+                    wrong.push((list, line));
+                }
+            }
+        }
+        assert!(wrong.is_empty(), "{wrong:?}");
+    }
+
+    #[test]
     fn every_phrase_can_match() {
-        for name in NAMES {
+        for name in List::iter().map(<&str>::from) {
             assert!(lines(name).next().is_some(), "[{name}] is empty");
             for line in lines(name) {
                 let phrase: Vec<_> = line.split_whitespace().map(part).collect();

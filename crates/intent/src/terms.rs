@@ -15,11 +15,7 @@ fn set(name: &str) -> &'static HashSet<&'static str> {
     ];
     static SETS: [OnceLock<HashSet<&str>>; 5] = [const { OnceLock::new() }; 5];
     let n = NAMES.iter().position(|known| *known == name).unwrap_or(0);
-    SETS[n].get_or_init(|| {
-        crate::phrases::lines(NAMES[n])
-            .flat_map(str::split_whitespace)
-            .collect()
-    })
+    SETS[n].get_or_init(|| crate::phrases::vocabulary(NAMES[n]).collect())
 }
 
 /// Whether a lower-case word is too common to search for.

@@ -10,9 +10,10 @@ pub fn is_unspaced(c: char) -> bool {
 }
 
 /// A word without case, accents or apostrophes. In scripts without spaces each character is a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Word {
-    hash: u64,
+    pub hash: u64,
+    has_apostrophe: bool,
     pub ends_in_ing: bool,
 }
 
@@ -28,13 +29,26 @@ impl Word {
         });
         Self {
             hash,
+            has_apostrophe: false,
             ends_in_ing: text.len() > 4 && text.ends_with("ing"),
         }
     }
+
+    /// Whether this word of a phrase matches `typed`. "Lets" matches "let's", but not the reverse.
+    pub(crate) fn matches(self, typed: Self) -> bool {
+        self.hash == typed.hash && (typed.has_apostrophe || !self.has_apostrophe)
+    }
 }
 
-/// Calls `each` with every word of `text`.
-pub(crate) fn words(text: &str, mut each: impl FnMut(&str)) {
+/// The words of `text` as they stand.
+pub(crate) fn as_typed(text: &str) -> Vec<Word> {
+    words(text, Word::new)
+}
+
+/// The words of `text`, each as `read` takes it.
+pub(crate) fn words(text: &str, read: impl Fn(&str) -> Word) -> Vec<Word> {
+    let mut words = Vec::new();
+    let mut has_apostrophe = false;
     let mut word = String::with_capacity(32);
     let lower = if text
         .bytes()
@@ -47,7 +61,8 @@ pub(crate) fn words(text: &str, mut each: impl FnMut(&str)) {
     for c in lower.chars().chain([' ']) {
         match c {
             _ if c.is_ascii_alphanumeric() => word.push(c),
-            '\'' | '’' | '\u{300}'..='\u{36f}' => {}
+            '\'' | '’' => has_apostrophe = !word.is_empty(),
+            '\u{300}'..='\u{36f}' => {}
             'ß' => word.push_str("ss"),
             'ё' => word.push('е'),
             '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}' => {
@@ -60,13 +75,18 @@ pub(crate) fn words(text: &str, mut each: impl FnMut(&str)) {
             }
             _ => {
                 if !word.is_empty() {
-                    each(&word);
+                    words.push(Word {
+                        has_apostrophe,
+                        ..read(&word)
+                    });
+                    has_apostrophe = false;
                     word.clear();
                 }
                 if is_unspaced(c) {
-                    each(c.encode_utf8(&mut [0; 4]));
+                    words.push(read(c.encode_utf8(&mut [0; 4])));
                 }
             }
         }
     }
+    words
 }

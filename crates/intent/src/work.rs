@@ -1,7 +1,7 @@
 //! What a message says about work that is under way: go on with it, leave it, or neither.
 
 use crate::message::{Message, SEPARATORS, unquoted};
-use crate::phrases::{self, List};
+use crate::phrases::{self, List, has};
 
 /// What a clause wants done about the work that is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ pub fn clauses(text: &str) -> Vec<Clause> {
         .replace("```", "\"")
         .replace('`', "");
     let replaced = |text: String, list: &str, with: &str| {
-        let words = phrases::lines(list).flat_map(str::split_whitespace);
+        let words = phrases::vocabulary(list);
         words.fold(text, |text, word| {
             text.replace(&word.replace('_', " "), with)
         })
@@ -117,7 +117,6 @@ pub fn agreement(line: &str) -> Option<Agreement> {
             .replace("? ", " ")
             .replace("[ ]", "not"),
     );
-    let has = |list, clause| phrases::find(list, clause).is_some();
     let said = message.clauses().filter_map(|clause| {
         match (has(List::Unconfirmed, clause), has(List::Tentative, clause)) {
             (true, _) => Some(Agreement::Unconfirmed),

@@ -60,7 +60,7 @@ impl Repo {
     }
 
     /// Up to `limit` commits that HEAD has and `base` lacks, newest first; `None` if there is no such commit.
-    pub fn commits_since(&self, base: &str, limit: usize) -> Result<Option<Vec<Commit>>> {
+    pub(crate) fn commits_since(&self, base: &str, limit: usize) -> Result<Option<Vec<Commit>>> {
         let git = self.glance();
         let (Some(base), Ok(Some(head))) = (resolve(&git, base), self.head_id(&git)) else {
             return Ok(None);

@@ -138,7 +138,7 @@ fn parts(name: &str) -> impl Iterator<Item = &str> {
 
 impl CheckKind {
     /// The kind that a task, subcommand or script of this name has.
-    pub fn of_name(name: &str) -> Option<Self> {
+    pub(crate) fn of_name(name: &str) -> Option<Self> {
         parts(name).find_map(|part| match part {
             "test" | "tests" | "nextest" | "spec" | "specs" | "e2e" | "suite" => Some(Self::Test),
             "build" | "compile" | "typecheck" | "types" | "tsc" => Some(Self::Build),

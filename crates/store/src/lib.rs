@@ -180,18 +180,6 @@ impl Origin {
 
 /// Cleans a text that a record needs, and refuses one that says nothing.
 pub(crate) fn meaningful(label: &str, text: &str, placeholders: &[String]) -> Result<String> {
-    const PLACEHOLDERS: [&str; 10] = [
-        "tbd",
-        "todo",
-        "n/a",
-        "na",
-        "none",
-        "see chat",
-        "see above",
-        "see below",
-        "pending",
-        "to be done",
-    ];
     let text = ctx_text::clean(text).trim().to_owned();
     let bare = |text: &str| {
         ctx_text::one_line(text.trim_matches(|c: char| !c.is_alphanumeric())).to_lowercase()
@@ -200,7 +188,7 @@ pub(crate) fn meaningful(label: &str, text: &str, placeholders: &[String]) -> Re
     if text.is_empty() {
         Err(Error::Refused(format!("{label} is empty").into()))
     } else if said.is_empty()
-        || PLACEHOLDERS.contains(&said.as_str())
+        || ctx_intent::is_placeholder(&said)
         || placeholders.iter().any(|known| bare(known) == said)
     {
         Err(Error::Refused(

@@ -6,7 +6,8 @@ use ctx_text::markdown::same_title;
 use crate::{Error, Result};
 
 /// The purpose of an editorial pass, which decides the sections of its closeout.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumIter, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Mode {
     /// Takes sources into the knowledge base.
     #[default]
@@ -21,16 +22,13 @@ pub enum Mode {
 
 impl Mode {
     /// Every mode, the default first.
-    pub const ALL: [Self; 4] = [Self::Ingest, Self::Ask, Self::Ground, Self::SiteReview];
+    pub fn all() -> impl Iterator<Item = Self> {
+        <Self as strum::IntoEnumIterator>::iter()
+    }
 
     /// How the mode is spelled in front matter, in file names and on the command line.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Ingest => "ingest",
-            Self::Ask => "ask",
-            Self::Ground => "ground",
-            Self::SiteReview => "site-review",
-        }
+        self.into()
     }
 
     /// Its pass-modes, the default first.
@@ -88,9 +86,8 @@ impl std::str::FromStr for Mode {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let modes = || Self::ALL.map(Self::name).join(", ");
-        Self::ALL
-            .into_iter()
+        let modes = || Self::all().map(Self::name).collect::<Vec<_>>().join(", ");
+        Self::all()
             .find(|mode| same_title(mode.name(), text))
             .ok_or_else(|| {
                 Error::Refused(

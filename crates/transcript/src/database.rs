@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use ctx_step::About;
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
 
@@ -33,11 +34,7 @@ pub(crate) fn open(path: &Path) -> rusqlite::Result<Connection> {
             if Path::new(&format!("{}-wal", path.display())).exists() {
                 return Err(error);
             }
-            let escaped = path
-                .to_string_lossy()
-                .replace('%', "%25")
-                .replace('?', "%3f")
-                .replace('#', "%23");
+            let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
             Connection::open_with_flags(
                 format!("file:{escaped}?immutable=1"),
                 flags | OpenFlags::SQLITE_OPEN_URI,

@@ -178,7 +178,8 @@ impl Found {
         if !self.looked.iter().any(|place| path.starts_with(place)) {
             self.looked.push(path.to_owned());
         }
-        match list() {
+        let listed = ctx_files::contain(|| list().map_err(|error| error.to_string()));
+        match listed.unwrap_or_else(|panic| Err(panic.to_string())) {
             Ok(sessions) => self.sources.extend(sessions),
             Err(error) => {
                 let cause = format!("cannot list its sessions: {error}");
@@ -219,7 +220,10 @@ impl Spec {
 
 fn fill(mut found: Found, specs: &[&Spec], homes: &Homes, scope: &Scope) -> Found {
     for spec in specs {
-        (spec.find)(homes, scope, &mut found);
+        if let Err(panic) = ctx_files::contain(|| (spec.find)(homes, scope, &mut found)) {
+            let cause = format!("cannot list the sessions of {}: {panic}", spec.agent.id);
+            found.problems.push(Error::new(homes.home(), cause));
+        }
     }
     found.sources.retain(|source| source.size > 0);
     crate::kept::add_missing(&mut found, specs, homes, scope);

@@ -6,7 +6,6 @@
 
 mod added;
 mod agents;
-mod ahead;
 mod cloned;
 mod compaction;
 mod database;
@@ -54,6 +53,12 @@ impl Error {
             cause: cause.to_string(),
         }
     }
+}
+
+/// Does `work` on the file at `path`, and blames that file for a panic.
+fn contain<T>(path: &std::path::Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    ctx_files::contain(work)
+        .unwrap_or_else(|panic| Err(Error::new(path, format!("cannot be read: {panic}"))))
 }
 
 /// The result of opening a transcript.

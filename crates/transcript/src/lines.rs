@@ -65,14 +65,6 @@ impl Lines {
         ))
     }
 
-    /// For a long read that somebody is waiting for.
-    pub(crate) fn ahead(path: &Path, offset: u64) -> io::Result<Self> {
-        Ok(Self::new(
-            crate::ahead::Ahead::new(unpacked(path, offset)?.0)?,
-            offset,
-        ))
-    }
-
     fn new(input: impl BufRead + 'static, offset: u64) -> Self {
         Self {
             input: Box::new(input),

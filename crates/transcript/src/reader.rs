@@ -14,8 +14,6 @@ use crate::{Error, Result, Source, database};
 
 /// How many rewinds, each in a file of its own, are followed back.
 const MAX_PARTS: usize = 256;
-/// A read of more bytes than this is worth a second thread.
-const LONG: u64 = 16 << 20;
 /// A question is looked for this many bytes before the place where reading goes on.
 const LOOK_BACK: u64 = 256 << 10;
 
@@ -101,7 +99,10 @@ impl<'a> Reader<'a> {
         };
         reader.memory.about = source.about.clone();
         if !source.is_read_whole() {
-            reader.find_earlier_parts();
+            source.contain(|| {
+                reader.find_earlier_parts();
+                Ok(())
+            })?;
         }
         Ok(reader)
     }
@@ -231,18 +232,17 @@ impl<'a> Reader<'a> {
     }
 
     fn open(&self) -> Result<Lines> {
-        let ((path, _), offset) = (&self.parts[self.part], self.position.offset);
-        let is_long = self.source.size.saturating_sub(offset) > LONG;
-        let lines = if is_long && rayon::current_thread_index().is_none() {
-            Lines::ahead(path, offset)
-        } else {
-            Lines::open(path, offset, 128 << 10)
-        };
-        lines.map_err(|error| Error::new(path, error))
+        let (path, _) = &self.parts[self.part];
+        Lines::open(path, self.position.offset, 128 << 10).map_err(|error| Error::new(path, error))
     }
 
     /// Yields the steps of about `bytes` more bytes. Returns whether there may be more to read.
+    /// A panic in the decoder or in `sink` is an error of this session alone.
     pub fn advance(&mut self, bytes: u64, sink: &mut dyn FnMut(Step)) -> Result<bool> {
+        self.source.contain(|| self.read_on(bytes, sink))
+    }
+
+    fn read_on(&mut self, bytes: u64, sink: &mut dyn FnMut(Step)) -> Result<bool> {
         if self.is_at_end {
             return Ok(false);
         }
@@ -339,6 +339,14 @@ impl<'a> Reader<'a> {
     /// Yields what stands only for as long as nothing more is written: a last line with no line
     /// end, and requests that wait for a later record. Also returns where reading ended.
     pub fn finish(mut self, sink: &mut dyn FnMut(Step)) -> (Summary, Position) {
+        if let Err(panic) = ctx_files::contain(|| self.read_the_rest(sink)) {
+            self.memory.coverage.damaged += 1;
+            self.memory.coverage.cut = Some(Gap::Unreadable(panic.to_string()));
+        }
+        (self.summary(), self.position)
+    }
+
+    fn read_the_rest(&mut self, sink: &mut dyn FnMut(Step)) {
         if let Some(line) = self.unended.take() {
             // Half a line is no damage, unless it is all that the file holds.
             if self.position.offset == 0 || lines::is_whole(&line) {
@@ -353,7 +361,6 @@ impl<'a> Reader<'a> {
         self.decoder.finish(&mut out);
         out.release();
         self.decoder.add_side_files(&self.source.path, &mut out);
-        (self.summary(), self.position)
     }
 
     /// What the reader has found out so far.
@@ -364,5 +371,47 @@ impl<'a> Reader<'a> {
             may_be_scripted: self.memory.may_be_scripted,
             coverage: self.memory.coverage.clone(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const REQUEST: &str = r#"{"type":"user","uuid":"u1","parentUuid":null,"sessionId":"s","cwd":"/shop","message":{"role":"user","content":"Add a fare."}}"#;
+    const REPLY: &str = r#"{"type":"assistant","uuid":"u2","parentUuid":"u1","sessionId":"s","cwd":"/shop","message":{"role":"assistant","content":[{"type":"text","text":"Added."}]}}"#;
+
+    fn source_of(folder: &tempfile::TempDir, text: &str) -> Source {
+        let path = folder.path().join("s.jsonl");
+        std::fs::write(&path, text).unwrap();
+        Source::open(&path).unwrap().remove(0)
+    }
+
+    #[test]
+    fn a_panic_while_reading_is_an_error_that_names_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = source_of(&folder, &format!("{REQUEST}\n{REPLY}\n"));
+        let mut reader = Reader::new(&source).unwrap();
+        let read = reader.advance(u64::MAX, &mut |_| panic!("a cog slipped"));
+        let error = read.unwrap_err();
+        assert_eq!(error.path, source.path);
+        assert!(error.cause.starts_with("cannot be read"), "{error}");
+    }
+
+    #[test]
+    fn a_panic_at_the_last_line_is_a_stated_gap() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = source_of(&folder, REQUEST);
+        let mut reader = Reader::new(&source).unwrap();
+        while reader.advance(u64::MAX, &mut |_| {}).unwrap() {}
+        let (summary, _) = reader.finish(&mut |_| panic!("a cog slipped"));
+        assert!(
+            summary
+                .coverage
+                .cut
+                .unwrap()
+                .to_string()
+                .contains("a cog slipped")
+        );
     }
 }

@@ -12,7 +12,7 @@ use crate::decode::{Memory, Out, Resumable};
 use crate::lines::{self, Lines};
 use crate::listing::{Listed, Stamp};
 use crate::spec::{self, Document, Format, SPECS, Spec};
-use crate::{Error, Result, cloned, database};
+use crate::{Error, Result, cloned, contain, database};
 
 /// A file says whose and where it is within this many bytes.
 const HEAD: u64 = 4 << 20;
@@ -143,6 +143,10 @@ impl Source {
 
     /// The sessions in the file at `path`, newest first. Its content tells its format.
     pub fn open(path: &Path) -> Result<Vec<Self>> {
+        contain(path, || Self::sessions_in(path))
+    }
+
+    fn sessions_in(path: &Path) -> Result<Vec<Self>> {
         ctx_files::open(path).map_err(|error| Error::new(path, error))?;
         let path = std::path::absolute(path).map_err(|error| Error::new(path, error))?;
         if crate::kept::is_copy(&path) {
@@ -301,6 +305,11 @@ impl Source {
         Error::new(&self.path, cause)
     }
 
+    /// Does `work` on this session. If that panics, the session counts as one that cannot be read.
+    pub fn contain<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        contain(&self.path, work)
+    }
+
     /// The raw bytes of a file, unpacked.
     pub fn raw(&self) -> Result<Box<dyn Read>> {
         let (input, _) = lines::unpacked(&self.path, 0).map_err(|error| self.failed(error))?;
@@ -317,10 +326,12 @@ impl Source {
         if self.identified {
             return Ok(self);
         }
-        self.recognised = self.document().is_some() || self.read_head()?;
-        (self.spec.format.look_beside)(&self.path, &mut self.about);
-        self.identified = true;
-        Ok(self)
+        contain(&self.path.clone(), || {
+            self.recognised = self.document().is_some() || self.read_head()?;
+            (self.spec.format.look_beside)(&self.path, &mut self.about);
+            self.identified = true;
+            Ok(self)
+        })
     }
 
     /// Returns whether any record was in a known format.

@@ -79,6 +79,14 @@ pub fn path_of_uri(uri: &str) -> Option<PathBuf> {
     }))
 }
 
+/// The path that `text` stands for if it is a `file:` address, and otherwise `text` itself.
+pub(crate) fn without_file_scheme(text: &str) -> String {
+    match path_of_uri(text) {
+        Some(path) if text.starts_with("file://") => path.to_string_lossy().into_owned(),
+        _ => text.to_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -104,5 +112,7 @@ mod tests {
         ] {
             assert_eq!(path_of_uri(uri), Some(path.into()));
         }
+        assert_eq!(without_file_scheme("file:///a/my%20shop"), "/a/my shop");
+        assert_eq!(without_file_scheme("/a/100%20"), "/a/100%20");
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use serde::Serialize;
 
@@ -42,11 +43,7 @@ pub struct Edits {
     pub files: Vec<String>,
 }
 
-/// Words that say nothing about whose a file is.
-const PLAIN: [&str; 22] = [
-    "src", "lib", "app", "test", "spec", "doc", "tmp", "temp", "main", "index", "util", "new",
-    "old", "scratch", "note", "draft", "add", "fix", "file", "data", "config", "readme",
-];
+/// The extensions of documents and pictures.
 const PROSE: [&str; 12] = [
     "md", "txt", "rst", "pdf", "docx", "xlsx", "pptx", "png", "jpg", "jpeg", "psd", "eml",
 ];
@@ -61,8 +58,9 @@ fn words(path: &str) -> Vec<String> {
         .split(|c: char| !c.is_alphabetic())
         .filter(|word| word.len() > 2)
         .map(stem);
-    all.filter(|word| !PLAIN.iter().any(|plain| stem(plain) == *word))
-        .collect()
+    static PLAIN: LazyLock<HashSet<String>> =
+        LazyLock::new(|| ctx_intent::plain_file_words().map(stem).collect());
+    all.filter(|word| !PLAIN.contains(word)).collect()
 }
 
 /// What the artifacts of one change lay claim to.

@@ -52,19 +52,6 @@ const NAMES: [(Label, &str); 10] = [
     ),
 ];
 
-/// A heading that starts with one of these is about other tasks than the current one.
-const PAST: [&str; 9] = [
-    "previous",
-    "earlier",
-    "completed",
-    "finished",
-    "history",
-    "done",
-    "历史",
-    "已完成",
-    "上一",
-];
-
 impl Label {
     fn named(text: &str) -> Option<Self> {
         NAMES
@@ -97,10 +84,7 @@ fn current_lines(text: &str) -> impl Iterator<Item = &str> {
         if let Some((level, title)) =
             heading(line).filter(|(level, _)| past.is_none_or(|past| *level <= past))
         {
-            past = PAST
-                .iter()
-                .any(|word| title.to_lowercase().starts_with(word))
-                .then_some(level);
+            past = ctx_intent::is_past_heading(title).then_some(level);
         }
         past.is_none() && !line.is_empty()
     })
@@ -108,12 +92,7 @@ fn current_lines(text: &str) -> impl Iterator<Item = &str> {
 
 fn is_nothing(text: &str) -> bool {
     let text = text.trim_matches(['(', ')', '（', '）', '_', '*']);
-    let words = [
-        "none yet", "not yet", "pending", "null", "tbd", "无", "暂无",
-    ];
-    ctx_store::kb::is_nothing(text)
-        || text == "[]"
-        || words.iter().any(|word| same_title(word, text))
+    ctx_store::kb::is_nothing(text) || text == "[]" || ctx_intent::is_unfilled(text)
 }
 
 impl Labels {

@@ -204,12 +204,7 @@ pub(crate) fn wish(clauses: &[Clause], subjects: &[Subject]) -> Wish {
 }
 
 fn is_refusal(term: &str) -> bool {
-    !term.is_ascii()
-        || [
-            "comet", "workflow", "skip", "stop", "pause", "hold", "later", "tomorrow", "wait",
-            "anything", "never", "mind",
-        ]
-        .contains(&term)
+    !term.is_ascii() || ctx_intent::is_refusal_word(term)
 }
 
 /// The terms of one clause, by whether the change knows them.

@@ -266,7 +266,7 @@ impl State {
     }
 
     /// The branch that it is bound to, if that is not `branch`.
-    pub fn other_branch(&self, branch: Option<&str>) -> Option<&str> {
+    pub(crate) fn other_branch(&self, branch: Option<&str>) -> Option<&str> {
         self.get(Field::BoundBranch).filter(|bound| {
             Some(*bound) != branch && matches!(self.phase, Phase::Build | Phase::Verify)
         })

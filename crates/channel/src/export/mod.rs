@@ -76,6 +76,11 @@ struct Scan<'a> {
     damaged: usize,
 }
 
+/// Does `work` on one file of an export, for which a panic is then a failure to read it.
+fn contain<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    ctx_files::contain(work).map_err(io::Error::other)?
+}
+
 fn folder_name(path: &Path) -> Option<String> {
     Some(path.parent()?.file_name()?.to_string_lossy().into_owned())
 }
@@ -137,7 +142,7 @@ impl Export {
         let mut cause = Complaint::new("it is no chat export in a format that ctx reads")
             .hint(format!("{}", format::EXPORT_AS));
         for path in std::mem::take(&mut tree.paths) {
-            match tree.text(&path).and_then(format::identify) {
+            match contain(|| tree.text(&path).and_then(format::identify)) {
                 Ok(Content::Chat(format)) => return Ok(format),
                 Ok(Content::Unsupported(what)) => {
                     cause = Complaint::new(format!("it is {what}"))
@@ -177,7 +182,7 @@ impl Export {
             Some(format!(
                 "{} was not read whole: {}",
                 path.display(),
-                scan.file(path).err()?
+                contain(|| scan.file(path)).err()?
             ))
         };
         let mut faults: Vec<_> = paths.iter().filter_map(unread).collect();

@@ -1,6 +1,8 @@
-use anyhow::Result;
-use clap::builder::PossibleValuesParser;
-use clap_complete::Shell;
+use anyhow::{Context, Result};
+use clap::ValueHint;
+use clap_complete::env::Shells;
+use clap_complete::{ArgValueCandidates, CompleteEnv, CompletionCandidate, Shell};
+use ctx_install::Assets;
 use ctx_store::pass::Mode;
 use ctx_workflow::{Event, Stage, Workflow};
 
@@ -17,24 +19,25 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-/// Stands for the ids of sessions in a generated script, until it is replaced by what lists them.
-const SESSIONS: &str = "CTX_SESSION_IDS";
-const LIST_SESSIONS: &str = "ctx session list --ids 2>/dev/null";
+/// A script sets this to the name of its shell when it asks the program for completions.
+const VARIABLE: &str = "CTX_COMPLETE";
+/// The ids of this many sessions are offered, the newest first.
+const SESSIONS: usize = 20;
+/// Zsh loads a script from `fpath` at the first Tab, and clap's would only answer from the second.
+const ZSH_FIRST_TAB: &str =
+    "if [[ $funcstack[1] == _ctx ]]; then _clap_dynamic_completer_ctx \"$@\"; fi\n";
 
 /// The values of the argument `id` of the command `name`, where they are parsed more loosely than
 /// clap would, so that it is told of them only here.
 fn choices(name: &str, id: &str) -> Vec<&'static str> {
     match (name, id) {
-        (_, "session" | "from_session") | ("keep", "remove") => vec![SESSIONS],
         ("init", "kind" | "workflow") => Workflow::NAMES.to_vec(),
         ("transition", "event") => Event::NAMES.to_vec(),
         ("checkpoint", "stage") => Stage::NAMES.to_vec(),
-        ("begin" | "closeout", "mode") => Mode::ALL.map(Mode::name).to_vec(),
-        ("begin" | "closeout", "pass_mode") => Mode::ALL
-            .iter()
-            .flat_map(|mode| mode.pass_modes())
-            .copied()
-            .collect(),
+        ("begin" | "closeout", "mode") => Mode::all().map(Mode::name).collect(),
+        ("begin" | "closeout", "pass_mode") => {
+            Mode::all().flat_map(Mode::pass_modes).copied().collect()
+        }
         ("evidence", "confidence") => vec!["high", "medium", "low", "speculative"],
         ("show", "page") => vec!["last", "all"],
         ("closeout", "result") => vec!["produced", "extended", "deferred", "not-applicable"],
@@ -43,51 +46,71 @@ fn choices(name: &str, id: &str) -> Vec<&'static str> {
     }
 }
 
-fn with_choices(command: clap::Command) -> clap::Command {
-    let name = command.get_name().to_owned();
-    let offer = |argument: clap::Arg| match choices(&name, argument.get_id().as_str()) {
-        values if values.is_empty() => argument,
-        values => argument.value_parser(PossibleValuesParser::new(values)),
-    };
-    command.mut_args(offer).mut_subcommands(with_choices)
+fn session_ids(assets: &'static Assets) -> Result<Vec<CompletionCandidate>> {
+    let app = App::new(Default::default(), assets);
+    let project = app.project()?;
+    let clock = app.clock()?;
+    let listing = ctx_sessions::list(app.context(&project, &clock), false, None, SESSIONS);
+    let ids = listing.sessions.iter().filter_map(super::session::plain_id);
+    Ok(ids
+        .map(|line| CompletionCandidate::new(line.trim_end()))
+        .collect())
 }
 
-/// clap gives fish no values of positional arguments. `condition` says that `command` has been typed.
-fn fish_positionals(command: &clap::Command, condition: &str) -> String {
-    let values = command
-        .get_positionals()
-        .flat_map(clap::Arg::get_possible_values);
-    let values: Vec<_> = values.map(|value| value.get_name().to_owned()).collect();
-    let mut lines = String::new();
+fn takes_a_path(argument: &clap::Arg) -> bool {
+    let names = argument.get_value_names().unwrap_or_default();
+    names
+        .iter()
+        .any(|name| matches!(name.as_str(), "PATH" | "FILE" | "CHANNEL"))
+}
+
+/// Tells `argument` of the command `name` what to offer.
+fn with_offer(argument: clap::Arg, name: &str, assets: &'static Assets) -> clap::Arg {
+    let id = argument.get_id().as_str();
+    if matches!(
+        (name, id),
+        (_, "session" | "from_session") | ("keep", "remove")
+    ) {
+        return argument.add(ArgValueCandidates::new(move || {
+            session_ids(assets).unwrap_or_default()
+        }));
+    }
+    let values = choices(name, id);
     if !values.is_empty() {
-        lines += &format!(
-            "complete -c ctx -n \"{condition}\" -f -a \"{}\"\n",
-            values.join(" ")
-        );
+        argument.add(ArgValueCandidates::new(move || {
+            values.iter().map(CompletionCandidate::new).collect()
+        }))
+    } else if takes_a_path(&argument) {
+        argument.value_hint(ValueHint::AnyPath)
+    } else {
+        argument
     }
-    for inner in command.get_subcommands() {
-        let condition = match (condition, inner.get_name()) {
-            (_, "help") => continue,
-            ("", name) => format!("__fish_ctx_using_subcommand {name}"),
-            (_, name) => format!("{condition}; and __fish_seen_subcommand_from {name}"),
-        };
-        lines += &fish_positionals(inner, &condition);
-    }
-    lines
+}
+
+fn with_offers(command: clap::Command, assets: &'static Assets) -> clap::Command {
+    let name = command.get_name().to_owned();
+    command
+        .mut_args(|argument| with_offer(argument, &name, assets))
+        .mut_subcommands(|inner| with_offers(inner, assets))
+}
+
+/// If a completion script has started this process, prints what it asks for and exits.
+pub(crate) fn answer_if_asked(assets: &'static Assets) {
+    CompleteEnv::with_factory(|| with_offers(crate::command(), assets))
+        .var(VARIABLE)
+        .complete();
 }
 
 pub(super) fn run(app: &App, args: &Args) -> Result<()> {
-    let (mut command, mut script) = (with_choices(crate::command()), Vec::new());
-    clap_complete::generate(args.shell, &mut command, "ctx", &mut script);
-    let script = String::from_utf8(script)?;
-    app.ui.script(&match args.shell {
-        Shell::Bash => script.replace(SESSIONS, &format!("$({LIST_SESSIONS})")),
-        Shell::Zsh => script.replace(
-            &format!("({SESSIONS})"),
-            &format!("{{compadd -- $({LIST_SESSIONS})}}"),
-        ),
-        Shell::Fish => (script + &fish_positionals(&command, ""))
-            .replace(SESSIONS, &format!("({LIST_SESSIONS})")),
-        _ => script,
-    })
+    let shells = Shells::builtins();
+    let completer = shells
+        .completer(&args.shell.to_string())
+        .with_context(|| format!("ctx has no completions for {}", args.shell))?;
+    let mut script = Vec::new();
+    completer.write_registration(VARIABLE, "ctx", "ctx", "ctx", &mut script)?;
+    let mut script = format!("{}\n", String::from_utf8(script)?.trim());
+    if args.shell == Shell::Zsh {
+        script += ZSH_FIRST_TAB;
+    }
+    app.ui.script(&script)
 }

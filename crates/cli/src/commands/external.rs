@@ -13,10 +13,13 @@ pub(super) fn run(app: &App, words: &[OsString]) -> Result<ExitCode> {
         bail!("no command was given")
     };
     let name = name.to_string_lossy();
-    let Some(program) = app
-        .find_program(&format!("ctx-{name}"))
-        .filter(|_| !name.contains(['/', '\\']))
-    else {
+    let is_path = name.contains(['/', '\\']);
+    let program = if is_path {
+        None
+    } else {
+        app.find_program(&format!("ctx-{name}"))
+    };
+    let Some(program) = program else {
         let cli = crate::command();
         let similar = cli
             .get_subcommands()

@@ -4,7 +4,7 @@ mod add;
 mod blame;
 mod browse;
 mod channel;
-mod completions;
+pub(crate) mod completions;
 mod doctor;
 mod external;
 mod handover;

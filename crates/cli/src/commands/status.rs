@@ -31,7 +31,5 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     if app.ui.json {
         overview.describe_all(context);
     }
-    // The process ends next, and freeing thousands of sessions would take a tenth of its time.
-    let overview = std::mem::ManuallyDrop::new(overview);
-    app.ui.document(&*overview, || overview.document(&clock))
+    app.ui.document(&overview, || overview.document(&clock))
 }

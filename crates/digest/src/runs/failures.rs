@@ -5,7 +5,6 @@ use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
-use crate::mentions::file_names;
 use crate::{Mark, push_within};
 
 const MAX_FAILURES: usize = 16;
@@ -215,7 +214,9 @@ pub(super) fn failure_of(run: &Run) -> Option<Failure> {
 fn restores_file_of(error: &str, run: &Run) -> bool {
     let commands = run.commands_that_ran();
     let mut paths = commands.flat_map(|(command, _)| command.discards());
-    paths.any(|path| file_names(error).any(|named| ctx_shell::is_same_file(named, &path)))
+    paths.any(|path| {
+        ctx_intent::file_names(error).any(|named| ctx_shell::is_same_file(named, &path))
+    })
 }
 
 fn check_of(command: &Command) -> Option<Check> {

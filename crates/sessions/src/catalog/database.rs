@@ -217,11 +217,6 @@ impl Database {
         }
     }
 
-    /// Creates the database if there is none, which takes longer than the first write.
-    pub(super) fn prepare_to_write(&self) {
-        self.with(true, |_| Ok(()));
-    }
-
     pub(super) fn write(&self, rows: Vec<Row>) {
         if rows.is_empty() {
             return;

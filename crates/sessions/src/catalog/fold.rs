@@ -136,7 +136,7 @@ impl<'a> Fold<'a> {
 
     /// Folds the session, from `saved` if that is given. Also returns how far it got.
     pub fn run(&self, saved: Option<Progress>) -> Result<(Folded, Option<Progress>)> {
-        let (mut folded, progress) = self.fold(saved)?;
+        let (mut folded, progress) = self.source.contain(|| self.fold(saved))?;
         // Some formats record no times, and then the last write tells when the session ended.
         if !folded.digest.is_empty() {
             folded.digest.ended.get_or_insert(self.source.modified);

@@ -12,7 +12,7 @@ mod trails;
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
@@ -218,6 +218,10 @@ impl Catalog {
             Ok(outcome) => outcome,
             Err(error) => {
                 tracing::debug!(%error, "cannot outline a session");
+                listed.outline = Some(Box::new(Outline {
+                    is_unreadable: true,
+                    ..ctx_digest::Digest::new("").outline()
+                }));
                 return None;
             }
         };
@@ -271,9 +275,6 @@ impl Catalog {
         let saved = saved.filter(|it| it.stamp == stamp || it.fingerprint.is_some_and(fits));
         let resumed = saved.as_ref().and_then(|saved| saved.fingerprint);
         tracing::debug!(path = ?source.path, resumes = saved.is_some(), "folding a session");
-        if saved.is_none() {
-            prepare_beside(self.database());
-        }
         let fold = Fold {
             deadline,
             ..Fold::of(source)
@@ -287,18 +288,4 @@ impl Catalog {
         };
         Ok((folded, Some(unsaved)))
     }
-}
-
-/// Has another core build what a fold needs, and open the database for its result, while this one
-/// reads the first records.
-fn prepare_beside(database: &Arc<Database>) {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        let database = Arc::clone(database);
-        // If no thread can be started, the fold does the same things when it first needs them.
-        let _ = std::thread::Builder::new().spawn(move || {
-            ctx_digest::prepare();
-            database.prepare_to_write();
-        });
-    });
 }

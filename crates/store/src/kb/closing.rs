@@ -282,7 +282,7 @@ impl Plan<'_> {
                 format!(
                     "`{}` is not a state; correct it to one of {}",
                     row.state,
-                    State::names(State::ALL)
+                    State::names(State::all())
                 ),
             )),
             [first, second, ..] => Err(problem(
@@ -382,7 +382,7 @@ impl Plan<'_> {
             return Ok(());
         }
         let refuse = |why: Complaint, below: State| {
-            let others = State::names(State::ALL.into_iter().filter(|other| {
+            let others = State::names(State::all().filter(|other| {
                 *other < below && other.follows(from.filter(|from| !from.is_finished()))
             }));
             let instead = if others.is_empty() {

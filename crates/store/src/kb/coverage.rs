@@ -8,8 +8,21 @@ use crate::Error;
 
 /// How far a source has been ingested. The states are declared in the order in which a source
 /// passes them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::EnumIter,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum State {
     /// The source is known, and nobody has judged it yet.
     Discovered,
@@ -33,36 +46,18 @@ const REOPENED: &str = "reopened";
 
 impl State {
     /// Every state, in the order of declaration.
-    pub const ALL: [Self; 8] = [
-        Self::Discovered,
-        Self::Admitted,
-        Self::HighlightsExtracted,
-        Self::PartiallyIngested,
-        Self::TopicPageDrafted,
-        Self::Comprehensive,
-        Self::Skipped,
-        Self::Superseded,
-    ];
+    pub fn all() -> impl Iterator<Item = Self> {
+        <Self as strum::IntoEnumIterator>::iter()
+    }
 
     /// How the state is spelled in the ledger and on the command line.
     pub fn name(self) -> &'static str {
-        [
-            "discovered",
-            "admitted",
-            "highlights-extracted",
-            "partially-ingested",
-            "topic-page-drafted",
-            "comprehensive",
-            "skipped",
-            "superseded",
-        ][self as usize]
+        self.into()
     }
 
     /// Reads a state in any spelling, and ignores a remark after it.
     pub fn parse(text: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|state| after_word(text, state.name()).is_some())
+        Self::all().find(|state| after_word(text, state.name()).is_some())
     }
 
     /// Whether no work is left: the source is comprehensive, skipped or superseded.
@@ -153,8 +148,7 @@ impl Step {
             Self::To(state, _) if state.follows(from) => Ok(*state),
             Self::Reopen if is_finished => Ok(State::Admitted),
             _ => {
-                let legal =
-                    State::names(State::ALL.into_iter().filter(|state| state.follows(from)));
+                let legal = State::names(State::all().filter(|state| state.follows(from)));
                 Err(if is_finished {
                     format!("{legal}, or {REOPENED} if the source or the scope has changed")
                 } else {
@@ -216,7 +210,7 @@ impl std::str::FromStr for Journey {
             |word: &String| {
                 Step::parse(word).ok_or_else(|| {
                     Error::Refused(Complaint::new(format!("`{word}` is not a state")).hint(
-                        format!("choose from {} and {REOPENED}", State::names(State::ALL)),
+                        format!("choose from {} and {REOPENED}", State::names(State::all())),
                     ))
                 })
             };

@@ -115,7 +115,10 @@ pub(super) fn covering(cell: &str, mut ids: Vec<Id>) -> String {
 }
 
 /// How well a claim is supported, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Band {
     /// A guess, which no source states.
     Speculative,
@@ -131,9 +134,14 @@ impl Band {
     /// The bands in words, for a message that offers them as choices.
     pub const CHOICES: &str = "high, medium, low or speculative";
 
+    /// Every band, the weakest first.
+    fn all() -> impl Iterator<Item = Self> {
+        <Self as strum::IntoEnumIterator>::iter()
+    }
+
     /// How the band is spelled in the index and on a page.
     pub fn name(self) -> &'static str {
-        ["speculative", "low", "medium", "high"][self as usize]
+        self.into()
     }
 }
 
@@ -142,9 +150,7 @@ impl std::str::FromStr for Band {
 
     fn from_str(text: &str) -> Result<Self> {
         let word = text.split(['(', ',', ';']).next().unwrap_or(text);
-        let band = [Self::Speculative, Self::Low, Self::Medium, Self::High]
-            .into_iter()
-            .find(|band| same_title(band.name(), word));
+        let band = Self::all().find(|band| same_title(band.name(), word));
         band.ok_or_else(|| {
             Error::Refused(
                 Complaint::new(format!("`{text}` is not a confidence band"))

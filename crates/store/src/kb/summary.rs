@@ -60,8 +60,7 @@ impl Summary {
                 .count();
             (n > 0).then(|| format!("{n} {}", state.map_or("in an unknown state", State::name)))
         };
-        let states: Vec<_> = State::ALL
-            .into_iter()
+        let states: Vec<_> = State::all()
             .map(Some)
             .chain([None])
             .filter_map(in_state)

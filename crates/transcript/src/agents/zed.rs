@@ -114,7 +114,10 @@ fn mentioned(uri: &Json) -> Option<String> {
         let (_, inner) = uri.open().fields().into_iter().next()?;
         inner.any(&["abs_path", "name", "url"]).string()
     });
-    Some(format!("@{}", address?.trim_start_matches("file://")))
+    Some(format!(
+        "@{}",
+        crate::spelling::without_file_scheme(&address?)
+    ))
 }
 
 fn words(content: &[Json]) -> String {

@@ -8,7 +8,6 @@ pub(crate) mod blocks;
 mod out;
 mod recent;
 mod tree;
-mod wording;
 
 use std::hash::{BuildHasher, Hash};
 use std::path::Path;
@@ -19,7 +18,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::out::{Held, Last, Memory, Out};
 pub(crate) use self::recent::Recent;
-pub(crate) use self::wording::announces_a_call;
+pub(crate) use ctx_intent::announces_a_call;
 
 /// Turns records into steps. It may be started at any record of a file.
 pub(crate) trait Decoder {

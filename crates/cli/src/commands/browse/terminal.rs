@@ -42,15 +42,11 @@ impl Screen {
     pub(super) fn enter() -> Result<Self> {
         #[cfg(unix)]
         restore_at_signals()?;
-        // At a panic nothing is dropped. ratatui's hook restores all but the cursor.
-        let report = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            restore();
-            report(panic);
-        }));
         let terminal = ratatui::try_init().context(
             Complaint::new("cannot take over the terminal").hint("use `ctx status` instead"),
         )?;
+        // ratatui would give the terminal back at any panic, even at one that is contained.
+        crate::logging::log_panics();
         Ok(Self { terminal })
     }
 

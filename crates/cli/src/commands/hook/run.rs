@@ -38,7 +38,8 @@ pub(crate) fn run(app: &App, host: &str) -> ExitCode {
     let limit = Instant::now() + TIME_LIMIT;
     match Watch::start(app, host, limit) {
         Ok(watch) => {
-            watch.end(answer(app, host, limit - TIME_TO_PRINT, &watch));
+            let outcome = ctx_files::contain(|| answer(app, host, limit - TIME_TO_PRINT, &watch));
+            watch.end(outcome.unwrap_or_else(|panic| Err(panic.into())));
         }
         Err(error) => record_failure(app, host, &error.to_string()),
     }

@@ -210,9 +210,11 @@ impl Server {
         let folder = self.folder(&host, input.project).await;
         let Self { mut app, started } = self.clone();
         let outcome = tokio::task::spawn_blocking(move || {
-            let project = app.project_at(&folder)?;
-            follow_session(&mut app, &project, started)?;
-            command(&app, &project, input.own)
+            ctx_files::contain(|| {
+                let project = app.project_at(&folder)?;
+                follow_session(&mut app, &project, started)?;
+                command(&app, &project, input.own)
+            })?
         })
         .await
         .unwrap_or_else(|stopped| Err(stopped.into()));

@@ -62,7 +62,7 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
 }
 
 /// Shells complete with these lines, so an id that a shell could take for more than a word is left out.
-fn plain_id(session: &Listed) -> Option<String> {
+pub(crate) fn plain_id(session: &Listed) -> Option<String> {
     let id = ctx_step::short_id(&session.id);
     let is_plain = id
         .chars()

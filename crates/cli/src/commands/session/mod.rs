@@ -6,6 +6,7 @@ pub(super) mod show;
 
 use anyhow::Result;
 
+pub(super) use self::list::plain_id;
 use crate::app::App;
 
 /// List, read, keep, dismiss and adopt agents' sessions

@@ -145,10 +145,8 @@ impl Calls {
             None => item.get("id").word().into_owned(),
         };
         let folder = item.get("cwd").str();
-        let folder = folder
-            .as_deref()
-            .map(|path| path.trim_start_matches("file://"));
-        out.action(&id, tool, &action, folder);
+        let folder = folder.as_deref().map(crate::spelling::without_file_scheme);
+        out.action(&id, tool, &action, folder.as_deref());
         out.result(&id, status, || output.text());
     }
 

@@ -84,7 +84,7 @@ fn main_state_folder(homes: &Homes) -> PathBuf {
 }
 
 /// The state folders that exist: the one that a variable names, else the default one and those of profiles.
-pub fn state_folders(homes: &Homes) -> Vec<PathBuf> {
+pub(crate) fn state_folders(homes: &Homes) -> Vec<PathBuf> {
     if let Some(folder) = homes
         .variable("OPENCLAW_STATE_DIR")
         .or(homes.variable("CLAWDBOT_STATE_DIR"))
@@ -149,7 +149,7 @@ pub fn workspaces(homes: &Homes) -> Vec<PathBuf> {
 }
 
 /// The path of the settings of a state folder.
-pub fn settings_path(homes: &Homes, state: &Path) -> PathBuf {
+pub(crate) fn settings_path(homes: &Homes, state: &Path) -> PathBuf {
     let old = state.join("clawdbot.json");
     let own = Some(state.join("openclaw.json"))
         .filter(|new| new.exists() || !old.exists())

@@ -1,68 +1,19 @@
 //! Finds the option of the agent's that a request such as "let's try 2" picks.
 
-use ctx_text::Clean;
-
-use crate::Said;
+use crate::phrases::{self, List};
 
 /// A longer request says by itself what it wants.
 const LONGEST_PICK: usize = 160;
 const MAX_PICKS: usize = 8;
 
-const ORDINALS: &[&str] = &["first", "second", "third", "fourth", "fifth", "sixth"];
-/// Words that make the number or letter after them a label.
-const LABELS: &[&str] = &[
-    "option",
-    "approach",
-    "number",
-    "item",
-    "point",
-    "suggestion",
-    "alternative",
-    "variant",
-    "issue",
-    "step",
-    "fix",
-    "idea",
-    "no",
-];
-/// A number before any other word counts something, as in "add 2 tests".
-const AFTER_A_PICK: &[&str] = &[
-    "and", "or", "then", "please", "pls", "first", "too", "as", "for", "is", "sounds", "looks",
-    "seems", "makes", "would", "but", "now", "also", "only", "next", "yes", "yeah", "i", "it",
-    "in", "with", "if", "so",
-];
-
-/// A number after one of these is an amount or a place, as in "the other 2".
-const BEFORE_A_COUNT: &[&str] = &[
-    "to",
-    "of",
-    "than",
-    "line",
-    "these",
-    "those",
-    "last",
-    "other",
-    "remaining",
-];
-/// A number after one of these picks every option up to it, as in "fix all 5".
-const BEFORE_A_RANGE: &[&str] = &["all", "top", "first"];
-
 /// The options in `reply` that `request` names by number, letter or place.
-pub(crate) fn picked(request: &str, reply: &Said) -> Vec<Said> {
+pub fn picked_options<'a>(request: &str, reply: &'a str) -> Vec<&'a str> {
     if request.len() > LONGEST_PICK || request.starts_with('/') {
         return Vec::new();
     }
-    let offered = |label: &String| {
-        // The emphasis may have opened before the label.
-        let text = option(&reply.text, label)?.replace("**", "");
-        Some(Said {
-            text: Clean::new(&text).brief(300),
-            mark: reply.mark,
-        })
-    };
     labels(request)
         .iter()
-        .filter_map(offered)
+        .filter_map(|label| option(reply, label))
         .take(MAX_PICKS)
         .collect()
 }
@@ -78,25 +29,27 @@ fn labels(request: &str) -> Vec<String> {
 
     let mut labels = Vec::new();
     for (place, token) in tokens.iter().enumerate() {
-        let (word, next) = (bare(place), bare(place + 1));
+        let word = bare(place);
+        let next = bare(place + 1);
         let before = place.checked_sub(1).map_or("", bare);
-        let is_labelled = LABELS.contains(&before) || token.starts_with(['#', '(']);
+        let is_labelled = List::Label.is(before) || token.starts_with(['#', '(']);
         let ends_phrase = next.is_empty() || token.ends_with([',', '.', ':', ')', '?', '!']);
-        let stands_alone = ends_phrase || AFTER_A_PICK.contains(&next);
+        let stands_alone = ends_phrase || List::AfterAPick.is(next);
 
-        if let Some(rank) = ORDINALS.iter().position(|ordinal| *ordinal == word) {
-            if before == "the" && (stands_alone || ["one", "option", "approach"].contains(&next)) {
+        if let Some(rank) = phrases::lines(List::Ordinal.into()).position(|ordinal| ordinal == word)
+        {
+            if before == "the" && (stands_alone || List::AfterOrdinal.is(next)) {
                 labels.push((rank + 1).to_string());
             }
         } else if let Ok(number @ 1..=20) = word.parse::<u8>() {
-            if stands_alone && BEFORE_A_RANGE.contains(&before) {
+            if stands_alone && List::BeforeARange.is(before) {
                 labels.extend((1..=number).map(|label| label.to_string()));
-            } else if is_labelled || (stands_alone && !BEFORE_A_COUNT.contains(&before)) {
+            } else if is_labelled || (stands_alone && !List::BeforeACount.is(before)) {
                 labels.push(word.to_owned());
             }
         } else if ["a", "b", "c", "d", "e"].contains(&word) {
-            let is_whole_answer = ends_phrase && (place == 0 || ["with", "do"].contains(&before));
-            if before == "option" || before == "approach" || is_whole_answer {
+            let is_whole_answer = ends_phrase && (place == 0 || List::BeforeALetter.is(before));
+            if List::LetterLabel.is(before) || is_whole_answer {
                 labels.push(word.to_owned());
             }
         }
@@ -119,7 +72,7 @@ fn listed(token: &str) -> Vec<&str> {
 fn labelled<'a>(line: &'a str, label: &str) -> Option<&'a str> {
     let mut line = line.trim_start_matches(['#', '*', ' ', '-', '(']);
     if let Some((word, rest)) = line.split_once(' ')
-        && LABELS.iter().any(|known| word.eq_ignore_ascii_case(known))
+        && List::Label.is(word)
     {
         line = rest.trim_start_matches('#');
     }
@@ -154,20 +107,7 @@ fn option<'a>(reply: &'a str, label: &str) -> Option<&'a str> {
 
 #[cfg(test)]
 mod tests {
-    use ctx_text::Clean;
-
-    use super::*;
-
-    fn pick(request: &str, reply: &str) -> Vec<String> {
-        let reply = Said {
-            text: Clean::new(reply),
-            ..Said::default()
-        };
-        picked(request, &reply)
-            .into_iter()
-            .map(|said| said.text.into())
-            .collect()
-    }
+    use super::picked_options as pick;
 
     #[test]
     fn a_pick_is_told_from_a_count() {
