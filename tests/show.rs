@@ -31,7 +31,7 @@ fn the_line_of_a_call_or_its_result_shows_both_whole() {
             &shown,
             &[script, "Output (line 3):\n  > wrote 212 rows\n  > ### user"],
         );
-        assert_lacks(&shown, &["RATE"]);
+        assert_lacks(&shown, &["RATE", "fare(age): return"]);
     }
 }
 

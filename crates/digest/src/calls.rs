@@ -1,8 +1,7 @@
 //! The calls that wait for a result, among them background jobs, and the latest results.
 
 use ctx_shell::Effect;
-use ctx_step::step::{Call, Lazy};
-use ctx_step::{Action, Status};
+use ctx_step::{Action, Call, Lazy, Status};
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 

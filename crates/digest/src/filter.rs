@@ -5,8 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use ctx_step::step::{Step, What};
-use ctx_step::{Chat, ChatKind, PRIVATE_DEPTH, Rewinds};
+use ctx_step::{Chat, ChatKind, PRIVATE_DEPTH, Rewinds, Step, What};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -193,8 +192,7 @@ impl Filter {
 
 #[cfg(test)]
 mod tests {
-    use ctx_step::Sender;
-    use ctx_step::step::Cite;
+    use ctx_step::{Cite, Sender};
 
     use super::*;
 

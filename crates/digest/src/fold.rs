@@ -2,8 +2,7 @@
 
 use ctx_intent::Trigger;
 use ctx_shell::{Effect, Git};
-use ctx_step::step::{IMAGE_ONLY, Lazy, Step, What};
-use ctx_step::{Action, Ending, Sender, Status};
+use ctx_step::{Action, Ending, IMAGE_ONLY, Lazy, Sender, Status, Step, What};
 use ctx_text::Clean;
 use jiff::SignedDuration;
 
@@ -54,7 +53,7 @@ impl Digest {
 
         match step.what {
             What::Request { text, sender } => {
-                self.request(said(text, MAX_REQUEST), sender, silence)
+                self.request(said(text, MAX_REQUEST), sender, silence);
             }
             What::Reply { text, closes } => self.reply(said(text, MAX_REPLY), closes),
             What::Post { text, from } => {
@@ -160,7 +159,7 @@ impl Digest {
         self.turn.reply(said, closes);
     }
 
-    fn call(&mut self, call: &ctx_step::step::Call, mark: Mark) {
+    fn call(&mut self, call: &ctx_step::Call, mark: Mark) {
         let is_restated = self.calls.is_open(call.id);
         let todos_before = self.todos.apply(call, is_restated, mark);
         self.calls.open(call, &self.folder, todos_before, mark);

@@ -24,7 +24,7 @@ mod turn;
 
 use std::ops::Range;
 
-use ctx_step::step::Cite;
+use ctx_step::Cite;
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};

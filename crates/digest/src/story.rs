@@ -1,7 +1,6 @@
 //! Tells a session step by step, for the tests of this crate.
 
-use ctx_step::step::{Call, Cite, Lazy, Step, What};
-use ctx_step::{Action, Status};
+use ctx_step::{Action, Call, Cite, Lazy, Status, Step, What};
 
 use crate::Digest;
 

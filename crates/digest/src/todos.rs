@@ -1,7 +1,6 @@
 //! Replays the todo tools.
 
-use ctx_step::step::Call;
-use ctx_step::{Action, TodoStatus};
+use ctx_step::{Action, Call, TodoStatus};
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,6 @@
 //! Ties results to their calls and judges them, for readers of steps other than the digest.
 
-use ctx_step::Status;
-use ctx_step::step::{Lazy, Step, What};
+use ctx_step::{Lazy, Status, Step, What};
 use ctx_text::Clean;
 use serde::{Deserialize, Serialize};
 
@@ -107,8 +106,7 @@ impl Tracker {
 
 #[cfg(test)]
 mod tests {
-    use ctx_step::Action;
-    use ctx_step::step::{Call, Cite};
+    use ctx_step::{Action, Call, Cite};
 
     use super::*;
 

@@ -6,8 +6,7 @@
 use std::collections::BTreeMap;
 
 use ctx_shell::{Command, Effect, Verdict};
-use ctx_step::Status;
-use ctx_step::step::{Call, Lazy, Step, What};
+use ctx_step::{Call, Lazy, Status, Step, What};
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! Gives a change's recovery the facts that it needs from git and the transcripts.
 
 use ctx_digest::Tracker;
-use ctx_step::step::What;
+use ctx_step::What;
 use ctx_store::Problem;
 use ctx_transcript::{Scope, Source};
 use ctx_workflow::{Change, Edits, Git, Recovery};

@@ -3,8 +3,7 @@
 
 use ctx_digest::Digest;
 use ctx_intent::Referent;
-use ctx_step::Action;
-use ctx_step::step::{Call, What};
+use ctx_step::{Action, Call, What};
 use ctx_text::marker;
 
 use ctx_sessions::choice::{Candidate, Reach, Survey};

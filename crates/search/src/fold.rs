@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use ctx_digest::Tracker;
-use ctx_step::step::{Call, Lazy, Step, What};
-use ctx_step::{Action, Rewinds, Status};
+use ctx_step::{Action, Call, Lazy, Rewinds, Status, Step, What};
 use ctx_transcript::Source;
 use ctx_transcript::reader::{Cursor, Reader};
 use jiff::Timestamp;

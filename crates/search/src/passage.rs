@@ -1,7 +1,6 @@
 //! A passage: the unit that every search finds.
 
-use ctx_step::Author;
-use ctx_step::step::{Step, What};
+use ctx_step::{Author, Step, What};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,7 @@
 //! Runs steps through the [`Filter`], which withholds what is private, taken back or too old.
 
 use ctx_digest::{Filter, Limits};
-use ctx_step::step::Step;
-use ctx_step::{Chat, Coverage, Gap, OwnedStep};
+use ctx_step::{Chat, Coverage, Gap, OwnedStep, Step};
 use ctx_text::time::Clock;
 use ctx_transcript::Source;
 use ctx_transcript::reader::Summary;

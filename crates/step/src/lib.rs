@@ -6,7 +6,7 @@ mod gap;
 mod message;
 mod owned;
 mod rewinds;
-pub mod step;
+mod step;
 pub mod telegram;
 
 use std::path::PathBuf;
@@ -17,6 +17,7 @@ pub use chat::{Address, Chat, ChatKind};
 pub use gap::{Gap, PRIVATE_DEPTH};
 pub use message::{Message, Speaker};
 pub use owned::{Owned, OwnedStep};
+pub use step::{Call, Cite, Extent, IMAGE_ONLY, Lazy, Step, What};
 
 /// The program that a conversation was held in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use ctx_step::step::What;
+use ctx_step::What;
 
 use crate::reader::Reader;
 use crate::spec::SPECS;
@@ -52,7 +52,7 @@ fn requests_after_compaction(path: &Path, offset: u64) -> Option<usize> {
     reader.seek(Position { offset, line: 0 }).ok()?;
 
     let mut requests = None;
-    let mut count = |step: ctx_step::step::Step| match step.what {
+    let mut count = |step: ctx_step::Step| match step.what {
         What::Compaction => requests = Some(0),
         What::Request { .. } => requests = requests.map(|count| count + 1),
         _ => {}

@@ -3,8 +3,7 @@
 //! A [`Reader`] goes through a session once, from its start or from a saved [`Cursor`]. It never
 //! fails on what a file holds: damage is skipped and counted.
 
-use ctx_step::step::Step;
-use ctx_step::{About, Coverage, Gap};
+use ctx_step::{About, Coverage, Gap, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::decode::{Key, Memory, Out, Resumable};

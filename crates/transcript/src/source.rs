@@ -355,7 +355,7 @@ impl Source {
                     }
                 }
                 if let Some(decoder) = &mut decoder {
-                    let mut ignore = |_: ctx_step::step::Step| {};
+                    let mut ignore = |_: ctx_step::Step| {};
                     let mut out = Out::new(self.spec, &mut memory, &mut ignore);
                     decoder.record(record, &mut out);
                     is_known = (self.spec.format.is_identified)(&out);

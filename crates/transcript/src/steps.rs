@@ -1,7 +1,6 @@
 //! The ways to read a session's steps in one call.
 
-use ctx_step::Gap;
-use ctx_step::step::{Cite, Step};
+use ctx_step::{Cite, Gap, Step};
 
 use crate::reader::{Position, Reader, Summary};
 use crate::{Result, Source};

@@ -3,8 +3,7 @@
 use std::cell::OnceCell;
 
 use ctx_shell::{Command, Effect, Signs, Verdict};
-use ctx_step::Status;
-use ctx_step::step::Lazy;
+use ctx_step::{Lazy, Status};
 use ctx_text::Clean;
 
 use crate::Mark;

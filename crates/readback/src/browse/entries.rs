@@ -1,8 +1,7 @@
 //! Folds steps into the entries of `ctx session show`.
 
 use ctx_digest::{Judged, Tracker};
-use ctx_step::step::{Call, Lazy, Step, What};
-use ctx_step::{Action, Ending, Status};
+use ctx_step::{Action, Call, Ending, Lazy, Status, Step, What};
 use ctx_text::{Clean, brief, clean};
 use foldhash::HashMap;
 use jiff::Timestamp;
@@ -174,6 +173,12 @@ impl Entry {
     fn show_input(&mut self, input: &str, room: Option<usize>) {
         if let Some(room) = room {
             let input = bounded(input, room);
+            // A script is named by its first line, since it follows with its line ends.
+            if let Some((first, _)) = input.split_once('\n')
+                && self.text == brief(&input, MAX_BRIEF)
+            {
+                self.text = format!("{} …", brief(first, MAX_BRIEF));
+            }
             self.input = (!input.is_empty() && input != self.text).then_some(input);
         }
     }

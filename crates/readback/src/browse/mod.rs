@@ -5,8 +5,7 @@ mod entries;
 use std::path::{Path, PathBuf};
 
 use ctx_digest::Limits;
-use ctx_step::Agent;
-use ctx_step::step::What;
+use ctx_step::{Agent, What};
 use ctx_text::{brief, count};
 use ctx_transcript::Source;
 use jiff::Timestamp;

@@ -1,7 +1,6 @@
 //! The conversation around one line of a transcript, read without holding the rest.
 
-use ctx_step::step::{Step, What};
-use ctx_step::{Action, Status};
+use ctx_step::{Action, Status, Step, What};
 use ctx_text::Clean;
 use ctx_transcript::Source;
 use ctx_transcript::reader::Reader;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ctx_digest::{Digest, Said, Speaker, Utterance};
-use ctx_step::step::What;
+use ctx_step::What;
 use ctx_text::Clean;
 use jiff::Timestamp;
 

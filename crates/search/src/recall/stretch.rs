@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use ctx_step::step::{Step, What};
+use ctx_step::{Step, What};
 use ctx_transcript::Source;
 use jiff::Timestamp;
 

@@ -3,8 +3,7 @@
 use std::time::Instant;
 
 use ctx_digest::{Digest, Filter, Limits, Outline};
-use ctx_step::Gap;
-use ctx_step::step::Step;
+use ctx_step::{Gap, Step};
 use ctx_transcript::reader::{Cursor, Reader, Summary};
 use ctx_transcript::{Result, Source};
 use jiff::Timestamp;

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ctx_digest::{Digest, Limits};
-use ctx_step::step::{Cite, Step};
-use ctx_step::{About, Address, Agent, Chat, ChatKind, Coverage, Gap, Owned, OwnedStep};
+use ctx_step::{
+    About, Address, Agent, Chat, ChatKind, Cite, Coverage, Gap, Owned, OwnedStep, Step,
+};
 use ctx_transcript::openclaw::{self, Post};
 use ctx_transcript::{Scope, Source};
 use jiff::Timestamp;

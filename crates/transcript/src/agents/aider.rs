@@ -6,8 +6,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctx_step::step::What;
-use ctx_step::{About, Action, Agent, Ending, Status};
+use ctx_step::{About, Action, Agent, Ending, Status, What};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 

@@ -3,8 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_step::step::{Cite, What};
-use ctx_step::{About, Action, Agent, Ending, Status};
+use ctx_step::{About, Action, Agent, Cite, Ending, Status, What};
 use ctx_text::Clean;
 use ctx_text::json::Json;
 use jiff::Timestamp;

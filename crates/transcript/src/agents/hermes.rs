@@ -4,8 +4,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use ctx_step::step::What;
-use ctx_step::{Agent, Status};
+use ctx_step::{Agent, Status, What};
 use ctx_text::json::Json;
 use rusqlite::{Connection, Row};
 

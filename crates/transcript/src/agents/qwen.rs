@@ -3,8 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_step::step::What;
-use ctx_step::{About, Agent, Ending, Status};
+use ctx_step::{About, Agent, Ending, Status, What};
 use ctx_text::Clean;
 use ctx_text::Limit;
 use ctx_text::json::Json;

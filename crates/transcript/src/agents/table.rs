@@ -1,6 +1,6 @@
 //! Checks a decoder against a table of cases: records in, steps out.
 
-use ctx_step::step::{Step, What};
+use ctx_step::{Step, What};
 use serde_json::Value;
 
 use crate::decode::{Memory, Out};

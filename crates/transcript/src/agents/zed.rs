@@ -3,8 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ctx_step::step::What;
-use ctx_step::{Agent, Status};
+use ctx_step::{Agent, Status, What};
 use ctx_text::json::Json;
 use rusqlite::{Connection, Row};
 

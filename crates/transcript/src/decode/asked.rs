@@ -3,7 +3,7 @@
 //! Only in the stream of steps is an answer still beside its question, so the gate that every text
 //! passes later could not know it as a secret.
 
-use ctx_step::step::{Lazy, Step, What};
+use ctx_step::{Lazy, Step, What};
 use ctx_text::secrets::{Question, REDACTED};
 use serde::{Deserialize, Serialize};
 

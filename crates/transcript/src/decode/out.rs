@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use ctx_step::step;
-use ctx_step::step::{Cite, Extent, IMAGE_ONLY, Lazy, Step, What};
-use ctx_step::{About, Action, Author, Coverage, Ending, Gap, Sender, Status};
+use ctx_step::{
+    About, Action, Author, Call, Cite, Coverage, Ending, Extent, Gap, IMAGE_ONLY, Lazy, Sender,
+    Status, Step, What,
+};
 use ctx_text::json::Json;
 use ctx_text::{Clean, marker};
 use jiff::Timestamp;
@@ -353,7 +354,7 @@ impl<'a> Out<'a> {
         let tool = tools::named(self.spec.tools, name);
         self.memory.tools.add((Key::of(id), tool));
         let folder = input.any(tools::FOLDER_KEYS).str();
-        self.tell(What::Call(step::Call {
+        self.tell(What::Call(Call {
             id,
             tool: name,
             action: &tools::action(tool, &input),
@@ -366,9 +367,9 @@ impl<'a> Out<'a> {
 
     /// Yields a call whose meaning the decoder has worked out by itself.
     pub(crate) fn action(&mut self, id: &str, name: &str, action: &Action, folder: Option<&str>) {
-        self.tell(What::Call(step::Call {
+        self.tell(What::Call(Call {
             folder,
-            ..step::Call::new(id, name, action)
+            ..Call::new(id, name, action)
         }));
     }
 

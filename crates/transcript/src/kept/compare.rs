@@ -3,7 +3,7 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use ctx_step::step::{Step, What};
+use ctx_step::{Step, What};
 use foldhash::HashMap;
 
 use super::stored::Header;

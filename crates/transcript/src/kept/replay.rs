@@ -1,13 +1,13 @@
 //! Turns the stored steps of a copy back into the model's.
 
 use ctx_step as model;
-use ctx_step::step::{Call, Cite, Lazy, What};
+use ctx_step::{Call, Cite, Lazy, What};
 
 use super::stored::{self, Record, Step};
 use crate::decode::Memory;
 
 /// Yields the step on one `line` of a copy, other than its header.
-pub(crate) fn line(line: &[u8], memory: &mut Memory, sink: &mut dyn FnMut(model::step::Step)) {
+pub(crate) fn line(line: &[u8], memory: &mut Memory, sink: &mut dyn FnMut(model::Step)) {
     let Ok(Record { line, at, step }) = serde_json::from_slice(line) else {
         memory.coverage.damaged += 1;
         return;
@@ -39,9 +39,7 @@ pub(crate) fn line(line: &[u8], memory: &mut Memory, sink: &mut dyn FnMut(model:
     };
     // The copy may be older than the rule that hides an answer.
     tell(step, &mut |what| {
-        memory
-            .asked
-            .pass(model::step::Step { cite, at, what }, sink);
+        memory.asked.pass(model::Step { cite, at, what }, sink);
     });
 }
 

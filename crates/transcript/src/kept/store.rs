@@ -1,7 +1,7 @@
 //! Turns the model's steps into the stored ones.
 
 use ctx_step as model;
-use ctx_step::step::{Lazy, What};
+use ctx_step::{Lazy, What};
 
 use super::stored::{self, Step};
 use crate::reader::Summary;

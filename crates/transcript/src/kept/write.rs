@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use ctx_step::step::Step;
+use ctx_step::Step;
 use serde::Serialize;
 use serde_json::Value;
 use tempfile::NamedTempFile;

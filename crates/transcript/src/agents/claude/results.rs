@@ -1,7 +1,6 @@
 //! Decodes the results of Claude Code's tools, and the notices of its background jobs.
 
-use ctx_step::step::{Lazy, What};
-use ctx_step::{Action, Status, TodoStatus};
+use ctx_step::{Action, Lazy, Status, TodoStatus, What};
 use ctx_text::json::Json;
 
 use super::prompts::{self, INTERRUPTED};

@@ -1,7 +1,6 @@
 //! Decodes the rows of a Claude Code transcript.
 
-use ctx_step::step::{IMAGE_ONLY, What};
-use ctx_step::{Author, Ending};
+use ctx_step::{Author, Ending, IMAGE_ONLY, What};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 

@@ -5,8 +5,7 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use ctx_step::step::What;
-use ctx_step::{About, Action, Status};
+use ctx_step::{About, Action, Status, What};
 use ctx_text::json::Json;
 
 use super::xml;

@@ -3,8 +3,7 @@
 //! A result comes as the call's output, as a later item, or as the output of a call that polls a
 //! process which has gone on in the background.
 
-use ctx_step::step::What;
-use ctx_step::{Action, Status};
+use ctx_step::{Action, Status, What};
 use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};

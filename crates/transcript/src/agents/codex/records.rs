@@ -4,8 +4,7 @@
 //! Most things are written twice, as what the model saw (`response_item`) and as what happened
 //! (`event_msg`).
 
-use ctx_step::Ending;
-use ctx_step::step::{IMAGE_ONLY, What};
+use ctx_step::{Ending, IMAGE_ONLY, What};
 use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use ctx_step::step::{Cite, What};
-use ctx_step::{Ending, Status, Todo};
+use ctx_step::{Cite, Ending, Status, Todo, What};
 use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};

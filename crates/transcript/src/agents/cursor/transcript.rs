@@ -1,7 +1,6 @@
 //! Decodes Cursor's transcripts, which hold calls and never their results.
 
-use ctx_step::Ending;
-use ctx_step::step::What;
+use ctx_step::{Ending, What};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,6 @@
 //! Decodes Gemini CLI's log of edits to a list of messages.
 
-use ctx_step::step::{IMAGE_ONLY, What};
-use ctx_step::{Ending, Status};
+use ctx_step::{Ending, IMAGE_ONLY, Status, What};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 

@@ -168,7 +168,7 @@ fn id_if_it_has_messages(path: &Path) -> Option<String> {
     let mut lines = Lines::open(path, 0, 32 << 10).ok()?;
     let (mut log, mut memory) = (Log::default(), Memory::default());
     while memory.told == 0 {
-        let mut ignore = |_: ctx_step::step::Step| {};
+        let mut ignore = |_: ctx_step::Step| {};
         let mut out = Out::new(&SPEC, &mut memory, &mut ignore);
         lines::records(lines.next().ok()??.bytes, &[], &mut |record| {
             log.record(record, &mut out);

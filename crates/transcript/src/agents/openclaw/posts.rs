@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ctx_step::step::What;
-use ctx_step::{Action, Address, Author, ChatKind, Status};
+use ctx_step::{Action, Address, Author, ChatKind, Status, What};
 use ctx_text::json::Json;
 use jiff::Timestamp;
 

@@ -1,7 +1,6 @@
 //! The records that OpenClaw, Clawdbot and pi write.
 
-use ctx_step::step::{IMAGE_ONLY, What};
-use ctx_step::{Author, Ending, Sender, Status};
+use ctx_step::{Author, Ending, IMAGE_ONLY, Sender, Status, What};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 

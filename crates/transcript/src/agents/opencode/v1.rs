@@ -1,7 +1,6 @@
 //! The tables of opencode 1, in which a message has its parts in rows of their own.
 
-use ctx_step::step::{IMAGE_ONLY, What};
-use ctx_step::{Ending, Status};
+use ctx_step::{Ending, IMAGE_ONLY, Status, What};
 use ctx_text::json::Json;
 use rusqlite::Connection;
 

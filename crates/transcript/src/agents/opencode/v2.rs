@@ -1,7 +1,6 @@
 //! The tables of opencode 2, in which each message is one row.
 
-use ctx_step::step::What;
-use ctx_step::{Ending, Status};
+use ctx_step::{Ending, Status, What};
 use ctx_text::json::Json;
 use rusqlite::Connection;
 
