@@ -3,6 +3,7 @@
 use ctx_text::Clean;
 
 use crate::output::{failed_task, is_diagnostic, is_log_line, split_task_prefix};
+use crate::tools::closings::{Closing, Says};
 
 /// How well a line of output explains a failure. Framing and lines with no words are `None`.
 fn explanatory_weight(line: &str) -> Option<u8> {
@@ -39,7 +40,16 @@ fn explanatory_weight(line: &str) -> Option<u8> {
         "timed out",
         "refused",
     ];
-    const HEADS: &[&str] = &["--- FAIL", "FAILED ", "(fail) ", "CONFLICT (", "! ["];
+    const HEADS: &[&str] = &[
+        "--- FAIL",
+        "FAILED ",
+        "(fail) ",
+        "CONFLICT (",
+        "! [",
+        "[  FAILED  ]",
+        "✘ Test ",
+        "not ok ",
+    ];
 
     let lower = line[..line.floor_char_boundary(400)].to_lowercase();
     let has = |marks: &[&str]| marks.iter().any(|mark| lower.contains(mark));
@@ -52,7 +62,7 @@ fn explanatory_weight(line: &str) -> Option<u8> {
         .iter()
         .any(|s| line.starts_with(s));
     Some(match line {
-        _ if is_success => 0,
+        _ if is_success || counts_no_errors(&lower) => 0,
         _ if failed_task("", line).is_some() => 2,
         // Python's unittest heads each report so, and gives the cause below it.
         _ if line.starts_with("ERROR: test") || line.starts_with("FAIL: test") => 3,
@@ -63,6 +73,20 @@ fn explanatory_weight(line: &str) -> Option<u8> {
         _ if has(VAGUE) => 2,
         _ => 1,
     })
+}
+
+/// "0 failed" and "no errors" have a failure's words, and say the opposite.
+fn counts_no_errors(lower: &str) -> bool {
+    let words: Vec<_> = lower
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let is_trouble = |word: &str| word.starts_with("error") || word.starts_with("fail");
+    let is_denied = |place: usize| place > 0 && matches!(words[place - 1], "0" | "no");
+    let mut troubles = (0..words.len())
+        .filter(|place| is_trouble(words[*place]))
+        .peekable();
+    troubles.peek().is_some() && troubles.all(is_denied)
 }
 
 /// "error: found 2 errors" only sums up what other lines say.
@@ -79,18 +103,56 @@ pub fn error_line(output: &Clean) -> Option<Clean> {
 
 /// Like [`error_line`], but all of that line.
 pub fn cause_in(output: &str) -> Option<&str> {
-    let mut best: Option<(u8, &str)> = None;
-    for line in output.split(['\n', '\r']) {
-        let (_, line) = split_task_prefix(line.trim());
+    let mut all = Best::default();
+    // What a step printed before it passed cannot explain the failure of a later step.
+    let mut since_pass = Best::default();
+    let mut has_failed = false;
+    for line in output.split(['\n', '\r']).map(str::trim) {
+        let closing = Closing::of(line);
+        let (_, line) = split_task_prefix(line);
+        let line = line.trim_start_matches(['│', ' ']);
         let Some(weight) = explanatory_weight(line) else {
             continue;
         };
-        // The first error causes those after it. With no error in sight, the last line says most.
-        if best.is_none_or(|(known, _)| weight > known || (weight == known && weight <= 1)) {
-            best = Some((weight, line));
+        let weight = match closing.map(|closing| (closing.says, closing.is_distinctive)) {
+            Some((Says::Passed(_), _)) if !has_failed => {
+                since_pass = Best::default();
+                0
+            }
+            Some((Says::Passed(_), _)) => 0,
+            Some((Says::Uncovered, _)) => 3,
+            Some((Says::Failed(_), true)) => {
+                has_failed = true;
+                2
+            }
+            Some((Says::Failed(_), false)) => weight.max(2),
+            Some((Says::NoTests, _)) | None => weight,
+        };
+        has_failed |= weight >= 5;
+        all.offer(weight, line);
+        since_pass.offer(weight, line);
+    }
+    if since_pass.weight >= 2 {
+        since_pass.line
+    } else {
+        all.line
+    }
+}
+
+#[derive(Default)]
+struct Best<'a> {
+    weight: u8,
+    line: Option<&'a str>,
+}
+
+impl<'a> Best<'a> {
+    /// The first error causes those after it. With no error in sight, the last line says most.
+    fn offer(&mut self, weight: u8, line: &'a str) {
+        if weight > self.weight || (weight == self.weight && weight <= 1) {
+            self.weight = weight;
+            self.line = Some(line);
         }
     }
-    best.map(|(_, line)| line)
 }
 
 #[cfg(test)]
@@ -111,6 +173,18 @@ mod tests {
             (
                 "--- PASS: TestError\n--- FAIL: TestB (0s)\nFAIL",
                 "--- FAIL: TestB (0s)",
+            ),
+            (
+                "error: retrying\n9 passed in 0.30s\nerror: no such target",
+                "error: no such target",
+            ),
+            (
+                "Checked, 0 errors\n  12:4  error  Too long\n✖ 1 problem (1 error, 0 warnings)",
+                "12:4 error Too long",
+            ),
+            (
+                "FAIL Required test coverage of 80% not reached.\n50 passed in 3.92s",
+                "FAIL Required test coverage of 80% not reached.",
             ),
             ("starting\nit broke", "it broke"),
             ("it broke\nError: (none)\nSignal: (none)", "it broke"),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::path::{is_within, resolve};
+use crate::tools::runners::{Invocation, Takes};
 
 /// What a check looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,90 +35,24 @@ enum Suite {
 pub struct Check {
     /// What it looks for.
     pub kind: CheckKind,
-    /// The tool that does the checking. `None` for a task, which may run any tool.
-    tool: Option<String>,
+    /// The program or script that was run.
+    pub(crate) program: String,
+    /// The program only ran one of the project's tasks, which may run any tool.
+    pub(crate) is_task: bool,
     suite: Suite,
     folder: String,
     /// The files and folders that it is narrowed to, resolved from its folder.
     paths: Vec<String>,
     /// The names or patterns of the tests or packages that it is narrowed to.
     filters: Vec<String>,
-    /// It is a lint with other rules than the project's, so what it finds is an answer, not a failure.
+    /// It was asked a question, as a lint is with other rules than the project's, so what it finds
+    /// is an answer and no failure.
     pub is_query: bool,
 }
 
-/// Programs that run a project's own tasks.
-const TASK_RUNNERS: &[&str] = &[
-    "make", "just", "task", "mise", "npm", "pnpm", "yarn", "bun", "rake", "nx", "turbo", "gradle",
-    "gradlew", "mvn", "mvnw", "composer", "tox", "nox", "poe",
-];
-/// Programs whose subcommand says which check is meant.
-const TOOLCHAINS: &[&str] = &[
-    "go",
-    "cargo",
-    "dotnet",
-    "swift",
-    "mix",
-    "deno",
-    "zig",
-    "flutter",
-    "dart",
-    "bazel",
-    "cabal",
-    "stack",
-    "sbt",
-    "playwright",
-    "rails",
-    "next",
-    "vite",
-    "astro",
-];
-const INTERPRETERS: &[&str] = &[
-    "python", "python3", "node", "tsx", "bash", "sh", "ruby", "php",
-];
-/// Options whose value narrows the tests by name.
-const FILTER_OPTIONS: &[&str] = &[
-    "-run",
-    "-k",
-    "-t",
-    "-g",
-    "--grep",
-    "--filter",
-    "--test-name-pattern",
-    "--testNamePattern",
-    "-p",
-    "--package",
-    "--test",
-    "--tests",
-    "-m",
-    "-F",
-];
-/// Options that take a value and narrow nothing.
-const VALUE_OPTIONS: &[&str] = &[
-    "-count",
-    "-timeout",
-    "--timeout",
-    "-parallel",
-    "-o",
-    "-j",
-    "-n",
-    "-c",
-    "--config",
-    "-s",
-    "--reporter",
-    "--features",
-    "--target",
-    "--profile",
-    "--maxfail",
-    "--tb",
-    "-coverprofile",
-    "--new-from-rev",
-    "--project",
-    "--color",
-    "--format",
-];
-/// Options with which a linter sets the project's own choice of rules aside.
-const RULE_OPTIONS: &[&str] = &[
+/// Options that set the project's own choice of rules aside, or make the exit status an answer.
+const QUERY_OPTIONS: &[&str] = &[
+    "-detailed-exitcode",
     "--no-config",
     "--isolated",
     "--no-eslintrc",
@@ -125,11 +60,24 @@ const RULE_OPTIONS: &[&str] = &[
     "--enable-only",
     "--disable-all",
 ];
+const COMPILING: &[&str] = &[
+    "go",
+    "cargo",
+    "dotnet",
+    "swift",
+    "xcodebuild",
+    "gradle",
+    "gradlew",
+    "mvn",
+    "mvnw",
+    "sbt",
+    "mix",
+];
 const SUITES: &[&str] = &["integration", "e2e", "acceptance", "smoke", "slow", "bench"];
 
-fn sets_rules(argument: &str) -> bool {
+fn makes_query(argument: &str) -> bool {
     let option = argument.split('=').next().unwrap_or_default();
-    RULE_OPTIONS.contains(&option)
+    QUERY_OPTIONS.contains(&option)
 }
 
 fn parts(name: &str) -> impl Iterator<Item = &str> {
@@ -139,27 +87,18 @@ fn parts(name: &str) -> impl Iterator<Item = &str> {
 impl CheckKind {
     /// The kind that a task, subcommand or script of this name has.
     pub(crate) fn of_name(name: &str) -> Option<Self> {
+        if name.contains("type-check") {
+            return Some(Self::Build);
+        }
         parts(name).find_map(|part| match part {
             "test" | "tests" | "nextest" | "spec" | "specs" | "e2e" | "suite" => Some(Self::Test),
-            "build" | "compile" | "typecheck" | "types" | "tsc" => Some(Self::Build),
-            "lint" | "clippy" | "vet" | "analyze" => Some(Self::Lint),
-            "fmt" | "format" => Some(Self::Format),
+            "build" | "compile" | "assemble" | "typecheck" | "types" | "tsc" => Some(Self::Build),
+            "lint" | "ktlint" | "checkstyle" | "credo" | "clippy" | "vet" | "analyze" => {
+                Some(Self::Lint)
+            }
+            "fmt" | "format" | "spotless" => Some(Self::Format),
             "check" | "verify" | "ci" | "validate" | "precommit" => Some(Self::Several),
             _ => None,
-        })
-    }
-
-    fn of_program(program: &str) -> Option<Self> {
-        Some(match program {
-            "pytest" | "unittest" | "jest" | "vitest" | "mocha" | "rspec" | "phpunit" | "ctest"
-            | "gotestsum" | "bats" | "ava" => Self::Test,
-            "tsc" | "vue-tsc" | "mypy" | "pyright" | "cmake" | "ninja" | "xcodebuild" => {
-                Self::Build
-            }
-            "eslint" | "ruff" | "flake8" | "pylint" | "golangci-lint" | "staticcheck" | "biome"
-            | "rubocop" | "shellcheck" | "oxlint" | "actionlint" | "pre-commit" => Self::Lint,
-            "gofmt" | "goimports" | "prettier" | "black" | "rustfmt" | "isort" => Self::Format,
-            _ => return None,
         })
     }
 
@@ -177,62 +116,35 @@ impl CheckKind {
 impl Check {
     /// The check that a command with these `words` is, if it is one.
     pub(crate) fn of(words: &[&str], folder: &str) -> Option<Self> {
-        let (program, rest) = words.split_first()?;
-        let (kind, tool, task, arguments) = if let Some(kind) = CheckKind::of_program(program) {
-            let formats = rest.first() == Some(&"format");
-            let kind = if formats { CheckKind::Format } else { kind };
-            (kind, Some(*program), "", rest.to_vec())
-        } else if TOOLCHAINS.contains(program) || words.starts_with(&["bun", "test"]) {
-            let (verb, rest) = rest.split_first()?;
-            let kind = match CheckKind::of_name(verb)? {
-                CheckKind::Several => CheckKind::Build,
-                // `go test -c` only compiles.
-                CheckKind::Test if rest.contains(&"-c") => CheckKind::Build,
-                kind => kind,
-            };
-            (kind, Some(*program), "", rest.to_vec())
-        } else if words.starts_with(&["node", "--test"]) {
-            (CheckKind::Test, Some(*program), "", words[2..].to_vec())
-        } else if TASK_RUNNERS.contains(program) {
-            let (task, arguments) = task_of(program, rest)?;
-            (CheckKind::of_name(task)?, None, task, arguments)
-        } else {
-            let skipped = usize::from(INTERPRETERS.contains(program));
-            let script = words.get(skipped)?.rsplit('/').next()?;
-            let is_script = script.contains('.') && !script.contains(char::is_whitespace);
-            let kind = CheckKind::of_name(script).filter(|_| is_script)?;
-            (kind, Some(script), "", words[skipped + 1..].to_vec())
-        };
-
+        let run = Invocation::of(words)?;
         let mut check = Self {
-            kind,
-            tool: tool.map(str::to_owned),
-            suite: suite_of_task(task),
+            kind: run.kind,
+            program: run.program.to_owned(),
+            is_task: run.task.is_some(),
+            suite: suite_of_task(run.task.unwrap_or_default(), run.kind),
             folder: folder.to_owned(),
             paths: Vec::new(),
             filters: Vec::new(),
-            is_query: kind == CheckKind::Lint && arguments.iter().any(|it| sets_rules(it)),
+            is_query: run.kind != CheckKind::Test && run.arguments.iter().any(|it| makes_query(it)),
         };
-        check.narrow(&arguments);
+        check.narrow(&run);
         Some(check)
     }
 
-    fn narrow(&mut self, arguments: &[&str]) {
-        let mut arguments = arguments.iter().copied();
+    fn narrow(&mut self, run: &Invocation) {
+        let mut arguments = run.arguments.iter().copied();
         while let Some(argument) = arguments.next() {
-            let (option, joined) = match argument.split_once('=') {
-                Some((option, value)) => (option, Some(value)),
-                None => (argument, None),
+            let (option, joined) = match argument.split_once(['=', ':']) {
+                Some((option, value)) if argument.starts_with('-') => (option, Some(value)),
+                _ => (argument, None),
             };
             let mut value = || joined.or_else(|| arguments.next()).unwrap_or_default();
-            match option {
-                "-tags" | "--tags" => self.suite = Suite::Named(value().to_owned()),
-                "-c" if self.tool.as_deref() == Some("go") => {}
-                "-s" | "-p" if self.tool.as_deref() != Some("cargo") => {}
-                _ if FILTER_OPTIONS.contains(&option) => self.filters.push(value().to_owned()),
-                _ if VALUE_OPTIONS.contains(&option) => drop(value()),
-                "run" | "check" | "format" | "lint" | "discover" => {}
-                _ if option.starts_with('-') || joined.is_some() => {}
+            match (option, run.takes(option)) {
+                ("-tags" | "--tags", _) => self.suite = Suite::Named(value().to_owned()),
+                (_, Takes::Filter) => self.filters.push(value().to_owned()),
+                (_, Takes::Value) => drop(value()),
+                ("run" | "check" | "format" | "lint" | "discover" | "clean" | "analyse", _) => {}
+                _ if option.starts_with(['-', '+']) || argument.contains('=') => {}
                 _ if option.parse::<u32>().is_ok() => {}
                 _ => self.operand(argument),
             }
@@ -242,9 +154,15 @@ impl Check {
         }
     }
 
+    /// Whether it runs single files or named tests, which cannot meet a limit on all coverage.
+    pub(crate) fn is_sample(&self) -> bool {
+        let is_file = |path: &String| path.rsplit('/').next().is_some_and(|it| it.contains('.'));
+        self.is_filtered() || self.paths.iter().any(is_file)
+    }
+
     fn operand(&mut self, operand: &str) {
         let (path, test) = operand.split_once("::").unwrap_or((operand, ""));
-        let is_name = !path.contains(['/', '.']) && self.tool.as_deref() != Some("pytest");
+        let is_name = !path.contains(['/', '\\', '.']) && self.program != "pytest";
         if is_name {
             return self.filters.push(operand.to_owned());
         }
@@ -268,9 +186,9 @@ impl Check {
 
     /// Whether the two runs use the same kind of tool on the same suite.
     pub fn is_comparable(&self, earlier: &Self) -> bool {
-        let same_tool = self.tool.is_none() || earlier.tool.is_none() || self.tool == earlier.tool;
+        let same_tool = self.is_task || earlier.is_task || self.program == earlier.program;
         // Tests and lints of a compiled language cannot pass unless it builds.
-        let is_compiled = matches!(earlier.tool.as_deref(), Some("go" | "cargo" | "dotnet"));
+        let is_compiled = COMPILING.contains(&earlier.program.as_str());
         let compiles = earlier.kind == CheckKind::Build
             && is_compiled
             && matches!(self.kind, CheckKind::Test | CheckKind::Lint);
@@ -282,14 +200,14 @@ impl Check {
             (Suite::Everything, Suite::Named(name)) => name != "e2e",
             (Suite::Everything, _) => true,
             // A build tag adds tests to the usual ones.
-            (Suite::Named(_), Suite::Usual) => self.tool.is_some(),
+            (Suite::Named(_), Suite::Usual) => !self.is_task,
             (own, theirs) => own == theirs,
         };
         same_tool && same_kind && same_suite
     }
 
     fn reaches(&self, earlier: &Self) -> bool {
-        if self.tool.is_none() && self.paths.is_empty() {
+        if self.is_task && self.paths.is_empty() {
             return is_within(&earlier.folder, &self.folder);
         }
         let own = self.scope();
@@ -332,29 +250,12 @@ fn alternatives(pattern: &str) -> impl Iterator<Item = &str> {
     pieces.map(|piece| piece.trim_matches(['^', '$', '(', ')', '\\']))
 }
 
-/// The task that a runner is told to run, and its other arguments. Bare `make` builds.
-fn task_of<'a>(runner: &str, arguments: &[&'a str]) -> Option<(&'a str, Vec<&'a str>)> {
-    let is_task = |place: &usize| {
-        let word = arguments[*place];
-        let is_value = *place > 0 && ["--filter", "-F", "-j"].contains(&arguments[place - 1]);
-        !word.starts_with('-') && !word.contains('=') && word != "run" && !is_value
-    };
-    let Some(place) = (0..arguments.len()).find(is_task) else {
-        return (runner == "make").then(|| ("build", Vec::new()));
-    };
-    let task = arguments[place];
-    // `npm ci` installs, and `bun a/test.ts` runs a program.
-    if (runner == "npm" && place == 0 && task == "ci") || task.contains(['/', '.']) {
-        return None;
-    }
-    let rest = [&arguments[..place], &arguments[place + 1..]].concat();
-    Some((task, rest))
-}
-
-fn suite_of_task(task: &str) -> Suite {
+fn suite_of_task(task: &str, kind: CheckKind) -> Suite {
     if let Some(name) = parts(task).find(|part| SUITES.contains(part)) {
         Suite::Named(name.to_owned())
-    } else if parts(task).any(|part| ["ci", "all", "full", "verify"].contains(&part)) {
+    } else if kind != CheckKind::Build
+        && parts(task).any(|part| ["ci", "all", "full", "verify"].contains(&part))
+    {
         Suite::Everything
     } else {
         Suite::Usual
@@ -400,6 +301,28 @@ mod tests {
             ),
             ("make test", "go test -tags=integration ./x", false),
             ("make test-all", "make test-integration", true),
+            (
+                "./gradlew clean test",
+                "./gradlew test --tests TaxTest",
+                true,
+            ),
+            ("mvn -Dtest=TaxTest test", "mvn test", false),
+            ("mvn -q clean verify", "mvn test", true),
+            ("mvn install -DskipTests", "mvn test", false),
+            (
+                "ctest --test-dir build",
+                "ctest --test-dir build -R tax",
+                true,
+            ),
+            (
+                "xcodebuild -scheme A test -only-testing:A/Tax",
+                "xcodebuild -scheme A test",
+                false,
+            ),
+            ("terraform plan", "terraform validate", true),
+            ("terraform validate", "terraform plan", false),
+            ("pnpm vitest run", "npx vitest run tax.test.ts", true),
+            ("conda run -n a pytest -p no:cacheprovider", "pytest", true),
             ("ruff check .", "eslint src/", false),
             ("make lint", "ruff check a.py", true),
         ] {
@@ -415,6 +338,11 @@ mod tests {
             "docker exec test ls",
             "node -e 'test()'",
             "go run ./test",
+            "docker run -d test pytest",
+            "docker exec db psql -c test",
+            "command -v pytest",
+            "terraform apply",
+            "pre-commit install",
         ] {
             assert_eq!(check(line), None, "{line}");
         }

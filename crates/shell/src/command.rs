@@ -1,10 +1,14 @@
 //! The simple commands of a line: what each runs, where, and whether its exit status can be seen.
 
+use std::ops::Range;
+
 use ctx_text::Clean;
 
+use crate::check::Check;
 use crate::effect::{self, Effect};
 use crate::path::resolve;
 use crate::syntax::{self, Body, Item, Joint, Simple};
+use crate::tools::wrappers::{self, Unwrapped};
 
 /// `sh -c` is followed into this many further shells.
 const MAX_SHELLS: usize = 3;
@@ -12,7 +16,7 @@ const MAX_SHELLS: usize = 3;
 /// One simple command of a line.
 #[derive(Clone, Debug)]
 pub struct Command {
-    /// The program's name and its arguments, without variables and launchers such as `npx`.
+    /// The program's name and its arguments, without variables and wrappers such as `npx`.
     pub words: Vec<String>,
     /// As it was typed, without redirections.
     pub text: String,
@@ -30,12 +34,22 @@ pub struct Command {
     pub(crate) is_exposed: bool,
     /// It may not have run at all, or may still be running, although the line has ended.
     pub(crate) is_uncertain: bool,
+    /// The next command prints its exit status, after this text.
+    pub(crate) status_label: Option<String>,
 }
 
 impl Command {
     /// The word at `place`, or the empty string.
     pub fn word(&self, place: usize) -> &str {
         self.words.get(place).map_or("", String::as_str)
+    }
+
+    /// The check that it is, if it is one.
+    pub fn check(&self) -> Option<&Check> {
+        match &self.effect {
+            Effect::Check(check) => Some(check),
+            _ => None,
+        }
     }
 
     /// Whether its program is one that every project has, such as `grep` or `git`.
@@ -45,8 +59,11 @@ impl Command {
 
     /// The files whose edits it throws away, resolved from its folder.
     pub fn discards(&self) -> impl Iterator<Item = String> {
-        let operands = effect::discarded_operands(&self.words).into_iter();
-        operands.map(|path| resolve(&self.folder, path))
+        let operands = match self.effect {
+            Effect::Housekeeping | Effect::Git(_) => effect::discarded_operands(&self.words),
+            _ => Vec::new(),
+        };
+        operands.into_iter().map(|path| resolve(&self.folder, path))
     }
 
     /// The words that name what is run, as opposed to what it is run on: `gh pr edit`, `node a.js`.
@@ -95,6 +112,7 @@ struct Setting {
     is_exposed: bool,
     is_uncertain: bool,
     is_filter: bool,
+    is_in_container: bool,
     shells: usize,
 }
 
@@ -135,6 +153,8 @@ impl Walk {
     fn list(&mut self, items: Vec<Item>, outer: Setting) {
         let sequels = sequels(&items);
         let mut is_fallback = false;
+        // Where the latest pipeline starts, unless an earlier failure may have kept it from running.
+        let mut pipeline = None;
         for (item, sequel) in items.into_iter().zip(sequels) {
             is_fallback = item.joint == Joint::Or || (is_fallback && item.joint == Joint::Pipe);
             let is_uncertain = is_fallback || item.is_detached;
@@ -146,9 +166,53 @@ impl Walk {
                 is_exposed: outer.is_exposed && !is_hidden && !is_uncertain,
                 is_uncertain: outer.is_uncertain || is_uncertain,
                 is_filter: outer.is_filter || item.joint == Joint::Pipe,
-                shells: outer.shells,
+                ..outer
             };
+            let start = self.commands.len();
+            let is_simple = matches!(item.body, Body::Simple(_));
             self.body(item.body, setting);
+            let is_one_command = is_simple && self.commands.len() == start + 1;
+            match item.joint {
+                _ if !is_one_command || item.is_negated => pipeline = None,
+                Joint::Pipe => {}
+                Joint::And if self.follows_scenery(start) => pipeline = Some(start),
+                Joint::And | Joint::Or => pipeline = None,
+                Joint::Then => {
+                    if let Some(first) = pipeline {
+                        self.note_printed_status(first..start);
+                    }
+                    pipeline = Some(start);
+                }
+            }
+        }
+    }
+
+    fn follows_scenery(&self, place: usize) -> bool {
+        let mut earlier = self.commands[..place].iter();
+        earlier.all(|command| command.effect == Effect::Scenery)
+    }
+
+    /// If the last command prints the status of a command of `pipeline`, tells that command so.
+    fn note_printed_status(&mut self, pipeline: Range<usize>) {
+        let Some(printer) = self.commands.last() else {
+            return;
+        };
+        if printer.word(0) != "echo" || !printer.writes.is_empty() {
+            return;
+        }
+        let text = printer.words[1..].join(" ");
+        let Some((label, variable)) = text.split_once('$') else {
+            return;
+        };
+        let place = if variable.starts_with("{PIPESTATUS[0]}") {
+            pipeline.start
+        } else if variable.starts_with('?') {
+            pipeline.end - 1
+        } else {
+            return;
+        };
+        if label.contains(char::is_alphabetic) {
+            self.commands[place].status_label = Some(label.trim_start().to_owned());
         }
     }
 
@@ -173,80 +237,93 @@ impl Walk {
         }
     }
 
-    fn simple(&mut self, simple: Simple, setting: Setting) {
-        let mut words = without_launchers(simple.words);
+    fn simple(&mut self, mut simple: Simple, setting: Setting) {
+        let mut run = wrappers::unwrap(std::mem::take(&mut simple.words));
         let mut folder = self.folder.clone();
+        for path in &run.folders {
+            folder = resolve(&folder, path);
+        }
+        let setting = Setting {
+            is_in_container: setting.is_in_container || run.container.is_some(),
+            ..setting
+        };
+
+        let start = self.commands.len();
+        if run.script.is_some() && setting.shells < MAX_SHELLS {
+            self.script(&run, folder, setting);
+        } else {
+            self.follow_builtin(&run.words, setting);
+            take_folder_options(&mut run.words, &mut folder);
+            self.push(run.words, &simple, folder, setting);
+        }
+
+        // Of all that a container does, only a check says something of the session's own files.
+        let Some(words) = run.container else {
+            return;
+        };
+        let inside = &mut self.commands[start..];
+        if inside.iter().any(|command| command.check().is_some()) {
+            for command in inside {
+                command.text.clone_from(&simple.text);
+            }
+        } else {
+            self.commands.truncate(start);
+            self.push(words, &simple, self.folder.clone(), setting);
+        }
+    }
+
+    /// Follows a further shell, whose folder and options end with it.
+    fn script(&mut self, run: &Unwrapped, folder: String, setting: Setting) {
+        let script = run.words.first().map_or("", String::as_str);
+        let mut inner = Self {
+            folder,
+            ..Self::default()
+        };
+        let setting = Setting {
+            shells: setting.shells + 1,
+            ..setting
+        };
+        inner.list(syntax::items(script).unwrap_or_default(), setting);
+        self.commands.append(&mut inner.commands);
+    }
+
+    fn follow_builtin(&mut self, words: &[String], setting: Setting) {
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["cd" | "pushd", .., path] => self.folder = resolve(&self.folder, path),
+            ["cd" | "pushd", .., path] if !(setting.is_in_container && path.starts_with('/')) => {
+                self.folder = resolve(&self.folder, path);
+            }
             ["set", ref options @ ..] => {
                 let is_errexit = |option: &&str| option.starts_with('-') && option.contains('e');
                 self.stops_on_error |= options.iter().any(is_errexit);
                 self.sees_through_pipes |= options.contains(&"pipefail");
             }
-            ["sh" | "bash" | "zsh", "-c" | "-lc", script] if setting.shells < MAX_SHELLS => {
-                let items = syntax::items(script).unwrap_or_default();
-                let inner = Setting {
-                    shells: setting.shells + 1,
-                    ..setting
-                };
-                let is_subshell = true;
-                return self.body(Body::Group { items, is_subshell }, inner);
-            }
-            _ => take_folder_options(&mut words, &mut folder),
+            _ => {}
         }
+    }
 
+    fn push(&mut self, words: Vec<String>, simple: &Simple, folder: String, setting: Setting) {
         let changed = simple.writes.iter().chain(effect::changed_operands(&words));
-        let writes: Vec<_> = changed.map(|path| resolve(&folder, path)).collect();
+        let mut writes: Vec<_> = changed.map(|path| resolve(&folder, path)).collect();
+        let mut effect = effect::of(&words, simple.input.as_deref(), &folder, !writes.is_empty());
+        if setting.is_in_container
+            && !matches!(effect, Effect::Check(_) | Effect::Scenery | Effect::Look)
+        {
+            effect = Effect::Other;
+            writes.clear();
+        }
         self.commands.push(Command {
-            effect: effect::of(&words, simple.input.as_deref(), &folder, !writes.is_empty()),
+            effect,
             words,
-            text: simple.text,
+            text: simple.text.clone(),
             folder,
             writes,
             is_filter: setting.is_filter,
             has_input: simple.input.is_some(),
             is_exposed: setting.is_exposed,
             is_uncertain: setting.is_uncertain,
+            status_label: None,
         });
     }
-}
-
-/// How many of the first `words` only start the program that follows them.
-fn launcher_length(words: &[&str]) -> usize {
-    match words {
-        ["command", "-v" | "-V", ..] => 0,
-        [
-            "sudo" | "time" | "env" | "npx" | "bunx" | "uvx" | "nice" | "nohup",
-            ..,
-        ] => 1,
-        ["command" | "exec", ..] => 1,
-        ["timeout" | "gtimeout", _, ..] | ["bun", "x", ..] | ["-u", _, ..] => 2,
-        ["uv" | "poetry" | "pipenv" | "pdm" | "hatch", "run", ..] => 2,
-        ["bundle" | "pnpm" | "npm" | "yarn" | "mise", "exec", ..] => 2,
-        [python, "-m", _] if python.contains("python") => 2,
-        [word, ..] if word.contains('=') || word.starts_with('-') => 1,
-        _ => 0,
-    }
-}
-
-fn without_launchers(mut words: Vec<String>) -> Vec<String> {
-    let mut skipped = 0;
-    loop {
-        let start: Vec<_> = words[skipped..]
-            .iter()
-            .take(3)
-            .map(String::as_str)
-            .collect();
-        match launcher_length(&start) {
-            0 => break,
-            length => skipped += length,
-        }
-    }
-    words.drain(..skipped);
-    if let Some(program) = words.first_mut() {
-        *program = program.rsplit('/').next().unwrap_or_default().to_owned();
-    }
-    words
 }
 
 /// Removes the options that come before a subcommand, and follows those that name a folder.
@@ -262,6 +339,10 @@ fn take_folder_options(words: &mut Vec<String>, folder: &mut String) {
             ] => {
                 *folder = resolve(folder, path);
                 2
+            }
+            ["terraform" | "tofu", option, ..] if option.starts_with("-chdir=") => {
+                *folder = resolve(folder, option.trim_start_matches("-chdir="));
+                1
             }
             ["git", "-c", _] => 2,
             ["git", "--no-pager", ..] => 1,

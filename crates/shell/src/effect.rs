@@ -120,6 +120,12 @@ const REHEARSALS: &[&str] = &[
     "--help",
     "-h",
     "--version",
+    "-version",
+    "--co",
+    "--list-tests",
+    "--showConfig",
+    "--print-config",
+    "-showBuildSettings",
 ];
 
 pub(crate) fn is_everyday(program: &str) -> bool {

@@ -8,9 +8,11 @@ mod cause;
 mod check;
 mod command;
 mod effect;
+mod evidence;
 mod output;
 mod path;
 mod syntax;
+mod tools;
 mod verdict;
 
 pub use cause::{cause_in, error_line};

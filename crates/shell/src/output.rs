@@ -1,5 +1,6 @@
 //! What the output of a command line says about how it went.
 
+use crate::tools::closings::{About, Closing, Says};
 use crate::{CheckKind, Command};
 
 /// No more names of tests than this are collected from one output.
@@ -18,13 +19,18 @@ pub struct Signs<'a> {
     pub false_start: bool,
     /// A merge, rebase or similar stopped at a conflict.
     pub conflict: bool,
+    pub(crate) output: &'a str,
+    /// The closing lines of known tools, each once.
+    pub(crate) closings: Vec<&'static Closing>,
     pub(crate) tests_failed: bool,
     pub(crate) tests_passed: bool,
     /// A runner found no test to run in at least one place.
     pub(crate) no_tests: bool,
     /// A compiler or linter complained.
     pub(crate) diagnostics: bool,
-    /// A compiler or linter said that all is well.
+    /// The kinds of check that the complaints point to, where their form tells.
+    pub(crate) complainers: Vec<CheckKind>,
+    /// A tally of no known tool says that there are no errors.
     pub(crate) all_clear: bool,
     /// A task runner reported a failure, with the kind of the task if it named one.
     pub(crate) failed_task: Option<Option<CheckKind>>,
@@ -44,6 +50,14 @@ const FALSE_STARTS: &[&str] = &[
     "unknown command",
     "unrecognized option",
     "unrecognized arguments",
+    "unrecognized subcommand",
+    "parse error near",
+    "syntax error near unexpected",
+    "is not recognized as",
+    "no such service",
+    "no such container",
+    "not found in root project",
+    "environmentlocationnotfound",
     "unexpected argument",
     "illegal option",
     "invalid option",
@@ -70,16 +84,26 @@ impl<'a> Signs<'a> {
     pub fn of(output: &'a str) -> Self {
         let mut signs = Self::of_any_part(output);
         let mut first = lines(output).take(FALSE_START_LINES);
-        signs.false_start = signs.failed_tests.is_empty()
-            && !signs.diagnostics
-            && first.any(|(_, line)| is_false_start(line));
+        signs.false_start =
+            signs.failed_tests.is_empty() && !signs.diagnostics && first.any(is_false_start);
         signs
     }
 
     /// The signs that mean the same wherever in an output they stand.
     fn of_any_part(output: &'a str) -> Self {
-        let mut signs = Self::default();
-        for (task, line) in lines(output) {
+        let mut signs = Self {
+            output,
+            ..Self::default()
+        };
+        for line in lines(output) {
+            let closing = Closing::of(line);
+            if let Some(closing) = closing {
+                signs.read_closing(closing);
+            }
+            if closing.is_some_and(|closing| closing.is_distinctive) {
+                continue;
+            }
+            let (task, line) = split_task_prefix(line);
             signs.read_test_line(line);
             signs.read_counts(line);
             signs.read_tool_line(task, line);
@@ -93,11 +117,37 @@ impl<'a> Signs<'a> {
     /// It does if it speaks for each of them, unless a summary says that no test was run.
     pub fn add_nothing_to_success(commands: &[Command], end: &str) -> bool {
         // Every such summary has one of these, and looking for them is far quicker than reading it.
-        const OF_NO_TESTS: &[&str] = &["o tests", "0 tests", "0 pass"];
+        const OF_NO_TESTS: &[&str] = &["o test", "0 tests", "0 pass", "0 examples"];
         let may_lack_tests = || OF_NO_TESTS.iter().any(|words| end.contains(words));
         commands.iter().all(|command| command.is_exposed)
             && !end.contains('\x1b')
             && !(may_lack_tests() && Signs::of_any_part(end).no_tests)
+    }
+
+    fn read_closing(&mut self, closing: &'static Closing) {
+        if !self
+            .closings
+            .iter()
+            .any(|seen| std::ptr::eq(*seen, closing))
+        {
+            self.closings.push(closing);
+        }
+        match closing.says {
+            _ if !closing.is_distinctive => {}
+            Says::Passed(About::Tests) => self.tests_passed = true,
+            Says::Failed(About::Tests) => self.tests_failed = true,
+            Says::Failed(About::Code) => self.complain(closing.kind()),
+            Says::Failed(About::Any) => self.failed_task = Some(self.failed_task.flatten()),
+            Says::NoTests => self.no_tests = true,
+            Says::Passed(_) | Says::Failed(About::Layout) | Says::Uncovered => {}
+        }
+    }
+
+    fn complain(&mut self, kind: Option<CheckKind>) {
+        self.diagnostics = true;
+        if let Some(kind) = kind.filter(|kind| !self.complainers.contains(kind)) {
+            self.complainers.push(kind);
+        }
     }
 
     fn read_test_line(&mut self, line: &'a str) {
@@ -149,7 +199,9 @@ impl<'a> Signs<'a> {
     /// Reads a tally such as `3 passed, 1 failed` or `Found 2 errors`.
     fn read_counts(&mut self, line: &str) {
         const LONGEST_TALLY: usize = 160;
-        if line.len() > LONGEST_TALLY || is_log_line(line) {
+        // The name of a test that passed may have any words in it.
+        let names_a_pass = line.starts_with(['✓', '✔', '√']) && line.ends_with("ms)");
+        if line.len() > LONGEST_TALLY || is_log_line(line) || names_a_pass {
             return;
         }
         let mut words = line.split([' ', ',', ';', '(', ')', '.', ':']).peekable();
@@ -171,17 +223,15 @@ impl<'a> Signs<'a> {
     }
 
     fn read_tool_line(&mut self, task: &str, line: &str) {
-        const ALL_CLEAR: &[&str] = &["All checks passed", "Success: no issues", "Finished `"];
-        const NO_TESTS: &[&str] = &["No tests found", "Ran 0 tests", "no tests ran"];
-        let starts = |marks: &[&str]| marks.iter().any(|mark| line.starts_with(mark));
-
         if let Some(name) = failed_task(task, line) {
             let named_before = self.failed_task.flatten();
             self.failed_task = Some(named_before.or(CheckKind::of_name(name)));
         }
-        self.diagnostics |= is_diagnostic(line);
-        self.all_clear |= starts(ALL_CLEAR);
-        self.no_tests |= starts(NO_TESTS);
+        if is_diagnostic(line) {
+            const OF_COMPILERS: &[&str] = &["error[E", " error TS", " error CS", ": error: "];
+            let is_compilers = OF_COMPILERS.iter().any(|mark| line.contains(mark));
+            self.complain(is_compilers.then_some(CheckKind::Build));
+        }
     }
 
     fn read_git_line(&mut self, line: &str) {
@@ -201,25 +251,6 @@ impl<'a> Signs<'a> {
         self.pushed |= (moves_branch && line.contains(" -> ") && !line.contains("-> origin/"))
             || line == "Everything up-to-date";
     }
-
-    /// Whether a check of this kind shows as failed.
-    pub(crate) fn shows_failure(&self, kind: CheckKind) -> bool {
-        match (self.failed_task, kind) {
-            (Some(Some(named)), _) => named == kind || kind == CheckKind::Several,
-            (_, CheckKind::Test) => self.tests_failed,
-            (_, CheckKind::Several) => self.tests_failed || self.diagnostics,
-            (_, CheckKind::Build | CheckKind::Lint) => self.diagnostics && !self.tests_failed,
-            (_, CheckKind::Format) => false,
-        }
-    }
-
-    /// Whether a check of this kind shows as passed.
-    pub(crate) fn shows_pass(&self, kind: CheckKind) -> bool {
-        match kind {
-            CheckKind::Test => self.tests_passed && !self.tests_failed,
-            _ => self.all_clear && !self.diagnostics,
-        }
-    }
 }
 
 fn add<'a>(names: &mut Vec<&'a str>, name: &'a str) {
@@ -228,24 +259,37 @@ fn add<'a>(names: &mut Vec<&'a str>, name: &'a str) {
     }
 }
 
-/// The lines that are not blank, each with the name of its task.
-fn lines(output: &str) -> impl Iterator<Item = (&str, &str)> {
+/// The lines that are not blank.
+fn lines(output: &str) -> impl Iterator<Item = &str> {
     let lines = output.split(['\n', '\r']).map(str::trim);
-    lines.filter(|line| !line.is_empty()).map(split_task_prefix)
+    lines.filter(|line| !line.is_empty())
 }
 
-/// Task runners put `[task] ` before each line of a task.
+/// Task runners put `[task] ` or `package:task: ` before each line of a task.
 pub(crate) fn split_task_prefix(line: &str) -> (&str, &str) {
     match line
         .strip_prefix('[')
         .and_then(|rest| rest.split_once("] "))
     {
         Some((task, rest)) if !task.contains(' ') => (task, rest.trim_start()),
-        _ => ("", line),
+        _ => match line.split_once(": ") {
+            Some((task, rest)) if is_task_of_package(task) => (task, rest.trim_start()),
+            _ => ("", line),
+        },
     }
 }
 
+fn is_task_of_package(name: &str) -> bool {
+    name.split_once(':').is_some_and(|(package, task)| {
+        !package.contains(['.', ' '])
+            && !task.contains(' ')
+            && !task.starts_with(':')
+            && CheckKind::of_name(task).is_some()
+    })
+}
+
 fn is_false_start(line: &str) -> bool {
+    let (_, line) = split_task_prefix(line);
     let line = line[..line.floor_char_boundary(400)].to_lowercase();
     line.starts_with("usage:") || FALSE_STARTS.iter().any(|mark| line.contains(mark))
 }
@@ -262,26 +306,25 @@ pub(crate) fn is_log_line(line: &str) -> bool {
 
 /// The name of the task that a runner's line reports as failed. It may be empty.
 pub(crate) fn failed_task<'a>(task: &'a str, line: &'a str) -> Option<&'a str> {
-    const UNNAMED: &[&str] = &[
-        "npm ERR!",
-        "npm error",
-        "ELIFECYCLE",
-        "BUILD FAILED",
-        "BUILD FAILURE",
+    const BEFORE_NAME: &[&str] = &[
+        "error: script \"",
+        "error: Recipe `",
+        "task: Failed to run task \"",
+        "Execution failed for task '",
     ];
     if line.starts_with("ERROR task failed") {
         return Some(task);
     }
-    if let Some(rest) = line.strip_prefix("error: script \"") {
-        return rest.split('"').next();
+    if let Some(rest) = BEFORE_NAME
+        .iter()
+        .find_map(|start| line.strip_prefix(start))
+    {
+        return rest.split(['"', '`', '\'']).next();
     }
     if line.starts_with("make") && line.contains(": *** [") {
         return line.split(']').next()?.rsplit([' ', '[']).next();
     }
-    UNNAMED
-        .iter()
-        .any(|start| line.starts_with(start))
-        .then_some("")
+    None
 }
 
 /// `path:line:column: message`, unless it is only a warning or a note.
@@ -300,9 +343,23 @@ fn is_located_error(line: &str) -> bool {
 }
 
 pub(crate) fn is_diagnostic(line: &str) -> bool {
-    line.starts_with("error[E")
-        || line.starts_with("error: could not compile")
-        || (line.contains(':') && (is_located_error(line) || line.contains(" error TS")))
+    const STARTS: &[&str] = &["error[E", "error: could not compile", "e: ", "CMake Error"];
+    STARTS.iter().any(|start| line.starts_with(start))
+        || (line.contains(':') && (is_located_error(line) || is_error_after_place(line)))
+}
+
+/// `A.java:3: error: …`, `A.cs(3,9): error CS0103: …`, and ESLint's `3:9  error  …`.
+fn is_error_after_place(line: &str) -> bool {
+    let Some((place, rest)) = line.split_once(' ') else {
+        return false;
+    };
+    let rest = rest.trim_start_matches([' ', '-']);
+    let ends_in_number = place
+        .trim_end_matches([':', ')'])
+        .ends_with(|c: char| c.is_ascii_digit());
+    let is_place = ends_in_number && place.contains(':') && !place.starts_with("20");
+    (is_place && (rest.starts_with("error:") || rest.starts_with("error ")))
+        || line.contains(" error TS")
 }
 
 /// A commit, as `git commit` reports it.

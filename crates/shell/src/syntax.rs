@@ -14,6 +14,12 @@ const MAX_BYTES: usize = 64 << 10;
 /// Commands that are nested deeper than this are not examined.
 const MAX_DEPTH: usize = 100;
 
+/// The language of a command line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Posix,
+}
+
 /// What stands between an item and the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Joint {

@@ -3,7 +3,8 @@
 //! A line has one exit status and one output. The status speaks only for the commands that can
 //! decide it, and the output has to speak for those behind a pipe or before a `;`.
 
-use crate::{CheckKind, Command, Effect, Git, Signs};
+use crate::evidence::Evidence;
+use crate::{Command, Effect, Git, Signs};
 
 /// How one command of a line ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +21,7 @@ pub enum Verdict {
 
 /// The verdict on each of `commands`, given whether their line exited with 0 and what it printed.
 pub fn verdicts(commands: &[Command], succeeded: bool, signs: &Signs) -> Vec<Verdict> {
-    let checks = commands.iter().filter(|command| kind_of(command).is_some());
-    let is_only_check = checks.count() == 1;
-    let by_output = |command| by_output(command, signs, is_only_check);
-    let mut verdicts: Vec<_> = commands.iter().map(by_output).collect();
+    let mut verdicts = verdicts_without_status(commands, signs);
 
     let exposed: Vec<_> = (0..commands.len())
         .filter(|n| commands[*n].is_exposed)
@@ -50,6 +48,7 @@ pub fn verdicts(commands: &[Command], succeeded: bool, signs: &Signs) -> Vec<Ver
     for place in first_suspect..commands.len() {
         verdicts[place] = match suspects.contains(&place) {
             true if has_probe && suspects.len() > 1 => Verdict::Unclear,
+            true if Evidence::of(place, commands, signs).is_excused() => Verdict::Unclear,
             true => Verdict::Failed,
             false if verdicts[place] == Verdict::Failed && !commands[place].is_exposed => {
                 Verdict::Failed
@@ -60,30 +59,27 @@ pub fn verdicts(commands: &[Command], succeeded: bool, signs: &Signs) -> Vec<Ver
     verdicts
 }
 
-/// The verdict on each of `commands`, where their line's exit status is not stored. A check can
-/// print passing tests and still fail, so none counts as passed.
+/// The verdict on each of `commands`, where their line's exit status is not stored. As behind a
+/// pipe, the output has to speak for each.
 pub fn verdicts_without_status(commands: &[Command], signs: &Signs) -> Vec<Verdict> {
-    let checks = commands.iter().filter(|command| kind_of(command).is_some());
-    let is_only_check = checks.count() == 1;
-    let verdict = |command| match by_output(command, signs, is_only_check) {
-        Verdict::Passed if kind_of(command).is_some() => Verdict::Unclear,
-        verdict => verdict,
-    };
-    commands.iter().map(verdict).collect()
-}
-
-fn kind_of(command: &Command) -> Option<CheckKind> {
-    match &command.effect {
-        Effect::Check(check) => Some(check.kind),
-        _ => None,
-    }
+    let places = 0..commands.len();
+    places
+        .map(|place| by_output(place, commands, signs))
+        .collect()
 }
 
 /// The commands that can have given a line its failing status, in order.
 fn suspects(commands: &[Command], exposed: &[usize], by_output: &[Verdict]) -> Vec<usize> {
     let places = || exposed.iter().copied();
     if let Some(shown) = places().find(|n| by_output[*n] == Verdict::Failed) {
-        return vec![shown];
+        // The output does not say which of several runs of one tool it comes from.
+        let tool = |n: usize| {
+            commands[n]
+                .check()
+                .map(|check| (&check.program, check.kind))
+        };
+        let is_alike = |n: &usize| by_output[*n] == Verdict::Failed && tool(*n) == tool(shown);
+        return places().filter(is_alike).collect();
     }
 
     // A chain stops at its first failure, so whatever shows a success clears all before it.
@@ -102,19 +98,16 @@ fn suspects(commands: &[Command], exposed: &[usize], by_output: &[Verdict]) -> V
 }
 
 /// What the output alone says of a command.
-fn by_output(command: &Command, signs: &Signs, is_only_check: bool) -> Verdict {
+fn by_output(place: usize, commands: &[Command], signs: &Signs) -> Verdict {
+    let command = &commands[place];
     let (failed, passed) = match &command.effect {
-        Effect::Check(check) => {
-            let is_test = check.kind == CheckKind::Test;
-            let found_nothing = is_test && signs.no_tests && !signs.tests_passed;
-            let any_failure = signs.failed_task.is_some()
-                || signs.tests_failed
-                || (signs.diagnostics && !signs.tests_passed && check.kind != CheckKind::Format);
-            let failed = signs.shows_failure(check.kind) || (is_only_check && any_failure);
-            if !failed && (found_nothing || (signs.false_start && !command.is_exposed)) {
+        Effect::Check(_) => {
+            let evidence = Evidence::of(place, commands, signs);
+            let failed = evidence.shows_failure();
+            if !failed && (evidence.found_nothing() || (signs.false_start && !command.is_exposed)) {
                 return Verdict::NotRun;
             }
-            (failed, signs.shows_pass(check.kind))
+            (failed, evidence.shows_pass())
         }
         Effect::Git(Git::Push) => {
             let has_hidden_error = signs.git_error && !signs.pushed && !command.is_exposed;

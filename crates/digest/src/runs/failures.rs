@@ -106,7 +106,7 @@ impl Failure {
         else {
             return false;
         };
-        if suspects.iter().any(|suspect| check.covers(suspect)) {
+        if suspects.iter().any(|suspect| settles(check, suspect)) {
             return true;
         }
         let is_named = !tests.is_empty() || !groups.is_empty();
@@ -170,14 +170,15 @@ impl Failures {
 }
 
 pub(super) fn failure_of(run: &Run) -> Option<Failure> {
-    let failed = run
-        .commands()
-        .filter(|(_, verdict)| *verdict == Verdict::Failed);
-    let mut failed: Vec<_> = failed.map(|(command, _)| command).collect();
-    let kind = |command: &Command| match &command.effect {
-        Effect::Check(check) => Some(check.kind),
-        _ => None,
+    let commands: Vec<_> = run.commands().collect();
+    let stands = |place: &usize| {
+        let (command, verdict) = commands[*place];
+        let later = &commands[place + 1..];
+        verdict == Verdict::Failed && !later.iter().any(|later| mends(*later, command))
     };
+    let places = (0..commands.len()).filter(stands);
+    let mut failed: Vec<_> = places.map(|place| commands[place].0).collect();
+    let kind = |command: &Command| command.check().map(|check| check.kind);
     // Among several suspects a check is the likeliest, and a formatter hardly ever fails.
     if failed
         .iter()
@@ -191,7 +192,7 @@ pub(super) fn failure_of(run: &Run) -> Option<Failure> {
         Effect::Check(_) => Subject::Checks {
             suspects: failed
                 .iter()
-                .filter_map(|command| check_of(command))
+                .filter_map(|command| command.check().cloned())
                 .collect(),
             tests: run.failed_tests.clone(),
             groups: run.failed_groups.clone(),
@@ -219,11 +220,19 @@ fn restores_file_of(error: &str, run: &Run) -> bool {
     })
 }
 
-fn check_of(command: &Command) -> Option<Check> {
-    match &command.effect {
-        Effect::Check(check) => Some(check.clone()),
-        _ => None,
-    }
+/// Whether `later`, which worked, settles the failure of `failed`. A formatter is run on just the
+/// files that were complained of, so it need not be as wide.
+fn settles(later: &Check, failed: &Check) -> bool {
+    later.covers(failed) || (failed.kind == CheckKind::Format && later.is_comparable(failed))
+}
+
+/// Whether a later command of the same line has settled the check that `failed`.
+fn mends((later, verdict): (&Command, Verdict), failed: &Command) -> bool {
+    let Some((later, failed)) = later.check().zip(failed.check()) else {
+        return false;
+    };
+    let has_formatted = verdict == Verdict::Unclear && later.kind == CheckKind::Format;
+    (verdict == Verdict::Passed || has_formatted) && settles(later, failed)
 }
 
 /// A look that says "no", a lint that was only a query and a file that could not be moved are no
@@ -289,6 +298,16 @@ mod tests {
             let story = failed_test().command(line, status, output);
             assert_eq!(story.failing(), ["make test"], "{line}");
         }
+    }
+
+    #[test]
+    fn formatting_the_files_settles_a_complaint_of_their_format() {
+        let complaint = "1 file would be reformatted, 8 files would be left unchanged.";
+        let story = Story::new().runs("black --check . | tail", complaint);
+        assert_eq!(story.failing().len(), 1);
+        assert!(story.runs("black tax.py", "").failing().is_empty());
+        let at_once = Story::new().runs("black --check .; black -q . | tail", complaint);
+        assert!(at_once.failing().is_empty());
     }
 
     #[test]
