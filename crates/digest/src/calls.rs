@@ -46,6 +46,8 @@ pub(crate) struct Open {
     pub job: Option<Clean>,
     /// What it has printed in results that did not end it.
     pub printed: Clean,
+    /// The user ran it, so it is no part of the agent's turn.
+    pub is_users: bool,
     /// A result came that did not say how it ended.
     is_unsettled: bool,
 }
@@ -121,7 +123,8 @@ impl Calls {
 
     /// The last call after the step `order` that has no result at all.
     pub fn unanswered_after(&self, order: u64) -> Option<Said> {
-        let is_unanswered = |call: &&Open| call.job.is_none() && !call.is_unsettled;
+        let is_unanswered =
+            |call: &&Open| call.job.is_none() && !call.is_unsettled && !call.is_users;
         let call = self.open.iter().rfind(is_unanswered)?;
         (call.mark.order > order).then(|| Said {
             text: call.description.clone(),
@@ -235,6 +238,7 @@ impl Calls {
             mark,
             job: None,
             printed: Clean::default(),
+            is_users: call.tool == Call::USERS_SHELL,
             is_unsettled: false,
         });
     }

@@ -163,7 +163,7 @@ impl Digest {
         let is_restated = self.calls.is_open(call.id);
         let todos_before = self.todos.apply(call, is_restated, mark);
         self.calls.open(call, &self.folder, todos_before, mark);
-        if !is_restated {
+        if !is_restated && call.tool != ctx_step::Call::USERS_SHELL {
             self.turn.call();
             match call.action {
                 Action::Plan(_) | Action::Task { .. } => self.promises.todos_changed(),
@@ -178,9 +178,9 @@ impl Digest {
         let Some(call) = self.calls.close(id, status, output) else {
             return;
         };
-        if call.job.is_none() {
+        if call.job.is_none() && !call.is_users {
             self.turn.result(&call, status, mark);
-        } else if status != Status::Unknown {
+        } else if call.job.is_some() && status != Status::Unknown {
             self.turn.job_reports(mark);
         }
         if status == Status::Rejected {

@@ -51,6 +51,15 @@ impl Story {
         })
     }
 
+    pub(crate) fn user_runs(self, line: &str, output: &str) -> Self {
+        let action = Action::Shell(line.to_owned());
+        let call = Call::new("own", Call::USERS_SHELL, &action);
+        self.step(What::Call(call)).step(What::Ended {
+            call: "own",
+            output: Lazy(&|_| output.to_owned()),
+        })
+    }
+
     pub(crate) fn starts_job(self, line: &str) -> Self {
         let call = Call {
             id: "job",

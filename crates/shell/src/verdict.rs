@@ -21,7 +21,8 @@ pub enum Verdict {
 
 /// The verdict on each of `commands`, given whether their line exited with 0 and what it printed.
 pub fn verdicts(commands: &[Command], succeeded: bool, signs: &Signs) -> Vec<Verdict> {
-    let mut verdicts = verdicts_without_status(commands, signs);
+    let by_output = |place: usize| by_output(place, commands, signs, commands[place].is_exposed);
+    let mut verdicts: Vec<_> = (0..commands.len()).map(by_output).collect();
 
     let exposed: Vec<_> = (0..commands.len())
         .filter(|n| commands[*n].is_exposed)
@@ -64,7 +65,7 @@ pub fn verdicts(commands: &[Command], succeeded: bool, signs: &Signs) -> Vec<Ver
 pub fn verdicts_without_status(commands: &[Command], signs: &Signs) -> Vec<Verdict> {
     let places = 0..commands.len();
     places
-        .map(|place| by_output(place, commands, signs))
+        .map(|place| by_output(place, commands, signs, false))
         .collect()
 }
 
@@ -97,20 +98,20 @@ fn suspects(commands: &[Command], exposed: &[usize], by_output: &[Verdict]) -> V
     suspects
 }
 
-/// What the output alone says of a command.
-fn by_output(place: usize, commands: &[Command], signs: &Signs) -> Verdict {
+/// What the output alone says of a command. `has_status` says that the line's status speaks for it.
+fn by_output(place: usize, commands: &[Command], signs: &Signs, has_status: bool) -> Verdict {
     let command = &commands[place];
     let (failed, passed) = match &command.effect {
         Effect::Check(_) => {
             let evidence = Evidence::of(place, commands, signs);
             let failed = evidence.shows_failure();
-            if !failed && (evidence.found_nothing() || (signs.false_start && !command.is_exposed)) {
+            if !failed && (evidence.found_nothing() || (signs.false_start && !has_status)) {
                 return Verdict::NotRun;
             }
             (failed, evidence.shows_pass())
         }
         Effect::Git(Git::Push) => {
-            let has_hidden_error = signs.git_error && !signs.pushed && !command.is_exposed;
+            let has_hidden_error = signs.git_error && !signs.pushed && !has_status;
             (signs.push_refused || has_hidden_error, signs.pushed)
         }
         Effect::Git(Git::Integrate { .. } | Git::Conclude) => (signs.conflict, false),

@@ -236,6 +236,9 @@ impl<'a> What<'a> {
 }
 
 impl<'a> Call<'a> {
+    /// The tool of a command that the user ran in the agent's prompt, as with `!make`.
+    pub const USERS_SHELL: &'static str = "!";
+
     /// A call of which only its meaning is known, and not its arguments.
     pub fn new(id: &'a str, tool: &'a str, action: &'a Action) -> Self {
         Self {

@@ -311,6 +311,17 @@ mod tests {
     }
 
     #[test]
+    fn the_users_own_run_counts_and_leaves_the_turn_as_it_was() {
+        let story = failed_test()
+            .stopped()
+            .user_runs("make test", "ok  \tshop/tax\t0.1s");
+        assert!(story.failing().is_empty());
+        assert_eq!(story.digest.turn.end, crate::End::Interrupted);
+        let story = story.user_runs("git push", "fatal: Authentication failed");
+        assert_eq!(story.failing(), ["git push"]);
+    }
+
+    #[test]
     fn probes_and_false_starts_are_no_open_work() {
         let story = Story::new().fails("grep x y", "").fails("test -f a", "");
         let story = story.fails(

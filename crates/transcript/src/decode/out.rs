@@ -373,6 +373,14 @@ impl<'a> Out<'a> {
         }));
     }
 
+    /// Yields a command that the user ran in the agent's prompt. Returns the id for its result.
+    pub(crate) fn users_command(&mut self, line: &str) -> String {
+        let id = format!("!{}", self.memory.cite.line);
+        let action = Action::Shell(line.to_owned());
+        self.action(&id, Call::USERS_SHELL, &action, None);
+        id
+    }
+
     /// The tool of the recent call `id`.
     pub(crate) fn tool_of(&self, id: &str) -> Option<Tool> {
         let id = Key::of(id);

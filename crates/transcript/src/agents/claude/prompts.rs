@@ -24,9 +24,6 @@ const NOTICES: &[&str] = &[
     "local-command-stdout",
     "local-command-stderr",
     "local-command-caveat",
-    "bash-input",
-    "bash-stdout",
-    "bash-stderr",
     "bash-notification",
     "agent-notification",
     "user-memory-input",
@@ -67,6 +64,10 @@ pub(super) enum Prompt {
         name: String,
         text: String,
     },
+    /// A command that the user ran with `!`.
+    Command(String),
+    /// What that command printed. Its exit status is not recorded.
+    Printed(String),
     /// A background job reports its end.
     JobNotice,
     Summary,
@@ -93,6 +94,13 @@ pub(super) fn classify(raw: &str, origin: Origin) -> Prompt {
     let is_notice = |tag: &&str| {
         tags::after_leading(&text, tag).is_some() && (!is_typed || text.ends_with('>'))
     };
+    if is_notice(&"bash-input") {
+        return Prompt::Command(unescaped_content(&text, "bash-input"));
+    }
+    if is_notice(&"bash-stdout") || is_notice(&"bash-stderr") {
+        let streams = ["bash-stdout", "bash-stderr"].map(|tag| unescaped_content(&text, tag));
+        return Prompt::Printed(streams.join("\n").trim().to_owned());
+    }
     if origin == Origin::Machine || NOTICES.iter().any(is_notice) {
         return Prompt::Nothing;
     }
@@ -108,6 +116,14 @@ pub(super) fn classify(raw: &str, origin: Origin) -> Prompt {
         }
         _ => Prompt::Typed(tags::unwrapped(&text, "pasted_content")),
     }
+}
+
+fn unescaped_content(text: &str, tag: &str) -> String {
+    let content = tags::content(text, tag).unwrap_or_default();
+    content
+        .replace("&lt;", "<")
+        .replace("&gt;", ">")
+        .replace("&amp;", "&")
 }
 
 pub(super) fn without_additions(text: &str) -> String {
@@ -204,7 +220,10 @@ mod tests {
                 "<bash-input> is lost; fix it",
                 typed("<bash-input> is lost; fix it"),
             ),
-            ("<bash-input>ls</bash-input>", Prompt::Nothing),
+            (
+                "<bash-input>ls</bash-input>",
+                Prompt::Command("ls".to_owned()),
+            ),
             (
                 "<task-notification>x</task-notification>\nRead it.",
                 Prompt::JobNotice,

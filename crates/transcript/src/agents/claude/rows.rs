@@ -1,6 +1,6 @@
 //! Decodes the rows of a Claude Code transcript.
 
-use ctx_step::{Author, Ending, IMAGE_ONLY, What};
+use ctx_step::{Author, Ending, IMAGE_ONLY, Status, What};
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,8 @@ pub(super) struct Rows {
     has_compacted: bool,
     /// The session that the latest row belongs to.
     session: Option<Key>,
+    /// The id of the user's own command, until its output comes.
+    users_command: Option<String>,
     driver: Driver,
 }
 
@@ -165,6 +167,7 @@ impl Rows {
             IMAGE_ONLY.clone_into(&mut text);
         }
         if !text.trim().is_empty() {
+            self.users_command = None;
             self.driver.prompt(row, &text, origin, out);
             self.unqueue(&text, out);
             self.empty_queue(out);
@@ -192,12 +195,21 @@ impl Rows {
                 });
             }
             Prompt::FromAgent { name, text } => out.post(&Author::Named(name), &text),
+            Prompt::Command(line) => self.users_command = Some(out.users_command(&line)),
+            Prompt::Printed(output) => {
+                if let Some(id) = self.users_command.take() {
+                    out.ended(&id, &output);
+                }
+            }
             Prompt::JobNotice => results::job_notice(raw, out),
             Prompt::Summary => {
                 self.has_compacted = true;
                 out.summary(raw);
             }
-            Prompt::Interruption => out.end_turn(Ending::Interrupted),
+            Prompt::Interruption => match self.users_command.take() {
+                Some(id) => out.result(&id, Status::Interrupted, String::new),
+                None => out.end_turn(Ending::Interrupted),
+            },
             Prompt::Clear => {
                 self.has_compacted = true;
                 out.tell(What::Reset);

@@ -249,3 +249,24 @@ fn a_background_job_ends_once() {
         ],
     );
 }
+
+#[test]
+fn the_users_own_command_is_a_call() {
+    let ran = || user("<bash-input>make</bash-input>");
+    let printed = user("<bash-stdout></bash-stdout><bash-stderr>no</bash-stderr>");
+    check(
+        &SPEC,
+        &[
+            (
+                "that ends",
+                vec![ran(), printed],
+                &["1 call !1 !", "2 ended !1"],
+            ),
+            (
+                "that is stopped",
+                vec![ran(), user("[Request interrupted by user]")],
+                &["1 call !1 !", "2 result !1 Interrupted"],
+            ),
+        ],
+    );
+}

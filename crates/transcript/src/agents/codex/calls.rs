@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::script;
 use crate::decode::{Key, Out, Recent};
+use crate::tags;
 use crate::tools::{self, Tool};
 
 /// What an item must match to be the result of an open call.
@@ -38,6 +39,8 @@ pub(super) struct Calls {
     polls: Recent<(Key, String), 64>,
     /// The questions that wait for an answer, by their ids.
     questions: Recent<(Key, Clean), 16>,
+    /// The user's own command that was last recorded as an item, which a message then repeats.
+    users_command: Option<Key>,
 }
 
 impl Calls {
@@ -50,7 +53,11 @@ impl Calls {
                 return false;
             }
             "custom_tool_call" if name == "exec" => {
-                let actions = script::actions(&item.get("input").word());
+                let code = item.get("input").word();
+                if let Some(process) = script::polled_process(&code) {
+                    self.polls.add((Key::of(&*id), process));
+                }
+                let actions = script::actions(&code);
                 for (n, (tool, action)) in actions.iter().enumerate() {
                     let id = format!("{id}/{n}");
                     out.action(&id, tool, action, None);
@@ -106,7 +113,7 @@ impl Calls {
     pub(super) fn completed_item(&mut self, item: &Json, out: &mut Out) {
         let state = item.get("status");
         let (tool, action, status, output) = match &*item.get("type").word() {
-            "CommandExecution" if !item.get("source").is("user_shell") => {
+            "CommandExecution" => {
                 let status = match item.get("exit_code").int() {
                     _ if state.is("declined") => Status::Rejected,
                     Some(code) => tools::exit_status(code),
@@ -138,6 +145,14 @@ impl Calls {
             _ => return,
         };
 
+        if let Action::Shell(line) = &action
+            && item.get("source").is("user_shell")
+        {
+            self.users_command = Some(Key::of(line.trim()));
+            let id = out.users_command(line);
+            return out.result(&id, status, || output.text());
+        }
+
         let shape = Shape::of(&action);
         let id = match self.open.take(|(_, own)| *own == shape) {
             Some((id, _)) => id,
@@ -147,6 +162,56 @@ impl Calls {
         let folder = folder.as_deref().map(crate::spelling::without_file_scheme);
         out.action(&id, tool, &action, folder.as_deref());
         out.result(&id, status, || output.text());
+    }
+
+    /// Decodes the message that tells the model of a command that the user ran with `!`.
+    pub(super) fn users_command(&mut self, message: &str, out: &mut Out) {
+        let line = tags::content(message, "command").unwrap_or_default();
+        if line.is_empty() || self.users_command.take() == Some(Key::of(line)) {
+            return;
+        }
+        let result = tags::content(message, "result").unwrap_or_default();
+        let (head, printed) = result.split_once("\nOutput:").unwrap_or((result, ""));
+        let id = out.users_command(line);
+        match tools::number_after(head, "Exit code:") {
+            Some(code) => out.result(&id, tools::exit_status(code), || printed.trim().to_owned()),
+            None => out.ended(&id, printed.trim()),
+        }
+    }
+
+    /// Gives the results that the script `id` printed to its commands, if there is one for each.
+    fn settle_by_receipts(&mut self, id: &str, printed: &Json, out: &mut Out) -> bool {
+        let key = Key::of(id);
+        let is_own = |(open, shape): &&(String, Shape)| {
+            let rest = open.strip_prefix(id).unwrap_or_default();
+            matches!(shape, Shape::Command(_)) && rest.starts_with('/')
+        };
+        let own = self.open.newest_first().filter(is_own);
+        let mut commands: Vec<_> = own.map(|(open, _)| open.clone()).collect();
+        commands.reverse();
+        let polled = self.polls.find(|(poll, _)| *poll == key);
+        commands.extend(polled.and_then(|(_, process)| out.call_of_job(process)));
+        if commands.is_empty() {
+            return false;
+        }
+        let receipts = script::receipts(&printed.parts());
+        if receipts.len() != commands.len() {
+            return false;
+        }
+        self.polls.take(|(poll, _)| *poll == key);
+        for (command, receipt) in commands.iter().zip(receipts) {
+            if let Some(process) = &receipt.process {
+                out.background(command, process, process);
+            }
+            let status = receipt
+                .exit_code
+                .map_or(Status::Unknown, tools::exit_status);
+            out.result(command, status, || receipt.output.clone());
+            if status != Status::Unknown {
+                self.open.retain(|(open, _)| open != command);
+            }
+        }
+        true
     }
 
     fn output(&mut self, id: &str, output: &Json, out: &mut Out) {
@@ -167,10 +232,17 @@ impl Calls {
                 .to_owned(),
         };
 
+        let is_script = head.starts_with("Script ");
+        if is_script && self.settle_by_receipts(id, output, out) {
+            return self.settle(id, status, None, out);
+        }
+
+        // How a script ended says nothing of a process that it polled.
         let key = Key::of(id);
         let polled = self.polls.take(|(poll, _)| *poll == key);
         let call = polled
             .as_ref()
+            .filter(|_| !is_script)
             .and_then(|(_, process)| out.call_of_job(process));
         let id = call.as_deref().unwrap_or(id);
         if let Some(process) = tools::number_after(head, "Process running with session ID") {
@@ -179,11 +251,18 @@ impl Calls {
         // A poll that fails says that the process is gone, and not how it ended.
         let is_lost = polled.is_some() && head.starts_with("write_stdin failed");
         let status = if is_lost { Status::Interrupted } else { status };
-        self.settle(id, status, &printed, out);
+        self.settle(id, status, Some(&printed), out);
     }
 
-    /// Gives a result to the call `id`, or to each call of the script `id`.
-    fn settle(&mut self, id: &str, status: Status, printed: &dyn Fn() -> String, out: &mut Out) {
+    /// Gives a result to the call `id`, or to each call of the script `id`. With nothing `printed`,
+    /// the script's commands have had results of their own.
+    fn settle(
+        &mut self,
+        id: &str,
+        status: Status,
+        printed: Option<&dyn Fn() -> String>,
+        out: &mut Out,
+    ) {
         let is_meant = |open: &str| {
             let rest = open.strip_prefix(id);
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
@@ -193,12 +272,15 @@ impl Calls {
         for (open, shape) in meant.into_iter().rev() {
             // A script that ends well says nothing of its commands. Their own items do.
             let awaits_item = open != id && matches!(shape, Shape::Command(_));
+            if awaits_item && printed.is_none() {
+                continue;
+            }
             let status = match status {
                 Status::Interrupted => status,
                 _ if awaits_item => Status::Unknown,
                 _ => status,
             };
-            out.result(&open, status, printed);
+            out.result(&open, status, printed.unwrap_or(&String::new));
             if !matches!(status, Status::Unknown | Status::Interrupted) {
                 self.open.retain(|(other, _)| *other != open);
             }

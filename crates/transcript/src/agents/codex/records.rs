@@ -200,6 +200,8 @@ impl Records {
         for part in &parts {
             if let Some(notice) = tags::content(part, "subagent_notification") {
                 calls::subagent_notice(notice, out);
+            } else if part.starts_with("<user_shell_command>") {
+                self.calls.users_command(part, out);
             }
         }
         if self.has_user_events {

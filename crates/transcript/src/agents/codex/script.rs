@@ -1,6 +1,9 @@
 //! Finds the tool calls in the JavaScript with which newer models call their tools. It reads string literals only.
 
+use std::borrow::Cow;
+
 use ctx_step::{Action, Todo};
+use ctx_text::json::Json;
 
 use crate::tools;
 
@@ -43,6 +46,73 @@ pub(super) fn actions(script: &str) -> Vec<(&'static str, Action)> {
         .take(200)
         .filter_map(|pair| action(&script[pair[0]..pair[1]]))
         .collect()
+}
+
+/// The process that `script` waits for, if that is all that it does with commands.
+pub(super) fn polled_process(script: &str) -> Option<String> {
+    let (_, call) = script.split_once("tools.write_stdin")?;
+    if script.contains("tools.exec_command") || call.contains("tools.write_stdin") {
+        return None;
+    }
+    let (_, value) = call.split_once("session_id")?;
+    tools::number_after(value, ":").map(|process| process.to_string())
+}
+
+/// What a command returned to the script that ran it.
+pub(super) struct Receipt {
+    pub exit_code: Option<i64>,
+    /// The number of its process, if it is still running.
+    pub process: Option<String>,
+    pub output: String,
+}
+
+/// The receipts among the `parts` that a script printed: whole, a line each, or in lists and objects.
+pub(super) fn receipts(parts: &[Cow<str>]) -> Vec<Receipt> {
+    let mut receipts = Vec::new();
+    for part in parts {
+        let printed = match part.split_once("\nOutput:\n") {
+            Some((head, printed)) if head.starts_with("Script ") => printed,
+            _ => part,
+        };
+        let known = receipts.len();
+        collect_receipts(
+            &Json::parse(printed.trim(), &[]).unwrap_or_default(),
+            0,
+            &mut receipts,
+        );
+        if receipts.len() > known {
+            continue;
+        }
+        for line in printed.lines().filter(|line| line.starts_with(['{', '['])) {
+            collect_receipts(
+                &Json::parse(line, &[]).unwrap_or_default(),
+                0,
+                &mut receipts,
+            );
+        }
+    }
+    receipts
+}
+
+fn collect_receipts(value: &Json, depth: usize, receipts: &mut Vec<Receipt>) {
+    const MAX_DEPTH: usize = 3;
+    let exit_code = value.get("exit_code").int();
+    let process = value
+        .get("session_id")
+        .int()
+        .filter(|_| exit_code.is_none());
+    if value.get("output").exists() && (exit_code.is_some() || process.is_some()) {
+        receipts.push(Receipt {
+            exit_code,
+            process: process.map(|process| process.to_string()),
+            output: value.get("output").text(),
+        });
+    } else if depth < MAX_DEPTH {
+        let fields = value.fields().into_iter().map(|(_, field)| field.open());
+        for inner in fields.chain(value.items()) {
+            collect_receipts(&inner, depth + 1, receipts);
+        }
+    }
 }
 
 /// The string literals that follow `key:`, whether or not the key is quoted.

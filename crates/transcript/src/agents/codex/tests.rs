@@ -176,3 +176,81 @@ fn a_poll_settles_the_call_that_started_the_process() {
         ],
     );
 }
+
+fn script(id: &str, code: &str) -> Value {
+    item(json!({"type": "custom_tool_call", "call_id": id, "name": "exec", "input": code}))
+}
+
+fn printed(id: &str, value: &Value) -> Value {
+    output(
+        id,
+        &format!("Script completed\nWall time 0.1 seconds\nOutput:\n{value}"),
+    )
+}
+
+#[test]
+fn a_scripts_commands_end_as_their_receipts_say() {
+    let run = "text(await tools.exec_command({cmd: 'make'}));";
+    let twice = run.repeat(2);
+    let ended = |code: i64| json!({"exit_code": code, "output": ""});
+    let settled = json!([{"status": "fulfilled", "value": ended(0)}, {"value": ended(2)}]);
+    check(
+        &SPEC,
+        &[
+            (
+                "several at once",
+                vec![script("s", &twice), printed("s", &settled)],
+                &[
+                    "1 call s/0 exec_command",
+                    "1 call s/1 exec_command",
+                    "2 result s/0 Ok",
+                    "2 result s/1 Failed",
+                ],
+            ),
+            (
+                "too few to tell whose",
+                vec![script("s", &twice), printed("s", &ended(0))],
+                &[
+                    "1 call s/0 exec_command",
+                    "1 call s/1 exec_command",
+                    "2 result s/0 Unknown",
+                    "2 result s/1 Unknown",
+                ],
+            ),
+            (
+                "in a later poll",
+                vec![
+                    script("s", run),
+                    printed("s", &json!({"session_id": 7, "output": ""})),
+                    script("t", "text(await tools.write_stdin({session_id: 7}))"),
+                    printed("t", &ended(1)),
+                ],
+                &[
+                    "1 call s/0 exec_command",
+                    "2 background s/0 as 7",
+                    "2 result s/0 Unknown",
+                    "4 result s/0 Failed",
+                ],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn the_users_own_command_is_one_call() {
+    let ran = json!({"type": "CommandExecution", "source": "user_shell", "command": ["sh", "-lc", "make"], "exit_code": 2});
+    let ran = event(json!({"type": "item_completed", "item": ran}));
+    let told = || {
+        seen(
+            "<user_shell_command>\n<command>\nmake\n</command>\n<result>\nExit code: 2\nOutput:\nno\n</result>\n</user_shell_command>",
+        )
+    };
+    let steps = &["1 call !1 !", "1 result !1 Failed"][..];
+    check(
+        &SPEC,
+        &[
+            ("written twice", vec![ran, told()], steps),
+            ("with no item", vec![told()], steps),
+        ],
+    );
+}

@@ -71,6 +71,7 @@ impl Decoder for Records {
                 (target, _) => out.rewind_to_node(&target.word()),
             },
             ("message", "user") => self.turn = user(&message, out),
+            ("message", "bashExecution") => users_command(&message, out),
             ("message", _) if self.turn == Turn::Chore => self.turn = chore(&message, out),
             ("message", "assistant") => assistant(&message, self.turn, out),
             ("message", "toolResult") => result(&message, out),
@@ -83,6 +84,17 @@ impl Decoder for Records {
 fn without_skill_body(text: &str) -> Option<String> {
     let words = tags::after_leading(text, "skill")?;
     Some(format!("/skill:{} {words}", tags::attribute(text, "name")?))
+}
+
+/// A command that the user ran with `!`. With `!!` they kept it from the agent.
+fn users_command(message: &Json, out: &mut Out) {
+    if message.get("excludeFromContext").is_true() {
+        return;
+    }
+    let id = out.users_command(&message.get("command").word());
+    let code = message.get("exitCode").int();
+    let status = code.map_or(Status::Interrupted, crate::tools::exit_status);
+    out.result_in(&id, status, &message.get("output"));
 }
 
 fn user(message: &Json, out: &mut Out) -> Turn {

@@ -108,6 +108,19 @@ mod tests {
     }
 
     #[test]
+    fn the_users_own_command_is_a_call_unless_they_hid_it() {
+        let ran = |is_hidden: bool| {
+            let message = json!({"role": "bashExecution", "command": "make", "exitCode": 2, "excludeFromContext": is_hidden});
+            vec![json!({"type": "message", "id": "a", "message": message})]
+        };
+        let steps = &["1 call !1 !", "1 result !1 Failed"][..];
+        check(
+            &SPEC,
+            &[("shown", ran(false), steps), ("hidden", ran(true), &[])],
+        );
+    }
+
+    #[test]
     fn only_a_persons_words_are_a_request() {
         let said = |content: Value| vec![message("a", "0", "user", content)];
         let compaction = json!({"type": "compaction", "summary": "So far."});
