@@ -103,61 +103,69 @@ pub fn error_line(output: &Clean) -> Option<Clean> {
 
 /// Like [`error_line`], but all of that line.
 pub fn cause_in(output: &str) -> Option<&str> {
-    let mut all = Best::default();
-    // What a step printed before it passed cannot explain the failure of a later step.
-    let mut since_pass = Best::default();
-    let mut has_failed = false;
-    for line in output.split(['\n', '\r']).map(str::trim) {
-        let closing = Closing::of(line);
-        let (_, line) = split_task_prefix(line);
-        let line = line.trim_start_matches(['│', ' ']);
-        let Some(weight) = explanatory_weight(line) else {
-            continue;
-        };
-        let weight = match closing.map(|closing| (closing.says, closing.is_distinctive)) {
-            Some((Says::Passed(_), _)) if !has_failed => {
-                since_pass = Best::default();
-                0
-            }
-            Some((Says::Passed(_), _)) => 0,
-            Some((Says::Uncovered, _)) => 3,
-            Some((Says::Failed(_), true)) => {
-                has_failed = true;
-                2
-            }
-            Some((Says::Failed(_), false)) => weight.max(2),
-            Some((Says::NoTests, _)) | None => weight,
-        };
-        has_failed |= weight >= 5;
-        all.offer(weight, line);
-        since_pass.offer(weight, line);
+    let (weight, line) = best_line(after_passes(output).unwrap_or(output))?;
+    if weight >= 2 {
+        return Some(line);
     }
-    if since_pass.weight >= 2 {
-        since_pass.line
-    } else {
-        all.line
-    }
+    best_line(output).map(|(_, line)| line)
 }
 
-#[derive(Default)]
-struct Best<'a> {
-    weight: u8,
-    line: Option<&'a str>,
-}
-
-impl<'a> Best<'a> {
-    /// The first error causes those after it. With no error in sight, the last line says most.
-    fn offer(&mut self, weight: u8, line: &'a str) {
-        if weight > self.weight || (weight == self.weight && weight <= 1) {
-            self.weight = weight;
-            self.line = Some(line);
+/// What follows the steps of a failed line that passed, if any did and anything follows. What a
+/// step printed before it passed cannot explain the failure of a later one.
+pub fn after_passes(output: &str) -> Option<&str> {
+    let mut start = None;
+    let mut end = 0;
+    for line in output.split_inclusive(['\n', '\r']) {
+        end += line.len();
+        let line = line.trim();
+        match Closing::of(line) {
+            Some(closing) if matches!(closing.says, Says::Passed(_)) => start = Some(end),
+            Some(closing) if closing.is_distinctive && closing.says != Says::NoTests => break,
+            _ if weight_of(line).is_some_and(|(weight, _)| weight >= 5) => break,
+            _ => {}
         }
     }
+    Some(output[start?..].trim()).filter(|rest| !rest.is_empty())
+}
+
+/// The first error causes those after it. With no error in sight, the last line says most.
+fn best_line(output: &str) -> Option<(u8, &str)> {
+    let mut best: Option<(u8, &str)> = None;
+    for (weight, line) in output.split(['\n', '\r']).filter_map(weight_of) {
+        if best.is_none_or(|(known, _)| weight > known || (weight == known && weight <= 1)) {
+            best = Some((weight, line));
+        }
+    }
+    best
+}
+
+/// A line's weight, and the line without its task or frame.
+fn weight_of(line: &str) -> Option<(u8, &str)> {
+    let closing = Closing::of(line.trim());
+    let (_, line) = split_task_prefix(line.trim());
+    let line = line.trim_start_matches(['│', ' ']);
+    let weight = explanatory_weight(line)?;
+    let weight = match closing.map(|closing| (closing.says, closing.is_distinctive)) {
+        Some((Says::Passed(_), _)) => 0,
+        Some((Says::Uncovered, _)) => 3,
+        Some((Says::Failed(_), true)) => 2,
+        Some((Says::Failed(_), false)) => weight.max(2),
+        Some((Says::NoTests, _)) | None => weight,
+    };
+    Some((weight, line))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_passes_before_the_first_failure_are_skipped() {
+        let output = "All checks passed!\nFAILED a.py::b\n1 failed in 0.1s\n0 issues.";
+        let rest = "FAILED a.py::b\n1 failed in 0.1s\n0 issues.";
+        assert_eq!(after_passes(output), Some(rest));
+        assert_eq!(after_passes(rest), None);
+    }
 
     #[test]
     fn the_first_real_error_explains_a_failure() {

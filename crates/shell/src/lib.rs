@@ -15,7 +15,7 @@ mod syntax;
 mod tools;
 mod verdict;
 
-pub use cause::{cause_in, error_line};
+pub use cause::{after_passes, cause_in, error_line};
 pub use check::{Check, CheckKind};
 pub use command::{Command, parse, without_cd};
 pub use effect::{Effect, Git};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ctx_digest::{Digest, Said, Speaker, Utterance};
-use ctx_step::What;
+use ctx_step::{Status, What};
 use ctx_text::Clean;
 use jiff::Timestamp;
 
@@ -140,7 +140,19 @@ fn unread_results(chosen: &Chosen) -> Vec<Utterance> {
         let Some(it) = wanted.find(|it| it.id == call && digest.line(it.call.mark) == line) else {
             return;
         };
-        let text = Clean::new(output.read().trim()).ends(MAX_RESULT);
+        let has_failed = matches!(
+            step.what,
+            What::Result {
+                status: Status::Failed,
+                ..
+            }
+        );
+        let output = output.read();
+        let text = match ctx_shell::after_passes(&output) {
+            Some(rest) if has_failed => format!("(what passed is left out)\n{rest}"),
+            _ => output,
+        };
+        let text = Clean::new(text.trim()).ends(MAX_RESULT);
         if !text.is_empty() {
             let mark = it.call.mark;
             results.push(Utterance {
