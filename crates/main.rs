@@ -27,6 +27,8 @@ static ASSETS: Assets = Assets {
     fish: asset!("ctx.fish"),
     opencode: asset!("opencode.js"),
     openclaw: folder!("openclaw": "index.js", "package.json", "openclaw.plugin.json"),
+    claude_compactor: folder!("compact/claude": ".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/register.js"),
+    pi_compactor: &[("index.js", asset!("compact/pi.js"))],
     skills: folder!("skills": "ctx-recover/SKILL.md", "ctx-wrap-up/SKILL.md", "ctx-ingest/SKILL.md", "ctx-change/SKILL.md"),
 };
 

@@ -5,11 +5,13 @@ import { execFile } from "node:child_process";
 const PROGRAM = "ctx";
 
 // Resolves to the text to inject, or to "" whatever goes wrong.
-function ask(payload) {
+function ask(payload, show) {
   return new Promise((resolve) => {
     const child = execFile(PROGRAM, ["hook", "run", "opencode"], { timeout: 5000 }, (error, stdout) => {
       try {
-        resolve(error ? "" : JSON.parse(stdout).hookSpecificOutput.additionalContext);
+        const reply = JSON.parse(stdout);
+        resolve(error ? "" : reply.hookSpecificOutput.additionalContext);
+        if (reply.systemMessage) show?.(reply.systemMessage)?.catch?.(() => {});
       } catch {
         resolve("");
       }
@@ -20,7 +22,7 @@ function ask(payload) {
 }
 
 // The host builds the system prompt anew for each request, so what a session was told is kept and sent every time.
-function sessionsIn(directory) {
+function sessionsIn(directory, show) {
   const told = new Map();
   const subagents = new Set();
 
@@ -28,7 +30,7 @@ function sessionsIn(directory) {
     if (!id || subagents.has(id)) return;
     const earlier = told.get(id) ?? Promise.resolve([]);
     const next = earlier.then(async (texts) => {
-      const text = await ask({ session_id: id, cwd: directory, ...fields });
+      const text = await ask({ session_id: id, cwd: directory, ...fields }, show);
       return [...(replace ? [] : texts), text].filter(Boolean).slice(-3);
     });
     told.set(id, next);
@@ -50,8 +52,8 @@ function sessionsIn(directory) {
 }
 
 // opencode 1 and Kilo.
-async function server({ directory } = {}) {
-  const sessions = sessionsIn(directory);
+async function server({ directory, client } = {}) {
+  const sessions = sessionsIn(directory, (message) => client?.tui?.showToast({ body: { message, variant: "info" } }));
   return {
     event: async ({ event }) => {
       const id = event.properties?.sessionID ?? event.properties?.info?.id;

@@ -353,7 +353,12 @@ impl Sandbox {
         };
         assert_eq!(
             (
-                reply.as_object().unwrap().len(),
+                reply
+                    .as_object()
+                    .unwrap()
+                    .keys()
+                    .filter(|key| *key != "systemMessage")
+                    .count(),
                 &reply["hookSpecificOutput"]["hookEventName"]
             ),
             (1, &json!(event))

@@ -59,6 +59,11 @@ impl<'a> Plans<'a> {
             .push(json!({ "target": name, "changes": [], "notes": [note], "entry": entry }));
     }
 
+    /// Adds a line for the reader of the text.
+    pub(crate) fn note(&mut self, line: &str) {
+        self.text += &format!("{line}\n");
+    }
+
     fn describe(&mut self, name: &str, level: Level, plan: &Plan) {
         if plan.changes.is_empty() {
             let state = if self.is_install { "already" } else { "not" };

@@ -15,6 +15,8 @@ const MAX_REQUEST: usize = 100_000;
 const MAX_REPLY: usize = 50_000;
 const MAX_SUMMARY: usize = 24 << 10;
 const MAX_OPENING: usize = 1_200;
+const MAX_SKILL: usize = 16_000;
+const MAX_SKILLS: usize = 3;
 const MAX_ANSWERS: usize = 12;
 const MAX_TIMELINE: usize = 6;
 /// In a chat, a pause this long starts a new exchange.
@@ -77,6 +79,12 @@ impl Digest {
                 self.dialogue.add(Speaker::Plan, plan);
             }
             What::Answer { question, answer } => self.answer(question, answer, mark),
+            What::Skill { name, text } => {
+                let from = Clean::new(name).brief(80);
+                self.skills.retain(|known| known.from != from);
+                let said = said(text, MAX_SKILL);
+                push_within(&mut self.skills, Message { from, said }, MAX_SKILLS);
+            }
             What::Goal(goal) => self.goal = goal.map(|goal| said(goal, MAX_REPLY)),
             What::Compaction => {
                 (self.compactions, self.summary) = (self.compactions + 1, None);

@@ -127,6 +127,8 @@ pub struct Digest {
     pub goal: Option<Said>,
     /// The last plan that the user approved.
     pub plan: Option<Plan>,
+    /// The latest skills that were loaded, each under its name, oldest first.
+    pub skills: Vec<Message>,
     /// The model-written summary of the last compaction.
     pub summary: Option<Said>,
     /// The agent's todo list.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ctx_hook::Journal;
 use ctx_install::Level;
+use ctx_install::compactor::{COMPACTORS, Compactor};
 use ctx_install::host::Host;
 use ctx_install::site::Site;
 use ctx_store::Problem;
@@ -52,6 +53,7 @@ impl Surroundings<'_> {
                 hooks.extend(missing_end_event(host, self.site));
             }
         }
+        hooks.extend(COMPACTORS.iter().filter_map(|it| self.compaction(it)));
         hooks.extend(self.failures());
 
         let problems = self.settings_problems.iter().cloned();
@@ -65,6 +67,29 @@ impl Surroundings<'_> {
         findings.extend(categorised("transcripts", transcripts, project));
         findings.extend(categorised("agents", agents, project));
         findings
+    }
+
+    /// Says whether `ctx` makes a host's compactions. A host may be set not to load the module, so
+    /// only a run shows that it works.
+    fn compaction(&self, compactor: &Compactor) -> Option<Finding> {
+        let name = compactor.agent;
+        if !compactor.is_present(self.site) {
+            return None;
+        }
+        if !compactor.is_installed(self.site) {
+            let message = format!("compaction by ctx is off for {name}");
+            return Some(Finding::new(crate::Status::Ok, "compaction", message, ""));
+        }
+        let run = match self
+            .journal
+            .last_run(&ctx_hook::compaction::journal_name(name))
+        {
+            Some(at) => format!("last ran at {at:.0}"),
+            None => "has not run yet".to_owned(),
+        };
+        let message = format!("compaction by ctx is on for {name}, and {run}");
+        let finding = Finding::new(Info, "compaction", message, "`ctx setup` turns it off");
+        Some(finding.at(compactor.script(self.site), 1))
     }
 
     /// Checks each call of `ctx` in one of a host's files.

@@ -7,6 +7,7 @@
 mod carry;
 mod chat;
 mod checkpoint;
+pub mod compaction;
 mod journal;
 mod moments;
 mod prompt;
@@ -20,7 +21,7 @@ use std::time::Instant;
 pub use crate::journal::{Claim, Journal, Marks};
 use crate::wire::{Moment, Payload};
 use ctx_install::host::Host;
-use ctx_readback::{BUDGET, Readback};
+use ctx_readback::{BUDGET, Readback, Told};
 use ctx_sessions::{Context, Project, Result};
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
@@ -60,8 +61,8 @@ pub struct Event<'a> {
     pub so_far: &'a dyn Fn(&str),
 }
 
-/// The text that the agent is to be given, if any.
-pub fn answer(event: Event, surroundings: &dyn Surroundings) -> Result<Option<String>> {
+/// What the agent is to be given, if anything.
+pub fn answer(event: Event, surroundings: &dyn Surroundings) -> Result<Option<Told>> {
     // A sub-agent's events carry its parent's id, and must leave the parent's marks alone.
     if event.payload.is_from_subagent() {
         tracing::debug!("the event is a sub-agent's");
@@ -80,10 +81,13 @@ pub fn answer(event: Event, surroundings: &dyn Surroundings) -> Result<Option<St
         shared: &shared,
         saved: marks.clone().unwrap_or_default(),
         marks: marks.unwrap_or_default(),
+        notice: None,
     };
     let text = hook.answer()?;
     hook.save_marks();
-    Ok(text.filter(|_| !shared.is_answered_already()))
+    let notice = hook.notice;
+    let told = text.map(|text| Told { text, notice });
+    Ok(told.filter(|_| !shared.is_answered_already()))
 }
 
 /// The project and the clock.
@@ -209,12 +213,14 @@ struct Hook<'a> {
     shared: &'a Shared<'a>,
     marks: Marks,
     saved: Marks,
+    /// The line for the person, if the answer is a readback.
+    notice: Option<String>,
 }
 
 impl Hook<'_> {
     /// The whole readback, if it has news. It fills the user's budget, or else the usual one in the
     /// unit that the host counts.
-    fn render(&self, context: Context, readback: &Readback) -> Option<String> {
+    fn render(&mut self, context: Context, readback: &Readback) -> Option<String> {
         /// For our tags, and for what the host adds.
         const RESERVE: usize = 500;
         let host = self.shared.dialect().limit;
@@ -222,8 +228,24 @@ impl Hook<'_> {
             None => (host.with(BUDGET), usize::MAX),
             Some(bytes) => (host.with(host.most() - RESERVE), bytes),
         };
-        let write = |bytes: usize| readback.render(bytes.min(most));
-        readback.has_news().then(|| limit.fill(write))
+        let write = |bytes: usize| Told::from(readback.document(bytes.min(most)));
+        readback
+            .has_news()
+            .then(|| self.tell(context, limit.fill(write)))
+    }
+
+    /// The briefing, if it has news.
+    fn brief(&mut self, context: Context, readback: &Readback) -> Option<String> {
+        let has_news = readback.has_news();
+        has_news.then(|| self.tell(context, readback.briefing(budget(context)).into()))
+    }
+
+    /// Keeps the line for the person, and returns the text for the agent.
+    fn tell(&mut self, context: Context, told: Told) -> String {
+        if !context.project.settings.is_quiet {
+            self.notice = told.notice;
+        }
+        told.text
     }
 
     fn save_marks(&mut self) {

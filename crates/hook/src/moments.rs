@@ -12,7 +12,7 @@ use ctx_transcript::Source;
 use ctx_transcript::reader::Reader;
 use ctx_transcript::spec::Starts;
 
-use crate::{Hook, READBACK, budget, carry, checkpoint};
+use crate::{Hook, READBACK, carry, checkpoint, compaction};
 
 const OUT_OF_TIME: &str = "The context was compacted, and recovering it took too long. \
     `ctx remember` shows where the work stood.";
@@ -105,11 +105,18 @@ impl Hook<'_> {
     }
 
     fn compacted(&mut self) -> Result<Option<String>> {
-        (self.shared.event.so_far)(OUT_OF_TIME);
+        let id = self.shared.event.payload.session_id.as_deref();
+        let was_ours = id.is_some_and(|id| compaction::was_ours(&self.shared.journal, id));
+        if !was_ours {
+            (self.shared.event.so_far)(OUT_OF_TIME);
+        }
         self.marks.forget_told();
         self.marks.tell(READBACK);
         // If time runs out below, the next prompt must not wait for the same compaction again.
         self.save_marks();
+        if was_ours && !self.shared.surroundings.wants_checkpoint() {
+            return Ok(None);
+        }
 
         let (context, own) = (self.shared.context()?, self.own());
         let (mut is_own, mut is_for_another) = (false, false);
@@ -124,9 +131,15 @@ impl Hook<'_> {
             return Ok(None);
         }
 
-        let text = self.render(context, &readback);
+        let text = if was_ours {
+            None
+        } else {
+            self.render(context, &readback)
+        };
         if is_own && self.shared.surroundings.wants_checkpoint() && !self.is_unattended() {
-            (self.shared.event.so_far)(text.as_deref().unwrap_or(OUT_OF_TIME));
+            if let Some(text) = &text {
+                (self.shared.event.so_far)(text);
+            }
             checkpoint::write(context, &readback);
         }
         Ok(text)
@@ -178,9 +191,7 @@ impl Hook<'_> {
             Start::Off => None,
             Start::Short => {
                 let readback = Readback::gather_short(context, choose)?.without_settled_session();
-                readback
-                    .has_news()
-                    .then(|| readback.render_short(budget(context)))
+                self.brief(context, &readback)
             }
             Start::Full => {
                 self.marks.tell(READBACK);

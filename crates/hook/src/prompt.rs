@@ -79,9 +79,7 @@ impl Hook<'_> {
         if !choice.has_session() {
             return Ok(None);
         }
-        Ok(Some(
-            Readback::gather(context, || Ok(choice))?.render_short(budget(context)),
-        ))
+        Ok(self.brief(context, &Readback::gather(context, || Ok(choice))?))
     }
 
     /// The hits that the session can neither see nor has been told. If it can see one, it needs none.

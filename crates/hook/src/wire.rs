@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use ctx_readback::Told;
 use ctx_transcript::Homes;
-use ctx_transcript::spec::{Dialect, SPECS, Spec};
+use ctx_transcript::spec::{Dialect, SPECS, Shows, Spec};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// A reply stays this far below its host's limit, since some hosts add words of their own.
 const MARGIN: usize = 100;
@@ -144,9 +145,20 @@ impl Payload {
         matches!(self.reason.as_deref(), Some("clear" | "resume"))
     }
 
-    /// The reply that puts `text` into the context of a host with this `dialect`.
-    pub fn reply(&self, dialect: &Dialect, text: &str) -> String {
-        (dialect.reply)(&self.hook_event_name, &plain_reply(dialect, text)).to_string()
+    /// The reply that puts `told` into the context of a host with this `dialect`.
+    pub fn reply(&self, dialect: &Dialect, told: &Told) -> String {
+        let mut reply = (dialect.reply)(&self.hook_event_name, &plain_reply(dialect, &told.text));
+        match (dialect.shows, &told.notice) {
+            (Some(Shows::SystemMessage), Some(notice)) => reply["systemMessage"] = json!(notice),
+            (Some(Shows::Progress), Some(notice)) => {
+                return format!(
+                    "{}\n{reply}",
+                    json!({ "type": "progress", "message": notice })
+                );
+            }
+            _ => {}
+        }
+        reply.to_string()
     }
 }
 

@@ -52,10 +52,7 @@ impl Agent {
         {
             return site.project.join(folder);
         }
-        match site.given_folders.get(self.id()) {
-            Some(folder) => folder.clone(),
-            None => (self.wiring.user_folder)(&site.homes),
-        }
+        (self.wiring.user_folder)(&site.homes)
     }
 
     pub(crate) fn path(self, level: Level, site: &Site) -> PathBuf {
@@ -191,10 +188,9 @@ impl Agent {
                 needs_access,
                 ..
             } => {
-                let given = site.given_settings.get(self.id()).cloned();
                 let package = path.parent().unwrap_or(&folder);
                 Some(Entry::Package(plugin::Package {
-                    settings: given.unwrap_or_else(|| settings(&site.homes, &folder)),
+                    settings: settings(&site.homes, &folder),
                     folder: package.to_string_lossy().into_owned(),
                     needs_access: needs_access(&folder),
                 }))

@@ -64,6 +64,12 @@ impl Plan {
         path: &Path,
         change: impl FnOnce(Option<&str>) -> Result<Option<String>>,
     ) -> Result<()> {
+        // Some agents have their hooks and their servers in one file.
+        if let Some(Change::Edit { new, .. }) = self.changes.iter_mut().find(|it| it.path() == path)
+        {
+            *new = change(new.as_deref())?;
+            return Ok(());
+        }
         let bytes = read_bytes(path)?;
         let (old, encoding) = bytes.as_deref().map(Encoding::read).unzip();
         let new = change(old.as_deref())?;
@@ -153,13 +159,21 @@ impl Change {
 
 /// Removes the folders that were made for a skill or a plugin.
 fn remove_empty_folders(file: &Path) {
+    let is_named = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.ends_with(name));
+    let is_ours = |folder: &Path| {
+        let name = folder.file_name().unwrap_or_default();
+        name.to_string_lossy().starts_with("ctx-")
+    };
     for folder in file.ancestors().skip(1) {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        if name != "skills" && !name.starts_with("ctx-") {
+        let is_made = is_ours(folder)
+            || is_named(folder, &["skills", "extensions"])
+            || folder
+                .parent()
+                .is_some_and(|it| it.ends_with("ctx-compact"));
+        // A folder that holds anything else is not removed.
+        if !is_made || fs::remove_dir(folder).is_err() {
             break;
         }
-        // A folder that holds anything else is not removed.
-        let _ = fs::remove_dir(folder);
     }
 }
 

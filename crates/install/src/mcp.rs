@@ -64,16 +64,14 @@ impl Server {
     }
 
     /// Plans to add the server or, without `is_wanted`, to remove it.
-    pub fn plan(&self, is_wanted: bool) -> Result<Plan> {
-        let mut plan = Plan::default();
+    pub fn plan(&self, is_wanted: bool, plan: &mut Plan) -> Result<()> {
         plan.edit(&self.path, |old| {
             if self.path.extension().is_some_and(|it| it == "toml") {
                 self.edited_toml(old, is_wanted)
             } else {
                 self.edited_json(old, is_wanted)
             }
-        })?;
-        Ok(plan)
+        })
     }
 
     /// Whether an entry that runs `program` already is as it should be. `None` stands for no entry.

@@ -9,7 +9,7 @@ use crate::json_settings::{Settings, prune, string};
 use crate::{Change, Plan, Result, change};
 
 /// A file without this is the user's, and is neither replaced nor removed.
-pub(crate) const MARK: &str = "Installed by `ctx hook install`";
+pub(crate) const MARK: &str = "Installed by `ctx ";
 /// The name of our package in a gateway's settings.
 const NAME: &str = "ctx";
 

@@ -1,6 +1,5 @@
 //! The folders that installers work in.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use ctx_transcript::Homes;
@@ -27,10 +26,6 @@ pub struct Site {
     pub(crate) zsh: PathBuf,
     /// The name of the user's login shell.
     pub(crate) shell: Option<String>,
-    /// The user's folders that a caller has given, by agent id. The specs find the others.
-    pub(crate) given_folders: BTreeMap<&'static str, PathBuf>,
-    /// The gateways' settings files that a caller has given, by agent id.
-    pub(crate) given_settings: BTreeMap<&'static str, PathBuf>,
 }
 
 impl Site {
@@ -47,8 +42,6 @@ impl Site {
             config: homes.xdg_folder("XDG_CONFIG_HOME", ".config"),
             zsh: homes.folder("ZDOTDIR", ""),
             shell: shell.map(str::to_owned),
-            given_folders: BTreeMap::new(),
-            given_settings: BTreeMap::new(),
             homes,
         }
     }

@@ -25,4 +25,4 @@ pub use news::{Unseen, meanwhile, unseen};
 pub use overview::Overview;
 pub use readback::Readback;
 pub use referent::{referent, session_meant};
-pub use render::{BUDGET, SHORT_BUDGET};
+pub use render::{BUDGET, Replacement, SHORT_BUDGET, Told};

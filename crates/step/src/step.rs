@@ -144,6 +144,13 @@ pub enum What<'a> {
         /// What the user picked or typed.
         answer: &'a str,
     },
+    /// The host put a skill into the agent's context.
+    Skill {
+        /// What the skill is called.
+        name: &'a str,
+        /// Its instructions.
+        text: &'a str,
+    },
     /// The host's standing goal was set, or with `None` was met or cleared.
     Goal(Option<&'a str>),
     /// The agent's working folder is now this one.

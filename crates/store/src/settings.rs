@@ -19,6 +19,9 @@ const CHECKPOINT: &str = "checkpoint";
 /// The smallest budget that still holds a request and the sources.
 pub const MIN_BUDGET: usize = 500;
 
+/// An agent has nothing else after a compaction, so it gets at least this much.
+const MIN_COMPACT_BUDGET: usize = 4_000;
+
 /// What a hook tells a new session.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Start {
@@ -40,6 +43,10 @@ pub struct Settings {
     pub start: Start,
     /// The most bytes that a readback may take, in place of the default.
     pub budget: Option<usize>,
+    /// The most bytes of a compaction that `ctx` makes, in place of the default.
+    pub compact_budget: Option<usize>,
+    /// The person is shown no line when an agent is given a readback.
+    pub is_quiet: bool,
     /// More texts to refuse as a summary or next step.
     pub placeholders: Vec<String>,
     /// A program and its arguments; empty if there is none.
@@ -109,17 +116,9 @@ impl Settings {
                     ],
                 )?;
             }
-            "budget" => {
-                let number = value
-                    .as_integer()
-                    .and_then(|number| usize::try_from(number).ok())
-                    .or_else(|| value.as_str()?.trim().parse().ok());
-                self.budget = Some(
-                    number
-                        .filter(|bytes| *bytes >= MIN_BUDGET)
-                        .ok_or(format!("must be a number of bytes, {MIN_BUDGET} or more"))?,
-                );
-            }
+            "budget" => self.budget = Some(budget(value, MIN_BUDGET)?),
+            "compact_budget" => self.compact_budget = Some(budget(value, MIN_COMPACT_BUDGET)?),
+            "quiet" => self.is_quiet = switch(value)?,
             "placeholders" => self.placeholders.extend(texts(value)?),
             crate::exports::KEY if owner == Owner::Project => {
                 return Err("names paths, which only your own settings may".to_owned());
@@ -140,7 +139,7 @@ impl Settings {
             CHECKPOINT => drop(switch(value)?),
             _ => {
                 return Err(
-                    "is not a setting; there are fold, start, budget, placeholders, checkpoint, semantic_search and exports"
+                    "is not a setting; there are fold, start, budget, compact_budget, quiet, placeholders, checkpoint, semantic_search and exports"
                         .to_owned(),
                 );
             }
@@ -169,6 +168,15 @@ pub fn wants_checkpoint(user_file: &Path) -> bool {
     keys.any(|(key, value)| {
         key.get_ref().eq_ignore_ascii_case(CHECKPOINT) && switch(value) == Ok(true)
     })
+}
+
+fn budget(value: &Value, least: usize) -> Result<usize, String> {
+    let number = value
+        .as_integer()
+        .and_then(|number| usize::try_from(number).ok())
+        .or_else(|| value.as_str()?.trim().parse().ok());
+    let bytes = number.filter(|bytes| *bytes >= least);
+    bytes.ok_or(format!("must be a number of bytes, {least} or more"))
 }
 
 fn switch(value: &Value) -> Result<bool, String> {

@@ -55,6 +55,15 @@ pub enum Tone {
     Strong,
 }
 
+/// What a line gives back, for a count of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    UsersMessage,
+    Failure,
+    Job,
+    Todo,
+}
+
 /// A part of a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Span {
@@ -114,6 +123,7 @@ pub struct Line {
     pub spans: Vec<Span>,
     /// The line of the transcript that shows it.
     pub citation: Option<usize>,
+    pub topic: Option<Topic>,
 }
 
 impl Line {
@@ -122,6 +132,7 @@ impl Line {
             role,
             spans: vec![start.into()],
             citation: None,
+            topic: None,
         }
     }
 
@@ -161,6 +172,11 @@ impl Line {
     #[must_use]
     pub fn cited(self, citation: Option<usize>) -> Self {
         Self { citation, ..self }
+    }
+
+    #[must_use]
+    pub fn about(self, topic: Option<Topic>) -> Self {
+        Self { topic, ..self }
     }
 
     /// The tone of its first label.

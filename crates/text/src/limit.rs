@@ -35,13 +35,14 @@ impl Limit {
 
     /// About the longest text within the limit that `write` makes. It is given a number of bytes,
     /// and must keep to it.
-    pub fn fill(self, write: impl Fn(usize) -> String) -> String {
+    pub fn fill<T: AsRef<str>>(self, write: impl Fn(usize) -> T) -> T {
         const TRIES: usize = 4;
         let mut bytes = self.most();
         let mut best = write(bytes);
         let mut too_many = 3 * self.most() + 1;
         for _ in 0..TRIES {
-            let in_proportion = best.len() * self.most() / self.measure(&best).max(1);
+            let in_proportion =
+                best.as_ref().len() * self.most() / self.measure(best.as_ref()).max(1);
             let next = if in_proportion < too_many {
                 in_proportion
             } else {
@@ -51,7 +52,7 @@ impl Limit {
                 break;
             }
             let text = write(next);
-            if self.measure(&text) <= self.most() {
+            if self.measure(text.as_ref()) <= self.most() {
                 (best, bytes) = (text, next);
             } else {
                 too_many = next;

@@ -21,6 +21,7 @@ mod resume;
 mod resume_probe;
 mod search;
 mod session;
+mod setup;
 mod state;
 mod status;
 mod task;
@@ -63,6 +64,7 @@ pub(crate) enum Command {
     /// Create .context/ in this project, keeping every file that exists
     #[command(after_help = "Example:\n  ctx init")]
     Init,
+    Setup(setup::Args),
     Doctor(doctor::Args),
     #[command(subcommand)]
     Hook(hook::Command),
@@ -115,6 +117,7 @@ pub(crate) fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Mcp(args) => return mcp::run(app, &args),
         Command::Completions(args) => completions::run(app, &args)?,
         Command::Init => init::run(app)?,
+        Command::Setup(args) => return setup::run(app, &args),
         Command::Doctor(args) => return doctor::run(app, &args),
         Command::Hook(command) => return hook::dispatch(app, command),
         Command::External(words) => return external::run(app, &words),

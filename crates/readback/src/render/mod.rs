@@ -15,6 +15,8 @@ mod records;
 mod references;
 mod repository;
 mod request;
+mod skills;
+mod told;
 
 use ctx_text::document::{Document, Line, Span};
 use ctx_text::{Clean, count, shorten};
@@ -23,6 +25,7 @@ use jiff::Timestamp;
 use self::conversation::{Quoted, Section};
 pub(crate) use self::header::MAX_OTHERS;
 pub(crate) use self::repository::edited;
+pub use self::told::Told;
 use crate::Readback;
 use crate::session::Session;
 use ctx_sessions::sources::{Extent, SourceNote};
@@ -38,6 +41,15 @@ const CONVERSATION_PERCENT: usize = 65;
 /// Room that is held back for the count of what was left out.
 const LEFT_OUT: usize = 140;
 
+/// How a session stands whose whole context a readback is about to replace.
+#[derive(Clone, Copy, Debug)]
+pub struct Replacement {
+    /// The last request is a new prompt, which the host puts after the readback.
+    pub prompt_follows: bool,
+    /// The agent is in mid-turn, and is asked for its next step at once.
+    pub turn_goes_on: bool,
+}
+
 struct Renderer<'a> {
     readback: &'a Readback,
     session: Option<&'a Session>,
@@ -45,6 +57,8 @@ struct Renderer<'a> {
     budget: usize,
     /// It is what a new session is told unasked, which has only the first few sections.
     is_briefing: bool,
+    /// Set if it is all that the agent will have.
+    replacement: Option<Replacement>,
     /// The messages whose start the state has.
     quoted: Vec<Quoted<'a>>,
 }
@@ -62,7 +76,33 @@ impl Readback {
 
     /// The whole readback, in at most `budget` bytes.
     pub fn document(&self, budget: usize) -> Document {
+        self.whole(Renderer::new(self, budget, false), &self.next_step)
+    }
+
+    /// The readback as an agent's whole new context, in at most `budget` bytes.
+    pub fn new_context(&self, replacement: Replacement, budget: usize) -> Document {
+        let next_step = if replacement.prompt_follows {
+            "the context was compacted, and the user's new message follows."
+        } else if replacement.turn_goes_on {
+            "the context was compacted in mid-turn. Nothing has interrupted the turn, and it goes \
+            on from the last message above."
+        } else {
+            &self.next_step
+        };
         let mut out = Renderer::new(self, budget, false);
+        out.replacement = Some(replacement);
+        self.whole(out, next_step)
+    }
+
+    /// Whether it is of the caller's own session, and all of that could be read.
+    pub fn is_all_of_own_session(&self) -> bool {
+        let transcript = self.sources.first();
+        self.session.as_ref().is_some_and(|session| session.is_own)
+            && transcript.is_some_and(|it| it.state == Extent::Whole)
+    }
+
+    fn whole(&self, mut out: Renderer, next_step: &str) -> Document {
+        let budget = out.budget;
         let chat = out.session.filter(|session| session.is_chat());
         out.header();
         out.last_request();
@@ -73,6 +113,7 @@ impl Readback {
             out.posts(chat);
         }
         out.goal_and_plan();
+        out.skills();
         if let Some(chat) = chat {
             out.earlier_requests(chat);
         }
@@ -94,11 +135,12 @@ impl Readback {
         }
         out.references();
         out.unreadable();
+        out.texts_of_skills();
 
         let sources: Vec<_> = self.sources.iter().map(describe).collect();
         let sources = sources.join(" · ").replacen("transcript", "Transcript", 1);
         let sources = Clean::new(&sources).start(budget / 5);
-        let next_step = Clean::new(&self.next_step).start(budget / 5);
+        let next_step = Clean::new(next_step).start(budget / 5);
         let ending = |note: &str| {
             let mut ending = Document::of(Line::heading("Sources"));
             ending.push(format!("{sources}{note}"));
@@ -231,6 +273,7 @@ impl<'a> Renderer<'a> {
             page: Page::recovered(),
             budget,
             is_briefing,
+            replacement: None,
             quoted: Vec::new(),
         }
     }
@@ -241,7 +284,7 @@ impl<'a> Renderer<'a> {
         let Some(session) = self.session.filter(|session| !session.is_chat()) else {
             return self.page.fit(room);
         };
-        let conversation = Section::new(session, &self.quoted, self.is_briefing, self.budget);
+        let conversation = Section::new(session, self);
         let reserved = conversation.size().min(room * CONVERSATION_PERCENT / 100);
         let first = if self.is_briefing {
             Need::Urgent

@@ -1,6 +1,6 @@
 //! Lays out what a session has left open.
 
-use ctx_text::document::Line;
+use ctx_text::document::{Line, Topic};
 use ctx_text::layout::Need;
 
 use super::{Renderer, by_place};
@@ -22,7 +22,8 @@ impl Renderer<'_> {
         for kind in [Kind::Question, Kind::Failure, Kind::Job, Kind::Todo] {
             let claims = session.claims.iter().filter(|claim| claim.kind == kind);
             for (place, claim) in claims.clone().take(limit).enumerate() {
-                self.page.line(need(kind, place), claim.cited());
+                self.page
+                    .line(need(kind, place), claim.cited().about(topic(kind)));
             }
             let more = claims.count().saturating_sub(limit);
             if kind == Kind::Todo && more > 0 {
@@ -40,6 +41,15 @@ impl Renderer<'_> {
         for claim in &promises[older..] {
             self.page.line(need(claim.kind, 0), claim.cited());
         }
+    }
+}
+
+fn topic(kind: Kind) -> Option<Topic> {
+    match kind {
+        Kind::Failure => Some(Topic::Failure),
+        Kind::Job => Some(Topic::Job),
+        Kind::Todo => Some(Topic::Todo),
+        _ => None,
     }
 }
 

@@ -254,10 +254,12 @@ impl Renderer<'_> {
         let is_at_rest = session.turn.state == State::Finished && session.todos.is_empty();
         let last_edit = session.files_edited.iter().find(|edit| !edit.is_aside);
         let was_used = |file: &Opened| last_edit.is_some_and(|edit| edit.line > file.line);
-        if is_at_rest && session.has_new_changes() {
+        // A host gives their names back after a compaction of its own, but not after ours.
+        let is_wanted = self.replacement.is_some();
+        if is_at_rest && session.has_new_changes() && !is_wanted {
             return;
         }
-        let is_settled = is_at_rest || session.is_tested();
+        let is_settled = (is_at_rest || session.is_tested()) && !is_wanted;
         let files = session.files_read.iter();
         let recent = files.filter(|file| file.age <= READ_TURNS && !(is_settled && was_used(file)));
         let paths: Vec<_> = recent.map(|file| file.path.as_str()).collect();

@@ -1,7 +1,7 @@
 //! The last request, what it meant, and how far its turn got.
 
 use ctx_digest::Outcome;
-use ctx_text::document::{Line, Span, Tone};
+use ctx_text::document::{Line, Span, Tone, Topic};
 use ctx_text::markdown::code;
 use ctx_text::{count, one_line, shorten};
 
@@ -41,6 +41,13 @@ impl<'a> Renderer<'a> {
         let Some(request) = &turn.last_request else {
             return;
         };
+        if self.replacement.is_some_and(|it| it.prompt_follows) {
+            let bytes = request.quote.text.len();
+            return self.quoted.push(Quoted {
+                of: &request.quote,
+                bytes,
+            });
+        }
         let from = request
             .from
             .as_ref()
@@ -54,11 +61,17 @@ impl<'a> Renderer<'a> {
         // A chat has no conversation to hold the rest.
         let longest = if session.is_chat() {
             self.budget / 3
+        } else if self.replacement.is_some() {
+            self.budget / 2
         } else {
             REQUEST_START.min(self.budget / 5)
         };
         let start = self.start_of(&request.quote, longest);
-        let quote = |text: &str| Line::quote(text).cited(request.quote.line);
+        let quote = |text: &str| {
+            Line::quote(text)
+                .cited(request.quote.line)
+                .about(Some(Topic::UsersMessage))
+        };
         // Each row costs the two bytes of its mark.
         let room = self.budget / 5;
         let marks = 2 * shorten(&start, room).lines().count();
@@ -120,8 +133,12 @@ impl<'a> Renderer<'a> {
             };
             let start = one_line(&self.start_of(behind, small));
             let line = format!("{label}: \"{start}\"{}", behind.cite());
-            self.page
-                .line(Need::Urgent, Line::prose(line).cited(behind.line));
+            self.page.line(
+                Need::Urgent,
+                Line::prose(line)
+                    .cited(behind.line)
+                    .about(Some(Topic::UsersMessage)),
+            );
         }
 
         if turn.was_woken {

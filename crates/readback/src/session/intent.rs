@@ -72,6 +72,13 @@ impl Evidence<'_> {
         })
     }
 
+    pub(super) fn skills(&self) -> Vec<(Clean, Quote)> {
+        let skills = self.digest.skills.iter();
+        skills
+            .map(|it| (it.from.clone(), self.quote(&it.said)))
+            .collect()
+    }
+
     pub(super) fn answers(&self) -> Vec<Answer> {
         let answer = |given: &ctx_digest::Answer| Answer {
             question: given.question.clone(),

@@ -107,6 +107,8 @@ pub(crate) struct Session {
     pub background: Vec<Job>,
     pub goal: Option<Quote>,
     pub plan: Option<Plan>,
+    /// The latest skills that were loaded, each with its name.
+    pub skills: Vec<(Clean, Quote)>,
     pub answers: Vec<Answer>,
     pub earlier: Vec<Excerpt>,
     pub conversation: Conversation,
@@ -339,6 +341,7 @@ impl Session {
             background,
             goal: evidence.goal(),
             plan: evidence.plan(),
+            skills: evidence.skills(),
             answers: evidence.answers(),
             earlier: evidence.excerpts(),
             commands: evidence.commands(),

@@ -75,6 +75,7 @@ fn describe(what: What) -> String {
         What::TurnEnd(ending) => format!("end {ending:?}"),
         What::Rewind { to } => format!("rewind to {to}"),
         What::Overwrites { call, .. } => format!("{call} overwrites"),
+        What::Skill { name, .. } => format!("skill {name}"),
         What::Rejoin { line } => format!("rejoin at {line}"),
         What::Continues { session, afresh } => format!("continues {session}, afresh: {afresh}"),
     }

@@ -302,7 +302,8 @@ impl<'a> Out<'a> {
         if self.last() != Last::Compaction {
             self.tell(What::Compaction);
         }
-        self.tell(What::Summary(text));
+        // A compaction that we made holds only what the transcript does.
+        self.tell(What::Summary(&marker::strip(text)));
     }
 
     /// The user's words `text`, as a decoder's state may hold them.

@@ -123,6 +123,10 @@ fn tell(step: Step, tell: &mut dyn FnMut(What)) {
             session: &session,
             afresh,
         }),
+        Step::Skill { name, text } => tell(What::Skill {
+            name: &name,
+            text: &text,
+        }),
         Step::Overwrites { call, former } => tell(What::Overwrites {
             call: &call,
             former: Lazy(&|_| former.clone()),

@@ -81,6 +81,10 @@ pub(super) fn step(what: What) -> Step {
             session: own(session),
             afresh,
         },
+        What::Skill { name, text } => Step::Skill {
+            name: own(name),
+            text: own(text),
+        },
         What::Overwrites { call, former } => Step::Overwrites {
             call: own(call),
             former: whole(former),

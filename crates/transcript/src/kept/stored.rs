@@ -103,6 +103,10 @@ pub(super) enum Step {
         session: String,
         afresh: bool,
     },
+    Skill {
+        name: String,
+        text: String,
+    },
     Overwrites {
         call: String,
         former: String,

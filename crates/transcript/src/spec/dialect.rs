@@ -16,6 +16,8 @@ pub struct Dialect {
     pub reply: fn(&str, &str) -> Value,
     /// The most of a reply that reaches the model whole.
     pub limit: Limit,
+    /// How it shows the person a line, if it can.
+    pub shows: Option<Shows>,
     /// What becomes of a text that is given at the start of a session.
     pub starts: Starts,
     /// It reports a compaction before it writes that compaction to the transcript.
@@ -26,6 +28,15 @@ pub struct Dialect {
     pub transcript: fn(&Homes, &str) -> Option<PathBuf>,
     /// Whether it is this agent that sends a payload to the hook of another, whose file it runs.
     pub is_borrowing: fn(&Homes, &Value) -> bool,
+}
+
+/// How a hook has its host show the person a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shows {
+    /// As the `systemMessage` of its reply.
+    SystemMessage,
+    /// As a line of progress before its reply.
+    Progress,
 }
 
 /// What a host does with the text that a hook gives at the start of a session.
@@ -49,6 +60,7 @@ impl Dialect {
         reply: |event, text| json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } }),
         // Codex drops the middle of a longer reply.
         limit: Limit::Bytes(10_000),
+        shows: None,
         starts: Starts::Heard,
         announces_compaction_early: true,
         is_scripted: |_| false,

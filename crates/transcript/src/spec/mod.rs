@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use ctx_step::Agent;
 
-pub use self::dialect::{Dialect, Starts};
+pub use self::dialect::{Dialect, Shows, Starts};
 pub(crate) use self::format::{Database, Document, Format, Part, SavedOutputs};
 pub use self::wiring::{Assets, Files, Layout, Mechanism, Registry, Wiring};
 pub use crate::agents::SPECS;

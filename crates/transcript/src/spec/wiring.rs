@@ -137,6 +137,9 @@ pub struct Assets {
     pub opencode: &'static str,
     /// The files of the package for OpenClaw.
     pub openclaw: Files,
+    /// The modules with which Claude Code and pi ask for their compaction.
+    pub claude_compactor: Files,
+    pub pi_compactor: Files,
     /// The files of the skills.
     pub skills: Files,
 }

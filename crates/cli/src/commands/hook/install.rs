@@ -74,8 +74,30 @@ pub(super) fn run(app: &App, args: &Args, install: bool) -> Result<ExitCode> {
                 host.uninstall(level, &site, app.assets)
             }
         });
+        if let Some(note) = note_on_reach(host, level, install, &site) {
+            plans.note(&format!("{}: {note}", host.name()));
+        }
     }
     plans.report()
+}
+
+/// Says what an install or an uninstall at `level` does not cover.
+fn note_on_reach(host: Host, level: Level, install: bool, site: &Site) -> Option<String> {
+    let other = *host.levels().iter().find(|it| **it != level)?;
+    let name = host.name();
+    let has_other = host.is_installed(other, site).unwrap_or(false);
+    match (install, level, has_other) {
+        (true, Level::Project, false) => Some(format!(
+            "This covers only this checkout. `ctx setup {name}` covers every project and worktree."
+        )),
+        (false, Level::Project, true) => Some(format!(
+            "Your own settings still have it. `ctx hook uninstall {name} --user` removes that."
+        )),
+        (false, Level::User, true) => Some(format!(
+            "This project's settings still have it. `ctx hook uninstall {name}` removes that."
+        )),
+        _ => None,
+    }
 }
 
 /// The hosts in use that have the chosen level. Those of the other level are only mentioned.

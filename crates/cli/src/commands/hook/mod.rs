@@ -1,3 +1,4 @@
+mod compact;
 mod install;
 mod run;
 mod shell;
@@ -43,6 +44,15 @@ pub(crate) enum Command {
         /// The host that is calling
         agent: String,
     },
+    /// Answer a host that asks for its compaction, as JSON on standard input
+    ///
+    /// The module that `ctx setup --compact` installs runs this; you need not.
+    #[command(after_help = "Example:\n  ctx hook compact claude < request.json")]
+    Compact {
+        /// The host that is calling
+        #[arg(value_parser = ctx_install::compactor::COMPACTORS.each_ref().map(|it| it.agent))]
+        agent: String,
+    },
 }
 
 pub(crate) fn dispatch(app: &App, command: Command) -> Result<ExitCode> {
@@ -50,6 +60,7 @@ pub(crate) fn dispatch(app: &App, command: Command) -> Result<ExitCode> {
         Command::Install(args) => return install::run(app, &args, true),
         Command::Uninstall(args) => return install::run(app, &args, false),
         Command::Shell { shell } => shell::print_script(app, shell)?,
+        Command::Compact { agent } => compact::run(app, &agent)?,
         Command::Status => status::run(app)?,
         Command::Run { agent } => return Ok(run(app, &agent)),
     }

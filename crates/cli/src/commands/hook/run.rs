@@ -10,6 +10,7 @@ use ctx_hook::Journal;
 use ctx_hook::wire::{self, Payload};
 use ctx_hook::{Event, Surroundings};
 use ctx_install::host::Host;
+use ctx_readback::Told;
 use ctx_sessions::Project;
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
@@ -30,9 +31,13 @@ pub(crate) fn misused(app: &App, cause: &str) -> ExitCode {
     ExitCode::SUCCESS
 }
 
-pub(crate) fn run(app: &App, host: &str) -> ExitCode {
+pub(super) fn is_switched_off(app: &App) -> bool {
     let switch = app.homes.variable("CTX_HOOKS").unwrap_or_default();
-    if ["off", "0", "false", "no"].contains(&switch.to_lowercase().as_str()) {
+    ["off", "0", "false", "no"].contains(&switch.to_lowercase().as_str())
+}
+
+pub(crate) fn run(app: &App, host: &str) -> ExitCode {
+    if is_switched_off(app) {
         return ExitCode::SUCCESS;
     }
     let limit = Instant::now() + TIME_LIMIT;
@@ -71,13 +76,17 @@ fn answer(app: &App, name: &str, deadline: Instant, watch: &Watch) -> Result<Opt
         std::env::set_current_dir(app.homes.home())?;
     }
     let payload = Arc::new(payload);
-    let reply = move |payload: &Payload, text: &str| match agent {
-        Some(spec) => payload.reply(&spec.dialect, text),
-        None => wire::plain_reply(&ctx_transcript::spec::Dialect::USUAL, text),
+    let reply = move |payload: &Payload, told: &Told| match agent {
+        Some(spec) => payload.reply(&spec.dialect, told),
+        None => wire::plain_reply(&ctx_transcript::spec::Dialect::USUAL, &told.text),
     };
     let so_far = |text: &str| {
-        let (payload, text) = (Arc::clone(&payload), text.to_owned());
-        watch.fall_back_on(move || reply(&payload, &text));
+        let payload = Arc::clone(&payload);
+        let told = Told {
+            text: text.to_owned(),
+            notice: None,
+        };
+        watch.fall_back_on(move || reply(&payload, &told));
     };
     let plugin = app.homes.variable("CLAUDE_PLUGIN_ROOT").unwrap_or_default();
     let event = Event {
@@ -87,7 +96,7 @@ fn answer(app: &App, name: &str, deadline: Instant, watch: &Watch) -> Result<Opt
         deadline,
         so_far: &so_far,
     };
-    Ok(ctx_hook::answer(event, &process)?.map(|text| reply(&payload, &text)))
+    Ok(ctx_hook::answer(event, &process)?.map(|told| reply(&payload, &told)))
 }
 
 /// Shows unfinished work on standard error. If it did, it gives the shell the project's root, so
@@ -102,14 +111,14 @@ fn enter_project(process: &Process, deadline: Instant) -> Result<Option<String>>
 }
 
 /// This process, as the hook policy sees it.
-struct Process<'a> {
+pub(super) struct Process<'a> {
     app: &'a App,
     now: Timestamp,
 }
 
 impl<'a> Process<'a> {
     /// Also records that the hook of `host` has run.
-    fn of(app: &'a App, host: &str) -> Result<Self> {
+    pub(super) fn of(app: &'a App, host: &str) -> Result<Self> {
         let now = app.now()?;
         app.journal().record_run(host, now);
         Ok(Self { app, now })

@@ -5,12 +5,12 @@ mod share;
 
 use ctx_digest::Speaker;
 use ctx_step::short_id;
-use ctx_text::document::{Document, Line, Role};
+use ctx_text::document::{Document, Line, Role, Topic};
 use ctx_text::{brief, one_line};
 
 use self::quote::Body;
 use self::share::{Bid, Claim};
-use super::BUDGET;
+use super::{BUDGET, Renderer};
 use crate::session::{Conversation, Message, Quote, Session};
 
 const HEADING: &str = "The conversation (shortened; what the agent says is not checked)";
@@ -42,6 +42,7 @@ struct Entry<'a> {
     label: String,
     /// What the state has not quoted of it. With nothing left, the entry only marks its place.
     body: Option<Body<'a>>,
+    is_begun_above: bool,
 }
 
 /// The messages that a reader lacks, ready to be fitted.
@@ -54,21 +55,26 @@ pub(super) struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    pub(super) fn new(
-        session: &'a Session,
-        quoted: &[Quoted],
-        is_briefing: bool,
-        budget: usize,
-    ) -> Self {
+    pub(super) fn new(session: &'a Session, renderer: &Renderer) -> Self {
+        let Renderer {
+            quoted,
+            is_briefing,
+            budget,
+            ..
+        } = renderer;
         let conversation = &session.conversation;
-        let summary = session.held_summary.as_deref().map(one_line);
+        // A new context takes the place of the host's last summary too.
+        let is_summary_held = renderer.replacement.is_none();
+        let summary = session.held_summary.as_deref();
+        let summary = summary.filter(|_| is_summary_held).map(one_line);
         let mut entries = Vec::new();
         let mut in_summary = 0;
         for message in &conversation.messages {
-            if message.speaker == Speaker::Call && budget <= BUDGET {
+            if message.speaker == Speaker::Call && *budget <= BUDGET {
                 continue;
             }
-            let body = match quoted.iter().find_map(|it| it.rest_of(message)) {
+            let rest = quoted.iter().find_map(|it| it.rest_of(message));
+            let body = match rest {
                 Some("") => None,
                 Some(rest) => Some(Body::new(
                     format!("(begun above) …{rest}"),
@@ -85,11 +91,12 @@ impl<'a> Section<'a> {
                 message,
                 label,
                 body,
+                is_begun_above: rest.is_some(),
             });
         }
         Self {
             conversation,
-            heading: if is_briefing { SHORT_HEADING } else { HEADING },
+            heading: if *is_briefing { SHORT_HEADING } else { HEADING },
             entries,
             in_summary,
         }
@@ -204,7 +211,9 @@ impl Entry<'_> {
     fn lines(&self, body: &str) -> Vec<Line> {
         let mut rows = body.split(quote::NEXT_ROW);
         let first = format!("{} {}", self.label, rows.next().unwrap_or_default());
-        let mut lines = vec![Line::prose(first).cited(self.message.line)];
+        let is_users = matches!(self.message.speaker, Speaker::User(_));
+        let topic = (is_users && !self.is_begun_above).then_some(Topic::UsersMessage);
+        let mut lines = vec![Line::prose(first).cited(self.message.line).about(topic)];
         let further: Vec<_> = rows.collect();
         if !further.is_empty() {
             lines.push(Line::new(Role::Quote, further.join("\n")).cited(self.message.line));

@@ -16,7 +16,7 @@ use ctx_text::json::Json;
 use rayon::prelude::*;
 
 use crate::spec::{
-    Checked, Dialect, Format, Launch, Registry, Retention, SavedOutputs, Spec, Wiring,
+    Checked, Dialect, Format, Launch, Registry, Retention, SavedOutputs, Shows, Spec, Wiring,
 };
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, Source, decode, listing};
@@ -42,6 +42,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Wiring::USUAL
     }),
     dialect: Dialect {
+        shows: Some(Shows::SystemMessage),
         is_scripted: |homes| homes.variable("CLAUDE_CODE_ENTRYPOINT") == Some(driver::SCRIPTED),
         limit: Limit::Characters(10_000),
         ..Dialect::USUAL

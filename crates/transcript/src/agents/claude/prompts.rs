@@ -141,6 +141,12 @@ pub(super) fn plan_request(plan: &str) -> String {
     )
 }
 
+/// The name of the skill whose instructions `text` is. They start with the skill's folder.
+pub(super) fn skill_name(text: &str) -> Option<&str> {
+    let folder = text.strip_prefix("Base directory for this skill: ")?;
+    folder.lines().next()?.trim().rsplit(['/', '\\']).next()
+}
+
 /// The id of the transcript that the host names at the end of a plan or a summary.
 pub(super) fn named_session(text: &str) -> Option<&str> {
     let (_, rest) = text.rsplit_once("read the full transcript at: ")?;

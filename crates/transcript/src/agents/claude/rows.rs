@@ -45,7 +45,9 @@ impl Decoder for Rows {
         }
         let id = row.get("uuid").word();
         let is_anothers = row.get("isSidechain").is_true() && out.about().parent.is_none();
-        if is_anothers || !out.is_new(&id) {
+        // A message that outlasts a compaction is written again after it.
+        let is_copy = row.get("copyOf").exists();
+        if is_anothers || is_copy || !out.is_new(&id) {
             return;
         }
 
@@ -126,6 +128,13 @@ impl Rows {
     fn user(&mut self, row: &Json, out: &mut Out) {
         out.set_branch(&row.get("gitBranch").word());
         let content = row.get("message").get("content");
+        // A plugin's module wrote it, as when the module has made the compaction.
+        if row.get("rowSource").is("hook") {
+            if out.last() == Last::Compaction {
+                out.summary(&content.text());
+            }
+            return;
+        }
         let blocks = content.items();
         let mut has_results = false;
         for block in &blocks {
@@ -153,6 +162,11 @@ impl Rows {
             }
             match prompt {
                 Prompt::Typed(words) if !is_meta => typed.push(words),
+                Prompt::Typed(text) => {
+                    if let Some(name) = prompts::skill_name(&text) {
+                        out.tell(What::Skill { name, text: &text });
+                    }
+                }
                 Prompt::ApprovedPlan(_) if is_meta => {}
                 other => {
                     is_request = false;

@@ -15,7 +15,7 @@ use ctx_text::json::Json;
 
 use crate::discover::files;
 use crate::lines::{self, Lines};
-use crate::spec::{Checked, Dialect, Format, Launch, Part, Registry, Spec, Wiring};
+use crate::spec::{Checked, Dialect, Format, Launch, Part, Registry, Shows, Spec, Wiring};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, Source, decode};
 
@@ -44,6 +44,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Wiring::USUAL
     }),
     dialect: Dialect {
+        shows: Some(Shows::SystemMessage),
         announces_compaction_early: false,
         ..Dialect::USUAL
     },

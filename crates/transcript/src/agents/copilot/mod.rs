@@ -8,7 +8,7 @@ use ctx_step::Agent;
 use serde_json::{Value, json};
 
 use crate::discover::{entries, folder_name};
-use crate::spec::{Checked, Dialect, Format, Launch, Layout, Mechanism, Spec, Wiring};
+use crate::spec::{Checked, Dialect, Format, Launch, Layout, Mechanism, Shows, Spec, Wiring};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope};
 
@@ -49,6 +49,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Wiring::USUAL
     }),
     dialect: Dialect {
+        shows: Some(Shows::Progress),
         translate,
         reply: |_, text| json!({ "additionalContext": text }),
         transcript: |homes, id| Some(sessions_folder(homes).join(id).join(EVENTS)),

@@ -16,8 +16,8 @@ use crate::discover::{entries, files};
 use crate::lines::{self, Lines};
 use crate::listing::Listed;
 use crate::spec::{
-    Checked, Dialect, Format, Launch, Layout, Mechanism, Part, Registry, Retention, Spec, Starts,
-    Wiring,
+    Checked, Dialect, Format, Launch, Layout, Mechanism, Part, Registry, Retention, Shows, Spec,
+    Starts, Wiring,
 };
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, Source, spelling};
@@ -52,6 +52,7 @@ pub(super) static SPEC: Spec = Spec {
         ..Wiring::USUAL
     }),
     dialect: Dialect {
+        shows: Some(Shows::SystemMessage),
         limit: Limit::Characters(50_000),
         starts: Starts::HeardIfNew,
         ..Dialect::USUAL

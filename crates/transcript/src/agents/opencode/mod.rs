@@ -12,7 +12,9 @@ use serde_json::json;
 
 use crate::decode::Out;
 use crate::discover::entries;
-use crate::spec::{Checked, Database, Format, Launch, Mechanism, Registry, Spec, Wiring};
+use crate::spec::{
+    Checked, Database, Dialect, Format, Launch, Mechanism, Registry, Shows, Spec, Wiring,
+};
 use crate::tools::Tool;
 use crate::{Found, Homes, Scope, Source, database};
 
@@ -34,6 +36,10 @@ pub(super) static SPEC: Spec = Spec {
         checked: Checked::Client,
         ..WIRING
     }),
+    dialect: Dialect {
+        shows: Some(Shows::SystemMessage),
+        ..Dialect::USUAL
+    },
     registry: Some(Registry {
         project_file: "opencode.json",
         user_file: |homes| settings_folder(homes).join("opencode.json"),
