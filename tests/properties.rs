@@ -89,7 +89,7 @@ fn messages_from_start(source: &Source) -> Vec<String> {
 fn messages_from_end(source: &Source, window: u64) -> Vec<String> {
     let mut texts = Vec::new();
     let _ = source.last_steps(window, &mut |step| {
-        texts.extend(step.what.text().map(str::to_owned))
+        texts.extend(step.what.text().map(str::to_owned));
     });
     texts
 }

@@ -67,7 +67,7 @@ fn repo(project: &Project) -> Result<&Repo, Error> {
         None => Err(Error::NoRepository(
             Complaint::new("this folder is not in a git repository")
                 .hint("`ctx search --file` works without one")
-                .to_owned(),
+                .clone(),
         )),
     }
 }

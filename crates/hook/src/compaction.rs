@@ -124,7 +124,7 @@ fn make(request: &Request, surroundings: &dyn Surroundings, deadline: Instant) -
         path: Some(path.clone()),
     };
     let readback = Readback::gather(context, || {
-        ctx_sessions::choose_on(context, &own, &Occasion::Compaction)
+        ctx_sessions::choose(context, &own, &Occasion::Compaction)
     })?;
     if !readback.is_all_of_own_session() {
         return declined("the transcript could not be read whole");

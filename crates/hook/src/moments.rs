@@ -121,7 +121,7 @@ impl Hook<'_> {
         let (context, own) = (self.shared.context()?, self.own());
         let (mut is_own, mut is_for_another) = (false, false);
         let readback = Readback::gather(context, || {
-            let choice = ctx_sessions::choose_on(context, &own, &Occasion::Compaction)?;
+            let choice = ctx_sessions::choose(context, &own, &Occasion::Compaction)?;
             is_own = choice.is_own();
             is_for_another = choice.awaits_subagent() || (!is_own && self.is_unattended());
             Ok(choice)
@@ -186,7 +186,7 @@ impl Hook<'_> {
         } else {
             Occasion::Start
         };
-        let choose = || ctx_sessions::choose_on(context, &Wanted::Before { id }, &occasion);
+        let choose = || ctx_sessions::choose(context, &Wanted::Before { id }, &occasion);
         Ok(match context.project.settings.start {
             Start::Off => None,
             Start::Short => {
@@ -204,7 +204,7 @@ impl Hook<'_> {
     fn resume(&mut self) -> Result<Option<String>> {
         self.take_over_terminal();
         let context = self.shared.context()?;
-        let choice = ctx_sessions::choose_on(context, &self.own(), &Occasion::Compaction)?;
+        let choice = ctx_sessions::choose(context, &self.own(), &Occasion::Compaction)?;
         Ok(ctx_readback::meanwhile(context, &choice))
     }
 
@@ -220,7 +220,7 @@ impl Hook<'_> {
         }
         let (context, mut is_own) = (self.shared.context()?, false);
         let readback = Readback::gather(context, || {
-            let choice = ctx_sessions::choose_on(context, &self.own(), &Occasion::Compaction)?;
+            let choice = ctx_sessions::choose(context, &self.own(), &Occasion::Compaction)?;
             is_own = choice.is_own();
             Ok(choice)
         })?;

@@ -42,7 +42,7 @@ impl Hook<'_> {
         tracing::debug!(?trigger, "the prompt implies missing context");
 
         let context = self.shared.context()?;
-        let choice = ctx_sessions::choose(context, &self.own())?;
+        let choice = ctx_sessions::choose(context, &self.own(), &ctx_sessions::Occasion::Asked)?;
         if let Some(referent) =
             ctx_intent::referent(&prompt).filter(|_| trigger == Trigger::Reference)
         {
@@ -59,7 +59,11 @@ impl Hook<'_> {
         }
         if looks_elsewhere && let Some(id) = choice.own_id_if_of_today(context.clock) {
             let earlier = || {
-                ctx_sessions::choose(context, &ctx_readback::session_meant(context, id, &prompt))
+                ctx_sessions::choose(
+                    context,
+                    &ctx_readback::session_meant(context, id, &prompt),
+                    &ctx_sessions::Occasion::Asked,
+                )
             };
             return self.earlier_session_once(context, earlier);
         }

@@ -26,7 +26,7 @@ pub fn on_entering(
 
     let clock = surroundings.clock();
     let context = crate::context(project, homes, &clock, deadline);
-    let choose = || ctx_sessions::choose_on(context, &Wanted::Newest, &Occasion::Start);
+    let choose = || ctx_sessions::choose(context, &Wanted::Newest, &Occasion::Start);
     let readback = Readback::gather_short(context, choose)?.without_settled_session();
     Ok(readback
         .has_unfinished_work()

@@ -145,6 +145,6 @@ pub fn recover_change(context: Context, change: &Change) -> Recovery {
     let mut recovery = recovery(project, change, &active, &dirty, &all_edits);
     recovery
         .warnings
-        .extend(status.and_then(Result::err).map(|error| error.to_string()));
+        .extend(status.and_then(Result::err).map(|error| error.clone()));
     recovery
 }

@@ -117,7 +117,11 @@ pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
 
 /// What a search of the session `name` covers: itself, its sub-agents and those that it continues.
 pub fn corpus_of_session(context: Context, name: &str) -> ctx_sessions::Result<Corpus> {
-    let choice = ctx_sessions::choose(context, &ctx_sessions::Wanted::Named(name.to_owned()))?;
+    let choice = ctx_sessions::choose(
+        context,
+        &ctx_sessions::Wanted::Named(name.to_owned()),
+        &ctx_sessions::Occasion::Asked,
+    )?;
     let mut sources = Vec::new();
     for session in choice.earlier.iter().chain(&choice.chosen) {
         let Some(source) = &session.source else {

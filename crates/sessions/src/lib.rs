@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 pub use chat::{Channel, Latest, choose_channel, known_chats, read_channel};
-pub use choice::{Choice, Occasion, Wanted, choose, choose_on, other_caller};
+pub use choice::{Choice, Occasion, Wanted, choose, other_caller};
 use ctx_text::Complaint;
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;

@@ -143,7 +143,7 @@ impl PersonalFile {
         let personal: Personal = toml::from_str(&text.unwrap_or_default()).map_err(|error| {
             Problem::of(
                 path,
-                Complaint::new(format!("{}", error.message())).hint("mend it, or move it aside"),
+                Complaint::new(error.message().to_string()).hint("mend it, or move it aside"),
             )
         })?;
         if personal.format > FORMAT {

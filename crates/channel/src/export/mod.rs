@@ -140,13 +140,13 @@ impl Export {
     pub fn format(&self) -> Result<Format> {
         let mut tree = Tree::open(&self.path).map_err(|error| self.failed(error))?;
         let mut cause = Complaint::new("it is no chat export in a format that ctx reads")
-            .hint(format!("{}", format::EXPORT_AS));
+            .hint(format::EXPORT_AS.to_string());
         for path in std::mem::take(&mut tree.paths) {
             match contain(|| tree.text(&path).and_then(format::identify)) {
                 Ok(Content::Chat(format)) => return Ok(format),
                 Ok(Content::Unsupported(what)) => {
-                    cause = Complaint::new(format!("it is {what}"))
-                        .hint(format!("{}", format::EXPORT_AS));
+                    cause =
+                        Complaint::new(format!("it is {what}")).hint(format::EXPORT_AS.to_string());
                 }
                 Ok(Content::Other) => {}
                 Err(error) => cause = error.into(),

@@ -56,7 +56,7 @@ impl Args {
         );
         let mut readback = Readback::gather(context, || match &channel {
             Some(channel) => ctx_sessions::choose_channel(context, channel),
-            None => ctx_sessions::choose(context, &wanted),
+            None => ctx_sessions::choose(context, &wanted, &ctx_sessions::Occasion::Asked),
         })?;
         if app.ui.json {
             readback.describe_all(context);

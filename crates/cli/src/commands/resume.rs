@@ -92,7 +92,7 @@ pub(super) fn invocation(app: &App, project: &Project, args: &Args) -> Result<In
     let clock = app.clock()?;
     let context = app.context(project, &clock);
     let wanted = args.session.clone().map_or(Wanted::Newest, Wanted::Named);
-    let choice = ctx_sessions::choose(context, &wanted)?;
+    let choice = ctx_sessions::choose(context, &wanted, &ctx_sessions::Occasion::Asked)?;
     let restart = Restart::of(context, &choice).context(
         Complaint::new("there is no session to resume here").hint(
             "`ctx status` names those of a former folder, \
@@ -182,7 +182,9 @@ fn readback(app: &App, folder: &Path, choice: &ctx_sessions::Choice) -> Result<R
     let (project, clock) = (app.project_at(folder)?, app.clock()?);
     let context = app.context(&project, &clock);
     let wanted = Wanted::Named(choice.name().unwrap_or_default().to_owned());
-    let readback = Readback::gather(context, || ctx_sessions::choose(context, &wanted))?;
+    let readback = Readback::gather(context, || {
+        ctx_sessions::choose(context, &wanted, &ctx_sessions::Occasion::Asked)
+    })?;
     ensure!(
         !readback.is_private(),
         "this is a private chat, so it is not carried to another agent"

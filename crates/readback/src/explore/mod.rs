@@ -101,7 +101,11 @@ pub fn readback(context: Context, source: &Source) -> Result<Vec<Fact>> {
         source.path.display().to_string()
     };
     let readback = Readback::gather(context, || {
-        ctx_sessions::choose(context, &Wanted::Named(name))
+        ctx_sessions::choose(
+            context,
+            &Wanted::Named(name),
+            &ctx_sessions::Occasion::Asked,
+        )
     })?;
     let mut facts = Vec::new();
     for section in readback.document(BUDGET).sections() {

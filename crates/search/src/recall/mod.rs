@@ -89,10 +89,11 @@ pub fn recall(
     match asked {
         Asked::InChannel(channel) => climb(context, message, Foot::Channel(channel), semantic),
         Asked::InSession(wanted) => {
-            let choice = ctx_sessions::choose(context, wanted).unwrap_or_else(|error| Choice {
-                warnings: vec![error.to_string()],
-                ..Choice::default()
-            });
+            let choice = ctx_sessions::choose(context, wanted, &ctx_sessions::Occasion::Asked)
+                .unwrap_or_else(|error| Choice {
+                    warnings: vec![error.to_string()],
+                    ..Choice::default()
+                });
             climb(context, message, Foot::Session(&choice), semantic)
         }
     }

@@ -170,13 +170,8 @@ impl Choice {
     }
 }
 
-/// Picks the session that is `wanted`.
-pub fn choose(context: Context, wanted: &Wanted) -> Result<Choice> {
-    choose_on(context, wanted, &Occasion::Asked)
-}
-
-/// Like [`choose`], on an `occasion`.
-pub fn choose_on(context: Context, wanted: &Wanted, occasion: &Occasion) -> Result<Choice> {
+/// Picks the session that is `wanted` on this `occasion`.
+pub fn choose(context: Context, wanted: &Wanted, occasion: &Occasion) -> Result<Choice> {
     let mut chooser = Chooser {
         context,
         occasion,
@@ -212,7 +207,7 @@ pub fn named_or_current(context: Context, name: Option<&str>) -> Result<Source> 
     if let Some(name) = name {
         return find_session(context, name);
     }
-    let chosen = choose(context, &Wanted::of_caller(context.homes))?.chosen;
+    let chosen = choose(context, &Wanted::of_caller(context.homes), &Occasion::Asked)?.chosen;
     chosen
         .and_then(|it| it.source)
         .ok_or(crate::Error::NoSession)

@@ -98,7 +98,9 @@ fn draft(
         (None, Some(id)) => Wanted::ToClose { id: id.to_owned() },
         (None, None) => Wanted::Newest,
     };
-    let readback = Readback::gather(context, || ctx_sessions::choose(context, &wanted))?;
+    let readback = Readback::gather(context, || {
+        ctx_sessions::choose(context, &wanted, &ctx_sessions::Occasion::Asked)
+    })?;
     let texts = readback.draft_handover(context.allow_private)?.context(
         Complaint::new("no session was found to draft from").hint(
             "give --summary and --next, or pick one from \

@@ -199,7 +199,7 @@ fn add_entry(document: &mut Document, entry: &Entry, follows_block: bool, clock:
     let place = format!(" · line {}{rewound}", entry.line);
     let head = match entry.kind {
         EntryKind::Message => Line::heading(format!("{}{time}{place}", brief(&entry.author, 60))),
-        EntryKind::Call => Line::item(Span::code(entry.text.to_string())) + detail + place,
+        EntryKind::Call => Line::item(Span::code(entry.text.clone())) + detail + place,
         EntryKind::Subagent => {
             Line::item("Sub-agent (")
                 + Suggestion::new("ctx session show").word(&entry.author)
