@@ -83,6 +83,10 @@ impl Filter {
         if matches!(step.what, What::Moved(_) | What::Branch(_)) {
             return true;
         }
+        // A title stands for the whole session, and so may tell of messages that are withheld.
+        if matches!(step.what, What::Title { .. }) {
+            return !self.is_guarded();
+        }
         if !self.limits.keeps_rewound && self.is_rewound(step.cite.line) {
             return false;
         }

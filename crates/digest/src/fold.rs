@@ -28,6 +28,7 @@ impl Digest {
         match step.what {
             What::Moved(folder) => self.folder = Clean::new(&ctx_shell::resolve("", folder)),
             What::Branch(branch) => self.branch = Some(Clean::new(branch)),
+            What::Title { text, is_users } => self.names.entitle(text, is_users),
             What::Continues { session, .. } => self.continues = Some(Clean::new(session)),
             What::Rewind { .. } | What::Rejoin { .. } | What::Overwrites { .. } => {}
             _ => self.add_told(step),
@@ -77,6 +78,8 @@ impl Digest {
                 let plan = said(text, MAX_REPLY);
                 self.plan = Some(Plan::new(&plan.text, path, mark));
                 self.dialogue.add(Speaker::Plan, plan);
+                let title = self.plan.as_ref().and_then(|plan| plan.title.as_ref());
+                self.names.plan(title, mark);
             }
             What::Answer { question, answer } => self.answer(question, answer, mark),
             What::Skill { name, text } => {
@@ -106,7 +109,7 @@ impl Digest {
             }
             What::Summary(_) | What::Moved(_) | What::Branch(_) => {}
             What::Rewind { .. } | What::Rejoin { .. } | What::Continues { .. } => {}
-            What::Overwrites { .. } => {}
+            What::Overwrites { .. } | What::Title { .. } => {}
         }
     }
 
@@ -137,6 +140,7 @@ impl Digest {
         if self.requests == 1 {
             self.is_sequel = ctx_intent::trigger(&said.text) == Some(Trigger::Continuation);
         }
+        self.names.request(&said);
         self.mentions.in_request(&said);
         self.promises.request(&said, from.is_some());
         self.runs.forget_stale(said.mark);

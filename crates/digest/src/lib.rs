@@ -13,6 +13,7 @@ mod files;
 mod filter;
 mod fold;
 mod mentions;
+mod name;
 mod outline;
 mod plan;
 mod promises;
@@ -149,6 +150,7 @@ pub struct Digest {
     pub exchanges: Vec<Message>,
     /// The latest compactions and resets, oldest first.
     pub breaks: Vec<Said>,
+    names: name::Names,
     steps: u64,
     /// Its first request asked to go on with earlier work.
     is_sequel: bool,
@@ -196,6 +198,7 @@ impl Digest {
         self.cited = self.steps + 1..u64::MAX;
         (self.started, self.messages, self.compactions) = (None, 0, 0);
         self.dialogue = Dialogue::default();
+        self.names.hand_on();
     }
 
     /// Whether any step has told part of a conversation.

@@ -27,6 +27,14 @@ pub struct Outline {
     pub folder: Clean,
     /// The branch that it was last on.
     pub branch: Option<Clean>,
+    /// See [`Digest::name`].
+    pub name: Clean,
+    /// That name is a title.
+    pub has_title: bool,
+    /// The pull requests that it opened.
+    pub opened: Vec<u32>,
+    /// The pull requests that it spoke of, the latest first.
+    pub mentioned: Vec<u32>,
     /// The start of the last request.
     pub request: Option<Clean>,
     /// The last request with content, if the last one has none.
@@ -91,6 +99,11 @@ impl Paths {
 }
 
 impl Outline {
+    /// See [`Digest::title`].
+    pub fn title(&self) -> Option<&Clean> {
+        self.has_title.then_some(&self.name)
+    }
+
     /// Whether its last turn did not end, or left something to do.
     pub fn has_open_work(&self) -> bool {
         self.has_work && (self.end != End::Finished || self.has_pending)
@@ -98,6 +111,15 @@ impl Outline {
 }
 
 impl Digest {
+    fn opened_pull_requests(&self) -> Vec<u32> {
+        let milestones = self.commits.milestones.iter();
+        let numbers = milestones.filter_map(|milestone| match milestone.kind {
+            crate::MilestoneKind::Opened(number) => Some(number),
+            _ => None,
+        });
+        numbers.collect()
+    }
+
     /// The outline of the session.
     pub fn outline(&self) -> Outline {
         let has_failure = self.runs.failures().next().is_some();
@@ -113,6 +135,10 @@ impl Digest {
             last_worked: request.and_then(|request| request.mark.at).max(last_edit),
             folder: self.folder.clone(),
             branch: self.branch.clone(),
+            name: self.name(),
+            has_title: self.title().is_some(),
+            opened: self.opened_pull_requests(),
+            mentioned: self.mentions.pull_requests.clone(),
             request: request.map(|request| request.text.brief(MAX_REQUEST)),
             request_behind: self
                 .turn

@@ -157,6 +157,13 @@ pub enum What<'a> {
     Moved(&'a str),
     /// The checked-out branch is now this one.
     Branch(&'a str),
+    /// The session has this name from now on.
+    Title {
+        /// The name.
+        text: &'a str,
+        /// The user chose it, rather than the host.
+        is_users: bool,
+    },
     /// The host compacted the context.
     Compaction,
     /// The model-written summary of the compaction before it.
@@ -221,6 +228,7 @@ impl<'a> What<'a> {
             self,
             Self::Moved(_)
                 | Self::Branch(_)
+                | Self::Title { .. }
                 | Self::Continues { .. }
                 | Self::Rewind { .. }
                 | Self::Rejoin { .. }

@@ -110,3 +110,9 @@ pub(crate) fn sessions(
     }
     Ok(sources)
 }
+
+/// The title in `column` of the row of the session `id`. A host may have had no such column.
+pub(crate) fn title(db: &Connection, table: &str, column: &str, id: &str) -> Option<String> {
+    let query = format!("SELECT {column} FROM {table} WHERE id = ?1");
+    db.query_row(&query, [id], |row| Ok(text(row, 0))).ok()?
+}

@@ -13,6 +13,7 @@ use crate::session::{self, Conversation, FileState, Verdict};
 pub(super) struct Session<'a> {
     agent: &'a str,
     id: &'a str,
+    title: Option<&'a str>,
     path: &'a str,
     folder: Option<&'a str>,
     worktree: Option<&'a str>,
@@ -54,6 +55,7 @@ impl<'a> From<&'a session::Session> for Session<'a> {
         Self {
             agent: it.agent,
             id: &it.id,
+            title: it.title.as_deref(),
             path: &it.path,
             folder: it.folder.as_deref(),
             worktree: it.worktree.as_deref(),

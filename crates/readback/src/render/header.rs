@@ -45,7 +45,10 @@ impl Renderer<'_> {
         );
         let name = format!("{NOTICE} {}", names.join(" · "));
 
-        let mut parts = vec![name.clone()];
+        let mut parts = vec![match &session.title {
+            Some(title) => format!("{name} \"{}\"", title.brief(80)),
+            None => name.clone(),
+        }];
         parts.extend(session.channel.iter().map(|channel| brief(channel, 100)));
         parts.extend(self.period(session));
         if session.compactions > 0 {

@@ -86,6 +86,8 @@ pub(crate) struct Rival {
 pub(crate) struct Session {
     pub agent: &'static str,
     pub id: String,
+    /// The user's name for it, else the host's.
+    pub title: Option<Clean>,
     pub path: String,
     pub folder: Option<String>,
     /// The folder that the agent was last in.
@@ -308,6 +310,7 @@ impl Session {
             agent: chosen.agent.id,
             agent_name: chosen.agent.name,
             id: chosen.about.id.clone(),
+            title: digest.title().cloned(),
             show: match untranscribed {
                 Some(channel) => Suggestion::new("ctx channel read").word(channel),
                 None => Suggestion::new("ctx session show").word(name),

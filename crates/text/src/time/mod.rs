@@ -7,12 +7,14 @@
 //! closeout or fold it out of order.
 
 mod clock;
+mod day;
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 
 pub use self::clock::Clock;
+pub use self::day::Day;
 
 /// An instant, with the offset that it was written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,7 +228,7 @@ pub fn whole_second(at: Timestamp) -> Timestamp {
     Timestamp::from_second(at.as_second()).unwrap_or(at)
 }
 
-/// The start of a period: a length such as `90m`, `3d` or `2w`, a date, or `all`.
+/// The start of a period: a length such as `90m`, `3d` or `2w`, a day in words, a date, or `all`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Since {
     /// The period has no start.
@@ -237,6 +239,8 @@ pub enum Since {
     From(Timestamp),
     /// The period starts at this time in the user's zone.
     FromLocal(jiff::civil::DateTime),
+    /// The period starts at this time of a day that was named in words.
+    FromDay(Day, Time),
 }
 
 impl Since {
@@ -247,6 +251,27 @@ impl Since {
             Self::Last(length) => clock.now.checked_sub(length).unwrap_or(Timestamp::MIN),
             Self::From(at) => at,
             Self::FromLocal(time) => clock.zone.to_timestamp(time).unwrap_or(Timestamp::MIN),
+            Self::FromDay(day, time) => {
+                Self::FromLocal(day.date(clock.today()).to_datetime(time)).start(clock)
+            }
+        }
+    }
+
+    /// Reads "friday", "last-week" or "yesterday 17:00".
+    fn in_words(text: &str) -> Option<Self> {
+        let text = text.to_lowercase().replace(['-', '_'], " ");
+        let words: Vec<_> = text.split_whitespace().filter(|it| *it != "at").collect();
+        let (day, rest) = Day::at_start_of(&words)?;
+        let rest = rest.join(" ").to_uppercase();
+        // A lone hour needs two digits.
+        let is_one_digit = rest.bytes().take_while(u8::is_ascii_digit).count() == 1;
+        match time_of_day(&if is_one_digit {
+            format!("0{rest}")
+        } else {
+            rest
+        })? {
+            (time, None) => Some(Self::FromDay(day, time)),
+            (_, Some(_)) => None,
         }
     }
 }
@@ -270,7 +295,11 @@ impl std::str::FromStr for Since {
         match read(text) {
             Ok((written, true)) => Ok(Self::From(written.at)),
             Ok((written, false)) => Ok(Self::FromLocal(Offset::UTC.to_datetime(written.at))),
-            Err(_) => Err("give a length such as 90m, 12h, 3d or 2w, a date, or `all`".to_owned()),
+            Err(_) => Self::in_words(text).ok_or_else(|| {
+                "give a length such as 90m, 12h, 3d or 2w, a day such as yesterday, friday or \
+                \"last week\", a date, or `all`"
+                    .to_owned()
+            }),
         }
     }
 }
@@ -378,6 +407,21 @@ mod tests {
                 "2026-01-02T00:00:00Z"
             ]
         );
+        // That day is a Tuesday.
+        for (words, first) in [
+            ("today", "2026-03-24T00:00:00Z"),
+            ("Yesterday", "2026-03-23T00:00:00Z"),
+            ("yesterday at 5pm", "2026-03-23T17:00:00Z"),
+            ("fri 9:30", "2026-03-20T09:30:00Z"),
+            ("tuesday", "2026-03-24T00:00:00Z"),
+            ("last tuesday", "2026-03-17T00:00:00Z"),
+            ("this week", "2026-03-23T00:00:00Z"),
+            ("last week", "2026-03-16T00:00:00Z"),
+            ("last-month", "2026-02-01T00:00:00Z"),
+        ] {
+            assert_eq!(start(words), first, "{words}");
+        }
+        assert!("friday soon".parse::<Since>().is_err());
         assert!("soon".parse::<Since>().is_err());
     }
 }

@@ -126,6 +126,11 @@ fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
             }
         }
     }
+    let title = database::title(db, "sessions", "title", &out.about().id);
+    let is_placeholder = |title: &String| ["New Session", "Untitled Session"].contains(&&**title);
+    if let Some(title) = title.filter(|title| !is_placeholder(title)) {
+        out.set_title(&title, false);
+    }
     Ok(())
 }
 

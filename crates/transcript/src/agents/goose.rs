@@ -85,6 +85,11 @@ fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
             None => out.damaged(),
         }
     }
+    let title = database::title(db, "sessions", "name", &id);
+    let is_placeholder = |title: &String| ["CLI Session", "New Chat"].contains(&&**title);
+    if let Some(title) = title.filter(|title| !is_placeholder(title)) {
+        out.set_title(&title, false);
+    }
     Ok(())
 }
 

@@ -105,6 +105,11 @@ impl Decoder for Rows {
                 None => out.rewind(1),
             }
         }
+        if row.get("subtype").is("custom_title") {
+            let payload = row.get("systemPayload").open();
+            let is_users = !payload.get("titleSource").is("auto");
+            out.set_title(&payload.get("customTitle").word(), is_users);
+        }
         if row.get("type").is("system") {
             self.note_failure(&row.get("systemPayload").get("uiEvent").open());
         } else {

@@ -69,6 +69,7 @@ fn describe(what: What) -> String {
         What::Goal(goal) => format!("goal {}", goal.unwrap_or("cleared")),
         What::Moved(folder) => format!("moved {folder}"),
         What::Branch(branch) => format!("branch {branch}"),
+        What::Title { text, is_users } => format!("title {text}, the user's: {is_users}"),
         What::Compaction => "compaction".to_owned(),
         What::Summary(text) => format!("summary {text}"),
         What::Reset => "reset".to_owned(),

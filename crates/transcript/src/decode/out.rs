@@ -68,6 +68,7 @@ pub(crate) struct Memory {
     node: Option<(Key, Option<Key>, Yield)>,
     folder: Key,
     branch: Key,
+    title: Key,
     last: Last,
     last_text: Key,
     held: Option<Held>,
@@ -163,6 +164,15 @@ impl<'a> Out<'a> {
         }
         self.memory.about.branch = Some(Clean::new(branch).into());
         self.send(What::Branch(branch));
+    }
+
+    /// Yields the session's name, unless it is empty or the last one again.
+    pub(crate) fn set_title(&mut self, text: &str, is_users: bool) {
+        let text = text.trim();
+        let key = Key::of((text, is_users));
+        if !text.is_empty() && std::mem::replace(&mut self.memory.title, key) != key {
+            self.send(What::Title { text, is_users });
+        }
     }
 
     fn send(&mut self, what: What) {

@@ -113,6 +113,10 @@ fn tell(step: Step, tell: &mut dyn FnMut(What)) {
         Step::Goal(goal) => tell(What::Goal(goal.as_deref())),
         Step::Moved(folder) => tell(What::Moved(&folder)),
         Step::Branch(branch) => tell(What::Branch(&branch)),
+        Step::Title { text, is_users } => tell(What::Title {
+            text: &text,
+            is_users,
+        }),
         Step::Compaction => tell(What::Compaction),
         Step::Summary(text) => tell(What::Summary(&text)),
         Step::Reset => tell(What::Reset),

@@ -71,6 +71,10 @@ pub(super) fn step(what: What) -> Step {
         What::Goal(goal) => Step::Goal(goal.map(own)),
         What::Moved(folder) => Step::Moved(own(folder)),
         What::Branch(branch) => Step::Branch(own(branch)),
+        What::Title { text, is_users } => Step::Title {
+            text: own(text),
+            is_users,
+        },
         What::Compaction => Step::Compaction,
         What::Summary(text) => Step::Summary(own(text)),
         What::Reset => Step::Reset,

@@ -89,6 +89,10 @@ pub(super) enum Step {
     Goal(Option<String>),
     Moved(String),
     Branch(String),
+    Title {
+        text: String,
+        is_users: bool,
+    },
     Compaction,
     Summary(String),
     Reset,

@@ -34,6 +34,16 @@ impl Decoder for Rows {
         match &*kind {
             "user" | "assistant" | "attachment" | "system" | "progress" | "queue-operation" => {}
             "relocated" => return out.set_folder(&row.get("relocatedCwd").word()),
+            "custom-title" if is_of_session(row, out) => {
+                return out.set_title(&row.get("customTitle").word(), true);
+            }
+            "ai-title" if is_of_session(row, out) => {
+                return out.set_title(&row.get("aiTitle").word(), false);
+            }
+            // Older releases also file the titles of other sessions here.
+            "summary" if out.has_node(&row.get("leafUuid").word()) => {
+                return out.set_title(&row.get("summary").word(), false);
+            }
             "last-prompt" if row.get("rewound").is_true() => {
                 return out.rewind_to_node(&row.get("leafUuid").word());
             }
@@ -78,6 +88,14 @@ fn progress(row: &Json, out: &mut Out) {
     if is_in_doubt && row.get("data").get("hookEvent").is("Stop") {
         out.end_turn(Ending::Finished);
     }
+}
+
+/// A file may hold rows of a session that was resumed in it. Only a file that is named by an id
+/// can tell.
+fn is_of_session(row: &Json, out: &Out) -> bool {
+    let session = row.get("sessionId").word();
+    let own = &out.about().id;
+    session.len() != own.len() || *session == **own
 }
 
 fn identify(row: &Json, out: &mut Out) {

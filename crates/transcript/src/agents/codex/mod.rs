@@ -111,6 +111,21 @@ fn find(homes: &Homes, _: &Scope, found: &mut Found) {
     }
 }
 
+/// The folder that holds the sessions' folders, if the rollout at `path` is in one of them.
+fn home_of(path: &Path) -> Option<&Path> {
+    let is_top = |folder: &&Path| FOLDERS.iter().any(|name| folder.ends_with(name));
+    path.ancestors().find(is_top)?.parent()
+}
+
+/// Threads are named in one file for all of them, in which the last entry counts.
+fn thread_name(rollout: &Path, id: &str) -> Option<String> {
+    let index = crate::document::text(&home_of(rollout)?.join("session_index.jsonl")).ok()?;
+    let lines = index.lines().rev().filter(|line| line.contains(id));
+    let mut entries = lines.filter_map(|line| Json::parse(line, &[]));
+    let entry = entries.find(|entry| entry.get("id").is(id))?;
+    entry.get("thread_name").string()
+}
+
 /// What the first line of a file says about the history before it.
 struct Start {
     ordinal: i64,
@@ -165,8 +180,7 @@ fn earlier_part(path: &Path) -> Result<Option<Part>, ctx_step::Gap> {
     let Some(base) = start(path).and_then(|start| start.base) else {
         return Ok(None);
     };
-    let is_top = |folder: &&Path| FOLDERS.iter().any(|name| folder.ends_with(name));
-    let folders = match path.ancestors().find(is_top).and_then(Path::parent) {
+    let folders = match home_of(path) {
         Some(home) => FOLDERS.map(|name| home.join(name)).to_vec(),
         None => vec![path.with_file_name("")],
     };

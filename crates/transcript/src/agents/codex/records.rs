@@ -51,6 +51,12 @@ impl Decoder for Records {
             _ => self.model_item(record, out),
         }
     }
+
+    fn add_side_files(&self, path: &std::path::Path, out: &mut Out) {
+        if let Some(name) = super::thread_name(path, &out.about().id) {
+            out.set_title(&name, false);
+        }
+    }
 }
 
 impl Records {

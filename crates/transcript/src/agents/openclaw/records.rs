@@ -65,6 +65,7 @@ impl Decoder for Records {
             }
             // The user left a branch through `/tree`, and had it summed up.
             ("branch_summary", _) => out.rewind_to_node(parent.as_deref().unwrap_or_default()),
+            ("session_info", _) => out.set_title(&record.get("name").word(), true),
             ("reset", _) => out.tell(What::Reset),
             ("leaf", _) => match (record.get("targetId"), self.first_line) {
                 (Json::Raw("null"), Some(line)) => out.rewind(line),

@@ -134,11 +134,19 @@ fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
         let mut query = db.prepare("SELECT 1 FROM session_message WHERE session_id = ?1")?;
         query.exists([&out.about().id])
     };
-    if has_version_2(db)? && has_rows()? {
-        v2::read(db, out)
+    let table = if has_version_2(db)? && has_rows()? {
+        v2::read(db, out)?;
+        "session_v2"
     } else {
-        v1::read(db, out)
+        v1::read(db, out)?;
+        "session"
+    };
+    let title = database::title(db, table, "title", &out.about().id);
+    // A session has a placeholder until the model has named it.
+    if let Some(title) = title.filter(|title| !title.starts_with("New session - ")) {
+        out.set_title(&title, false);
     }
+    Ok(())
 }
 
 /// The id of the first message that the user has undone, from the `table` of sessions.
