@@ -1,34 +1,30 @@
 Register-ArgumentCompleter -Native -CommandName ctx -ScriptBlock {
     param($wordToComplete, $commandAst, $cursorPosition)
 
-    $prev = $env:CTX_COMPLETE;
-    $env:CTX_COMPLETE = "powershell";
-
-    $args = $commandAst.Extent.Text
-    $args = $args.Substring(0, [math]::Min($cursorPosition, $args.Length));
-    if ($wordToComplete -eq "") {
-        $args += " ''";
+    # The words are passed as text, so that nothing in the typed line is run.
+    $words = @()
+    $last = $wordToComplete
+    foreach ($element in $commandAst.CommandElements) {
+        $text = $element.Extent.Text
+        if ($element -is [System.Management.Automation.Language.StringConstantExpressionAst]) { $text = $element.Value }
+        if ($element.Extent.EndOffset -lt $cursorPosition) { $words += $text }
+        elseif ($element.Extent.EndOffset -eq $cursorPosition) { $last = $text }
     }
+    # Windows PowerShell drops an empty argument unless it is spelt so, and later versions are told to do the same.
+    $PSNativeCommandArgumentPassing = 'Legacy'
+    if ($last) { $words += $last } else { $words += '""' }
 
-    $results = Invoke-Expression @"
-& ctx -- $args
-"@;
-    if ($null -eq $prev) {
-        Remove-Item Env:\CTX_COMPLETE;
-    } else {
-        $env:CTX_COMPLETE = $prev;
-    }
-    $results | ForEach-Object {
-        $split = $_.Split("`t");
-        $cmd = $split[0];
+    $before = $env:CTX_COMPLETE
+    $env:CTX_COMPLETE = 'powershell'
+    try { $offers = & ctx '--' @words } finally { $env:CTX_COMPLETE = $before }
 
-        if ($split.Length -eq 2) {
-            $help = $split[1];
+    foreach ($offer in $offers) {
+        $value, $help = $offer -split "`t", 2
+        if (-not $help) { $help = $value }
+        $typed = $value
+        if ($value -match '[^\w./\\:=~-]') {
+            $typed = "'" + [System.Management.Automation.Language.CodeGeneration]::EscapeSingleQuotedStringContent($value) + "'"
         }
-        else {
-            $help = $split[0];
-        }
-
-        [System.Management.Automation.CompletionResult]::new($cmd, $cmd, 'ParameterValue', $help)
+        [System.Management.Automation.CompletionResult]::new($typed, $value, 'ParameterValue', $help)
     }
-};
+}

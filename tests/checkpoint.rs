@@ -99,7 +99,7 @@ fn doctor_names_an_install_without_the_end_event_while_it_is_on() {
         let sandbox = Sandbox::new();
         let runs =
             |command: &str| json!([{ "hooks": [{ "type": "command", "command": command }] }]);
-        let ours = runs("ctx hook run claude || exit 0");
+        let ours = runs("ctx hook run claude ; exit 0");
         let hooks =
             json!({ "SessionStart": ours, "UserPromptSubmit": ours, "SessionEnd": runs("tidy") });
         let fixes = || {

@@ -20,7 +20,7 @@ fn settings_keep_their_comments_hooks_line_ends_and_link() {
             &sandbox
                 .ctx(&["hook", "install", target, "--user", "--dry-run"])
                 .ok(),
-            &["@@", &format!("ctx hook run {target} || exit 0")],
+            &["@@", &format!("ctx hook run {target} ; exit 0")],
         );
         assert_eq!(sandbox.read(file), theirs);
         sandbox.ctx(&["hook", "install", target, "--user"]).ok();

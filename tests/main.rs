@@ -54,6 +54,7 @@ mod show;
 mod status;
 mod stories;
 mod support;
+mod systems;
 mod teamwork;
 mod terminal;
 mod terminals;

@@ -27,20 +27,18 @@ pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Whether a program that a test drives is installed. CI installs them all, so there a missing one fails.
+/// Whether a program that a test drives is installed. CI on Linux installs them all, so there a
+/// missing one fails.
 pub(crate) fn has_program(name: &str) -> bool {
-    let found = Command::new(name)
-        .arg("--version")
-        .env_clear()
-        .env("PATH", std::env::var("PATH").unwrap())
-        .env("HOME", tempfile::tempdir().unwrap().path())
-        .output()
-        .is_ok();
-    assert!(
-        found || std::env::var_os("CI").is_none(),
-        "{name} is not installed"
-    );
+    let found = is_installed(name);
+    let is_required = cfg!(target_os = "linux") && std::env::var_os("CI").is_some();
+    assert!(found || !is_required, "{name} is not installed");
     found
+}
+
+pub(crate) fn is_installed(name: &str) -> bool {
+    let sandbox = Sandbox::bare();
+    sandbox.command(name, &["--version"]).output().is_ok()
 }
 
 pub(crate) fn lines(records: impl IntoIterator<Item = Value>) -> String {
@@ -100,6 +98,18 @@ impl Output {
     }
 }
 
+/// Windows finds the home folder by another variable, and starts few programs without the others.
+fn windows_variables(root: &Path, home: &Path) -> Vec<(&'static str, String)> {
+    let mut variables = vec![
+        ("USERPROFILE", home.display().to_string()),
+        ("TEMP", root.display().to_string()),
+    ];
+    for name in ["SYSTEMROOT", "COMSPEC", "PATHEXT"] {
+        variables.extend(std::env::var(name).map(|value| (name, value)));
+    }
+    variables
+}
+
 pub(crate) struct Sandbox {
     _folder: tempfile::TempDir,
     pub root: PathBuf,
@@ -112,7 +122,7 @@ impl Sandbox {
     /// A project whose path has a space and a letter outside ASCII, with no git.
     pub(crate) fn bare() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = ctx_files::path::real(folder.path()).unwrap();
         let (home, project) = (root.join("home"), root.join("my café"));
         for folder in [&home, &project] {
             fs::create_dir(folder).unwrap();
@@ -137,6 +147,9 @@ impl Sandbox {
             ]
             .map(|(name, value)| (name, value.to_owned())),
         );
+        if cfg!(windows) {
+            env.extend(windows_variables(&root, &home));
+        }
         let mut sandbox = Self {
             _folder: folder,
             root,
@@ -168,8 +181,11 @@ impl Sandbox {
 
     /// `name` is from the project, or from the home folder after `~/`.
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        name.strip_prefix("~/")
-            .map_or_else(|| self.project.join(name), |name| self.home.join(name))
+        let (folder, name) = match name.strip_prefix("~/") {
+            Some(name) => (&self.home, name),
+            None => (&self.project, name),
+        };
+        folder.join(name.replace('/', std::path::MAIN_SEPARATOR_STR))
     }
 
     pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {

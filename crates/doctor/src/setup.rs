@@ -49,6 +49,7 @@ impl Surroundings<'_> {
                 hooks.extend(self.hook_file(host, &path));
             }
             hooks.extend(missing_hook(host, self.site));
+            hooks.extend(fails_in_powershell(host, self.site));
             if self.wants_checkpoint {
                 hooks.extend(missing_end_event(host, self.site));
             }
@@ -216,11 +217,41 @@ fn missing_end_event(host: Host, site: &Site) -> Option<Finding> {
     let message = format!(
         "the {name} hook lacks the SessionEnd event, so no checkpoint is written when a session ends"
     );
-    let fix = match level {
-        Level::Project => format!("run `ctx hook install {name}`"),
-        Level::User => format!("run `ctx hook install {name} --user`"),
+    Some(
+        Finding::new(
+            Warning,
+            "hook-outdated",
+            message,
+            install_again(name, level),
+        )
+        .at(path, 1),
+    )
+}
+
+fn fails_in_powershell(host: Host, site: &Site) -> Option<Finding> {
+    let Host::Agent(agent) = host else {
+        return None;
     };
-    Some(Finding::new(Warning, "hook-outdated", message, fix).at(path, 1))
+    let mut levels = host.levels().iter().copied();
+    let level = levels.find(|level| agent.fails_in_powershell(*level, site))?;
+    let (name, path) = (host.name(), host.path(level, site).ok()?);
+    let message = format!("the {name} hook has a command that Windows PowerShell cannot parse");
+    Some(
+        Finding::new(
+            Warning,
+            "hook-outdated",
+            message,
+            install_again(name, level),
+        )
+        .at(path, 1),
+    )
+}
+
+fn install_again(host: &str, level: Level) -> String {
+    match level {
+        Level::Project => format!("run `ctx hook install {host}`"),
+        Level::User => format!("run `ctx hook install {host} --user`"),
+    }
 }
 
 fn script_lines(script: &str) -> Vec<String> {

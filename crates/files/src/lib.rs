@@ -7,6 +7,7 @@ mod fault;
 pub mod fields;
 mod lock;
 mod panics;
+pub mod path;
 pub mod table;
 
 pub use encoding::{Encoding, decode, with_line_ends_of};
@@ -73,8 +74,7 @@ pub fn check_inside(project: &Path, path: &Path) -> io::Result<()> {
         if optional(existing.symlink_metadata())?.is_none() {
             continue;
         }
-        let real = existing
-            .canonicalize()
+        let real = path::real(existing)
             .map_err(|error| io::Error::other(format!("cannot be followed: {error}")))?;
         if let Ok(rest) = real.strip_prefix(project)
             && !rest.iter().any(|part| part.eq_ignore_ascii_case(".git"))
@@ -178,7 +178,7 @@ pub fn create_with(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> 
 
 /// The file that `path` leads to, which need not exist.
 fn target_of(path: &Path) -> io::Result<PathBuf> {
-    if let Some(real) = optional(fs::canonicalize(path))? {
+    if let Some(real) = optional(path::real(path))? {
         return Ok(real);
     }
     Ok(match fs::read_link(path) {

@@ -53,18 +53,7 @@ pub(super) fn topmost(sources: &[Source], mut place: usize) -> usize {
 
 /// `path` from the root of whichever of the project's worktrees holds it.
 pub(super) fn within_project(project: &Project, path: &str) -> Option<String> {
-    let path = Path::new(path);
-    let roots = &project.scope().roots;
-    let below = |path: &Path| {
-        let rests = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
-        let rest = rests.min_by_key(|rest| rest.as_os_str().len())?;
-        Some(
-            rest.to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/"),
-        )
-    };
-    let through_links = || below(&path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    let name = below(path).or_else(through_links)?;
+    let name = ctx_files::path::below(&project.scope().roots, Path::new(path))?;
     let in_worktree = WORKTREE_FOLDERS
         .iter()
         .find_map(|folder| name.strip_prefix(folder));

@@ -132,6 +132,22 @@ impl Agent {
         levels.find(|level| self.is_installed(*level, site).unwrap_or(false))
     }
 
+    /// Whether our hook at `level` has a command that Windows PowerShell cannot parse. A project's
+    /// settings may reach Windows from any system, and the user's own stay on theirs.
+    pub fn fails_in_powershell(self, level: Level, site: &Site) -> bool {
+        let call = match self.entry(level, site) {
+            Some(Entry::Hook(hook)) => hook.call,
+            Some(Entry::Tables(tables)) => tables.call,
+            Some(Entry::Package(_)) | None => return false,
+        };
+        let path = self.path(level, site);
+        if (level == Level::User && !cfg!(windows)) || site.check_links(level, &path).is_err() {
+            return false;
+        }
+        let commands = self.commands(&path).unwrap_or_default();
+        commands.iter().any(|it| call.fails_in_powershell(it))
+    }
+
     /// The whole files that are installed, and their texts.
     fn files(self, level: Level, site: &Site, assets: &Assets) -> Vec<(PathBuf, String)> {
         let path = self.path(level, site);
@@ -167,7 +183,7 @@ impl Agent {
         let path = self.path(level, site);
         let call = Call {
             agent: self.id(),
-            program: ctx_text::shell::program_word(&site.program_at(level)),
+            program: crate::call::first_word(&site.program_at(level)),
         };
         match self.wiring.mechanism {
             Mechanism::Settings {

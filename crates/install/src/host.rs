@@ -130,7 +130,7 @@ impl Host {
 
         let path = self.path(level, site)?;
         if path.is_symlink()
-            && let Ok(real) = path.canonicalize()
+            && let Ok(real) = ctx_files::path::real(&path)
         {
             let (link, real) = (path.display(), ctx_text::inline(real.display()));
             let note = format!("{link} is a link, so the hook is in {real}.");

@@ -51,7 +51,7 @@ impl Site {
         let Some(found) = &self.on_path else {
             return false;
         };
-        found.canonicalize().ok() == self.program.canonicalize().ok()
+        ctx_files::path::real(found).ok() == ctx_files::path::real(&self.program).ok()
     }
 
     /// Fails if `path` lies beyond a link that may have come with a clone, and leads out of the
@@ -60,7 +60,7 @@ impl Site {
         if level == Level::User || !self.may_be_cloned(path) {
             return Ok(());
         }
-        let Ok(project) = self.project.canonicalize() else {
+        let Ok(project) = ctx_files::path::real(&self.project) else {
             return Ok(());
         };
         ctx_files::check_inside(&project, path).map_err(|error| Error::file(path, error))
@@ -72,11 +72,8 @@ impl Site {
         let Ok(rest) = path.strip_prefix(&self.project) else {
             return false;
         };
-        let is_home = self
-            .homes
-            .home()
-            .canonicalize()
-            .is_ok_and(|home| home == self.project);
+        let is_home =
+            ctx_files::path::real(self.homes.home()).is_ok_and(|home| home == self.project);
         !is_home && !rest.starts_with(".git") && !rest.starts_with("..")
     }
 

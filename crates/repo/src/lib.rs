@@ -175,7 +175,7 @@ impl Repo {
     /// The roots of the repository's other worktrees.
     pub fn other_worktrees(&self) -> Vec<PathBuf> {
         let git = self.glance();
-        let common = git.common_dir().canonicalize().ok();
+        let common = ctx_files::path::real(git.common_dir()).ok();
         let main = common
             .as_deref()
             .filter(|folder| folder.ends_with(".git"))
@@ -189,7 +189,7 @@ impl Repo {
         let roots = main
             .into_iter()
             .chain(linked)
-            .map(|root| root.canonicalize().unwrap_or(root));
+            .map(|root| ctx_files::path::real(&root).unwrap_or(root));
         roots.filter(|root| *root != self.root).collect()
     }
 
@@ -202,9 +202,7 @@ impl Repo {
             .map_err(failed)?;
         Ok(match configured {
             Some(folder) => self.root.join(folder),
-            None => git
-                .common_dir()
-                .canonicalize()
+            None => ctx_files::path::real(git.common_dir())
                 .map_err(failed)?
                 .join("hooks"),
         })

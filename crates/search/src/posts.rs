@@ -9,9 +9,7 @@ use ctx_sessions::chat::Chats;
 /// Whether the project is a chat agent's workspace, and so has that agent's posts for its own.
 pub fn is_chat_workspace(context: Context) -> bool {
     let is_root = |workspace: &std::path::PathBuf| {
-        workspace
-            .canonicalize()
-            .is_ok_and(|real| real == context.project.root)
+        ctx_files::path::real(workspace).is_ok_and(|real| real == context.project.root)
     };
     ctx_transcript::openclaw::workspaces(context.homes)
         .iter()

@@ -80,10 +80,7 @@ pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
     let workspaces = openclaw::workspaces(context.homes)
         .into_iter()
         .filter(|workspace| {
-            everywhere
-                || workspace
-                    .canonicalize()
-                    .is_ok_and(|real| real == project.root)
+            everywhere || ctx_files::path::real(workspace).is_ok_and(|real| real == project.root)
         });
     let notes = of_store(project)
         .into_iter()

@@ -130,7 +130,8 @@ pub fn disown(context: Context, folder: &Path) -> Result<bool, Error> {
 
 /// `path`, which is absolute and need not exist, as agents would have recorded it.
 pub fn folder_named(path: &Path) -> PathBuf {
-    ctx_shell::resolve("", &path.to_string_lossy()).into()
+    let resolved = ctx_shell::resolve("", &path.to_string_lossy());
+    resolved.replace('/', std::path::MAIN_SEPARATOR_STR).into()
 }
 
 /// The id of the session whose agent is running this command, if that can be told.

@@ -48,7 +48,7 @@ impl Project {
     /// The project of `folder`. Its store is the nearest `.context/` within the worktree, so each
     /// part of a large repository may have its own.
     pub fn discover(folder: &Path, home: &Path, user_settings: Option<&Path>) -> Result<Self> {
-        let folder = folder.canonicalize().map_err(|cause| Error::Folder {
+        let folder = ctx_files::path::real(folder).map_err(|cause| Error::Folder {
             path: folder.to_owned(),
             cause,
         })?;

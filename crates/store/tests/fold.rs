@@ -62,7 +62,7 @@ proptest! {
     #[test]
     fn every_closeout_is_folded_once(actions in prop::collection::vec(action(), 1..24)) {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::new(&folder.path().canonicalize().unwrap());
+        let store = Store::new(&ctx_files::path::real(folder.path()).unwrap());
         let mut origin = Origin::new(None, Some("main".into()), Timestamp::from_second(1_772_600_000).unwrap());
         let mut written = Vec::new();
         for action in actions {

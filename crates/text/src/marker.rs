@@ -33,6 +33,14 @@ pub fn wrap_carried(id: &str, text: &str) -> String {
     wrap(&format!("{CARRIED}{id}\n{text}"))
 }
 
+/// `prompt`, which may hold what [`wrap`] made, without line breaks. No space is left after the
+/// opening tag, since that would make it a mere mention of the tag.
+pub fn on_one_line(prompt: &str) -> String {
+    let open = format!("<{TAG}>");
+    let prompt = prompt.replace(&format!("{open}\n"), &open);
+    prompt.replace(['\r', '\n'], " ")
+}
+
 /// The id that [`wrap_carried`] put into `prompt`.
 pub fn carried_session(prompt: &str) -> Option<&str> {
     let tagged = prompt.trim_start().strip_prefix('<')?.strip_prefix(TAG)?;

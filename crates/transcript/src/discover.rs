@@ -30,17 +30,20 @@ impl Scope {
                 .0
         };
         search(folder)
-            .or_else(|| search(&folder.canonicalize().ok()?))
+            .or_else(|| search(&ctx_files::path::resolved(folder)?))
             .or_else(|| self.root_in_another_spelling(folder))
     }
 
     fn root_in_another_spelling(&self, folder: &Path) -> Option<usize> {
-        // Where the system tells spellings apart, a folder that exists is another one.
-        if !spelling::may_vary(folder) || (cfg!(unix) && folder.exists()) {
+        if !ctx_files::path::is_other_spelling_possible(folder) {
             return None;
         }
-        let folder = spelling::common(folder);
-        let roots: Vec<_> = self.roots.iter().map(|it| spelling::common(it)).collect();
+        let folder = ctx_files::path::common(folder);
+        let roots: Vec<_> = self
+            .roots
+            .iter()
+            .map(|it| ctx_files::path::common(it))
+            .collect();
         let mut folders = folder.ancestors();
         folders.find_map(|folder| roots.iter().position(|root| root == folder))
     }

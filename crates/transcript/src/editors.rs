@@ -57,6 +57,6 @@ pub(crate) fn project_of(storage: &Path) -> Option<PathBuf> {
         let folder = file
             .parent()?
             .join(settings["folders"][0]["path"].as_str()?);
-        Some(folder.canonicalize().unwrap_or(folder))
+        Some(ctx_files::path::real(&folder).unwrap_or(folder))
     })
 }

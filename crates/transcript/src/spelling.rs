@@ -2,37 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use ctx_files::path::{has_drive, without_prefix};
 use unicode_normalization::UnicodeNormalization;
-
-/// `path` without the prefix that Windows gives a canonical path, and no agent writes.
-fn without_prefix(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    match text.strip_prefix(r"\\?\UNC\") {
-        Some(share) => format!(r"\\{share}"),
-        None => text.trim_start_matches(r"\\?\").to_owned(),
-    }
-}
-
-fn has_drive(path: &str) -> bool {
-    matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic())
-}
-
-/// Whether `path` may have another spelling, which most cannot.
-pub(crate) fn may_vary(path: &Path) -> bool {
-    let bytes = path.as_os_str().as_encoded_bytes();
-    !bytes.is_ascii() || !bytes.starts_with(b"/")
-}
-
-/// The spelling that all spellings of `path` share. macOS may decompose accents, and on Windows
-/// neither the case nor the kind of slash matters.
-pub(crate) fn common(path: &Path) -> PathBuf {
-    let composed: String = without_prefix(path).nfc().collect();
-    if has_drive(&composed) || composed.starts_with(r"\\") {
-        composed.replace('\\', "/").to_lowercase().into()
-    } else {
-        composed.into()
-    }
-}
 
 /// The texts that an agent may have for `path`, with composed and with decomposed accents.
 pub(crate) fn variants(path: &Path) -> Vec<String> {
@@ -90,18 +61,6 @@ pub(crate) fn without_file_scheme(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn spellings_of_one_folder_have_a_common_one() {
-        for (one, other) in [
-            ("/a/caf\u{e9}", "/a/cafe\u{301}"),
-            (r"\\?\C:\Work\Shop", "c:/work/shop"),
-            (r"\\?\UNC\nas\Shop", r"\\nas\shop"),
-        ] {
-            assert_eq!(common(Path::new(one)), common(Path::new(other)));
-        }
-        assert_ne!(common(Path::new("/a/Shop")), common(Path::new("/a/shop")));
-    }
 
     #[test]
     fn an_address_gives_its_path() {

@@ -115,7 +115,7 @@ impl Export {
                     .hint("an export is read twice, so save it first"),
             )));
         }
-        let path = path.canonicalize().map_err(failed)?;
+        let path = ctx_files::path::real(path).map_err(failed)?;
         let files = tree::on_disk(&path).map_err(failed)?;
         let times = files
             .iter()

@@ -102,6 +102,10 @@ pub(crate) fn answer_if_asked(assets: &'static Assets) {
 }
 
 pub(super) fn run(app: &App, args: &Args) -> Result<()> {
+    // Clap's own script gives the typed line to `Invoke-Expression`, so a Tab would run parts of it.
+    if args.shell == Shell::PowerShell {
+        return app.ui.script(include_str!("completions.ps1"));
+    }
     let shells = Shells::builtins();
     let completer = shells
         .completer(&args.shell.to_string())

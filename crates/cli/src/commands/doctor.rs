@@ -63,7 +63,7 @@ pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
             )
         }
         _ if let Some(files) = &args.files => {
-            let here = std::env::current_dir()?.canonicalize()?;
+            let here = ctx_files::path::real(".")?;
             let files: Vec<_> = files
                 .iter()
                 .map(|file| here.join(file).components().collect())

@@ -99,11 +99,9 @@ fn save(app: &App, project: &Project, readback: &Readback, allow_private: bool) 
     };
     let today = app.clock()?.today();
     let workspaces = openclaw::workspaces(&app.homes);
-    let own = workspaces.iter().find(|workspace| {
-        workspace
-            .canonicalize()
-            .is_ok_and(|real| real == project.root)
-    });
+    let own = workspaces
+        .iter()
+        .find(|workspace| ctx_files::path::real(workspace).is_ok_and(|real| real == project.root));
     let path = match own.or(workspaces.first().filter(|_| readback.is_of_chat())) {
         Some(workspace) => notes::save_in(workspace, today, note)?,
         None => project.store.lock()?.save_note(today, note)?,

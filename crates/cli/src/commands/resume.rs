@@ -80,12 +80,24 @@ pub(super) fn start(app: &App, invocation: &Invocation) -> Result<ExitCode> {
         let project = app.project_at(&invocation.folder)?;
         ctx_hook::announce_carried_work(&app.journal(), invocation.agent, &project);
     }
-    let mut command = Command::new(program);
+    let mut command = Command::new(&program);
+    for argument in &invocation.arguments {
+        if is_batch_file(&program) {
+            command.arg(ctx_text::marker::on_one_line(argument));
+        } else {
+            command.arg(argument);
+        }
+    }
     command
-        .args(&invocation.arguments)
         .current_dir(&invocation.folder)
         .env("PWD", &invocation.folder);
     hand_over_to(command).with_context(|| format!("cannot start `{name}`"))
+}
+
+/// On Windows, npm installs an agent as a batch file, whose arguments cannot hold a line break.
+fn is_batch_file(program: &Path) -> bool {
+    let extension = program.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("cmd") || extension.eq_ignore_ascii_case("bat")
 }
 
 pub(super) fn invocation(app: &App, project: &Project, args: &Args) -> Result<Invocation> {

@@ -62,7 +62,7 @@ impl Evidence<'_> {
             return Some(made);
         }
 
-        let own = locator.folder.to_string_lossy();
+        let own = ctx_shell::resolve("", &locator.folder.to_string_lossy());
         let is_inside = ctx_shell::is_within(&commit.folder, &own) || !locator.is_placed;
         let commits = &self.digest.commits;
         let is_in_trial =
@@ -85,8 +85,9 @@ impl Evidence<'_> {
             .last()
             .map_or(0, |commit| commit.subject.mark.order);
         // A push from another folder is this session's work only if it committed there.
+        let own = ctx_shell::resolve("", &locator.folder.to_string_lossy());
         let is_of_its_work = |folder: &Clean| {
-            ctx_shell::is_within(folder, &locator.folder.to_string_lossy())
+            ctx_shell::is_within(folder, &own)
                 || locator.is_in_repository(folder)
                 || made.iter().any(|it| it.folder.as_ref() == Some(folder))
         };

@@ -55,22 +55,7 @@ pub(crate) struct Opened {
 /// `path`, which was given in `folder`, from `root` if it is within it.
 pub(crate) fn from_root(path: &str, folder: &Path, root: &Path) -> String {
     let full = ctx_shell::resolve(&folder.to_string_lossy(), path);
-    // Most paths start with the root as it is spelled, and need not be taken apart.
-    let below = root.to_str().filter(|root| !root.is_empty());
-    if let Some(inside) = below.and_then(|root| full.strip_prefix(root)?.strip_prefix('/')) {
-        return inside.to_owned();
-    }
-    let mut full = PathBuf::from(full);
-    // The agent may have reached the project through a link.
-    if !full.starts_with(root)
-        && let (Ok(inside), Ok(real)) = (full.strip_prefix(folder), folder.canonicalize())
-    {
-        full = real.join(inside);
-    }
-    full.strip_prefix(root)
-        .unwrap_or(&full)
-        .to_string_lossy()
-        .replace('\\', "/")
+    ctx_files::path::below(&[root], Path::new(&full)).unwrap_or(full)
 }
 
 /// Whether `path` is in a folder for temporary files, or is one of an agent's own plans or notes.
@@ -177,11 +162,11 @@ impl<'a> Locator<'a> {
         let shown = from_root(path, &self.folder, &self.root);
         let full = Path::new(path);
         if let Some(other) = &self.other
-            && let Ok(inside) = full.strip_prefix(other.root())
+            && let Some(inside) = ctx_files::path::below(&[other.root()], full)
         {
-            return (shown, Some((other, inside.to_string_lossy().into_owned())));
+            return (shown, Some((other, inside)));
         }
-        if Path::new(&shown).is_relative() {
+        if !shown.starts_with('/') && !ctx_files::path::has_drive(&shown) {
             return (shown.clone(), self.own_git().map(|git| (git, shown)));
         }
 
@@ -190,11 +175,10 @@ impl<'a> Locator<'a> {
         let inside = self
             .roots
             .root_of(full)
-            .and_then(|root| full.strip_prefix(root).ok());
+            .and_then(|root| ctx_files::path::below(&[root], full));
         let Some(inside) = inside.filter(|_| is_here) else {
             return (shown, None);
         };
-        let inside = inside.to_string_lossy().into_owned();
         let shown = if *self.place == Place::Here {
             inside.clone()
         } else {

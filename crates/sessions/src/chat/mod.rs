@@ -286,7 +286,7 @@ pub fn choose_channel(context: Context, channel: &Channel) -> Result<Choice> {
         .about
         .folder
         .as_ref()
-        .and_then(|folder| folder.canonicalize().ok());
+        .and_then(|folder| ctx_files::path::real(folder).ok());
     let period = match since == Timestamp::MIN {
         true => String::new(),
         false => format!(

@@ -75,7 +75,8 @@ pub fn search(context: Context, survey: &mut Survey) -> Vec<Stray> {
 /// once there are newer ones.
 fn note_link(context: Context, folder: &Path) {
     let root = &context.project.root;
-    let is_link_to_root = |above: &&Path| above.canonicalize().is_ok_and(|real| real == *root);
+    let is_link_to_root =
+        |above: &&Path| ctx_files::path::real(above).is_ok_and(|real| real == *root);
     if let Some(link) = folder.ancestors().find(is_link_to_root)
         && !context
             .project

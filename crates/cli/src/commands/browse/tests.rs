@@ -42,7 +42,7 @@ fn transcript(folder: &std::path::Path) -> String {
 
 /// A browser with that session, and the session's readback and timeline.
 fn browser(home: &std::path::Path) -> (Browser, [Vec<explore::Fact>; 2]) {
-    let home = &home.canonicalize().unwrap();
+    let home = &ctx_files::path::real(home).unwrap();
     let (folder, sessions) = (home.join("ferry"), home.join(".claude/projects/ferry"));
     for folder in [&folder, &sessions] {
         std::fs::create_dir_all(folder).unwrap();

@@ -14,7 +14,7 @@ fn lock(app: &App) -> PathBuf {
 }
 
 fn real(path: &Path) -> PathBuf {
-    path.canonicalize()
+    ctx_files::path::real(path)
         .or_else(|_| std::path::absolute(path))
         .unwrap_or_else(|_| path.to_owned())
 }

@@ -43,6 +43,9 @@ pub(crate) enum Command {
     Run {
         /// The host that is calling
         agent: String,
+        /// The `; exit 0` that ends an installed command, which `cmd.exe` takes for arguments
+        #[arg(hide = true, value_parser = [";", "exit", "0"])]
+        ending: Vec<String>,
     },
     /// Answer a host that asks for its compaction, as JSON on standard input
     ///
@@ -62,7 +65,7 @@ pub(crate) fn dispatch(app: &App, command: Command) -> Result<ExitCode> {
         Command::Shell { shell } => shell::print_script(app, shell)?,
         Command::Compact { agent } => compact::run(app, &agent)?,
         Command::Status => status::run(app)?,
-        Command::Run { agent } => return Ok(run(app, &agent)),
+        Command::Run { agent, .. } => return Ok(run(app, &agent)),
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -29,7 +29,7 @@ pub(super) fn saved_outputs(transcript: &Path) -> Option<PathBuf> {
         Some(subagents) => subagents.parent()?.to_owned(),
         None => transcript.with_extension(""),
     };
-    let project = session.parent()?.canonicalize().ok()?;
+    let project = ctx_files::path::real(session.parent()?).ok()?;
     Some(project.join(session.file_name()?).join(OUTPUTS))
 }
 
@@ -44,7 +44,7 @@ pub(super) fn saved_output(transcript: &Path, preview: &str) -> Option<String> {
         .split_once("saved to: ")?;
     let mut parts = stated.trim().rsplit(['/', '\\']);
     let path = saved_outputs(transcript)?.join(parts.next()?);
-    if parts.next()? != OUTPUTS || path.canonicalize().ok()? != path {
+    if parts.next()? != OUTPUTS || ctx_files::path::real(&path).ok()? != path {
         return None;
     }
 

@@ -116,7 +116,7 @@ pub(crate) fn state_folders(homes: &Homes) -> Vec<PathBuf> {
     });
     // An upgrade leaves the old name as a link to the new folder.
     let mut seen = std::collections::HashSet::new();
-    folders.retain(|folder| seen.insert(folder.canonicalize().ok()));
+    folders.retain(|folder| seen.insert(ctx_files::path::real(folder).ok()));
     folders
 }
 
