@@ -282,16 +282,7 @@ fn a_planted_secret_reaches_no_output_index_or_log_and_ids_survive() {
                     )
                     .ok(),
             );
-            let stored = sandbox
-                .run(
-                    "sh",
-                    &[
-                        "-c",
-                        "find .context ~/.cache ~/.local ~/.config -type f -exec cat {} +",
-                    ],
-                    "",
-                )
-                .ok();
+            let stored = sandbox.all_text_in(&[".context", "~/.cache", "~/.local", "~/.config"]);
             outputs.iter().chain([&stored]).for_each(|output| {
                 assert_lacks(
                     output,

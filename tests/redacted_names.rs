@@ -21,7 +21,7 @@ fn a_branch_is_stored_redacted_and_still_known_as_itself() {
     }
     sandbox.handover(&[]).ok();
 
-    let stored = sandbox.run("grep", &["-rh", "try/", ".context"], "").ok();
+    let stored = sandbox.all_text_in(&[".context"]);
     assert_has(&stored, &["bound_branch = \"try/[REDACTED]\""]);
     assert_lacks(&stored, &[&token()]);
     assert_lacks(&sandbox.remember(), &["the handover was on"]);

@@ -455,6 +455,7 @@ fn saving_leaves_git_clean_and_colour_is_only_given_on_request() {
     assert!(sandbox.json(&["remember", "--since", "1h"])["session"].is_null());
 }
 
+#[cfg(unix)]
 #[test]
 fn the_uncommitted_files_are_those_that_git_lists() {
     let sandbox = Sandbox::new();

@@ -288,6 +288,7 @@ fn an_old_session_that_grows_is_indexed_once() {
     assert_eq!(texts(&sandbox, &["winch"]), ["The winch is greased."]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_that_fails_leaves_the_stored_index_whole() {
     let sandbox = Sandbox::new();

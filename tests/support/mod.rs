@@ -30,7 +30,8 @@ pub(crate) fn repository(path: &str) -> PathBuf {
 /// Whether a program that a test drives is installed. CI on Linux installs them all, so there a
 /// missing one fails.
 pub(crate) fn has_program(name: &str) -> bool {
-    let found = is_installed(name);
+    // The `bash` of Windows starts a virtual Linux, which cannot run the program under test.
+    let found = !(cfg!(windows) && name == "bash") && is_installed(name);
     let is_required = cfg!(target_os = "linux") && std::env::var_os("CI").is_some();
     assert!(found || !is_required, "{name} is not installed");
     found
@@ -215,6 +216,20 @@ impl Sandbox {
 
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// What all the files below these folders hold, one after the other.
+    pub(crate) fn all_text_in(&self, folders: &[&str]) -> String {
+        let mut pending: Vec<_> = folders.iter().map(|name| self.path(name)).collect();
+        let mut text = String::new();
+        while let Some(path) = pending.pop() {
+            if path.is_file() {
+                text += &String::from_utf8_lossy(&fs::read(path).unwrap());
+            } else if let Ok(entries) = fs::read_dir(path) {
+                pending.extend(entries.map(|entry| entry.unwrap().path()));
+            }
+        }
+        text
     }
 
     /// The names of the Markdown files in a folder of `.context/`, sorted.
