@@ -5,6 +5,7 @@
 mod agents;
 mod agreement;
 mod asked_secrets;
+mod authors;
 mod bad_input;
 mod changes;
 mod channel_exports;

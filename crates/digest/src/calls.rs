@@ -30,9 +30,7 @@ pub(crate) enum Work {
     Todos(Todos),
     Delegate(Clean),
     /// A tool of an MCP server, which may do anything.
-    Server {
-        opens_pull_request: bool,
-    },
+    Server,
     Other,
 }
 
@@ -169,7 +167,7 @@ impl Calls {
     pub(crate) fn is_running_ctx(&self) -> bool {
         let is_our_tool = |call: &Open| {
             let tool = call.description.split(' ').next().unwrap_or_default();
-            matches!(call.work, Work::Server { .. }) && tool.contains("_ctx__")
+            matches!(call.work, Work::Server) && tool.contains("_ctx__")
         };
         let mut commands = self.open_commands();
         self.open.iter().any(is_our_tool) || commands.any(|(command, _)| command.word(0) == "ctx")
@@ -277,10 +275,7 @@ impl Calls {
 
     /// A file that was read can be read again, and an edit's result says nothing.
     pub(crate) fn note_unread(&mut self, call: &Open, status: Status, mark: Mark) {
-        let is_telling = matches!(
-            call.work,
-            Work::Command { .. } | Work::Server { .. } | Work::Other
-        );
+        let is_telling = matches!(call.work, Work::Command { .. } | Work::Server | Work::Other);
         if !is_telling || !matches!(status, Status::Ok | Status::Failed) {
             return;
         }
@@ -310,11 +305,7 @@ fn work_of(call: &Call, folder: &Clean) -> Work {
         Action::Edit(paths) => Work::Edit(paths.iter().map(resolved).collect()),
         Action::Read(path) if !path.is_empty() => Work::Read(resolved(path)),
         Action::Delegate(task) => Work::Delegate(Clean::new(task).brief(200)),
-        Action::Other(_) if call.tool.contains("__") || call.tool.starts_with('_') => {
-            Work::Server {
-                opens_pull_request: call.tool.ends_with("create_pull_request"),
-            }
-        }
+        Action::Other(_) if call.tool.contains("__") || call.tool.starts_with('_') => Work::Server,
         _ => Work::Other,
     }
 }

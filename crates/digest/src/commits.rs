@@ -1,4 +1,4 @@
-//! The commits, pushes and pull requests that a session's results report.
+//! The commits and pushes that a session's results report.
 
 use ctx_shell::{Command, Effect, Git, Verdict};
 use ctx_text::Clean;
@@ -18,10 +18,6 @@ pub enum MilestoneKind {
     StartedBranch,
     /// A finished rebase, which matters only until its result is pushed.
     Rebased,
-    Pushed,
-    /// The pull request with this number was opened.
-    Opened(u32),
-    Merged,
 }
 
 /// Something that a session did to its repository beside committing.
@@ -54,8 +50,7 @@ pub struct Commits {
     pub made: Vec<Commit>,
     /// The folder of the last push that went through.
     pub pushed: Option<Said>,
-    /// The latest branches started, rebases finished and pull requests opened or merged, in words
-    /// and oldest first.
+    /// The latest branches started and rebases finished, in words and oldest first.
     pub milestones: Vec<Milestone>,
     /// The folders in which the session made a new repository.
     pub created: Vec<Clean>,
@@ -88,12 +83,6 @@ impl Commits {
                 Effect::Git(git) if has_passed || verdict == Verdict::Unclear => {
                     self.git(git, command, has_passed, run.mark);
                     self.finish_rebase(git, run);
-                }
-                Effect::OpenPullRequest(title) if verdict != Verdict::Failed => {
-                    self.open_pull_request(title.as_deref(), run.output(), run.mark);
-                }
-                Effect::MergePullRequest if has_passed && !command.text.contains("--auto") => {
-                    self.milestone(MilestoneKind::Merged, "merged a pull request", run.mark);
                 }
                 _ => {}
             }
@@ -168,23 +157,6 @@ impl Commits {
                 return;
             };
             self.made.remove(place);
-        }
-    }
-
-    /// A pull request counts as opened only if the result gives its address.
-    pub(crate) fn open_pull_request(&mut self, title: Option<&str>, output: &Clean, mark: Mark) {
-        let Some(number) = crate::mentions::pull_request_in(output) else {
-            return;
-        };
-        if !output.contains("already exists") {
-            let title = title
-                .map(|title| format!(" \"{title}\""))
-                .unwrap_or_default();
-            self.milestone(
-                MilestoneKind::Opened(number),
-                &format!("opened PR #{number}{title}"),
-                mark,
-            );
         }
     }
 

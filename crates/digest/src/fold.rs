@@ -2,13 +2,13 @@
 
 use ctx_intent::Trigger;
 use ctx_shell::{Effect, Git};
-use ctx_step::{Action, Ending, IMAGE_ONLY, Lazy, Sender, Status, Step, What};
+use ctx_step::{Action, Author, Ending, IMAGE_ONLY, Lazy, Sender, Status, Step, What};
 use ctx_text::Clean;
 use jiff::SignedDuration;
 
 use crate::calls::{Open, Work};
 use crate::runs::Run;
-use crate::{Answer, Digest, Mark, Message, Plan, Said, Speaker, push_within};
+use crate::{ActKind, Answer, Digest, Mark, Message, Plan, Said, Speaker, push_within};
 
 /// The most of one request, of any other message, of a summary and of the opening request that is kept.
 const MAX_REQUEST: usize = 100_000;
@@ -37,7 +37,7 @@ impl Digest {
 
     fn add_told(&mut self, step: Step) {
         self.steps += 1;
-        self.requests += usize::from(matches!(step.what, What::Request { .. }));
+        self.requests += usize::from(step.what.starts_turn());
         let silence = self.ended.zip(step.at);
         let silence = silence.map(|(last, now)| now.duration_since(last));
         self.ended = step.at.or(self.ended);
@@ -59,8 +59,15 @@ impl Digest {
                 self.request(said(text, MAX_REQUEST), sender, silence);
             }
             What::Reply { text, closes } => self.reply(said(text, MAX_REPLY), closes),
+            What::Post {
+                text,
+                from: from @ Author::Delegator,
+            } => {
+                self.delegated_task(said(text, MAX_REQUEST), from, silence);
+            }
             What::Post { text, from } => {
                 let post = said(text, MAX_REPLY);
+                self.turn.post(from.name());
                 self.count_message(from.name(), &post);
                 self.dialogue
                     .add(Speaker::Sender(Clean::new(from.name())), post);
@@ -149,6 +156,19 @@ impl Digest {
         self.turn.start(said, from, is_substantive, silence);
     }
 
+    /// A task that is not the user's starts a turn as a request does, under its sender's name.
+    fn delegated_task(&mut self, said: Said, from: &Author, silence: Option<SignedDuration>) {
+        let from = Clean::new(from.name());
+        self.count_message(&from, &said);
+        self.opening.get_or_insert_with(|| said.ends(MAX_OPENING));
+        self.mentions.in_request(&said);
+        self.promises.request(&said, false);
+        self.runs.forget_stale(said.mark);
+        self.dialogue
+            .add(Speaker::Sender(from.clone()), said.clone());
+        self.turn.start(said, Some(from), true, silence);
+    }
+
     fn answer(&mut self, question: &str, answer: &str, mark: Mark) {
         let question = Clean::new(question).brief(500);
         self.answers.retain(|known| known.question != question);
@@ -175,6 +195,7 @@ impl Digest {
         let is_restated = self.calls.is_open(call.id);
         let todos_before = self.todos.apply(call, is_restated, mark);
         self.calls.open(call, &self.folder, todos_before, mark);
+        self.elsewhere.call(call, mark);
         if !is_restated && call.tool != ctx_step::Call::USERS_SHELL {
             self.turn.call();
             match call.action {
@@ -197,6 +218,12 @@ impl Digest {
         }
         if status == Status::Rejected {
             self.promises.refusal();
+        }
+        if let Some(act) = self.elsewhere.result(id, stored, output, mark)
+            && act.kind == ActKind::Opened
+        {
+            self.mentions.in_reply(&act.url.unwrap_or_default());
+            self.promises.pull_request_opened();
         }
         let has_effect = matches!(status, Status::Ok | Status::Unknown);
         self.calls.note_unread(&call, status, mark);
@@ -222,15 +249,7 @@ impl Digest {
                     self.report(task, output, mark);
                 }
             }
-            Work::Server { opens_pull_request } if has_effect => {
-                self.promises.unseen_work();
-                if opens_pull_request {
-                    let output = Clean::new(&output.read());
-                    self.commits.open_pull_request(None, &output, mark);
-                    self.mentions.in_reply(&output.start(400));
-                    self.promises.pull_request_opened();
-                }
-            }
+            Work::Server if has_effect => self.promises.unseen_work(),
             _ => {}
         }
     }
@@ -262,6 +281,7 @@ impl Digest {
         self.follow_branch(&run);
         self.runs.add(&run);
         self.commits.add(&run);
+        self.elsewhere.run(&run, output, status.is_some());
         self.promises.run(&run);
     }
 

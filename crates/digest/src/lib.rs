@@ -9,6 +9,7 @@ mod authorship;
 mod calls;
 mod commits;
 mod dialogue;
+mod elsewhere;
 mod files;
 mod filter;
 mod fold;
@@ -33,6 +34,7 @@ use serde::{Deserialize, Serialize};
 pub use crate::calls::{Calls, Job, Unread};
 pub use crate::commits::{Commit, Commits, Milestone, MilestoneKind};
 pub use crate::dialogue::{Dialogue, Speaker, Utterance};
+pub use crate::elsewhere::{Act, ActKind, Elsewhere};
 pub use crate::files::Files;
 pub use crate::filter::{Filter, Limits};
 pub use crate::mentions::Mentions;
@@ -138,8 +140,10 @@ pub struct Digest {
     pub calls: Calls,
     /// The commands that were run, and how they ended.
     pub runs: Runs,
-    /// The commits, pushes and pull requests.
+    /// The commits and pushes.
     pub commits: Commits,
+    /// What was opened, merged, filed, sent or published.
+    pub elsewhere: Elsewhere,
     /// The files that were edited and read.
     pub files: Files,
     /// What the agent lately said that it would do.

@@ -36,7 +36,7 @@ fn leading_number(text: &str) -> Option<u32> {
     text[..end.unwrap_or(text.len())].parse().ok()
 }
 
-fn urls(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn urls(text: &str) -> impl Iterator<Item = &str> {
     let starts = text.match_indices("http").map(|(at, _)| &text[at..]);
     let url = |rest| {
         let ends = |c: char| c.is_whitespace() || "<>\"'`()*\\".contains(c);
@@ -47,17 +47,12 @@ fn urls(text: &str) -> impl Iterator<Item = &str> {
     starts.filter_map(url)
 }
 
-fn number_after(url: &str, part: &str) -> Option<u32> {
+pub(crate) fn number_after(url: &str, part: &str) -> Option<u32> {
     leading_number(url.split_once(part)?.1)
 }
 
 fn pull_request_of(url: &str) -> Option<u32> {
     number_after(url, "/pull/").or_else(|| number_after(url, "/merge_requests/"))
-}
-
-/// The number of the first pull request whose address is in `text`.
-pub(crate) fn pull_request_in(text: &str) -> Option<u32> {
-    urls(&text[..text.floor_char_boundary(16 * MAX_TEXT)]).find_map(pull_request_of)
 }
 
 impl Mentions {

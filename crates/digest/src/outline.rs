@@ -111,15 +111,6 @@ impl Outline {
 }
 
 impl Digest {
-    fn opened_pull_requests(&self) -> Vec<u32> {
-        let milestones = self.commits.milestones.iter();
-        let numbers = milestones.filter_map(|milestone| match milestone.kind {
-            crate::MilestoneKind::Opened(number) => Some(number),
-            _ => None,
-        });
-        numbers.collect()
-    }
-
     /// The outline of the session.
     pub fn outline(&self) -> Outline {
         let has_failure = self.runs.failures().next().is_some();
@@ -137,7 +128,7 @@ impl Digest {
             branch: self.branch.clone(),
             name: self.name(),
             has_title: self.title().is_some(),
-            opened: self.opened_pull_requests(),
+            opened: self.elsewhere.pull_requests(),
             mentioned: self.mentions.pull_requests.clone(),
             request: request.map(|request| request.text.brief(MAX_REQUEST)),
             request_behind: self

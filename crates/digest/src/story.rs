@@ -91,6 +91,17 @@ impl Story {
         self.command(line, Status::Failed, output)
     }
 
+    /// What was done elsewhere, in words.
+    pub(crate) fn acts(&self) -> String {
+        let words = |act: &crate::Act| {
+            let title = act.title.as_deref().unwrap_or_default();
+            let text = format!("{} {} {title}", act.kind.name(), act.object);
+            text.trim_end().to_owned()
+        };
+        let acts: Vec<_> = self.digest.elsewhere.acts.iter().map(words).collect();
+        acts.join(", ")
+    }
+
     pub(crate) fn failing(&self) -> Vec<&str> {
         let failures = self.digest.runs.failures();
         failures.map(|failure| failure.line.as_str()).collect()

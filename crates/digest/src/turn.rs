@@ -59,6 +59,8 @@ pub struct Turn {
     pub cut_off: Option<Said>,
     /// Where a background job reported after the turn had ended, which sets the agent to work again.
     pub woken: Option<Mark>,
+    /// The sender of the last post that came after the turn had ended, which does so too.
+    pub prompted_by: Option<Clean>,
     /// The line of the last result.
     result_line: usize,
     last_substantive: Option<Said>,
@@ -193,6 +195,12 @@ impl Turn {
     pub(crate) fn job_reports(&mut self, mark: Mark) {
         if self.end == End::Finished {
             self.woken.get_or_insert(mark);
+        }
+    }
+
+    pub(crate) fn post(&mut self, from: &str) {
+        if self.end == End::Finished {
+            self.prompted_by = Some(Clean::new(from).brief(60));
         }
     }
 

@@ -51,7 +51,7 @@ pub fn undertakings(reply: &str) -> Vec<&str> {
         if !may_promise(line) || line.starts_with(['>', '|']) {
             continue;
         }
-        if is_item && List::Offer.is_in(lead_in) {
+        if is_item && is_option(line, lead_in, reply) {
             continue;
         }
         for sentence in ctx_text::sentences(line).filter(|sentence| is_undertaking(sentence)) {
@@ -60,6 +60,15 @@ pub fn undertakings(reply: &str) -> Vec<&str> {
         }
     }
     found
+}
+
+/// Whether the list item `line` is for the user to pick. Such an item may be in the user's voice.
+fn is_option(line: &str, lead_in: &str, reply: &str) -> bool {
+    let asks = |text: &str| {
+        text.trim_end_matches(['*', ' ', '\n'])
+            .ends_with(['?', '？'])
+    };
+    List::Offer.is_in(lead_in) || asks(lead_in) || asks(reply) || line.contains("(I")
 }
 
 fn is_undertaking(sentence: &str) -> bool {
@@ -189,6 +198,9 @@ mod tests {
         for reply in [
             "If you like, I'll push.",
             "Two options:\n1. I'll commit it as it is.\n2. You do.",
+            "Pick one:\n1. Merge\n2. Keep it, and I'll push it later",
+            "Done.\n- Merge\n- I'll push it myself\n\nWhat now?",
+            "I'll create a pull request template.",
             "The API will push updates.",
             "Let me check the diff, commit history and push events.",
             "I'll add retries like the ones in b.py.",

@@ -1,7 +1,7 @@
 //! Where things stand, as the closing line of a readback says it. It describes and asks, since
 //! history is never turned into an order.
 
-use ctx_digest::{MilestoneKind, Outcome};
+use ctx_digest::{ActKind, Outcome};
 use ctx_text::count;
 use ctx_text::markdown::code;
 
@@ -79,7 +79,10 @@ fn of_open_session(session: &Session) -> Option<String> {
     let also = progress(session, &open);
     let request = match session.turn.last_request.as_ref().map(|it| &it.quote) {
         _ if session.turn.is_remark => "the task in hand".to_owned(),
-        _ if session.turn.was_woken => "the work after a job's report".to_owned(),
+        _ if session.turn.was_woken => match &session.turn.prompted_by {
+            Some(from) => format!("the work after a message from {from}"),
+            None => "the work after a job's report".to_owned(),
+        },
         Some(request) if request.text.len() <= 60 => format!("\"{}\"", request.text.brief(60)),
         _ => "the last request".to_owned(),
     };
@@ -192,11 +195,13 @@ fn state_of_edits(session: &Session) -> Option<String> {
 
 /// How far the work has gone from its last `commit` on.
 fn steps_from(commit: &Made, session: &Session) -> &'static str {
-    let milestones = session.milestones.iter();
-    let mut later = milestones.filter(|it| it.quote.line >= commit.line);
-    let has_pushed = later.clone().any(|it| it.kind == MilestoneKind::Pushed);
-    let has_opened = later.any(|it| matches!(it.kind, MilestoneKind::Opened(_)));
+    let acts = session.elsewhere.iter();
+    let mut later = acts.filter(|it| it.quote.line >= commit.line);
+    let has_pushed = later.clone().any(|it| it.kind == ActKind::Pushed);
+    let has_merged = later.clone().any(|it| it.kind == ActKind::Merged);
+    let has_opened = later.any(|it| it.kind == ActKind::Opened);
     match (has_pushed, has_opened) {
+        _ if has_merged => "a commit and a merge",
         (true, true) => "a commit, a push and a pull request",
         (true, false) => "a commit and a push",
         (false, _) => "a commit",

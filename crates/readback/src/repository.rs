@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use ctx_repo::{Commit, DirtyFile, Repo};
 use ctx_store::handover::Handover;
+use ctx_text::Clean;
+use jiff::Timestamp;
 
 use crate::git::{Git, MAX_COMMITS};
 use crate::session::Session;
@@ -26,6 +28,8 @@ pub(crate) struct Repository {
     /// A merge, rebase or similar that is not finished.
     pub operation: Option<&'static str>,
     pub unpushed: Option<usize>,
+    /// When each stash was made, with its message, oldest first.
+    pub stashes: Vec<(Timestamp, Clean)>,
     /// Newest first; `None` without a handover, or if its commit is not here.
     pub commits_since_handover: Option<Vec<Commit>>,
     /// `None` if the status could not be read.
@@ -68,6 +72,11 @@ impl Repository {
             commit: head.commit,
             operation: repo.operation(),
             unpushed: git.and_then(|git| git.unpushed),
+            stashes: repo
+                .stashes()
+                .into_iter()
+                .map(|(at, message)| (at, Clean::new(&message)))
+                .collect(),
             commits_since_handover: handover.and_then(since),
             uncommitted: git.map(|git| git.dirty.iter().map(attribute).collect()),
         }

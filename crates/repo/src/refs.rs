@@ -2,6 +2,7 @@
 
 use gix::ObjectId;
 use gix::refs::FullName;
+use jiff::Timestamp;
 
 use crate::{Repo, Result, failed};
 
@@ -56,17 +57,29 @@ impl Repo {
         git: &gix::Repository,
         branch: &FullName,
     ) -> Option<(i64, String)> {
-        let name = branch.as_bstr().to_string();
+        let log = self.logged(git, &branch.as_bstr().to_string())?;
+        log.into_iter().next()
+    }
+
+    /// When each stash was made, with its message, oldest first. All worktrees share them.
+    pub fn stashes(&self) -> Vec<(Timestamp, String)> {
+        let log = self.logged(&self.git(), "refs/stash").unwrap_or_default();
+        let dated = |(second, message)| Some((Timestamp::from_second(second).ok()?, message));
+        log.into_iter().filter_map(dated).collect()
+    }
+
+    /// The second and the message of each entry in the log of the reference `name`, oldest first.
+    fn logged(&self, git: &gix::Repository, name: &str) -> Option<Vec<(i64, String)>> {
         if let Some(table) = &self.reftable {
-            return table.first_logged(&name);
+            return table.logged(name);
         }
-        let reference = git.find_reference(name.as_str()).ok()?;
+        let reference = git.find_reference(name).ok()?;
         let mut log = reference.log_iter();
-        let first = log.all().ok()??.next()?.ok()?;
-        Some((
-            first.signature.time().ok()?.seconds,
-            first.message.to_string(),
-        ))
+        let entries = log.all().ok()??.flatten().filter_map(|entry| {
+            let second = entry.signature.time().ok()?.seconds;
+            Some((second, entry.message.to_string()))
+        });
+        Some(entries.collect())
     }
 
     /// The operation that gix cannot see, because git notes it in the reftable and not in a file.

@@ -58,8 +58,8 @@ impl Reftable {
         Ok(id.and_then(|id| ObjectId::from_hex(id.as_bytes()).ok()))
     }
 
-    /// The second and the message of the oldest entry in the log of the reference `name`.
-    pub(crate) fn first_logged(&self, name: &str) -> Option<(i64, String)> {
+    /// The second and the message of each entry in the log of the reference `name`, oldest first.
+    pub(crate) fn logged(&self, name: &str) -> Option<Vec<(i64, String)>> {
         let question = [
             "log",
             "--walk-reflogs",
@@ -72,9 +72,11 @@ impl Reftable {
         ];
         // A line reads `main@{1700000000} branch: Created from HEAD`.
         let log = self.ask(&question).ok()??;
-        let (_, entry) = log.lines().next_back()?.split_once("@{")?;
-        let (second, message) = entry.split_once("} ")?;
-        Some((second.parse().ok()?, message.to_owned()))
+        let entries = log.lines().rev().filter_map(|line| {
+            let (second, message) = line.split_once("@{")?.1.split_once("} ")?;
+            Some((second.parse().ok()?, message.to_owned()))
+        });
+        Some(entries.collect())
     }
 
     fn ask(&self, question: &[&str]) -> Answer {

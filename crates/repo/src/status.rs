@@ -1,12 +1,13 @@
 //! What is not committed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gix::ObjectId;
 use gix::bstr::{BStr, BString, ByteSlice};
 use gix::index::entry::{Flags, Mode};
 use gix::index::extension::Tree as CachedTree;
 use gix::index::{Entry, State};
+use gix::object::tree::EntryKind;
 
 use crate::worktree::{self, DirtyFile};
 use crate::{Repo, Result, failed};
@@ -34,9 +35,13 @@ impl Staging<'_> {
         let is_unchanged =
             cached.is_some_and(|cached| cached.num_entries.is_some() && Some(cached.id) == tree);
         // A sparse index has one entry for a whole folder.
-        let is_sparse =
-            matches!(entries, [only] if only.mode.is_sparse() && only.path(self.index) == prefix);
-        if is_unchanged || is_sparse || prefix.find_iter("/").count() > MAX_DEPTH {
+        if let [only] = entries
+            && only.mode.is_sparse()
+            && only.path(self.index) == prefix
+        {
+            return self.compare_trees(tree, only.id, prefix);
+        }
+        if is_unchanged || prefix.find_iter("/").count() > MAX_DEPTH {
             return Ok(());
         }
         let mut committed = BTreeMap::new();
@@ -95,6 +100,32 @@ impl Staging<'_> {
             }
         }
         Ok(())
+    }
+
+    fn compare_trees(
+        &mut self,
+        committed: Option<ObjectId>,
+        staged: ObjectId,
+        prefix: &BStr,
+    ) -> Result<()> {
+        if committed == Some(staged) {
+            return Ok(());
+        }
+        let old = committed.map(|tree| self.files_of(tree)).transpose()?;
+        let new = self.files_of(staged)?;
+        for (path, ..) in old.unwrap_or_default().symmetric_difference(&new) {
+            self.changed.push(format!("{prefix}{path}"));
+        }
+        Ok(())
+    }
+
+    fn files_of(&self, tree: ObjectId) -> Result<BTreeSet<(BString, ObjectId, EntryKind)>> {
+        let tree = self.git.find_tree(tree).map_err(failed)?;
+        let all = tree.traverse().breadthfirst.files().map_err(failed)?;
+        let files = all.into_iter().filter(|file| !file.mode.is_tree());
+        Ok(files
+            .map(|file| (file.filepath, file.oid, file.mode.kind()))
+            .collect())
     }
 }
 

@@ -88,6 +88,8 @@ pub enum Author {
     Subagent,
     /// The agent that started this session.
     ParentAgent,
+    /// Another thread or an app, whose post is the session's task and starts a turn.
+    Delegator,
     /// The author of what a message hangs from, as it is shown: a thread's start, or the message
     /// that is replied to.
     Quoted(String),
@@ -102,6 +104,7 @@ impl Author {
             Self::AnotherSession => "another session",
             Self::Subagent => "sub-agent",
             Self::ParentAgent => "parent agent",
+            Self::Delegator => "another agent or app",
             Self::Quoted(name) | Self::Named(name) => name,
         }
     }

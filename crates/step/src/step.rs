@@ -222,6 +222,18 @@ impl<'a> What<'a> {
         }
     }
 
+    /// Whether it is a request, or a task that somebody other than the user has set.
+    pub fn starts_turn(&self) -> bool {
+        matches!(
+            self,
+            Self::Request { .. }
+                | Self::Post {
+                    from: Author::Delegator,
+                    ..
+                }
+        )
+    }
+
     /// Whether it tells part of the conversation, rather than where that is held or how it branches.
     pub fn is_told(&self) -> bool {
         !matches!(

@@ -25,6 +25,7 @@ mod steps;
 mod tags;
 mod todos;
 mod tools;
+mod voice;
 
 use std::path::PathBuf;
 

@@ -165,6 +165,7 @@ struct Repository<'a> {
     commit: Option<&'a str>,
     operation: Option<&'static str>,
     unpushed: Option<usize>,
+    stashes: usize,
     commits_since_handover: Option<&'a [ctx_repo::Commit]>,
     uncommitted: Option<Vec<Uncommitted<'a>>>,
 }
@@ -178,6 +179,7 @@ impl<'a> From<&'a crate::repository::Repository> for Repository<'a> {
             commit: it.commit.as_deref(),
             operation: it.operation,
             unpushed: it.unpushed,
+            stashes: it.stashes.len(),
             commits_since_handover: it.commits_since_handover.as_deref(),
             uncommitted: it.uncommitted.as_deref().map(each),
         }

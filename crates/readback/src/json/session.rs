@@ -39,6 +39,7 @@ pub(super) struct Session<'a> {
     checks: Vec<Check<'a>>,
     commands: Vec<Command<'a>>,
     commits: Vec<Commit<'a>>,
+    elsewhere: Vec<Done<'a>>,
     files_edited: Vec<Edit<'a>>,
     files_read: Vec<Opened<'a>>,
     findings: Vec<Finding<'a>>,
@@ -80,6 +81,7 @@ impl<'a> From<&'a session::Session> for Session<'a> {
             checks: each(&it.checks),
             commands: each(&it.commands),
             commits: each(&it.commits),
+            elsewhere: each(&it.elsewhere),
             files_edited: each(&it.files_edited),
             files_read: each(&it.files_read),
             findings: each(&it.findings),
@@ -120,6 +122,25 @@ impl<'a> From<&'a session::Turn> for Turn<'a> {
             options: each(&it.options),
             request_behind: it.request_behind.as_ref().map(Into::into),
             open_question: it.open_question.as_ref().map(Into::into),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Done<'a> {
+    kind: &'static str,
+    text: &'a str,
+    url: Option<&'a str>,
+    line: Option<usize>,
+}
+
+impl<'a> From<&'a session::Done> for Done<'a> {
+    fn from(it: &'a session::Done) -> Self {
+        Self {
+            kind: it.kind.name(),
+            text: &it.quote.text,
+            url: it.url.as_deref(),
+            line: it.quote.line,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use ctx_digest::{MilestoneKind, Outcome};
+use ctx_digest::{ActKind, Outcome};
 use ctx_text::document::Line;
 use ctx_text::markdown::code;
 
@@ -66,9 +66,9 @@ impl Renderer<'_> {
 /// and no pass says anything once its pull request is merged.
 fn telling_passes(session: &Session) -> Vec<&Check> {
     let merged = session
-        .milestones
+        .elsewhere
         .iter()
-        .rfind(|it| it.kind == MilestoneKind::Merged);
+        .rfind(|it| it.kind == ActKind::Merged);
     let is_overtaken = |check: &Check| {
         let is_outdated = check.is_filtered && check.edited_since && session.is_tested();
         check.is_covered || is_outdated || merged.is_some_and(|it| it.quote.line > check.line)

@@ -7,6 +7,7 @@ mod changes;
 mod chat;
 mod commands;
 mod conversation;
+mod elsewhere;
 mod header;
 mod intent;
 mod overview;
@@ -123,6 +124,7 @@ impl Readback {
             out.last_words(chat);
             out.summary(chat);
         }
+        out.elsewhere();
         out.repository();
         out.handover(true);
         out.closeouts(true);
@@ -169,6 +171,7 @@ impl Readback {
         out.last_request();
         out.pending();
         out.changes();
+        out.elsewhere();
         out.other_sessions();
         out.handover(false);
         out.closeouts(false);

@@ -1,10 +1,8 @@
 //! The links and numbers that a session spoke of.
 
-use ctx_digest::MilestoneKind;
 use ctx_text::brief;
 
 use super::Renderer;
-use super::repository::SHOWN_MILESTONES;
 use crate::session::Session;
 use ctx_text::layout::Need;
 
@@ -40,18 +38,17 @@ impl Renderer<'_> {
                 items.push(format!("{kind} #{number}"));
             }
         }
-        items.retain(|item| !self.page.has(item, Need::Low) && !is_named_as_opened(item, session));
+        items.retain(|item| !self.page.has(item, Need::Low) && !is_named_as_done(item, session));
         if !items.is_empty() {
             self.page.line(Need::Low, brief(&items.join(" · "), 400));
         }
     }
 }
 
-/// Whether `url` is that of a pull request which the readback says that the session opened.
-fn is_named_as_opened(url: &str, session: &Session) -> bool {
-    let number = url
-        .rsplit_once("/pull/")
-        .and_then(|(_, it)| it.parse().ok());
-    let mut shown = session.milestones.iter().rev().take(SHOWN_MILESTONES);
-    number.is_some_and(|number| shown.any(|it| it.kind == MilestoneKind::Opened(number)))
+/// Whether `url` is that of something which the readback gives as done elsewhere.
+fn is_named_as_done(url: &str, session: &Session) -> bool {
+    session
+        .elsewhere
+        .iter()
+        .any(|it| it.url.as_deref() == Some(url))
 }

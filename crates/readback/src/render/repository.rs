@@ -13,7 +13,7 @@ use ctx_text::layout::Need;
 
 /// This many of the session's latest commits get a line.
 const SHOWN_COMMITS: usize = 4;
-pub(super) const SHOWN_MILESTONES: usize = 3;
+const SHOWN_MILESTONES: usize = 3;
 
 fn commits(number: usize) -> String {
     if number >= MAX_COMMITS {
@@ -133,8 +133,12 @@ impl Renderer<'_> {
         if let Some(ahead @ 1..) = repository.unpushed {
             parts.push(format!("{} not pushed", commits(ahead)));
         }
-        if repository.uncommitted.as_ref().is_some_and(Vec::is_empty) {
-            parts.push("no uncommitted work".to_owned());
+        let is_clean = repository.uncommitted.as_ref().is_some_and(Vec::is_empty);
+        match self.stashes(repository) {
+            Some(stashes) if is_clean => parts.push(format!("uncommitted work only in {stashes}")),
+            Some(stashes) => parts.push(stashes),
+            None if is_clean => parts.push("no uncommitted work".to_owned()),
+            None => {}
         }
         let since = repository
             .commits_since_handover
@@ -181,6 +185,19 @@ impl Renderer<'_> {
         }
     }
 
+    /// The number of stashes, and the newest one's message unless it is older than the session.
+    fn stashes(&self, repository: &Repository) -> Option<String> {
+        let (at, message) = repository.stashes.last()?;
+        let number = match repository.stashes.len() {
+            1 => "1 stash".to_owned(),
+            several => format!("{several} stashes"),
+        };
+        if Some(*at) < self.session.and_then(|session| session.started) {
+            return Some(format!("{number} from before the session"));
+        }
+        Some(format!("{number} (newest: \"{}\")", message.brief(70)))
+    }
+
     fn commits(&mut self, session: &Session) {
         if let Some(last) = session.commits.last() {
             let label = if last.checked {
@@ -204,12 +221,12 @@ impl Renderer<'_> {
         let skipped = session.milestones.len().saturating_sub(SHOWN_MILESTONES);
         let milestones = session.milestones.iter().skip(skipped);
         let milestones: Vec<_> = milestones
-            .map(|it| format!("{}{}", it.quote.text.brief(110), cite(it.quote.line)))
+            .map(|it| format!("{}{}", it.text.brief(110), cite(it.line)))
             .collect();
         if let Some(last) = session.milestones.last() {
             self.page.line(
                 Need::Medium,
-                Line::prose(format!("It {}", milestones.join(", "))).cited(last.quote.line),
+                Line::prose(format!("It {}", milestones.join(", "))).cited(last.line),
             );
         }
     }
@@ -308,7 +325,7 @@ fn branch_of_its_work(session: &Session) -> Option<&Clean> {
         .as_ref()
         .filter(|name| !works_elsewhere && name.as_str() != "HEAD")?;
     let mut latest = session.milestones.iter().rev().take(SHOWN_MILESTONES);
-    let is_named = latest.any(|milestone| milestone.quote.text.ends_with(branch.as_str()));
+    let is_named = latest.any(|milestone| milestone.text.ends_with(branch.as_str()));
     (!is_named).then_some(branch)
 }
 

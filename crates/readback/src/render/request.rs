@@ -142,9 +142,14 @@ impl<'a> Renderer<'a> {
         }
 
         if turn.was_woken {
-            let line = "The agent answered it. What did not end is the work that it went on \
-                with when a background job reported.";
-            self.page.line(Need::High, line.to_owned());
+            let cause = match &turn.prompted_by {
+                Some(from) => format!("after a message from {from}"),
+                None => "when a background job reported".to_owned(),
+            };
+            let line = format!(
+                "The agent answered it. What did not end is the work that it went on with {cause}."
+            );
+            self.page.line(Need::High, line);
         }
 
         let deeds = deeds(session);

@@ -1,22 +1,15 @@
 //! The commits that a session made in its own repository, and that still stand.
 
-use ctx_digest::{Commit, MilestoneKind};
+use ctx_digest::Commit;
 use ctx_text::Clean;
 use jiff::Timestamp;
 
+use super::Evidence;
 use super::files::{Locator, is_scratch};
-use super::{Evidence, Quote};
 use crate::git::Git;
 
 /// Only this many of the latest commits are checked and listed.
 const MAX_COMMITS: usize = 20;
-
-/// A branch, a rebase, a push or a pull request.
-#[derive(Debug)]
-pub(crate) struct Milestone {
-    pub kind: MilestoneKind,
-    pub quote: Quote,
-}
 
 #[derive(Debug)]
 pub(crate) struct Made {
@@ -73,43 +66,6 @@ impl Evidence<'_> {
         made.id.take_if(|_| commit.may_be_rewritten);
         made.folder = (!is_inside).then(|| commit.folder.clone());
         Some(made)
-    }
-
-    /// The branches, pull requests and the last push, oldest first. A push counts only while no
-    /// later commit, no failing push, and nothing that git knows, has overtaken it.
-    pub(super) fn milestones(&self, made: &[Made], locator: &Locator) -> Vec<Milestone> {
-        let commits = &self.digest.commits;
-        let mut all = commits.milestones.clone();
-        let last_commit = commits
-            .made
-            .last()
-            .map_or(0, |commit| commit.subject.mark.order);
-        // A push from another folder is this session's work only if it committed there.
-        let own = ctx_shell::resolve("", &locator.folder.to_string_lossy());
-        let is_of_its_work = |folder: &Clean| {
-            ctx_shell::is_within(folder, &own)
-                || locator.is_in_repository(folder)
-                || made.iter().any(|it| it.folder.as_ref() == Some(folder))
-        };
-        if let Some(ctx_digest::Said { text: folder, mark }) = commits.pushed.clone()
-            && (is_of_its_work(&folder) || !locator.is_placed)
-            && mark.order >= last_commit
-            && !self.digest.runs.failures().any(|it| it.is_push())
-            && self.git.and_then(|git| git.unpushed).unwrap_or(0) == 0
-        {
-            let text = Clean::new("pushed");
-            all.push(ctx_digest::Milestone {
-                kind: MilestoneKind::Pushed,
-                said: ctx_digest::Said { text, mark },
-            });
-        }
-        all.sort_by_key(|it| it.said.mark.order);
-        all.iter()
-            .map(|it| Milestone {
-                kind: it.kind,
-                quote: self.quote(&it.said),
-            })
-            .collect()
     }
 }
 

@@ -3,6 +3,7 @@
 mod claims;
 mod commits;
 mod conversation;
+mod elsewhere;
 mod files;
 mod intent;
 mod promises;
@@ -19,8 +20,9 @@ use jiff::Timestamp;
 
 use self::claims::Facts;
 pub(crate) use self::claims::{Claim, Kind};
-pub(crate) use self::commits::{Made, Milestone};
+pub(crate) use self::commits::Made;
 pub(crate) use self::conversation::{Conversation, Message};
+pub(crate) use self::elsewhere::Done;
 use self::files::Locator;
 pub(crate) use self::files::{Edit, FileState, Opened, from_root};
 pub(crate) use self::intent::{Answer, Excerpt, Plan};
@@ -128,8 +130,9 @@ pub(crate) struct Session {
     pub rivals: Vec<Rival>,
     /// The session whose work a bare "continue" took up. Its open work is included.
     pub continues: Option<String>,
-    /// What it did to the repository beside committing: branches, pushes and pull requests.
-    pub milestones: Vec<Milestone>,
+    /// What it did to the repository beside committing: branches and rebases.
+    pub milestones: Vec<Quote>,
+    pub elsewhere: Vec<Done>,
     /// The timeline without compactions and resets, which mean nothing outside the session.
     pub progress: Vec<Quote>,
     /// Its pending work, in words.
@@ -277,7 +280,13 @@ impl Session {
         let files_edited = locator.edits(&evidence, &choice.subagents);
         let checks = evidence.checks(&files_edited);
         let commits = evidence.commits(&locator);
-        let milestones = evidence.milestones(&commits, &locator);
+        let milestones = digest.commits.milestones.iter();
+        let milestones: Vec<_> = milestones.map(|it| evidence.quote(&it.said)).collect();
+        let elsewhere = evidence.elsewhere(&commits, &locator, &choice.subagents);
+        // A drafted handover stores the timeline, and so must not get the words of a mail.
+        let acts = elsewhere.iter().filter(|act| act.kind.is_of_the_work());
+        let acts = acts.map(|act| &act.quote);
+        let events: Vec<_> = milestones.iter().chain(acts).collect();
 
         // A platform's history shows no tool calls, so their absence proves nothing.
         let untranscribed = choice
@@ -355,8 +364,8 @@ impl Session {
                 .as_ref()
                 .map(|summary| evidence.quote(summary)),
             posts: evidence.posts(),
-            timeline: evidence.timeline(&commits, &milestones, &digest.breaks, has_exchanges),
-            progress: evidence.timeline(&commits, &milestones, &[], has_exchanges),
+            timeline: evidence.timeline(&commits, &events, &digest.breaks, has_exchanges),
+            progress: evidence.timeline(&commits, &events, &[], has_exchanges),
             references: evidence.references(&files_edited),
             rivals: choice.others.iter().map(rival).collect(),
             continues: choice.continues.clone(),
@@ -374,6 +383,7 @@ impl Session {
             checks,
             commits,
             milestones,
+            elsewhere,
             files_edited,
         }
     }

@@ -86,6 +86,11 @@ impl Evidence<'_> {
         if promise.progress == Progress::Kept {
             return because(Verdict::Done, format!("the {} followed", name(deed)));
         }
+        if let Deed::Edit(file) = deed
+            && self.may_be_misspelt(file, promise, edits)
+        {
+            return NO_EVIDENCE;
+        }
         let by_git = self.git.and_then(|git| match deed {
             Deed::Edit(file) => Some(edit_by_git(deed, file, git, edits, at)),
             Deed::Commit => commit_by_git(git, edits, at),
@@ -105,6 +110,17 @@ impl Evidence<'_> {
         })
     }
 
+    /// Whether there is no sign of the promised `file`, and one of nearly its name was edited next.
+    fn may_be_misspelt(&self, file: &str, promise: &ctx_digest::Promise, edits: &[Edit]) -> bool {
+        let is_known = self.git.is_some_and(|git| git.modified(file).is_some())
+            || edits
+                .iter()
+                .any(|edit| ctx_shell::is_same_file(&edit.path, file));
+        let line = self.line(promise.said.mark);
+        let mut later = edits.iter().filter(|edit| edit.line >= line);
+        !is_known && later.any(|edit| is_slip_for(file, edit.name()))
+    }
+
     /// A promise that names no file, commit or test is broken only if nothing at all followed it.
     fn judge_vague(&self, promise: &ctx_digest::Promise) -> Ruling {
         let has_commits = self.git.is_some_and(|git| {
@@ -119,6 +135,15 @@ impl Evidence<'_> {
             NO_EVIDENCE
         }
     }
+}
+
+/// Whether the path `said` may be a slip for the file `name`. Numbered files are different files.
+fn is_slip_for(said: &str, name: &str) -> bool {
+    const LETTERS_PER_SLIP: usize = 6;
+    let said = said.rsplit('/').next().unwrap_or(said).to_lowercase();
+    let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
+    let slips = strsim::osa_distance(&said, &name.to_lowercase());
+    slips <= (name.len() / LETTERS_PER_SLIP).min(2) && digits(&said) == digits(name)
 }
 
 fn edit_by_git(

@@ -3,7 +3,7 @@
 use ctx_digest::{Message, Said};
 use ctx_text::Clean;
 
-use super::{Evidence, Made, Milestone, Quote};
+use super::{Evidence, Made, Quote};
 
 const MAX_ENTRIES: usize = 6;
 
@@ -12,7 +12,7 @@ impl Evidence<'_> {
     pub(super) fn timeline(
         &self,
         commits: &[Made],
-        milestones: &[Milestone],
+        milestones: &[&Quote],
         breaks: &[Said],
         is_chat: bool,
     ) -> Vec<Quote> {
@@ -25,7 +25,7 @@ impl Evidence<'_> {
         };
         let mut all: Vec<_> = breaks.iter().map(|said| self.quote(said)).collect();
         all.extend(commits.iter().map(committed));
-        all.extend(milestones.iter().map(|it| it.quote.clone()));
+        all.extend(milestones.iter().copied().cloned());
         all.sort_by_key(|entry| (entry.at, entry.line));
 
         let mut entries: Vec<Quote> = Vec::new();

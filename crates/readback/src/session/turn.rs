@@ -25,8 +25,10 @@ pub(crate) struct Turn {
     pub state: State,
     /// The word for `state`, or "unknown" if the turn may have ended in what was not read.
     pub state_name: &'static str,
-    /// The request had its answer, and what has not ended is work that a background job set off.
+    /// The request had its answer, and what has not ended is work that a job or a post set off.
     pub was_woken: bool,
+    /// The sender of that post.
+    pub prompted_by: Option<Clean>,
     /// The call that had not ended when the turn stopped.
     pub stopped_in: Option<Clean>,
     pub stopped_in_line: Option<usize>,
@@ -75,7 +77,8 @@ impl Evidence<'_> {
             }),
             state,
             state_name: if is_unknown { UNKNOWN } else { state.name() },
-            was_woken: !finished && turn.woken.is_some(),
+            was_woken: !finished && (turn.woken.is_some() || turn.prompted_by.is_some()),
+            prompted_by: turn.prompted_by.clone(),
             stopped_in_line: stopped_in.as_ref().and_then(|call| self.line(call.mark)),
             stopped_in: stopped_in.map(|call| call.text),
             stopped_by: match &turn.end {

@@ -10,7 +10,7 @@ use ctx_step::{About, Action, Agent, Ending, Status, What};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 
-use crate::decode::Out;
+use crate::decode::{Last, Out};
 use crate::listing::Listed;
 use crate::spec::{Checked, Document, Format, Spec};
 use crate::{Found, Homes, Scope, Source, document};
@@ -118,6 +118,10 @@ fn read(source: &Source, out: &mut Out) -> io::Result<()> {
                 }
             }
         }
+        // Older releases write no usage, and a reply only once it is whole.
+        if !session.has_usage && matches!(out.last(), Last::Reply { .. }) {
+            out.end_turn(Ending::Finished);
+        }
     }
     Ok(())
 }
@@ -153,6 +157,9 @@ fn passages<'a>(lines: &[&'a str]) -> Vec<(usize, Voice, Vec<&'a str>)> {
         let (voice, text) = match (marked("#### "), marked("> ")) {
             (Some(text), _) => (Voice::User, text),
             (_, Some(text)) => (Voice::Aider, text),
+            _ if !is_in_fence && is_usage(line, lines[offset - 1]) => {
+                (Voice::Aider, line.trim_start_matches("> "))
+            }
             _ => (Voice::Model, *line),
         };
         match passages.last_mut() {
@@ -166,8 +173,15 @@ fn passages<'a>(lines: &[&'a str]) -> Vec<(usize, Voice, Vec<&'a str>)> {
     passages
 }
 
+/// Whether `line` is part of a usage report on two lines, neither of which has both of aider's marks.
+fn is_usage(line: &str, before: &str) -> bool {
+    const USAGE: &str = "> Tokens: ";
+    line.starts_with(USAGE) || (before.starts_with(USAGE) && line.starts_with("Cost: "))
+}
+
 #[derive(Default)]
 struct Session {
+    has_usage: bool,
     /// The id of the command that may still be running.
     running: Option<String>,
     /// The model has finished its reply, so the turn ends once no command runs.
@@ -228,11 +242,13 @@ impl Session {
         if let Some(path) = line.strip_prefix("Applied edit to ") {
             out.action(id, "edit", &Action::Edit(vec![path.to_owned()]), None);
             out.result(id, Status::Ok, String::new);
+            self.is_answered = true;
         } else if let Some(report) = commit_report(line) {
             out.action(id, "commit", &Action::Shell("git commit".to_owned()), None);
             out.result(id, Status::Ok, || report.clone());
         } else if line.starts_with("Tokens:") {
             self.is_answered = true;
+            self.has_usage = true;
         } else {
             return;
         }

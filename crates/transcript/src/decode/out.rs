@@ -17,6 +17,7 @@ use super::tree::{Tree, Yield};
 use super::{Key, Recent};
 use crate::spec::Spec;
 use crate::tools::{self, Tool};
+use crate::voice::{self, Voice};
 
 /// The kind of the last step that told part of the conversation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +73,8 @@ pub(crate) struct Memory {
     last: Last,
     last_text: Key,
     held: Option<Held>,
+    /// A request or a delegated task has been yielded.
+    has_task: bool,
     tools: Recent<(Key, Tool), 256>,
     /// Each background job with the id of its call.
     jobs: Recent<(Key, String), 128>,
@@ -253,18 +256,45 @@ impl<'a> Out<'a> {
         }
     }
 
-    /// Yields what a person typed. In a sub-agent's transcript it is the parent agent that speaks.
+    /// Yields a message in the user's seat under its real author. In a sub-agent's transcript it is
+    /// the parent agent that speaks.
     pub(crate) fn user(&mut self, text: &str, sender: Option<&Sender>) {
         if self.about().parent.is_some() {
             return self.post(&Author::ParentAgent, text);
         }
         self.note_carried_work(text);
-        if let Some(text) = own_words(text) {
-            self.tell(What::Request {
-                text: &text,
-                sender,
-            });
+        let Some(text) = own_words(text) else {
+            return;
+        };
+        // A chat platform has already said who wrote.
+        let voice = if self.spec.serves_chats || sender.is_some() {
+            Voice::Person(&text)
+        } else {
+            voice::of(&text, self.spec.marks)
+        };
+        match voice {
+            Voice::Person(text) => {
+                self.memory.has_task = true;
+                self.tell(What::Request { text, sender });
+            }
+            Voice::Unknown { tag, words } if self.memory.has_task => self.post_from(tag, words),
+            // Whoever opens a session sets its task.
+            Voice::Task(words) | Voice::Unknown { words, .. } => {
+                self.memory.has_task = true;
+                self.post(&Author::Delegator, words);
+            }
+            Voice::Other { from, words } => self.post_from(from, words),
+            Voice::Nobody => {}
         }
+    }
+
+    /// Whether `text` has one of the marks by which this host names a message's author.
+    pub(crate) fn is_marked(&self, text: &str) -> bool {
+        voice::marked(text.trim(), self.spec.marks).is_some()
+    }
+
+    pub(crate) fn post_from(&mut self, name: &str, text: &str) {
+        self.post(&Author::Named(name.to_owned()), text);
     }
 
     /// Like [`Out::user`], for a message that may be only an image.

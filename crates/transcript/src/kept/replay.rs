@@ -145,6 +145,7 @@ fn author(stored: String) -> model::Author {
         "another session" => model::Author::AnotherSession,
         "sub-agent" => model::Author::Subagent,
         "parent agent" => model::Author::ParentAgent,
+        "another agent or app" => model::Author::Delegator,
         _ if stored.starts_with("thread") || stored.starts_with("replied") => {
             model::Author::Quoted(stored)
         }

@@ -16,6 +16,7 @@ pub(crate) use self::format::{Database, Document, Format, Part, SavedOutputs};
 pub use self::wiring::{Assets, Files, Layout, Mechanism, Registry, Wiring};
 pub use crate::agents::SPECS;
 use crate::tools::Tool;
+use crate::voice::Mark;
 use crate::{Found, Homes, Scope};
 
 /// All that `ctx` knows of one agent.
@@ -47,6 +48,8 @@ pub struct Spec {
     pub(crate) format: Format,
     /// Its names for tools, beside those that all agents share.
     pub(crate) tools: &'static [(&'static str, Tool)],
+    /// How it marks the messages in the user's seat that no person typed.
+    pub(crate) marks: &'static [Mark],
 }
 
 impl Spec {
@@ -66,6 +69,7 @@ impl Spec {
         find: |_, _, _| {},
         format: Format::PLAIN,
         tools: &[],
+        marks: &[],
     };
 
     /// The program and the arguments before a session's id that resume that session.

@@ -5,6 +5,7 @@ mod driver;
 mod prompts;
 mod results;
 mod rows;
+mod standing;
 #[cfg(test)]
 mod tests;
 

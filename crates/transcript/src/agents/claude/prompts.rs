@@ -29,7 +29,11 @@ const NOTICES: &[&str] = &[
     "user-memory-input",
 ];
 /// The starts of such rows that have no tag.
-const PLAIN_NOTICES: &[&str] = &["Caveat: The messages below", "Stop hook feedback:"];
+const PLAIN_NOTICES: &[&str] = &["Caveat: The messages below", "Operation stopped by hook"];
+/// What follows the name of a hook's event in such a row.
+const HOOK_NOTICES: &[&str] = &["hook feedback:", "operation blocked by hook"];
+/// What stands before the name of a mistyped command.
+const UNKNOWN: &[&str] = &["Unknown skill", "Unknown command", "Unknown slash command"];
 
 /// Who a row says that it is from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -161,7 +165,7 @@ fn from_machine(text: &str) -> Option<Prompt> {
     if tags::after_leading(text, "task-notification").is_some() {
         return Some(Prompt::JobNotice);
     }
-    if PLAIN_NOTICES.iter().any(|start| text.starts_with(start)) {
+    if is_plain_notice(text) {
         return Some(Prompt::Nothing);
     }
 
@@ -180,6 +184,19 @@ fn from_machine(text: &str) -> Option<Prompt> {
     None
 }
 
+fn is_plain_notice(text: &str) -> bool {
+    let after_word = text.split_once(' ').map_or("", |(_, rest)| rest);
+    let is_mistyped = text.split_once(": ").is_some_and(|(lead, rest)| {
+        let name = rest.split(". Did you mean").next().unwrap_or(rest);
+        UNKNOWN.contains(&lead) && !name.contains(' ')
+    });
+    is_mistyped
+        || PLAIN_NOTICES.iter().any(|start| text.starts_with(start))
+        || HOOK_NOTICES
+            .iter()
+            .any(|start| after_word.starts_with(start))
+}
+
 fn from_channel(text: &str) -> Prompt {
     let start = text.find("<channel ").unwrap_or(0);
     let sender = tags::attribute(&text[start..], "user").map(|name| Sender {
@@ -193,7 +210,9 @@ fn from_channel(text: &str) -> Prompt {
 /// Before rows had an origin, custom commands differed from built-in ones only in the order of
 /// their tags.
 fn slash_command(name: &str, text: &str, origin: Origin) -> Prompt {
-    if origin != Origin::Human && !text.starts_with("<command-message>") {
+    // The host's own record of a goal says whether it was set.
+    let is_request = origin == Origin::Human && name != "/goal";
+    if !is_request && !text.starts_with("<command-message>") {
         return Prompt::Nothing;
     }
     let arguments = tags::content(text, "command-args").unwrap_or_default();

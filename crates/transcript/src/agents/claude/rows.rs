@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::driver::Driver;
 use super::prompts::{self, Origin, Prompt};
 use super::results;
+use super::standing::Standing;
 use crate::decode::{Decoder, Held, Key, Last, Out, Recent, announces_a_call};
+use crate::voice;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Rows {
@@ -26,6 +28,7 @@ pub(super) struct Rows {
     /// The id of the user's own command, until its output comes.
     users_command: Option<String>,
     driver: Driver,
+    standing: Standing,
 }
 
 impl Decoder for Rows {
@@ -170,6 +173,10 @@ impl Rows {
         let mut typed = Vec::new();
         let mut is_request = !is_meta && !has_results && origin != Origin::Machine;
         for text in content.parts() {
+            if self.unattended_prompt(&text, row, out) {
+                is_request = false;
+                continue;
+            }
             let prompt = if row.get("isCompactSummary").is_true() {
                 Prompt::Summary
             } else {
@@ -205,6 +212,33 @@ impl Rows {
             self.empty_queue(out);
             out.user(&text, None);
         }
+    }
+
+    /// Yields `text` if a timer or the host has put it through the queue, which does not say who
+    /// wrote an entry. Returns whether one did.
+    fn unattended_prompt(&mut self, text: &str, row: &Json, out: &mut Out) -> bool {
+        let origin = match origin_of(row) {
+            Origin::Channel => return false,
+            _ if row.get("isMeta").is_true() => Origin::Machine,
+            origin => origin,
+        };
+        let Prompt::Typed(words) = prompts::classify(text, Origin::Unstated) else {
+            return false;
+        };
+        let is_queued = |entry: &Option<Held>| {
+            entry
+                .as_ref()
+                .is_some_and(|it| it.text == out.cleaned(words.trim()))
+        };
+        let from = if self.standing.is_timers(&words, origin) {
+            voice::TIMER
+        } else if origin == Origin::Machine && self.queue.take(is_queued).is_some() {
+            voice::HOST
+        } else {
+            return false;
+        };
+        out.post_from(from, &words);
+        true
     }
 
     fn other_prompt(&mut self, prompt: Prompt, raw: &str, out: &mut Out) {
@@ -255,11 +289,18 @@ impl Rows {
         if mode.is("task-notification") {
             return results::job_notice(&text.text(), out);
         }
+        if attachment.get("type").is("goal_status") {
+            return self.standing.goal_status(attachment, out);
+        }
         if !attachment.get("type").is("queued_command") || (mode.exists() && !mode.is("prompt")) {
             return;
         }
         let text = text.text();
+        if self.unattended_prompt(&text, attachment, out) {
+            return;
+        }
         match prompts::classify(&text, origin_of(attachment)) {
+            Prompt::Typed(_) if attachment.get("isMeta").is_true() => {}
             Prompt::Typed(words) => {
                 let key = Key::of(out.cleaned(words.trim()));
                 if self.handed_over.take(|known| *known == key).is_none() {
@@ -276,6 +317,9 @@ impl Rows {
         let text = row.get("content").text();
         match &*row.get("operation").word() {
             "enqueue" => match prompts::classify(&text, Origin::Unstated) {
+                Prompt::Typed(words) if self.standing.is_timers(&words, Origin::Machine) => {
+                    self.queue.add(None);
+                }
                 Prompt::Typed(words) if !words.starts_with(['/', '!', '<', '{']) => {
                     self.queue.add(out.deferred(&words));
                 }
@@ -365,6 +409,7 @@ impl Rows {
         for block in content.items() {
             if block.get("type").is("tool_use") {
                 let (id, name) = (block.get("id").word(), block.get("name").word());
+                self.standing.note_call(&name, &block.get("input"));
                 out.call(&id, &name, &block.get("input"));
             }
         }

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use crate::discover::{entries, files, folder_name};
 use crate::spec::{Checked, Dialect, Document, Format, Mechanism, Spec, Starts, Wiring};
 use crate::tools::Tool;
+use crate::voice::Mark;
 use crate::{Found, Homes, Scope, document};
 
 const MESSAGES: &str = ".messages.json";
@@ -24,6 +25,10 @@ pub(super) static SPEC: Spec = Spec {
     place: "`~/.cline/data/` (`CLINE_DIR`, `CLINE_DATA_DIR`, `CLINE_SESSION_DATA_DIR`), and its \
         tasks in an editor",
     checked: Checked::Files,
+    marks: &[
+        Mark::Button("[TASK RESUMPTION] Please continue where you left off."),
+        Mark::Button("The user approved switching to act mode."),
+    ],
     // Only what a tool's hook says reaches the model.
     wiring: Some(Wiring {
         project_folder: Some(".clinerules"),

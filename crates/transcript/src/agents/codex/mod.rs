@@ -17,6 +17,7 @@ use crate::discover::files;
 use crate::lines::{self, Lines};
 use crate::spec::{Checked, Dialect, Format, Launch, Part, Registry, Shows, Spec, Wiring};
 use crate::tools::Tool;
+use crate::voice::Mark;
 use crate::{Found, Homes, Scope, Source, decode};
 
 pub(super) static SPEC: Spec = Spec {
@@ -32,6 +33,16 @@ pub(super) static SPEC: Spec = Spec {
     }),
     place: "`~/.codex/sessions/` and `archived_sessions/`, also as `.zst` (`CODEX_HOME`)",
     checked: Checked::Client,
+    marks: &[
+        Mark::Timer {
+            tag: "heartbeat",
+            words: "instructions",
+        },
+        Mark::Task {
+            tag: "codex_delegation",
+            words: "input",
+        },
+    ],
     wiring: Some(Wiring {
         project_folder: Some(".codex"),
         user_folder: Homes::codex,

@@ -140,7 +140,10 @@ impl Records {
         }
 
         let text = prompts::request(text);
-        if prompts::is_notice(text) {
+        if out.is_marked(text) {
+            self.requests.add(out.memory.cite.line);
+            out.user(text, None);
+        } else if prompts::is_notice(text) {
             for (question, answer) in &prompts::answers(text) {
                 out.tell(What::Answer { question, answer });
             }
@@ -191,7 +194,12 @@ impl Records {
     }
 
     fn model_item(&mut self, item: &Json, out: &mut Out) {
-        if !item.get("type").is("message") {
+        // The app hands in another thread's task as the output of a call that was never made.
+        let is_handed_in =
+            item.get("type").is("function_call_output") && item.get("call_id").word().is_empty();
+        if is_handed_in && out.is_marked(&item.get("output").text()) {
+            out.user(&item.get("output").text(), None);
+        } else if !item.get("type").is("message") {
             self.sets_own_goal |= item.get("name").is("create_goal");
             self.has_work |= self.calls.model_item(item, out);
         } else if item.get("role").is("assistant") {
@@ -224,7 +232,9 @@ impl Records {
         if kinds.exists() && !kinds.parts().iter().any(|kind| kind == "user.text") {
             return;
         }
-        let typed = parts.iter().filter(|part| !prompts::is_injected(part));
+        let typed = parts
+            .iter()
+            .filter(|part| !prompts::is_injected(part) || out.is_marked(part));
         let typed: Vec<_> = typed.map(|part| prompts::request(part)).collect();
         if !typed.is_empty() {
             self.requests.add(out.memory.cite.line);

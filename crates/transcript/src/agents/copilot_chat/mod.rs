@@ -15,6 +15,7 @@ use super::copilot::events;
 use crate::discover::folder_name;
 use crate::spec::{Checked, Dialect, Document, Format, Registry, Spec};
 use crate::tools::Tool;
+use crate::voice::Mark;
 use crate::{Found, Homes, Scope, Source, editors, listing};
 
 const EDITORS: &[&str] = &["Code", "Code - Insiders", "VSCodium"];
@@ -32,6 +33,7 @@ pub(super) static SPEC: Spec = Spec {
     },
     place: "VS Code's `User/workspaceStorage/`",
     checked: Checked::Files,
+    marks: &[Mark::Command("/compact")],
     dialect: Dialect {
         is_borrowing: |_, payload| {
             let transcript = payload["transcript_path"].as_str();

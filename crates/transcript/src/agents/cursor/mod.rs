@@ -14,8 +14,11 @@ use crate::spec::{
     Checked, Database, Dialect, Format, Launch, Layout, Mechanism, Registry, Spec, Wiring,
 };
 use crate::tools::Tool;
+use crate::voice::Mark;
 use crate::{Found, Homes, Scope, Source, decode, listing, spelling};
 
+/// What the Build button sends, after the title of the plan.
+const BUILD: &str = "Implement the plan as specified, it is attached for your reference.";
 const TRANSCRIPTS: &str = "agent-transcripts";
 
 pub(super) static SPEC: Spec = Spec {
@@ -25,6 +28,11 @@ pub(super) static SPEC: Spec = Spec {
     },
     place: "`~/.cursor/projects/` (`CURSOR_CONFIG_DIR`), and the editor's `state.vscdb`",
     checked: Checked::Files,
+    marks: &[
+        Mark::Notice("Briefly inform the user about the task result"),
+        Mark::Notice("Perform any necessary follow-up actions"),
+        Mark::Button(BUILD),
+    ],
     // Its command line cannot resume the editor's sessions.
     launch: Some(Launch {
         program: "cursor-agent",

@@ -1,6 +1,7 @@
 //! Decodes Cursor's transcripts, which hold calls and never their results.
 
 use ctx_step::{Ending, What};
+use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,8 @@ pub(super) struct Transcript {
     /// The calls of the last message. Only the next one shows that they have ended.
     open: Vec<String>,
     todos: Merged,
+    /// The plan that waits for the Build button.
+    proposed: Option<Clean>,
 }
 
 impl Decoder for Transcript {
@@ -27,7 +30,14 @@ impl Decoder for Transcript {
 
         let content = row.get("message").get("content").open();
         if role.is("user") {
-            blocks::request(&content, typed(&content.text()), out);
+            let text = content.text();
+            blocks::request(&content, typed(&text), out);
+            if let Some(plan) = self.proposed.take_if(|_| text.contains(super::BUILD)) {
+                out.tell(What::Plan {
+                    text: &plan,
+                    path: None,
+                });
+            }
         } else if role.is("assistant") {
             self.assistant(&content, out);
         } else if row.get("type").is("turn_ended") {
@@ -52,6 +62,8 @@ impl Transcript {
             self.open.push(id);
             if name == "TodoWrite" {
                 out.tell(What::Todos(&self.todos.apply(&input)));
+            } else if name == "CreatePlan" {
+                self.proposed = input.get("plan").str().map(|plan| Clean::new(&plan));
             }
         }
     }

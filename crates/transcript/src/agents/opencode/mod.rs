@@ -16,6 +16,7 @@ use crate::spec::{
     Checked, Database, Dialect, Format, Launch, Mechanism, Registry, Shows, Spec, Wiring,
 };
 use crate::tools::Tool;
+use crate::voice::Mark;
 use crate::{Found, Homes, Scope, Source, database};
 
 pub(super) static SPEC: Spec = Spec {
@@ -25,6 +26,10 @@ pub(super) static SPEC: Spec = Spec {
     },
     place: "`~/.local/share/opencode/` (`XDG_DATA_HOME`, `OPENCODE_DB`); version 2 from its source",
     checked: Checked::Client,
+    marks: &[
+        Mark::Plugin("<!-- OMO_INTERNAL"),
+        Mark::Plugin("[SYSTEM DIRECTIVE: "),
+    ],
     launch: Some(Launch {
         program: "opencode",
         resume: Some(&["--session"]),
