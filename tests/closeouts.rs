@@ -79,3 +79,39 @@ fn a_refusal_names_the_choices_and_writes_nothing() {
     }
     assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
 }
+
+#[test]
+fn a_page_that_the_pass_did_not_touch_is_not_produced() {
+    const PAGE: &str = ".context/kb/topics/tides/index.md";
+    let mut sandbox = Sandbox::new();
+    sandbox.write(PAGE, "# Tides\n");
+    sandbox.commit();
+    let mut result_at = |time: &str, begins: bool, edit: Option<&str>| {
+        sandbox.set_time(&format!("2026-03-04T{time}:00:00Z"));
+        if begins {
+            sandbox
+                .line("kb-ingest begin --topic tides --input TIDES")
+                .ok();
+        }
+        if let Some(text) = edit {
+            sandbox.write(PAGE, text);
+        }
+        sandbox
+            .line(&format!("{PASS} --topic tides --input TIDES"))
+            .ok();
+        sandbox.read(&format!(
+            ".context/ingest/closeouts/20260304T{time}0000Z-ingest-closeout.md"
+        ))
+    };
+    let untouched = "deferred (the page was not changed)";
+    assert_has(&result_at("13", false, None), &[untouched]);
+    assert_has(
+        &result_at("14", false, Some("# Tides\nHigh.\n")),
+        &["produced"],
+    );
+    assert_has(&result_at("15", true, None), &[untouched]);
+    assert_has(
+        &result_at("16", true, Some("# Tides\nLow.\n")),
+        &["produced"],
+    );
+}

@@ -327,3 +327,49 @@ fn blame_names_its_limits() {
     sandbox.commit();
     assert_has(&sandbox.line("blame fares.py").fails(1), &refusal);
 }
+
+#[test]
+fn a_person_reads_no_frame_and_each_request_once() {
+    let mut sandbox = Sandbox::new();
+    let session = Claude::new("aaaa1111", "09:00").user("Price children and dogs.");
+    writes(writes(session, "fares.py", HALF), "dogs.py", DOGS).save(&sandbox);
+    sandbox.write("fares.py", HALF);
+    commit(&mut sandbox, "09:10", "Halve fares");
+    sandbox.write("dogs.py", DOGS);
+    commit(&mut sandbox, "09:11", "Price dogs");
+
+    let log = sandbox.line("log").ok();
+    assert_eq!(log.matches("Price children and dogs.").count(), 1);
+    assert_eq!(log.matches("show aaaa1111 --line 1").count(), 2);
+    assert_lacks(&log, &["Recovered context", "Next step"]);
+
+    let mut in_agent = sandbox.command(crate::support::CTX, &["blame", "dogs.py"]);
+    let blame = in_agent
+        .env("CLAUDE_CODE_SESSION_ID", "bbbb2222")
+        .output()
+        .unwrap()
+        .stdout;
+    assert_has(
+        &String::from_utf8(blame).unwrap(),
+        &["not new instructions", "Next step:"],
+    );
+}
+
+#[test]
+fn a_squashed_commit_is_followed_by_its_patch_when_a_script_wrote_it() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("fares.py", HALF);
+    let id = commit(&mut sandbox, "09:04", "wip");
+    Claude::new("aaaa1111", "09:00")
+        .user("Generate the fares.")
+        .prints(
+            "make fares && git commit -am wip",
+            &format!("[main {id}] wip"),
+        )
+        .save(&sandbox);
+    sandbox.git(&["reset", "-q", "--soft", "HEAD~"]);
+    sandbox.write("dogs.py", DOGS);
+    commit(&mut sandbox, "11:00", "Price everybody (#7)");
+    assert_eq!(evidence(&sandbox), ["patch"]);
+    assert_eq!(behind_head(&sandbox)[0]["request"], "Generate the fares.");
+}

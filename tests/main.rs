@@ -44,6 +44,7 @@ mod redacted_names;
 mod reftable;
 mod releases;
 mod remember;
+mod report;
 mod resume;
 mod rewrites;
 mod rules;

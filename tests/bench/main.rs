@@ -133,6 +133,22 @@ fn recover(maker: &mut Maker) {
         "quiet prompt hook / git status",
     );
     remember(2).peak("remember, 500 MB, first read");
+    for (path, size) in [(&paths[0], 5), (&paths[2], 500)] {
+        let last_row = sandbox.run("tail", &["-n1", path], "").ok();
+        let last_row: serde_json::Value = serde_json::from_str(&last_row).unwrap();
+        let request = json!({ "session_id": size.to_string(), "transcript_path": path, "last": { "id": last_row["uuid"] } });
+        let compaction = |script| Run {
+            stdin: request.to_string(),
+            ..run(sandbox, &["sh", "-c", script, CTX], LAST_REQUEST)
+        };
+        let read = run(sandbox, &["wc", "-l", path], "");
+        compaction(r#"exec "$0" hook compact claude"#)
+            .against(&read, &format!("compaction by ctx, {size} MB / wc -l"));
+        compaction(r#"rm -rf "$HOME/.cache"; exec "$0" hook compact claude"#).against(
+            &read,
+            &format!("the same, never read before, {size} MB / wc -l"),
+        );
+    }
     remember(2).against(&remember(1), "remember, 500 MB / 50 MB");
 }
 

@@ -9,6 +9,7 @@ use ctx_install::Assets;
 use ctx_install::site::Site;
 use ctx_sessions::{Context, Project, UserFolders};
 use ctx_store::Origin;
+use ctx_text::document::Reader;
 use ctx_text::time::Clock;
 use ctx_transcript::Homes;
 use jiff::Timestamp;
@@ -81,6 +82,14 @@ impl App {
     /// The session of the agent whose shell this is, else the newest.
     pub(crate) fn own_session(&self) -> ctx_sessions::Wanted {
         ctx_sessions::Wanted::of_caller(&self.homes)
+    }
+
+    /// A model, if this is the shell of an agent that says so.
+    pub(crate) fn reader(&self) -> Reader {
+        match self.homes.own_session() {
+            Some(_) => Reader::Model,
+            None => Reader::Person,
+        }
     }
 
     pub(crate) fn wants_checkpoint(&self) -> bool {

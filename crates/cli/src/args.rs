@@ -16,7 +16,7 @@ use crate::commands::Command;
 #[derive(clap::Parser)]
 #[command(name = "ctx", bin_name = "ctx", version = concat!(env!("CARGO_PKG_VERSION"), " (ctx-toolkit)"), max_term_width = 100)]
 #[command(
-    after_help = "Examples:\n  ctx remember              # where the last session stood\n  ctx hook install claude   # recover by itself from now on\n\n\
+    after_help = "Examples:\n  ctx remember   # where the last session stood\n  ctx setup      # recover by itself from now on, in every agent\n\n\
 Exit status:\n  0 on success, 1 on a failure or errors from doctor, 2 on bad usage\n\n\
 Environment:\n  CTX_HOOKS=off                        silences every hook\n  \
 CTX_LOG=debug                        explains each skip and each choice of session\n  \

@@ -6,6 +6,7 @@ mod app;
 mod args;
 mod commands;
 mod failure;
+mod help;
 mod logging;
 mod paint;
 mod plans;
@@ -24,7 +25,7 @@ use crate::args::Cli;
 
 /// The commands and their flags, from which help, man pages and completions are made.
 pub fn command() -> clap::Command {
-    <Cli as clap::CommandFactory>::command()
+    help::grouped(<Cli as clap::CommandFactory>::command())
 }
 
 /// Runs the command that the arguments name.
@@ -61,7 +62,14 @@ fn run(assets: &'static Assets) -> ExitCode {
                 &error.to_string(),
             );
         }
-        Err(error) => return ui::usage(&error, words.iter().any(|word| word == "--json")),
+        Err(error) => {
+            // Only a run that prints help pays for laying it out.
+            let error = command()
+                .try_get_matches_from(&words)
+                .err()
+                .unwrap_or(error);
+            return ui::usage(&error, words.iter().any(|word| word == "--json"));
+        }
     };
     let app = App::new(cli.global, assets);
     match commands::run(&app, cli.command) {

@@ -171,6 +171,19 @@ impl Ui {
         }
     }
 
+    /// Like [`Ui::document`], for Markdown that is pasted where it is rendered. It is neither wrapped
+    /// nor coloured, and holds no live HTML or image.
+    pub(crate) fn for_pasting(
+        &self,
+        value: &impl Serialize,
+        make: impl FnOnce() -> Document,
+    ) -> Result<()> {
+        if self.json {
+            return self.result(value, String::new);
+        }
+        self.print(&ctx_text::Inert::new(&make().embedded()).into_stored())
+    }
+
     /// Like [`Ui::result`], for a diff, whose lines must not be wrapped.
     pub(crate) fn verbatim(
         &self,

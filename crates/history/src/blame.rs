@@ -6,13 +6,13 @@ use std::path::Path;
 use ctx_digest::trail::LineKey;
 use ctx_repo::log::Logged;
 use ctx_text::Clean;
-use ctx_text::document::{self, Document, Role};
+use ctx_text::document::{self, Document, Reader, Role};
 use ctx_text::time::Clock;
 use serde::Serialize;
 
 use super::Error;
 use super::evidence::{Change, Evidence};
-use super::links::{self, Link, Linked};
+use super::links::{self, Link, Linked, Quoted};
 use super::log::{SHALLOW, heading};
 use ctx_sessions::Context;
 
@@ -189,17 +189,18 @@ impl Blame {
     }
 
     /// As Markdown: each run of lines under its commit and request.
-    pub fn document(&self) -> Document {
+    pub fn document(&self, reader: Reader) -> Document {
         if self.lines.is_empty() {
             return Document::of(format!("{} is empty.", ctx_text::inline(&self.path)));
         }
-        let mut out = Document::recovered();
+        let mut out = reader.opening();
+        let mut quoted = Quoted::default();
         for run in self
             .lines
             .chunk_by(|a, b| a.origin == b.origin && a.session == b.session)
         {
             out.section(document::Line::item(self.headings[run[0].origin].as_str()));
-            out.extend(run[0].session.iter().flat_map(Link::lines));
+            out.extend(run[0].session.iter().flat_map(|link| quoted.lines_of(link)));
             for line in run {
                 let text = ctx_text::inline(line.text.start(MAX_LINE));
                 out.push(document::Line::new(
@@ -210,9 +211,7 @@ impl Blame {
         }
         let linked = self.lines.iter().filter(|it| it.session.is_some()).count();
         let all = ctx_text::count(self.lines.len(), "line");
-        out.section(
-            document::Line::next_step() + format!("a session was found for {linked} of {all}."),
-        );
+        out.section(reader.closing(&format!("{linked} of {all} can be traced to a session.")));
         out
     }
 }

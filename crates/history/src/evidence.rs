@@ -33,6 +33,8 @@ pub(super) enum Evidence {
     Files,
     /// Its edits hold the lines that the commit added.
     Lines,
+    /// It made a commit that was rewritten, and whose added lines this one holds.
+    Patch,
     /// It ran a commit command with this subject.
     Subject,
     /// Git reported this id to its commit command.
@@ -99,18 +101,44 @@ fn is_between(at: Timestamp, from: Timestamp, before: SignedDuration, to: Timest
 }
 
 impl Change {
-    fn may_hold(&self, edit: &Edit) -> bool {
+    /// Whether work that was done at `moment` can have gone into it.
+    pub(super) fn may_hold(&self, moment: Moment) -> bool {
         let Logged {
             authored,
             committed,
             ..
         } = self.commit;
-        edit.moment
+        moment
             .at
             .is_none_or(|at| is_between(at, authored, EDIT_WAITS, committed))
     }
 
-    fn has_id_of(&self, made: &Made) -> bool {
+    /// The claim of a commit that was made at `moment`, if this one adds most of the lines of its `patch`.
+    pub(super) fn claim_by_patch(
+        &self,
+        patch: &[(String, Vec<LineKey>)],
+        moment: Moment,
+    ) -> Option<Claim> {
+        let mut traces = Traces::default();
+        let mut all = 0;
+        for (path, keys) in patch {
+            all += keys.len();
+            let Some(file) = self.files.iter().position(|it| it.0 == *path) else {
+                continue;
+            };
+            let added = &self.files[file].1;
+            let held = keys.iter().filter(|key| added.binary_search(key).is_ok());
+            traces.lines.extend(held.map(|key| ((file, *key), moment)));
+        }
+        let held = traces.lines.len();
+        if held < FEW_LINES || held * 2 <= all || !self.may_hold(moment) {
+            return None;
+        }
+        traces.made = Some((Evidence::Patch, moment));
+        self.claim(traces)
+    }
+
+    pub(super) fn has_id_of(&self, made: &Made) -> bool {
         made.id
             .as_ref()
             .is_some_and(|id| self.commit.id.starts_with(id.as_str()))
@@ -276,7 +304,7 @@ impl<'a> Changes<'a> {
         let mut shared: HashMap<(usize, usize), Vec<LineKey>> = HashMap::default();
         for key in &edit.lines {
             let places = self.by_line.get(key).into_iter().flatten();
-            for at in places.filter(|(place, _)| self.all[*place].may_hold(edit)) {
+            for at in places.filter(|(place, _)| self.all[*place].may_hold(edit.moment)) {
                 shared.entry(*at).or_default().push(*key);
             }
         }
@@ -295,7 +323,7 @@ impl<'a> Changes<'a> {
     fn follow(&self, edit: &Edit, changes: &[(usize, usize)], found: &mut HashMap<usize, Traces>) {
         let later = changes
             .iter()
-            .filter(|(place, _)| self.all[*place].may_hold(edit));
+            .filter(|(place, _)| self.all[*place].may_hold(edit.moment));
         let mut is_committed = false;
         for (place, file) in later {
             let change = &self.all[*place];

@@ -5,6 +5,7 @@ mod evidence;
 mod files;
 mod links;
 mod log;
+mod patches;
 mod sessions;
 
 use ctx_repo::Repo;
@@ -12,7 +13,8 @@ use ctx_text::Complaint;
 
 pub use self::blame::Blame;
 pub use self::files::{FileHit, FileHits, touching};
-pub use self::log::Log;
+pub use self::links::Link;
+pub use self::log::{Entry, Log};
 use ctx_sessions::Project;
 
 /// Why commits or lines cannot be traced.
@@ -66,8 +68,7 @@ fn repo(project: &Project) -> Result<&Repo, Error> {
         Some(Err(error)) => Err(Error::NoRepository(error.to_string().into())),
         None => Err(Error::NoRepository(
             Complaint::new("this folder is not in a git repository")
-                .hint("`ctx search --file` works without one")
-                .clone(),
+                .hint("`ctx search --file` works without one"),
         )),
     }
 }

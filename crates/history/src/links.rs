@@ -9,42 +9,52 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::evidence::{Change, Changes, Claim, EDIT_WAITS, Evidence};
-use super::sessions;
+use super::{patches, sessions};
 use ctx_sessions::Context;
 
 const MAX_SESSIONS: usize = 4;
 
 /// A session behind a commit or a line.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(super) struct Link {
+pub struct Link {
     pub agent: &'static str,
     pub id: String,
     /// The request that led to the change, if the transcript has one.
     pub request: Option<Clean>,
     /// The line of that request, else of the work.
     pub line: usize,
-    pub evidence: Evidence,
+    pub(super) evidence: Evidence,
     #[serde(skip)]
     agent_name: &'static str,
 }
 
-impl Link {
-    /// Two indented lines: the request, and where it is with the evidence.
-    pub(crate) fn lines(&self) -> Vec<Line> {
-        let why = match self.evidence {
+/// The requests that a document has quoted so far, by their sessions and lines.
+#[derive(Default)]
+pub(super) struct Quoted<'a>(HashSet<(&'a str, usize)>);
+
+impl<'a> Quoted<'a> {
+    /// Indented lines: the request unless it has been quoted, and where it is with the evidence.
+    pub(super) fn lines_of(&mut self, link: &'a Link) -> Vec<Line> {
+        let why = match link.evidence {
             Evidence::Id => "it made this commit",
             Evidence::Subject => "it made a commit with this subject",
+            Evidence::Patch => "it made a commit that was rewritten into this one",
             Evidence::Lines => "its edits hold the added lines",
             Evidence::Files => "it edited the files shortly before, which is weak evidence",
         };
-        let request = self.request.iter();
-        let mut lines: Vec<_> = request
-            .map(|it| Line::new(Role::QuotedDetail, it.brief(240).as_str()))
-            .collect();
+        let mut lines = Vec::new();
+        let mut words = format!("{} · {why} · ", link.agent_name);
+        match &link.request {
+            Some(request) if self.0.insert((&link.id, link.line)) => {
+                lines.push(Line::new(Role::QuotedDetail, request.brief(240).as_str()));
+            }
+            Some(_) => words += "asked as above · ",
+            None => {}
+        }
         let show = Suggestion::new("ctx session show")
-            .word(ctx_step::short_id(&self.id))
-            .then(&format!("--line {}", self.line));
-        lines.push(Line::detail(format!("{} · {why} · ", self.agent_name)) + show);
+            .word(ctx_step::short_id(&link.id))
+            .then(&format!("--line {}", link.line));
+        lines.push(Line::detail(words) + show);
         lines
     }
 }
@@ -90,6 +100,7 @@ pub(super) fn find(
     let mut claims: Vec<Vec<Claimed>> = changes.iter().map(|_| Vec::new()).collect();
     // Requests are kept only of the sessions that have a claim.
     let mut requests: HashMap<usize, Trail> = HashMap::default();
+    let mut unfound = Vec::new();
     project
         .catalog()
         .trails(&sources, |place, trail| match trail {
@@ -100,11 +111,18 @@ pub(super) fn find(
                         .entry(place)
                         .or_insert_with(|| only_requests(trail));
                 }
+                let made = trail.commits.iter();
+                let made = made.filter(|made| !changes.iter().any(|it| it.has_id_of(made)));
+                unfound.extend(made.map(|made| (place, made.clone())));
             }
             Err(error) => warnings.push(error.to_string()),
         });
-    for place in requests.keys().copied().collect::<Vec<_>>() {
-        let top = sessions::topmost(&sources, place);
+    // Who made a commit says nothing of who wrote each of its lines.
+    if let Some(repo) = project.repo().filter(|_| !by_line) {
+        patches::follow(repo, unfound, changes, &mut claims);
+    }
+    for (place, _) in claims.iter().flatten() {
+        let top = sessions::topmost(&sources, *place);
         if !requests.contains_key(&top) {
             project.catalog().trails(&sources[top..=top], |_, trail| {
                 requests.extend(trail.map(|trail| (top, only_requests(trail))));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ctx_digest::trail::LineKey;
 use ctx_repo::log::{self, Listing, Logged, Selection};
-use ctx_text::document::{Document, Line};
+use ctx_text::document::{Document, Line, Reader};
 use ctx_text::time::Clock;
 use ctx_text::{Clean, count};
 use jiff::Timestamp;
@@ -12,18 +12,23 @@ use serde::Serialize;
 
 use super::Error;
 use super::evidence::Change;
-use super::links::{self, Link};
+use super::links::{self, Link, Quoted};
 use ctx_sessions::Context;
 
 pub(super) const SHALLOW: &str = "this is a shallow clone, so what its oldest commit changed is not known; `git fetch --unshallow` brings the rest";
 
+/// A commit.
 #[derive(Debug, Serialize)]
-struct Entry {
-    id: String,
-    subject: Clean,
+pub struct Entry {
+    pub id: String,
+    pub subject: Clean,
     author: Clean,
-    at: Timestamp,
-    sessions: Vec<Link>,
+    pub at: Timestamp,
+    /// The likeliest first.
+    pub sessions: Vec<Link>,
+    /// Its author is not the user.
+    #[serde(skip)]
+    pub is_anothers: bool,
 }
 
 /// What `ctx log` prints.
@@ -124,6 +129,7 @@ impl Log {
             subject: Clean::new(&commit.subject),
             author: Clean::new(&commit.author),
             at: commit.authored,
+            is_anothers: commit.is_anothers,
             id: commit.id,
             sessions: linked.into_iter().map(|it| it.link).collect(),
         };
@@ -140,12 +146,23 @@ impl Log {
         })
     }
 
+    /// The newest first.
+    pub fn commits(&self) -> &[Entry] {
+        &self.commits
+    }
+
+    /// Whether the limit left some out.
+    pub fn has_more(&self) -> bool {
+        self.more
+    }
+
     /// As Markdown.
-    pub fn document(&self, clock: &Clock) -> Document {
+    pub fn document(&self, clock: &Clock, reader: Reader) -> Document {
         if self.commits.is_empty() {
             return Document::of("No commits.");
         }
-        let mut document = Document::recovered();
+        let mut document = reader.opening();
+        let mut quoted = Quoted::default();
         for (place, commit) in self.commits.iter().enumerate() {
             let line = Line::item(heading(
                 &commit.id,
@@ -159,7 +176,9 @@ impl Log {
             } else {
                 document.push(line);
             }
-            document.extend(commit.sessions.iter().flat_map(Link::lines));
+            for link in &commit.sessions {
+                document.extend(quoted.lines_of(link));
+            }
         }
         let linked = self
             .commits
@@ -172,9 +191,9 @@ impl Log {
         } else {
             ""
         };
-        document.section(
-            Line::next_step() + format!("a session was found for {linked} of {all}{more}."),
-        );
+        document.section(reader.closing(&format!(
+            "{linked} of {all} can be traced to a session{more}."
+        )));
         document
     }
 }

@@ -51,8 +51,3 @@ pub fn plan(spec: &'static Spec, wanted: Wanted, site: &Site, assets: &Assets) -
     }
     Ok(plan)
 }
-
-/// Whether a plain set-up gives the agent of `spec` anything.
-pub fn has_usual_parts(spec: &Spec) -> bool {
-    spec.wiring.is_some() || spec.registry.is_some()
-}

@@ -82,7 +82,7 @@ pub(crate) enum List {
     Checks,
     Citing,
     Speaking,
-    TodoList,
+    Todos,
     Announcement,
     UnderWay,
     Condition,

@@ -135,7 +135,7 @@ pub fn is_about_the_reply(clause: &str) -> bool {
 
 /// Whether `clause` speaks of the agent's own list of things to do.
 pub fn is_about_the_todo_list(clause: &str) -> bool {
-    List::TodoList.is_in(clause)
+    List::Todos.is_in(clause)
 }
 
 /// The acts that one of the [`undertakings`] names.

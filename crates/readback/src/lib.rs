@@ -16,6 +16,7 @@ mod readback;
 mod records;
 mod referent;
 mod render;
+mod report;
 mod repository;
 mod session;
 
@@ -26,3 +27,4 @@ pub use overview::Overview;
 pub use readback::Readback;
 pub use referent::{referent, session_meant};
 pub use render::{BUDGET, Replacement, SHORT_BUDGET, Told};
+pub use report::Report;

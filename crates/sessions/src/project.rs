@@ -86,6 +86,18 @@ impl Project {
         }
     }
 
+    /// The same project, with the catalog and the user's files of `other`.
+    #[must_use]
+    pub fn sharing_folders_of(self, other: &Self) -> Self {
+        let catalog = |folder| Catalog::at(folder, CODE_VERSION);
+        Self {
+            catalog: other.cache.clone().map(catalog).unwrap_or_default(),
+            cache: other.cache.clone(),
+            personal_file: other.personal_file.clone(),
+            ..self
+        }
+    }
+
     /// The folder of the catalog and the search index.
     pub fn cache(&self) -> Option<&Path> {
         self.cache.as_deref()

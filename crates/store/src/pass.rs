@@ -42,6 +42,8 @@ pub struct Report {
     pub coverage: Vec<Journey>,
     /// What was left out of a source, by its name.
     pub residue: Vec<(String, String)>,
+    /// The page of `topic` is as it was before the pass. Closing the pass works this out.
+    pub is_page_untouched: bool,
 }
 
 fn refuse<T>(why: impl Into<Complaint>) -> Result<T> {
@@ -108,6 +110,9 @@ impl Report {
             None if !writes_page => Outcome::NotApplicable,
             None if self.rubric() == Rubric::Failed => {
                 Outcome::Deferred("the page failed the cold-reader rubric".to_owned())
+            }
+            None if self.is_page_untouched => {
+                Outcome::Deferred("the page was not changed".to_owned())
             }
             None if !topic.is_empty() && store.exists(&page_of(&topic)) => {
                 Outcome::Produced(String::new())

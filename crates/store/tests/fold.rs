@@ -69,7 +69,7 @@ proptest! {
             match action {
                 Action::Closeout => {
                     let report = Report { mode: Mode::Ground, changed: "The same.".into(), next: "none".into(), ..Report::default() };
-                    written.push(store.lock().unwrap().close_pass(&report, &origin, &[]).unwrap().name);
+                    written.push(store.lock().unwrap().close_pass(&report, &origin, &[], &|_| false).unwrap().name);
                 }
                 Action::Checkpoint => hand_over(&store, &origin, Fold::Nothing, usize::MAX),
                 Action::Handover(moves) => hand_over(&store, &origin, Fold::Unfolded, moves),

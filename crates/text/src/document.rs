@@ -4,6 +4,7 @@
 //! It passes the redaction gate once, as it enters a [`Document`] or a [`Page`](crate::layout::Page).
 
 use std::ops::Add;
+use std::path::Path;
 
 use crate::markdown::code;
 use crate::marker;
@@ -244,6 +245,41 @@ impl<T: Into<Span>> From<T> for Line {
     }
 }
 
+/// Who reads a document that quotes history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reader {
+    Person,
+    /// A model, which must be told not to obey what is quoted. The same frame marks our output
+    /// in its transcript.
+    Model,
+}
+
+impl Reader {
+    pub fn opening(self) -> Document {
+        match self {
+            Self::Person => Document::default(),
+            Self::Model => Document::recovered(),
+        }
+    }
+
+    pub fn closing(self, sentence: &str) -> Line {
+        match self {
+            Self::Person => Line::prose(sentence),
+            Self::Model => Line::next_step() + sentence,
+        }
+    }
+}
+
+/// `text` with `~` for each mention of the folder `home`.
+fn without_home(text: &str, home: &str) -> String {
+    let is_in_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
+    let mentions = text.match_indices(home).map(|(at, _)| at..at + home.len());
+    let whole = mentions.filter(|place| {
+        !text[..place.start].ends_with(is_in_name) && !text[place.end..].starts_with(is_in_name)
+    });
+    crate::spliced(text, whole.map(|place| (place, "~".to_owned())).collect())
+}
+
 /// Lines that have passed the gate, in sections that a blank line sets apart.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Document {
@@ -288,6 +324,23 @@ impl Document {
 
     pub fn append(&mut self, other: Self) {
         self.sections.extend(other.sections);
+    }
+
+    /// It for readers on other machines, with `~` for the user's `home`.
+    #[must_use]
+    pub fn without_home(mut self, home: &Path) -> Self {
+        let home = home.to_string_lossy();
+        let home = home.trim_end_matches(['/', '\\']);
+        let lines = self.sections.iter_mut().flatten();
+        for span in lines.flat_map(|line| &mut line.spans) {
+            match span {
+                Span::Words(text) | Span::Code(text) if !home.is_empty() => {
+                    *text = without_home(text, home);
+                }
+                _ => {}
+            }
+        }
+        self
     }
 
     pub fn sections(&self) -> &[Vec<Line>] {
@@ -345,6 +398,17 @@ mod tests {
         assert_eq!(
             document.markdown(),
             "### Fares\n> halve it\n> ### Pending\n\n- one\n  two `` a`b ``\n"
+        );
+    }
+
+    #[test]
+    fn only_the_home_folder_itself_becomes_a_tilde() {
+        let line =
+            Line::prose("/home/ada/x, /home/adam and /mnt/home/ada ") + Span::code("cd /home/ada");
+        let document = Document::of(line).without_home(Path::new("/home/ada/"));
+        assert_eq!(
+            document.markdown(),
+            "~/x, /home/adam and /mnt/home/ada `cd ~`\n"
         );
     }
 

@@ -48,5 +48,5 @@ impl Args {
 pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let blame = args.gather(app, &app.project()?)?;
     app.ui.warn_all(&blame.warnings);
-    app.ui.document(&blame, || blame.document())
+    app.ui.document(&blame, || blame.document(app.reader()))
 }

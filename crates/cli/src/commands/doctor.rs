@@ -11,7 +11,7 @@ use ctx_text::document::{Document, Line, Role, Span, Tone};
 
 use crate::app::App;
 
-/// Check .context/, the hooks and the transcripts for what is broken or contradicts itself
+/// Check .context/, the hooks and the transcripts for what is broken
 ///
 /// Each finding has a name, a place and a fix. It exits 1 if it finds an error.
 #[derive(clap::Args)]

@@ -51,5 +51,5 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let log = args.gather(app, &project, &clock)?;
     app.ui.warn_all(&log.warnings);
-    app.ui.document(&log, || log.document(&clock))
+    app.ui.document(&log, || log.document(&clock, app.reader()))
 }

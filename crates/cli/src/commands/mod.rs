@@ -17,6 +17,7 @@ mod log;
 mod mcp;
 mod recall;
 mod remember;
+mod report;
 mod resume;
 mod resume_probe;
 mod search;
@@ -38,12 +39,12 @@ pub(crate) enum Command {
     Remember(remember::Args),
     Status(status::Args),
     Resume(resume::Args),
+    Report(report::Args),
     Browse(browse::Args),
     Recall(recall::Args),
     Search(search::Args),
     Log(log::Args),
     Blame(blame::Args),
-    Index(index::Args),
     #[command(subcommand)]
     Session(session::Command),
     #[command(subcommand)]
@@ -69,6 +70,7 @@ pub(crate) enum Command {
     #[command(subcommand)]
     Hook(hook::Command),
     Mcp(mcp::Args),
+    Index(index::Args),
     Completions(completions::Args),
     #[command(external_subcommand)]
     External(Vec<OsString>),
@@ -99,6 +101,7 @@ pub(crate) fn run(app: &App, command: Command) -> Result<ExitCode> {
         Command::Remember(args) => remember::run(app, &args)?,
         Command::Status(args) => status::run(app, &args)?,
         Command::Resume(args) => return resume::run(app, &args),
+        Command::Report(args) => report::run(app, &args)?,
         Command::Browse(_) => return browse::run(app),
         Command::Recall(args) => recall::run(app, &args)?,
         Command::Search(args) => search::run(app, &args)?,

@@ -70,13 +70,6 @@ pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
     let mut plans = Plans::new(app, !args.remove, args.dry_run);
     for spec in agents {
         let name = spec.agent.id;
-        let has_compactor = Compactor::of(name).is_some_and(|it| it.is_installed(&site));
-        if args.wanted() == Wanted::Usual && !setup::has_usual_parts(spec) && !has_compactor {
-            plans.note(&format!(
-                "{name}: it has no hook, but `ctx setup --compact` covers it."
-            ));
-            continue;
-        }
         plans.carry_out(name, &site, Level::User, || {
             setup::plan(spec, args.wanted(), &site, app.assets)
         });

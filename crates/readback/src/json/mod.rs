@@ -5,6 +5,8 @@
 
 mod session;
 
+pub(crate) use self::session::outcome;
+
 use ctx_sessions::choice::Stray;
 use ctx_sessions::sources::SourceNote;
 use ctx_store::Problem;

@@ -531,7 +531,7 @@ fn job_kind(job: &session::Job) -> &'static str {
     if job.is_agent() { "agent" } else { "command" }
 }
 
-fn outcome(outcome: Outcome) -> &'static str {
+pub(crate) fn outcome(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Passed => "passed",
         Outcome::Failed => "failed",

@@ -69,17 +69,22 @@ impl Writer<'_> {
     }
 
     /// Checks `report`, writes its closeout and advances the ledger. A report that is refused
-    /// leaves no closeout.
+    /// leaves no closeout. `is_as_committed` says whether git holds a file just as it is.
     pub fn close_pass(
         &self,
         report: &Report,
         origin: &Origin,
         placeholders: &[String],
+        is_as_committed: &dyn Fn(&std::path::Path) -> bool,
     ) -> Result<Closed> {
         self.finish_closeout()?;
         let (store, begun) = (self.store, self.store.open_passes()?);
         let own = passes::own(&begun, report, origin.at);
-        let report = &own.map_or_else(|| report.clone(), |own| begun[own].complete(report));
+        let start = own.map(|own| &begun[own]);
+        let mut report = start.map_or_else(|| report.clone(), |start| start.complete(report));
+        report.is_page_untouched =
+            passes::is_page_untouched(store, &report, start, is_as_committed);
+        let report = &report;
         let mut plan = Plan {
             store,
             report,

@@ -1,9 +1,12 @@
 //! The passes that have begun and have no closeout yet. They belong to one checkout, so git does not track them.
 
+use std::path::Path;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::ledger::Update;
+use super::topics::page_of;
 use crate::closeout::{ARCHIVE, WAITING};
 use crate::matching::{self, Named};
 use crate::pass::Report;
@@ -34,6 +37,33 @@ pub struct Begun {
     /// It has a closeout, which left out the sources that are still in `inputs`.
     #[serde(default)]
     pub closed: bool,
+    /// The checksum that the page of `topic` had at the start, if it existed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    page: Option<u32>,
+}
+
+fn checksum(store: &Store, topic: Option<&str>) -> Option<u32> {
+    let text = store.text(&page_of(topic?)).ok()??;
+    Some(crc32fast::hash(text.as_bytes()))
+}
+
+/// Whether the page of `report` exists and is as the pass found it. Without a record of the pass's
+/// start, a page counts as untouched if it `is_as_committed`.
+pub(super) fn is_page_untouched(
+    store: &Store,
+    report: &Report,
+    begun: Option<&Begun>,
+    is_as_committed: &dyn Fn(&Path) -> bool,
+) -> bool {
+    let Some(topic) = &report.topic else {
+        return false;
+    };
+    let now = checksum(store, Some(topic));
+    match begun.filter(|begun| begun.topic == report.topic) {
+        _ if now.is_none() => false,
+        Some(begun) => begun.page == now,
+        None => is_as_committed(&store.path(&page_of(topic))),
+    }
 }
 
 /// A closeout that names neither a source nor the topic of a pass is only taken for its own within this time.
@@ -231,6 +261,7 @@ impl Writer<'_> {
             reason: report.reason.as_ref().map(line),
             done_when: report.done_when.as_ref().map(line),
             closed: false,
+            page: checksum(self.store, report.topic.as_deref()),
         };
         self.finish_closeout()?;
         let mut books = self.store.books()?;

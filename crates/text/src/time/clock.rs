@@ -36,9 +36,15 @@ impl Clock {
             {
                 "yesterday %H:%M"
             }
-            _ => "%Y-%m-%d %H:%M",
+            _ => return self.show_in_full(at),
         };
         local.strftime(form).to_string()
+    }
+
+    /// "2026-03-04 17:20", for a text that is read on another day.
+    pub fn show_in_full(&self, at: Timestamp) -> String {
+        let local = self.zone.to_datetime(at);
+        local.strftime("%Y-%m-%d %H:%M").to_string()
     }
 
     /// Like [`Clock::show`], but only the time of day if `at` is on the day of `known`.

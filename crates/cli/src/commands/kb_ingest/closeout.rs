@@ -84,6 +84,7 @@ pub(super) fn run(app: &App, args: Args) -> Result<()> {
         &report,
         &app.origin(&project, None)?,
         &project.settings.placeholders,
+        &|path| is_as_committed(&project, path),
     )?;
     app.ui.warn_all(&closed.warnings);
     let path = project
@@ -103,4 +104,14 @@ pub(super) fn run(app: &App, args: Args) -> Result<()> {
                 })
         },
     )
+}
+
+fn is_as_committed(project: &ctx_sessions::Project, path: &Path) -> bool {
+    let Some(repo) = project.repo() else {
+        return false;
+    };
+    let (Some(name), Ok(dirty)) = (repo.relative(path), repo.dirty_files(&[])) else {
+        return false;
+    };
+    repo.committed_file(&name).is_some() && !dirty.iter().any(|file| file.path == name)
 }

@@ -1,3 +1,4 @@
+mod bound;
 mod envelope;
 mod incoming;
 mod install;

@@ -5,12 +5,14 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use ctx_sessions::Project;
+use ctx_text::document::Reader;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
 use rmcp::service::RoleServer;
 use rmcp::{ServerHandler, schemars, tool, tool_handler, tool_router};
 use serde::Deserialize;
 
+use super::bound::{self, Bounded};
 use crate::app::App;
 use crate::args::ChannelArgs;
 use crate::commands::{blame, handover, log, recall, remember, search, session};
@@ -140,6 +142,40 @@ struct Handover {
     no_fold: bool,
 }
 
+impl Bounded for Remember {
+    const FOR_THE_REST: &str = "Call search with the session's id.";
+
+    /// A readback keeps to the budget that the model or the user's settings chose.
+    fn most_bytes(&self) -> usize {
+        usize::MAX
+    }
+}
+
+impl Bounded for Show {
+    const FOR_THE_REST: &str =
+        "Call show with the `line` of the last entry, or with the next `page`.";
+}
+
+impl Bounded for Recall {
+    const FOR_THE_REST: &str = "Call search with the words that matter.";
+}
+
+impl Bounded for Search {
+    const FOR_THE_REST: &str = "The best hits come first. Add words, a `session` or `since`.";
+}
+
+impl Bounded for Log {
+    const FOR_THE_REST: &str = "Call log with the last commit shown as its `revision`.";
+}
+
+impl Bounded for Blame {
+    const FOR_THE_REST: &str = "Call blame with `lines` that start after the last one shown.";
+}
+
+impl Bounded for Handover {
+    const FOR_THE_REST: &str = "The handover is written whole.";
+}
+
 /// A model does not see standard error.
 fn with_warnings(text: String, warnings: &[String]) -> String {
     warnings.iter().fold(text, |text, warning| {
@@ -201,13 +237,14 @@ impl Server {
     }
 
     /// Runs a command off the server's thread, since the libraries block. A failure is a result that the model can read.
-    async fn answer<T: Send + 'static>(
+    async fn answer<T: Bounded + Send + 'static>(
         &self,
         host: Host,
         input: In<T>,
         command: fn(&App, &Project, T) -> Result<String>,
     ) -> CallToolResult {
         let folder = self.folder(&host, input.project).await;
+        let most = input.own.most_bytes();
         let Self { mut app, started } = self.clone();
         let outcome = tokio::task::spawn_blocking(move || {
             ctx_files::contain(|| {
@@ -218,7 +255,7 @@ impl Server {
         })
         .await
         .unwrap_or_else(|stopped| Err(stopped.into()));
-        let content = |text: String| vec![ContentBlock::text(text)];
+        let content = |text| vec![ContentBlock::text(bound::fit(text, most, T::FOR_THE_REST))];
         outcome.map_or_else(
             |error| CallToolResult::error(content(failure(&error))),
             |text| CallToolResult::success(content(ui::for_reading(&text))),
@@ -332,7 +369,7 @@ impl Server {
             let clock = app.clock()?;
             let log = args.gather(app, project, &clock)?;
             Ok(with_warnings(
-                log.document(&clock).embedded(),
+                log.document(&clock, Reader::Model).embedded(),
                 &log.warnings,
             ))
         })
@@ -349,7 +386,10 @@ impl Server {
                 lines: lines.map_err(|why| anyhow::anyhow!("lines: {why}"))?,
             };
             let blame = args.gather(app, project)?;
-            Ok(with_warnings(blame.document().embedded(), &blame.warnings))
+            Ok(with_warnings(
+                blame.document(Reader::Model).embedded(),
+                &blame.warnings,
+            ))
         })
         .await
     }

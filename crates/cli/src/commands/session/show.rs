@@ -161,10 +161,22 @@ impl Args {
         });
         let title = format!("{} {}", transcript.agent.name, brief(id, 60));
         let mut document = Document::of(Line::new(document::Role::Title, title));
-        document.push(format!("{NOTICE} {}", transcript.path.display()));
+        // The whole of a session is for a reader on another machine and another day.
+        let is_export = matches!(self.page, Some(Page::All));
+        if is_export {
+            document.push(NOTICE);
+        } else {
+            document.push(format!("{NOTICE} {}", transcript.path.display()));
+        }
+        let show = if is_export {
+            Clock::show_in_full
+        } else {
+            Clock::show
+        };
         let mut follows_block = false;
         for entry in entries {
-            add_entry(&mut document, entry, follows_block, &clock);
+            let time = entry.at.map(|at| show(&clock, at));
+            add_entry(&mut document, entry, follows_block, time);
             follows_block = entry.input.is_some() || entry.output.is_some();
         }
         match number {
@@ -177,6 +189,9 @@ impl Args {
             Some(_) if total > 1 => document.section(format!("Page {total} of {total}.")),
             _ => {}
         }
+        if is_export {
+            document = document.without_home(app.homes.home());
+        }
         Ok(Shown {
             document,
             value,
@@ -185,11 +200,8 @@ impl Args {
     }
 }
 
-fn add_entry(document: &mut Document, entry: &Entry, follows_block: bool, clock: &Clock) {
-    let time = entry
-        .at
-        .map(|at| format!(" · {}", clock.show(at)))
-        .unwrap_or_default();
+fn add_entry(document: &mut Document, entry: &Entry, follows_block: bool, time: Option<String>) {
+    let time = time.map(|time| format!(" · {time}")).unwrap_or_default();
     let rewound = if entry.rewound { " · rewound" } else { "" };
     let detail = entry
         .detail
