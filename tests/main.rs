@@ -26,6 +26,7 @@ mod handovers;
 mod history;
 mod hook_install;
 mod hook_run;
+mod jobs;
 mod kb;
 mod kept;
 mod manual;

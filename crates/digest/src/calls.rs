@@ -1,13 +1,15 @@
 //! The calls that wait for a result, among them background jobs, and the latest results.
 
 use ctx_shell::Effect;
-use ctx_step::{Action, Call, Lazy, Status};
+use ctx_step::{Action, Call, JobKind, Lazy, Status};
 use ctx_text::Clean;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{Deed, Mark, Said, Todos, push_within};
 
 const MAX_OPEN: usize = 64;
+const MAX_ENDED_AGENTS: usize = 32;
 const MAX_UNREAD: usize = 8;
 /// A line of the conversation has this much of a command or an edit.
 const MAX_DEED: usize = 200;
@@ -40,8 +42,8 @@ pub(crate) struct Open {
     pub description: Clean,
     pub work: Work,
     pub mark: Mark,
-    /// The host's name for it, once it has gone to the background.
-    pub job: Option<Clean>,
+    /// What it is known as, once it has gone to the background.
+    pub job: Option<Job>,
     /// What it has printed in results that did not end it.
     pub printed: Clean,
     /// The user ran it, so it is no part of the agent's turn.
@@ -50,15 +52,24 @@ pub(crate) struct Open {
     is_unsettled: bool,
 }
 
-/// A command or sub-agent that went to the background and has not reported its end.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Work that went to the background and has not reported its end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job {
     /// The host's name for it.
     pub id: Clean,
-    /// The command line, or the sub-agent's task.
+    /// The command line or the task, and where it was last sent out.
     pub said: Said,
-    /// It is a sub-agent rather than a command.
-    pub is_agent: bool,
+    /// What it is.
+    pub kind: JobKind,
+    /// When it ends by itself.
+    until: Option<Timestamp>,
+}
+
+impl Job {
+    /// Whether its time has run out by `now`.
+    pub fn has_lapsed(&self, now: Timestamp) -> bool {
+        self.until.is_some_and(|until| until <= now)
+    }
 }
 
 /// A result that came after the agent's last words. Decoding every output would take most of a
@@ -74,6 +85,19 @@ pub struct Unread {
 }
 
 impl Open {
+    pub(crate) fn is_awaited_job(&self) -> bool {
+        self.job.as_ref().is_some_and(|job| job.kind.is_awaited())
+    }
+
+    /// The command line, or the main argument without its tool.
+    fn subject(&self) -> Clean {
+        match (&self.work, self.description.split_once(' ')) {
+            (Work::Delegate(task), _) => task.clone(),
+            (Work::Other, Some((_, argument))) => self.description.part(argument),
+            _ => self.description.clone(),
+        }
+    }
+
     /// A line for a command or an edit that has ended as `stored` says.
     pub(crate) fn deed(&self, stored: Option<Status>) -> Option<Clean> {
         if !matches!(self.work, Work::Command { .. } | Work::Edit(_)) {
@@ -94,6 +118,8 @@ impl Open {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Calls {
     open: Vec<Open>,
+    /// The latest agents that have ended. They may report late, or be sent out again.
+    ended_agents: Vec<Open>,
     /// The latest results that the agent has not spoken of, oldest first.
     pub unread: Vec<Unread>,
     /// A sub-agent was started.
@@ -104,19 +130,10 @@ pub struct Calls {
 impl Calls {
     /// The background jobs that have not reported, oldest first.
     pub fn jobs(&self) -> Vec<Job> {
-        let job = |call: &Open| {
-            let (text, is_agent) = match &call.work {
-                Work::Delegate(task) => (task.clone(), true),
-                _ => (call.description.clone(), false),
-            };
-            let mark = call.mark;
-            Some(Job {
-                id: call.job.clone()?,
-                said: Said { text, mark },
-                is_agent,
-            })
-        };
-        self.open.iter().filter_map(job).collect()
+        self.open
+            .iter()
+            .filter_map(|call| call.job.clone())
+            .collect()
     }
 
     /// The last call after the step `order` that has no result at all.
@@ -130,11 +147,18 @@ impl Calls {
         })
     }
 
-    /// Whether the last turn waits for a sub-agent that runs in the foreground.
-    pub fn awaits_subagent(&self, turn: usize) -> bool {
-        let waits = |call: &Open| call.job.is_none() && call.mark.turn == turn;
-        let is_subagent = |call: &&Open| matches!(call.work, Work::Delegate(_));
-        self.open.iter().filter(is_subagent).any(waits)
+    /// The first call after the step `order` that waits for a sub-agent in the foreground.
+    pub(crate) fn delegation_after(&self, order: u64) -> Option<Mark> {
+        let waits = |call: &&Open| {
+            matches!(call.work, Work::Delegate(_)) && call.job.is_none() && call.mark.order > order
+        };
+        self.open.iter().find(waits).map(|call| call.mark)
+    }
+
+    /// The task of the agent that the call `id` started, if that agent has ended.
+    pub(crate) fn ended_task(&self, id: &str) -> Option<Clean> {
+        let call = self.ended_agents.iter().rfind(|call| call.id == id)?;
+        (!id.is_empty()).then(|| call.subject())
     }
 
     /// The commands of the lines that have no final result.
@@ -241,10 +265,36 @@ impl Calls {
         });
     }
 
-    pub(crate) fn send_to_background(&mut self, id: &str, job: &str) {
-        if let Some(place) = self.place_of(id) {
-            self.open[place].job = Some(Clean::new(job).brief(100));
+    /// Follows a [`ctx_step::What::Background`] that is recorded at `mark`.
+    pub(crate) fn send_to_background(
+        &mut self,
+        id: &str,
+        job: &str,
+        kind: JobKind,
+        until: Option<Timestamp>,
+        mark: Mark,
+    ) {
+        if self.place_of(id).is_none()
+            && let Some(place) = self.ended_agents.iter().rposition(|call| call.id == id)
+        {
+            let agent = self.ended_agents.remove(place);
+            push_within(&mut self.open, Open { mark, ..agent }, MAX_OPEN);
         }
+        let Some(place) = self.place_of(id) else {
+            return;
+        };
+        let call = &mut self.open[place];
+        // An older kept copy does not store the kind.
+        let is_agent = kind == JobKind::Command && matches!(call.work, Work::Delegate(_));
+        call.job = Some(Job {
+            id: Clean::new(job).brief(100),
+            said: Said {
+                text: call.subject(),
+                mark: call.mark,
+            },
+            kind: if is_agent { JobKind::Agent } else { kind },
+            until,
+        });
     }
 
     /// The call that a result is for. A job, and a command whose end is unknown, stay open for a
@@ -263,6 +313,9 @@ impl Calls {
                         || call.work != ended.work
                 });
             }
+            if matches!(ended.work, Work::Delegate(_)) {
+                push_within(&mut self.ended_agents, ended.clone(), MAX_ENDED_AGENTS);
+            }
             return Some(ended);
         }
         if is_command && call.job.is_some() {
@@ -276,7 +329,8 @@ impl Calls {
     /// A file that was read can be read again, and an edit's result says nothing.
     pub(crate) fn note_unread(&mut self, call: &Open, status: Status, mark: Mark) {
         let is_telling = matches!(call.work, Work::Command { .. } | Work::Server | Work::Other);
-        if !is_telling || !matches!(status, Status::Ok | Status::Failed) {
+        let is_only_in_place = call.job.is_some() && !call.is_awaited_job();
+        if !is_telling || is_only_in_place || !matches!(status, Status::Ok | Status::Failed) {
             return;
         }
         let unread = Unread {

@@ -73,7 +73,12 @@ impl Digest {
                     .add(Speaker::Sender(Clean::new(from.name())), post);
             }
             What::Call(call) => self.call(&call, mark),
-            What::Background { call, job } => self.calls.send_to_background(call, job),
+            What::Background {
+                call,
+                job,
+                kind,
+                until,
+            } => self.calls.send_to_background(call, job, kind, until, mark),
             What::Result {
                 call,
                 status,
@@ -209,11 +214,14 @@ impl Digest {
     fn result(&mut self, id: &str, stored: Option<Status>, output: Lazy, mark: Mark) {
         let status = stored.unwrap_or(Status::Ok);
         let Some(call) = self.calls.close(id, status, output) else {
+            if let Some(task) = self.calls.ended_task(id) {
+                self.report(&task, status, output, mark);
+            }
             return;
         };
         if call.job.is_none() && !call.is_users {
             self.turn.result(&call, status, mark);
-        } else if call.job.is_some() && status != Status::Unknown {
+        } else if call.is_awaited_job() && status != Status::Unknown {
             self.turn.job_reports(mark);
         }
         if status == Status::Rejected {
@@ -245,8 +253,9 @@ impl Digest {
             }
             Work::Delegate(ref task) if status != Status::Rejected => {
                 self.promises.unseen_work();
-                if status == Status::Ok {
-                    self.report(task, output, mark);
+                // What a stopped call returns in the foreground is only the host's notice.
+                if status != Status::Interrupted || call.job.is_some() {
+                    self.report(task, status, output, mark);
                 }
             }
             Work::Server if has_effect => self.promises.unseen_work(),
@@ -254,9 +263,16 @@ impl Digest {
         }
     }
 
-    fn report(&mut self, task: &Clean, output: Lazy, mark: Mark) {
-        let text = Clean::new(output.read().trim()).ends(MAX_REPLY);
-        if !text.is_empty() {
+    fn report(&mut self, task: &Clean, status: Status, output: Lazy, mark: Mark) {
+        let lead = match status {
+            Status::Ok => "",
+            Status::Failed => "(failed) ",
+            Status::Interrupted => "(stopped) ",
+            Status::Rejected | Status::Unknown => return,
+        };
+        let words = output.read();
+        if !words.trim().is_empty() || status == Status::Failed {
+            let text = Clean::new(format!("{lead}{}", words.trim()).trim_end()).ends(MAX_REPLY);
             let speaker = Speaker::Subagent(task.clone());
             self.dialogue.add(speaker, Said { text, mark });
         }

@@ -116,7 +116,8 @@ impl Digest {
         let has_failure = self.runs.failures().next().is_some();
         // A server that was started some requests ago is no open work.
         let mut jobs = self.calls.jobs().into_iter();
-        let has_job = jobs.any(|job| job.said.mark.turn + 1 >= self.requests);
+        let has_job =
+            jobs.any(|job| job.kind.is_awaited() && job.said.mark.turn + 1 >= self.requests);
 
         let (request, edited) = (self.turn.request.as_ref(), self.files.edited());
         let last_edit = edited.first().and_then(|(_, mark)| mark.at);

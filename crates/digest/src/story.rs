@@ -71,8 +71,12 @@ impl Story {
             diff: Lazy::EMPTY,
         };
         let (id, job) = (call.id, "b1");
-        self.step(What::Call(call))
-            .step(What::Background { call: id, job })
+        self.step(What::Call(call)).step(What::Background {
+            call: id,
+            job,
+            kind: ctx_step::JobKind::Command,
+            until: None,
+        })
     }
 
     pub(crate) fn job_prints(self, output: &str) -> Self {

@@ -58,7 +58,12 @@ impl Tracker {
         match step.what {
             What::Moved(folder) => self.folder = Clean::new(&ctx_shell::resolve("", folder)),
             What::Call(ref call) => self.calls.open(call, &self.folder, None, mark),
-            What::Background { call, job } => self.calls.send_to_background(call, job),
+            What::Background {
+                call,
+                job,
+                kind,
+                until,
+            } => self.calls.send_to_background(call, job, kind, until, mark),
             What::Result {
                 call,
                 status,

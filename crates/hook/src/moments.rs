@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::Marks;
 use crate::wire::Moment;
 use ctx_readback::Readback;
+use ctx_sessions::choice::Wait;
 use ctx_sessions::{Occasion, Result, Wanted};
 use ctx_store::settings::Start;
 use ctx_transcript::Source;
@@ -18,6 +19,10 @@ const OUT_OF_TIME: &str = "The context was compacted, and recovering it took too
     `ctx remember` shows where the work stood.";
 /// In one terminal, the next session starts within this time of the end of the last.
 const MOVE_TAKES: Duration = Duration::from_secs(30);
+
+/// Leads a readback that a host may hand to a sub-agent under its parent's id.
+const MAY_BE_A_SUBAGENT: &str =
+    "If you are a sub-agent, what follows is your parent's work and not your task.";
 
 impl Hook<'_> {
     pub(crate) fn answer(&mut self) -> Result<Option<String>> {
@@ -119,20 +124,24 @@ impl Hook<'_> {
         }
 
         let (context, own) = (self.shared.context()?, self.own());
-        let (mut is_own, mut is_for_another) = (false, false);
+        let mut is_own = false;
+        let mut wait = Wait::No;
         let readback = Readback::gather(context, || {
             let choice = ctx_sessions::choose(context, &own, &Occasion::Compaction)?;
             is_own = choice.is_own();
-            is_for_another = choice.awaits_subagent() || (!is_own && self.is_unattended());
+            wait = choice.awaits_subagent(context.clock.now);
             Ok(choice)
         })?;
-        if is_for_another {
+        if wait == Wait::Yes || (!is_own && self.is_unattended()) {
             tracing::debug!("the compaction is a sub-agent's or a script's");
             return Ok(None);
         }
 
         let text = if was_ours {
             None
+        } else if wait == Wait::Perhaps {
+            let text = self.render(context, &readback);
+            text.map(|text| format!("{MAY_BE_A_SUBAGENT}\n\n{text}"))
         } else {
             self.render(context, &readback)
         };

@@ -19,7 +19,7 @@ pub use announcement::announces_a_call;
 pub use mention::{Numbered, file_names, numbered, settles_an_issue};
 use message::Message;
 use phrases::{List, has};
-pub use pick::picked_options;
+pub use pick::{names_options, picked_options};
 pub use plan::PlanHeading;
 pub use promise::{Act, acts, is_about_the_reply, is_about_the_todo_list, undertakings};
 pub use record::{is_past_heading, is_placeholder, is_refusal_word, is_unfilled, plain_file_words};

@@ -18,6 +18,11 @@ pub fn picked_options<'a>(request: &str, reply: &'a str) -> Vec<&'a str> {
         .collect()
 }
 
+/// Whether `request` names options by number, letter or place, even if no list has such labels.
+pub fn names_options(request: &str) -> bool {
+    request.len() <= LONGEST_PICK && !request.starts_with('/') && !labels(request).is_empty()
+}
+
 /// The labels that `request` picks, such as `2` or `b`.
 fn labels(request: &str) -> Vec<String> {
     let request = request.to_lowercase();
@@ -47,6 +52,10 @@ fn labels(request: &str) -> Vec<String> {
             } else if is_labelled || (stands_alone && !List::BeforeACount.is(before)) {
                 labels.push(word.to_owned());
             }
+        } else if let Some(range) = range(word) {
+            if is_labelled || (stands_alone && !List::BeforeACount.is(before)) {
+                labels.extend(range.map(|label| label.to_string()));
+            }
         } else if ["a", "b", "c", "d", "e"].contains(&word) {
             let is_whole_answer = ends_phrase && (place == 0 || List::BeforeALetter.is(before));
             if List::LetterLabel.is(before) || is_whole_answer {
@@ -56,6 +65,13 @@ fn labels(request: &str) -> Vec<String> {
     }
     labels.dedup();
     labels
+}
+
+/// The numbers of a word such as `1-3`.
+fn range(word: &str) -> Option<std::ops::RangeInclusive<u8>> {
+    let (first, last) = word.split_once(['-', '–'])?;
+    let range = first.parse().ok()?..=last.parse().ok()?;
+    (*range.end() <= 20).then_some(range)
 }
 
 /// The items of a list that was typed without spaces, such as `1,2`. Any other token is one item.
@@ -121,7 +137,14 @@ mod tests {
             assert_eq!(pick(request, reply), ["Keep a ring buffer."], "{request}");
         }
         assert_eq!(pick("do 1 and 2", reply).len(), 2);
-        for request in ["add 2 tests", "raise it to 2", "first add a test", "3"] {
+        assert_eq!(pick("Fix 1-2", reply).len(), 2);
+        for request in [
+            "add 1-2 tests",
+            "add 2 tests",
+            "raise it to 2",
+            "first add a test",
+            "3",
+        ] {
             assert!(pick(request, reply).is_empty(), "{request}");
         }
     }

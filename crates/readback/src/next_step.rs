@@ -259,7 +259,11 @@ fn open_work(session: &Session) -> Vec<String> {
         (session.todos.len(), "todo", todos),
         (session.broken_promises().count(), "promise", "not kept"),
         (
-            session.background.len(),
+            session
+                .background
+                .iter()
+                .filter(|job| job.kind.is_awaited())
+                .count(),
             "background job",
             "without a result",
         ),

@@ -3,6 +3,7 @@
 mod call;
 mod chat;
 mod gap;
+mod job;
 mod message;
 mod owned;
 mod rewinds;
@@ -15,6 +16,7 @@ pub use crate::rewinds::Rewinds;
 pub use call::{Action, Status, Todo, TodoStatus};
 pub use chat::{Address, Chat, ChatKind};
 pub use gap::{Gap, PRIVATE_DEPTH};
+pub use job::JobKind;
 pub use message::{Message, Speaker};
 pub use owned::{Owned, OwnedStep};
 pub use step::{Call, Cite, Extent, IMAGE_ONLY, Lazy, Step, What};

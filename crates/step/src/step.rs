@@ -6,7 +6,7 @@
 
 use jiff::Timestamp;
 
-use crate::{Action, Author, Ending, Sender, Status, Todo};
+use crate::{Action, Author, Ending, JobKind, Sender, Status, Todo};
 
 /// Stands for the text of a request that is only an image.
 pub const IMAGE_ONLY: &str = "[an image]";
@@ -104,6 +104,10 @@ pub enum What<'a> {
         call: &'a str,
         /// What the host calls the job.
         job: &'a str,
+        /// What it is.
+        kind: JobKind,
+        /// When it ends by itself, if the host says.
+        until: Option<Timestamp>,
     },
     /// An edit replaces a whole file. Its result follows.
     Overwrites {

@@ -18,6 +18,16 @@ pub(crate) fn content<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
     block(text, tag).map(|(_, content, _)| content.trim())
 }
 
+/// Every block of `tag`, with its tags.
+pub(crate) fn blocks<'a>(mut text: &'a str, tag: &str) -> Vec<&'a str> {
+    let mut found = Vec::new();
+    while let Some((start, _, end)) = block(text, tag) {
+        found.push(&text[start..end]);
+        text = &text[end..];
+    }
+    found
+}
+
 /// What follows a block of `tag`, if `text` starts with a whole one.
 pub(crate) fn after_leading<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
     if !text.strip_prefix('<')?.starts_with(tag) {

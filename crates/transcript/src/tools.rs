@@ -29,6 +29,16 @@ pub(crate) enum Tool {
     /// Reads the output of a background job.
     PollJob,
     StopJob,
+    /// Starts a script that runs agents.
+    Workflow,
+    /// Starts a watch that reports events.
+    Monitor,
+    /// Schedules a prompt.
+    Timer,
+    /// Gives more work to an agent that was started before.
+    WakeAgent,
+    /// Ends every teammate.
+    StopTeam,
     Other,
 }
 
@@ -155,6 +165,8 @@ pub(crate) fn action(tool: Tool, input: &Json) -> Action {
             "prompt",
             "message",
         ])),
+        Tool::Workflow => Action::Delegate(text(&["name", "description", "scriptPath"])),
+        Tool::Timer => Action::Other(text(&["reason", "prompt"])),
         Tool::Send if input.any(&["message", "text"]).exists() => {
             let mut to = text(&["target", "to", "sessionKey", "chat_id"]);
             if let Some(thread) = input.get("threadId").string() {

@@ -56,7 +56,7 @@ impl Failure {
         self.subject == Subject::Push
     }
 
-    pub(super) fn is_of_kind(&self, kind: CheckKind) -> bool {
+    pub(crate) fn is_of_kind(&self, kind: CheckKind) -> bool {
         let Subject::Checks { suspects, .. } = &self.subject else {
             return false;
         };

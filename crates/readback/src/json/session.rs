@@ -1,7 +1,7 @@
 //! The `session` of `ctx remember --json`.
 
 use ctx_digest::{Outcome, Speaker};
-use ctx_step::TodoStatus;
+use ctx_step::{JobKind, TodoStatus};
 use ctx_text::Clean;
 use jiff::Timestamp;
 use serde::Serialize;
@@ -528,7 +528,13 @@ fn verdict(verdict: Verdict) -> &'static str {
 }
 
 fn job_kind(job: &session::Job) -> &'static str {
-    if job.is_agent() { "agent" } else { "command" }
+    match job.kind {
+        JobKind::Command => "command",
+        JobKind::Agent | JobKind::Teammate => "agent",
+        JobKind::Workflow => "workflow",
+        JobKind::Monitor => "monitor",
+        JobKind::Timer => "timer",
+    }
 }
 
 pub(crate) fn outcome(outcome: Outcome) -> &'static str {

@@ -19,7 +19,13 @@ impl Renderer<'_> {
         } else {
             usize::MAX
         };
-        for kind in [Kind::Question, Kind::Failure, Kind::Job, Kind::Todo] {
+        for kind in [
+            Kind::Question,
+            Kind::Failure,
+            Kind::Job,
+            Kind::Watch,
+            Kind::Todo,
+        ] {
             let claims = session.claims.iter().filter(|claim| claim.kind == kind);
             for (place, claim) in claims.clone().take(limit).enumerate() {
                 self.page
@@ -58,7 +64,7 @@ fn need(kind: Kind, place: usize) -> Need {
     match kind {
         Kind::Question => Need::Urgent,
         Kind::Failure => by_place(place, &[Need::Urgent, Need::High, Need::Medium]),
-        Kind::Job => by_place(place, &[Need::Urgent, Need::Urgent, Need::High]),
+        Kind::Job | Kind::Watch => by_place(place, &[Need::Urgent, Need::Urgent, Need::High]),
         Kind::Todo if place < 4 => Need::Urgent,
         Kind::Todo if place < 12 => Need::High,
         Kind::BrokenPromise => Need::High,

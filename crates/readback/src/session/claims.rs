@@ -1,6 +1,6 @@
 //! What a session has left open, after git has been asked. It is worded here and nowhere else.
 
-use ctx_step::TodoStatus;
+use ctx_step::{JobKind, TodoStatus};
 use ctx_text::document::{Line, Span, Tone};
 use ctx_text::{brief, count};
 
@@ -11,6 +11,8 @@ pub(crate) enum Kind {
     Question,
     Failure,
     Job,
+    /// A monitor or a timer, which owes no result.
+    Watch,
     Todo,
     BrokenPromise,
     /// The agent ended on a promise, and there is no evidence either way.
@@ -20,7 +22,7 @@ pub(crate) enum Kind {
 impl Kind {
     /// Whether it keeps a session on the user's list. Agents end many a finished task on a question.
     pub(crate) fn is_open_work(self) -> bool {
-        !matches!(self, Self::Question | Self::UnsettledPromise)
+        !matches!(self, Self::Question | Self::Watch | Self::UnsettledPromise)
     }
 }
 
@@ -72,7 +74,9 @@ impl Facts<'_> {
     pub(super) fn claims(&self) -> Vec<Claim> {
         let mut claims = Vec::from_iter(self.question.map(question));
         claims.extend(self.failing.iter().map(failure));
-        claims.extend(self.background.iter().rev().map(job));
+        let mut jobs: Vec<_> = self.background.iter().rev().map(job).collect();
+        jobs.sort_by_key(|claim| claim.kind == Kind::Watch);
+        claims.extend(jobs);
         for (place, item) in self.todos.iter().enumerate() {
             claims.push(todo(item, self.todos[..place].last()));
         }
@@ -113,6 +117,9 @@ fn failure(failure: &Failure) -> Claim {
     if let Some(error) = &failure.error {
         text = text + format!(" ({})", error.start(160));
     }
+    if failure.is_delegated {
+        text = text + ", run by a sub-agent";
+    }
     Claim {
         kind: Kind::Failure,
         text,
@@ -136,18 +143,29 @@ fn doubt_of(failure: &Failure) -> Option<&'static str> {
 }
 
 fn job(job: &Job) -> Claim {
+    let label = match job.kind {
+        JobKind::Command => "In the background, no result yet:",
+        JobKind::Agent => "Sub-agent, no report yet:",
+        JobKind::Teammate => "Teammate, no report yet:",
+        JobKind::Workflow => "Workflow, no result yet:",
+        JobKind::Monitor => "Monitor, started and not stopped:",
+        JobKind::Timer => "Timer, set and not cancelled:",
+    };
+    let label = labelled(Tone::Warning, label, job.line);
     let line = after_comma(job.line);
-    let (text, citation) = if job.is_agent() {
-        let label = labelled(Tone::Warning, "Sub-agent, no report yet:", job.line);
-        let text = label + format!(" \"{}\"", job.text.brief(120));
-        (text, format!(" ({}{line})", job.id))
-    } else {
-        let label = labelled(Tone::Warning, "In the background, no result yet:", job.line);
+    let (text, citation) = if job.kind == JobKind::Command {
         let text = label + " " + Span::code(job.text.brief(160));
         (text, format!(" (job {}{line})", job.id))
+    } else {
+        let text = label + format!(" \"{}\"", job.text.brief(120));
+        (text, format!(" ({}{line})", job.id))
     };
     Claim {
-        kind: Kind::Job,
+        kind: if job.kind.is_awaited() {
+            Kind::Job
+        } else {
+            Kind::Watch
+        },
         text,
         citation,
         doubt: None,
@@ -218,6 +236,7 @@ mod tests {
             line: Some(7),
             has_later_pass: false,
             is_conflict: false,
+            is_delegated: false,
         });
         assert_eq!(
             claim.cited().embedded(),

@@ -69,6 +69,14 @@ fn is_agents_plan(path: &str) -> bool {
 }
 
 impl Edit {
+    /// Whether it was made after a step of the session. A sub-agent's edit has only its time to go by.
+    pub(super) fn is_after(&self, mark: Mark) -> bool {
+        match self.order {
+            0 => self.at > mark.at,
+            order => order > mark.order,
+        }
+    }
+
     /// Its path without the folder.
     pub(crate) fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
@@ -209,21 +217,23 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// The most recently edited first. Sub-agents' edits and those made by commands come last.
-    pub(super) fn edits(&self, evidence: &Evidence, subagents: &[Digest]) -> Vec<Edit> {
+    /// The most recently edited first. Edits that were made by commands come last.
+    pub(super) fn edits(&self, evidence: &Evidence) -> Vec<Edit> {
         let digest = evidence.digest;
         let own = digest.files.edited().into_iter();
         let mut edits: Vec<_> = own
             .map(|(path, mark)| self.edit(path, mark, digest))
             .collect();
-        for child in subagents {
+        let asked = digest.turn.request.as_ref().and_then(|it| it.mark.at);
+        for child in evidence.subagents {
             for (path, mark) in child.files.edited() {
-                edits.push(Edit {
+                let edit = Edit {
                     line: None,
                     order: 0,
-                    is_of_last_turn: false,
+                    is_of_last_turn: asked.is_some() && mark.at >= asked,
                     ..self.edit(path, mark, child)
-                });
+                };
+                edits.insert(edits.partition_point(|known| known.at >= mark.at), edit);
             }
         }
         if let Some(git) = self.own_git() {

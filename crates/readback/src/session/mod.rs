@@ -156,6 +156,7 @@ pub(crate) struct Session {
 /// What every fact of a session is worked out from.
 struct Evidence<'a> {
     digest: &'a Digest,
+    subagents: &'a [Digest],
     /// The worktree that the session ran in, if it is at hand.
     git: Option<&'a Git>,
     channel: Option<&'a ChannelChoice>,
@@ -248,13 +249,14 @@ pub(crate) fn claims(
     let locator = Locator::new(context, choice, chosen, here);
     let evidence = Evidence {
         digest: &chosen.digest,
+        subagents: &choice.subagents,
         git: locator.own_git(),
         channel: None,
     };
-    let edits = locator.edits(&evidence, &choice.subagents);
+    let edits = locator.edits(&evidence);
     let facts = Facts {
         failing: &evidence.failures(&edits),
-        background: &evidence.jobs(),
+        background: &evidence.jobs(context.clock.now),
         todos: &evidence.todos(&edits, &evidence.checks(&edits)),
         promises: &evidence.promises(&edits, true),
         ..Facts::default()
@@ -274,10 +276,11 @@ impl Session {
         let locator = Locator::new(context, choice, chosen, here);
         let evidence = Evidence {
             digest,
+            subagents: &choice.subagents,
             git: locator.own_git(),
             channel: choice.channel.as_ref(),
         };
-        let files_edited = locator.edits(&evidence, &choice.subagents);
+        let files_edited = locator.edits(&evidence);
         let checks = evidence.checks(&files_edited);
         let commits = evidence.commits(&locator);
         let milestones = digest.commits.milestones.iter();
@@ -304,7 +307,7 @@ impl Session {
         let failing = evidence.failures(&files_edited);
         let todos = evidence.todos(&files_edited, &checks);
         let promises = evidence.promises(&files_edited, untranscribed.is_none());
-        let background = evidence.jobs();
+        let background = evidence.jobs(context.clock.now);
         let facts = Facts {
             question: turn.open_question.as_ref(),
             failing: &failing,
@@ -401,7 +404,11 @@ impl Session {
     /// bare "yes" or "go on" only carries the request before it on.
     pub(crate) fn has_moved_on(&self, line: Option<usize>, age: usize) -> bool {
         let behind = self.turn.request_behind.as_ref();
-        age > 0 && behind.is_none_or(|behind| behind.line > line)
+        // Options that were offered in the turn of `line` are part of its work.
+        let request = self.turn.last_request.as_ref();
+        let is_follow_up = self.turn.options.iter().any(|option| option.age >= age)
+            || (age == 1 && request.is_some_and(|it| ctx_intent::names_options(&it.quote.text)));
+        age > 0 && !is_follow_up && behind.is_none_or(|behind| behind.line > line)
     }
 
     /// Whether a file of the work was edited, or a commit made, since the last request.

@@ -1,6 +1,7 @@
 //! The session's commands: what fails, how its checks stand, and what still runs.
 
 use ctx_digest::{CheckRun, Mark, Outcome};
+use ctx_step::JobKind;
 use ctx_text::Clean;
 use jiff::Timestamp;
 
@@ -25,6 +26,8 @@ pub(crate) struct Failure {
     pub has_later_pass: bool,
     /// It is a merge or rebase that waits at a conflict, and is not to be run again.
     pub is_conflict: bool,
+    /// A sub-agent ran it.
+    pub is_delegated: bool,
 }
 
 #[derive(Debug)]
@@ -59,20 +62,13 @@ pub(crate) struct InUse {
     pub age: usize,
 }
 
-/// A command or sub-agent in the background that has not reported.
+/// Work in the background that has not ended.
 #[derive(Debug)]
 pub(crate) struct Job {
     pub id: Clean,
-    /// `command` or `agent`.
     pub kind: JobKind,
     pub text: Clean,
     pub line: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum JobKind {
-    Command,
-    Agent,
 }
 
 impl Check {
@@ -82,22 +78,11 @@ impl Check {
     }
 }
 
-impl Job {
-    pub(crate) fn is_agent(&self) -> bool {
-        self.kind == JobKind::Agent
-    }
-}
-
 fn edited_since(edits: &[Edit], mark: Mark) -> usize {
-    let is_later = |edit: &&Edit| match edit.order {
-        // A sub-agent's edit has only its time to go by.
-        0 => edit.at > mark.at,
-        order => order > mark.order,
-    };
     edits
         .iter()
         .filter(|edit| !edit.is_aside)
-        .filter(is_later)
+        .filter(|edit| edit.is_after(mark))
         .count()
 }
 
@@ -118,6 +103,7 @@ impl Evidence<'_> {
             edited_since: edited_since(edits, failure.mark) > 0,
             line: self.line(failure.mark),
             is_conflict: failure.is_conflict(),
+            is_delegated: false,
             has_later_pass: self.digest.runs.has_passed_its_like(failure),
         };
         let standing = self
@@ -125,7 +111,23 @@ impl Evidence<'_> {
             .runs
             .failures()
             .filter(|it| !is_settled_by_now(it));
-        standing.take(MAX_FAILURES).map(describe).collect()
+        let mut failures: Vec<_> = standing.map(describe).collect();
+        for failure in self.digest.failures_of_subagents(self.subagents) {
+            let mut edits = edits.iter().filter(|edit| !edit.is_aside);
+            let place = failures.partition_point(|known| known.at > failure.mark.at);
+            let delegated = Failure {
+                edited_since: edits.any(|edit| edit.at > failure.mark.at),
+                line: None,
+                has_later_pass: false,
+                is_delegated: true,
+                ..describe(failure)
+            };
+            if failures.iter().all(|known| known.command != failure.line) {
+                failures.insert(place, delegated);
+            }
+        }
+        failures.truncate(MAX_FAILURES);
+        failures
     }
 
     /// The latest first.
@@ -171,16 +173,15 @@ impl Evidence<'_> {
         used.into_iter().map(describe).collect()
     }
 
-    pub(super) fn jobs(&self) -> Vec<Job> {
+    pub(super) fn jobs(&self, now: Timestamp) -> Vec<Job> {
+        let is_forgotten = |job: &ctx_digest::Job| {
+            job.kind == JobKind::Command && self.digest.requests - job.said.mark.turn > JOB_TURNS
+        };
         let mut jobs = self.digest.calls.jobs();
-        jobs.retain(|job| job.is_agent || self.digest.requests - job.said.mark.turn <= JOB_TURNS);
+        jobs.retain(|job| !job.has_lapsed(now) && !is_forgotten(job));
         let describe = |job: ctx_digest::Job| Job {
             id: job.id,
-            kind: if job.is_agent {
-                JobKind::Agent
-            } else {
-                JobKind::Command
-            },
+            kind: job.kind,
             line: self.line(job.said.mark),
             text: job.said.text,
         };

@@ -23,7 +23,7 @@ impl Evidence<'_> {
     pub(super) fn todos(&self, edits: &[Edit], checks: &[Check]) -> Vec<Todo> {
         let (list, turn) = (&self.digest.todos, &self.digest.turn);
         let is_later = |mark: Mark| mark.order > list.changed.order;
-        let is_later_work = |edit: &&Edit| !edit.is_aside && edit.order > list.changed.order;
+        let is_later_work = |edit: &&Edit| !edit.is_aside && edit.is_after(list.changed);
         let files_edited_since = edits.iter().filter(is_later_work).count();
         let last_commit = self.digest.commits.made.last();
         let is_wrapped_up = checks.iter().any(Check::vouches_for_the_work)

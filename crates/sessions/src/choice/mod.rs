@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::catalog::{Fold, Folded};
+pub use ctx_digest::Wait;
 use ctx_digest::{Digest, Limits};
 use ctx_step::{About, Agent, Chat, Coverage, Gap};
 use ctx_transcript::{Homes, Source};
@@ -155,12 +156,11 @@ impl Choice {
 
     /// Whether it is the caller's own session and waits for a sub-agent, so that it cannot be the
     /// one that is asking.
-    pub fn awaits_subagent(&self) -> bool {
-        let awaits = |Chosen { digest, .. }: &Chosen| {
-            digest.turn.end == ctx_digest::End::Open
-                && digest.calls.awaits_subagent(digest.requests)
-        };
-        self.is_own && self.chosen.as_ref().is_some_and(awaits)
+    pub fn awaits_subagent(&self, now: jiff::Timestamp) -> Wait {
+        match &self.chosen {
+            Some(chosen) if self.is_own => chosen.digest.awaits_subagent(&self.subagents, now),
+            _ => Wait::No,
+        }
     }
 
     /// The path or id by which the same session can be asked for again, if there is one.

@@ -53,7 +53,7 @@ fn describe(what: What) -> String {
         What::Reply { text, .. } => format!("reply {text}"),
         What::Post { text, from } => format!("post from {}: {text}", from.name()),
         What::Call(call) => format!("call {} {}", call.id, call.tool),
-        What::Background { call, job } => format!("background {call} as {job}"),
+        What::Background { call, job, .. } => format!("background {call} as {job}"),
         What::Result { call, status, .. } => format!("result {call} {status:?}"),
         What::Ended { call, .. } => format!("ended {call}"),
         What::Todos(list) => {

@@ -5,6 +5,7 @@
 
 mod asked;
 pub(crate) mod blocks;
+mod jobs;
 mod out;
 mod recent;
 mod tree;
@@ -16,6 +17,7 @@ use ctx_text::json::Json;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::jobs::Start;
 pub(crate) use self::out::{Held, Last, Memory, Out};
 pub(crate) use self::recent::Recent;
 pub(crate) use ctx_intent::announces_a_call;

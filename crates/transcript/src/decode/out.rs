@@ -13,6 +13,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::asked::Asked;
+use super::jobs::Jobs;
 use super::tree::{Tree, Yield};
 use super::{Key, Recent};
 use crate::spec::Spec;
@@ -76,8 +77,7 @@ pub(crate) struct Memory {
     /// A request or a delegated task has been yielded.
     has_task: bool,
     tools: Recent<(Key, Tool), 256>,
-    /// Each background job with the id of its call.
-    jobs: Recent<(Key, String), 128>,
+    pub(super) jobs: Jobs,
 }
 
 pub(crate) struct Out<'a> {
@@ -481,33 +481,6 @@ impl<'a> Out<'a> {
             status,
             output: Lazy(&without_our_own),
         });
-    }
-
-    /// Yields that the call `id` goes on as the background job that the host knows as `job`.
-    /// `label` is what the user is told it is called.
-    pub(crate) fn background(&mut self, id: &str, job: &str, label: &str) {
-        if self.call_of_job(job).as_deref() != Some(id) {
-            self.memory.jobs.add((Key::of(job), id.to_owned()));
-            self.tell(What::Background {
-                call: id,
-                job: label,
-            });
-        }
-    }
-
-    /// The id of the call that started `job`, unless that job has ended.
-    pub(crate) fn call_of_job(&self, job: &str) -> Option<String> {
-        let job = Key::of(job);
-        let found = self.memory.jobs.find(|(key, _)| *key == job);
-        found.map(|(_, call)| call.clone())
-    }
-
-    /// Yields the end of a background job, the first time that it is reported.
-    pub(crate) fn end_job(&mut self, job: &str, status: Status, report: impl Fn() -> String) {
-        let job = Key::of(job);
-        if let Some((_, call)) = self.memory.jobs.take(|(key, _)| *key == job) {
-            self.result(&call, status, report);
-        }
     }
 
     /// Whether the record `id` is new. Resumed, compacted and forked sessions write old records

@@ -81,9 +81,16 @@ fn tell(step: Step, tell: &mut dyn FnMut(What)) {
             added: Lazy(&|_| added.clone()),
             diff: Lazy::EMPTY,
         })),
-        Step::Background { call, job } => tell(What::Background {
+        Step::Background {
+            call,
+            job,
+            kind,
+            until,
+        } => tell(What::Background {
             call: &call,
             job: &job,
+            kind: job_kind(kind),
+            until,
         }),
         Step::Result {
             call,
@@ -219,6 +226,17 @@ fn action_of(action: stored::Action) -> model::Action {
         stored::Action::Delegate(task) => model::Action::Delegate(task),
         stored::Action::Send { platform, to, text } => model::Action::Send { platform, to, text },
         stored::Action::Other(subject) => model::Action::Other(subject),
+    }
+}
+
+fn job_kind(kind: stored::JobKind) -> model::JobKind {
+    match kind {
+        stored::JobKind::Command => model::JobKind::Command,
+        stored::JobKind::Agent => model::JobKind::Agent,
+        stored::JobKind::Teammate => model::JobKind::Teammate,
+        stored::JobKind::Workflow => model::JobKind::Workflow,
+        stored::JobKind::Monitor => model::JobKind::Monitor,
+        stored::JobKind::Timer => model::JobKind::Timer,
     }
 }
 

@@ -41,9 +41,16 @@ pub(super) fn step(what: What) -> Step {
                 Lazy::EMPTY
             }),
         },
-        What::Background { call, job } => Step::Background {
+        What::Background {
+            call,
+            job,
+            kind,
+            until,
+        } => Step::Background {
             call: own(call),
             job: own(job),
+            kind: job_kind(kind),
+            until,
         },
         What::Result {
             call,
@@ -171,6 +178,17 @@ fn action_of(action: model::Action) -> stored::Action {
         model::Action::Delegate(task) => stored::Action::Delegate(task),
         model::Action::Send { platform, to, text } => stored::Action::Send { platform, to, text },
         model::Action::Other(subject) => stored::Action::Other(subject),
+    }
+}
+
+fn job_kind(kind: model::JobKind) -> stored::JobKind {
+    match kind {
+        model::JobKind::Command => stored::JobKind::Command,
+        model::JobKind::Agent => stored::JobKind::Agent,
+        model::JobKind::Teammate => stored::JobKind::Teammate,
+        model::JobKind::Workflow => stored::JobKind::Workflow,
+        model::JobKind::Monitor => stored::JobKind::Monitor,
+        model::JobKind::Timer => stored::JobKind::Timer,
     }
 }
 

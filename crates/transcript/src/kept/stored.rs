@@ -71,6 +71,10 @@ pub(super) enum Step {
     Background {
         call: String,
         job: String,
+        #[serde(default)]
+        kind: JobKind,
+        #[serde(default)]
+        until: Option<Timestamp>,
     },
     Result {
         call: String,
@@ -189,6 +193,17 @@ pub(super) enum Action {
         text: String,
     },
     Other(String),
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) enum JobKind {
+    #[default]
+    Command,
+    Agent,
+    Teammate,
+    Workflow,
+    Monitor,
+    Timer,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 mod beside;
 mod driver;
+mod jobs;
 mod prompts;
 mod results;
 mod rows;
@@ -86,6 +87,13 @@ pub(super) static SPEC: Spec = Spec {
         ("taskstop", Tool::StopJob),
         ("killshell", Tool::StopJob),
         ("killbash", Tool::StopJob),
+        ("crondelete", Tool::StopJob),
+        ("croncreate", Tool::Timer),
+        ("schedulewakeup", Tool::Timer),
+        ("monitor", Tool::Monitor),
+        ("workflow", Tool::Workflow),
+        ("sendmessage", Tool::WakeAgent),
+        ("teamdelete", Tool::StopTeam),
     ],
     ..Spec::PLAIN
 };
@@ -115,9 +123,12 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         folders.push(projects.join(name));
     }
 
-    let depth = if scope.subagents { 2 } else { 0 };
-    let is_transcript =
-        |name: &str| name.ends_with(".jsonl") && (scope.subagents || !name.starts_with("agent-"));
+    // A workflow's agents are in `<session>/subagents/workflows/<run>/`, beside its journal.
+    let depth = if scope.subagents { 4 } else { 0 };
+    let is_transcript = |name: &str| {
+        let is_wanted = scope.subagents || !name.starts_with("agent-");
+        is_wanted && name.ends_with(".jsonl") && name != "journal.jsonl"
+    };
     let list = |folder: &PathBuf| listing::below(folder, depth, &is_transcript);
     let listed: Vec<_> = if folders.len() > 2 {
         folders.par_iter().map(list).collect()

@@ -162,7 +162,8 @@ fn from_machine(text: &str) -> Option<Prompt> {
     if text.starts_with(SUMMARY) {
         return Some(Prompt::Summary);
     }
-    if tags::after_leading(text, "task-notification").is_some() {
+    let mut notices = super::jobs::NOTICES.iter();
+    if notices.any(|(tag, _)| tags::after_leading(text, tag).is_some()) {
         return Some(Prompt::JobNotice);
     }
     if is_plain_notice(text) {

@@ -1,11 +1,11 @@
-//! Decodes the results of Claude Code's tools, and the notices of its background jobs.
+//! Decodes the results of Claude Code's tools.
 
 use ctx_step::{Action, Lazy, Status, TodoStatus, What};
 use ctx_text::json::Json;
 
+use super::jobs;
 use super::prompts::{self, INTERRUPTED};
 use crate::decode::{Key, Last, Out};
-use crate::tags;
 use crate::tools::{self, Tool};
 
 /// The starts of results that say that the call never ran.
@@ -29,7 +29,9 @@ pub(super) fn result(row: &Json, block: &Json, out: &mut Out) {
     let details = row.get("toolUseResult");
     match out.tool_of(&id) {
         Some(Tool::Shell) => return command(&id, &content, &details, out),
-        Some(Tool::Delegate) => return delegate(&id, &content, &details.open(), out),
+        Some(tool @ (Tool::Delegate | Tool::Workflow | Tool::Monitor | Tool::Timer)) => {
+            return jobs::launch(tool, &id, &content, &details.open(), out);
+        }
         Some(Tool::Edit) => note_former_text(&id, &details.open(), out),
         Some(Tool::AddTodo) => number_todo(&id, &content, &details, out),
         Some(Tool::ListTodos) => tick_todos(&id, &details, out),
@@ -39,12 +41,8 @@ pub(super) fn result(row: &Json, block: &Json, out: &mut Out) {
     match out.tool_of(&id) {
         Some(Tool::Ask) => answers(&details, out),
         Some(Tool::ProposePlan) => approved_plan(&content.text(), &details, out),
-        Some(Tool::PollJob) => polled_job(&details, out),
-        Some(Tool::StopJob) => {
-            let job = details.any(&["task_id", "shell_id"]).word();
-            out.end_job(&job, Status::Interrupted, String::new);
-        }
-        _ => {}
+        Some(tool) => jobs::follow(tool, &details, out),
+        None => {}
     }
 }
 
@@ -74,22 +72,6 @@ fn command(id: &str, content: &Json, details: &Json, out: &mut Out) {
         None => Status::Ok,
     };
     out.result_in(id, status, content);
-}
-
-fn delegate(id: &str, content: &Json, details: &Json, out: &mut Out) {
-    let status = details.get("status");
-    if details.get("isAsync").is_true() || status.is("teammate_spawned") {
-        let job = details.any(&["agentId", "agent_id", "name"]).word();
-        out.background(id, &job, &job);
-        return out.result(id, Status::Unknown, || content.text());
-    }
-    // The host adds the agent's id and usage as a part of its own.
-    let report = || {
-        let mut parts = content.parts();
-        parts.retain(|part| !part.starts_with("agentId: "));
-        parts.join("\n")
-    };
-    out.result(id, Status::Ok, report);
 }
 
 /// A new todo gets its id only in the result, so the call is stated again with it.
@@ -141,41 +123,6 @@ fn approved_plan(result: &str, details: &Json, out: &mut Out) {
     }
 }
 
-fn job_status(word: &str, exit_code: Option<i64>) -> Option<Status> {
-    Some(match word {
-        "completed" => exit_code.map_or(Status::Ok, tools::exit_status),
-        "failed" => Status::Failed,
-        "killed" | "stopped" => Status::Interrupted,
-        _ => return None,
-    })
-}
-
-fn polled_job(details: &Json, out: &mut Out) {
-    let task = details.get("task");
-    let task = if task.exists() { task } else { details.clone() }.open();
-    let job = task.any(&["task_id", "shellId"]).word();
-    if let Some(status) = job_status(&task.get("status").word(), task.get("exitCode").int()) {
-        out.end_job(&job, status, || {
-            task.any(&["result", "output", "stdout"]).text()
-        });
-    }
-}
-
-pub(super) fn job_notice(text: &str, out: &mut Out) {
-    let field = |tag: &str| tags::content(text, tag);
-    let summary = field("summary").unwrap_or_default();
-    let exit_code = tools::number_after(summary, "exit code");
-    let Some(status) = field("status").and_then(|word| job_status(word, exit_code)) else {
-        return;
-    };
-    let report = || field("result").unwrap_or(summary).to_owned();
-    match (field("task-id"), field("tool-use-id")) {
-        (Some(job), _) => out.end_job(job, status, report),
-        (None, Some(call)) => out.result(call, status, report),
-        (None, None) => {}
-    }
-}
-
 fn error(id: &str, text: &str, denial: &str, out: &mut Out) {
     let was_interrupted = denial == "interrupted"
         || text.contains(INTERRUPTED)
@@ -191,6 +138,9 @@ fn error(id: &str, text: &str, denial: &str, out: &mut Out) {
         Status::Failed
     };
     out.result(id, status, || text.to_owned());
+    if matches!(out.tool_of(id), Some(Tool::PollJob | Tool::StopJob)) {
+        jobs::missed(text, out);
+    }
 
     // One answer refuses every call of a parallel batch.
     if status == Status::Rejected

@@ -5,6 +5,7 @@ use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
 use super::driver::Driver;
+use super::jobs::{self, SilentEnds};
 use super::prompts::{self, Origin, Prompt};
 use super::results;
 use super::standing::Standing;
@@ -29,6 +30,7 @@ pub(super) struct Rows {
     users_command: Option<String>,
     driver: Driver,
     standing: Standing,
+    silent_ends: SilentEnds,
 }
 
 impl Decoder for Rows {
@@ -65,6 +67,7 @@ impl Decoder for Rows {
         }
 
         self.follow_session(row, out);
+        self.silent_ends.row(&kind, row, out);
         let parent = self.parent(row, &kind);
         out.node(&id, parent.as_deref(), |out| {
             out.set_folder(&row.get("cwd").word());
@@ -260,14 +263,18 @@ impl Rows {
                     path: None,
                 });
             }
-            Prompt::FromAgent { name, text } => out.post(&Author::Named(name), &text),
+            Prompt::FromAgent { name, text } => {
+                if !jobs::team_messages(raw, out) {
+                    out.post(&Author::Named(name), &text);
+                }
+            }
             Prompt::Command(line) => self.users_command = Some(out.users_command(&line)),
             Prompt::Printed(output) => {
                 if let Some(id) = self.users_command.take() {
                     out.ended(&id, &output);
                 }
             }
-            Prompt::JobNotice => results::job_notice(raw, out),
+            Prompt::JobNotice => jobs::notices(raw, out),
             Prompt::Summary => {
                 self.has_compacted = true;
                 out.summary(raw);
@@ -287,7 +294,7 @@ impl Rows {
     fn attachment(&mut self, attachment: &Json, out: &mut Out) {
         let (mode, text) = (attachment.get("commandMode"), attachment.get("prompt"));
         if mode.is("task-notification") {
-            return results::job_notice(&text.text(), out);
+            return jobs::notices(&text.text(), out);
         }
         if attachment.get("type").is("goal_status") {
             return self.standing.goal_status(attachment, out);
@@ -325,7 +332,7 @@ impl Rows {
                 }
                 prompt => {
                     if prompt == Prompt::JobNotice {
-                        results::job_notice(&text, out);
+                        jobs::notices(&text, out);
                     }
                     self.queue.add(None);
                 }
@@ -411,6 +418,7 @@ impl Rows {
                 let (id, name) = (block.get("id").word(), block.get("name").word());
                 self.standing.note_call(&name, &block.get("input"));
                 out.call(&id, &name, &block.get("input"));
+                self.silent_ends.call(&id, &block.get("input"), out);
             }
         }
     }

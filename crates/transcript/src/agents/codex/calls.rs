@@ -8,7 +8,7 @@ use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
-use super::script;
+use super::{script, subagents};
 use crate::decode::{Key, Out, Recent};
 use crate::tags;
 use crate::tools::{self, Tool};
@@ -91,9 +91,8 @@ impl Calls {
                         .add((Key::of(&*asked.get("id").word()), question));
                 }
             }
-            Some(Tool::StopJob) => {
-                let agent = arguments.any(&["target", "id"]).word();
-                out.end_job(&agent, Status::Interrupted, String::new);
+            Some(tool @ (Tool::StopJob | Tool::WakeAgent)) => {
+                subagents::directed(tool, arguments, out)
             }
             _ => {}
         }
@@ -301,20 +300,10 @@ impl Calls {
                     });
                 }
             }
-            Some(Tool::Delegate) => {
-                if let Some(agent) = output.any(&["agent_id", "task_name"]).string() {
-                    let label = match output.get("nickname").string() {
-                        Some(nickname) => format!("{nickname}, {agent}"),
-                        None => agent.clone(),
-                    };
-                    out.background(id, &agent, &label);
-                    out.result(id, Status::Unknown, String::new);
-                    return true;
-                }
-            }
+            Some(Tool::Delegate) => return subagents::spawned(id, output, out),
             Some(Tool::PollJob) => {
                 for (agent, state) in output.get("status").fields() {
-                    end_subagent(&agent, &state, out);
+                    subagents::state(&agent, &state, out);
                 }
             }
             _ => {}
@@ -349,20 +338,5 @@ fn status_of(head: &str, wrapped: &Json) -> Status {
         Status::Unknown
     } else {
         Status::Ok
-    }
-}
-
-/// Decodes the JSON with which Codex tells the model that a sub-agent has ended.
-pub(super) fn subagent_notice(notice: &str, out: &mut Out) {
-    let notice = Json::parse(notice, &[]).unwrap_or_default();
-    let agent = notice.any(&["agent_id", "agent_path"]).word();
-    end_subagent(&agent, &notice.get("status"), out);
-}
-
-fn end_subagent(agent: &str, state: &Json, out: &mut Out) {
-    for (key, status) in [("completed", Status::Ok), ("errored", Status::Failed)] {
-        if let Some(report) = state.get(key).str() {
-            out.end_job(agent, status, || report.to_string());
-        }
     }
 }

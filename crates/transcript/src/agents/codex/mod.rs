@@ -5,6 +5,7 @@ mod calls;
 mod prompts;
 mod records;
 mod script;
+mod subagents;
 #[cfg(test)]
 mod tests;
 
@@ -84,6 +85,8 @@ pub(super) static SPEC: Spec = Spec {
         ("wait", Tool::PollJob),
         ("waitagent", Tool::PollJob),
         ("closeagent", Tool::StopJob),
+        ("interruptagent", Tool::StopJob),
+        ("followuptask", Tool::WakeAgent),
         ("requestuserinput", Tool::Ask),
     ],
     ..Spec::PLAIN

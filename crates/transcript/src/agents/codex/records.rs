@@ -9,8 +9,8 @@ use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
-use super::calls::{self, Calls};
-use super::prompts;
+use super::calls::Calls;
+use super::{prompts, subagents};
 use crate::decode::{Decoder, Key, Last, Out, Recent};
 use crate::tags;
 
@@ -104,6 +104,7 @@ impl Records {
             }
             "thread_rolled_back" => self.roll_back(event.get("num_turns").int().unwrap_or(0), out),
             "thread_goal_updated" | "thread_goal_cleared" => self.goal(&event.get("goal"), out),
+            "sub_agent_activity" => subagents::activity(event, out),
             "item_completed" => self.item(&event.get("item"), out),
             _ => {}
         }
@@ -188,6 +189,7 @@ impl Records {
                 self.user(&content.text(), content.items().iter().any(is_image), out);
             }
             "AgentMessage" => self.reply(&content.text(), item, out),
+            "SubAgentActivity" => subagents::activity(item, out),
             "Plan" => self.proposed = Some(Clean::new(&item.get("text").word())),
             _ => self.calls.completed_item(item, out),
         }
@@ -199,6 +201,8 @@ impl Records {
             item.get("type").is("function_call_output") && item.get("call_id").word().is_empty();
         if is_handed_in && out.is_marked(&item.get("output").text()) {
             out.user(&item.get("output").text(), None);
+        } else if item.get("type").is("agent_message") {
+            subagents::message(item, out);
         } else if !item.get("type").is("message") {
             self.sets_own_goal |= item.get("name").is("create_goal");
             self.has_work |= self.calls.model_item(item, out);
@@ -213,9 +217,14 @@ impl Records {
         let parts = item.get("content").parts();
         for part in &parts {
             if let Some(notice) = tags::content(part, "subagent_notification") {
-                calls::subagent_notice(notice, out);
+                subagents::notice(notice, out);
             } else if part.starts_with("<user_shell_command>") {
                 self.calls.users_command(part, out);
+            } else if tags::after_leading(part, "skill").is_some()
+                && let Some(name) = tags::content(part, "name")
+                && let Some(text) = tags::content(part, "skill")
+            {
+                out.tell(What::Skill { name, text });
             }
         }
         if self.has_user_events {

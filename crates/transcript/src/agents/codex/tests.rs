@@ -39,6 +39,38 @@ fn goal(status: &str) -> Value {
 }
 
 #[test]
+fn a_skills_text_is_no_request() {
+    let rows = vec![seen("<skill>\n<name>ship</name>\nPush.\n</skill>")];
+    check(&SPEC, &[("a skill", rows, &["1 skill ship"])]);
+}
+
+#[test]
+fn a_sub_agent_ends_once_and_may_report_after_that() {
+    let ended = json!({"type": "SubAgentActivity", "kind": "completed", "agent_path": "/root/tax"});
+    let text = "Message Type: FINAL_ANSWER\nPayload:\nAgent errored: no quota";
+    let content = json!([{"type": "input_text", "text": text}]);
+    let report = item(json!({"type": "agent_message", "author": "/root/tax", "content": content}));
+    let rows = vec![
+        call("a", "spawn_agent", json!({"task_name": "tax"})),
+        output("a", r#"{"task_name": "/root/tax"}"#),
+        event(json!({"type": "item_completed", "item": ended})),
+        report.clone(),
+        report,
+        call("b", "followup_task", json!({"target": "tax"})),
+    ];
+    let steps = &[
+        "1 call a spawn_agent",
+        "2 background a as /root/tax",
+        "2 result a Unknown",
+        "3 result a Ok",
+        "4 result a Failed",
+        "6 call b followup_task",
+        "6 background a as tax",
+    ];
+    check(&SPEC, &[("a report after the end", rows, steps)]);
+}
+
+#[test]
 fn requests_are_told_once_and_rolled_back_by_number() {
     let image = event(json!({"type": "user_message", "message": "", "images": ["data:"]}));
     check(

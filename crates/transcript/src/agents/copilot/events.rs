@@ -53,7 +53,11 @@ impl Decoder for Events {
                 }
                 place(&data.get("context"), out);
             }
-            "session.resume" => place(&data.get("context"), out),
+            "session.resume" => {
+                // Jobs die with the host's process.
+                out.stop_jobs(|_| true);
+                place(&data.get("context"), out);
+            }
             "session.context_changed" => place(&data, out),
             "user.message" => user(&data, out),
             "assistant.message" => {
@@ -62,14 +66,7 @@ impl Decoder for Events {
             }
             "tool.execution_start" => self.call(&data, out),
             "tool.execution_complete" => self.result(&data, out),
-            "system.notification" => {
-                let notice = data.get("kind").open();
-                if let Some(job) = notice.get("shellId").string() {
-                    let code = notice.get("exitCode").int();
-                    let status = code.map_or(Status::Interrupted, tools::exit_status);
-                    out.end_job(&job, status, String::new);
-                }
-            }
+            "system.notification" => notice(&data.get("kind").open(), out),
             "session.compaction_complete" if data.get("success").is_true() => {
                 out.summary(&data.get("summaryContent").word());
             }
@@ -134,6 +131,13 @@ impl Events {
             (Some(Tool::PollJob), Some(job), Some(code)) => {
                 out.end_job(job, tools::exit_status(code), || output.to_owned());
             }
+            (Some(Tool::PollJob), None, _) => polled_agent(output, out),
+            (Some(Tool::Delegate), ..) => {
+                if let Some(agent) = launched_agent(output) {
+                    out.background(&id, agent, agent);
+                    return out.result(&id, Status::Unknown, String::new);
+                }
+            }
             _ => {}
         }
         out.returned(&id, code, output);
@@ -145,6 +149,44 @@ impl Events {
             let answer = leads.find_map(|lead| output.strip_prefix(lead));
             out.answer(&question, answer.unwrap_or_default());
         }
+    }
+}
+
+/// Decodes the host's notice that a shell or an agent has ended.
+fn notice(notice: &Json, out: &mut Out) {
+    if let Some(job) = notice.get("shellId").string() {
+        let code = notice.get("exitCode").int();
+        let status = code.map_or(Status::Interrupted, tools::exit_status);
+        out.end_job(&job, status, String::new);
+    }
+    if notice.get("type").is("agent_completed") || notice.get("type").is("agent_idle") {
+        let status = agent_status(&notice.get("status").word()).unwrap_or(Status::Ok);
+        out.end_job(&notice.get("agentId").word(), status, String::new);
+    }
+}
+
+fn agent_status(word: &str) -> Option<Status> {
+    match word {
+        "completed" | "idle" => Some(Status::Ok),
+        "failed" => Some(Status::Failed),
+        "cancelled" => Some(Status::Interrupted),
+        _ => None,
+    }
+}
+
+fn launched_agent(output: &str) -> Option<&str> {
+    let rest = output.strip_prefix("Agent started in background with agent_id: ")?;
+    Some(rest.split_whitespace().next()?.trim_end_matches(['.', ',']))
+}
+
+/// An agent's report follows a line such as `Agent completed. agent_id: audit, status: completed`.
+fn polled_agent(output: &str, out: &mut Out) {
+    let (head, report) = output.split_once('\n').unwrap_or((output, ""));
+    let field = |label: &str| head.split_once(label)?.1.split(',').next();
+    if let Some(agent) = field("agent_id: ")
+        && let Some(status) = field("status: ").and_then(agent_status)
+    {
+        out.end_job(agent, status, || report.to_owned());
     }
 }
 
@@ -271,6 +313,21 @@ mod tests {
                 ),
             ],
         );
+    }
+
+    #[test]
+    fn a_background_agent_is_out_until_its_notice() {
+        let launch = "Agent started in background with agent_id: audit. You'll be notified.";
+        let mut rows = called("task", json!({"description": "Audit"}), launch);
+        let notice = json!({"type": "agent_completed", "agentId": "audit", "status": "failed"});
+        rows.push(event("system.notification", json!({"kind": notice})));
+        let steps = &[
+            "1 call x task",
+            "2 background x as audit",
+            "2 result x Unknown",
+            "3 result x Failed",
+        ];
+        check(&SPEC, &[("it fails", rows, steps)]);
     }
 
     #[test]

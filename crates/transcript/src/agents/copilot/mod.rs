@@ -74,6 +74,7 @@ pub(super) static SPEC: Spec = Spec {
         ("askuser", Tool::Ask),
         ("readbash", Tool::PollJob),
         ("readpowershell", Tool::PollJob),
+        ("readagent", Tool::PollJob),
         ("stopbash", Tool::StopJob),
         ("stoppowershell", Tool::StopJob),
     ],

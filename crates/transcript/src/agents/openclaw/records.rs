@@ -124,7 +124,7 @@ fn user(message: &Json, out: &mut Out) -> Turn {
         name: meta.get("senderName").string().unwrap_or(id.clone()),
         id,
     });
-    let mut text = without_skill_body(&opened.text).unwrap_or(opened.text);
+    let mut text = without_skill_body(&opened.text).unwrap_or_else(|| opened.text.clone());
     if text.is_empty()
         && content
             .items()
@@ -134,6 +134,12 @@ fn user(message: &Json, out: &mut Out) -> Turn {
         IMAGE_ONLY.clone_into(&mut text);
     }
     out.user(&text, sender.or(opened.sender).as_ref());
+    if tags::after_leading(&opened.text, "skill").is_some()
+        && let Some(name) = tags::attribute(&opened.text, "name")
+        && let Some(text) = tags::content(&opened.text, "skill")
+    {
+        out.tell(What::Skill { name, text });
+    }
     Turn::Persons
 }
 

@@ -135,7 +135,7 @@ mod tests {
                 (
                     "a skill",
                     said(json!("<skill name=\"ship\">Push.</skill>\n\nnow")),
-                    &["1 request /skill:ship now"],
+                    &["1 request /skill:ship now", "1 skill ship"],
                 ),
                 (
                     "a summary",
