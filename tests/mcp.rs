@@ -39,7 +39,7 @@ fn the_four_tools_work_and_none_can_allow_private_chats() {
             assert_eq!(
                 names,
                 [
-                    "blame", "handover", "log", "recall", "remember", "search", "show"
+                    "blame", "handover", "log", "recall", "remember", "search", "sessions", "show"
                 ]
             );
             let call = async |name: &'static str, arguments: Value| {

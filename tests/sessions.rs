@@ -34,8 +34,8 @@ fn a_sub_agent_is_folded_under_its_parent_and_its_edits_count() {
         lines(child),
     );
     insta::assert_snapshot!(sandbox.line("session list").ok(), @r#"
-    - `aaaa1111` claude · 09:05 · finished · 1 sub-agent
-      "Price the fares."
+    - `aaaa1111` "Price the fares."
+      finished · claude · 2 hours ago · 1 sub-agent
     "#);
     let shown = sandbox.line("session show aaaa").ok();
     assert_has(

@@ -83,6 +83,7 @@ fn fish_shows_unfinished_work_once() {
 fn finished_work_is_not_shown_and_any_host_can_use_the_posix_script() {
     let sandbox = unfinished();
     let script = repository("hooks/session-start.sh");
+    assert_eq!(sandbox.line("hook run bash").stderr.lines().count(), 1);
     assert_has(
         &sandbox.run("sh", &[script.to_str().unwrap()], "").ok(),
         &["<ctx-recovered>\n## Recovered context", "Price the fares."],

@@ -253,7 +253,10 @@ fn sessions_past_the_screen_are_counted_and_json_lists_them_in_order() {
         cut_off(id, &format!("09:{}", 50 - place)).save(&sandbox);
     }
     let screen = sandbox.line("status").ok();
-    assert_has(&screen, &["ffff6666", "and 2 more"]);
+    assert_has(
+        &screen,
+        &["ffff6666", "8 sessions with open work", "2 more"],
+    );
     assert_lacks(&screen, &["aaaa7777"]);
     assert_eq!(listed(&sandbox), ids);
 }

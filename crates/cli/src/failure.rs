@@ -49,7 +49,10 @@ mod tests {
     fn a_hint_is_never_a_piece_of_a_name() {
         let missing = ctx_sessions::Error::NoSuchSession("a; b".to_owned());
         let told = complaint(&missing.into());
-        assert_eq!(told.cause, "no session has the id or path `a; b`");
+        assert_eq!(
+            told.cause,
+            "no session has the id, title, branch or path `a; b`"
+        );
         assert_eq!(told.hint.unwrap(), "`ctx session list --all` shows them");
         assert_eq!(complaint(&anyhow::anyhow!("a; b: not found")).hint, None);
     }

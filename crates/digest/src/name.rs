@@ -32,6 +32,7 @@ impl Names {
         if self.subject.is_none()
             && text.as_str() != IMAGE_ONLY
             && ctx_intent::asks_for_a_change(text)
+            && !ctx_intent::key_terms(text).is_empty()
         {
             self.subject = Some(Said {
                 text: text.brief(MAX_NAME),

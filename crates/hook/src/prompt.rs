@@ -3,7 +3,7 @@
 use ctx_intent::Trigger;
 use ctx_readback::Readback;
 use ctx_search::Recall;
-use ctx_sessions::{Choice, Context, Result};
+use ctx_sessions::{Choice, Context, Result, Wanted};
 use ctx_text::marker;
 
 use crate::{Hook, READBACK, budget};
@@ -51,21 +51,36 @@ impl Hook<'_> {
         }
         let looks_elsewhere = ctx_intent::looks_elsewhere(&prompt);
         let explains_itself = choice.is_own() && prompt.len() > LONG_PROMPT && !looks_elsewhere;
-        if names_a_subject(trigger, &prompt) && !explains_itself {
+        let is_sought = names_a_subject(trigger, &prompt) && !explains_itself;
+        if is_sought {
             let recall = ctx_search::recall_from(context, &prompt, &choice)?;
             if recall.is_about_its_terms() {
                 return Ok(self.unseen_hits(context, recall));
             }
         }
+        // What was looked for and not found is not answered with a session about something else.
+        let may_be_meant = |choice: &Choice| !is_sought || ctx_readback::bears_on(choice, &prompt);
         if looks_elsewhere && let Some(id) = choice.own_id_if_of_today(context.clock) {
             let earlier = || {
-                ctx_sessions::choose(
-                    context,
-                    &ctx_readback::session_meant(context, id, &prompt),
-                    &ctx_sessions::Occasion::Asked,
-                )
+                let meant = ctx_readback::session_meant(context, id, &prompt);
+                let earlier =
+                    ctx_sessions::choose(context, &meant, &ctx_sessions::Occasion::Asked)?;
+                Ok(Some(earlier).filter(may_be_meant).unwrap_or_default())
             };
             return self.earlier_session_once(context, earlier);
+        }
+        let mut choice = choice;
+        if !choice.is_own() {
+            let names_a_day = !ctx_search::periods(&prompt, context.clock).is_empty();
+            if names_a_day && let Wanted::Own { id, .. } = self.own() {
+                let meant = ctx_readback::session_meant(context, &id, &prompt);
+                if matches!(&meant, Wanted::Named(id) if choice.name() != Some(id)) {
+                    choice = ctx_sessions::choose(context, &meant, &ctx_sessions::Occasion::Asked)?;
+                }
+            }
+            if !may_be_meant(&choice) {
+                return Ok(None);
+            }
         }
         self.readback_once(context, trigger, choice.is_own(), || Ok(choice))
     }
@@ -117,5 +132,6 @@ pub(crate) fn names_a_subject(trigger: Trigger, prompt: &str) -> bool {
     let names_one = |term: &String| {
         ctx_intent::is_distinctive(term) || term.starts_with(ctx_intent::is_unspaced)
     };
-    trigger == Trigger::Reference && ctx_intent::key_terms(prompt).iter().any(names_one)
+    let terms = ctx_intent::key_terms(&ctx_search::without_days(prompt));
+    trigger == Trigger::Reference && terms.iter().any(names_one)
 }

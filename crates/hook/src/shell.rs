@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use ctx_readback::{Readback, SHORT_BUDGET};
+use ctx_readback::Readback;
 use ctx_sessions::{Occasion, Project, Result, Wanted};
 use ctx_store::settings::Start;
 
 use crate::Surroundings;
 
-/// The project's unfinished work, unless it has none or this shell has been shown it.
+/// One line on the project's unfinished work, unless it has none or this shell has been shown it.
 pub fn on_entering(
     project: &Project,
     surroundings: &dyn Surroundings,
@@ -28,7 +28,5 @@ pub fn on_entering(
     let context = crate::context(project, homes, &clock, deadline);
     let choose = || ctx_sessions::choose(context, &Wanted::Newest, &Occasion::Start);
     let readback = Readback::gather_short(context, choose)?.without_settled_session();
-    Ok(readback
-        .has_unfinished_work()
-        .then(|| readback.render_short(SHORT_BUDGET)))
+    Ok(readback.reminder())
 }

@@ -25,6 +25,6 @@ pub use changes::recover_change;
 pub use news::{Unseen, meanwhile, unseen};
 pub use overview::Overview;
 pub use readback::Readback;
-pub use referent::{referent, session_meant};
+pub use referent::{bears_on, referent, session_meant};
 pub use render::{BUDGET, Replacement, SHORT_BUDGET, Told};
 pub use report::Report;

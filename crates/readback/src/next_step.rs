@@ -10,18 +10,42 @@ use crate::session::{Edit, FileState, Made, Promise, Session, Verdict};
 use ctx_sessions::State;
 
 impl Readback {
-    /// Whether a turn was cut off, or left a failure, a todo or a promise behind, or a closeout or
-    /// a change waits.
-    pub fn has_unfinished_work(&self) -> bool {
-        let is_open = |session: &Session| {
+    /// One line for a shell, if a turn was cut off or left a failure, a todo or a promise behind, or
+    /// a closeout or a change waits.
+    pub fn reminder(&self) -> Option<String> {
+        let is_open = |session: &&Session| {
             session.turn.state != State::Finished || !open_work(session).is_empty()
         };
-        self.session.as_ref().is_some_and(is_open)
-            || self.records.has_open_work()
-            || !self.changes.is_empty()
+        let own = self.session.as_ref().filter(is_open);
+        let own = own.map(|it| (&it.name, it.turn.state, it.ended));
+        let others = self.other_sessions.iter();
+        let mut open = own
+            .into_iter()
+            .chain(others.map(|it| (&it.row.name, it.state, Some(it.row.ended))));
+        let news = if let Some((name, state, ended)) = open.next() {
+            let state = match state {
+                State::Running => "is running",
+                State::Interrupted => "was interrupted",
+                State::Finished => "left open work",
+            };
+            let ago = ended.map(|at| format!(", {}", self.clock.ago(at)));
+            format!("\"{}\" {state}{}", name.brief(40), ago.unwrap_or_default())
+        } else if let Some(change) = self.changes.first() {
+            format!("the change {} is in {}", change.change, change.phase)
+        } else if self.records.has_open_work() {
+            "a knowledge pass has not been handed over".to_owned()
+        } else {
+            return None;
+        };
+        Some(format!("ctx: {news}; see `ctx status`"))
     }
 
     pub(crate) fn next_step(&self) -> String {
+        if self.session.is_some() && self.standing == ctx_sessions::choice::Standing::Merged {
+            let merged = "the session's branch has since been merged, so what it left open may be \
+                settled. What does the user want next?";
+            return self.of_records().unwrap_or_else(|| merged.to_owned());
+        }
         let session = self.session.as_ref();
         let session = session.filter(|session| session.is_own || !self.is_handed_over());
         session

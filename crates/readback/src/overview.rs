@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ctx_store::Backlog;
 use ctx_store::personal::Personal;
@@ -11,16 +11,30 @@ use ctx_text::shell::Suggestion;
 use foldhash::HashMap;
 use jiff::SignedDuration;
 
-use crate::open::{Examiner, OpenSession};
+use crate::open::{Examiner, OpenSession, Rest};
 
-use ctx_sessions::choice::{Candidate, Closings, Reach, Standing, Stray, Survey};
-
+use ctx_sessions::choice::{Candidate, Closings, Reach, Stray, Survey};
+use ctx_sessions::manage::Dismissal;
 use ctx_sessions::{Context, Project, State};
 
 /// Work from within this time comes before all older work.
 const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// This many sessions fit on one screen.
 const DESCRIBED: usize = 6;
+/// To count the rest, git is asked about no more than this many sessions.
+pub(crate) const MAX_COUNTED: usize = 300;
+
+/// A worktree that holds open or uncommitted work.
+#[derive(Debug)]
+pub(crate) struct Worktree {
+    pub root: PathBuf,
+    /// Its root, with `~` for the home folder, or only its name if the user is in it.
+    pub name: String,
+    /// What is checked out there.
+    pub branch: Option<String>,
+    /// How many of its files are uncommitted.
+    pub uncommitted: usize,
+}
 
 /// An active change, or a closeout that waits to be folded.
 #[derive(Debug)]
@@ -40,7 +54,9 @@ pub struct Overview {
     /// The most pressing first.
     pub(crate) sessions: Vec<OpenSession>,
     /// The sessions that come after those, until [`Overview::describe_all`]. There may be thousands.
-    pub(crate) undescribed: Vec<Candidate>,
+    pub(crate) undescribed: Rest,
+    /// Those of the described sessions in their order, and then the others with uncommitted files.
+    pub(crate) worktrees: Vec<Worktree>,
     pub(crate) changes: Vec<Waiting>,
     pub(crate) closeouts: Vec<Waiting>,
     pub(crate) possible_sessions: Vec<Stray>,
@@ -71,7 +87,10 @@ impl Overview {
             is_of_machine: true,
             ..Self::default()
         };
-        overview.undescribed.reserve(survey.candidates.len());
+        overview
+            .undescribed
+            .candidates
+            .reserve(survey.candidates.len());
         let mut by_root = by_root(survey.candidates, context.project.personal());
         by_root
             .entry(context.project.root.clone().into())
@@ -92,6 +111,43 @@ impl Overview {
         self.sessions.extend(rest);
     }
 
+    /// The sessions that have been described, as they would be dismissed.
+    pub fn dismissals(&self) -> Vec<Dismissal> {
+        let dismissal = |session: &OpenSession| Dismissal {
+            id: session.id.clone(),
+            ended: session.row.ended,
+        };
+        self.sessions.iter().map(dismissal).collect()
+    }
+
+    fn add_worktrees(&mut self, context: Context, examiner: &mut Examiner) {
+        let mut roots: Vec<_> = self.sessions.iter().map(|it| it.root.clone()).collect();
+        let with_sessions = roots.len();
+        // Of this worktree, `git status` tells. It is the others that get forgotten.
+        if let Some(repo) = context.project.repo() {
+            roots.extend(repo.other_worktrees());
+        }
+        for (place, root) in roots.into_iter().enumerate() {
+            if self.worktrees.iter().any(|known| known.root == root) {
+                continue;
+            }
+            let (branch, uncommitted) = examiner.worktree(&root).unwrap_or_default();
+            let name = match root.strip_prefix(context.homes.home()) {
+                _ if root == context.project.root && !self.is_of_machine => context.project.name(),
+                Ok(inside) => format!("~/{}", inside.display()),
+                Err(_) => root.display().to_string(),
+            };
+            if place < with_sessions || uncommitted > 0 {
+                self.worktrees.push(Worktree {
+                    root,
+                    name,
+                    branch,
+                    uncommitted,
+                });
+            }
+        }
+    }
+
     fn add_sessions(
         &mut self,
         context: Context,
@@ -99,8 +155,8 @@ impl Overview {
         mut candidates: Vec<Candidate>,
     ) {
         Closings::mark_in(project, context, &mut candidates);
-        self.undescribed
-            .extend(candidates.into_iter().filter(may_be_open));
+        candidates.retain(|it| it.may_be_open() && it.may_be_offered());
+        self.undescribed.candidates.extend(candidates);
     }
 
     fn add(&mut self, context: Context, project: &Project, candidates: Vec<Candidate>) {
@@ -144,7 +200,7 @@ impl Overview {
 
     /// Recent work comes first, and in it what was cut off, then what fails, then the newest.
     fn finish(mut self, context: Context) -> Self {
-        self.undescribed.sort_by_cached_key(|session| {
+        self.undescribed.candidates.sort_by_cached_key(|session| {
             let is_recent = context.clock.age(session.ended()) <= RECENT;
 
             Reverse((
@@ -154,8 +210,10 @@ impl Overview {
                 session.ended(),
             ))
         });
-        self.sessions =
-            Examiner::new(context, self.is_of_machine).take(&mut self.undescribed, DESCRIBED);
+        let mut examiner = Examiner::new(context, self.is_of_machine);
+        self.sessions = examiner.take(&mut self.undescribed, DESCRIBED);
+        examiner.sift(&mut self.undescribed, MAX_COUNTED);
+        self.add_worktrees(context, &mut examiner);
         self.warnings.extend(
             context
                 .project
@@ -165,13 +223,6 @@ impl Overview {
         );
         self
     }
-}
-
-/// Whether `candidate` has open work, or a promise that only git can say is broken.
-fn may_be_open(candidate: &Candidate) -> bool {
-    let outline = &candidate.outline;
-    let has_news = outline.has_open_work() || (outline.has_work && outline.needs_git);
-    has_news && candidate.standing == Standing::Open && candidate.may_be_offered()
 }
 
 /// The root of the project that `folder` belongs to.

@@ -7,18 +7,24 @@ use ctx_transcript::openclaw;
 use jiff::SignedDuration;
 
 use crate::git::{Git, PendingStatus};
-use crate::open::{Examiner, OpenSession};
+use crate::open::{Examiner, OpenSession, Rest};
 use crate::records::Records;
 use crate::render::MAX_OTHERS;
 use crate::repository::Repository;
 use crate::session::Session;
-use ctx_sessions::choice::{Candidate, Choice, Standing, Stray};
+use ctx_sessions::choice::{Choice, Reach, Standing, Stray, Survey};
 use ctx_sessions::roots::Place;
 use ctx_sessions::sources::{Extent, SourceNote, transcript_note};
 use ctx_sessions::{Context, Project, Result};
 
 /// A new session is not told of one that is older than this.
 const STALE: SignedDuration = SignedDuration::from_hours(7 * 24);
+/// Sessions that are too old to be chosen are read to count the open ones, up to this many bytes for
+/// the text and for the JSON.
+const OLDER_FOR_TEXT: u64 = 4 << 20;
+const OLDER_FOR_JSON: u64 = 512 << 20;
+/// To count the other sessions, git is asked about no more than this many beside those described.
+const MAX_COUNTED: usize = 16;
 
 /// All that is known of where the work stood.
 #[derive(Debug)]
@@ -28,7 +34,9 @@ pub struct Readback {
     pub(crate) other_sessions: Vec<OpenSession>,
     /// The rest of the sessions with open work, which the text only counts. They are kept so
     /// that a hook need not free them.
-    pub(crate) undescribed_sessions: Vec<Candidate>,
+    pub(crate) undescribed_sessions: Rest,
+    /// The size of the sessions that were too old to be looked at.
+    older_bytes: u64,
     /// Sessions that may be this project's, from a folder that is gone.
     pub(crate) possible_sessions: Vec<Stray>,
     pub(crate) repository: Option<Repository>,
@@ -78,6 +86,9 @@ impl Readback {
         let status = (detail == Detail::Full).then(start_status);
         let mut choice = choose()?;
         let mut records = Records::read(context);
+        let left_there = handover_of_worktree(context, &choice.place);
+        let is_of_this_worktree = left_there.is_none();
+        records.handover = left_there.or(records.handover.take());
         let changes = crate::changes::read_active(project, &mut records.problems);
         let needs_status = || {
             let digest = choice.chosen.as_ref().map(|chosen| &chosen.digest);
@@ -108,7 +119,7 @@ impl Readback {
             let is_of_session = |it: &Session| from.session.as_ref() == Some(&it.id);
             from.is_automatic && session.as_ref().is_some_and(is_of_session)
         });
-        let handover = records.handover.as_ref();
+        let handover = records.handover.as_ref().filter(|_| is_of_this_worktree);
         let repository = repo
             .map(|repo| Repository::new(project, repo, git.as_ref(), session.as_ref(), handover));
         let source = chosen.and_then(|chosen| chosen.source.as_ref());
@@ -132,19 +143,14 @@ impl Readback {
             .warnings
             .extend(project.personal().problem().map(ToString::to_string));
 
-        let other_sessions = match detail {
-            Detail::Full => Examiner::new(context, false).take(&mut choice.others, MAX_OTHERS),
-            Detail::Short => {
-                let first = choice.others.drain(..choice.others.len().min(MAX_OTHERS));
-                first
-                    .map(|it| OpenSession::new(it, Vec::new(), context.clock))
-                    .collect()
-            }
-        };
         let mut readback = Self {
             session,
-            other_sessions,
-            undescribed_sessions: choice.others,
+            other_sessions: Vec::new(),
+            undescribed_sessions: Rest {
+                candidates: choice.others,
+                is_in_doubt: false,
+            },
+            older_bytes: choice.older_bytes,
             possible_sessions: choice.strays,
             repository,
             records,
@@ -156,12 +162,47 @@ impl Readback {
             next_step: String::new(),
             clock: context.clock.clone(),
         };
+        readback.describe_others(context, detail);
         readback.next_step = readback.next_step();
         Ok(readback)
     }
 
+    fn describe_others(&mut self, context: Context, detail: Detail) {
+        let has_time = detail == Detail::Full && context.deadline.is_none();
+        if has_time {
+            self.add_older(context, OLDER_FOR_TEXT);
+        }
+        let mut examiner = Examiner::new(context, false);
+        let rest = &mut self.undescribed_sessions;
+        self.other_sessions = if has_time {
+            examiner.take(rest, MAX_OTHERS)
+        } else {
+            examiner.glance(rest, MAX_OTHERS)
+        };
+        rest.is_in_doubt = self.older_bytes > 0;
+        if !rest.is_in_doubt {
+            examiner.sift(rest, if has_time { MAX_COUNTED } else { 0 });
+        }
+    }
+
+    /// Adds the older sessions that may be open, as `ctx status` has them, if they hold no more than
+    /// `most` bytes.
+    fn add_older(&mut self, context: Context, most: u64) {
+        if !(1..=most).contains(&self.older_bytes) {
+            return;
+        }
+        let own = self.session.as_ref().map(|session| session.id.as_str());
+        let all = Survey::take(context, Reach::All, own).candidates;
+        let mut open = ctx_sessions::choice::open_work(context, all);
+        let described = &self.other_sessions;
+        open.retain(|it| described.iter().all(|known| known.id != it.source.about.id));
+        self.undescribed_sessions.candidates = open;
+        self.older_bytes = 0;
+    }
+
     /// Describes the other sessions that the text only counts.
     pub fn describe_all(&mut self, context: Context) {
+        self.add_older(context, OLDER_FOR_JSON);
         let rest = Examiner::new(context, false).take(&mut self.undescribed_sessions, usize::MAX);
         self.other_sessions.extend(rest);
     }
@@ -171,7 +212,7 @@ impl Readback {
         self.standing == Standing::HandedOver
     }
 
-    /// Leaves out a session that is over a week old, was handed over or was dismissed, as a new
+    /// Leaves out a session that is over a week old, was handed over, dismissed or merged, as a new
     /// session's hook does.
     #[must_use]
     pub fn without_settled_session(mut self) -> Self {
@@ -182,6 +223,7 @@ impl Readback {
             _ if session.ended.is_some_and(|end| self.clock.age(end) > STALE) => "over a week old",
             Standing::HandedOver => "handed over",
             Standing::Dismissed => "dismissed",
+            Standing::Merged => "its branch was merged",
             Standing::Open | Standing::TakenUp => return self,
         };
         self.session = None;
@@ -192,7 +234,7 @@ impl Readback {
 
     /// Whether there is a session, a handover, a saved note, a closeout or a change to tell of.
     pub fn has_news(&self) -> bool {
-        let is_recent = |other: &OpenSession| self.clock.age(other.ended) <= STALE;
+        let is_recent = |other: &OpenSession| self.clock.age(other.row.ended) <= STALE;
         self.session.is_some()
             || self.other_sessions.iter().any(is_recent)
             || !self.possible_sessions.is_empty()
@@ -201,6 +243,18 @@ impl Readback {
             || self.records.has_open_work()
             || !self.changes.is_empty()
     }
+}
+
+/// The latest handover of the other worktree that a session ran in.
+fn handover_of_worktree(context: Context, place: &Place) -> Option<ctx_store::handover::Handover> {
+    let Place::Worktree(root) = place else {
+        return None;
+    };
+    let project = Project::discover(root, context.homes.home(), None).ok()?;
+    let history = project.store.history().ok()?;
+    project
+        .latest_handover(&history, context.clock.now)
+        .cloned()
 }
 
 /// `status_error` says why the status is not known.

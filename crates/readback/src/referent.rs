@@ -3,6 +3,7 @@
 
 use ctx_digest::Digest;
 use ctx_intent::Referent;
+use ctx_repo::is_trunk_name;
 use ctx_step::{Action, Call, What};
 use ctx_text::marker;
 
@@ -59,10 +60,6 @@ fn has_named(choice: &Choice, referent: Referent, prompt: &str) -> bool {
     read.is_ok() && is_named
 }
 
-fn is_trunk(branch: &str) -> bool {
-    ["main", "master", "develop", "trunk", "HEAD"].contains(&branch)
-}
-
 /// A digest takes a small number for a point in a list, but a request may be about that very issue.
 fn issue_in(request: &str) -> Option<u32> {
     let (_, rest) = request.split_once("ssue #")?;
@@ -85,7 +82,7 @@ fn last_named(digest: &Digest, referent: Referent) -> Option<String> {
             ))
         }
         Referent::Branch => {
-            let branch = digest.branch.as_ref().filter(|name| !is_trunk(name))?;
+            let branch = digest.branch.as_ref().filter(|name| !is_trunk_name(name))?;
             Some(format!("the branch {}", branch.brief(100)))
         }
     }
@@ -110,7 +107,7 @@ pub fn referent(
     let branch = own_branch
         .into_iter()
         .chain(context.project.head().branch)
-        .find(|it| !is_trunk(it));
+        .find(|it| !is_trunk_name(it));
     let others =
         others.filter(|it| branch.is_none() || it.outline.branch.as_deref() == branch.as_deref());
     let (mut names, mut lines) = (Vec::new(), String::new());
@@ -138,6 +135,31 @@ pub fn referent(
     (!names.is_empty()).then(|| {
         format!("{heading}\n{notice}\n\nThe prompt may mean:\n{lines}\n{closing} check that this is the one, or ask.\n")
     })
+}
+
+/// Whether the session of `choice` has anything to do with what `prompt` speaks of. Any session
+/// may be meant by a prompt that names no subject.
+pub fn bears_on(choice: &Choice, prompt: &str) -> bool {
+    // The first word of an order says what is to be done, and not to what.
+    let (_, object) = prompt.trim().split_once(' ').unwrap_or_default();
+    let subject = ctx_intent::subject_terms(&ctx_search::without_days(object));
+    let matcher = ctx_search::Matcher::new(&subject);
+    let source = choice.chosen.as_ref().and_then(|it| it.source.as_ref());
+    let Some(source) = source.filter(|_| !matcher.is_empty()) else {
+        return true;
+    };
+    let mut has_term = false;
+    let read = source.last_steps(OWN_END, &mut |step| {
+        has_term = has_term
+            || match step.what {
+                What::Call(call) => matcher.terms_in(&call.describe()) != 0,
+                What::Plan { text, .. } | What::Title { text, .. } | What::Summary(text) => {
+                    matcher.terms_in(text) != 0
+                }
+                other => other.text().is_some_and(|text| matcher.terms_in(text) != 0),
+            };
+    });
+    has_term || read.is_err()
 }
 
 /// The latest session other than `own_id` that did work on a day that `prompt` names, or else the

@@ -7,6 +7,7 @@
 mod blame;
 mod history;
 pub mod log;
+mod merged;
 mod objects;
 mod origins;
 mod patch;
@@ -24,6 +25,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use blame::Blame;
 use gix::bstr::ByteSlice;
 pub use history::Commit;
+pub use merged::{BranchWork, Trunks, is_trunk_name};
 pub use origins::Introduction;
 pub use staged::{Staged, StagedFile, Versions};
 pub use worktree::DirtyFile;

@@ -105,6 +105,32 @@ pub fn periods(text: &str, clock: &Clock) -> Vec<Range<Timestamp>> {
         .collect()
 }
 
+/// `text` without the words that only say when: "on Monday", "last week". A day that is part of a
+/// name stays, as in "the Friday report".
+pub fn without_days(text: &str) -> String {
+    const LEADS: [&str; 6] = ["on", "last", "since", "from", "this", "do"];
+    const SPANS: [&str; 6] = ["week", "weekend", "month", "night", "afternoon", "evening"];
+    let bare = |word: &str| {
+        word.trim_matches(|c: char| !c.is_alphanumeric())
+            .to_lowercase()
+    };
+    let mut kept = Vec::new();
+    let mut before = String::new();
+    let mut follows_a_day = false;
+    for word in text.split_whitespace() {
+        let own = bare(word);
+        let is_day = WEEKDAYS.contains(&own.as_str()) && LEADS.contains(&before.as_str());
+        let is_span = SPANS.contains(&own.as_str())
+            && (follows_a_day || ["last", "this", "yesterday"].contains(&before.as_str()));
+        if !is_day && !is_span {
+            kept.push(word);
+        }
+        follows_a_day = is_day;
+        before = own;
+    }
+    kept.join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

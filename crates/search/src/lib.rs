@@ -23,7 +23,7 @@ mod sieve;
 mod tokens;
 
 pub use corpus::{Corpus, Filter, Item};
-pub use dates::periods;
+pub use dates::{periods, without_days};
 pub use exact::exact;
 pub use hit::{Hit, Results, add_context};
 pub use index::{Progress, Summary, update};

@@ -11,6 +11,7 @@ mod listing;
 pub mod manage;
 mod project;
 pub mod roots;
+mod row;
 pub mod sources;
 mod state;
 pub mod withhold;
@@ -26,6 +27,7 @@ use ctx_transcript::Homes;
 use jiff::Timestamp;
 pub use listing::{Listed, Listing, list};
 pub use project::{Project, UserFolders};
+pub use row::Row;
 pub use state::State;
 
 /// What a recovery works from.
@@ -55,7 +57,7 @@ pub enum Error {
     Transcript(ctx_transcript::Error),
     /// A chat cannot be read.
     Channel(ctx_channel::Error),
-    /// No session has this id or path.
+    /// No session has this id, path, title, branch or pull request.
     NoSuchSession(String),
     /// The project has no session.
     NoSession,
@@ -65,6 +67,13 @@ pub enum Error {
         id: String,
         /// The ids that start with it.
         candidates: String,
+    },
+    /// A title, a branch or a pull request fits several sessions.
+    AmbiguousName {
+        /// What was given.
+        name: String,
+        /// A line for each of them.
+        choices: Vec<String>,
     },
     /// The folder to work in cannot be reached.
     Folder {
@@ -94,16 +103,22 @@ impl Error {
         match self {
             Self::Transcript(error) => Complaint::new(error),
             Self::Channel(error) => error.complaint(),
-            Self::NoSuchSession(name) => {
-                Complaint::new(format!("no session has the id or path `{name}`"))
-                    .hint("`ctx session list --all` shows them")
-            }
+            Self::NoSuchSession(name) => Complaint::new(format!(
+                "no session has the id, title, branch or path `{name}`"
+            ))
+            .hint("`ctx session list --all` shows them"),
             Self::NoSession => Complaint::new("this project has no session")
                 .hint("`ctx session list --all` shows those of others"),
             Self::AmbiguousSession { id, candidates } => Complaint::new(format!(
                 "`{id}` is the start of several sessions' ids ({candidates})"
             ))
             .hint("give more of it"),
+            Self::AmbiguousName { name, choices } => {
+                let choices = choices.join("\n");
+                Complaint::new(format!(
+                    "`{name}` fits several sessions, so give an id:\n{choices}"
+                ))
+            }
             Self::Folder { path, cause } => Complaint::new(format!("{}: {cause}", path.display())),
             Self::Private => Complaint::new("this is a private chat")
                 .hint("ask the user, then add --allow-private to store anything from it"),

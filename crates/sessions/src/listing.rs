@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::choice::state_of;
 use crate::roots::Place;
-use crate::{Context, State};
+use crate::{Context, Row, State};
 
 /// One session in a list.
 #[derive(Debug, Serialize)]
@@ -20,6 +20,13 @@ pub struct Listed {
     pub agent: &'static str,
     /// Its whole id.
     pub id: String,
+    /// The user's name for it, else the host's, unless that is private.
+    pub title: Option<String>,
+    /// The branch that it was last on.
+    pub branch: Option<String>,
+    /// How a list shows it.
+    #[serde(skip)]
+    pub row: Row,
     /// The file that holds it.
     pub path: String,
     /// The folder that it started in.
@@ -111,7 +118,14 @@ fn describe(context: Context, listed: &Outlined, children: &[Source]) -> Option<
     let may_quote = context.allow_private || !about.chat.as_ref().is_some_and(Chat::is_private);
     let state = state_of(&outline.end, outline.ended, false, context.clock);
     let own_children = children.iter().filter(|child| source.is_parent_of(child));
+    let mut row = Row::of(source, outline);
+    if !may_quote {
+        row = row.without_words();
+    }
     (!outline.is_empty).then(|| Listed {
+        title: row.title.clone().map(String::from),
+        branch: row.branch.clone().map(String::from),
+        row,
         agent: source.agent().id,
         id: about.id.clone(),
         path: source.path.display().to_string(),

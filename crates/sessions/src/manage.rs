@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use ctx_text::Complaint;
 use ctx_transcript::Scope;
 use ctx_transcript::spec::Spec;
+use jiff::Timestamp;
 
-use crate::choice::{Reach, Survey, find_session, state_of};
+use crate::choice::{Candidate, Reach, Standing, Survey, find_session, state_of};
 use crate::roots::Place;
 use crate::{Choice, Context, State};
 
@@ -61,27 +62,54 @@ impl Error {
     }
 }
 
-/// Takes a session off `ctx status` until it has new work, or with `undo` brings it back. Returns
-/// its whole id, and whether anything changed.
-pub fn dismiss(context: Context, name: &str, undo: bool) -> Result<(String, bool), Error> {
-    let source = find_session(context, name)?;
-    let folded = context
-        .project
-        .catalog()
-        .digest(&source, None)
-        .map_err(crate::Error::from)?;
-    let (id, ended) = (
-        source.about.id,
-        folded.digest.ended.unwrap_or(source.modified),
-    );
-    let changed = context.project.personal_file().change(|personal| {
-        if undo {
-            personal.undismiss(&id);
-        } else {
-            personal.dismiss(&id, ended);
+/// A session that is dismissed or brought back.
+#[derive(Clone, Debug)]
+pub struct Dismissal {
+    /// Its whole id.
+    pub id: String,
+    /// When it was last active.
+    pub ended: Timestamp,
+}
+
+impl Dismissal {
+    /// That of the session with this `name`.
+    pub fn of(context: Context, name: &str) -> Result<Self, crate::Error> {
+        let source = find_session(context, name)?;
+        let folded = context.project.catalog().digest(&source, None)?;
+        Ok(Self {
+            ended: folded.digest.ended.unwrap_or(source.modified),
+            id: source.about.id,
+        })
+    }
+
+    /// The project's sessions that stand dismissed.
+    pub fn all(context: Context) -> Vec<Self> {
+        let all = Survey::take(context, Reach::All, None)
+            .candidates
+            .into_iter();
+        let dismissed = all.filter(|it| it.standing == Standing::Dismissed);
+        let dismissal = |it: Candidate| Self {
+            ended: it.ended(),
+            id: it.source.about.id,
+        };
+        dismissed.map(dismissal).collect()
+    }
+}
+
+/// Takes `sessions` off `ctx status` until they have new work, or with `undo` brings them back.
+/// Returns for each whether that changed anything.
+pub fn dismiss(context: Context, sessions: &[Dismissal], undo: bool) -> Result<Vec<bool>, Error> {
+    let mut changed = Vec::new();
+    let written = context.project.personal_file().change(|personal| {
+        for Dismissal { id, ended } in sessions {
+            changed.push(if undo {
+                personal.undismiss(id)
+            } else {
+                personal.dismiss(id, *ended)
+            });
         }
     });
-    Ok((id, changed.map_err(Error::State)?))
+    written.map(|_| changed).map_err(Error::State)
 }
 
 /// Makes the sessions that ran in `folder`, an absolute path, this project's. Returns how many
@@ -160,6 +188,8 @@ pub struct Restart {
     pub own_folder: Option<PathBuf>,
     /// Where its work is now. It is unknown if its folder is gone, and no project has adopted it.
     pub work_folder: Option<PathBuf>,
+    /// The branch that it was last on.
+    pub branch: Option<String>,
     /// How its last turn stands.
     pub state: State,
     /// Only the copy that `ctx session keep` made is left of it.
@@ -197,6 +227,7 @@ impl Restart {
             id: chosen.about.id.clone(),
             work_folder: own_folder.clone().or(root.map(Path::to_owned)),
             own_folder,
+            branch: digest.branch.clone().map(String::from),
             is_kept: source.is_kept(),
             state: state_of(&digest.turn.end, digest.ended, choice.is_own, context.clock),
         })

@@ -46,14 +46,14 @@ impl Personal {
         self.problem.as_ref()
     }
 
-    /// Dismisses the session `id`, whose last step was at `ended`.
-    pub fn dismiss(&mut self, id: &str, ended: Timestamp) {
-        self.dismissed.insert(id.to_owned(), ended);
+    /// Dismisses the session `id`, whose last step was at `ended`. Returns whether that is news.
+    pub fn dismiss(&mut self, id: &str, ended: Timestamp) -> bool {
+        self.dismissed.insert(id.to_owned(), ended) != Some(ended)
     }
 
-    /// Takes a dismissal back.
-    pub fn undismiss(&mut self, id: &str) {
-        self.dismissed.remove(id);
+    /// Takes a dismissal back. Returns whether there was one.
+    pub fn undismiss(&mut self, id: &str) -> bool {
+        self.dismissed.remove(id).is_some()
     }
 
     /// Whether the session `id` was dismissed, and has done nothing since.

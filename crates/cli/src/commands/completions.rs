@@ -51,10 +51,12 @@ fn session_ids(assets: &'static Assets) -> Result<Vec<CompletionCandidate>> {
     let project = app.project()?;
     let clock = app.clock()?;
     let listing = ctx_sessions::list(app.context(&project, &clock), false, None, SESSIONS);
-    let ids = listing.sessions.iter().filter_map(super::session::plain_id);
-    Ok(ids
-        .map(|line| CompletionCandidate::new(line.trim_end()))
-        .collect())
+    let offer = |session: &ctx_sessions::Listed| {
+        let id = super::session::plain_id(session)?;
+        let row = ctx_text::inline(session.row.text(&clock));
+        Some(CompletionCandidate::new(id.trim_end()).help(Some(row.into())))
+    };
+    Ok(listing.sessions.iter().filter_map(offer).collect())
 }
 
 fn takes_a_path(argument: &clap::Arg) -> bool {

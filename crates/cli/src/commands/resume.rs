@@ -20,10 +20,10 @@ use crate::app::App;
 /// starts a new session, whose first prompt names a file that holds the readback.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  ctx resume\n  ctx resume 3f2a91c0 --in codex\n  ctx resume --print"
+    after_help = "Examples:\n  ctx resume\n  ctx resume 3f2a91c0 --in codex\n  ctx resume discounts -- --model opus\n  ctx resume --print"
 )]
 pub(crate) struct Args {
-    /// The session's id, the start of it, or its path [default: the one that ranks first here]
+    /// The session's id, words of its title, its branch, '#PR' or its path [default: the one that ranks first here]
     #[arg(value_name = "SESSION")]
     session: Option<String>,
     /// Carry the work to this agent
@@ -32,6 +32,9 @@ pub(crate) struct Args {
     /// Print the command instead of running it
     #[arg(long)]
     print: bool,
+    /// Passed on to the agent as they are
+    #[arg(last = true, value_name = "FLAGS")]
+    flags: Vec<String>,
 }
 
 impl Args {
@@ -41,6 +44,7 @@ impl Args {
             session: Some(id),
             agent: None,
             print: false,
+            flags: Vec::new(),
         }
     }
 }
@@ -63,11 +67,15 @@ pub(super) struct Invocation {
     arguments: Vec<String>,
     /// The session is another agent's, and travels as a readback.
     carried: bool,
+    /// What the user is told before the agent starts.
+    #[serde(skip)]
+    warnings: Vec<String>,
 }
 
 pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
     let invocation = invocation(app, &app.project_with_warnings()?, args)?;
     if args.print {
+        app.ui.warn_all(&invocation.warnings);
         app.ui.command(&invocation, &invocation.command_line())?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -76,6 +84,7 @@ pub(super) fn run(app: &App, args: &Args) -> Result<ExitCode> {
 
 pub(super) fn start(app: &App, invocation: &Invocation) -> Result<ExitCode> {
     let (name, program) = (invocation.program, invocation.program_path(app)?);
+    app.ui.warn_all(&invocation.warnings);
     if invocation.carried {
         let project = app.project_at(&invocation.folder)?;
         ctx_hook::announce_carried_work(&app.journal(), invocation.agent, &project);
@@ -147,12 +156,17 @@ pub(super) fn invocation(app: &App, project: &Project, args: &Args) -> Result<In
         })?
     };
 
+    let mut warnings = Vec::new();
     let folder = restart.work_folder.unwrap_or_else(|| {
-        app.ui.warn(&format!(
+        warnings.push(format!(
             "the folder of session {short} is gone, so this project stands in for it"
         ));
         project.root.clone()
     });
+
+    if let Some(branch) = &restart.branch {
+        warnings.extend(other_branch(&app.project_at(&folder)?, branch, &short));
+    }
 
     let last = if carried {
         let readback = readback(app, &folder, &choice)?;
@@ -184,9 +198,28 @@ pub(super) fn invocation(app: &App, project: &Project, args: &Args) -> Result<In
         session: restart.id,
         folder,
         program,
-        arguments: lead.chain([last]).collect(),
+        arguments: lead.chain([last]).chain(args.flags.clone()).collect(),
         carried,
+        warnings,
     })
+}
+
+/// Says so if `project` has something else checked out than the `branch` of the session `short`.
+fn other_branch(project: &Project, branch: &str, short: &str) -> Option<String> {
+    let repo = project.repo()?;
+    let now = project.head().branch.unwrap_or_else(|| "HEAD".to_owned());
+    if now == branch || branch == "HEAD" {
+        return None;
+    }
+    let way_back = if repo.has_branch(branch) {
+        format!("`git switch {}` goes back to it", shell_word(branch))
+    } else {
+        "that branch is gone".to_owned()
+    };
+    Some(format!(
+        "session {short} was on {branch}, but {} now has {now} checked out; {way_back}",
+        project.root.display()
+    ))
 }
 
 /// The readback of the chosen session, as it looks from the folder that the work is in.

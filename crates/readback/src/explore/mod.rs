@@ -10,12 +10,12 @@ use std::path::PathBuf;
 use ctx_text::Clean;
 use ctx_text::document::{self, Line, Role};
 use ctx_transcript::Source;
-use jiff::Timestamp;
 
 pub use self::excerpt::excerpt;
 
 pub use self::timeline::timeline;
 use crate::Readback;
+use crate::open::Examiner;
 use ctx_sessions::choice::{Candidate, Closings, Standing, Survey};
 use ctx_sessions::{Context, Project, Result, State, Wanted};
 
@@ -35,10 +35,8 @@ pub struct Row {
     pub is_open: bool,
     /// The user has taken it off `ctx status`.
     pub is_dismissed: bool,
-    /// When it was last active.
-    pub ended: Timestamp,
-    /// The branch that it was last on.
-    pub branch: Option<Clean>,
+    /// How every list shows it.
+    pub listed: ctx_sessions::Row,
     /// Its last request with content.
     pub request: Clean,
 }
@@ -152,12 +150,22 @@ impl Sessions {
             warnings: survey.warnings,
             ..Self::default()
         };
+        let mut examiner = Examiner::new(context, true);
+        let mut to_examine = crate::overview::MAX_COUNTED;
         for (place, (root, mut candidates)) in groups.into_iter().enumerate() {
             let project = Project::discover(&root, context.homes.home(), None).ok();
             Closings::mark_in(project.as_ref(), context, &mut candidates);
-            sessions
-                .rows
-                .extend(candidates.into_iter().map(|it| Row::of(it, place, context)));
+            for candidate in candidates {
+                let is_open = if candidate.may_be_open() && to_examine > 0 {
+                    to_examine -= 1;
+                    examiner.is_open(&candidate)
+                } else {
+                    candidate.has_open_work()
+                };
+                sessions
+                    .rows
+                    .push(Row::of(candidate, place, is_open, context));
+            }
             sessions.projects.push(root);
         }
         sessions
@@ -165,22 +173,20 @@ impl Sessions {
 }
 
 impl Row {
-    fn of(candidate: Candidate, project: usize, context: Context) -> Self {
+    fn of(candidate: Candidate, project: usize, is_open: bool, context: Context) -> Self {
         let is_dismissed = candidate.standing == Standing::Dismissed;
-        let is_open =
-            candidate.has_open_work() || (is_dismissed && candidate.outline.has_open_work());
-        let (state, ended) = (candidate.state(context.clock), candidate.ended());
+        let is_open = is_open || (is_dismissed && candidate.outline.has_open_work());
+        let state = candidate.state(context.clock);
         let Candidate {
             source, outline, ..
         } = candidate;
         Self {
+            listed: ctx_sessions::Row::of(&source, &outline),
             source,
             project,
             state,
             is_open,
             is_dismissed,
-            ended,
-            branch: outline.branch,
             request: outline
                 .request_behind
                 .or(outline.request)

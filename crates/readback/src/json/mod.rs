@@ -53,8 +53,12 @@ struct Readback<'a> {
 
 impl<'a> From<&'a crate::readback::Readback> for Readback<'a> {
     fn from(it: &'a crate::readback::Readback) -> Self {
+        let mut session = it.session.as_ref().map(Session::from);
+        if let Some(session) = &mut session {
+            session.rivals = each(&it.other_sessions);
+        }
         Self {
-            session: it.session.as_ref().map(Into::into),
+            session,
             other_sessions: each(&it.other_sessions),
             possible_sessions: &it.possible_sessions,
             repository: it.repository.as_ref().map(Into::into),
@@ -248,6 +252,8 @@ impl<'a> From<&'a crate::overview::Waiting> for Waiting<'a> {
 struct OpenSession<'a> {
     agent: &'a str,
     id: &'a str,
+    title: Option<&'a str>,
+    needs: Vec<&'static str>,
     branch: Option<&'a str>,
     worktree: Option<&'a str>,
     folder: Option<&'a str>,
@@ -261,16 +267,19 @@ struct OpenSession<'a> {
 impl<'a> From<&'a crate::open::OpenSession> for OpenSession<'a> {
     fn from(it: &'a crate::open::OpenSession) -> Self {
         Self {
-            agent: it.agent,
+            agent: it.row.agent,
             id: &it.id,
-            branch: it.branch.as_deref(),
+            title: it.row.title.as_deref(),
+            needs: it.needs(),
+            branch: it.row.branch.as_deref(),
             worktree: it.worktree.as_deref(),
             folder: it.folder.as_deref(),
             state: it.state.name(),
-            ended: it.ended,
+            ended: it.row.ended,
             last_request: it.last_request.as_deref(),
             pending: it
-                .pending
+                .left
+                .claims
                 .iter()
                 .map(|claim| claim.uncited().plain())
                 .collect(),

@@ -47,7 +47,7 @@ pub(super) struct Session<'a> {
     posts: Vec<Post<'a>>,
     timeline: Vec<Quote<'a>>,
     references: References<'a>,
-    rivals: Vec<Rival<'a>>,
+    pub(super) rivals: Vec<Rival<'a>>,
     continues: Option<&'a str>,
 }
 
@@ -89,7 +89,7 @@ impl<'a> From<&'a session::Session> for Session<'a> {
             posts: each(&it.posts),
             timeline: each(&it.timeline),
             references: (&it.references).into(),
-            rivals: each(&it.rivals),
+            rivals: Vec::new(),
             continues: it.continues.as_deref(),
         }
     }
@@ -146,18 +146,18 @@ impl<'a> From<&'a session::Done> for Done<'a> {
 }
 
 #[derive(Serialize)]
-struct Rival<'a> {
+pub(super) struct Rival<'a> {
     agent: &'a str,
     id: &'a str,
     ended: Option<Timestamp>,
 }
 
-impl<'a> From<&'a session::Rival> for Rival<'a> {
-    fn from(it: &'a session::Rival) -> Self {
+impl<'a> From<&'a crate::open::OpenSession> for Rival<'a> {
+    fn from(it: &'a crate::open::OpenSession) -> Self {
         Self {
-            agent: it.agent,
+            agent: it.row.agent,
             id: &it.id,
-            ended: it.ended,
+            ended: Some(it.row.ended),
         }
     }
 }

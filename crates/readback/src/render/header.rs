@@ -118,6 +118,15 @@ impl Renderer<'_> {
             }
             _ => {}
         }
+        if let Some((root, branch)) = &session.worked_in {
+            let branch = branch.as_ref().map(|it| format!(", on {}", brief(it, 100)));
+            let branch = branch.unwrap_or_default();
+            let line = format!(
+                "Its last edit is in the worktree {}{branch}",
+                brief(root, 160)
+            );
+            self.page.line(Need::Urgent, line);
+        }
         if let Some(id) = &session.continues {
             let id = brief(short_id(id), 60);
             let line =
@@ -132,24 +141,28 @@ impl Renderer<'_> {
             .section("Other sessions with open work", "session");
         for (place, other) in others.iter().take(MAX_OTHERS).enumerate() {
             let id = brief(short_id(&other.id), 60);
-            let name = Line::item(format!("{} {id}, {}", other.agent, other.state.name()));
+            let name = Line::item(format!("{} {id}, {}", other.row.agent, other.state.name()));
+            let called = other.row.title.as_ref();
+            let called = called.map(|title| format!(", \"{}\"", title.brief(60)));
             let branch = other
+                .row
                 .branch
                 .as_ref()
                 .map(|branch| format!(" on {}", branch.brief(60)));
             let show = Suggestion::new("ctx remember --session").word(&id);
             let details = format!(
-                "{}, {} (",
+                "{}, {}{} (",
                 branch.unwrap_or_default(),
-                clock.ago(other.ended)
+                clock.ago(other.row.ended),
+                called.unwrap_or_default()
             );
             let full = name.clone() + details + show + ")";
             let need = by_place(place, &[Need::Urgent, Need::Urgent, Need::High]);
             self.page.forms([(need, name), (Need::High, full)]);
         }
-        let rest = &self.readback.undescribed_sessions;
-        if !rest.is_empty() {
-            let more = Line::item(format!("and {} (", crate::open::more(rest)));
+        let rest = self.readback.undescribed_sessions.in_words();
+        if let Some(more) = rest.filter(|_| !others.is_empty()) {
+            let more = Line::item(format!("and {more} ("));
             self.page
                 .line(Need::High, more + Span::code("ctx status") + ")");
         }

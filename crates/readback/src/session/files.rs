@@ -155,6 +155,13 @@ impl<'a> Locator<'a> {
         }
     }
 
+    /// The root and the branch of the worktree that it went on to, without leaving its own folder.
+    pub(super) fn other_worktree(&self) -> Option<(String, Option<String>)> {
+        let other = self.other.as_ref().filter(|_| *self.place == Place::Here)?;
+        let branch = other.repo.head().ok().and_then(|head| head.branch);
+        Some((other.root().display().to_string(), branch))
+    }
+
     /// Any worktree of the session's repository.
     pub(super) fn any_git(&self) -> Option<&Git> {
         self.own_git().or(self.here)

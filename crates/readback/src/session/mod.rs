@@ -76,20 +76,16 @@ pub(crate) struct References {
     pub age: usize,
 }
 
-/// Another session with open work.
-#[derive(Debug)]
-pub(crate) struct Rival {
-    pub agent: &'static str,
-    pub id: String,
-    pub ended: Option<Timestamp>,
-}
-
 #[derive(Debug)]
 pub(crate) struct Session {
     pub agent: &'static str,
     pub id: String,
     /// The user's name for it, else the host's.
     pub title: Option<Clean>,
+    /// Its title, else its first real request.
+    pub name: Clean,
+    /// The other worktree that it last edited a file of, with the branch that is checked out there.
+    pub worked_in: Option<(String, Option<String>)>,
     pub path: String,
     pub folder: Option<String>,
     /// The folder that the agent was last in.
@@ -127,7 +123,6 @@ pub(crate) struct Session {
     pub posts: Vec<Post>,
     pub timeline: Vec<Quote>,
     pub references: References,
-    pub rivals: Vec<Rival>,
     /// The session whose work a bare "continue" took up. Its open work is included.
     pub continues: Option<String>,
     /// What it did to the repository beside committing: branches and rebases.
@@ -239,13 +234,17 @@ impl Evidence<'_> {
     }
 }
 
+/// What a session has left.
+#[derive(Debug, Default)]
+pub(crate) struct Left {
+    pub claims: Vec<Claim>,
+    /// The agent has asked something, and has had no answer.
+    pub awaits_answer: bool,
+    pub has_uncommitted_edits: bool,
+}
+
 /// The open work that the readback of `chosen` would give, without the cost of the rest.
-pub(crate) fn claims(
-    context: Context,
-    choice: &Choice,
-    chosen: &Chosen,
-    here: Option<&Git>,
-) -> Vec<Claim> {
+pub(crate) fn left(context: Context, choice: &Choice, chosen: &Chosen, here: Option<&Git>) -> Left {
     let locator = Locator::new(context, choice, chosen, here);
     let evidence = Evidence {
         digest: &chosen.digest,
@@ -261,7 +260,11 @@ pub(crate) fn claims(
         promises: &evidence.promises(&edits, true),
         ..Facts::default()
     };
-    facts.claims()
+    Left {
+        claims: facts.claims(),
+        awaits_answer: evidence.turn(false, context.clock).open_question.is_some(),
+        has_uncommitted_edits: edits.iter().any(|it| it.state == FileState::Uncommitted),
+    }
 }
 
 impl Session {
@@ -298,11 +301,6 @@ impl Session {
             .and_then(|channel| channel.handle.as_deref());
         let name = choice.named_path.as_deref();
         let name = name.unwrap_or(ctx_step::short_id(&chosen.about.id));
-        let rival = |other: &ctx_sessions::choice::Candidate| Rival {
-            agent: other.source.agent().id,
-            id: other.source.about.id.clone(),
-            ended: other.outline.ended,
-        };
         let turn = evidence.turn(choice.is_own, context.clock);
         let failing = evidence.failures(&files_edited);
         let todos = evidence.todos(&files_edited, &checks);
@@ -323,6 +321,8 @@ impl Session {
             agent_name: chosen.agent.name,
             id: chosen.about.id.clone(),
             title: digest.title().cloned(),
+            name: digest.name(),
+            worked_in: locator.other_worktree(),
             show: match untranscribed {
                 Some(channel) => Suggestion::new("ctx channel read").word(channel),
                 None => Suggestion::new("ctx session show").word(name),
@@ -370,7 +370,6 @@ impl Session {
             timeline: evidence.timeline(&commits, &events, &digest.breaks, has_exchanges),
             progress: evidence.timeline(&commits, &events, &[], has_exchanges),
             references: evidence.references(&files_edited),
-            rivals: choice.others.iter().map(rival).collect(),
             continues: choice.continues.clone(),
             has_standing_goal: digest.goal.is_some(),
             conversation: Conversation::of(chosen, &choice.earlier, choice.is_own),

@@ -1,10 +1,58 @@
 //! What a message with no subject of its own refers to.
 
+use std::ops::Range;
+
+use ctx_sessions::choice::{Candidate, Reach, Survey};
+use jiff::Timestamp;
+
 use super::Hit;
-use super::rungs::{LATEST, Ladder};
-use super::stretch::Part;
+use super::judge::MAX_HITS;
+use super::rungs::{LATEST, Ladder, read_other};
+use super::stretch::{Part, Stretch};
+
+pub(super) fn is_within(days: &[Range<Timestamp>], at: Option<Timestamp>) -> bool {
+    at.is_some_and(|at| days.iter().any(|day| day.contains(&at)))
+}
+
+/// The requests for work that `stretch` had on those `days`, each with its answer.
+fn work_of_days(stretch: &Stretch, days: &[Range<Timestamp>]) -> Vec<Hit> {
+    let asks_for_work = |place: &usize| {
+        let message = &stretch.messages[*place];
+        message.part == Part::Request
+            && is_within(days, message.at)
+            && ctx_intent::asks_for_a_change(&message.text)
+            && ctx_intent::trigger(&message.text).is_none()
+    };
+    let places = (0..stretch.messages.len()).filter(asks_for_work);
+    let hits = places.map(|place| stretch.hit(place, &stretch.exchange(place), None));
+    hits.take(MAX_HITS).collect()
+}
 
 impl Ladder<'_> {
+    /// What "what did we do on Monday?" refers to: the first request that each session had on those
+    /// `days`, the latest session first, and then their further requests.
+    pub(super) fn of_days(&self, days: &[Range<Timestamp>]) -> Vec<Hit> {
+        let context = self.context;
+        let reach = context.deadline.map_or(Reach::All, |_| Reach::Lately);
+        let mut sessions = Survey::of_project(context, reach, &|_, _| {}).candidates;
+        let was_active = |it: &Candidate| {
+            let began = it.outline.started.unwrap_or(it.ended());
+            days.iter()
+                .any(|day| began < day.end && it.ended() >= day.start)
+        };
+        sessions.retain(|it| it.may_be_offered() && was_active(it));
+        sessions.sort_by_key(|it| !it.outline.has_changes);
+
+        let stretches = sessions
+            .iter()
+            .filter_map(|it| read_other(&it.source, context));
+        let work = stretches.map(|stretch| work_of_days(&stretch, days));
+        let work = work.filter(|hits| !hits.is_empty()).take(MAX_HITS);
+        let mut hits: Vec<_> = work.flat_map(|hits| hits.into_iter().enumerate()).collect();
+        hits.sort_by_key(|(place, _)| *place);
+        hits.into_iter().map(|(_, hit)| hit).collect()
+    }
+
     /// Whether something was posted here since the last request.
     pub(super) fn has_fresh_post(&self) -> bool {
         self.own

@@ -110,12 +110,23 @@ fn climb(
     foot: Foot,
     semantic: Option<SemanticSearch>,
 ) -> Result<Recall> {
-    let mut judge = Judge::new(message);
+    let mut judge = Judge::new(&crate::without_days(message));
+    let days = crate::periods(message, context.clock);
+    let is_in_session = matches!(foot, Foot::Session(_));
+    // The latest messages of a session that the asker is not in are no answer to a new subject.
+    let is_asked_here = !matches!(foot, Foot::Session(choice) if !choice.is_own);
     let mut ladder = Ladder::new(context, foot, message)?;
     let mut searched = Vec::new();
     let points = ctx_intent::points_back(message);
     let mut hits = Vec::new();
+    let is_of_days =
+        is_in_session && judge.has_no_terms() && !days.is_empty() && ladder.may_search_everything();
+    if is_of_days {
+        searched.push("the sessions of that time".to_owned());
+        hits = ladder.of_days(&days);
+    }
     while hits.is_empty()
+        && !is_of_days
         && let Some(rung) = ladder.next(&mut judge)
     {
         hits = judge.answers(&rung.stretches);
@@ -147,7 +158,7 @@ fn climb(
         hits.extend(found.map(hit));
     }
     let by_position = judge.has_no_terms() || hits.is_empty();
-    if hits.is_empty() && points && judge.terms() <= 2 {
+    if hits.is_empty() && points && judge.terms() <= 2 && is_asked_here && !is_of_days {
         hits = ladder.latest();
     }
     let partial = hits.is_empty();
@@ -156,6 +167,7 @@ fn climb(
     }
     let mut seen = std::collections::HashSet::new();
     hits.retain(|hit| seen.insert(hit.text.clone()));
+    hits.sort_by_key(|hit| !latest::is_within(&days, hit.at));
     hits.truncate(judge::MAX_HITS);
     let question = hits.is_empty().then(|| {
         format!(

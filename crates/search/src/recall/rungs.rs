@@ -72,7 +72,7 @@ fn read(
     )
 }
 
-fn read_other(source: &Source, context: Context) -> Option<Stretch> {
+pub(super) fn read_other(source: &Source, context: Context) -> Option<Stretch> {
     let collector = read(source, context, true).ok()?.folded;
     Some(collector.finish(name_of(source), false))
 }
@@ -112,7 +112,7 @@ impl<'a> Ladder<'a> {
         let mut ladder = Self {
             context,
             step: 0,
-            terms: ctx_intent::key_terms(message),
+            terms: ctx_intent::key_terms(&crate::without_days(message)),
             chats: None,
             address: None,
             in_group: false,

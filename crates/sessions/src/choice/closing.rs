@@ -7,10 +7,13 @@ use ctx_store::handover::{FOLDER, Handover};
 use jiff::Timestamp;
 
 use super::{Candidate, Standing};
+use crate::roots::Place;
 use crate::{Context, Project};
 
-/// No more of the newest handovers than this are asked which session they close.
+/// This many of the newest handovers are asked whether they close a session with no open work.
 const MAX_HANDOVERS: usize = 64;
+/// A hook has time for this many, for a session that has some.
+const MAX_HANDOVERS_IN_HOOK: usize = 1_000;
 /// This many of the commits after a session are looked at for signs of other work.
 const MAX_COMMITS: usize = 30;
 
@@ -37,18 +40,27 @@ impl<'a> Closings<'a> {
         let Some(oldest) = candidates.last() else {
             return;
         };
-        let since = oldest.outline.last_worked.unwrap_or(oldest.ended());
-        let closings = project.map(|project| Self::read(project, since, context.clock.now));
+        let since = last_worked(oldest);
+        let open = candidates.iter().filter(|it| it.may_be_open());
+        let open_since = open.map(last_worked).min();
+        let closings = project.map(|it| Self::read(it, since, open_since, context));
+        let worktrees = worktrees_of(candidates, context);
+        let of_worktrees: Vec<_> = worktrees
+            .iter()
+            .map(|(place, it)| (place, Closings::read(it, since, open_since, context)))
+            .collect();
         let personal = context.project.personal();
         for place in 0..candidates.len() {
             let candidate = &candidates[place];
             let source = &candidate.source;
-            let standing = if personal.is_dismissed(&source.about.id, candidate.ended()) {
+            let beside = of_worktrees.iter().filter(|it| *it.0 == candidate.place);
+            let is_handed_over = || {
+                closings.iter().any(|it| it.closes(candidate, candidates))
+                    || beside.clone().any(|it| it.1.closes(candidate, candidates))
+            };
+            let standing = if personal.is_dismissed(&source.about.id, last_worked(candidate)) {
                 Standing::Dismissed
-            } else if closings
-                .as_ref()
-                .is_some_and(|it| it.closes(candidate, candidates))
-            {
+            } else if is_handed_over() {
                 Standing::HandedOver
             } else if is_taken_up(candidate, &candidates[..place]) {
                 Standing::TakenUp
@@ -60,11 +72,23 @@ impl<'a> Closings<'a> {
         }
     }
 
-    fn read(project: &'a Project, since: Timestamp, now: Timestamp) -> Self {
+    /// Reads the newest handovers from `since` on, and all from `open_since` on.
+    fn read(
+        project: &'a Project,
+        since: Timestamp,
+        open_since: Option<Timestamp>,
+        context: Context,
+    ) -> Self {
         let mut list = Vec::new();
         if let Ok(history) = project.store.history() {
-            for handover in history.newest(MAX_HANDOVERS, since) {
-                if handover.at <= now && !handover.provenance.is_automatic {
+            let most = context
+                .deadline
+                .map_or(usize::MAX, |_| MAX_HANDOVERS_IN_HOOK);
+            let newest = history.newest(MAX_HANDOVERS, since);
+            let all = open_since.map(|start| history.newest(most, start));
+            let longer = all.filter(|all| all.len() > newest.len());
+            for handover in longer.unwrap_or(newest) {
+                if handover.at <= context.clock.now && !handover.provenance.is_automatic {
                     list.push(Closing {
                         handover: handover.clone(),
                         is_anothers: OnceCell::new(),
@@ -101,7 +125,12 @@ impl<'a> Closings<'a> {
                 && candidate.ended().as_second() > handover.at.as_second();
             is_its_own && (handover.fold || !died_later)
         };
-        candidate.source.about.chat.is_none() && self.list.iter().any(closes)
+        let most = if candidate.may_be_open() {
+            usize::MAX
+        } else {
+            MAX_HANDOVERS
+        };
+        candidate.source.about.chat.is_none() && self.list.iter().take(most).any(closes)
     }
 
     /// A handover that names no session is taken for this one's only if nothing suggests another
@@ -155,6 +184,29 @@ impl<'a> Closings<'a> {
         };
         !edited.is_empty() && files.peek().is_some() && !files.any(is_edited)
     }
+}
+
+/// Opening a session again, or leaving it, is no new work.
+fn last_worked(candidate: &Candidate) -> Timestamp {
+    candidate.outline.last_worked.unwrap_or(candidate.ended())
+}
+
+/// The other worktrees that hold open work, and may hold its handover.
+fn worktrees_of(candidates: &[Candidate], context: Context) -> Vec<(Place, Project)> {
+    let mut roots = Vec::new();
+    for candidate in candidates.iter().filter(|it| it.may_be_open()) {
+        if let Place::Worktree(root) = &candidate.place
+            && !roots.contains(&root)
+        {
+            roots.push(root);
+        }
+    }
+    roots.retain(|root| root.join(ctx_store::FOLDER).is_dir());
+    let open = |root: &std::path::PathBuf| {
+        let project = Project::discover(root, context.homes.home(), None).ok()?;
+        Some((Place::Worktree(root.clone()), project))
+    };
+    roots.into_iter().filter_map(open).collect()
 }
 
 /// Whether the next session after it, in the same place, began with "continue" and then did this

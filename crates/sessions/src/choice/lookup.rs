@@ -25,37 +25,52 @@ fn identified(context: Context, found: Found, is_wanted: impl Fn(&Source) -> boo
     listed.into_iter().map(|listed| *listed.source).collect()
 }
 
-/// The session with this path, id or start of an id, in any project.
+/// The session with this path, id or start of an id, in any project, or else the one of this
+/// project with this title, branch or pull request.
 pub fn find_session(context: Context, name: &str) -> Result<Source> {
     let missing = || Error::NoSuchSession(name.to_owned());
     let path = Path::new(name);
-    if path.is_file() || path.components().count() > 1 || path.extension().is_some() {
+    let open = || {
         let sessions = Source::open(path)?.into_iter();
-        return sessions
-            .min_by_key(|source| source.about.parent.is_some())
-            .ok_or_else(missing);
+        let first = sessions.min_by_key(|source| source.about.parent.is_some());
+        first.ok_or_else(missing)
+    };
+    if path.is_file() || path.is_absolute() {
+        return open();
     }
     if name.is_empty() {
         return Err(missing());
     }
 
     // A file's name usually holds the id, which spares opening the others.
-    let searches = [
-        (context.project.scope(), true),
-        (&EVERYWHERE, true),
-        (&EVERYWHERE, false),
-    ];
-    for (scope, by_name) in searches {
-        let is_likely = |source: &Source| !by_name || source.about.id.contains(start_of(name));
-        let mut matches = identified(context, context.find(scope), is_likely);
-        matches.retain(|source| source.about.id.starts_with(name));
-        check_unique(name, &matches)?;
-        let unlikeness = |source: &Source| (source.about.id != name, source.is_stub());
-        if let Some(source) = matches.into_iter().min_by_key(unlikeness) {
+    for scope in [context.project.scope(), &EVERYWHERE] {
+        let is_likely = |source: &Source| source.about.id.contains(start_of(name));
+        if let Some(source) = with_id(name, identified(context, context.find(scope), is_likely))? {
             return Ok(source);
         }
     }
-    Err(missing())
+    if let Some(source) = super::names::find(context, name)? {
+        return Ok(source);
+    }
+    // A branch may have a slash or a dot too, so only an ending tells a mistyped file from one.
+    let is_an_ending = |ending: &str| ending.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if path
+        .extension()
+        .and_then(|it| it.to_str())
+        .is_some_and(is_an_ending)
+    {
+        return open();
+    }
+    let all = identified(context, context.find(&EVERYWHERE), |_| true);
+    with_id(name, all)?.ok_or_else(missing)
+}
+
+/// The one of `sources` whose id is `name`, or starts with it.
+fn with_id(name: &str, mut sources: Vec<Source>) -> Result<Option<Source>> {
+    sources.retain(|source| source.about.id.starts_with(name));
+    check_unique(name, &sources)?;
+    let unlikeness = |source: &Source| (source.about.id != name, source.is_stub());
+    Ok(sources.into_iter().min_by_key(unlikeness))
 }
 
 fn check_unique(name: &str, matches: &[Source]) -> Result<()> {

@@ -3,6 +3,8 @@
 mod closing;
 mod earlier;
 mod lookup;
+mod merges;
+mod names;
 mod rank;
 mod strays;
 mod survey;
@@ -18,6 +20,7 @@ use ctx_transcript::{Homes, Source};
 
 pub use self::closing::Closings;
 pub use self::lookup::{find_session, subagents};
+pub use self::merges::Merges;
 pub use self::rank::{Standing, open_work, state_of};
 pub use self::strays::{Stray, search as search_strays};
 pub use self::survey::{Candidate, Reach, Survey};
@@ -126,6 +129,8 @@ pub struct Choice {
     pub subagents: Vec<Digest>,
     /// The project's other sessions with open work, the most pressing first.
     pub others: Vec<Candidate>,
+    /// The size of the sessions that were too old to be looked at for `others`.
+    pub older_bytes: u64,
     pub strays: Vec<Stray>,
     pub looked: Vec<PathBuf>,
     /// Why there is no transcript, if `looked` does not tell.
@@ -234,6 +239,13 @@ fn fold_private(context: Context, source: &Source) -> Result<Folded> {
     })
 }
 
+/// Whether a session that seems to have open work has none, because its branch has been merged.
+fn is_merged(context: Context, merges: &mut Merges, outline: &ctx_digest::Outline) -> bool {
+    outline.has_open_work()
+        && state_of(&outline.end, outline.ended, false, context.clock) != crate::State::Running
+        && merges.hold(context.project, outline)
+}
+
 struct Chooser<'a> {
     context: Context<'a>,
     occasion: &'a Occasion,
@@ -281,7 +293,15 @@ impl Chooser<'_> {
 
     fn named(&mut self, name: &str) -> Result<()> {
         let source = find_session(self.context, name)?;
-        self.choice.chosen = Some(self.fold(&source)?);
+        let chosen = self.fold(&source)?;
+        if is_merged(
+            self.context,
+            &mut Merges::default(),
+            &chosen.digest.outline(),
+        ) {
+            self.choice.standing = Standing::Merged;
+        }
+        self.choice.chosen = Some(chosen);
         let is_found_by_id = || {
             let found = lookup::own_source(self.context, &source.about.id, None);
             found.is_some_and(|found| found.path == source.path)
@@ -302,6 +322,7 @@ impl Chooser<'_> {
         tracing::debug!(id, "chose the caller's own session");
         if *self.occasion != Occasion::Compaction {
             let survey = Survey::take(self.context, Reach::Lately, Some(&own.about.id));
+            self.choice.older_bytes = survey.older_bytes;
             self.choice.others = rank::open_work(self.context, survey.candidates);
         }
         (self.choice.chosen, self.choice.is_own) = (Some(own), true);
@@ -313,7 +334,7 @@ impl Chooser<'_> {
             Occasion::Asked | Occasion::Compaction => Reach::Lately,
         };
         let mut survey = Survey::take(self.context, reach, own_id);
-        if !survey.has_work() && reach == Reach::Lately && survey.has_older {
+        if !survey.has_work() && reach == Reach::Lately && survey.older_bytes > 0 {
             survey = Survey::take(self.context, Reach::All, own_id);
         }
         if !survey.has_work() {
@@ -322,8 +343,19 @@ impl Chooser<'_> {
         self.choice.looked = survey.looked;
         self.choice.warnings.extend(survey.warnings);
 
+        self.choice.older_bytes = survey.older_bytes;
+
         let mut candidates = survey.candidates;
+        let mut merges = Merges::default();
         while let Some(best) = rank::best(self.context, &candidates, self.occasion) {
+            // Only the session that ranks first is held against git, and it may then rank lower.
+            let first = &mut candidates[best];
+            if first.standing == Standing::Open
+                && is_merged(self.context, &mut merges, &first.outline)
+            {
+                first.standing = Standing::Merged;
+                continue;
+            }
             let best = candidates.remove(best);
             if let Some(chosen) = self.try_fold(&best.source) {
                 tracing::debug!(id = chosen.about.id, "chose the session that ranks first");

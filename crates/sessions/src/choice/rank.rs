@@ -29,6 +29,8 @@ pub enum Standing {
     Dismissed,
     /// A later session began by going on with it.
     TakenUp,
+    /// Its branch has been merged. Git is asked this only of a session that is to be shown.
+    Merged,
 }
 
 /// `is_own` says that the session's agent is the caller, and so is certainly running.
@@ -213,11 +215,11 @@ pub(super) fn best(
     merits.max().map(|(_, Reverse(place))| place)
 }
 
-/// The candidates that a person has left with open work, the newest first.
+/// The candidates that a person may have left with open work, the newest first.
 pub fn open_work(context: Context, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     candidates.retain(|candidate| {
         let is_quotable = context.allow_private || !candidate.source.may_be_private();
-        candidate.has_open_work() && candidate.is_a_persons() && is_quotable
+        candidate.may_be_open() && candidate.is_a_persons() && is_quotable
     });
     candidates
 }

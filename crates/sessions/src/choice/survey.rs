@@ -85,6 +85,14 @@ impl Candidate {
     pub fn has_open_work(&self) -> bool {
         self.standing == Standing::Open && self.outline.has_open_work()
     }
+
+    /// Whether it has open work, or a promise that only git can say is broken. Git may yet show
+    /// that nothing of it is open.
+    pub fn may_be_open(&self) -> bool {
+        let outline = &self.outline;
+        let has_news = outline.has_open_work() || (outline.has_work && outline.needs_git);
+        has_news && self.standing == Standing::Open
+    }
 }
 
 #[derive(Default)]
@@ -94,8 +102,9 @@ pub struct Survey {
     /// The folders that were looked in.
     pub looked: Vec<PathBuf>,
     pub warnings: Vec<String>,
-    /// Sessions were left out for their age.
-    pub has_older: bool,
+    /// The size of the sessions that were left out for their age. It is the largest number if
+    /// they were not even listed.
+    pub older_bytes: u64,
 }
 
 pub(super) fn unreadable(source: &Source) -> String {
@@ -175,13 +184,15 @@ impl Survey {
 
         let mut sources = found.sources;
         sources.retain(|source| context.since.is_none_or(|since| source.modified >= since));
-        let oldest = sources.last().map(|source| source.modified);
-        survey.has_older = found.newest_left_out.is_some() || (oldest.is_some() && oldest < start);
+        if found.newest_left_out.is_some() {
+            survey.older_bytes = u64::MAX;
+        }
         sources.retain(|source| {
             let is_recent = Some(source.modified) >= start;
             if !is_recent {
                 tracing::trace!(path = ?source.path, "not a recent session");
                 inventory.pass_over(source);
+                survey.older_bytes = survey.older_bytes.saturating_add(source.size.max(1));
             }
             is_recent
         });

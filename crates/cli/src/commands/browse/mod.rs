@@ -116,11 +116,11 @@ fn jump(browser: &mut Browser, place: usize, line: usize) -> Result<()> {
 fn dismiss(app: &App, browser: &mut Browser, place: usize) -> Result<()> {
     let row = &browser.sessions.rows[place];
     let (project, clock) = (project_of(app, browser, row)?, app.clock()?);
-    ctx_sessions::manage::dismiss(
-        app.context(&project, &clock),
-        &row.source.about.id,
-        row.is_dismissed,
-    )?;
+    let session = ctx_sessions::manage::Dismissal {
+        id: row.source.about.id.clone(),
+        ended: row.listed.ended,
+    };
+    ctx_sessions::manage::dismiss(app.context(&project, &clock), &[session], row.is_dismissed)?;
     browser.toggle_dismissed(place);
     Ok(())
 }

@@ -13,6 +13,8 @@ const MAX_HITS: usize = 300;
 /// The best passage of a session.
 #[derive(Clone, Debug)]
 pub(super) struct Passage {
+    /// Its place among the hits, from the best at 0.
+    pub rank: usize,
     pub line: usize,
     pub snippet: String,
 }
@@ -79,10 +81,11 @@ fn search(app: &App, corpus: &mut Option<Corpus>, words: &str) -> Result<HashMap
 
     let matcher = Matcher::new(&ctx_intent::all_terms(words));
     let mut sessions = HashMap::new();
-    for hit in results.hits {
+    for (rank, hit) in results.hits.into_iter().enumerate() {
         let has_all = matcher.terms_in(&hit.text).count_ones() as usize == matcher.len();
         if let Some(id) = hit.session.filter(|_| has_all) {
             sessions.entry(id).or_insert(Passage {
+                rank,
                 line: hit.line,
                 snippet: hit.snippet,
             });

@@ -221,10 +221,11 @@ impl Browser {
         let (source, project) = (&row.source, self.sessions.projects[row.project].file_name());
         let (project, branch) = (
             project.unwrap_or_default().display(),
-            row.branch.as_deref().unwrap_or_default(),
+            row.listed.branch.as_deref().unwrap_or_default(),
         );
         let text = format!(
-            "{} {branch} {} {} {project}",
+            "{} {} {branch} {} {} {project}",
+            row.listed.name,
             row.request,
             source.agent().id,
             source.about.id
@@ -233,7 +234,20 @@ impl Browser {
         self.passages.contains_key(&source.about.id) || words.iter().all(|word| text.contains(word))
     }
 
-    /// The cursor stays on its session, if that is still shown.
+    /// A session that has the words in its title comes first, and then each by its best passage.
+    fn rank(&self, row: &Row, words: &[&str]) -> (bool, usize) {
+        let title = row
+            .listed
+            .title
+            .as_deref()
+            .unwrap_or_default()
+            .to_lowercase();
+        let passage = self.passages.get(&row.source.about.id);
+        let is_in_title = words.iter().all(|word| title.contains(word));
+        (!is_in_title, passage.map_or(usize::MAX, |it| it.rank))
+    }
+
+    /// A cursor that has been moved stays on its session, if that is still shown.
     fn filter(&mut self) {
         let (chosen, lower) = (
             self.shown.get(self.position.cursor).copied(),
@@ -244,10 +258,13 @@ impl Browser {
             self.passages.clear();
         }
         let rows = self.sessions.rows.iter().enumerate();
-        self.shown = rows
+        let mut shown: Vec<_> = rows
             .filter(|(_, row)| self.is_match(row, &words))
             .map(|(place, _)| place)
             .collect();
+        shown.sort_by_cached_key(|place| self.rank(&self.sessions.rows[*place], &words));
+        self.shown = shown;
+        let chosen = chosen.filter(|_| self.position.cursor > 0 || words.is_empty());
         let cursor = self.shown.iter().position(|place| Some(*place) == chosen);
         self.position = Position {
             cursor: cursor.unwrap_or(0),

@@ -163,7 +163,7 @@ fn list(browser: &mut Browser, area: Rect) -> Vec<Line<'static>> {
         let mut lines = Vec::from_iter(starts_project.then(|| project_line(browser, row)));
         lines.push(chosen_if(
             place == browser.position.cursor,
-            row_line(browser, row),
+            row_line(browser, row, area.width.into()),
         ));
         let passage = browser.passages.get(&row.source.about.id);
         lines.extend(passage.map(|it| Line::from(span(&format!("    {}", it.snippet), DIM))));
@@ -195,20 +195,22 @@ fn state_of(row: &Row) -> (&'static str, Style) {
     }
 }
 
-fn row_line(browser: &Browser, row: &Row) -> Line<'static> {
+fn row_line(browser: &Browser, row: &Row, width: usize) -> Line<'static> {
     let ((state, style), agent) = (state_of(row), row.source.agent().id);
-    let local = browser.clock.zone.to_datetime(row.ended);
+    let local = browser.clock.zone.to_datetime(row.listed.ended);
     let form = if local.date() == browser.clock.today() {
         "%H:%M"
     } else {
         "%Y-%m-%d"
     };
     let when = local.strftime(form).to_string();
-    Line::from(vec![
+    let mut line = Line::from(vec![
         span(&format!("  {state:12}"), style),
         span(&format!("{when:11}{agent:8} "), DIM),
-        span(&row.request, Style::new()),
-    ])
+    ]);
+    let caption = row.listed.caption(width.saturating_sub(line.width()));
+    line.push_span(span(&caption, Style::new()));
+    line
 }
 
 fn header(browser: &Browser) -> Line<'static> {

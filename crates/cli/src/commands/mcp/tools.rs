@@ -80,6 +80,17 @@ struct Remember {
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
+struct Sessions {
+    /// List the sessions of every project.
+    #[serde(default)]
+    all: bool,
+    /// Nothing older than this: 3d, yesterday, friday, or a date.
+    since: Option<String>,
+    /// How many to list: 20 by default, and up to 100.
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
 struct Recall {
     /// The user's message, word for word.
     message: String,
@@ -158,6 +169,10 @@ impl Bounded for Show {
 
 impl Bounded for Recall {
     const FOR_THE_REST: &str = "Call search with the words that matter.";
+}
+
+impl Bounded for Sessions {
+    const FOR_THE_REST: &str = "The newest come first. Call search to find an older session.";
 }
 
 impl Bounded for Search {
@@ -315,6 +330,29 @@ impl Server {
             Ok(args
                 .recall(app, project, &input.message)?
                 .render(ctx_readback::BUDGET))
+        })
+        .await
+    }
+
+    /// List sessions, newest first, each with its id, title, branch and state. Other tools take such an id as their session.
+    #[tool(annotations(read_only_hint = true))]
+    async fn sessions(
+        &self,
+        host: Host,
+        Parameters(input): Parameters<In<Sessions>>,
+    ) -> CallToolResult {
+        const USUAL: usize = 20;
+        const MOST: usize = 100;
+        self.answer(host, input, |app, project, input| {
+            let clock = app.clock()?;
+            let context = ctx_sessions::Context {
+                since: since(input.since)?.map(|since| since.start(&clock)),
+                ..app.context(project, &clock)
+            };
+            let limit = input.limit.unwrap_or(USUAL).clamp(1, MOST);
+            let listing = ctx_sessions::list(context, input.all, None, limit);
+            let document = session::list::document(&listing, input.all, "", &clock);
+            Ok(with_warnings(document.embedded(), &listing.warnings))
         })
         .await
     }

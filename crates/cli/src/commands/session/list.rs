@@ -1,5 +1,6 @@
 use anyhow::Result;
-use ctx_sessions::Listed;
+use ctx_sessions::{Listed, Listing, State};
+use ctx_text::document::{Document, Line};
 use ctx_text::time::{Clock, Since};
 use ctx_text::{brief, count};
 use serde_json::json;
@@ -18,7 +19,7 @@ pub(crate) struct Args {
     /// List only this agent's
     #[arg(long, value_parser = super::agent_parser())]
     agent: Option<String>,
-    /// List nothing older than this: a length such as 3d, or a date
+    /// List nothing older than this: 3d, yesterday, friday, or a date
     #[arg(long, value_name = "WHEN")]
     since: Option<Since>,
     /// List at most this many
@@ -27,7 +28,7 @@ pub(crate) struct Args {
     /// Print only the ids, one on each line
     #[arg(long)]
     ids: bool,
-    /// Show the last request of private chats too
+    /// Show the names and last requests of private chats too
     #[arg(long)]
     allow_private: bool,
 }
@@ -41,24 +42,34 @@ pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     };
     let listing = ctx_sessions::list(context, args.all, args.agent.as_deref(), args.limit);
     app.ui.warn_all(&listing.warnings);
-    app.ui.result(
-        &json!({ "sessions": listing.sessions, "more": listing.more }),
-        || match (listing.sessions.as_slice(), listing.more) {
-            (sessions, _) if args.ids => sessions.iter().filter_map(plain_id).collect(),
-            ([], _) if args.all => "No sessions were found.\n".to_owned(),
-            ([], _) => {
-                "No sessions of this project were found; --all lists every project's.\n".to_owned()
-            }
-            (sessions, more) => {
-                let rest = (more > 0).then(|| format!("{more} more; raise --limit to see them.\n"));
-                sessions
-                    .iter()
-                    .map(|session| line(session, &clock))
-                    .chain(rest)
-                    .collect()
-            }
-        },
-    )
+    let result = json!({ "sessions": listing.sessions, "more": listing.more });
+    if args.ids {
+        let ids = listing.sessions.iter().filter_map(plain_id);
+        return app.ui.result(&result, || ids.collect());
+    }
+    app.ui
+        .document(&result, || document(&listing, args.all, "--", &clock))
+}
+
+/// The list, of every project if `is_of_all`. `flag` is what its reader puts before an option.
+pub(crate) fn document(listing: &Listing, is_of_all: bool, flag: &str, clock: &Clock) -> Document {
+    let mut lines = listing.sessions.iter().flat_map(|it| lines(it, clock));
+    let Some(first) = lines.next() else {
+        return Document::of(if is_of_all {
+            "No sessions were found.".to_owned()
+        } else {
+            format!("No sessions of this project were found; {flag}all lists every project's.")
+        });
+    };
+    let mut document = Document::of(first);
+    lines.for_each(|line| document.push(line));
+    if listing.more > 0 {
+        document.section(format!(
+            "{} more; raise {flag}limit to see them.",
+            listing.more
+        ));
+    }
+    document
 }
 
 /// Shells complete with these lines, so an id that a shell could take for more than a word is left out.
@@ -70,38 +81,17 @@ pub(crate) fn plain_id(session: &Listed) -> Option<String> {
     is_plain.then(|| format!("{id}\n"))
 }
 
-fn line(session: &Listed, clock: &Clock) -> String {
-    let mut parts = vec![
-        format!("`{}` {}", ctx_step::short_id(&session.id), session.agent),
-        clock.show(session.ended),
-    ];
-    parts.extend(
-        session
-            .state
-            .map(|state| format!("{state:?}").to_lowercase()),
-    );
-    parts.extend(
-        session
-            .worktree
-            .iter()
-            .map(|root| format!("worktree {root}")),
-    );
-    parts.extend(
-        session
-            .channel
-            .clone()
-            .or(session.folder.clone().filter(|_| !session.in_project)),
-    );
-    parts.extend(
-        (!session.subagents.is_empty()).then(|| count(session.subagents.len(), "sub-agent")),
-    );
-    let request = session
-        .last_request
-        .as_ref()
-        .map(|text| format!("  \"{}\"\n", brief(text, 120)));
-    format!(
-        "- {}\n{}",
-        brief(&parts.join(" · "), 400),
-        request.unwrap_or_default()
-    )
+fn lines(session: &Listed, clock: &Clock) -> [Line; 2] {
+    let state = session.state.map(State::name).unwrap_or_default();
+    let [name, mut details] = session.row.lines(state, clock);
+    let mut more = Vec::from_iter(session.worktree.iter().map(|it| format!("worktree {it}")));
+    let folder = session.folder.clone().filter(|_| !session.in_project);
+    more.extend(session.channel.clone().or(folder));
+    if !session.subagents.is_empty() {
+        more.push(count(session.subagents.len(), "sub-agent"));
+    }
+    for part in more {
+        details = details + format!(" · {}", brief(&part, 200));
+    }
+    [name, details]
 }

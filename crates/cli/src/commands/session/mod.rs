@@ -1,7 +1,7 @@
 mod adopt;
 mod dismiss;
 mod keep;
-mod list;
+pub(super) mod list;
 pub(super) mod show;
 
 use anyhow::Result;
