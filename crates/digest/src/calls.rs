@@ -1,6 +1,6 @@
 //! The calls that wait for a result, among them background jobs, and the latest results.
 
-use ctx_shell::Effect;
+use ctx_shell::{Dialect, Effect};
 use ctx_step::{Action, Call, JobKind, Lazy, Status};
 use ctx_text::Clean;
 use jiff::Timestamp;
@@ -25,6 +25,7 @@ pub(crate) enum Work {
     Command {
         line: Clean,
         folder: Clean,
+        dialect: Dialect,
     },
     Edit(Vec<Clean>),
     Read(Clean),
@@ -165,7 +166,11 @@ impl Calls {
     pub(crate) fn open_commands(&self) -> impl Iterator<Item = (ctx_shell::Command, Mark)> {
         self.open.iter().flat_map(|call| {
             let commands = match &call.work {
-                Work::Command { line, folder } => ctx_shell::parse(line, folder),
+                Work::Command {
+                    line,
+                    folder,
+                    dialect,
+                } => ctx_shell::parse_as(line, folder, *dialect),
                 _ => Vec::new(),
             };
             commands.into_iter().map(|command| (command, call.mark))
@@ -205,8 +210,12 @@ impl Calls {
     /// printed, has given its answer by the end of the turn.
     pub(crate) fn forget_answered_looks(&mut self) {
         let is_answered = |call: &Open| match &call.work {
-            Work::Command { line, folder } if !call.printed.trim().is_empty() => {
-                let commands = ctx_shell::parse(line, folder);
+            Work::Command {
+                line,
+                folder,
+                dialect,
+            } if !call.printed.trim().is_empty() => {
+                let commands = ctx_shell::parse_as(line, folder, *dialect);
                 !commands.is_empty() && commands.iter().all(only_looks)
             }
             _ => false,
@@ -355,6 +364,7 @@ fn work_of(call: &Call, folder: &Clean) -> Work {
         Action::Shell(line) => Work::Command {
             line: Clean::new(line).start(MAX_LINE),
             folder: folder.clone(),
+            dialect: Dialect::of(call.tool, folder, line),
         },
         Action::Edit(paths) => Work::Edit(paths.iter().map(resolved).collect()),
         Action::Read(path) if !path.is_empty() => Work::Read(resolved(path)),

@@ -55,7 +55,9 @@ fn explanatory_weight(line: &str) -> Option<u8> {
     let has = |marks: &[&str]| marks.iter().any(|mark| lower.contains(mark));
     let is_framing = line.len() < 40 && FRAMING.iter().any(|start| lower.starts_with(start));
     let is_empty_field = line.len() < 40 && line.ends_with(": (none)");
-    if is_framing || is_empty_field || !line.contains(char::is_alphabetic) {
+    let is_error_record =
+        line.starts_with("+ CategoryInfo") || line.starts_with("+ FullyQualified");
+    if is_framing || is_error_record || is_empty_field || !line.contains(char::is_alphabetic) {
         return None;
     }
     let is_success = ["--- PASS", "=== ", "ok ", "(pass)", "$ "]

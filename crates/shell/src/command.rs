@@ -7,8 +7,8 @@ use ctx_text::Clean;
 use crate::check::Check;
 use crate::effect::{self, Effect};
 use crate::path::resolve;
-use crate::syntax::{self, Body, Item, Joint, Simple};
-use crate::tools::wrappers::{self, Unwrapped};
+use crate::syntax::{self, Body, Dialect, Item, Joint, Simple};
+use crate::tools::wrappers;
 
 /// `sh -c` is followed into this many further shells.
 const MAX_SHELLS: usize = 3;
@@ -83,6 +83,11 @@ impl Command {
 
 /// The commands of `line`, which was started in `folder`. There are none if it does not parse.
 pub fn parse(line: &Clean, folder: &str) -> Vec<Command> {
+    parse_as(line, folder, Dialect::of("", folder, line))
+}
+
+/// Like [`parse`], for a line whose language its host has told.
+pub fn parse_as(line: &Clean, folder: &str, dialect: Dialect) -> Vec<Command> {
     let mut walk = Walk {
         folder: folder.to_owned(),
         ..Walk::default()
@@ -91,7 +96,7 @@ pub fn parse(line: &Clean, folder: &str) -> Vec<Command> {
         is_exposed: true,
         ..Setting::default()
     };
-    walk.list(syntax::items(line).unwrap_or_default(), top);
+    walk.list(syntax::items(line, dialect).unwrap_or_default(), top);
     walk.commands
 }
 
@@ -120,6 +125,8 @@ struct Setting {
 struct Walk {
     commands: Vec<Command>,
     folder: String,
+    /// The folders that `popd` returns to.
+    pushed: Vec<String>,
     /// `set -e` is on.
     stops_on_error: bool,
     /// `set -o pipefail` is on.
@@ -206,7 +213,7 @@ impl Walk {
         };
         let place = if variable.starts_with("{PIPESTATUS[0]}") {
             pipeline.start
-        } else if variable.starts_with('?') {
+        } else if variable.starts_with('?') || variable.starts_with("LASTEXITCODE") {
             pipeline.end - 1
         } else {
             return;
@@ -249,8 +256,10 @@ impl Walk {
         };
 
         let start = self.commands.len();
-        if run.script.is_some() && setting.shells < MAX_SHELLS {
-            self.script(&run, folder, setting);
+        if let Some(dialect) = run.script
+            && setting.shells < MAX_SHELLS
+        {
+            self.script(&run.words, dialect, folder, setting);
         } else {
             self.follow_builtin(&run.words, setting);
             take_folder_options(&mut run.words, &mut folder);
@@ -273,8 +282,12 @@ impl Walk {
     }
 
     /// Follows a further shell, whose folder and options end with it.
-    fn script(&mut self, run: &Unwrapped, folder: String, setting: Setting) {
-        let script = run.words.first().map_or("", String::as_str);
+    fn script(&mut self, words: &[String], dialect: Dialect, folder: String, setting: Setting) {
+        // After a POSIX script come its arguments, while PowerShell runs all the words.
+        let script = match dialect {
+            Dialect::Posix => words.first().cloned().unwrap_or_default(),
+            Dialect::PowerShell => words.join(" "),
+        };
         let mut inner = Self {
             folder,
             ..Self::default()
@@ -283,14 +296,22 @@ impl Walk {
             shells: setting.shells + 1,
             ..setting
         };
-        inner.list(syntax::items(script).unwrap_or_default(), setting);
+        inner.list(syntax::items(&script, dialect).unwrap_or_default(), setting);
         self.commands.append(&mut inner.commands);
     }
 
     fn follow_builtin(&mut self, words: &[String], setting: Setting) {
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["cd" | "pushd", .., path] if !(setting.is_in_container && path.starts_with('/')) => {
+            ["cd" | "pushd", .., path] if setting.is_in_container && path.starts_with('/') => {}
+            ["cd", .., path] => self.folder = resolve(&self.folder, path),
+            ["pushd", .., path] => {
+                self.pushed.push(self.folder.clone());
                 self.folder = resolve(&self.folder, path);
+            }
+            ["popd", ..] => {
+                if let Some(folder) = self.pushed.pop() {
+                    self.folder = folder;
+                }
             }
             ["set", ref options @ ..] => {
                 let is_errexit = |option: &&str| option.starts_with('-') && option.contains('e');

@@ -17,8 +17,9 @@ mod verdict;
 
 pub use cause::{after_passes, cause_in, error_line};
 pub use check::{Check, CheckKind};
-pub use command::{Command, parse, without_cd};
+pub use command::{Command, parse, parse_as, without_cd};
 pub use effect::{Effect, Git};
 pub use output::{Committed, Signs, committed};
 pub use path::{is_same_file, is_within, resolve};
+pub use syntax::Dialect;
 pub use verdict::{Verdict, verdicts, verdicts_without_status};

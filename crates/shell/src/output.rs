@@ -54,6 +54,9 @@ const FALSE_STARTS: &[&str] = &[
     "parse error near",
     "syntax error near unexpected",
     "is not recognized as",
+    "cannot find path",
+    "parameter cannot be found",
+    "running scripts is disabled",
     "no such service",
     "no such container",
     "not found in root project",
@@ -291,7 +294,10 @@ fn is_task_of_package(name: &str) -> bool {
 fn is_false_start(line: &str) -> bool {
     let (_, line) = split_task_prefix(line);
     let line = line[..line.floor_char_boundary(400)].to_lowercase();
-    line.starts_with("usage:") || FALSE_STARTS.iter().any(|mark| line.contains(mark))
+    let is_syntax_error = line.starts_with("parsererror:") || line.starts_with("at line:");
+    line.starts_with("usage:")
+        || is_syntax_error
+        || FALSE_STARTS.iter().any(|mark| line.contains(mark))
 }
 
 /// What the program under test logs may speak of errors while its test passes.

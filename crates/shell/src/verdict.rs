@@ -21,6 +21,13 @@ pub enum Verdict {
 
 /// The verdict on each of `commands`, given whether their line exited with 0 and what it printed.
 pub fn verdicts(commands: &[Command], succeeded: bool, signs: &Signs) -> Vec<Verdict> {
+    // Windows PowerShell fails a line whose program merely wrote to a redirected stderr.
+    if !succeeded && signs.output.contains("NativeCommandError") {
+        let verdicts = verdicts_without_status(commands, signs);
+        if verdicts.contains(&Verdict::Passed) {
+            return verdicts;
+        }
+    }
     let by_output = |place: usize| by_output(place, commands, signs, commands[place].is_exposed);
     let mut verdicts: Vec<_> = (0..commands.len()).map(by_output).collect();
 

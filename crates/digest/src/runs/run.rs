@@ -42,13 +42,18 @@ impl Run {
         mark: Mark,
         may_settle: bool,
     ) -> Option<Self> {
-        let Work::Command { line, folder } = &call.work else {
+        let Work::Command {
+            line,
+            folder,
+            dialect,
+        } = &call.work
+        else {
             return None;
         };
         if status == Some(Status::Rejected) {
             return None;
         }
-        let commands = ctx_shell::parse(line, folder);
+        let commands = ctx_shell::parse_as(line, folder, *dialect);
         let has_ended = matches!(status, None | Some(Status::Ok | Status::Failed));
         let mut run = Self {
             line: call.description.clone(),

@@ -61,11 +61,28 @@ pub(crate) fn from_root(path: &str, folder: &Path, root: &Path) -> String {
 /// Whether `path` is in a folder for temporary files, or is one of an agent's own plans or notes.
 pub(super) fn is_scratch(path: &str) -> bool {
     const TEMPORARY: &[&str] = &["/tmp/", "/private/", "/var/folders/", "/var/tmp/", "$"];
-    is_agents_plan(path) || TEMPORARY.iter().any(|start| path.starts_with(start))
+    const OF_WINDOWS: &[&str] = &[
+        "/appdata/local/temp/",
+        ":/windows/temp/",
+        ":/temp/",
+        ":/tmp/",
+        "%temp%/",
+        "%tmp%/",
+    ];
+    let lower = path.to_lowercase();
+    is_agents_plan(path)
+        || TEMPORARY.iter().any(|start| path.starts_with(start))
+        || OF_WINDOWS.iter().any(|part| lower.contains(part))
 }
 
 fn is_agents_plan(path: &str) -> bool {
-    path.starts_with(['/', '~']) && path.contains("/.") && path.contains("/plans/")
+    is_in_hidden_folder_outside(path) && path.contains("/plans/")
+}
+
+/// Paths within the project are given from its root, so one with a root of its own is outside.
+fn is_in_hidden_folder_outside(path: &str) -> bool {
+    let has_root = path.starts_with(['/', '~']) || path.get(1..3) == Some(":/");
+    has_root && path.contains("/.")
 }
 
 impl Edit {
@@ -268,7 +285,7 @@ impl<'a> Locator<'a> {
         let mut opened = Vec::new();
         for (path, mark) in files.lately_read() {
             let shown = from_root(path, &self.folder, &self.root);
-            let is_aside = is_scratch(&shown) || (shown.starts_with('/') && shown.contains("/."));
+            let is_aside = is_scratch(&shown) || is_in_hidden_folder_outside(&shown);
             let may_have_moved = changed.iter().any(|(named, later)| {
                 later.order > mark.order && ctx_shell::is_within(path, named)
             });
@@ -281,5 +298,23 @@ impl<'a> Locator<'a> {
             }
         }
         opened
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn temporary_files_and_plans_of_windows_are_scratch() {
+        for (path, expected) in [
+            (r"C:\Users\ann\AppData\Local\Temp\try.py", true),
+            (r"C:\Users\ann\.claude\plans\fares.md", true),
+            (r"C:\Users\ann\shop\temp\fares.py", false),
+            (r"C:\Users\ann\shop\.github\plans\fares.md", false),
+        ] {
+            let root = Path::new(r"C:\Users\ann\shop");
+            assert_eq!(is_scratch(&from_root(path, root, root)), expected, "{path}");
+        }
     }
 }

@@ -11,6 +11,6 @@ fn unversioned(program: &str) -> &str {
 }
 
 /// Whether `word` is in a list that is separated by spaces.
-fn lists(list: &str, word: &str) -> bool {
+pub(crate) fn lists(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
 }

@@ -77,6 +77,7 @@ const DOCKER: &str = "-f --file -p --publish --project-name --project-directory 
     --entrypoint --gpus -m --memory --cpus --add-host -l --label --index --context --shm-size";
 const UV: &str = "--with --with-requirements --with-editable --from -p --python --extra --group \
     --only-group --package --project --env-file --index";
+const POWERSHELL: &str = "-ExecutionPolicy -ep";
 const ANY: usize = 16;
 
 /// The first row that fits a command unwraps it.
@@ -112,6 +113,9 @@ const WRAPPERS: &[Wrapper] = &[
     wrapper("devenv", "shell", "devenv shell -- pytest -q"),
 
     wrapper("sh bash zsh dash", "", "bash -eo pipefail -c 'pytest -q'").valued("-o -eo -euo").after("-c -lc -ec -ic -xc").script(Dialect::Posix),
+    wrapper("pwsh powershell", "", "pwsh -NoProfile -Command 'pytest -q'").valued(POWERSHELL).after("-command -c").script(Dialect::PowerShell),
+    wrapper("pwsh powershell", "", "powershell -ExecutionPolicy Bypass -File pytest -q").valued(POWERSHELL).after("-file -f"),
+    wrapper("cmd", "", "cmd.exe /d /C pytest -q").operands(ANY).after("/c //c").script(Dialect::PowerShell),
     wrapper("nix-shell", "", "nix-shell -p python3 --run 'pytest -q'").operands(ANY).after("--run --command").script(Dialect::Posix),
 
     wrapper("docker podman nerdctl", "compose exec|run", "docker compose -f ci.yml exec -T app pytest -q").valued(DOCKER).operands(1).container(),
@@ -242,7 +246,8 @@ impl Wrapper {
     }
 
     fn is_marker(&self, word: &str) -> bool {
-        lists(self.marker, word)
+        let mut markers = self.marker.split_whitespace();
+        markers.any(|marker| marker.eq_ignore_ascii_case(word))
     }
 
     /// Whether `option` makes the wrapper only describe the command, or leave it running.

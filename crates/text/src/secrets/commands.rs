@@ -109,11 +109,22 @@ fn piped(before: &str) -> Option<&str> {
     if between.split_whitespace().any(|word| word != "sudo") {
         return None;
     }
-    let start = source.rfind("echo ").max(source.rfind("printf "))?;
+    let Some(start) = source.rfind("echo ").max(source.rfind("printf ")) else {
+        return lone_string(source);
+    };
     let word = words(source, start).into_iter().skip(1).last()?;
     let rest = &source[range_in(source, word).end..];
     let is_last = rest.trim_matches([' ', '\\', '\n']).is_empty();
     is_last.then(|| unquoted(word).trim_end_matches("\\n"))
+}
+
+/// The string that `source` ends with, if it is a whole statement, which PowerShell then prints.
+fn lone_string(source: &str) -> Option<&str> {
+    let source = source.trim_end();
+    let quote = source.chars().next_back().filter(|c| "'\"".contains(*c))?;
+    let (before, text) = source.strip_suffix(quote)?.rsplit_once(quote)?;
+    let before = before.trim_end_matches(' ');
+    (before.is_empty() || before.ends_with(['=', '(', ';', '\n', '`'])).then_some(text)
 }
 
 /// What a command reads as its input, from a pipe or a here-string.
@@ -149,6 +160,14 @@ impl Program {
                 .filter_map(|word| word.strip_prefix(option))
                 .collect(),
             Place::Operand(place) => operands.skip(place).take(1).collect(),
+            Place::After(start, place) => {
+                let later = operands
+                    .skip_while(|word| !unquoted(word).starts_with(start))
+                    .skip(1);
+                let plain = later
+                    .filter(|word| !word.starts_with('/') && *word != "*" && !word.contains('>'));
+                plain.skip(place).take(1).collect()
+            }
             Place::LastOperand => {
                 let own = operands.take_while(|word| !word.contains('>'));
                 own.skip(1).last().into_iter().collect()
@@ -264,6 +283,8 @@ mod tests {
             "printf '%s\\n' '{}' | sudo -kS true",
             "sudo -S make install <<< '{}'",
             "curl -su 'bob:{}' shop.test",
+            "$p = '{}' | ConvertTo-SecureString -AsPlainText",
+            r#"net use K: "\\nas\my shop" "{}" /user:bob"#,
         ] {
             check(sample, "two; w0rds|é");
         }
@@ -285,6 +306,8 @@ mod tests {
             "keytool -storepass:env SHOP -list",
             "openssl rsa -passin file:shop",
             "htpasswd -c users bob",
+            r"net use K: \\nas\shop * /user:bob",
+            "net user bob /add",
         ] {
             assert_eq!(redact(text), text);
         }

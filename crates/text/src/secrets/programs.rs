@@ -1,6 +1,6 @@
 //! Where common programs take a password. A test runs each sample under each of its names.
 
-use self::Place::{Input, Joined, LastOperand, Operand, Value};
+use self::Place::{After, Input, Joined, LastOperand, Operand, Value};
 
 /// Where a password stands in a command.
 #[derive(Clone, Copy)]
@@ -11,6 +11,9 @@ pub(super) enum Place {
     Joined(&'static str),
     /// It is this one of the words that are no options, counted from 0.
     Operand(usize),
+    /// It is this one, counted from 0, of the words that follow the first word with this start and
+    /// are no Windows switches.
+    After(&'static str, usize),
     /// It is the last of several words that are no options.
     LastOperand,
     /// It is piped in by `echo` or `printf`, or given as a here-string.
@@ -122,6 +125,13 @@ pub(super) const PROGRAMS: &[Program] = &[
     program("security", Value("-w"), "security add-generic-password -a bob -w {}").needs("add-generic-password add-internet-password"),
     program("signtool", Value("/p"), "signtool sign /f shop.pfx /p {} shop.exe"),
     program("cryptsetup kinit", Input, "echo {} | cryptsetup open /dev/sdb shop"),
+    // Windows
+    program("ConvertTo-SecureString", Operand(0), "ConvertTo-SecureString -String {} -AsPlainText -Force").needs("-AsPlainText -asplaintext"),
+    program("ConvertTo-SecureString", Input, "echo {} | ConvertTo-SecureString -AsPlainText"),
+    program("net", After("\\\\", 0), r"net use K: \\nas\shop /user:bob {} /persistent:no").needs("use"),
+    program("net", After("user", 1), "net user bob {} /add").needs("/add /domain"),
+    program("cmdkey", Joined("/pass:"), "cmdkey /add:nas /user:bob /pass:{}"),
+    program("schtasks", Value("/RP /rp"), "schtasks /create /RU bob /RP {} /TN shop"),
     // Archives
     program("zip unzip", Value("-P --password"), "unzip -P {} shop.zip"),
     program("7z 7za 7zz rar unrar", Joined("-p"), "7z x -p{} shop.arc"),

@@ -1,4 +1,4 @@
-//! Turns the parser's tree into a list of simple commands and the operators between them.
+//! Turns the tree of a Bash line into items.
 //!
 //! The parser is tree-sitter-bash. Of 4,498 commands from real sessions it rejected 2, brush-parser
 //! 1 and yash-syntax 7. It is as fast as brush-parser, does not recurse on nested input, and brings
@@ -9,109 +9,15 @@ use std::cell::RefCell;
 
 use tree_sitter::{Node, Parser};
 
-/// Longer lines are scripts or data, and are not examined.
-const MAX_BYTES: usize = 64 << 10;
-/// Commands that are nested deeper than this are not examined.
-const MAX_DEPTH: usize = 100;
+use super::{Body, Item, Joint, MAX_DEPTH, Simple};
 
-/// The language of a command line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    Posix,
-}
-
-/// What stands between an item and the one before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Joint {
-    /// Nothing, `;` or a line end.
-    #[default]
-    Then,
-    And,
-    Or,
-    Pipe,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Simple {
-    pub words: Vec<String>,
-    /// As it was typed, without redirections.
-    pub text: String,
-    pub writes: Vec<String>,
-    /// The here-document that it reads.
-    pub input: Option<String>,
-}
-
-#[derive(Debug)]
-pub(crate) enum Body {
-    Simple(Simple),
-    /// Commands in braces or parentheses. The latter have a working folder of their own.
-    Group {
-        items: Vec<Item>,
-        is_subshell: bool,
-    },
-    /// A loop, a branch or a substitution, whose commands may run any number of times.
-    Control(Vec<Item>),
-}
-
-#[derive(Debug)]
-pub(crate) struct Item {
-    pub joint: Joint,
-    pub body: Body,
-    /// `!` turns its status round.
-    pub is_negated: bool,
-    /// `&` lets it go on after the line has ended.
-    pub is_detached: bool,
-}
-
-/// The items of `line`, or `None` if it is not valid shell.
-pub(crate) fn items(line: &str) -> Option<Vec<Item>> {
+pub(super) fn items(line: &str) -> Option<Vec<Item>> {
     thread_local! {
         static PARSER: RefCell<Option<Parser>> = const { RefCell::new(None) };
     }
-    if line.len() > MAX_BYTES {
-        return None;
-    }
-    if let Some(simple) = plain_words(line) {
-        let (joint, body) = (Joint::Then, Body::Simple(simple));
-        return Some(vec![Item {
-            joint,
-            body,
-            is_negated: false,
-            is_detached: false,
-        }]);
-    }
-    let tree = PARSER.with_borrow_mut(|parser| {
-        if parser.is_none() {
-            let mut new = Parser::new();
-            new.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
-            *parser = Some(new);
-        }
-        parser.as_mut()?.parse(line, None)
-    })?;
-    if tree.root_node().has_error() {
-        return None;
-    }
+    let language = tree_sitter_bash::LANGUAGE;
+    let tree = PARSER.with_borrow_mut(|parser| super::tree(parser, &language.into(), line))?;
     List::of_children(line, tree.root_node(), 0)
-}
-
-/// The one command of a line that has no syntax at all, such as `cargo test -p fares`. Such lines are
-/// common, and the parser takes ten times as long over them.
-fn plain_words(line: &str) -> Option<Simple> {
-    const RESERVED: &[&str] = &[
-        "case", "coproc", "do", "done", "elif", "else", "esac", "fi", "for", "function", "if",
-        "in", "select", "then", "time", "until", "while",
-    ];
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" _-./:".contains(&byte);
-    if !line.bytes().all(is_plain) {
-        return None;
-    }
-    let words: Vec<_> = line.split_ascii_whitespace().map(str::to_owned).collect();
-    let program = words.first()?;
-    (!RESERVED.contains(&program.as_str())).then(|| Simple {
-        words,
-        text: line.trim().to_owned(),
-        ..Simple::default()
-    })
 }
 
 struct List<'a> {
@@ -149,7 +55,7 @@ impl<'a> List<'a> {
             "||" => self.joint = Joint::Or,
             "|" | "|&" => self.joint = Joint::Pipe,
             "!" => self.is_negated = true,
-            "&" => self.detach_last_chain(),
+            "&" => super::detach_last_chain(&mut self.items),
             "list"
             | "pipeline"
             | "redirected_statement"
@@ -192,15 +98,6 @@ impl<'a> List<'a> {
             is_negated: std::mem::take(&mut self.is_negated),
             is_detached: false,
         });
-    }
-
-    fn detach_last_chain(&mut self) {
-        for item in self.items.iter_mut().rev() {
-            item.is_detached = true;
-            if item.joint == Joint::Then {
-                break;
-            }
-        }
     }
 
     fn last_simple(&mut self) -> Option<&mut Simple> {
