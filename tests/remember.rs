@@ -193,6 +193,20 @@ fn uncommitted_files_are_attributed_and_commits_counted() {
 }
 
 #[test]
+fn a_file_that_a_command_wrote_is_still_the_sessions_once_committed() {
+    let mut sandbox = Sandbox::new();
+    session()
+        .user("Price the fares.")
+        .runs("Set-Content fares.py 2")
+        .ends("Done.")
+        .save(&sandbox);
+    sandbox.set_time("2026-03-04T11:00:00Z");
+    sandbox.write("fares.py", "2");
+    sandbox.commit();
+    assert_has(&sandbox.remember(), &["fares.py (committed)"]);
+}
+
+#[test]
 fn a_bare_answer_reaches_back_across_a_clear() {
     let sandbox = Sandbox::new();
     session()

@@ -295,7 +295,17 @@ impl Digest {
             }
         }
         self.follow_branch(&run);
+        let earlier: Vec<_> = self.runs.failures().map(|failure| failure.mark).collect();
         self.runs.add(&run);
+        // The output of a check that has since been run again would only mislead.
+        let is_settled = |mark: Mark| {
+            earlier.contains(&mark) && self.runs.failures().all(|failure| failure.mark != mark)
+        };
+        if run.commands().any(|(command, _)| command.check().is_some()) {
+            self.calls
+                .unread
+                .retain(|unread| !is_settled(unread.call.mark));
+        }
         self.commits.add(&run);
         self.elsewhere.run(&run, output, status.is_some());
         self.promises.run(&run);

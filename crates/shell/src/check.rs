@@ -87,7 +87,7 @@ fn parts(name: &str) -> impl Iterator<Item = &str> {
 impl CheckKind {
     /// The kind that a task, subcommand or script of this name has.
     pub(crate) fn of_name(name: &str) -> Option<Self> {
-        if name.contains("type-check") {
+        if name.contains("type-check") || name.contains("check-types") {
             return Some(Self::Build);
         }
         parts(name).find_map(|part| match part {

@@ -315,6 +315,7 @@ pub(crate) fn failed_task<'a>(task: &'a str, line: &'a str) -> Option<&'a str> {
     const BEFORE_NAME: &[&str] = &[
         "error: script \"",
         "error: Recipe `",
+        "error: recipe `",
         "task: Failed to run task \"",
         "Execution failed for task '",
     ];

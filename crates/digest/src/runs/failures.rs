@@ -322,6 +322,13 @@ mod tests {
     }
 
     #[test]
+    fn the_output_of_a_settled_failure_is_not_left_to_read() {
+        let unread_after = |line| failed_test().runs(line, "").digest.calls.unread.len();
+        assert_eq!(unread_after("make lint"), 2);
+        assert_eq!(unread_after("go test ./..."), 1);
+    }
+
+    #[test]
     fn probes_and_false_starts_are_no_open_work() {
         let story = Story::new().fails("grep x y", "").fails("test -f a", "");
         let story = story.fails(

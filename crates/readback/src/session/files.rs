@@ -270,6 +270,13 @@ impl<'a> Locator<'a> {
                 edits.extend(
                     full.map(|path| self.edit(&Clean::new(&path.to_string_lossy()), mark, digest)),
                 );
+                let full = git.root().join(&named);
+                if full.starts_with(git.root()) && full.is_file() {
+                    let edit = self.edit(&Clean::new(&full.to_string_lossy()), mark, digest);
+                    // Unless git has seen a change, it is a log or was written as it had been.
+                    let is_aside = edit.state == FileState::Unknown;
+                    edits.push(Edit { is_aside, ..edit });
+                }
             }
         }
         let mut seen = HashSet::new();

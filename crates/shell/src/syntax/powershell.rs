@@ -149,7 +149,7 @@ impl<'a> Script<'a> {
                 .is_empty();
         match guard {
             Some(Guard::HasFailed) if !has_else && self.ends_in_failure(block) => {
-                list.joint = Joint::And
+                list.joint = Joint::And;
             }
             Some(Guard::HasWorked) if !has_else => {
                 list.joint = Joint::And;
