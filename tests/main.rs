@@ -42,6 +42,7 @@ mod plugins;
 mod prompts;
 mod properties;
 mod quoting;
+mod reach;
 mod recall;
 mod redacted_names;
 mod reftable;

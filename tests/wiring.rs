@@ -16,7 +16,8 @@ fn hook(sandbox: &Sandbox, agent: &str, payload: &Value) -> Value {
     let reply = sandbox
         .run(CTX, &["hook", "run", agent], &payload.to_string())
         .ok();
-    serde_json::from_str(&reply).unwrap_or_default()
+    // A line of progress may come first.
+    serde_json::from_str(reply.lines().last().unwrap_or_default()).unwrap_or_default()
 }
 
 #[test]
@@ -188,12 +189,149 @@ fn droids_own_hooks_are_not_shadowed() {
     );
 }
 
+fn outdated(sandbox: &Sandbox) -> bool {
+    sandbox
+        .line("doctor --json")
+        .stdout
+        .contains("hook-outdated")
+}
+
+fn settings(sandbox: &Sandbox, file: &str) -> Value {
+    serde_json::from_str(&sandbox.read(file)).unwrap()
+}
+
+#[test]
+fn droids_older_file_is_mended_and_no_event_of_the_user_is_replaced() {
+    let sandbox = Sandbox::new();
+    let hooks = |command| json!({"hooks": {"SessionStart": [{"hooks": [{"command": command}]}]}});
+    let older = hooks("ctx hook run droid || exit 0").to_string();
+    sandbox.write(".factory/hooks.json", older);
+    sandbox.write(".factory/settings.json", hooks("say").to_string());
+    assert!(outdated(&sandbox));
+
+    sandbox.line("hook install droid").ok();
+    assert!(!outdated(&sandbox));
+    let bare = settings(&sandbox, ".factory/hooks.json");
+    let mut events: Vec<_> = bare.as_object().unwrap().keys().collect();
+    events.sort();
+    assert_eq!(events, ["SessionEnd", "UserPromptSubmit"]);
+    assert_has(
+        &sandbox.read(".factory/settings.json"),
+        &["say", "hook run droid"],
+    );
+
+    sandbox.line("hook uninstall droid").ok();
+    assert_eq!(settings(&sandbox, ".factory/settings.json"), hooks("say"));
+}
+
+#[cfg(unix)]
+#[test]
+fn clines_hook_moves_to_where_its_editor_looks() {
+    let sandbox = Sandbox::new();
+    let older = "#!/bin/sh\n# Installed by `ctx hook install`.\nctx hook run cline\n";
+    let former = sandbox.script("~/.cline/hooks/PostToolUse", older);
+    assert!(outdated(&sandbox));
+    sandbox.line("hook install cline --user").ok();
+    assert!(!former.exists() && !outdated(&sandbox));
+
+    sandbox.write(".clinerules", "Round fares down.\n");
+    sandbox.line("hook install cline").ok();
+    assert_has(
+        &sandbox.read(".cline/hooks/PostToolUse"),
+        &["hook run cline"],
+    );
+}
+
+#[test]
+fn clines_editor_is_told_of_the_session_before_its_own() {
+    let sandbox = with_work();
+    let session = "~/.cline/data/sessions/s1/s1";
+    let manifest = json!({"cwd": sandbox.project, "source": "vscode"});
+    sandbox.write(&format!("{session}.json"), manifest.to_string());
+    let asked =
+        json!({"role": "user", "content": [{"type": "text", "text": "Rename the ferries."}]});
+    let messages = json!({"version": 1, "messages": [asked]});
+    sandbox.write(&format!("{session}.messages.json"), messages.to_string());
+    let payload = json!({"taskId": "conv_1_a", "workspaceRoots": [sandbox.project]});
+    let reply = hook(&sandbox, "cline", &payload).to_string();
+    assert_has(&reply, &["Price the fares."]);
+    assert_lacks(&reply, &["Rename the ferries."]);
+}
+
+#[test]
+fn cursor_gets_one_readback_after_it_announces_a_compaction() {
+    let sandbox = Sandbox::new();
+    let older = json!({"hooks": {"sessionStart": [{"command": "ctx hook run cursor"}]}});
+    sandbox.write(".cursor/hooks.json", older.to_string());
+    assert!(outdated(&sandbox));
+    sandbox.line("hook install cursor").ok();
+    assert!(!outdated(&sandbox));
+
+    let asked = json!({"role": "user", "message": {"content": [{"type": "text", "text": "Price the fares."}]}});
+    let transcript = sandbox.write("~/c1.jsonl", format!("{asked}\n"));
+    let fire = |event: &str| {
+        let payload = json!({"hook_event_name": event, "conversation_id": "c1",
+            "transcript_path": transcript, "workspace_roots": [sandbox.project]});
+        hook(&sandbox, "cursor", &payload)
+    };
+    assert_eq!(fire("postToolUse"), Value::Null);
+    assert_eq!(fire("preCompact"), Value::Null);
+    assert_has(
+        &fire("postToolUse")["additional_context"].to_string(),
+        &["Price the fares."],
+    );
+    assert_eq!(fire("postToolUse"), Value::Null);
+}
+
+#[test]
+fn a_prompt_through_the_sdk_is_a_persons_and_a_timers_is_not() {
+    let sandbox = with_work();
+    for (source, is_answered) in [("schedule_wakeup", false), ("sdk", true)] {
+        let payload = json!({"hook_event_name": "UserPromptSubmit", "session_id": source,
+            "prompt": "Where were we?", "source": source});
+        let reply = hook(&sandbox, "claude", &payload).to_string();
+        assert_eq!(reply.contains("Price the fares."), is_answered, "{source}");
+    }
+}
+
+#[test]
+fn codex_passes_on_the_variables_that_move_a_store() {
+    let mut sandbox = Sandbox::new();
+    let older = "[mcp_servers.ctx]\ncommand = \"ctx\"\nargs = [\"mcp\"]\nenv_vars = [\"MINE\"]\n";
+    sandbox.write(".codex/config.toml", older);
+    let moved = sandbox.path("~/claude").display().to_string();
+    sandbox.env.insert("CLAUDE_CONFIG_DIR", moved);
+    assert!(outdated(&sandbox));
+    sandbox.line("mcp install codex").ok();
+    assert!(!outdated(&sandbox));
+    assert_has(&sandbox.read(".codex/config.toml"), &["MINE", "CODEX_HOME"]);
+}
+
+#[test]
+fn each_hook_manager_is_told_in_its_own_syntax() {
+    for (file, text, advice) in [
+        ("prek.toml", "", "[[repos.hooks]]"),
+        ("lefthook.json", "{}", "\"commands\""),
+        (".config/lefthook.yaml", "", "run: ctx doctor"),
+        (
+            "package.json",
+            r#"{"simple-git-hooks": {}}"#,
+            "uses simple-git-hooks",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(file, text);
+        let output = sandbox.line("hook install git");
+        assert_has(&(output.stdout + &output.stderr), &[file, advice]);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn clines_script_runs() {
     let sandbox = with_work();
     sandbox.line("hook install cline --user").ok();
-    let script = sandbox.path("~/.cline/hooks/PostToolUse");
+    let script = sandbox.path("~/Documents/Cline/Hooks/PostToolUse");
     let reply = sandbox
         .run(script.to_str().unwrap(), &[], r#"{"taskId": "1"}"#)
         .ok();

@@ -6,8 +6,10 @@ use ctx_hook::Journal;
 use ctx_install::Level;
 use ctx_install::compactor::{COMPACTORS, Compactor};
 use ctx_install::host::Host;
+use ctx_install::mcp::Server;
 use ctx_install::site::Site;
 use ctx_store::Problem;
+use ctx_transcript::spec::{SPECS, Spec};
 use ctx_transcript::{Homes, Scope};
 use jiff::{SignedDuration, Timestamp};
 
@@ -48,13 +50,18 @@ impl Surroundings<'_> {
                 hooks.extend(not_executable(host, &path, self.site));
                 hooks.extend(self.hook_file(host, &path));
             }
-            hooks.extend(missing_hook(host, self.site));
+            let outdated = outdated_hooks(host, self.site);
+            if outdated.is_empty() {
+                hooks.extend(missing_hook(host, self.site));
+            }
+            hooks.extend(outdated);
             hooks.extend(fails_in_powershell(host, self.site));
             if self.wants_checkpoint {
                 hooks.extend(missing_end_event(host, self.site));
             }
         }
         hooks.extend(COMPACTORS.iter().filter_map(|it| self.compaction(it)));
+        hooks.extend(SPECS.iter().flat_map(|it| outdated_servers(it, self.site)));
         hooks.extend(self.failures());
 
         let problems = self.settings_problems.iter().cloned();
@@ -207,6 +214,50 @@ fn missing_hook(host: Host, site: &Site) -> Option<Finding> {
     Some(Finding::new(Info, "hook-missing", message, fix).at(path, 1))
 }
 
+/// The advice to run the `install` command of `group` again.
+fn install_again(group: &str, name: &str, level: Level) -> String {
+    match level {
+        Level::Project => format!("run `ctx {group} install {name}`"),
+        Level::User => format!("run `ctx {group} install {name} --user`"),
+    }
+}
+
+fn outdated_hooks(host: Host, site: &Site) -> Vec<Finding> {
+    let name = host.name();
+    let mut findings = Vec::new();
+    for level in host.levels() {
+        if let Some((path, fault)) = host.outdated_form(*level, site) {
+            let message = format!("the {name} hook {fault}");
+            let fix = install_again("hook", name, *level);
+            findings.push(Finding::new(Warning, "hook-outdated", message, fix).at(path, 1));
+        }
+    }
+    findings
+}
+
+fn outdated_servers(spec: &'static Spec, site: &Site) -> Vec<Finding> {
+    let name = spec.agent.id;
+    let mut findings = Vec::new();
+    for level in [Level::Project, Level::User] {
+        if let Some(registry) = &spec.registry
+            && let Ok(server) = Server::new(registry, level, site)
+            && let Some(variable) = server.withheld_variable(site)
+        {
+            let message = format!(
+                "{name} does not pass {variable} on to the MCP server, which may then miss sessions"
+            );
+            let finding = Finding::new(
+                Warning,
+                "hook-outdated",
+                message,
+                install_again("mcp", name, level),
+            );
+            findings.push(finding.at(server.path().to_owned(), 1));
+        }
+    }
+    findings
+}
+
 /// An older install does not run at a session's end, where a checkpoint is due.
 fn missing_end_event(host: Host, site: &Site) -> Option<Finding> {
     let Host::Agent(agent) = host else {
@@ -217,15 +268,8 @@ fn missing_end_event(host: Host, site: &Site) -> Option<Finding> {
     let message = format!(
         "the {name} hook lacks the SessionEnd event, so no checkpoint is written when a session ends"
     );
-    Some(
-        Finding::new(
-            Warning,
-            "hook-outdated",
-            message,
-            install_again(name, level),
-        )
-        .at(path, 1),
-    )
+    let fix = install_again("hook", name, level);
+    Some(Finding::new(Warning, "hook-outdated", message, fix).at(path, 1))
 }
 
 fn fails_in_powershell(host: Host, site: &Site) -> Option<Finding> {
@@ -236,22 +280,8 @@ fn fails_in_powershell(host: Host, site: &Site) -> Option<Finding> {
     let level = levels.find(|level| agent.fails_in_powershell(*level, site))?;
     let (name, path) = (host.name(), host.path(level, site).ok()?);
     let message = format!("the {name} hook has a command that Windows PowerShell cannot parse");
-    Some(
-        Finding::new(
-            Warning,
-            "hook-outdated",
-            message,
-            install_again(name, level),
-        )
-        .at(path, 1),
-    )
-}
-
-fn install_again(host: &str, level: Level) -> String {
-    match level {
-        Level::Project => format!("run `ctx hook install {host}`"),
-        Level::User => format!("run `ctx hook install {host} --user`"),
-    }
+    let fix = install_again("hook", name, level);
+    Some(Finding::new(Warning, "hook-outdated", message, fix).at(path, 1))
 }
 
 fn script_lines(script: &str) -> Vec<String> {

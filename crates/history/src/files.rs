@@ -105,7 +105,9 @@ pub fn touching(context: Context, path: &Path, everywhere: bool) -> FileHits {
     };
     let mut warnings = Vec::new();
     let since = context.since.unwrap_or(Timestamp::MIN);
-    let sources = sessions::of_project(context, scope, since, &mut warnings);
+    // A bare name would match the files of the projects beside this one too.
+    let with_nearby = wanted.name.is_some() && !wanted.is_bare;
+    let sources = sessions::of_project(context, scope, since, with_nearby, &mut warnings);
 
     let mut hits = Vec::new();
     project

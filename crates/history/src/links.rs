@@ -89,7 +89,7 @@ pub(super) fn find(
         context.project,
         oldest.checked_sub(EDIT_WAITS).unwrap_or(oldest),
     );
-    let sources = sessions::of_project(context, project.scope(), since, warnings);
+    let sources = sessions::of_project(context, project.scope(), since, true, warnings);
 
     let (index, mut names) = (Changes::new(changes, by_line), HashMap::default());
     let mut name_of = |path: &str| {

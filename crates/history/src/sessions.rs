@@ -11,11 +11,13 @@ use ctx_sessions::{Context, Project};
 const WORKTREE_FOLDERS: [&str; 2] = [".claude/worktrees/", ".worktrees/"];
 
 /// The sessions of the project that were written to from `since` on, with their sub-agents, newest
-/// first. What cannot be read is added to `warnings`.
+/// first. `with_nearby` adds those that may have worked on it from another folder, such as the one
+/// above. What cannot be read is added to `warnings`.
 pub(super) fn of_project(
     context: Context,
     scope: &Scope,
     since: Timestamp,
+    with_nearby: bool,
     warnings: &mut Vec<String>,
 ) -> Vec<Source> {
     let scope = Scope {
@@ -27,7 +29,9 @@ pub(super) fn of_project(
     found.sources.retain(|source| source.modified >= since);
     let listed = context.project.catalog().identify(found.sources, warnings);
     let is_wanted = |source: &Source| {
-        (scope.holds(source) || source.is_filed_in_scope())
+        (scope.holds(source)
+            || source.is_filed_in_scope()
+            || (with_nearby && scope.borders(source)))
             && (context.allow_private || !source.may_be_private())
     };
     listed

@@ -46,6 +46,8 @@ pub struct Marks {
     pub searched: Option<u64>,
     /// A compaction was answered before the host wrote it down.
     pub announced: bool,
+    /// The host has said that it compacts, and its transcript will not show that.
+    pub is_compacting: bool,
     /// A start whose text the host would have dropped: true for a resume, false for a cleared session.
     pub deferred_resume: Option<bool>,
     /// The host would have dropped the text of the session's first start.

@@ -43,6 +43,11 @@ impl Hook<'_> {
             }
             Moment::Start { cleared } => self.start(cleared),
             Moment::Resume => self.resume(),
+            Moment::Compacting => {
+                self.marks.is_compacting = dialect.omits_compactions;
+                Ok(None)
+            }
+            Moment::Prompt(_) | Moment::AfterTool if self.marks.is_compacting => self.compacted(),
             Moment::Compacted => {
                 self.marks.announced =
                     !self.has_new_compaction() && dialect.announces_compaction_early;
@@ -115,6 +120,7 @@ impl Hook<'_> {
         if !was_ours {
             (self.shared.event.so_far)(OUT_OF_TIME);
         }
+        self.marks.is_compacting = false;
         self.marks.forget_told();
         self.marks.tell(READBACK);
         // If time runs out below, the next prompt must not wait for the same compaction again.

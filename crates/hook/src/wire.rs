@@ -45,6 +45,8 @@ pub enum Moment<'a> {
     },
     /// An earlier session is opened again.
     Resume,
+    /// The context is about to be compacted.
+    Compacting,
     /// The context has been compacted.
     Compacted,
     /// The user has sent this prompt.
@@ -80,6 +82,9 @@ impl Payload {
         let sender = SPECS.iter().copied().find(is_borrowing).unwrap_or(named);
         if value.is_object() {
             (sender.dialect.translate)(&mut value);
+            if let Some(id) = (sender.dialect.session)(homes, &value) {
+                value["session_id"] = id.into();
+            }
         }
         let mut payload = Self::of_value(value)?;
         if payload.transcript_path.is_none()
@@ -115,6 +120,7 @@ impl Payload {
             ("UserPromptSubmit" | "BeforeAgent", _) => {
                 Moment::Prompt(self.prompt.as_deref().unwrap_or_default())
             }
+            ("PreCompact", _) => Moment::Compacting,
             ("PostToolUse" | "AfterTool", _) => Moment::AfterTool,
             _ => Moment::Other,
         }
@@ -125,14 +131,15 @@ impl Payload {
         self.agent_id.as_ref().is_some_and(|id| !id.is_empty())
     }
 
-    /// Whether the prompt comes from a schedule or a loop, and not from a person.
+    /// Whether the prompt comes from a schedule or a loop, and not from a person. Claude Code's
+    /// editor and desktop app send what a person types through the SDK.
     pub fn is_scheduled(&self) -> bool {
         let is_prompt = matches!(self.moment(), Moment::Prompt(_));
         is_prompt
             && self
                 .source
                 .as_deref()
-                .is_some_and(|source| source != "user")
+                .is_some_and(|source| !matches!(source, "user" | "sdk"))
     }
 
     /// Whether the session ends.

@@ -8,7 +8,7 @@ use crate::call::Call;
 use crate::handlers::{self, Hook};
 use crate::site::Site;
 use crate::tables::{self, Tables};
-use crate::{Assets, END_EVENT, Level, Plan, Result, plugin};
+use crate::{Assets, END_EVENT, Level, Plan, Result, change, plugin};
 
 /// An agent that can run our hook.
 #[derive(Clone, Copy, Debug)]
@@ -50,12 +50,19 @@ impl Agent {
         if level == Level::Project
             && let Some(folder) = self.wiring.project_folder
         {
-            return site.project.join(folder);
+            let usual = site.project.join(folder);
+            return match self.wiring.spare_project_folder {
+                Some(spare) if usual.is_file() => site.project.join(spare),
+                _ => usual,
+            };
         }
         (self.wiring.user_folder)(&site.homes)
     }
 
     pub(crate) fn path(self, level: Level, site: &Site) -> PathBuf {
+        if let (Level::User, Some(file)) = (level, self.wiring.user_file) {
+            return file(&site.homes);
+        }
         let folder = self.folder(level, site);
         let usual = folder.join(self.wiring.file);
         // Making the usual file would turn off the hooks that the user has in the other.
@@ -81,19 +88,94 @@ impl Agent {
             self.wiring.other_project_files.iter(),
         );
         files.extend(others.map(|name| (Level::Project, folder.join(name))));
+        for level in self.levels() {
+            files.extend(self.shadowed_hook(*level, site).map(|it| (*level, it.path)));
+        }
         files.retain(|(level, path)| site.check_links(*level, path).is_ok());
         files.into_iter().map(|(_, path)| path).collect()
     }
 
     pub(crate) fn is_present(self, site: &Site) -> bool {
         let mut levels = self.levels().iter();
-        let is_sign = |level: &Level| *level == Level::User || !self.wiring.shares_project_folder;
-        levels.any(|level| is_sign(level) && self.folder(*level, site).is_dir())
+        levels.any(|level| match level {
+            Level::User => self.has_user_folder(site),
+            Level::Project => {
+                !self.wiring.shares_project_folder && self.folder(*level, site).is_dir()
+            }
+        })
+    }
+
+    /// Whether the user has a folder of this agent: that of its settings, or of its hook.
+    pub(crate) fn has_user_folder(self, site: &Site) -> bool {
+        let hook = self.wiring.user_file.map(|file| file(&site.homes));
+        self.folder(Level::User, site).is_dir()
+            || hook.is_some_and(|it| it.parent().is_some_and(Path::is_dir))
+    }
+
+    fn is_bare(self, settings: &Path) -> bool {
+        self.wiring.is_bare && settings.ends_with(self.wiring.file)
+    }
+
+    /// Our hook in the shadowed file, on the events that only that file has. Adding those to the
+    /// usual file would turn the user's own hooks off.
+    fn shadowed_hook(self, level: Level, site: &Site) -> Option<Hook> {
+        let path = self.folder(level, site).join(self.wiring.shadowed_file?);
+        let Entry::Hook(usual) = self.entry(level, site)? else {
+            return None;
+        };
+        if path == usual.path || !path.exists() || site.check_links(level, &path).is_err() {
+            return None;
+        }
+        let taken = usual.used_events();
+        let mut hook = Hook {
+            path,
+            is_bare: false,
+            ..usual
+        };
+        let mut used = hook.used_events();
+        used.retain(|event| !taken.contains(event));
+        hook.events
+            .retain(|event| used.iter().any(|it| it == event));
+        (!hook.events.is_empty()).then_some(hook)
+    }
+
+    /// Where earlier releases put the hook, if it has moved since and ours is still there.
+    fn former_file(self, level: Level, site: &Site) -> Option<PathBuf> {
+        let former = self.folder(level, site).join(self.wiring.file);
+        let has_moved = level == Level::User && self.wiring.user_file.is_some();
+        let is_ours = has_moved && change::holds(&former, plugin::MARK).unwrap_or(false);
+        is_ours.then_some(former)
+    }
+
+    pub(crate) fn outdated_form(
+        self,
+        level: Level,
+        site: &Site,
+    ) -> Option<(PathBuf, &'static str)> {
+        if let Some(former) = self.former_file(level, site) {
+            return Some((
+                former,
+                "is in a folder that the editor extension never reads",
+            ));
+        }
+        let Entry::Hook(hook) = self.entry(level, site)? else {
+            return None;
+        };
+        site.check_links(level, &hook.path).ok()?;
+        if hook.is_misplaced() {
+            return Some((hook.path, "is under a `hooks` key, where it never runs"));
+        }
+        let is_compaction = |event: &str| event.eq_ignore_ascii_case("PreCompact");
+        let installed = hook.installed_events().ok()?;
+        let is_deaf = hook.events.iter().any(|it| is_compaction(it))
+            && !installed.is_empty()
+            && !installed.iter().any(|it| is_compaction(it));
+        is_deaf.then_some((hook.path, "is not told of a compaction in the editor"))
     }
 
     pub(crate) fn commands(self, settings: &Path) -> Result<Vec<String>> {
         match self.wiring.mechanism {
-            Mechanism::Settings { .. } => handlers::commands(settings),
+            Mechanism::Settings { .. } => handlers::commands(settings, self.is_bare(settings)),
             Mechanism::Tables { .. } => tables::commands(settings),
             Mechanism::Plugin { .. } | Mechanism::Gateway { .. } => Ok(Vec::new()),
         }
@@ -103,7 +185,13 @@ impl Agent {
         let path = self.path(level, site);
         site.check_links(level, &path)?;
         match self.entry(level, site) {
-            Some(Entry::Hook(hook)) => Ok(!hook.installed_events()?.is_empty()),
+            Some(Entry::Hook(hook)) => {
+                let mut events = hook.installed_events()?;
+                if let Some(other) = self.shadowed_hook(level, site) {
+                    events.extend(other.installed_events()?);
+                }
+                Ok(!events.is_empty())
+            }
             Some(Entry::Tables(tables)) => tables.is_installed(),
             Some(Entry::Package(_)) | None => plugin::calls_hook(&path),
         }
@@ -116,6 +204,7 @@ impl Agent {
             return None;
         };
         let has_it = |path: PathBuf| match (Hook {
+            is_bare: self.is_bare(&path),
             path,
             ..hook.clone()
         })
@@ -191,9 +280,10 @@ impl Agent {
                 timeout,
                 layout,
             } => Some(Entry::Hook(Hook {
+                is_bare: self.is_bare(&path),
                 path,
                 call,
-                events,
+                events: events.to_vec(),
                 timeout,
                 layout,
             })),
@@ -234,8 +324,17 @@ impl Agent {
         for (path, text) in self.files(level, site, assets) {
             plugin::set_file(&path, Some(&text), plan)?;
         }
+        if let Some(former) = self.former_file(level, site) {
+            plugin::set_file(&former, None, plan)?;
+        }
         match self.entry(level, site) {
-            Some(Entry::Hook(hook)) => hook.install(plan),
+            Some(Entry::Hook(mut hook)) => {
+                if let Some(other) = self.shadowed_hook(level, site) {
+                    hook.events.retain(|event| !other.events.contains(event));
+                    other.install(plan)?;
+                }
+                hook.install(plan)
+            }
             Some(Entry::Tables(tables)) => tables.install(plan),
             Some(Entry::Package(package)) => package.enable(plan),
             None => Ok(()),
@@ -250,6 +349,12 @@ impl Agent {
         plan: &mut Plan,
     ) -> Result<()> {
         self.check_links(level, site, assets)?;
+        if let Some(former) = self.former_file(level, site) {
+            plugin::set_file(&former, None, plan)?;
+        }
+        if let Some(other) = self.shadowed_hook(level, site) {
+            other.uninstall(plan)?;
+        }
         match self.entry(level, site) {
             Some(Entry::Hook(hook)) => hook.uninstall(plan)?,
             Some(Entry::Tables(tables)) => tables.uninstall(plan)?,

@@ -9,6 +9,8 @@ use crate::{Assets, Error, Level, Result, block, call};
 use ctx_text::Complaint;
 
 const MOVED: &str = "pre-commit.before-ctx";
+/// `PATH`, and the folders in which Cargo, uv and pipx put a program.
+const USUAL_PLACES: &str = r#"ctx "$HOME/.cargo/bin/ctx" "$HOME/.local/bin/ctx""#;
 const GLOBAL: &str = "That folder is the global core.hooksPath, so the check now runs in every repository of \
     yours that has a .context/. To keep it to this one, run `ctx hook uninstall git` and \
     `git config core.hooksPath .git/hooks`, and install again.";
@@ -38,9 +40,15 @@ fn script_at(path: &Path) -> Option<String> {
 /// Whether a hook manager has written the hook at `path`, and its settings run our check.
 fn is_run_by_manager(site: &Site, path: &Path) -> bool {
     let is_generated = |script: String| {
-        ["pre-commit.com", "lefthook", "husky"]
-            .iter()
-            .any(|mark| script.contains(mark))
+        [
+            "pre-commit.com",
+            "prek",
+            "lefthook",
+            "husky",
+            "SIMPLE_GIT_HOOKS",
+        ]
+        .iter()
+        .any(|mark| script.contains(mark))
     };
     InUse::find(site).is_some_and(|manager| manager.runs_check)
         && script_at(path).is_some_and(is_generated)
@@ -59,6 +67,14 @@ pub(crate) fn is_installed(site: &Site) -> bool {
     };
     let mut lines = script.lines();
     lines.any(|line| !line.starts_with('#') && runs_check(line))
+}
+
+/// The hook's file, if an earlier release wrote it and it does not look where this program is.
+pub(crate) fn outdated_form(site: &Site) -> Option<(PathBuf, &'static str)> {
+    let path = path(site).ok()?;
+    let is_older = script_at(&path)?.contains(r#"in ctx "$HOME/.cargo/bin/ctx";"#);
+    let is_missed = is_older && site.homes.home().join(".local/bin/ctx").exists();
+    is_missed.then_some((path, "does not look for ctx in ~/.local/bin"))
 }
 
 /// Whether `script` is a whole file that an install made, with nothing of the user's in it.
@@ -99,17 +115,16 @@ pub(crate) fn install(site: &Site, assets: &Assets, plan: &mut Plan) -> Result<(
     // Editors start git without the user's PATH. A hook that is committed must not name this machine's folders, though.
     let is_shared = path.starts_with(&site.project) && !path.iter().any(|part| part == ".git");
     let programs = if is_shared {
-        "ctx \"$HOME/.cargo/bin/ctx\"".to_owned()
+        USUAL_PLACES.to_owned()
     } else {
         format!(
             "{} ctx",
             ctx_text::shell::program_word(&site.program.to_string_lossy())
         )
     };
-    let script = assets.pre_commit.replace(
-        "in ctx \"$HOME/.cargo/bin/ctx\";",
-        &format!("in {programs};"),
-    );
+    let script = assets
+        .pre_commit
+        .replace(&format!("in {USUAL_PLACES};"), &format!("in {programs};"));
     let ours = &script[block::find(&script).unwrap_or_default()];
     let write = |old: Option<String>, new: String| Change::Edit {
         path: path.clone(),

@@ -24,10 +24,22 @@ fn objects_in(list: Option<CstArray>) -> Vec<CstObject> {
     elements.iter().filter_map(CstNode::as_object).collect()
 }
 
-fn handlers(settings: &Settings) -> Vec<Handler> {
-    let Some(hooks) = settings.top.object_value("hooks") else {
-        return Vec::new();
-    };
+/// The hooks under the `hooks` key.
+fn wrapped(settings: &Settings) -> Vec<Handler> {
+    let hooks = settings.top.object_value("hooks");
+    hooks.as_ref().map(handlers_in).unwrap_or_default()
+}
+
+/// The hooks that the agent reads. A bare file is the map of events itself.
+fn handlers(settings: &Settings, is_bare: bool) -> Vec<Handler> {
+    if is_bare {
+        handlers_in(&settings.top)
+    } else {
+        wrapped(settings)
+    }
+}
+
+fn handlers_in(hooks: &CstObject) -> Vec<Handler> {
     let mut found = Vec::new();
     for event in hooks.properties() {
         for group in objects_in(event.array_value()) {
@@ -59,10 +71,10 @@ fn disables_all_hooks(settings: &Settings) -> bool {
 }
 
 /// The hook commands in the settings at `path`, including those of other tools.
-pub(crate) fn commands(path: &Path) -> Result<Vec<String>> {
+pub(crate) fn commands(path: &Path, is_bare: bool) -> Result<Vec<String>> {
     let text = change::read(path)?.map(|(text, _)| text);
     let settings = Settings::parse(path, text.as_deref(), false)?;
-    let handlers = handlers(&settings).into_iter();
+    let handlers = handlers(&settings, is_bare).into_iter();
     Ok(handlers.map(|handler| handler.command).collect())
 }
 
@@ -71,7 +83,9 @@ pub(crate) fn commands(path: &Path) -> Result<Vec<String>> {
 pub(crate) struct Hook {
     pub path: PathBuf,
     pub call: Call,
-    pub events: &'static [&'static str],
+    pub events: Vec<&'static str>,
+    /// The file has no `hooks` key round its events.
+    pub is_bare: bool,
     /// The time-out, in the agent's own unit.
     pub timeout: u32,
     pub layout: Layout,
@@ -82,13 +96,31 @@ impl Hook {
         Settings::parse(&self.path, text, false)
     }
 
-    /// The events on which the settings run our hook.
-    pub(crate) fn installed_events(&self) -> Result<Vec<String>> {
+    /// The hooks in the file, as `pick` finds them.
+    fn read(&self, pick: impl FnOnce(&Settings) -> Vec<Handler>) -> Result<Vec<(String, String)>> {
         let text = change::read(&self.path)?.map(|(text, _)| text);
         let settings = self.parse(text.as_deref())?;
-        let mut ours = handlers(&settings);
-        ours.retain(|handler| self.call.is_made_by(&handler.command));
-        Ok(ours.into_iter().map(|handler| handler.event).collect())
+        let found = pick(&settings).into_iter();
+        Ok(found.map(|it| (it.event, it.command)).collect())
+    }
+
+    /// The events on which the settings run our hook.
+    pub(crate) fn installed_events(&self) -> Result<Vec<String>> {
+        let mut ours = self.read(|settings| handlers(settings, self.is_bare))?;
+        ours.retain(|(_, command)| self.call.is_made_by(command));
+        Ok(ours.into_iter().map(|(event, _)| event).collect())
+    }
+
+    /// The events on which the settings run any hook. Settings that cannot be read have none.
+    pub(crate) fn used_events(&self) -> Vec<String> {
+        let all = self.read(|settings| handlers(settings, self.is_bare));
+        all.into_iter().flatten().map(|(event, _)| event).collect()
+    }
+
+    /// Whether a bare file has our hook under a `hooks` key, where the agent never looks.
+    pub(crate) fn is_misplaced(&self) -> bool {
+        let is_ours = |(_, command): &(String, String)| self.call.is_ours(command);
+        self.is_bare && self.read(wrapped).is_ok_and(|all| all.iter().any(is_ours))
     }
 
     /// What is added to the list of an event.
@@ -112,11 +144,16 @@ impl Hook {
         if self.layout != Layout::Grouped && settings.top.get("version").is_none() {
             settings.top.append("version", json!(1));
         }
-        let hooks = settings.object(&settings.top, "hooks")?;
-        let mut known = handlers(settings);
+        let hooks = if self.is_bare {
+            self.remove_from_wrapped(settings);
+            settings.top.clone()
+        } else {
+            settings.object(&settings.top, "hooks")?
+        };
+        let mut known = handlers_in(&hooks);
         known.retain(|handler| self.call.is_made_by(&handler.command));
 
-        for event in self.events {
+        for event in &self.events {
             let Some(handler) = known.iter().find(|handler| handler.event == *event) else {
                 settings.array(&hooks, event)?.append(self.entry());
                 continue;
@@ -163,15 +200,26 @@ impl Hook {
 
     fn removed_from(&self, text: &str) -> Result<String> {
         let settings = self.parse(Some(text))?;
-        let mut ours = handlers(&settings);
-        ours.retain(|it| self.call.is_ours(&it.command));
-        let Some(hooks) = settings.top.object_value("hooks") else {
-            return Ok(text.to_owned());
-        };
-        if ours.is_empty() {
-            return Ok(text.to_owned());
+        self.remove_from_wrapped(&settings);
+        if self.is_bare {
+            self.remove_from(&settings.top);
         }
+        Ok(settings.text())
+    }
 
+    fn remove_from_wrapped(&self, settings: &Settings) {
+        if let Some(hooks) = settings.top.object_value("hooks")
+            && self.remove_from(&hooks)
+        {
+            prune(&settings.top, "hooks");
+        }
+    }
+
+    /// Takes our hook out of a map of events, and returns whether it was there.
+    fn remove_from(&self, hooks: &CstObject) -> bool {
+        let mut ours = handlers_in(hooks);
+        ours.retain(|it| self.call.is_ours(&it.command));
+        let was_there = !ours.is_empty();
         for handler in ours {
             handler.own.remove();
             if let Some(group) = handler.group
@@ -179,9 +227,8 @@ impl Hook {
             {
                 group.remove();
             }
-            prune(&hooks, &handler.event);
+            prune(hooks, &handler.event);
         }
-        prune(&settings.top, "hooks");
-        Ok(settings.text())
+        was_there
     }
 }

@@ -113,6 +113,16 @@ impl Host {
         }
     }
 
+    /// The file in which an earlier release left the hook in a form that does not work, and what is
+    /// wrong, as the end of a sentence about that hook.
+    pub fn outdated_form(self, level: Level, site: &Site) -> Option<(PathBuf, &'static str)> {
+        match self {
+            Self::Agent(agent) => agent.outdated_form(level, site),
+            Self::Git => git::outdated_form(site),
+            Self::Shell(_) => None,
+        }
+    }
+
     /// Whether both the project's settings and the user's run our hook.
     pub fn is_installed_twice(self, site: &Site) -> bool {
         let is_installed = |level: &Level| self.is_installed(*level, site).unwrap_or(false);

@@ -13,7 +13,25 @@ pub(crate) struct Manager {
     entry: &'static str,
 }
 
+/// This file is a manager's settings only if it has that manager's name as a key.
+const PACKAGE: &str = "package.json";
+
 const MANAGERS: &[Manager] = &[
+    Manager {
+        name: "prek",
+        settings: &["prek.toml"],
+        entry: r#"at its end:
+    [[repos]]
+    repo = "local"
+
+    [[repos.hooks]]
+    id = "ctx-doctor"
+    name = "ctx doctor"
+    entry = "ctx doctor --files"
+    language = "system"
+    files = '(^|/)\.context/'
+    require_serial = true"#,
+    },
     Manager {
         name: "the pre-commit framework",
         settings: &[".pre-commit-config.yaml", ".pre-commit-config.yml"],
@@ -35,6 +53,7 @@ const MANAGERS: &[Manager] = &[
             ".lefthook.yml",
             ".lefthook.yaml",
             ".config/lefthook.yml",
+            ".config/lefthook.yaml",
         ],
         entry: "beside any commands that it has:
     pre-commit:
@@ -44,10 +63,39 @@ const MANAGERS: &[Manager] = &[
     },
     Manager {
         name: "lefthook",
-        settings: &["lefthook.toml", ".lefthook.toml"],
+        settings: &["lefthook.toml", ".lefthook.toml", ".config/lefthook.toml"],
         entry: "at its end:
     [pre-commit.commands.ctx-doctor]
     run = \"ctx doctor --staged\"",
+    },
+    Manager {
+        name: "lefthook",
+        settings: &[
+            "lefthook.json",
+            ".lefthook.json",
+            ".config/lefthook.json",
+            "lefthook.jsonc",
+            ".lefthook.jsonc",
+            ".config/lefthook.jsonc",
+        ],
+        entry: r#"beside any commands that it has:
+    "pre-commit": { "commands": { "ctx-doctor": { "run": "ctx doctor --staged" } } }"#,
+    },
+    Manager {
+        name: "simple-git-hooks",
+        settings: &[
+            ".simple-git-hooks.cjs",
+            ".simple-git-hooks.js",
+            ".simple-git-hooks.mjs",
+            ".simple-git-hooks.json",
+            "simple-git-hooks.cjs",
+            "simple-git-hooks.js",
+            "simple-git-hooks.mjs",
+            "simple-git-hooks.json",
+            PACKAGE,
+        ],
+        entry: r#"among its hooks, with `&&` before any command that is there:
+    "pre-commit": "ctx doctor --staged""#,
     },
     Manager {
         name: "Husky 4",
@@ -78,11 +126,17 @@ impl InUse {
             .flat_map(|manager| manager.settings.iter().map(move |file| (manager, *file)));
         files.find_map(|(manager, file)| {
             let text = ctx_files::read_text_inside(&site.project, &site.project.join(file)).ok()?;
+            if file == PACKAGE && !text.contains(&format!("\"{}\"", manager.name)) {
+                return None;
+            }
             let mut lines = text
                 .lines()
                 .filter(|line| !line.trim_start().starts_with('#'));
-            let runs_check =
-                lines.any(|line| line.contains("ctx doctor") || line.contains("id: ctx-doctor"));
+            let runs_check = lines.any(|line| {
+                line.contains("ctx doctor")
+                    || line.contains("id: ctx-doctor")
+                    || line.contains("\"ctx-doctor\"")
+            });
             Some(Self {
                 manager,
                 file,

@@ -14,6 +14,8 @@ use crate::{Error, Level, Plan, Result, call, toml_settings};
 
 /// The name of our entry.
 const NAME: &str = "ctx";
+/// The key of the variables that the agent passes on to the server.
+const PASSED: &str = "env_vars";
 
 /// Our server in one agent's list of servers.
 pub struct Server {
@@ -138,7 +140,10 @@ impl Server {
                 .unwrap_or_default()
                 .to_owned()
         };
-        if self.is_settled(servers.get(NAME).map(command).as_deref(), is_wanted)? {
+        let missing = self.variables_missing_from(servers.get(NAME));
+        if self.is_settled(servers.get(NAME).map(command).as_deref(), is_wanted)?
+            && (!is_wanted || missing.is_empty())
+        {
             return Ok(old.map(str::to_owned));
         }
 
@@ -152,7 +157,49 @@ impl Server {
                 servers.insert(NAME, Item::Table(entry));
             }
         }
+        if let Some(entry) = servers.get_mut(NAME)
+            && !missing.is_empty()
+        {
+            let passed = entry[PASSED].or_insert(toml_edit::value(toml_edit::Array::new()));
+            if let Some(passed) = passed.as_array_mut() {
+                passed.extend(missing);
+            }
+        }
         Ok(toml_settings::text(&settings, old))
+    }
+
+    /// The variables that the server needs, and that `entry` neither passes on nor sets.
+    fn variables_missing_from(&self, entry: Option<&Item>) -> Vec<String> {
+        let passed = entry.and_then(|it| it.get(PASSED)?.as_array());
+        let set = entry.and_then(|it| it.get("env"));
+        let is_given = |name: &str| {
+            passed
+                .into_iter()
+                .flatten()
+                .any(|it| it.as_str() == Some(name))
+                || set.is_some_and(|it| it.get(name).is_some())
+        };
+        let wanted = (self.registry.entry)(&self.program);
+        let names = wanted[PASSED].as_array().into_iter().flatten();
+        let missing = names.filter_map(Value::as_str).filter(|it| !is_given(it));
+        missing.map(str::to_owned).collect()
+    }
+
+    /// A variable that is set here, and that an installed entry keeps from the server.
+    pub fn withheld_variable(&self, site: &Site) -> Option<String> {
+        let (text, _) = crate::change::read(&self.path).ok()??;
+        let settings = toml_settings::parse(&self.path, Some(&text)).ok()?;
+        let entry = settings.get(self.registry.key)?.get(NAME)?;
+        if !call::is_ctx(entry.get("command")?.as_str()?) {
+            return None;
+        }
+        let mut missing = self.variables_missing_from(Some(entry)).into_iter();
+        missing.find(|name| site.homes.variable(name).is_some())
+    }
+
+    /// The file that lists the server.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 }
 

@@ -62,6 +62,10 @@ pub(crate) fn running(source: &str, program: &str, agent: &str) -> String {
             "\nPROGRAM=ctx\n",
             &format!("\nPROGRAM={}\n", ctx_text::shell::program_word(program)),
         )
+        .replace(
+            "$PROGRAM = 'ctx'",
+            &format!("$PROGRAM = '{}'", program.replace('\'', "''")),
+        )
         .replace(r#""run", "opencode""#, &format!(r#""run", "{agent}""#))
 }
 

@@ -29,7 +29,7 @@ pub fn agents() -> impl Iterator<Item = &'static Spec> {
 /// Whether the user has the agent of `spec`, going by their own folders.
 pub fn is_found(spec: &'static Spec, site: &Site) -> bool {
     match (Agent::of(spec), Compactor::of(spec.agent.id)) {
-        (Some(agent), _) => agent.folder(Level::User, site).is_dir(),
+        (Some(agent), _) => agent.has_user_folder(site),
         (None, Some(compactor)) => compactor.is_present(site),
         (None, None) => crate::mcp::is_present(spec, site),
     }

@@ -86,7 +86,7 @@ impl Readback {
         } else if !self.other_sessions.is_empty() {
             "the sessions named above have open work. Does the user want one of them?"
         } else if !self.possible_sessions.is_empty() {
-            "a session named above may be this project's. Was the folder renamed or moved?"
+            "a session named above may be this project's. Does the user want it?"
         } else if !self.records.notes.is_empty() {
             "no session was recovered, but a note above says where work stood. Go on from it, or ask the user?"
         } else if !self.records.tasks.is_empty() {

@@ -13,7 +13,6 @@ use ctx_sessions::roots::Place;
 use ctx_sessions::{Context, Project, Row, State};
 use ctx_text::Clean;
 use ctx_text::shell::Suggestion;
-use ctx_text::time::Clock;
 use foldhash::HashMap;
 
 use crate::git::{Git, PendingStatus};
@@ -39,8 +38,8 @@ pub(crate) struct OpenSession {
 }
 
 impl OpenSession {
-    fn new(candidate: Candidate, root: PathBuf, left: Left, clock: &Clock) -> Self {
-        let state = candidate.state(clock);
+    fn new(candidate: Candidate, root: PathBuf, left: Left, context: Context) -> Self {
+        let state = candidate.state(context.clock);
         let Candidate {
             source,
             outline,
@@ -50,7 +49,7 @@ impl OpenSession {
         // An agent finds its session again only in the folder that it ran in.
         let has_folder = source.about.folder.as_deref().is_none_or(Path::is_dir)
             || Path::new(outline.folder.as_str()).is_dir();
-        let can_resume = source.spec().resume_command().is_some()
+        let can_resume = source.resume_command(context.homes).is_some()
             && !source.is_kept()
             && state != State::Running
             && has_folder;
@@ -172,8 +171,12 @@ impl<'a> Examiner<'a> {
             };
             if is_open {
                 let root = self.root_of(&candidate);
-                let clock = self.context.clock;
-                named.push(OpenSession::new(candidate, root, Left::default(), clock));
+                named.push(OpenSession::new(
+                    candidate,
+                    root,
+                    Left::default(),
+                    self.context,
+                ));
             }
         }
         named
@@ -203,14 +206,8 @@ impl<'a> Examiner<'a> {
         }
         let left = self.left(&candidate);
         let root = self.root_of(&candidate);
-        has_open_work(&candidate, left.as_ref()).then(|| {
-            OpenSession::new(
-                candidate,
-                root,
-                left.unwrap_or_default(),
-                self.context.clock,
-            )
-        })
+        has_open_work(&candidate, left.as_ref())
+            .then(|| OpenSession::new(candidate, root, left.unwrap_or_default(), self.context))
     }
 
     /// The root of the worktree that it ran in.

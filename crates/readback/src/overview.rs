@@ -70,11 +70,11 @@ impl Overview {
     /// What waits in this project. `progress` is told how many bytes of how many have been read.
     pub fn of_project(context: Context, progress: &(dyn Fn(u64, u64) + Sync)) -> Self {
         let mut survey = Survey::of_project(context, Reach::All, progress);
-        let mut overview = Self::default();
-        if !survey.has_work() {
-            overview.possible_sessions = ctx_sessions::choice::search_strays(context, &mut survey);
-        }
-        overview.warnings = survey.warnings;
+        let mut overview = Self {
+            possible_sessions: ctx_sessions::choice::search_strays(context, &mut survey, None),
+            warnings: survey.warnings,
+            ..Self::default()
+        };
         overview.add(context, context.project, survey.candidates);
         overview.finish(context)
     }

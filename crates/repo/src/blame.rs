@@ -1,15 +1,17 @@
 //! The commit behind each line of a file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use gix::ObjectId;
-use gix::blame::BlameEntry;
+use gix::blame::{BlameEntry, Start};
 use gix::bstr::ByteSlice;
+use gix::diff::Rewrites;
 
 use crate::log::{Describer, Error, Logged};
 use crate::objects::{MAX_VERSION, Objects, Obstacle};
 use crate::trees::entry_at;
-use crate::{Repo, failed};
+use crate::{Repo, failed, ignored};
 
 /// Git takes a file for binary if it has a zero among this many bytes.
 const SNIFFED: usize = 8_000;
@@ -41,35 +43,42 @@ impl Repo {
         let git = self.git_with_cache();
         let head = self.head_id(&git)?.ok_or(Error::NoCommits)?;
         let text = self.text_to_blame(&git, head, path)?;
-        let mut blame = Blame {
-            origin_of_line: vec![0; text.lines().count()],
-            ..Blame::default()
+        let mut blame = Blame::default();
+        let start = || Start::Contents {
+            first_suspect: head,
+            contents: text.as_slice().into(),
         };
-        let entries = match hunks(&git, head, path, &text, Some(Default::default())) {
+        let mut lines = match origins(&git, start(), path, Some(Default::default())) {
             Err(Error::Missing(_) | Error::TooLarge(_)) => {
                 blame.ignores_renames = true;
-                hunks(&git, head, path, &text, None)?
+                origins(&git, start(), path, None)?
             }
-            entries => entries?,
+            lines => lines?,
         };
-        blame.text = text;
+        let rewrites = (!blame.ignores_renames).then(Default::default);
+        look_past(
+            &git,
+            &ignored::revisions(&git, &self.root),
+            rewrites,
+            &mut lines,
+        );
 
         let describer = Describer::of(&git);
         let mut places = HashMap::new();
-        for entry in entries {
-            let id = entry.commit_id;
+        for line in lines {
+            let id = line.commit;
             let origin = *places.entry(id).or_insert(blame.origins.len());
             if origin == blame.origins.len() {
                 let commit = (!id.is_null())
                     .then(|| describer.describe(&git.find_commit(id).map_err(failed)?));
-                let former = entry.source_file_name.as_ref().map(ToString::to_string);
-                let name = former.unwrap_or_else(|| path.to_owned());
-                blame.origins.push((commit.transpose()?, name));
+                blame
+                    .origins
+                    .push((commit.transpose()?, line.path.to_string()));
             }
-            if let Some(lines) = blame.origin_of_line.get_mut(entry.range_in_blamed_file()) {
-                lines.fill(origin);
-            }
+            blame.origin_of_line.push(origin);
         }
+        blame.origin_of_line.resize(text.lines().count(), 0);
+        blame.text = text;
         Ok(blame)
     }
 
@@ -109,12 +118,91 @@ impl Repo {
     }
 }
 
+/// A line as the commit that brought it had it.
+#[derive(Clone)]
+struct Origin {
+    commit: ObjectId,
+    path: Rc<str>,
+    /// Its index in that version of the file.
+    line: usize,
+}
+
+/// Gives the `lines` that came from `ignored` commits the origins that they had before. Where the
+/// history cannot be read, they keep their commit.
+fn look_past(
+    git: &gix::Repository,
+    ignored: &HashSet<ObjectId>,
+    rewrites: Option<Rewrites>,
+    lines: &mut [Origin],
+) {
+    let mut known = HashMap::new();
+    for line in lines {
+        while ignored.contains(&line.commit) {
+            let before = known
+                .entry((line.commit, Rc::clone(&line.path)))
+                .or_insert_with(|| origins_before(git, line, rewrites).unwrap_or_default());
+            match before.get(&line.line) {
+                Some(older) => *line = older.clone(),
+                None => break,
+            }
+        }
+    }
+}
+
+/// The earlier origins of the lines that the commit of `changed` changed in its file, by index.
+fn origins_before(
+    git: &gix::Repository,
+    changed: &Origin,
+    rewrites: Option<Rewrites>,
+) -> Option<HashMap<usize, Origin>> {
+    let commit = git.find_commit(changed.commit).ok()?;
+    let parent = commit.parent_ids().next()?.detach();
+    let old = version(git, parent, &changed.path)?;
+    let new = version(git, changed.commit, &changed.path)?;
+    let older = origins(git, Start::Commit(parent), &changed.path, rewrites).ok()?;
+    let former = ignored::former_lines(&old, &new).into_iter();
+    Some(
+        former
+            .filter_map(|(line, was)| Some((line, older.get(was)?.clone())))
+            .collect(),
+    )
+}
+
+fn version(git: &gix::Repository, commit: ObjectId, path: &str) -> Option<Vec<u8>> {
+    let id = entry_at(git, commit, path).ok()??.id;
+    if git.find_header(id).ok()?.size() > MAX_VERSION {
+        return None;
+    }
+    Some(git.find_blob(id).ok()?.take_data())
+}
+
+/// The origin of each line of the file at `path`.
+fn origins(
+    git: &gix::Repository,
+    start: Start,
+    path: &str,
+    rewrites: Option<Rewrites>,
+) -> Result<Vec<Origin>, Error> {
+    let mut entries = hunks(git, start, path, rewrites)?;
+    entries.sort_by_key(|entry| entry.start_in_blamed_file);
+    let mut lines = Vec::new();
+    for entry in entries {
+        let former = entry.source_file_name.as_ref().map(ToString::to_string);
+        let path: Rc<str> = former.as_deref().unwrap_or(path).into();
+        lines.extend(entry.range_in_source_file().map(|line| Origin {
+            commit: entry.commit_id,
+            path: Rc::clone(&path),
+            line,
+        }));
+    }
+    Ok(lines)
+}
+
 fn hunks(
     git: &gix::Repository,
-    head: ObjectId,
+    start: Start,
     path: &str,
-    text: &[u8],
-    rewrites: Option<gix::diff::Rewrites>,
+    rewrites: Option<Rewrites>,
 ) -> Result<Vec<BlameEntry>, Error> {
     let options = gix::blame::Options {
         diff_algorithm: git.diff_algorithm().map_err(failed)?,
@@ -122,10 +210,6 @@ fn hunks(
         since: None,
         rewrites,
         debug_track_path: false,
-    };
-    let start = gix::blame::Start::Contents {
-        first_suspect: head,
-        contents: text.into(),
     };
     let graph = git.commit_graph_if_enabled().map_err(failed)?;
     let mut cache = git.diff_resource_cache_for_tree_diff().map_err(failed)?;

@@ -111,7 +111,6 @@ impl Repo {
     pub fn was_added_by_another(&self, path: &str) -> Option<bool> {
         const MAX_COMMITS: usize = 200;
         let git = self.git();
-        let own = git.config_snapshot().string("user.email")?.to_string();
         let has_file = |id: ObjectId| entry_at(&git, id, path).map(|entry| entry.is_some());
 
         // Whichever parent has the file is nearer to the commit that added it.
@@ -121,8 +120,7 @@ impl Repo {
         }
         for _ in 0..MAX_COMMITS {
             let Some(parent) = parent_that(&commit, has_file).ok()? else {
-                let author = commit.author().ok()?.email.to_string();
-                return Some(!author.eq_ignore_ascii_case(&own));
+                return crate::authors::Authors::of(&git).is_another(commit.author().ok()?);
             };
             commit = git.find_commit(parent).ok()?;
         }

@@ -4,8 +4,10 @@
 //! gix reads git's own settings and environment variables. Like `git status`, [`Repo::dirty_files`] runs
 //! a clean filter that those settings define, such as Git LFS's, which may itself do either.
 
+mod authors;
 mod blame;
 mod history;
+mod ignored;
 pub mod log;
 mod merged;
 mod objects;
@@ -16,6 +18,7 @@ mod reftable;
 mod rewrites;
 mod staged;
 mod status;
+mod submodules;
 mod trees;
 mod worktree;
 
@@ -28,6 +31,7 @@ pub use history::Commit;
 pub use merged::{BranchWork, Trunks, is_trunk_name};
 pub use origins::Introduction;
 pub use staged::{Staged, StagedFile, Versions};
+pub use submodules::submodules_of;
 pub use worktree::DirtyFile;
 
 /// Files that gix opens without asking what kind they are.

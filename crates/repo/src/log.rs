@@ -5,6 +5,7 @@ use gix::ObjectId;
 use gix::revision::walk::Sorting;
 use jiff::Timestamp;
 
+use crate::authors::Authors;
 use crate::history::parent_that;
 use crate::patch::{Patch, added_lines};
 use crate::trees::{Missing, entry_at};
@@ -103,17 +104,14 @@ pub struct Additions<K> {
 
 /// Reads commits, with what all of them are compared to.
 pub(crate) struct Describer {
-    email: Option<String>,
+    authors: Authors,
     cut_off: Vec<ObjectId>,
 }
 
 impl Describer {
     pub(crate) fn of(git: &gix::Repository) -> Self {
         Self {
-            email: git
-                .config_snapshot()
-                .string("user.email")
-                .map(|it| it.to_string()),
+            authors: Authors::of(git),
             cut_off: crate::objects::cut_off(git),
         }
     }
@@ -123,14 +121,13 @@ impl Describer {
             crate::history::describe(commit)?,
             commit.author().map_err(failed)?,
         );
-        let is_other = |own: &String| !author.email.eq_ignore_ascii_case(own.as_bytes());
         Ok(Logged {
             id: commit.id.to_string(),
             subject: brief.subject,
-            author: author.name.to_string(),
+            author: self.authors.name(author),
             authored: Timestamp::from_second(author.seconds()).unwrap_or(brief.at),
             committed: brief.at,
-            is_anothers: self.email.as_ref().is_some_and(is_other),
+            is_anothers: self.authors.is_another(author) == Some(true),
             is_cut_off: self.cut_off.contains(&commit.id),
         })
     }

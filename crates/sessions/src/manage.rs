@@ -182,6 +182,8 @@ pub fn calling_session(context: Context) -> Option<String> {
 pub struct Restart {
     /// The agent whose session it is.
     pub spec: &'static Spec,
+    /// The program and the arguments before its id that resume it, if its agent can.
+    pub command: Option<(&'static str, &'static [&'static str])>,
     /// The session's whole id.
     pub id: String,
     /// Where its agent looks for it, if that folder still exists.
@@ -224,6 +226,7 @@ impl Restart {
         };
         Some(Self {
             spec: source.spec(),
+            command: source.resume_command(context.homes),
             id: chosen.about.id.clone(),
             work_folder: own_folder.clone().or(root.map(Path::to_owned)),
             own_folder,

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use ctx_step::About;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, OpenFlags, Row};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Row};
 
 use crate::Source;
 use crate::spec::Spec;
@@ -19,28 +20,67 @@ pub(crate) fn is_database(path: &Path) -> bool {
         && &magic == b"SQLite format 3\0"
 }
 
-/// A copy would miss what is still in the write-ahead log, and so would `immutable`. That mode is only the fallback for
-/// a read-only folder with no log, where SQLite cannot make its shared-memory file.
+/// Opens the database so that no file appears beside it, and its owner's lock is respected. Even a
+/// reader makes SQLite create a missing write-ahead log and its index, and leaves them behind.
 pub(crate) fn open(path: &Path) -> rusqlite::Result<Connection> {
-    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let checked = |db: Connection| {
-        db.busy_timeout(Duration::from_millis(200))?;
-        db.query_row("PRAGMA schema_version", [], |_| Ok(()))
-            .map(|()| db)
-    };
-    Connection::open_with_flags(path, flags)
-        .and_then(checked)
-        .or_else(|error| {
-            if Path::new(&format!("{}-wal", path.display())).exists() {
-                return Err(error);
-            }
-            let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
-            Connection::open_with_flags(
-                format!("file:{escaped}?immutable=1"),
-                flags | OpenFlags::SQLITE_OPEN_URI,
-            )
-            .and_then(checked)
-        })
+    // The log lies beside the file that a link leads to.
+    let path = &std::fs::read_link(path).map_or(path.to_owned(), |to| path.with_file_name(to));
+    if !has_beside(path, "-wal") {
+        // Whoever has such a database open has its log, so nobody holds a lock on this one.
+        let options = if uses_a_log(path) { "immutable=1" } else { "" };
+        return checked(connect(path, options)?);
+    }
+    if has_beside(path, "-shm") {
+        return checked(connect(path, "")?);
+    }
+    // SQLite asks for the lock before it misses the index.
+    match checked(connect(path, "readonly_shm=1")?) {
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::CannotOpen) => {
+            with_index_in_memory(path)
+        }
+        outcome => outcome,
+    }
+}
+
+fn has_beside(path: &Path, suffix: &str) -> bool {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    Path::new(&name).exists()
+}
+
+/// Whether the header says that changes go through a write-ahead log.
+fn uses_a_log(path: &Path) -> bool {
+    const WRITE_AHEAD: u8 = 2;
+    let mut header = [0; 20];
+    let read = ctx_files::open(path)
+        .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut header));
+    read.is_ok() && header[19] == WRITE_AHEAD
+}
+
+/// Reads a log that its dead owner left with no index. SQLite keeps the index in memory only for
+/// a sole user, and a reader can be that only where no lock is really taken.
+fn with_index_in_memory(path: &Path) -> rusqlite::Result<Connection> {
+    let system = if cfg!(windows) { "win32" } else { "unix" };
+    let db = connect(path, &format!("vfs={system}-none"))?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    db.query_row("PRAGMA locking_mode = EXCLUSIVE", [], |_| Ok(()))?;
+    checked(db)
+}
+
+fn connect(path: &Path, options: &str) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX
+        | OpenFlags::SQLITE_OPEN_URI;
+    let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    let db = Connection::open_with_flags(format!("file:{escaped}?{options}"), flags)?;
+    db.busy_timeout(Duration::from_millis(200))?;
+    Ok(db)
+}
+
+/// SQLite looks at a file only when it is first asked something.
+fn checked(db: Connection) -> rusqlite::Result<Connection> {
+    db.query_row("PRAGMA schema_version", [], |_| Ok(()))?;
+    Ok(db)
 }
 
 /// The columns of `table`; none if there is no such table.

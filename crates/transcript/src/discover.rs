@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use crate::spec::{SPECS, Spec};
-use crate::{Error, Homes, Source, cloned, database, spelling};
+use crate::{Error, Homes, Source, cloned, database, placing, spelling};
 
 /// Which sessions are wanted.
 #[derive(Clone, Debug, Default)]
@@ -48,28 +48,70 @@ impl Scope {
         folders.find_map(|folder| roots.iter().position(|root| root == folder))
     }
 
-    /// Whether sessions that ran in `folder`, which may be unknown, are wanted.
+    /// Whether sessions that ran in `folder`, which may be unknown, are worth listing.
     pub(crate) fn may_hold(&self, folder: Option<&Path>) -> bool {
-        self.roots.is_empty() || folder.is_some_and(|folder| self.root_of(folder).is_some())
+        let is_wanted = |folder: &Path| self.root_of(folder).is_some() || self.is_near(folder);
+        self.roots.is_empty() || folder.is_some_and(is_wanted)
     }
 
-    /// The folders in `parent` that are named after the path of a root, or of a folder below one.
+    /// Whether a session may work on the project from `folder`, which is none of its own: a folder
+    /// above it, or its path inside a container.
+    fn is_near(&self, folder: &Path) -> bool {
+        let is_above = |root: &PathBuf| root != folder && root.starts_with(folder);
+        (folder.parent().is_some() && self.roots.iter().any(is_above))
+            || self.container_of(folder).is_some()
+    }
+
+    /// The path that the project has inside a container, if `folder` is that or lies in it.
+    pub fn container_of(&self, folder: &Path) -> Option<PathBuf> {
+        let root = self.roots.first()?;
+        // This spares reading the container's settings for most of a machine's sessions.
+        if folder.components().nth(1) == root.components().nth(1) && folder.exists() {
+            return None;
+        }
+        let mut mounts = placing::in_container(root).into_iter();
+        // A folder that this machine has is another project.
+        mounts.find(|mount| folder.starts_with(mount) && !mount.exists())
+    }
+
+    /// Whether an identified source that is not in scope may have worked on the project all the same.
+    pub fn borders(&self, source: &Source) -> bool {
+        let mut open = source.window.iter().flatten();
+        let folder = source.about.folder.as_deref();
+        open.any(|it| self.root_of(it).is_some()) || folder.is_some_and(|it| self.is_near(it))
+    }
+
+    /// The folders in `parent` that are named after the path of a root, or of a folder below or
+    /// [near](Self::is_near) one.
     pub(crate) fn folders_in(&self, parent: &Path) -> Vec<PathBuf> {
+        let mut folders = self.own_and_near_folders_in(parent);
+        folders.own.append(&mut folders.near);
+        folders.own
+    }
+
+    /// Like [`Self::folders_in`], with the two kinds apart.
+    pub(crate) fn own_and_near_folders_in(&self, parent: &Path) -> Folders {
         // Agents cut a longer name, and add a hash.
         const SURELY_KEPT: usize = 150;
-        let variants = self.roots.iter().flat_map(|root| spelling::variants(root));
-        let mut starts: Vec<_> = variants.map(|root| spelling::dashed(&root)).collect();
+        let mut starts = dashed_names(self.roots.iter().map(PathBuf::as_path));
         for start in &mut starts {
             start.truncate(SURELY_KEPT);
         }
-        let is_wanted = |name: &str| {
-            let name = spelling::dashed(name);
-            starts.iter().any(|start| name.starts_with(start))
-        };
-        entries(parent)
-            .filter(|(name, _)| starts.is_empty() || is_wanted(name))
-            .map(|(_, folder)| folder)
-            .collect()
+        let root = self.roots.first();
+        let mounts = root.map(|it| placing::in_container(it)).unwrap_or_default();
+        let above = root.into_iter().flat_map(|root| root.ancestors());
+        let near = dashed_names(above.chain(mounts.iter().map(PathBuf::as_path)));
+
+        let mut folders = Folders::default();
+        for (name, folder) in entries(parent) {
+            let name = spelling::dashed(&name);
+            if starts.is_empty() || starts.iter().any(|start| name.starts_with(start)) {
+                folders.own.push(folder);
+            } else if !name.is_empty() && near.contains(&name) {
+                folders.near.push(folder);
+            }
+        }
+        folders
     }
 
     /// Whether an identified source is in scope.
@@ -84,6 +126,18 @@ impl Scope {
         };
         (self.subagents || source.about.parent.is_none()) && (self.roots.is_empty() || placed())
     }
+}
+
+/// The folders in which an agent files the sessions of a project, and those from near it.
+#[derive(Default)]
+pub(crate) struct Folders {
+    pub own: Vec<PathBuf>,
+    pub near: Vec<PathBuf>,
+}
+
+fn dashed_names<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<String> {
+    let variants = paths.flat_map(spelling::variants);
+    variants.map(|path| spelling::dashed(&path)).collect()
 }
 
 /// The outcome of looking for sessions.

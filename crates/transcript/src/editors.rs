@@ -6,7 +6,17 @@ use crate::discover::entries;
 use crate::{Homes, Scope, document, spelling};
 
 /// The editors that run VS Code's extensions.
-pub(crate) const ALL: &[&str] = &["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"];
+pub(crate) const ALL: &[&str] = &[
+    "Code",
+    "Code - Insiders",
+    "VSCodium",
+    "Cursor",
+    "Windsurf",
+    "Kiro",
+    "Trae",
+    "Antigravity",
+    "Positron",
+];
 
 /// The folder in which this system's applications keep their settings.
 pub(crate) fn settings_folder(homes: &Homes) -> PathBuf {
@@ -19,7 +29,7 @@ pub(crate) fn settings_folder(homes: &Homes) -> PathBuf {
     }
 }
 
-/// The `User` folders of `editors` that exist, with that of a remote window's server.
+/// The `User` folders of `editors` that exist, with those of their servers for remote windows.
 pub(crate) fn user_folders(homes: &Homes, editors: &[&str]) -> Vec<PathBuf> {
     let bases = [
         homes.config(),
@@ -30,33 +40,67 @@ pub(crate) fn user_folders(homes: &Homes, editors: &[&str]) -> Vec<PathBuf> {
     for base in bases.iter().filter(|base| base.is_dir()) {
         folders.extend(editors.iter().map(|editor| base.join(editor).join("User")));
     }
-    if editors.contains(&"Code") {
-        folders.push(homes.home().join(".vscode-server/data/User"));
-    }
+    let servers = editors.iter().flat_map(|editor| servers_of(homes, editor));
+    folders.extend(servers.map(|data| data.join("User")));
     folders.retain(|folder| folder.is_dir());
     folders
 }
 
-/// What an editor stores for each window whose project is in `scope`, with that project.
-pub(crate) fn workspaces(user_folder: &Path, scope: &Scope) -> Vec<(PathBuf, Option<PathBuf>)> {
-    entries(&user_folder.join("workspaceStorage"))
-        .map(|(_, storage)| (project_of(&storage), storage))
-        .filter(|(project, _)| scope.may_hold(project.as_deref()))
-        .map(|(project, storage)| (storage, project))
-        .collect()
+/// Where the servers of `editor` keep their data: under SSH, WSL, a container or a browser.
+fn servers_of(homes: &Homes, editor: &str) -> Vec<PathBuf> {
+    let in_home = |name: &str| homes.home().join(name).join("data");
+    match editor {
+        "Code" => vec![
+            in_home(".vscode-server"),
+            in_home(".vscode-remote"),
+            in_home(".openvscode-server"),
+            homes.data().join("code-server"),
+        ],
+        "Code - Insiders" => vec![in_home(".vscode-server-insiders")],
+        _ => vec![in_home(&format!(".{}-server", editor.to_lowercase()))],
+    }
 }
 
-/// The folder that a window had open, or the first of several.
-pub(crate) fn project_of(storage: &Path) -> Option<PathBuf> {
+/// What an editor stores for one window.
+pub(crate) struct Window {
+    pub storage: PathBuf,
+    /// The folders that it had open. A remote window's server does not record them.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Window {
+    pub(crate) fn at(storage: PathBuf) -> Self {
+        let folders = folders_of(&storage).unwrap_or_default();
+        Self { storage, folders }
+    }
+
+    pub(crate) fn is_in(&self, scope: &Scope) -> bool {
+        scope.roots.is_empty() || self.folders.iter().any(|it| scope.may_hold(Some(it)))
+    }
+}
+
+/// The windows of the editor that has this `User` folder.
+pub(crate) fn windows(user_folder: &Path) -> impl Iterator<Item = Window> + use<> {
+    entries(&user_folder.join("workspaceStorage")).map(|(_, storage)| Window::at(storage))
+}
+
+fn folders_of(storage: &Path) -> Option<Vec<PathBuf>> {
     document::peek(&storage.join("workspace.json"), |window| {
         if let Some(folder) = window.get("folder").str() {
-            return spelling::path_of_uri(&folder);
+            return Some(vec![spelling::path_of_uri(&folder)?]);
         }
         let file = spelling::path_of_uri(&window.get("workspace").str()?)?;
         let settings = document::settings(&file);
-        let folder = file
-            .parent()?
-            .join(settings["folders"][0]["path"].as_str()?);
-        Some(ctx_files::path::real(&folder).unwrap_or(folder))
+        let listed = settings["folders"].as_array()?.iter();
+        Some(listed.filter_map(|it| listed_folder(&file, it)).collect())
     })
+}
+
+/// The folder that an entry of the workspace's `file` names.
+fn listed_folder(file: &Path, entry: &serde_json::Value) -> Option<PathBuf> {
+    let folder = match entry["path"].as_str() {
+        Some(path) => file.parent()?.join(path),
+        None => spelling::path_of_uri(entry["uri"].as_str()?)?,
+    };
+    Some(ctx_files::path::real(&folder).unwrap_or(folder))
 }

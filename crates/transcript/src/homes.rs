@@ -13,6 +13,47 @@ pub struct Homes {
 }
 
 impl Homes {
+    /// The variables that move an agent's sessions, or our own files. None holds a secret.
+    pub const VARIABLES: &[&str] = &[
+        "AIDER_CHAT_HISTORY_FILE",
+        "APPDATA",
+        "CLAUDE_CODE_PROJECT_DIR_NAME",
+        "CLAUDE_CONFIG_DIR",
+        "CLAWDBOT_PROFILE",
+        "CLAWDBOT_STATE_DIR",
+        "CLINE_DATA_DIR",
+        "CLINE_DIR",
+        "CLINE_SESSION_DATA_DIR",
+        "CODEX_HOME",
+        "CONTINUE_GLOBAL_DIR",
+        "COPILOT_HOME",
+        "CRUSH_GLOBAL_DATA",
+        "CURSOR_CONFIG_DIR",
+        "FACTORY_HOME_OVERRIDE",
+        "GEMINI_CLI_HOME",
+        "GOOSE_PATH_ROOT",
+        "GROK_HOME",
+        "HERMES_HOME",
+        "KILO_DB",
+        "KIMI_CODE_HOME",
+        "LOCALAPPDATA",
+        "OPENCLAW_AGENT_DIR",
+        "OPENCLAW_CONFIG_PATH",
+        "OPENCLAW_HOME",
+        "OPENCLAW_PROFILE",
+        "OPENCLAW_STATE_DIR",
+        "OPENCLAW_WORKSPACE_DIR",
+        "OPENCODE_DB",
+        "PI_CODING_AGENT_DIR",
+        "PI_CODING_AGENT_SESSION_DIR",
+        "QWEN_HOME",
+        "QWEN_RUNTIME_DIR",
+        "XDG_CACHE_HOME",
+        "XDG_CONFIG_HOME",
+        "XDG_DATA_HOME",
+        "XDG_STATE_HOME",
+    ];
+
     /// `variables` is the environment; only `cli` reads the real one.
     pub fn new(home: PathBuf, variables: impl IntoIterator<Item = (String, String)>) -> Self {
         Self {
@@ -104,6 +145,22 @@ impl Homes {
             if let Some(value) = self.variables.get_mut(*name) {
                 id.clone_into(value);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Homes, SPECS};
+
+    #[test]
+    fn every_variable_that_moves_a_store_is_listed() {
+        let quoted = SPECS
+            .iter()
+            .flat_map(|spec| spec.place.split('`').skip(1).step_by(2));
+        let is_variable = |it: &&str| it.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+        for name in quoted.filter(is_variable) {
+            assert!(Homes::VARIABLES.contains(&name), "{name}");
         }
     }
 }

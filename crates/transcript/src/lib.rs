@@ -17,6 +17,7 @@ mod homes;
 pub mod kept;
 mod lines;
 mod listing;
+mod placing;
 pub mod reader;
 mod source;
 pub mod spec;

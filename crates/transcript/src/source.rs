@@ -12,7 +12,7 @@ use crate::decode::{Memory, Out, Resumable};
 use crate::lines::{self, Lines};
 use crate::listing::{Listed, Stamp};
 use crate::spec::{self, Document, Format, SPECS, Spec};
-use crate::{Error, Result, cloned, contain, database};
+use crate::{Error, Homes, Result, cloned, contain, database};
 
 /// A file says whose and where it is within this many bytes.
 const HEAD: u64 = 4 << 20;
@@ -32,6 +32,8 @@ pub struct Source {
     pub about: About,
     pub(crate) spec: &'static Spec,
     pub(crate) is_filed_in_scope: bool,
+    /// The folders of its editor's window, if those are several or unknown.
+    pub(crate) window: Option<Box<[PathBuf]>>,
     is_row: bool,
     is_kept: bool,
     stamp: Option<Stamp>,
@@ -62,6 +64,7 @@ impl Source {
             size: file.size,
             spec,
             is_filed_in_scope: false,
+            window: None,
             is_row: false,
             is_kept: false,
             stamp: Some(file.stamp),
@@ -126,6 +129,7 @@ impl Source {
             about,
             spec,
             is_filed_in_scope: false,
+            window: None,
             is_row: true,
             is_kept: false,
             stamp: None,
@@ -139,6 +143,17 @@ impl Source {
     pub(crate) fn stamped_by_itself(mut self) -> Self {
         self.stamp = Some(Stamp::of((self.modified, self.size)));
         self
+    }
+
+    /// Notes the `folders` of its editor's window. Unless there is just one, its edits have to tell
+    /// which is its own, once it is identified.
+    pub(crate) fn set_window(&mut self, folders: &[PathBuf]) {
+        if let [only] = folders {
+            self.about.folder = Some(only.clone());
+        } else if self.about.folder.is_none() {
+            self.window = Some(folders.into());
+            self.identified = false;
+        }
     }
 
     /// The sessions in the file at `path`, newest first. Its content tells its format.
@@ -164,7 +179,7 @@ impl Source {
         let file = Listed::at(path.clone()).ok_or_else(|| Error::new(&path, "cannot be read"))?;
         let mut source = Self::file(spec, file).identified()?;
         (source.spec.format.complete)(&mut source);
-        Ok(vec![source])
+        Ok(vec![source.identified()?])
     }
 
     fn checked_rows(spec: &Spec, path: &Path, mut sessions: Vec<Self>) -> Result<Vec<Self>> {
@@ -201,6 +216,14 @@ impl Source {
     /// All that is known of that agent.
     pub fn spec(&self) -> &'static Spec {
         self.spec
+    }
+
+    /// The program and the arguments before its id that resume it, if its agent can.
+    pub fn resume_command(&self, homes: &Homes) -> Option<(&'static str, &'static [&'static str])> {
+        if !(self.spec.can_resume)(homes, self) {
+            return None;
+        }
+        self.spec.resume_command()
     }
 
     /// Whether it is one of many sessions in a database or a log, rather than a file of its own.
@@ -327,9 +350,14 @@ impl Source {
             return Ok(self);
         }
         contain(&self.path.clone(), || {
-            self.recognised = self.document().is_some() || self.read_head()?;
-            (self.spec.format.look_beside)(&self.path, &mut self.about);
+            if !self.is_row {
+                self.recognised = self.document().is_some() || self.read_head()?;
+                (self.spec.format.look_beside)(&self.path, &mut self.about);
+            }
             self.identified = true;
+            if let Some(folders) = &self.window {
+                self.about.folder = crate::placing::by_edits(&self, folders);
+            }
             Ok(self)
         })
     }

@@ -136,7 +136,7 @@ pub(crate) fn action(tool: Tool, input: &Json) -> Action {
     let text = |keys: &[&str]| input.any(keys).string().unwrap_or_default();
     match tool {
         Tool::Shell => shell(command(&input.any(&["command", "cmd", "CommandLine"]))),
-        Tool::Edit => Action::Edit(input.any(PATH_KEYS).string().into_iter().collect()),
+        Tool::Edit => Action::Edit(edited_files(input)),
         Tool::Patch => {
             let whole = input.string();
             let patch = whole.unwrap_or_else(|| text(&["input", "patch", "patchText"]));
@@ -187,6 +187,15 @@ pub(crate) fn action(tool: Tool, input: &Json) -> Action {
             "path",
         ])),
     }
+}
+
+/// The file of an edit, or those of a batch of edits.
+fn edited_files(input: &Json) -> Vec<String> {
+    let batch = input.get("replacements").items();
+    let edits = std::iter::once(input).chain(&batch);
+    let mut files: Vec<_> = edits.filter_map(|it| it.any(PATH_KEYS).string()).collect();
+    files.dedup();
+    files
 }
 
 /// A command line, which may be a patch in disguise.

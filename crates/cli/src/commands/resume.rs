@@ -146,10 +146,9 @@ pub(super) fn invocation(app: &App, project: &Project, args: &Args) -> Result<In
             ))
         })?
     } else {
-        let command = target.resume_command();
-        command.with_context(|| {
+        restart.command.with_context(|| {
             Complaint::new(format!(
-                "{} has no command that resumes a session",
+                "{} has no command that resumes this session",
                 own.name
             ))
             .hint("pick an agent with --in")

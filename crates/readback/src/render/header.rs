@@ -8,7 +8,7 @@ use ctx_text::{brief, count};
 
 use super::{Renderer, by_place};
 use crate::session::Session;
-use ctx_sessions::choice::Stray;
+use ctx_sessions::choice::{Sign, Stray};
 use ctx_sessions::roots::Place;
 use ctx_text::layout::Need;
 
@@ -19,12 +19,16 @@ pub(crate) const MAX_OTHERS: usize = 4;
 pub(super) fn stray_line(stray: &Stray) -> Line {
     let id = brief(short_id(&stray.id), 60);
     let folder = brief(&stray.folder, 300);
-    Line::item(format!(
-        "{} {id} ran in {folder}, which is gone. ",
-        stray.agent
-    )) + "If that was this project, "
-        + Suggestion::new("ctx session adopt").word(&stray.folder)
-        + " brings its sessions here."
+    let line = Line::item(format!("{} {id} ran in {folder}", stray.agent));
+    let (lead, adopted) = match &stray.sign {
+        Sign::FormerFolder => (", which is gone. If that was this project, ", &stray.folder),
+        Sign::Container(mount) => (". If that is this project's container, ", mount),
+        Sign::Edits => {
+            let show = Suggestion::new("ctx remember --session").word(short_id(&stray.id));
+            return line + ", and edited files here. " + show + " recovers it.";
+        }
+    };
+    line + lead + Suggestion::new("ctx session adopt").word(adopted) + " brings its sessions here."
 }
 
 impl Renderer<'_> {

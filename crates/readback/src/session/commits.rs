@@ -48,6 +48,12 @@ impl Evidence<'_> {
             line: self.line(mark),
             is_of_last_turn: mark.turn == self.digest.requests,
         };
+        if let Some(git) = locator.submodule_of(&commit.folder) {
+            made.id = Some(standing_id(commit, git)?);
+            made.checked = true;
+            made.folder = Some(Clean::new(&locator.shown(&git.root().to_string_lossy())));
+            return Some(made);
+        }
         if let Some(git) = locator.any_git().filter(|_| locator.is_placed) {
             let is_ours = commit.folder.contains('$') || locator.is_in_repository(&commit.folder);
             made.id = Some(standing_id(commit, git).filter(|_| is_ours)?);

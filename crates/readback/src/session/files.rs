@@ -16,6 +16,8 @@ use ctx_sessions::roots::{Place, Roots};
 /// No more of the uncommitted files than this are held against what commands named.
 const MAX_DIRTY: usize = 500;
 const MAX_READ: usize = 40;
+/// Git is asked about no more of the submodules that a session worked in than this.
+const MAX_SUBMODULES: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum FileState {
@@ -118,6 +120,24 @@ pub(super) struct Locator<'a> {
     here: Option<&'a Git>,
     /// The other worktree that the session ran in, or last edited a file of.
     other: Option<Git>,
+    /// The submodules that it edited or committed in, the innermost first.
+    submodules: Vec<Git>,
+}
+
+fn submodules(context: Context, root: &Path, digest: &Digest) -> Vec<Git> {
+    let edited = digest.files.edited();
+    let committed = digest.commits.made.iter().map(|commit| &commit.folder);
+    let paths: Vec<_> = committed.chain(edited.iter().map(|it| it.0)).collect();
+    let mut roots = ctx_repo::submodules_of(root);
+    roots.retain(|root| {
+        paths
+            .iter()
+            .any(|it| Path::new(it.as_str()).starts_with(root))
+    });
+    let innermost_first = roots.iter().rev().take(MAX_SUBMODULES);
+    innermost_first
+        .filter_map(|root| Git::of_worktree(root, digest.started, context.deadline))
+        .collect()
 }
 
 impl<'a> Locator<'a> {
@@ -152,7 +172,12 @@ impl<'a> Locator<'a> {
             }
             Place::Here | Place::Elsewhere => None,
         };
+        let submodules = match choice.place {
+            Place::Elsewhere => Vec::new(),
+            _ => submodules(context, &root, &chosen.digest),
+        };
         Self {
+            submodules,
             roots,
             place: &choice.place,
             is_placed: folder.is_some(),
@@ -184,6 +209,17 @@ impl<'a> Locator<'a> {
         self.own_git().or(self.here)
     }
 
+    /// The submodule that holds the file or folder at `path`.
+    pub(super) fn submodule_of(&self, path: &str) -> Option<&Git> {
+        let mut all = self.submodules.iter();
+        all.find(|git| Path::new(path).starts_with(git.root()))
+    }
+
+    /// `path` as it is shown.
+    pub(super) fn shown(&self, path: &str) -> String {
+        from_root(path, &self.folder, &self.root)
+    }
+
     pub(super) fn is_in_repository(&self, folder: &str) -> bool {
         let folder = self.folder.join(folder);
         self.roots.place_of(&folder) != Place::Elsewhere
@@ -192,6 +228,12 @@ impl<'a> Locator<'a> {
     /// `path` as it is shown, and if git can speak for it, its worktree and its path from there.
     fn locate(&self, path: &str) -> (String, Option<(&Git, String)>) {
         let shown = from_root(path, &self.folder, &self.root);
+        if let Some(git) = self.submodule_of(path) {
+            return (
+                shown,
+                Some((git, from_root(path, &self.folder, git.root()))),
+            );
+        }
         let full = Path::new(path);
         if let Some(other) = &self.other
             && let Some(inside) = ctx_files::path::below(&[other.root()], full)

@@ -22,7 +22,7 @@ pub use self::closing::Closings;
 pub use self::lookup::{find_session, subagents};
 pub use self::merges::Merges;
 pub use self::rank::{Standing, open_work, state_of};
-pub use self::strays::{Stray, search as search_strays};
+pub use self::strays::{Sign, Stray, search as search_strays};
 pub use self::survey::{Candidate, Reach, Survey};
 use crate::roots::Place;
 use crate::withhold::{before, fold_within};
@@ -337,9 +337,7 @@ impl Chooser<'_> {
         if !survey.has_work() && reach == Reach::Lately && survey.older_bytes > 0 {
             survey = Survey::take(self.context, Reach::All, own_id);
         }
-        if !survey.has_work() {
-            self.choice.strays = strays::search(self.context, &mut survey);
-        }
+        self.choice.strays = strays::search(self.context, &mut survey, own_id);
         self.choice.looked = survey.looked;
         self.choice.warnings.extend(survey.warnings);
 
@@ -368,6 +366,19 @@ impl Chooser<'_> {
         self.choice.others = rank::open_work(self.context, candidates);
     }
 
+    /// Whether a session from a folder above the project has edited its files and no others.
+    fn has_only_worked_here(&self, chosen: &Chosen) -> bool {
+        let project = self.context.project;
+        let Some(folder) = &chosen.about.folder else {
+            return false;
+        };
+        let edited = chosen.digest.files.edited();
+        let mut paths = edited.iter().map(|(path, _)| folder.join(path.as_str()));
+        project.root.starts_with(folder)
+            && !edited.is_empty()
+            && paths.all(|path| project.roots().place_of(&path) == Place::Here)
+    }
+
     /// Adds where the chosen session ran, and the sessions that belong with it.
     fn complete(&mut self) {
         self.choice
@@ -385,6 +396,9 @@ impl Chooser<'_> {
                 .place_of_session(first, &chosen.digest.folder),
             None => Place::Here,
         };
+        if self.choice.place == Place::Elsewhere && self.has_only_worked_here(&chosen) {
+            self.choice.place = Place::Here;
+        }
         let is_short = matches!(self.occasion, Occasion::Start | Occasion::Clear(_));
         if let Some(source) = &chosen.source
             && chosen.digest.calls.has_delegated

@@ -73,7 +73,7 @@ impl Candidate {
         !self.outline.is_scripted && !chat.is_some_and(|chat| chat.kind == ChatKind::Cron)
     }
 
-    fn is_a_persons_work(&self) -> bool {
+    pub(super) fn is_a_persons_work(&self) -> bool {
         self.is_a_persons() && self.outline.has_work
     }
 
@@ -105,6 +105,8 @@ pub struct Survey {
     /// The size of the sessions that were left out for their age. It is the largest number if
     /// they were not even listed.
     pub older_bytes: u64,
+    /// The listed sessions that are not the project's, the newest first and not outlined.
+    pub(super) others: Vec<Listed>,
 }
 
 pub(super) fn unreadable(source: &Source) -> String {
@@ -201,13 +203,10 @@ impl Survey {
         if context.since.is_none() {
             catalog.forget_if_gone(inventory);
         }
-        listed.retain(|Listed { source, .. }| {
-            let is_wanted = may_be_in(scope, source);
-            if !is_wanted {
-                tracing::trace!(path = ?source.path, "not a session of this project");
-            }
-            is_wanted
-        });
+        for other in listed.extract_if(.., |it| !may_be_in(scope, &it.source)) {
+            tracing::trace!(path = ?other.source.path, "not a session of this project");
+            survey.others.push(other);
+        }
         catalog.outline(&mut listed, fold_deadline(context), progress);
         survey.add(context, listed, !scope.roots.is_empty());
         survey

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use ctx_step::{Agent, Ending, Status};
 use ctx_text::json::Json;
 use rusqlite::Connection;
+use serde_json::json;
 
 use crate::decode::Out;
-use crate::spec::{Database, Format, Spec};
+use crate::spec::{Database, Format, Launch, Registry, Spec};
 use crate::tools::{self, Tool};
 use crate::{Found, Homes, Scope, Source, database, document};
 
@@ -19,6 +20,17 @@ pub(super) static SPEC: Spec = Spec {
         name: "Crush",
     },
     place: "`.crush/crush.db` in the project, or where its `projects.json` says (`CRUSH_GLOBAL_DATA`)",
+    launch: Some(Launch {
+        program: "crush",
+        resume: Some(&["--session"]),
+        prompt: None,
+    }),
+    registry: Some(Registry {
+        project_file: ".crush.json",
+        user_file: |homes| homes.config().join("crush/crush.json"),
+        key: "mcp",
+        entry: |program| json!({ "type": "stdio", "command": program, "args": ["mcp"] }),
+    }),
     find,
     format: Format {
         is_in_project: true,

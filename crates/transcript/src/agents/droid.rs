@@ -28,6 +28,7 @@ pub(super) static SPEC: Spec = Spec {
         project_folder: Some(".factory"),
         user_folder,
         file: "hooks.json",
+        is_bare: true,
         shadowed_file: Some("settings.json"),
         ..Wiring::USUAL
     }),

@@ -61,6 +61,7 @@ pub(super) static SPEC: Spec = Spec {
         look_beside,
         ..Format::PLAIN
     },
+    tools: &[("exitplanmode", Tool::ProposePlan)],
     ..Spec::PLAIN
 };
 
@@ -219,6 +220,18 @@ fn result(id: &str, result: &Json, out: &mut Out) {
         Status::Failed
     };
     out.result(id, status, || output.clone());
+    if status == Status::Ok && out.tool_of(id) == Some(Tool::ProposePlan) {
+        approved_plan(&output, out);
+    }
+}
+
+/// A plan that was passed with nobody's review has another heading.
+fn approved_plan(output: &str, out: &mut Out) {
+    if let Some((lead, text)) = output.split_once("## Approved Plan:\n") {
+        let mut lines = lead.lines();
+        let path = lines.find_map(|line| line.strip_prefix("Plan saved to: "));
+        out.tell(What::Plan { text, path });
+    }
 }
 
 #[cfg(test)]
@@ -230,6 +243,36 @@ mod tests {
 
     fn said(kind: &str, origin: Value, text: &str) -> Value {
         json!({"type": kind, "origin": origin, "input": [{"type": "text", "text": text}]})
+    }
+
+    fn left_plan_mode(output: &str) -> Vec<Value> {
+        let call = json!({"type": "tool.call", "toolCallId": "x", "name": "ExitPlanMode"});
+        let end = json!({"type": "tool.result", "toolCallId": "x", "result": {"output": output}});
+        let row = |event| json!({"type": "context.append_loop_event", "event": event});
+        vec![row(call), row(end)]
+    }
+
+    #[test]
+    fn only_a_plan_that_the_user_approved_is_kept() {
+        check(
+            &SPEC,
+            &[
+                (
+                    "approved",
+                    left_plan_mode("Plan saved to: /p.md\n\n## Approved Plan:\n# Fares"),
+                    &[
+                        "1 call x ExitPlanMode",
+                        "2 result x Ok",
+                        "2 plan # Fares in /p.md",
+                    ],
+                ),
+                (
+                    "not reviewed",
+                    left_plan_mode("## Plan (auto-approved, not user-reviewed):\n# Fares"),
+                    &["1 call x ExitPlanMode", "2 result x Ok"],
+                ),
+            ],
+        );
     }
 
     #[test]

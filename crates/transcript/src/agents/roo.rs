@@ -13,13 +13,15 @@ pub(super) static SPEC: Spec = Spec {
         id: "roo",
         name: "Roo Code",
     },
-    place: "its tasks in an editor's `User/globalStorage/` (the `customStoragePath` setting)",
+    place: "its tasks in an editor's `User/globalStorage/` (the `customStoragePath` setting), and `~/.vscode-mock/global-storage/`",
     find,
     format: tasks::format(tasks::is_task),
     ..Spec::PLAIN
 };
 
 fn find(homes: &Homes, _: &Scope, found: &mut Found) {
+    let command_lines = homes.home().join(".vscode-mock/global-storage");
+    tasks::find_in(&SPEC, &command_lines, found);
     for user in editors::user_folders(homes, editors::ALL) {
         let storage = user.join("globalStorage").join(EXTENSION);
         if !storage.is_dir() {

@@ -22,6 +22,10 @@ pub struct Dialect {
     pub starts: Starts,
     /// It reports a compaction before it writes that compaction to the transcript.
     pub announces_compaction_early: bool,
+    /// The transcript that it names holds no compaction, so only `PreCompact` tells of one.
+    pub omits_compactions: bool,
+    /// The id of the session, if a translated payload has another in its place.
+    pub session: fn(&Homes, &Value) -> Option<String>,
     /// Whether the environment is that of a run with nobody at the terminal.
     pub is_scripted: fn(&Homes) -> bool,
     /// The transcript of the session with this id, if the payload names none.
@@ -63,6 +67,8 @@ impl Dialect {
         shows: None,
         starts: Starts::Heard,
         announces_compaction_early: true,
+        omits_compactions: false,
+        session: |_, _| None,
         is_scripted: |_| false,
         transcript: |_, _| None,
         is_borrowing: |_, _| false,

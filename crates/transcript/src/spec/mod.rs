@@ -17,7 +17,7 @@ pub use self::wiring::{Assets, Files, Layout, Mechanism, Registry, Wiring};
 pub use crate::agents::SPECS;
 use crate::tools::Tool;
 use crate::voice::Mark;
-use crate::{Found, Homes, Scope};
+use crate::{Found, Homes, Scope, Source};
 
 /// All that `ctx` knows of one agent.
 #[derive(Debug)]
@@ -44,6 +44,8 @@ pub struct Spec {
     pub retention: Option<Retention>,
     /// Its sessions are chats, which count as private unless they are known to be a group's.
     pub serves_chats: bool,
+    /// Whether its resume command takes this session. An editor's may be unknown to it.
+    pub(crate) can_resume: fn(&Homes, &Source) -> bool,
     pub(crate) find: fn(&Homes, &Scope, &mut Found),
     pub(crate) format: Format,
     /// Its names for tools, beside those that all agents share.
@@ -66,6 +68,7 @@ impl Spec {
         registry: None,
         retention: None,
         serves_chats: false,
+        can_resume: |_, _| true,
         find: |_, _, _| {},
         format: Format::PLAIN,
         tools: &[],

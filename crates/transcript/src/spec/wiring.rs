@@ -18,7 +18,13 @@ pub struct Wiring {
     pub user_folder: fn(&Homes) -> PathBuf,
     /// The file in that folder that holds the hook.
     pub file: &'static str,
-    /// A file whose hooks it runs only as long as `file` does not exist.
+    /// That file is the map of events itself, with no `hooks` key round it.
+    pub is_bare: bool,
+    /// Where the hook is for the user, if that is not in their folder.
+    pub user_file: Option<fn(&Homes) -> PathBuf>,
+    /// The folder that serves in a project whose `project_folder` is a file.
+    pub spare_project_folder: Option<&'static str>,
+    /// A file whose hooks for an event it runs only as long as `file` lacks that event.
     pub shadowed_file: Option<&'static str>,
     /// The other files in its project folder from which it runs hooks. We never write them.
     pub other_project_files: &'static [&'static str],
@@ -41,6 +47,9 @@ impl Wiring {
         shares_project_folder: false,
         user_folder: |homes| homes.home().to_owned(),
         file: "settings.json",
+        is_bare: false,
+        user_file: None,
+        spare_project_folder: None,
         shadowed_file: None,
         other_project_files: &[],
         mechanism: Mechanism::Settings {

@@ -17,6 +17,7 @@ use ctx_text::Limit;
 use ctx_text::json::Json;
 use rayon::prelude::*;
 
+use crate::discover::Folders;
 use crate::spec::{
     Checked, Dialect, Format, Launch, Registry, Retention, SavedOutputs, Shows, Spec, Wiring,
 };
@@ -116,7 +117,10 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         return;
     }
 
-    let mut folders = scope.folders_in(&projects);
+    let Folders {
+        own: mut folders,
+        near,
+    } = scope.own_and_near_folders_in(&projects);
     if let Some(name) = homes.variable("CLAUDE_CODE_PROJECT_DIR_NAME")
         && !folders.iter().any(|folder| folder.ends_with(name))
     {
@@ -151,5 +155,11 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
             source.is_filed_in_scope = true;
             found.sources.push(source);
         }
+    }
+    for folder in near.iter().filter(|it| !folders.contains(it)) {
+        let files = list(folder).into_iter().take(enough);
+        found
+            .sources
+            .extend(files.map(|it| Source::file(&SPEC, it)));
     }
 }

@@ -7,15 +7,27 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 use ctx_step::{About, Agent};
+use ctx_text::json::Json;
 use serde_json::{Value, json};
 
 use crate::discover::{entries, files, folder_name};
-use crate::spec::{Checked, Dialect, Document, Format, Mechanism, Spec, Starts, Wiring};
+use crate::spec::{Checked, Dialect, Document, Format, Launch, Mechanism, Spec, Starts, Wiring};
 use crate::tools::Tool;
 use crate::voice::Mark;
-use crate::{Found, Homes, Scope, document};
+use crate::{Found, Homes, Scope, document, listing};
 
 const MESSAGES: &str = ".messages.json";
+/// On Windows, the editor extension runs only PowerShell scripts.
+const HOOK: &str = if cfg!(windows) {
+    "hooks/PostToolUse.ps1"
+} else {
+    "hooks/PostToolUse"
+};
+const SCRIPT: &str = if cfg!(windows) {
+    include_str!("hook.ps1")
+} else {
+    include_str!("hook.sh")
+};
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -29,19 +41,30 @@ pub(super) static SPEC: Spec = Spec {
         Mark::Button("[TASK RESUMPTION] Please continue where you left off."),
         Mark::Button("The user approved switching to act mode."),
     ],
+    launch: Some(Launch {
+        program: "cline",
+        resume: Some(&["--id"]),
+        prompt: None,
+    }),
+    can_resume: |_, source| is_session(&source.path),
     // Only what a tool's hook says reaches the model.
     wiring: Some(Wiring {
         project_folder: Some(".clinerules"),
         user_folder,
-        file: "hooks/PostToolUse",
-        mechanism: Mechanism::Plugin {
-            source: |_| include_str!("hook.sh"),
-        },
+        spare_project_folder: Some(".cline"),
+        file: HOOK,
+        // The editor extension reads no other folder of the user's.
+        user_file: Some(|homes| {
+            let name = HOOK.trim_start_matches("hooks/");
+            homes.home().join("Documents/Cline/Hooks").join(name)
+        }),
+        mechanism: Mechanism::Plugin { source: |_| SCRIPT },
         checked: Checked::Files,
         ..Wiring::USUAL
     }),
     dialect: Dialect {
         translate,
+        session: session_in_editor,
         reply: |_, text| json!({ "contextModification": text }),
         starts: Starts::Unreported,
         transcript: |homes, id| {
@@ -135,4 +158,20 @@ fn translate(payload: &mut Value) {
         "cwd": payload["workspaceRoots"][0],
         "agent_id": payload["parent_agent_id"],
     });
+}
+
+/// The editor extension sends only an id that no file holds. The session that has just used a tool
+/// is the last one that it wrote for this folder.
+fn session_in_editor(homes: &Homes, payload: &Value) -> Option<String> {
+    if !payload["session_id"].as_str()?.starts_with("conv_") {
+        return None;
+    }
+    let folder = payload["cwd"].as_str()?;
+    let files = listing::below(&sessions_folder(homes), 1, &|name| name.ends_with(".json"));
+    let mut ids = files.iter().filter_map(|it| folder_name(&it.path, 1));
+    ids.find(|id| {
+        let manifest = sessions_folder(homes).join(id).join(format!("{id}.json"));
+        let is_it = |it: &Json| Some(it.get("cwd").is(folder) && !it.get("source").is("cli"));
+        document::peek(&manifest, is_it) == Some(true)
+    })
 }

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use ctx_step::Agent;
 use ctx_text::json::Json;
+use serde_json::json;
 
 use crate::discover::files;
 use crate::lines::{self, Lines};
@@ -64,7 +65,8 @@ pub(super) static SPEC: Spec = Spec {
         project_file: ".codex/config.toml",
         user_file: |homes| homes.codex().join("config.toml"),
         key: "mcp_servers",
-        entry: Registry::usual_entry,
+        // A server gets no other variables than those that its entry names.
+        entry: |program| json!({ "command": program, "args": ["mcp"], "env_vars": Homes::VARIABLES }),
     }),
     find,
     format: Format {

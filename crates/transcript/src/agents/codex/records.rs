@@ -23,6 +23,8 @@ pub(super) struct Records {
     /// A reply or call came in this turn. `/compact` and `!` lines get turns with neither.
     has_work: bool,
     has_header: bool,
+    /// Another thread started this one in the app, and it is a person's once they type in it.
+    awaits_a_person: bool,
     /// The lines of the requests that stand, for a rollback by a number of turns.
     requests: Recent<usize, 512>,
     /// The plan that waits for the user's word.
@@ -73,13 +75,16 @@ impl Records {
             about.id = id;
         }
         let spawn = header.get("source").get("subagent");
-        if spawn.exists() || header.get("thread_source").is("subagent") {
+        let is_delegated = spawn.exists() || header.get("thread_source").is("subagent");
+        if is_delegated {
             let spawner = || spawn.get("thread_spawn").get("parent_thread_id").string();
             let parent = header.get("parent_thread_id").string().or_else(spawner);
-            about.parent = Some(parent.unwrap_or_default());
+            about.parent = parent.or_else(|| spawn.exists().then(String::new));
         }
-        out.memory.is_scripted =
-            header.get("source").is("exec") || header.get("thread_source").is("automation");
+        self.awaits_a_person = is_delegated && about.parent.is_none();
+        out.memory.is_scripted = self.awaits_a_person
+            || header.get("source").is("exec")
+            || header.get("thread_source").is("automation");
         out.set_folder(&header.get("cwd").word());
         out.set_branch(&header.get("git").get("branch").word());
     }
@@ -156,6 +161,9 @@ impl Records {
     }
 
     fn request(&mut self, text: &str, out: &mut Out) {
+        if std::mem::take(&mut self.awaits_a_person) {
+            out.memory.is_scripted = false;
+        }
         self.requests.add(out.memory.cite.line);
         out.user(text, None);
         if let Some(plan) = self.proposed.take_if(|_| prompts::approves_plan(text)) {

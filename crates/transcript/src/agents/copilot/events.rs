@@ -7,6 +7,7 @@ use ctx_text::Clean;
 use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
+use super::plan::Draft;
 use crate::decode::{self, Decoder, Out};
 use crate::spec::Format;
 use crate::tools::{self, Tool};
@@ -36,6 +37,7 @@ struct Events {
     todos_changed: Option<Cite>,
     /// The question that waits for its answer.
     question: Option<Clean>,
+    plan: Draft,
 }
 
 impl Decoder for Events {
@@ -103,6 +105,9 @@ impl Events {
             Some(Tool::Ask) => {
                 self.question = Some(Clean::new(&input.any(&["message", "question"]).word()));
             }
+            Some(Tool::Edit) => self.plan.edit(&input),
+            Some(Tool::Patch) => self.plan.patch(&input),
+            Some(Tool::ProposePlan) => self.plan.propose(&input),
             Some(Tool::StopJob) => {
                 let job = input.get("shellId").string().unwrap_or_default();
                 out.end_job(&job, Status::Interrupted, String::new);
@@ -142,6 +147,9 @@ impl Events {
         }
         out.returned(&id, code, output);
 
+        if out.tool_of(&id) == Some(Tool::ProposePlan) {
+            self.plan.decide(output, out);
+        }
         if out.tool_of(&id) == Some(Tool::Ask)
             && let Some(question) = self.question.take()
         {
@@ -328,6 +336,40 @@ mod tests {
             "3 result x Failed",
         ];
         check(&SPEC, &[("it fails", rows, steps)]);
+    }
+
+    #[test]
+    fn a_plan_is_kept_as_it_stood_when_it_was_approved() {
+        let path = "/h/session-state/1/plan.md";
+        let planned = |answer| {
+            let change = json!({"path": path, "old_str": "Tax", "new_str": "Tip"});
+            [
+                called("create", json!({"path": path, "file_text": "1. Tax"}), ""),
+                called("edit", change, ""),
+                called("exit_plan_mode", json!({"summary": "Short"}), answer),
+            ]
+            .concat()
+        };
+        const STEPS: [&str; 7] = [
+            "1 call x create",
+            "2 result x Ok",
+            "3 call x edit",
+            "4 result x Ok",
+            "5 call x exit_plan_mode",
+            "6 result x Ok",
+            "6 plan 1. Tip in /h/session-state/1/plan.md",
+        ];
+        check(
+            &SPEC,
+            &[
+                (
+                    "approved",
+                    planned("Plan approved! Exited plan mode."),
+                    &STEPS,
+                ),
+                ("refused", planned("Plan not approved."), &STEPS[..6]),
+            ],
+        );
     }
 
     #[test]

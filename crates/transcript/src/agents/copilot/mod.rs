@@ -1,6 +1,7 @@
 //! GitHub Copilot CLI: `session-state/<id>/events.jsonl`, with its todos in a database beside it.
 
 pub(super) mod events;
+mod plan;
 
 use std::path::PathBuf;
 
@@ -32,12 +33,14 @@ pub(super) static SPEC: Spec = Spec {
         shares_project_folder: true,
         user_folder,
         file: "hooks/ctx.json",
-        // Nothing fires after a compaction. With these spellings the payload names its event.
+        // VS Code runs this file too, and needs `PreCompact`. Nothing fires after a compaction.
+        // With these spellings the payload names its event.
         mechanism: Mechanism::Settings {
             events: &[
                 "SessionStart",
                 "UserPromptSubmit",
                 "PostToolUse",
+                "PreCompact",
                 "SessionEnd",
             ],
             timeout: 10,
@@ -71,6 +74,7 @@ pub(super) static SPEC: Spec = Spec {
     tools: &[
         ("create", Tool::Edit),
         ("view", Tool::Read),
+        ("exitplanmode", Tool::ProposePlan),
         ("askuser", Tool::Ask),
         ("readbash", Tool::PollJob),
         ("readpowershell", Tool::PollJob),

@@ -7,12 +7,13 @@ mod requests;
 use std::collections::HashMap;
 use std::path::Path;
 
-use ctx_step::{About, Agent};
+use ctx_step::Agent;
 use jiff::SignedDuration;
 use serde_json::json;
 
 use super::copilot::events;
 use crate::discover::folder_name;
+use crate::editors::Window;
 use crate::spec::{Checked, Dialect, Document, Format, Registry, Spec};
 use crate::tools::Tool;
 use crate::voice::Mark;
@@ -31,10 +32,11 @@ pub(super) static SPEC: Spec = Spec {
         id: "copilot-chat",
         name: "Copilot Chat",
     },
-    place: "VS Code's `User/workspaceStorage/`",
+    place: "VS Code's `User/workspaceStorage/`, and that of its remote server",
     checked: Checked::Files,
     marks: &[Mark::Command("/compact")],
     dialect: Dialect {
+        omits_compactions: true,
         is_borrowing: |_, payload| {
             let transcript = payload["transcript_path"].as_str();
             transcript.is_some_and(|path| path.contains(EXTENSION))
@@ -51,7 +53,7 @@ pub(super) static SPEC: Spec = Spec {
     format: Format {
         recognises: events::is_event,
         is_identified: |_| true,
-        look_beside,
+        complete,
         is_stub: |source| !is_chat(&source.path),
         document: Some(Document::of(is_chat, requests::read)),
         ..events::FORMAT
@@ -59,6 +61,7 @@ pub(super) static SPEC: Spec = Spec {
     tools: &[
         ("runinterminal", Tool::Shell),
         ("replacestringinfile", Tool::Edit),
+        ("multireplacestringinfile", Tool::Edit),
         ("inserteditintofile", Tool::Edit),
         ("editnotebookfile", Tool::Edit),
         ("managetodolist", Tool::Todos),
@@ -71,17 +74,19 @@ fn is_chat(path: &Path) -> bool {
     folder_name(path, 1).is_some_and(|name| name == CHATS || name == CHATS_WITH_NO_FOLDER)
 }
 
-fn look_beside(path: &Path, about: &mut About) {
-    if about.folder.is_none() {
-        let mut storages = path.ancestors().skip(2).take(2);
-        about.folder = storages.find_map(editors::project_of);
+fn complete(source: &mut Source) {
+    let levels = if is_chat(&source.path) { 2 } else { 3 };
+    if let Some(storage) = source.path.ancestors().nth(levels) {
+        source.set_window(&Window::at(storage.to_owned()).folders);
     }
 }
 
 fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     for user in editors::user_folders(homes, EDITORS) {
         found.look(&user.join("workspaceStorage"));
-        for (storage, project) in editors::workspaces(&user, scope) {
+        for window in editors::windows(&user).filter(|it| it.folders.is_empty() || it.is_in(scope))
+        {
+            let storage = &window.storage;
             let mut sessions = sessions_in(&storage.join(CHATS));
             for (id, other) in sessions_in(&storage.join(EXTENSION).join("transcripts")) {
                 let is_behind = |chat: &Source| other.modified.duration_since(chat.modified) > LAG;
@@ -90,7 +95,7 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
                 }
             }
             for mut source in sessions.into_values() {
-                source.about.folder.clone_from(&project);
+                source.set_window(&window.folders);
                 found.sources.push(source);
             }
         }

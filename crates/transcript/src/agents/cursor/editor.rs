@@ -5,17 +5,20 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ctx_step::{About, Ending, Status};
+use ctx_step::{About, Ending, Status, What};
 use ctx_text::json::Json;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::decode::{Last, Out, announces_a_call};
+use crate::editors::Window;
 use crate::spec::Spec;
 use crate::{Found, Homes, Scope, Source, database, editors};
 
 const DATABASE: &str = "state.vscdb";
 /// A search for recent sessions reads this many of the last written, and of each window's own.
 const RECENT: usize = 40;
+/// The type of a message in the user's seat.
+const USER: i64 = 1;
 
 pub(super) fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     let limit = found.enough.map(|_| RECENT);
@@ -50,8 +53,7 @@ fn ids_in_window(storage: &Path) -> Option<Vec<String>> {
     let db = database::open(&storage.join(DATABASE)).ok()?;
     let text = value(&db, "ItemTable", "composer.composerData").ok()??;
     let window = Json::parse(&text, &[])?;
-    let mut all = window.get("allComposers").items();
-    all.sort_by_cached_key(|it| std::cmp::Reverse(it.any(&["lastUpdatedAt", "createdAt"]).int()));
+    let all = latest_first(&window);
     let listed = all.iter().map(|composer| composer.get("composerId"));
     let ids = window
         .get("selectedComposerIds")
@@ -74,30 +76,83 @@ fn sessions(
          WHERE key > 'composerData:' AND key < 'composerData;' ORDER BY +rowid DESC",
     )?;
     let ids = query.query_map([], |row| row.get(0))?.flatten().take(limit);
-    let mut wanted: HashMap<String, Option<PathBuf>> = ids.map(|id| (id, None)).collect();
+    let mut wanted: HashMap<String, Vec<PathBuf>> = ids.map(|id| (id, Vec::new())).collect();
 
     let user_folder = path.ancestors().nth(2).unwrap_or(path);
-    for (storage, project) in editors::workspaces(user_folder, scope) {
-        for (n, id) in ids_in_window(&storage).into_iter().flatten().enumerate() {
+    let windows: Vec<_> = editors::windows(user_folder).collect();
+    for window in windows.iter().filter(|it| it.is_in(scope)) {
+        let ids = ids_in_window(&window.storage).into_iter().flatten();
+        for (n, id) in ids.enumerate() {
             if n < limit || wanted.contains_key(&id) {
-                wanted.insert(id, project.clone());
+                wanted.insert(id, window.folders.clone());
             }
+        }
+    }
+    let mut room = limit;
+    for (id, window) in indexed(db, &windows) {
+        if let Some(folders) = wanted.get_mut(&id) {
+            *folders = window.folders;
+        } else if room > 0 && window.is_in(scope) {
+            room -= 1;
+            wanted.insert(id, window.folders);
         }
     }
 
     let mut sources = Vec::new();
-    for (id, project) in wanted {
+    for (id, folders) in wanted {
         let text = composer(db, &id)?.unwrap_or_default();
-        sources.extend(Json::parse(&text, &[]).map(|it| source(path, id, project, &it)));
+        let Some(composer) = Json::parse(&text, &[]) else {
+            continue;
+        };
+        let mut source = source(path, id, &composer);
+        if source.about.folder.is_none() && !folders.is_empty() {
+            source.set_window(&folders);
+        }
+        sources.push(source);
     }
     Ok(sources)
 }
 
-fn source(path: &Path, id: String, window: Option<PathBuf>, composer: &Json) -> Source {
-    let own = composer.get("workspaceIdentifier").get("uri");
+/// The sessions with a known window in the index that Cursor 3.0 to 3.11 keep, the latest first.
+fn indexed(db: &Connection, windows: &[Window]) -> Vec<(String, Window)> {
+    let text = value(db, "ItemTable", "composer.composerHeaders");
+    let text = text.ok().flatten().unwrap_or_default();
+    let index = Json::parse(&text, &[]).unwrap_or_default();
+    let headers = latest_first(&index).into_iter();
+    headers
+        .filter_map(|it| Some((it.get("composerId").string()?, window_of(&it, windows)?)))
+        .collect()
+}
+
+fn latest_first<'a>(index: &Json<'a>) -> Vec<Json<'a>> {
+    let mut all = index.get("allComposers").items();
+    all.sort_by_cached_key(|it| std::cmp::Reverse(it.any(&["lastUpdatedAt", "createdAt"]).int()));
+    all
+}
+
+fn window_of(header: &Json, windows: &[Window]) -> Option<Window> {
+    let id = header.get("workspaceIdentifier").get("id").string();
+    let storage = PathBuf::from(id.unwrap_or_default());
+    let folders = match named_folder(header) {
+        Some(folder) => vec![folder],
+        None => {
+            let is_it = |it: &&Window| it.storage.file_name() == storage.file_name();
+            windows.iter().find(is_it)?.folders.clone()
+        }
+    };
+    (!folders.is_empty()).then_some(Window { storage, folders })
+}
+
+fn named_folder(composer: &Json) -> Option<PathBuf> {
+    let uri = composer.get("workspaceIdentifier").get("uri");
+    let path = uri.any(&["fsPath", "path"]).str()?;
+    Some(super::without_slash_before_drive(&path).into())
+}
+
+fn source(path: &Path, id: String, composer: &Json) -> Source {
     let about = About {
         id,
-        folder: own.get("fsPath").string().map(PathBuf::from).or(window),
+        folder: named_folder(composer),
         parent: composer
             .get("subagentInfo")
             .get("parentComposerId")
@@ -125,6 +180,7 @@ pub(super) fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
     let id = out.about().id.clone();
     let text = composer(db, &id)?.unwrap_or_default();
     let composer = Json::parse(&text, &[]).unwrap_or_default();
+    let mut proposed = None;
     for header in headers(&composer) {
         let key = format!("bubbleId:{id}:{}", header.get("bubbleId").word());
         let stored = value(db, "cursorDiskKV", &key)?;
@@ -134,7 +190,10 @@ pub(super) fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
         };
         out.next_row(bubble.as_ref().and_then(|it| it.get("createdAt").time()));
         match bubble {
-            Some(bubble) => message(&bubble, out),
+            Some(bubble) => {
+                message(&bubble, out);
+                follow_plan(&bubble, &mut proposed, out);
+            }
             None => out.damaged(),
         }
     }
@@ -151,8 +210,23 @@ pub(super) fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
     Ok(())
 }
 
+/// A `proposed` plan is approved by the message that the Build button sends.
+fn follow_plan(bubble: &Json, proposed: &mut Option<String>, out: &mut Out) {
+    let call = bubble.get("toolFormerData").open();
+    if call.get("name").is("create_plan") {
+        *proposed = ["rawArgs", "params"].into_iter().find_map(|key| {
+            let arguments = call.get(key).word();
+            Json::parse(&arguments, &[])?.get("plan").string()
+        });
+    } else if bubble.get("type").int() == Some(USER)
+        && bubble.get("text").word().contains(super::BUILD)
+        && let Some(text) = &proposed.take()
+    {
+        out.tell(What::Plan { text, path: None });
+    }
+}
+
 fn message(bubble: &Json, out: &mut Out) {
-    const USER: i64 = 1;
     let text = bubble.get("text").word();
     if bubble.get("type").int() == Some(USER) {
         if !bubble.get("isSimulatedMsg").is_true() {

@@ -9,7 +9,7 @@ use ctx_step::{About, Agent};
 use ctx_text::Limit;
 use serde_json::{Value, json};
 
-use crate::discover::folder_name;
+use crate::discover::{entries, folder_name};
 use crate::spec::{
     Checked, Database, Dialect, Format, Launch, Layout, Mechanism, Registry, Spec, Wiring,
 };
@@ -33,10 +33,9 @@ pub(super) static SPEC: Spec = Spec {
         Mark::Notice("Perform any necessary follow-up actions"),
         Mark::Button(BUILD),
     ],
-    // Its command line cannot resume the editor's sessions.
     launch: Some(Launch {
         program: "cursor-agent",
-        resume: None,
+        resume: Some(&["--resume"]),
         prompt: Some(&[]),
     }),
     wiring: Some(Wiring {
@@ -44,7 +43,12 @@ pub(super) static SPEC: Spec = Spec {
         user_folder,
         file: "hooks.json",
         mechanism: Mechanism::Settings {
-            events: &["sessionStart", "beforeSubmitPrompt"],
+            events: &[
+                "sessionStart",
+                "beforeSubmitPrompt",
+                "preCompact",
+                "postToolUse",
+            ],
             timeout: 10,
             layout: Layout::Flat {
                 timeout_key: "timeout",
@@ -54,6 +58,7 @@ pub(super) static SPEC: Spec = Spec {
     }),
     dialect: Dialect {
         limit: Limit::Characters(10_000),
+        omits_compactions: true,
         translate,
         reply: |event, text| match event {
             "UserPromptSubmit" => json!({ "continue": true, "additional_context": text }),
@@ -73,6 +78,7 @@ pub(super) static SPEC: Spec = Spec {
         key: "mcpServers",
         entry: Registry::usual_entry,
     }),
+    can_resume: is_of_command_line,
     find,
     format: Format {
         recognises: |row| row.get("role").exists() && row.get("message").get("content").exists(),
@@ -109,11 +115,27 @@ fn translate(payload: &mut Value) {
     match payload["hook_event_name"].as_str() {
         Some("sessionStart") => payload["hook_event_name"] = "SessionStart".into(),
         Some("beforeSubmitPrompt") => payload["hook_event_name"] = "UserPromptSubmit".into(),
+        Some("preCompact") => payload["hook_event_name"] = "PreCompact".into(),
+        Some("postToolUse") => payload["hook_event_name"] = "PostToolUse".into(),
         _ => {}
     }
-    if payload["workspace_roots"][0].is_string() {
-        payload["cwd"] = payload["workspace_roots"][0].clone();
+    if let Some(root) = payload["workspace_roots"][0].as_str() {
+        payload["cwd"] = without_slash_before_drive(root).into();
     }
+}
+
+/// On Windows, Cursor may spell a folder as `/c:/shop`.
+fn without_slash_before_drive(path: &str) -> &str {
+    let rest = path.strip_prefix('/');
+    rest.filter(|it| ctx_files::path::has_drive(it))
+        .unwrap_or(path)
+}
+
+/// The command line keeps a store for each of its own chats, and cannot resume the editor's.
+fn is_of_command_line(homes: &Homes, source: &Source) -> bool {
+    let folders = [user_folder(homes), homes.config().join("cursor")];
+    let mut projects = folders.iter().flat_map(|it| entries(&it.join("chats")));
+    projects.any(|(_, project)| project.join(&source.about.id).is_dir())
 }
 
 /// No record names the project, so the name of its folder has to.
@@ -132,10 +154,7 @@ fn look_beside(path: &Path, about: &mut About) {
 fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     let before = found.sources.len();
     editor::find(homes, scope, found);
-    let in_editor: Vec<_> = found.sources[before..]
-        .iter()
-        .map(|it| it.about.id.clone())
-        .collect();
+    let rows = before..found.sources.len();
 
     let projects = user_folder(homes).join("projects");
     if !found.look(&projects) {
@@ -152,9 +171,15 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         for file in listing::below(&project.join(TRANSCRIPTS), depth, &is_transcript) {
             let mut source = Source::file(&SPEC, file);
             source.about.folder = scope.roots.iter().find(is_named).cloned();
-            // The editor's own record has the results too.
-            if !in_editor.contains(&source.about.id) {
-                found.sources.push(source);
+            let is_same = |row: &&mut Source| row.about.id == source.about.id && row.size > 0;
+            // The editor's own record has the results too, but may not name the project.
+            match found.sources[rows.clone()].iter_mut().find(is_same) {
+                Some(row) if row.about.folder.is_none() && row.window.is_none() => {
+                    look_beside(&source.path, &mut source.about);
+                    row.about.folder = source.about.folder;
+                }
+                Some(_) => {}
+                None => found.sources.push(source),
             }
         }
     }
