@@ -7,7 +7,7 @@ mod work;
 use std::path::Path;
 
 use ctx_history::Log;
-use ctx_sessions::choice::{Candidate, Choice, Chosen, Closings, Reach, Survey};
+use ctx_sessions::choice::{Candidate, Choice, Chosen, Closings, Merges, Reach, Standing, Survey};
 use ctx_sessions::{Context, Project};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -130,7 +130,11 @@ impl Report {
         let status = |repo| PendingStatus::start(repo, project.record_folders()).wait(None);
         let dirty = project.repo().and_then(|repo| status(repo).ok());
         let mut parts = Vec::new();
-        for candidate in candidates.into_iter().rev() {
+        let mut merges = Merges::default();
+        for mut candidate in candidates.into_iter().rev() {
+            if candidate.may_be_open() && merges.hold(project, &candidate.outline) {
+                candidate.standing = Standing::Merged;
+            }
             let source = &candidate.source;
             let chosen = match project.catalog().digest(source, None) {
                 Ok(folded) => Chosen::of_fold(folded, source),
