@@ -374,7 +374,7 @@ fn work_that_a_job_set_off_is_not_blamed_on_the_answered_request() {
         .user(notice)
         .edits("cap.go");
     let readback = readback(&talk);
-    assert_has(&readback, &["The agent answered it."]);
+    assert_has(&readback, &["The agent ended its turn on it."]);
     assert_lacks(&readback, &["the turn for"]);
 }
 

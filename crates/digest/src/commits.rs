@@ -74,7 +74,9 @@ impl Commits {
                 Effect::Git(Git::Commit { subject, amends }) => {
                     let commit = match (reports.next(), subject) {
                         (Some(report), _) => reported(&report, command, run),
-                        (None, Some(subject)) if has_passed => quiet(subject, command, run.mark),
+                        (None, Some(subject)) if has_passed || is_logged(subject, verdict, run) => {
+                            quiet(subject, command, run.mark)
+                        }
                         _ => continue,
                     };
                     self.undo(usize::from(*amends), command);
@@ -174,6 +176,15 @@ impl Commits {
     }
 }
 
+/// Whether a quiet commit with no status of its own shows in a `git log --oneline` after it.
+fn is_logged(subject: &str, verdict: Verdict, run: &Run) -> bool {
+    let shows_it = |line: &str| {
+        let (id, rest) = line.split_once(' ').unwrap_or_default();
+        id.len() >= 7 && id.bytes().all(|byte| byte.is_ascii_hexdigit()) && rest.ends_with(subject)
+    };
+    verdict == Verdict::Unclear && run.output().lines().any(shows_it)
+}
+
 fn reported(report: &ctx_shell::Committed, command: &Command, run: &Run) -> Commit {
     Commit {
         id: Some(run.output().part(report.id)),
@@ -236,6 +247,24 @@ mod tests {
             ["B"]
         );
         assert!(subjects(committed().runs("git reset --soft HEAD~1", "")).is_empty());
+    }
+
+    #[test]
+    fn a_quiet_commit_is_known_by_its_status_or_by_a_log_after_it() {
+        let made = |line, output| subjects(Story::new().runs(line, output));
+        assert_eq!(made(r#"git commit -qm "$(printf 'B\n\nWhy.')""#, ""), ["B"]);
+        assert_eq!(
+            made("git commit -qm B; git log --oneline", "2a2b3c4 B"),
+            ["B"]
+        );
+        assert!(made("git commit -qm B; git log --oneline", "1a2b3c4 A").is_empty());
+        assert!(
+            made(
+                "git commit -m B",
+                "husky - pre-commit script failed (code 1)"
+            )
+            .is_empty()
+        );
     }
 
     #[test]

@@ -169,7 +169,10 @@ fn git(verb: &str, rest: &[&str], input: Option<&str>) -> Git {
     let operand = rest.iter().rfind(|word| !word.starts_with('-')).copied();
     match verb {
         "commit" => Git::Commit {
-            subject: commit_message(rest).or(input).map(first_line),
+            subject: commit_message(rest)
+                .or(input)
+                .map(first_line)
+                .filter(|subject| !subject.is_empty()),
             amends: has(&["--amend"]),
         },
         "push" if has(&["--delete", "-d"]) => Git::Other,
@@ -226,8 +229,20 @@ fn value_of<'a>(words: &[&'a str], options: &[&str]) -> Option<&'a str> {
     pair.map(|pair| pair[1])
 }
 
-/// A text given as `$(cat <<EOF` starts on its second line.
+/// A text given as `$(cat <<EOF` starts on its second line, and one given as `$(printf '…')` ends
+/// its lines with `\n`.
 fn first_line(text: &str) -> String {
+    if let Some(format) = text.strip_prefix("$(printf ") {
+        let format = format
+            .trim_start_matches(['\'', '"'])
+            .trim_end_matches(['\'', '"', ')']);
+        let line = format.split("\\n").next().unwrap_or_default();
+        return if line.contains("%s") {
+            String::new()
+        } else {
+            line.to_owned()
+        };
+    }
     let mut lines = text.lines().map(str::trim);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with("$("));
     first.unwrap_or_default().to_owned()

@@ -39,6 +39,8 @@ pub struct Signs<'a> {
     pub(crate) git_error: bool,
     pub(crate) committed: bool,
     pub(crate) nothing_to_commit: bool,
+    /// A hook or a wrapper of git says that a commit did not go through.
+    pub(crate) commit_refused: bool,
 }
 
 const FALSE_STARTS: &[&str] = &[
@@ -242,6 +244,8 @@ impl<'a> Signs<'a> {
             line.starts_with("CONFLICT (") || line.starts_with("error: could not apply");
         self.push_refused |= line.starts_with("! [") || line.starts_with("error: failed to push");
         self.git_error |= line.starts_with("fatal:") || line.starts_with("error:");
+        self.commit_refused |= line.starts_with("FAILED: git commit")
+            || (line.starts_with("husky - ") && line.contains("failed"));
         self.nothing_to_commit |= ["nothing to commit", "no changes added", "nothing added to"]
             .iter()
             .any(|start| line.starts_with(start));

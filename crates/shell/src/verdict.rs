@@ -42,11 +42,12 @@ pub fn verdicts(commands: &[Command], succeeded: bool, signs: &Signs) -> Vec<Ver
     let first_suspect = suspects.first().copied().unwrap_or(commands.len());
     for place in exposed {
         if place < first_suspect && (succeeded || !suspects.is_empty()) {
-            let ran_nothing = verdicts[place] == Verdict::NotRun;
-            verdicts[place] = if ran_nothing {
-                Verdict::NotRun
-            } else {
-                Verdict::Passed
+            // A wrapper of git may exit with 0 although a hook refused the commit.
+            let is_commit = matches!(commands[place].effect, Effect::Git(Git::Commit { .. }));
+            verdicts[place] = match verdicts[place] {
+                Verdict::NotRun => Verdict::NotRun,
+                Verdict::Failed if is_commit && signs.commit_refused => Verdict::Failed,
+                _ => Verdict::Passed,
             };
         }
     }
@@ -123,7 +124,8 @@ fn by_output(place: usize, commands: &[Command], signs: &Signs, has_status: bool
         }
         Effect::Git(Git::Integrate { .. } | Git::Conclude) => (signs.conflict, false),
         Effect::Git(Git::Commit { .. }) => {
-            (signs.nothing_to_commit && !signs.committed, signs.committed)
+            let has_stopped = signs.nothing_to_commit || signs.commit_refused;
+            (has_stopped && !signs.committed, signs.committed)
         }
         _ => (false, false),
     };
@@ -192,6 +194,7 @@ mod tests {
                 "[a 1a2b3c4] X\nfatal: no",
                 &[Passed, Failed],
             ),
+            ("git commit -m X", true, "FAILED: git commit", &[Failed]),
             ("npm test &", true, "", &[NotRun]),
         ] {
             let commands = crate::parse(&Clean::new(line), "");

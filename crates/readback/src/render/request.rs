@@ -147,7 +147,7 @@ impl<'a> Renderer<'a> {
                 None => "when a background job reported".to_owned(),
             };
             let line = format!(
-                "The agent answered it. What did not end is the work that it went on with {cause}."
+                "The agent ended its turn on it. What did not end is the work that it went on with {cause}."
             );
             self.page.line(Need::High, line);
         }
