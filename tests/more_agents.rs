@@ -486,7 +486,7 @@ fn droid() {
         )),
         row(message(
             "user",
-            [returned("a", ""), returned("b", "3 passed in 1s")],
+            [returned("a", ""), returned("b", "collected 3 items")],
         )),
         row(message("user", [text(LAST)])),
     ];

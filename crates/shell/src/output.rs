@@ -55,7 +55,6 @@ const FALSE_STARTS: &[&str] = &[
     "unrecognized subcommand",
     "parse error near",
     "syntax error near unexpected",
-    "is not recognized as",
     "cannot find path",
     "parameter cannot be found",
     "running scripts is disabled",
