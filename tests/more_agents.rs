@@ -42,7 +42,8 @@ fn dashed(sandbox: &Sandbox) -> String {
 }
 
 fn uri(sandbox: &Sandbox) -> String {
-    format!("file://{}", folder(sandbox).replace(' ', "%20"))
+    let path = folder(sandbox).replace('\\', "/").replace(' ', "%20");
+    format!("file:///{}", path.trim_start_matches('/'))
 }
 
 /// A database with these tables, in which each statement of `rows` is run with its values.

@@ -9,6 +9,7 @@ for argument; do
     esac
     set -- "$@" "$argument"
 done
-git "$@" </dev/null >"$result.out" 2>"$result.err"
+# Wine gives a program of the host its own HOME, and the caller's under another name.
+HOME=$(printf %s "${WINEHOME:-$HOME}" | sed 's|^Z:||; s|\\|/|g') git "$@" </dev/null >"$result.out" 2>"$result.err"
 echo $? >"$result.new"
 mv "$result.new" "$result.code"

@@ -64,17 +64,22 @@ pub(crate) fn state_of(readback: &str) -> String {
     own.collect::<Vec<_>>().join("\n\n")
 }
 
+/// On Windows, a path may be printed with either kind of slash.
+fn holds(text: &str, piece: &str) -> bool {
+    text.contains(piece) || (cfg!(windows) && text.replace('\\', "/").contains(piece))
+}
+
 #[track_caller]
 pub(crate) fn assert_has(text: &str, pieces: &[&str]) {
     for piece in pieces {
-        assert!(text.contains(piece), "{piece:?} is missing from:\n{text}");
+        assert!(holds(text, piece), "{piece:?} is missing from:\n{text}");
     }
 }
 
 #[track_caller]
 pub(crate) fn assert_lacks(text: &str, pieces: &[&str]) {
     for piece in pieces {
-        assert!(!text.contains(piece), "{piece:?} is in:\n{text}");
+        assert!(!holds(text, piece), "{piece:?} is in:\n{text}");
     }
 }
 

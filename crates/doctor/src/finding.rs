@@ -95,7 +95,7 @@ pub(crate) fn categorised(
         finding.file = finding
             .file
             .as_ref()
-            .map(|file| file.strip_prefix(root).unwrap_or(file).to_owned());
+            .map(|file| ctx_files::path::shortened(root, file));
         let place = finding
             .file
             .as_ref()

@@ -96,6 +96,20 @@ pub fn with_slashes(path: &Path) -> String {
         .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// `path` with the system's own kind of slash throughout, so that one file has one text.
+pub fn native(path: PathBuf) -> PathBuf {
+    if cfg!(windows) {
+        path.components().collect()
+    } else {
+        path
+    }
+}
+
+/// `path` from `root` and [`with_slashes`] if it starts with that, and otherwise as it is.
+pub fn shortened(root: &Path, path: &Path) -> PathBuf {
+    rest_as_spelt(root, path).map_or_else(|| path.to_owned(), PathBuf::from)
+}
+
 /// Whether `path` may stand for one that is spelt otherwise, which most cannot. Where the system
 /// tells spellings apart, a path that exists is only itself.
 pub fn is_other_spelling_possible(path: &Path) -> bool {

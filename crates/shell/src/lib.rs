@@ -20,6 +20,6 @@ pub use check::{Check, CheckKind};
 pub use command::{Command, parse, parse_as, without_cd};
 pub use effect::{Effect, Git};
 pub use output::{Committed, Signs, committed};
-pub use path::{is_same_file, is_within, resolve};
+pub use path::{is_absolute, is_same_file, is_within, resolve};
 pub use syntax::Dialect;
 pub use verdict::{Verdict, verdicts, verdicts_without_status};

@@ -33,6 +33,11 @@ pub fn resolve(folder: &str, path: &str) -> String {
     format!("{root}{}", parts.join("/"))
 }
 
+/// Whether a path that [`resolve`] gave starts at the top of a disk, on any system.
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || has_drive(path)
+}
+
 fn has_drive(path: &str) -> bool {
     matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic())
 }

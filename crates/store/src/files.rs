@@ -58,7 +58,7 @@ impl Store {
         if name.is_empty() {
             self.folder.clone()
         } else {
-            self.folder.join(name)
+            ctx_files::path::native(self.folder.join(name))
         }
     }
 

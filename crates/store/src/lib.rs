@@ -110,11 +110,7 @@ impl Problem {
     /// The same problem, with its path given from `root` if it is below it.
     pub fn relative_to(&self, root: &Path) -> Self {
         Self {
-            path: self
-                .path
-                .strip_prefix(root)
-                .unwrap_or(&self.path)
-                .to_owned(),
+            path: ctx_files::path::shortened(root, &self.path),
             ..self.clone()
         }
     }

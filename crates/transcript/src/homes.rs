@@ -84,8 +84,8 @@ impl Homes {
 
     /// The folder that `variable` names, else `default` below the home folder.
     pub fn folder(&self, variable: &str, default: &str) -> PathBuf {
-        self.variable(variable)
-            .map_or_else(|| self.home.join(default), |path| self.expand(path))
+        let given = self.variable(variable).map(|path| self.expand(path));
+        given.unwrap_or_else(|| ctx_files::path::native(self.home.join(default)))
     }
 
     /// The folder of Claude Code.

@@ -59,7 +59,7 @@ impl Source {
                 id: id.unwrap_or_else(|| stem.unwrap_or_default().to_owned()),
                 ..About::default()
             },
-            path: file.path,
+            path: ctx_files::path::native(file.path),
             modified: file.modified,
             size: file.size,
             spec,
@@ -123,7 +123,7 @@ impl Source {
         size: u64,
     ) -> Self {
         Self {
-            path: path.to_owned(),
+            path: ctx_files::path::native(path.to_owned()),
             modified: modified.unwrap_or_default(),
             size,
             about,

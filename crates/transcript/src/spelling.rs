@@ -22,8 +22,18 @@ pub(crate) fn dashed(text: &str) -> String {
     words.join("-").to_ascii_lowercase()
 }
 
+/// The existing folder whose whole path is [`dashed`] to `name`.
+pub(crate) fn undashed_from_top(name: &str) -> Option<PathBuf> {
+    match name.split_once('-') {
+        Some((drive, rest)) if cfg!(windows) && drive.len() == 1 => {
+            undashed(Path::new(&format!("{}:\\", drive.to_uppercase())), rest)
+        }
+        _ => undashed(Path::new("/"), name),
+    }
+}
+
 /// The existing folder below `base` whose path from there is [`dashed`] to `name`.
-pub(crate) fn undashed(base: &Path, name: &str) -> Option<PathBuf> {
+fn undashed(base: &Path, name: &str) -> Option<PathBuf> {
     crate::discover::entries(base).find_map(|(own, path)| {
         let own = Some(dashed(&own)).filter(|own| !own.is_empty())?;
         match name.strip_prefix(&own)? {

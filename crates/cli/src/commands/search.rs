@@ -280,7 +280,7 @@ fn source_of(hit: &Hit, project: &Project, clock: &Clock) -> Line {
         }
         None => {
             let path = Path::new(&hit.path);
-            let path = path.strip_prefix(&project.root).unwrap_or(path);
+            let path = ctx_files::path::shortened(&project.root, path);
             format!("{}:{}", brief(&path.to_string_lossy(), 400), hit.line).into()
         }
     };

@@ -111,7 +111,8 @@ impl Renderer<'_> {
                 let (first, last) = (session.folder.as_deref(), &session.last_folder);
                 let mut folder = brief(first.unwrap_or_default(), 160);
                 if first.is_some_and(|first| {
-                    last.starts_with('/') && !ctx_shell::is_within(last, first)
+                    ctx_shell::is_absolute(last)
+                        && !ctx_shell::is_within(last, &ctx_shell::resolve("", first))
                 }) {
                     folder += &format!(", and last in {}", last.brief(160));
                 }

@@ -319,7 +319,7 @@ impl Renderer<'_> {
 /// names the branch.
 fn branch_of_its_work(session: &Session) -> Option<&Clean> {
     let last_edit = session.files_edited.iter().find(|edit| !edit.is_aside);
-    let works_elsewhere = last_edit.is_some_and(|edit| edit.path.starts_with('/'));
+    let works_elsewhere = last_edit.is_some_and(|edit| ctx_shell::is_absolute(&edit.path));
     let branch = session
         .branch
         .as_ref()

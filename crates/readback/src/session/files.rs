@@ -240,7 +240,7 @@ impl<'a> Locator<'a> {
         {
             return (shown, Some((other, inside)));
         }
-        if !shown.starts_with('/') && !ctx_files::path::has_drive(&shown) {
+        if !ctx_shell::is_absolute(&shown) {
             return (shown.clone(), self.own_git().map(|git| (git, shown)));
         }
 

@@ -482,7 +482,7 @@ impl<'a> Ladder<'a> {
                 .find_map(|root| note.path.strip_prefix(root).ok())
                 .unwrap_or(&note.path);
             Some(Stretch {
-                source: name.display().to_string(),
+                source: ctx_files::path::with_slashes(name),
                 messages: note.passages().ok()?.into_iter().map(message).collect(),
             })
         };

@@ -147,7 +147,7 @@ fn look_beside(path: &Path, about: &mut About) {
         && let Some(transcripts) = path.ancestors().find(|it| it.ends_with(TRANSCRIPTS))
         && let Some(name) = folder_name(transcripts, 1)
     {
-        about.folder = spelling::undashed(Path::new("/"), &spelling::dashed(&name));
+        about.folder = spelling::undashed_from_top(&spelling::dashed(&name));
     }
 }
 
