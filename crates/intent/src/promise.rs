@@ -206,6 +206,7 @@ mod tests {
             "I'll add retries like the ones in b.py.",
             "I'll fix the prompt that shows when a.json exists.",
             "I'll create the PR description.",
+            "I'll update the guides and leave PLAN.md alone.",
             "It prints \"I'll commit\" at the end.",
         ] {
             assert_eq!(acts_in(reply), [], "{reply}");
