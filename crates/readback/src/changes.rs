@@ -143,8 +143,6 @@ pub fn recover_change(context: Context, change: &Change) -> Recovery {
     }
     let active = read_active(project, &mut Vec::new());
     let mut recovery = recovery(project, change, &active, &dirty, &all_edits);
-    recovery
-        .warnings
-        .extend(status.and_then(Result::err).map(|error| error.clone()));
+    recovery.warnings.extend(status.and_then(Result::err));
     recovery
 }

@@ -162,7 +162,10 @@ impl Check {
 
     fn operand(&mut self, operand: &str) {
         let (path, test) = operand.split_once("::").unwrap_or((operand, ""));
-        let is_name = !path.contains(['/', '\\', '.']) && self.program != "pytest";
+        let reads_sources =
+            !self.is_task && matches!(self.kind, CheckKind::Lint | CheckKind::Format);
+        let takes_folders = reads_sources || self.program == "pytest";
+        let is_name = !path.contains(['/', '\\', '.']) && !takes_folders;
         if is_name {
             return self.filters.push(operand.to_owned());
         }
@@ -281,6 +284,8 @@ mod tests {
         for (later, earlier, covers) in [
             ("cargo test", "cargo test tax", true),
             ("cargo test tax", "cargo test", false),
+            ("ruff check api", "ruff check api/fares.py", true),
+            ("ruff check web", "ruff check api/fares.py", false),
             ("cargo test", "cargo build", true),
             ("cargo build", "cargo test", false),
             ("cd web && npm test", "cd api && npm test", false),

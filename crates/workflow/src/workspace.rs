@@ -316,7 +316,7 @@ impl Workspace {
                         "there is no change `{}`",
                         ctx_text::brief(name, 80)
                     ))
-                    .hint(known.to_string()),
+                    .hint(known.clone()),
                 ))
             }
         }

@@ -92,7 +92,7 @@ impl Calls {
                 }
             }
             Some(tool @ (Tool::StopJob | Tool::WakeAgent)) => {
-                subagents::directed(tool, arguments, out)
+                subagents::directed(tool, arguments, out);
             }
             _ => {}
         }
