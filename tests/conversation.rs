@@ -72,12 +72,19 @@ fn every_budget_is_filled_with_the_users_words_and_then_the_newest_prose() {
 
 #[test]
 fn a_hook_fills_its_hosts_limit_in_the_unit_that_the_host_counts() {
-    let sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new();
     let talk = long_talk(|n| format!("次は{n}番です。"), "桟橋は乾いています。");
     let path = talk.compacts().save(&sandbox);
-    let told = |host| sandbox.hook(host, &path, "SessionStart", json!({ "source": "compact" }));
-    assert!((8_500..10_000).contains(&told("claude").chars().count()));
-    assert!((8_500..10_000).contains(&told("codex").len()));
+    let told = |sandbox: &Sandbox, host, id| {
+        let fields = json!({ "source": "compact", "session_id": id });
+        sandbox.hook(host, &path, "SessionStart", fields)
+    };
+    assert!((8_500..10_000).contains(&told(&sandbox, "codex", "a").len()));
+    assert!((8_500..10_000).contains(&told(&sandbox, "claude", "b").len()));
+    sandbox
+        .env
+        .insert("CLAUDE_CODE_ENTRYPOINT", "cli".to_owned());
+    assert!((8_500..10_000).contains(&told(&sandbox, "claude", "c").chars().count()));
 }
 
 #[test]

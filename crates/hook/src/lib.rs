@@ -223,7 +223,13 @@ impl Hook<'_> {
     fn render(&mut self, context: Context, readback: &Readback) -> Option<String> {
         /// For our tags, and for what the host adds.
         const RESERVE: usize = 500;
-        let host = self.shared.dialect().limit;
+        let dialect = self.shared.dialect();
+        let host = match dialect.own_variable {
+            Some(name) if context.homes.variable(name).is_none() => {
+                ctx_text::Limit::Bytes(dialect.limit.most())
+            }
+            _ => dialect.limit,
+        };
         let (limit, most) = match context.project.settings.budget {
             None => (host.with(BUDGET), usize::MAX),
             Some(bytes) => (host.with(host.most() - RESERVE), bytes),

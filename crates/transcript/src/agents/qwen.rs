@@ -141,7 +141,10 @@ impl Rows {
         if event.get("execution_status").is("error")
             && let Some(id) = event.get("call_id").string()
         {
-            self.reported = Some((id, Clean::new(&event.get("error").word())));
+            self.reported = Some((
+                id,
+                Clean::new(without_additions(&event.get("error").word())),
+            ));
         }
     }
 }
@@ -176,6 +179,12 @@ fn assistant(parts: &Json, out: &mut Out) {
     }
 }
 
+/// A command's result ends with its process group. What hooks have said follows that, unmarked.
+fn without_additions(output: &str) -> &str {
+    let last_field = output.rfind("\nProcess Group PGID: ");
+    last_field.map_or(output, |start| &output[..start])
+}
+
 fn result(report: &Json, parts: &Json, out: &mut Out) {
     let response = parts
         .items()
@@ -188,7 +197,10 @@ fn result(report: &Json, parts: &Json, out: &mut Out) {
         .unwrap_or_else(|| response.get("id").word());
     let shown = report.get("resultDisplay").open();
     let text = response.get("response").any(&["error", "output"]).text();
-    let output = shown.get("output").string().unwrap_or_else(|| text.clone());
+    let output = shown
+        .get("output")
+        .string()
+        .unwrap_or_else(|| without_additions(&text).to_owned());
     let code = shown
         .get("exitCode")
         .int()
@@ -243,6 +255,12 @@ mod tests {
     fn said(id: &str, parent: Option<&str>, provenance: &str, text: &str) -> Value {
         let message = json!({"parts": [{"text": text}, {"text": "What a hook said."}]});
         json!({"uuid": id, "parentUuid": parent, "type": "user", "provenance": provenance, "message": message})
+    }
+
+    #[test]
+    fn what_a_hook_adds_is_no_part_of_a_commands_output() {
+        let output = "Output: 1 failed\nProcess Group PGID: 7\n\nA hook's advice.";
+        assert_eq!(super::without_additions(output), "Output: 1 failed");
     }
 
     #[test]

@@ -16,6 +16,9 @@ pub struct Dialect {
     pub reply: fn(&str, &str) -> Value,
     /// The most of a reply that reaches the model whole.
     pub limit: Limit,
+    /// For a host whose hooks others run too: a variable that it sets itself. Without that
+    /// variable the caller may be a host that counts the limit in bytes.
+    pub own_variable: Option<&'static str>,
     /// How it shows the person a line, if it can.
     pub shows: Option<Shows>,
     /// What becomes of a text that is given at the start of a session.
@@ -64,6 +67,7 @@ impl Dialect {
         reply: |event, text| json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } }),
         // Codex drops the middle of a longer reply.
         limit: Limit::Bytes(10_000),
+        own_variable: None,
         shows: None,
         starts: Starts::Heard,
         announces_compaction_early: true,

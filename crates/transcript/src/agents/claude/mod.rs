@@ -48,6 +48,7 @@ pub(super) static SPEC: Spec = Spec {
         shows: Some(Shows::SystemMessage),
         is_scripted: |homes| homes.variable("CLAUDE_CODE_ENTRYPOINT") == Some(driver::SCRIPTED),
         limit: Limit::Characters(10_000),
+        own_variable: Some("CLAUDE_CODE_ENTRYPOINT"),
         ..Dialect::USUAL
     },
     lends_hooks: true,
