@@ -129,7 +129,6 @@ fn without_bold(line: &str) -> String {
             marks.push((range.end - 2..range.end, String::new()));
         }
     }
-    marks.sort_by_key(|(range, _)| range.start);
     ctx_text::spliced(line, marks)
 }
 
