@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use ctx_repo::{Commit, DirtyFile, Repo};
+use ctx_sessions::Project;
 use jiff::Timestamp;
 
 /// Commits are counted up to this many.
@@ -33,6 +34,12 @@ impl PendingStatus {
     }
 }
 
+/// The uncommitted files of `project`. `None` outside git, or if git cannot tell by `deadline`.
+pub(crate) fn dirty_files(project: &Project, deadline: Option<Instant>) -> Option<Vec<DirtyFile>> {
+    let status = PendingStatus::start(project.repo()?, project.record_folders());
+    status.wait(deadline).ok()
+}
+
 /// One worktree, with its status.
 pub(crate) struct Git {
     pub repo: Arc<Repo>,
@@ -57,6 +64,15 @@ impl Git {
             session_start,
             commits: OnceLock::new(),
         }
+    }
+
+    /// The worktree of `project`, if it has one and its `dirty` files are known.
+    pub(crate) fn of_project(
+        project: &Project,
+        dirty: Option<&Vec<DirtyFile>>,
+        session_start: Option<Timestamp>,
+    ) -> Option<Self> {
+        Some(Self::new(project.repo()?, dirty?.clone(), session_start))
     }
 
     /// Another worktree of the repository. `None` if it is gone, or too slow.

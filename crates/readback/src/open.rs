@@ -15,7 +15,7 @@ use ctx_text::Clean;
 use ctx_text::shell::Suggestion;
 use foldhash::HashMap;
 
-use crate::git::{Git, PendingStatus};
+use crate::git::{self, Git};
 use crate::session::{self, Kind, Left};
 
 /// A session that a person has left with open work.
@@ -272,9 +272,8 @@ impl<'a> Examiner<'a> {
         self.open(&root);
         let own = self.projects.get(&root).and_then(Option::as_ref);
         let project = own.unwrap_or(context.project);
-        let dirty = status(&mut self.statuses, project, context).cloned();
-        let git = project.repo().zip(dirty);
-        let git = git.map(|(repo, dirty)| Git::new(repo, dirty, chosen.digest.started));
+        let dirty = status(&mut self.statuses, project, context);
+        let git = Git::of_project(project, dirty, chosen.digest.started);
 
         let place = match folder {
             Some(_) => project
@@ -306,12 +305,8 @@ fn status<'s>(
     project: &Project,
     context: Context,
 ) -> Option<&'s Vec<DirtyFile>> {
-    let read = || {
-        let status = PendingStatus::start(project.repo()?, project.record_folders());
-        status.wait(context.deadline).ok()
-    };
     known
         .entry(project.root.clone())
-        .or_insert_with(read)
+        .or_insert_with(|| git::dirty_files(project, context.deadline))
         .as_ref()
 }

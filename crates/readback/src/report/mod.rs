@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use self::commits::Commit;
 use self::work::{Part, Period, Work};
-use crate::git::{Git, PendingStatus};
+use crate::git::{self, Git};
 use crate::session::Session;
 
 /// No report lists more commits than this of one branch.
@@ -127,8 +127,7 @@ impl Report {
     fn read(&mut self, context: Context, mut candidates: Vec<Candidate>) -> Vec<Part> {
         let project = context.project;
         Closings::mark(context, &mut candidates);
-        let status = |repo| PendingStatus::start(repo, project.record_folders()).wait(None);
-        let dirty = project.repo().and_then(|repo| status(repo).ok());
+        let dirty = git::dirty_files(project, None);
         let mut parts = Vec::new();
         let mut merges = Merges::default();
         for mut candidate in candidates.into_iter().rev() {
@@ -143,8 +142,7 @@ impl Report {
                     continue;
                 }
             };
-            let git = project.repo().zip(dirty.clone());
-            let git = git.map(|(repo, dirty)| Git::new(repo, dirty, chosen.digest.started));
+            let git = Git::of_project(project, dirty.as_ref(), chosen.digest.started);
             let folder = chosen.about.folder.as_deref();
             let choice = Choice {
                 place: project
