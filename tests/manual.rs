@@ -73,7 +73,7 @@ fn table_of_agents() -> String {
 
 #[test]
 fn the_table_of_agents_is_that_of_the_specs() {
-    let path = repository("docs/sources.md");
+    let path = repository("docs/reference.md");
     let page = fs::read_to_string(&path).unwrap();
     let start = page.find("| Agent |").unwrap();
     let end = start + page[start..].find("\n\n").unwrap() + 1;
@@ -83,7 +83,7 @@ fn the_table_of_agents_is_that_of_the_specs() {
     }
     assert!(
         page == fresh,
-        "docs/sources.md is stale; run `CTX_REGENERATE=1 cargo test --test commands manual`"
+        "docs/reference.md is stale; run `CTX_REGENERATE=1 cargo test --test commands manual`"
     );
 }
 
