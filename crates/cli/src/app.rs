@@ -1,6 +1,7 @@
 //! The process's surroundings: variables, folders and the clock.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context as _, Result};
 use ctx_channel::{Access, Api, Token};
@@ -60,10 +61,11 @@ impl App {
     }
 
     pub(crate) fn clock_at(&self, now: Timestamp) -> Clock {
-        Clock {
-            now,
-            zone: TimeZone::try_system().unwrap_or(TimeZone::UTC),
-        }
+        let clock = Clock::new(now, || TimeZone::try_system().unwrap_or(TimeZone::UTC));
+        // Finding the zone lists all of the system's zones, so it is begun at once on another thread.
+        let zone = Arc::clone(&clock.zone);
+        let _ = std::thread::Builder::new().spawn(move || _ = LazyLock::force(&zone));
+        clock
     }
 
     fn own_folder(&self, variable: &str, default: &str) -> PathBuf {

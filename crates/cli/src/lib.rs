@@ -48,6 +48,13 @@ fn run(assets: &'static Assets) -> ExitCode {
         logging::start(&setting);
     }
     let words: Vec<_> = std::env::args_os().collect();
+    // Building the parser of every command would take a twentieth of a hook's time.
+    if let [_, hook, run, agent] = &words[..]
+        && [hook, run] == ["hook", "run"]
+        && let Some(agent) = agent.to_str().filter(|it| !it.starts_with('-'))
+    {
+        return commands::hook::run(&App::new(Default::default(), assets), agent);
+    }
     let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,
         // To a host, exit 2 means "block the prompt".

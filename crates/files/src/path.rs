@@ -30,7 +30,8 @@ pub fn resolved(path: &Path) -> Option<PathBuf> {
     if !path.is_absolute() || is_on_share(path) {
         return None;
     }
-    path.ancestors().find_map(|above| {
+    let mut existing = path.ancestors().filter(|above| above.exists());
+    existing.find_map(|above| {
         let mut resolved = real(above).ok()?;
         resolved.extend(path.strip_prefix(above).ok()?);
         Some(resolved)

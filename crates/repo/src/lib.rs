@@ -46,6 +46,9 @@ const OPENED_BY_GIX: [&str; 8] = [
     ".gitignore",
 ];
 
+/// The bytes of unpacked objects that are kept. The questions about a session's commits walk the same ones.
+const OBJECT_CACHE: usize = 2 << 20;
+
 /// Why a repository could not be read, in words for the user.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot read the git repository: {0}")]
@@ -105,7 +108,8 @@ impl Repo {
         let overrides = ["index.skipHash=true"];
         let options = gix::open::Options::default().config_overrides(overrides);
         let git = gix::ThreadSafeRepository::open_opts(root, options).map_err(failed)?;
-        let shared = git.to_thread_local();
+        let mut shared = git.to_thread_local();
+        shared.object_cache_size_if_unset(OBJECT_CACHE);
         Ok(Self {
             reftable: reftable::Reftable::of(&shared),
             shared: Mutex::new(shared),

@@ -1,10 +1,11 @@
 //! Looks into commits' trees, and tells a file that is not there from one that a partial clone has
 //! not fetched.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
 use gix::ObjectId;
 use gix::object::tree::EntryMode;
+use gix::objs::tree::EntryRef;
 
 use crate::{Result, failed};
 
@@ -60,6 +61,43 @@ pub(crate) struct Changed {
     pub is_submodule: bool,
 }
 
+fn entries_of<'a>(tree: &'a Option<gix::Tree>) -> Result<Vec<EntryRef<'a>>> {
+    match tree {
+        Some(tree) => Ok(tree.decode().map_err(failed)?.entries),
+        None => Ok(Vec::new()),
+    }
+}
+
+/// The names whose entries differ between two trees, each with whether it is a folder's and with
+/// its entry on either side. Both trees are in git's order.
+fn differing(before: &[EntryRef], after: &[EntryRef]) -> Vec<(String, bool, [Option<Entry>; 2])> {
+    let mut found = Vec::new();
+    let mut before = before.iter().peekable();
+    let mut after = after.iter().peekable();
+    loop {
+        let order = match (before.peek(), after.peek()) {
+            (Some(old), Some(new)) => old.cmp(new),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
+        };
+        let sides = [
+            before.next_if(|_| order.is_le()),
+            after.next_if(|_| order.is_ge()),
+        ];
+        let Some(named) = sides[0].or(sides[1]) else {
+            return found;
+        };
+        if sides[0].map(|it| it.oid) != sides[1].map(|it| it.oid) {
+            let entry = |it: &EntryRef| Entry {
+                id: it.oid.to_owned(),
+                mode: it.mode,
+            };
+            let sides = sides.map(|side| side.map(entry));
+            found.push((named.filename.to_string(), named.mode.is_tree(), sides));
+        }
+    }
+}
+
 /// Compares two trees by id alone. gix's own diff first loads the index and attributes, which costs more than this.
 pub(crate) fn changed_files(
     git: &gix::Repository,
@@ -67,22 +105,11 @@ pub(crate) fn changed_files(
     prefix: &str,
     out: &mut Vec<Changed>,
 ) -> Result<()> {
-    let mut entries: BTreeMap<(String, bool), [Option<Entry>; 2]> = BTreeMap::new();
-    for (side, id) in trees.into_iter().enumerate() {
-        let Some(id) = id else { continue };
-        for entry in git.find_tree(id).map_err(failed)?.iter() {
-            let entry = entry.map_err(failed)?;
-            let key = (entry.filename().to_string(), entry.mode().is_tree());
-            entries.entry(key).or_default()[side] = Some(Entry {
-                id: entry.object_id(),
-                mode: entry.mode(),
-            });
-        }
-    }
-    for ((name, is_tree), sides) in entries {
+    let find = |id: Option<ObjectId>| id.map(|id| git.find_tree(id)).transpose().map_err(failed);
+    let [before, after] = [find(trees[0])?, find(trees[1])?];
+    for (name, is_tree, sides) in differing(&entries_of(&before)?, &entries_of(&after)?) {
         let ids = sides.map(|side| side.map(|entry| entry.id));
         match is_tree {
-            _ if ids[0] == ids[1] => {}
             _ if out.len() >= MAX_FILES => break,
             true => changed_files(git, ids, &format!("{prefix}{name}/"), out)?,
             false => out.push(Changed {

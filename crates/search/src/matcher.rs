@@ -64,9 +64,10 @@ impl Matcher {
         let mut word = String::new();
         for token in tokens::of(text) {
             token.spell(text, &mut word);
-            // Stemming is slow, and never changes a word's first letter.
-            let starts_alike = |stem: &String| stem.bytes().next() == word.bytes().next();
-            if self.stems.iter().any(starts_alike) {
+            let may_be = |(n, stem): (usize, &String)| {
+                found >> n & 1 == 0 && tokens::may_have_term(&word, stem)
+            };
+            if self.stems.iter().enumerate().any(may_be) {
                 let term = tokens::term(&word);
                 if let Some(n) = self.stems.iter().position(|stem| *stem == term) {
                     found |= 1 << n;

@@ -53,6 +53,13 @@ pub(crate) fn term(word: &str) -> String {
     Stemmer::new(Algorithm::English).stem(word).into_owned()
 }
 
+/// Whether `word` may be indexed under `term`, which is told much sooner than its own term. A stem
+/// has its word's first letter, and differs from its start in the last two at most: "dying" gives "die".
+pub(crate) fn may_have_term(word: &str, term: &str) -> bool {
+    let sure = term.len().saturating_sub(2).max(1).min(term.len());
+    word.as_bytes().starts_with(&term.as_bytes()[..sure])
+}
+
 /// The words of `text`, in order.
 pub(crate) fn of(text: &str) -> Vec<Token> {
     let mut tokens = Tokens {

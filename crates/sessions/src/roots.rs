@@ -55,6 +55,12 @@ impl Roots {
         Some(&self.scope.roots[self.scope.root_of(folder)?])
     }
 
+    /// The root that `folder` belongs to, if that is this worktree's or a former one of it.
+    pub fn own_root_of(&self, folder: &Path) -> Option<&Path> {
+        let own = &self.scope.roots[..self.own];
+        own.get(self.scope.root_of(folder)?).map(PathBuf::as_path)
+    }
+
     pub fn place_of(&self, folder: &Path) -> Place {
         match self.scope.root_of(folder) {
             Some(root) if root < self.own => Place::Here,

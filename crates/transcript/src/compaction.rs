@@ -1,13 +1,13 @@
 //! Notices a compaction in what a transcript has gained, cheaply enough to do on every prompt.
 
-use std::io::Read;
 use std::path::Path;
 
 use ctx_step::What;
 
+use crate::lines::Lines;
 use crate::reader::Reader;
 use crate::spec::SPECS;
-use crate::{Position, Source, lines};
+use crate::{Position, Source};
 
 /// At most this much of the end is searched.
 const MAX_BYTES: u64 = 8 << 20;
@@ -30,19 +30,30 @@ pub fn compacted_since(path: &Path, searched: Option<u64>) -> Option<(bool, u64)
         Some(offset) if offset <= length => offset.max(length.saturating_sub(MAX_BYTES)),
         _ => length.saturating_sub(FIRST_BYTES),
     };
-    let mut bytes = Vec::with_capacity((length - start) as usize + 1);
-    let (input, _) = lines::unpacked(path, start).ok()?;
-    input.take(length - start).read_to_end(&mut bytes).ok()?;
+    let (marked, end) = first_marked_line(path, start)?;
+    let is_compacted = marked
+        .and_then(|offset| requests_after_compaction(path, offset))
+        .is_some_and(|requests| searched.is_some() || requests <= 1);
+    Some((is_compacted, end))
+}
 
-    // A line that is still being written is searched again next time.
-    let whole = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
-    let mut marks = SPECS.iter().flat_map(|spec| spec.format.compaction_marks);
-    let is_marked =
-        marks.any(|mark| memchr::memmem::find(&bytes[..whole], mark.as_bytes()).is_some());
-    let is_compacted = is_marked
-        && requests_after_compaction(path, start)
-            .is_some_and(|requests| searched.is_some() || requests <= 1);
-    Some((is_compacted, start + whole as u64))
+/// Where the first line after byte `start` begins that may record a compaction, and where the
+/// last whole line ends. A line that is still being written is searched again next time.
+fn first_marked_line(path: &Path, start: u64) -> Option<(Option<u64>, u64)> {
+    let marks = SPECS.iter().flat_map(|spec| spec.format.compaction_marks);
+    let marks: Vec<_> = marks.map(memchr::memmem::Finder::new).collect();
+    let mut lines = Lines::open(path, start, 32 << 10).ok()?;
+    let mut marked = None;
+    let mut end = start;
+    while let Some(line) = lines.next().ok()?
+        && line.ended
+    {
+        if marked.is_none() && marks.iter().any(|mark| mark.find(line.bytes).is_some()) {
+            marked = Some(end);
+        }
+        end = lines.offset;
+    }
+    Some((marked, end))
 }
 
 /// How many requests follow the last compaction after byte `offset`, if there is one.

@@ -21,17 +21,16 @@ pub struct Scope {
 impl Scope {
     /// Which of the roots `folder` belongs to. A repository nested in one of them is another project.
     pub fn root_of(&self, folder: &Path) -> Option<usize> {
-        let search = |folder: &Path| {
-            let mut folders = folder
-                .ancestors()
-                .map(|folder| (self.roots.iter().position(|root| root == folder), folder));
-            folders
-                .find(|(root, folder)| root.is_some() || folder.join(".git").exists())?
-                .0
-        };
-        search(folder)
-            .or_else(|| search(&ctx_files::path::resolved(folder)?))
+        self.root_as_spelt(folder)
+            .or_else(|| self.root_as_spelt(&ctx_files::path::resolved(folder)?))
             .or_else(|| self.root_in_another_spelling(folder))
+    }
+
+    fn root_as_spelt(&self, folder: &Path) -> Option<usize> {
+        let place_of = |above: &Path| self.roots.iter().position(|root| root == above);
+        let place = folder.ancestors().find_map(place_of)?;
+        let mut between = folder.ancestors().take_while(|it| *it != self.roots[place]);
+        (!between.any(|it| it.join(".git").exists())).then_some(place)
     }
 
     fn root_in_another_spelling(&self, folder: &Path) -> Option<usize> {

@@ -151,13 +151,16 @@ impl Readback {
         };
 
         let room = budget.saturating_sub(ending("").size() + 1);
-        let (mut document, mut left_out) = out.fit(room);
-        let mut note = String::new();
-        if !left_out.is_empty() {
-            let reserved = LEFT_OUT.min(budget / 6);
-            (document, left_out) = out.fit(room.saturating_sub(reserved));
-            note = left_out_note(&left_out, reserved);
-        }
+        let conversation = out.conversation();
+        let reserved = match out.fit_state(conversation.as_ref(), room) {
+            (_, left_out) if left_out.is_empty() => 0,
+            _ => LEFT_OUT.min(budget / 6),
+        };
+        let (mut document, left_out) = out.fit(conversation, room.saturating_sub(reserved));
+        let note = match reserved {
+            0 => String::new(),
+            _ => left_out_note(&left_out, reserved),
+        };
         document.append(ending(&note));
         document
     }
@@ -188,7 +191,8 @@ impl Readback {
                 + Span::code("ctx remember")
                 + " shows the rest. Ignore this if the new task is unrelated.",
         );
-        let (mut document, _) = out.fit(budget.saturating_sub(ending.size() + 1));
+        let room = budget.saturating_sub(ending.size() + 1);
+        let (mut document, _) = out.fit(out.conversation(), room);
         document.append(ending);
         document
     }
@@ -281,23 +285,33 @@ impl<'a> Renderer<'a> {
         }
     }
 
+    /// A chat's readback has no such section.
+    fn conversation(&self) -> Option<Section<'a>> {
+        let session = self.session.filter(|session| !session.is_chat())?;
+        Some(Section::new(session, self))
+    }
+
     /// The state and the conversation within `room` bytes, and a count of the state's lines that
     /// did not fit.
-    fn fit(&self, room: usize) -> (Document, Vec<String>) {
-        let Some(session) = self.session.filter(|session| !session.is_chat()) else {
-            return self.page.fit(room);
-        };
-        let conversation = Section::new(session, self);
-        let reserved = conversation.size().min(room * CONVERSATION_PERCENT / 100);
+    fn fit(&self, conversation: Option<Section>, room: usize) -> (Document, Vec<String>) {
+        let (mut document, left_out) = self.fit_state(conversation.as_ref(), room);
+        if let Some(conversation) = conversation {
+            document.append(conversation.fit(room - document.size()));
+        }
+        (document, left_out)
+    }
+
+    /// Like [`Renderer::fit`], for the state alone.
+    fn fit_state(&self, conversation: Option<&Section>, room: usize) -> (Document, Vec<String>) {
+        let most = room * CONVERSATION_PERCENT / 100;
+        let reserved = conversation.map_or(0, |it| it.size_up_to(most));
         let first = if self.is_briefing {
             Need::Urgent
         } else {
             Need::Medium
         };
-        let for_state = (room - reserved).max(self.page.size(first).min(room));
-        let (mut document, left_out) = self.page.fit(for_state);
-        document.append(conversation.fit(room - document.size()));
-        (document, left_out)
+        self.page
+            .fit((room - reserved).max(self.page.size(first).min(room)))
     }
 
     /// A time within the session, whose first line has given its day unless it spans several.

@@ -1,10 +1,9 @@
 //! What was said in a session and in those that it continues.
 
-use std::collections::HashSet;
-
 use ctx_digest::{Digest, Said, Speaker, Utterance};
 use ctx_step::{Status, What};
 use ctx_text::Clean;
+use foldhash::{HashSet, HashSetExt};
 use jiff::Timestamp;
 
 use ctx_sessions::choice::Chosen;
@@ -86,7 +85,7 @@ impl Conversation {
 
     /// Keeps the last of a message that was sent again, or copied into the next session.
     fn drop_repeats(&mut self) {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::with_capacity(self.messages.len());
         let mut is_kept = Vec::new();
         for message in self.messages.iter().rev() {
             let is_long = message.text.len() >= SHORTEST_REPEAT;

@@ -245,12 +245,9 @@ impl<'a> Locator<'a> {
         }
 
         // It may be this worktree's all the same, under a former name or seen from another one.
-        let is_here = *self.place != Place::Elsewhere && self.roots.place_of(full) == Place::Here;
-        let inside = self
-            .roots
-            .root_of(full)
-            .and_then(|root| ctx_files::path::below(&[root], full));
-        let Some(inside) = inside.filter(|_| is_here) else {
+        let root = self.roots.own_root_of(full);
+        let inside = root.and_then(|root| ctx_files::path::below(&[root], full));
+        let Some(inside) = inside.filter(|_| *self.place != Place::Elsewhere) else {
             return (shown, None);
         };
         let shown = if *self.place == Place::Here {

@@ -3,6 +3,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::Mutex;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -49,7 +50,7 @@ impl Run {
 }
 
 /// What only a hit needs of a passage.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Text {
     pub line: usize,
     pub text: String,
@@ -128,12 +129,18 @@ impl Rows {
 pub(crate) struct Segment {
     storage: Storage,
     contents: Contents,
+    /// The texts that were unpacked last, under the number of their first. Neighbours are read together.
+    last_page: Mutex<Option<(Number, Vec<Text>)>>,
 }
 
 impl Segment {
     pub(super) fn open(storage: Storage, contents: Block) -> io::Result<Self> {
         let contents = block::decode(&storage.read(contents)?)?;
-        Ok(Self { storage, contents })
+        Ok(Self {
+            storage,
+            contents,
+            last_page: Mutex::default(),
+        })
     }
 
     /// Together they cover every passage, in order.
@@ -191,10 +198,12 @@ impl Segment {
         let pages = &self.contents.texts;
         let pages = &pages[..pages.partition_point(|(first, _)| *first <= number)];
         let (first, page) = pages.last().ok_or_else(block::damaged)?;
-        let text = self
-            .texts(*page)?
-            .into_iter()
-            .nth((number - first) as usize);
+        let mut last = self.last_page.lock().map_err(|_| block::damaged())?;
+        let (_, texts) = match &mut *last {
+            Some(last) if last.0 == *first => last,
+            slot => slot.insert((*first, self.texts(*page)?)),
+        };
+        let text = texts.get((number - first) as usize).cloned();
         Ok(rows.passage(number, text.ok_or_else(block::damaged)?))
     }
 

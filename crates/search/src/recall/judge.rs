@@ -1,5 +1,6 @@
 //! Decides whether a stretch of conversation answers a message, by the key terms that they share.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 
 use crate::Matcher;
@@ -31,19 +32,18 @@ impl Counts {
 /// The most terms that `text` holds within a few sentences. A long report has many words by chance.
 fn terms_together(matcher: &Matcher, text: &str) -> u32 {
     const SENTENCES: usize = 5;
-    let all = matcher.terms_in(text);
-    if text.len() <= MAX_MESSAGE || all.count_ones() < 2 {
-        return all;
+    if text.len() <= MAX_MESSAGE {
+        return matcher.terms_in(text);
     }
     let held: Vec<_> = ctx_text::sentences(text)
         .map(|it| matcher.terms_in(it))
         .collect();
     let together = held
-        .windows(SENTENCES)
+        .windows(held.len().clamp(1, SENTENCES))
         .map(|near| near.iter().fold(0, |all, terms| all | terms));
     together
         .max_by_key(|terms| terms.count_ones())
-        .unwrap_or(all)
+        .unwrap_or_default()
 }
 
 pub(super) struct Judge {
@@ -54,6 +54,8 @@ pub(super) struct Judge {
     counts: Counts,
     /// Hits with half of the terms, and which those are.
     halves: Vec<(u32, Hit)>,
+    /// The terms of each text that has been judged, by its hash. Forks hold copies of a message.
+    judged: RefCell<foldhash::HashMap<u64, u32>>,
 }
 
 impl Judge {
@@ -67,6 +69,7 @@ impl Judge {
             matcher,
             counts: Counts::default(),
             halves: Vec::new(),
+            judged: RefCell::default(),
         }
     }
 
@@ -83,7 +86,9 @@ impl Judge {
     }
 
     pub(super) fn terms_together(&self, text: &str) -> u32 {
-        terms_together(&self.matcher, text)
+        let mut judged = self.judged.borrow_mut();
+        let known = judged.entry(crate::fold::hash(text));
+        *known.or_insert_with(|| terms_together(&self.matcher, text))
     }
 
     /// Takes note of messages that it will not be shown.
@@ -124,7 +129,7 @@ impl Judge {
             let held: Vec<_> = stretch
                 .messages
                 .iter()
-                .map(|message| terms_together(&self.matcher, &message.text))
+                .map(|message| self.terms_together(&message.text))
                 .collect();
             for (place, own) in held.iter().enumerate().filter(|(_, own)| **own != 0) {
                 self.counts.add(*own);

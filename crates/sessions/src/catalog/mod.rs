@@ -72,8 +72,8 @@ struct Unsaved {
     /// The stamp of its source when it began.
     stamp: u64,
     progress: Option<Progress>,
-    /// That of the part which was not folded again.
-    resumed: Option<Fingerprint>,
+    /// That of a part which need not be read again for one.
+    known: Option<Fingerprint>,
     /// The catalog holds an older fold, with words that the session may no longer have.
     replaces_another: bool,
 }
@@ -94,7 +94,7 @@ impl Unsaved {
         };
         let resumption = Resumption {
             stamp: self.stamp,
-            fingerprint: Fingerprint::of(source, progress.offset(), self.resumed),
+            fingerprint: Fingerprint::of(source, progress.offset(), self.known),
             progress,
         };
         row.with(Column::Progress, &resumption)
@@ -273,17 +273,25 @@ impl Catalog {
             None => print.still_fits(source),
         };
         let saved = saved.filter(|it| it.stamp == stamp || it.fingerprint.is_some_and(fits));
-        let resumed = saved.as_ref().and_then(|saved| saved.fingerprint);
+        let mut known = saved.as_ref().and_then(|saved| saved.fingerprint);
         tracing::debug!(path = ?source.path, resumes = saved.is_some(), "folding a session");
         let fold = Fold {
             deadline,
             ..Fold::of(source)
         };
-        let (folded, progress) = fold.run(saved.map(|saved| saved.progress))?;
+        let is_long = saved.is_none() && source.size >= LARGE;
+        let run = || fold.run(saved.map(|saved| saved.progress));
+        let outcome;
+        if is_long && deadline.is_none() {
+            (outcome, known) = crate::beside(run, || Fingerprint::of(source, source.size, None));
+        } else {
+            outcome = run();
+        }
+        let (folded, progress) = outcome?;
         let unsaved = Unsaved {
             stamp,
             progress,
-            resumed,
+            known,
             replaces_another,
         };
         Ok((folded, Some(unsaved)))

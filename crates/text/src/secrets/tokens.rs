@@ -6,8 +6,6 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
 use self::Body::{Base64, Dotted, Hex, Letters, Upper, Word};
 use super::Secret;
 use super::randomness::is_a_name;
@@ -240,26 +238,27 @@ fn starts_word(text: &[u8], at: usize) -> bool {
 
 /// Adds the tokens that start within `run` of `text`.
 pub(super) fn find(text: &str, run: Range<usize>, secrets: &mut Vec<Secret>) {
-    static MARKERS: LazyLock<(AhoCorasick, Vec<Marker>)> = LazyLock::new(|| {
-        let markers: Vec<_> = markers().collect();
-        let search = AhoCorasick::builder()
-            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-            .build(markers.iter().map(|marker| marker.text));
-        (search.expect("the markers are few and fixed"), markers)
+    /// The markers by their first byte. An automaton would take longer to build than a hook spends
+    /// on searching.
+    static MARKERS: LazyLock<[Vec<Marker>; 256]> = LazyLock::new(|| {
+        let mut table = [const { Vec::new() }; 256];
+        for marker in markers() {
+            table[usize::from(marker.text.as_bytes()[0])].push(marker);
+        }
+        table
     });
-
-    let (search, markers) = &*MARKERS;
-    let mut covered = run.start;
-    for found in search.find_overlapping_iter(&text[run.clone()]) {
-        let (marker, at) = (&markers[found.pattern()], run.start + found.start());
-        if at < covered {
-            continue;
-        }
-        if let Some(range) = marker.token_at(text, at) {
-            covered = range.end;
-            let kind = marker.token.name;
-            secrets.push(Secret { kind, range });
-        }
+    let mut at = run.start;
+    while let rest @ [first, ..] = &text.as_bytes()[at.min(run.end)..run.end] {
+        let markers = MARKERS[usize::from(*first)].iter();
+        let secret = markers
+            .filter(|marker| rest.starts_with(marker.text.as_bytes()))
+            .find_map(|marker| {
+                let range = marker.token_at(text, at)?;
+                let kind = marker.token.name;
+                Some(Secret { kind, range })
+            });
+        at = secret.as_ref().map_or(at + 1, |secret| secret.range.end);
+        secrets.extend(secret);
     }
 }
 

@@ -3,6 +3,9 @@
 mod quote;
 mod share;
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
 use ctx_digest::Speaker;
 use ctx_step::short_id;
 use ctx_text::document::{Document, Line, Role, Topic};
@@ -39,7 +42,8 @@ impl Quoted<'_> {
 /// A message that the reader lacks.
 struct Entry<'a> {
     message: &'a Message,
-    label: String,
+    conversation: &'a Conversation,
+    label: OnceCell<String>,
     /// What the state has not quoted of it. With nothing left, the entry only marks its place.
     body: Option<Body<'a>>,
     is_begun_above: bool,
@@ -67,7 +71,7 @@ impl<'a> Section<'a> {
         let is_summary_held = renderer.replacement.is_none();
         let summary = session.held_summary.as_deref();
         let summary = summary.filter(|_| is_summary_held).map(one_line);
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(conversation.messages.len());
         let mut in_summary = 0;
         for message in &conversation.messages {
             if message.speaker == Speaker::Call && *budget <= BUDGET {
@@ -86,10 +90,10 @@ impl<'a> Section<'a> {
                 }
                 None => Some(Body::new(message.text.as_str(), &message.speaker)),
             };
-            let label = quote::label(message, conversation);
             entries.push(Entry {
                 message,
-                label,
+                conversation,
+                label: OnceCell::new(),
                 body,
                 is_begun_above: rest.is_some(),
             });
@@ -102,13 +106,16 @@ impl<'a> Section<'a> {
         }
     }
 
-    /// About the bytes that it takes with every message whole.
-    pub(super) fn size(&self) -> usize {
-        let sizes = self
-            .entries
-            .iter()
-            .map(|it| it.label.len() + it.bid().text.len() + 2);
-        sizes.sum::<usize>() + self.heading_size()
+    /// About the bytes that it takes with every message whole, or `most` if that is less.
+    pub(super) fn size_up_to(&self, most: usize) -> usize {
+        let mut size = self.heading_size();
+        for entry in self.entries.iter().rev() {
+            if size >= most {
+                break;
+            }
+            size += entry.label().len() + entry.bid().text.len() + 2;
+        }
+        size.min(most)
     }
 
     /// The bytes of the heading, with the blank line before it.
@@ -136,81 +143,124 @@ impl<'a> Section<'a> {
         const HALVINGS: usize = 15;
         let bids: Vec<_> = self.entries.iter().map(Entry::bid).collect();
         let claims = share::claims(&bids, room);
-        if let Some(whole) = self.write(&claims, WHOLE, room) {
-            return whole;
-        }
-        let mut best = Vec::new();
-        let mut fitting = 1.0_f64;
-        let mut too_large = WHOLE;
-        for _ in 0..HALVINGS {
-            let scale = (fitting * too_large).sqrt();
-            match self.write(&claims, scale, room) {
-                Some(text) => (best, fitting) = (text, scale),
-                None => too_large = scale,
+        let mut best = self.draft(&claims, WHOLE, room);
+        if best.is_none() {
+            let mut fitting = 1.0_f64;
+            let mut too_large = WHOLE;
+            for _ in 0..HALVINGS {
+                let scale = (fitting * too_large).sqrt();
+                match self.draft(&claims, scale, room) {
+                    Some(rows) => (best, fitting) = (Some(rows), scale),
+                    None => too_large = scale,
+                }
             }
         }
-        best
+        best.into_iter().flatten().flat_map(Row::lines).collect()
     }
 
-    /// The section at `scale`, unless that takes more than `room` bytes.
-    fn write(&self, claims: &[Claim], scale: f64, room: usize) -> Option<Vec<Line>> {
-        let mut lines = Vec::new();
+    /// The section at `scale`, unless that takes more than `room` bytes. It is put together from its
+    /// end, so that no try has to shorten messages that are too old for the room.
+    fn draft(&self, claims: &[Claim], scale: f64, room: usize) -> Option<Vec<Row<'_>>> {
+        let mut quoted = Vec::new();
         let mut size = self.heading_size();
         let mut left_out = LeftOut::of(self);
-        let mut part = None;
-        // The place of a message that is quoted above matters only to the reply that follows it.
-        let mut place = None;
-        for (entry, claim) in self.entries.iter().zip(claims) {
+        for (place, entry) in self.entries.iter().enumerate().rev() {
             let Some(body) = &entry.body else {
-                place = Some(entry);
                 continue;
             };
-            let Some(bytes) = claim.at(scale) else {
+            let Some(bytes) = claims[place].at(scale) else {
                 left_out.add(&entry.message.speaker);
                 continue;
             };
-            let start = lines.len();
-            lines.extend(self.divider(part.replace(entry.message.part), entry.message.part));
-            if let Some(above) = place.take() {
-                lines.extend(above.lines("(quoted above)"));
-            }
             let is_users = matches!(entry.message.speaker, Speaker::User(_));
             let text = if scale >= WHOLE || (is_users && body.substance().len() <= bytes) {
-                body.whole()
+                body.whole().into()
             } else {
-                &body.within(bytes)
+                body.within(bytes)
             };
-            lines.extend(entry.lines(text));
-            size += size_of(&lines[start..]);
+            let row = Row::Message(entry, text);
+            size += row.size();
             if size > room {
                 return None;
             }
+            quoted.push((place, row));
         }
-        if lines.is_empty() {
-            return Some(lines);
+        if quoted.is_empty() {
+            return Some(Vec::new());
         }
-        let note = Vec::from_iter(left_out.line());
-        (size + size_of(&note) <= room).then(|| [note, lines].concat())
+
+        let mut rows = Vec::from_iter(left_out.note());
+        rows.extend(self.with_places(quoted.into_iter().rev()));
+        let size = self.heading_size() + rows.iter().map(Row::size).sum::<usize>();
+        (size <= room).then_some(rows)
+    }
+
+    /// The rows of messages, which come with their places among the entries, and between them those
+    /// that tell where the conversation has got to.
+    fn with_places<'s>(&'s self, quoted: impl Iterator<Item = (usize, Row<'s>)>) -> Vec<Row<'s>> {
+        let mut rows = Vec::new();
+        let mut part = None;
+        let mut next = 0;
+        for (place, row) in quoted {
+            let own_part = self.entries[place].message.part;
+            rows.extend(self.divider(part.replace(own_part), own_part));
+            // The place of a message that is quoted above matters only to the reply that follows it.
+            let above = self.entries[next..place]
+                .iter()
+                .rfind(|it| it.body.is_none());
+            rows.extend(above.map(|it| Row::Message(it, "(quoted above)".into())));
+            rows.push(row);
+            next = place + 1;
+        }
+        rows
     }
 
     /// The line that names a session, where the conversation runs through several.
-    fn divider(&self, before: Option<usize>, part: usize) -> Option<Line> {
+    fn divider(&self, before: Option<usize>, part: usize) -> Option<Row<'_>> {
         let parts = &self.conversation.parts;
+        if before.unwrap_or(parts.len() - 1) == part {
+            return None;
+        }
         let id = brief(short_id(&parts[part].id), 60);
-        let is_new = before.unwrap_or(parts.len() - 1) != part;
-        is_new.then(|| format!("(in {} session {id})", parts[part].agent).into())
+        Some(Row::Note(format!(
+            "(in {} session {id})",
+            parts[part].agent
+        )))
     }
 }
 
-fn size_of(lines: &[Line]) -> usize {
-    lines.iter().map(|line| line.embedded().len() + 1).sum()
+/// A part of the section, which can be measured without being laid out.
+enum Row<'a> {
+    Message(&'a Entry<'a>, Cow<'a, str>),
+    Note(String),
+}
+
+impl Row<'_> {
+    fn size(&self) -> usize {
+        match self {
+            Self::Message(entry, body) => entry.label().len() + 1 + body.len() + 1,
+            Self::Note(note) => note.len() + 1,
+        }
+    }
+
+    fn lines(self) -> Vec<Line> {
+        match self {
+            Self::Message(entry, body) => entry.lines(&body),
+            Self::Note(note) => vec![note.into()],
+        }
+    }
 }
 
 impl Entry<'_> {
+    fn label(&self) -> &str {
+        let make = || quote::label(self.message, self.conversation);
+        self.label.get_or_init(make)
+    }
+
     /// The first row of `body` under the speaker's name, and its further rows as a quotation.
     fn lines(&self, body: &str) -> Vec<Line> {
         let mut rows = body.split(quote::NEXT_ROW);
-        let first = format!("{} {}", self.label, rows.next().unwrap_or_default());
+        let first = format!("{} {}", self.label(), rows.next().unwrap_or_default());
         let is_users = matches!(self.message.speaker, Speaker::User(_));
         let topic = (is_users && !self.is_begun_above).then_some(Topic::UsersMessage);
         let mut lines = vec![Line::prose(first).cited(self.message.line).about(topic)];
@@ -253,7 +303,7 @@ impl LeftOut {
         }
     }
 
-    fn line(&self) -> Option<Line> {
+    fn note<'a>(&self) -> Option<Row<'a>> {
         let mut counts = Vec::new();
         for (number, what) in [
             (self.of_user, "of the user's messages"),
@@ -267,12 +317,16 @@ impl LeftOut {
         if counts.is_empty() {
             return None;
         }
-        Some(format!("({} left out)", counts.join(" and ")).into())
+        Some(Row::Note(format!("({} left out)", counts.join(" and "))))
     }
 }
 
 /// Whether `summary`, which is on one line, has all of `message` word for word.
 fn is_in(summary: &str, message: &Message) -> bool {
-    (SHORTEST_IN_SUMMARY..summary.len()).contains(&message.text.len())
-        && summary.contains(&one_line(&message.text))
+    /// Most messages are ruled out by a start that is short enough for a fast search.
+    const START: usize = 32;
+    let text = message.text.as_str();
+    (SHORTEST_IN_SUMMARY..summary.len()).contains(&text.len())
+        && summary.contains(&one_line(&text[..text.floor_char_boundary(START)]))
+        && summary.contains(&one_line(text))
 }

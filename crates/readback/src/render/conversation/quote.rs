@@ -55,6 +55,7 @@ pub(super) struct Body<'a> {
     is_aside: bool,
     whole: OnceCell<String>,
     plain: OnceCell<String>,
+    quoted_plain: OnceCell<String>,
     prose: OnceCell<String>,
 }
 
@@ -65,6 +66,7 @@ impl<'a> Body<'a> {
             is_aside: *speaker == Speaker::AgentAtWork,
             whole: OnceCell::new(),
             plain: OnceCell::new(),
+            quoted_plain: OnceCell::new(),
             prose: OnceCell::new(),
         }
     }
@@ -83,13 +85,13 @@ impl<'a> Body<'a> {
     }
 
     /// About `max` bytes of it, without its layout. Long code goes next, and then the middle.
-    pub(super) fn within(&self, max: usize) -> String {
+    pub(super) fn within(&self, max: usize) -> Cow<'_, str> {
         let plain = self.plain.get_or_init(|| without_layout(self.substance()));
         if plain.len() <= max {
-            return quoted(plain);
+            return self.quoted_plain.get_or_init(|| quoted(plain)).into();
         }
         let prose = self.prose.get_or_init(|| without_long_code(plain));
-        quoted(&head_and_tail(prose, max))
+        quoted(&head_and_tail(prose, max)).into()
     }
 }
 
@@ -102,9 +104,12 @@ fn quoted(text: &str) -> String {
 
 /// What the agent said between its calls, without a last sentence that only leads into the next call.
 fn without_lead_in(text: &str) -> &str {
+    if !text.ends_with([':', '：']) {
+        return text;
+    }
     let last = ctx_text::sentences(text).last().unwrap_or_default();
     match text.strip_suffix(last).map(str::trim_end) {
-        Some(before) if last.ends_with([':', '：']) && !before.is_empty() => before,
+        Some(before) if !before.is_empty() => before,
         _ => text,
     }
 }
@@ -192,7 +197,7 @@ mod tests {
             text in "([a-c好#>* \n\r\u{2028}]|```|user:|\\*\\*){0,300}",
             max in 0usize..500,
         ) {
-            let body = Body::new(&text, &Speaker::Agent).within(max);
+            let body = Body::new(&text, &Speaker::Agent).within(max).into_owned();
             prop_assert!(body.split(LINE_ENDS).skip(1).all(|line| line.starts_with("> ")));
         }
     }

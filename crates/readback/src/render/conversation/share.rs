@@ -3,6 +3,8 @@
 //! Each message has a weight. At a given scale it may take its weight times that many bytes, and is
 //! left out if that would leave only a stump of it. The caller finds the largest scale that fits.
 
+use std::cell::OnceCell;
+
 use ctx_digest::Speaker;
 
 /// A piece of fewer bytes says too little to be worth its label.
@@ -28,20 +30,35 @@ const PROSE_HALVES: f64 = 6.0;
 const RESULT_HALVES: f64 = 1.0;
 const CALL_HALVES: f64 = 20.0;
 
+/// What goes in first is admitted at this fraction of the usual scale.
+const HEAD_START: usize = 8;
+
 /// A message's claim to room.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Claim {
+#[derive(Debug)]
+pub(super) struct Claim<'a> {
     weight: f64,
-    /// It is left out if its share has fewer bytes than this.
+    /// It is left out if its share has fewer bytes than this, unless it goes in first.
     least: usize,
+    /// Whether it goes in first. Where that depends on `text`, it is worked out only if it matters.
+    goes_first: OnceCell<bool>,
+    text: &'a str,
 }
 
-impl Claim {
+impl Claim<'_> {
     /// The bytes that its text may take, unless it is left out.
-    pub(super) fn at(self, scale: f64) -> Option<usize> {
+    pub(super) fn at(&self, scale: f64) -> Option<usize> {
         let share = (self.weight * scale) as usize;
-        (share >= self.least).then_some(share.max(STUMP))
+        let goes_first = || *self.goes_first.get_or_init(|| may_bind(self.text));
+        let is_admitted = share >= self.least.max(1)
+            || (share >= (self.least / HEAD_START).max(1) && goes_first());
+        is_admitted.then_some(share.max(STUMP))
     }
+}
+
+/// Whether `text` is worded like a rule or a correction.
+fn may_bind(text: &str) -> bool {
+    let start = &text[..text.floor_char_boundary(2 * STUMP)];
+    ctx_text::sentences(start).any(|it| ctx_intent::force(it).is_some())
 }
 
 /// How much has been said after the message that is being weighed.
@@ -113,21 +130,13 @@ impl Bid<'_> {
     fn stump(&self) -> usize {
         self.text.len().min(STUMP)
     }
-
-    /// Whether it is worded like a rule or a correction.
-    fn may_bind(&self) -> bool {
-        let start = &self.text[..self.text.floor_char_boundary(2 * STUMP)];
-        ctx_text::sentences(start).any(|it| ctx_intent::force(it).is_some())
-    }
 }
 
 /// The claims of `bids`, which are oldest first.
 ///
 /// The agent's latest words and a stump of each of the user's messages go in first. If `room` is too
 /// small for that, wording decides which of the user's older messages still do.
-pub(super) fn claims(bids: &[Bid], room: usize) -> Vec<Claim> {
-    /// What goes in first is admitted at this fraction of the usual scale.
-    const HEAD_START: usize = 8;
+pub(super) fn claims<'a>(bids: &[Bid<'a>], room: usize) -> Vec<Claim<'a>> {
     let of_user = bids.iter().filter(|bid| bid.is_users());
     let is_crowded = of_user.map(Bid::stump).sum::<usize>() > room / 2;
     let opening = bids.iter().position(Bid::is_users);
@@ -136,19 +145,22 @@ pub(super) fn claims(bids: &[Bid], room: usize) -> Vec<Claim> {
     for (place, bid) in bids.iter().enumerate().rev() {
         let is_latest = later.prose == 0.0;
         let mut weight = later.weigh(bid.speaker, bid.text.len());
-        let least = if !bid.is_users() {
-            let goes_first = is_latest && later.prose > 0.0;
-            STUMP / if goes_first { HEAD_START } else { 1 }
+        let goes_first = if !bid.is_users() {
+            OnceCell::from(is_latest && later.prose > 0.0)
         } else if Some(place) == opening {
             weight = USER;
-            bid.stump() / HEAD_START
-        } else if !is_crowded || bid.may_bind() {
-            bid.stump() / HEAD_START
+            OnceCell::from(true)
+        } else if is_crowded {
+            OnceCell::new()
         } else {
-            bid.stump()
+            OnceCell::from(true)
         };
-        let least = least.max(1);
-        claims.push(Claim { weight, least });
+        claims.push(Claim {
+            weight,
+            least: if bid.is_users() { bid.stump() } else { STUMP },
+            goes_first,
+            text: bid.text,
+        });
     }
     claims.reverse();
     claims
@@ -193,14 +205,12 @@ mod tests {
             "Paint the funnel blue.",
         ];
         let bids = texts.map(|text| Bid { speaker, text });
-        let least = |room| {
-            claims(&bids, room)
-                .iter()
-                .map(|it| it.least)
-                .collect::<Vec<_>>()
+        let admitted = |room| {
+            let claims = claims(&bids, room);
+            Vec::from_iter(claims.iter().map(|it| it.at(10.0).is_some()))
         };
-        assert_eq!(least(9_000), [2, 2, 2]);
-        assert_eq!(least(100), [2, 2, 22]);
+        assert_eq!(admitted(9_000), [true, true, true]);
+        assert_eq!(admitted(100), [true, true, false]);
     }
 
     #[test]

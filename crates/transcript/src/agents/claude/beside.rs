@@ -62,25 +62,29 @@ pub(super) fn saved_output(transcript: &Path, preview: &str) -> Option<String> {
 }
 
 /// `/cd` moves a transcript to the new project's folder, and records that folder in a row. Only a
-/// transcript that is not filed under the folder that it began in is searched for such a row.
+/// transcript that the host has filed under another folder than its first is searched for such a row.
 pub(super) fn follow_move(transcript: &Path, about: &mut About) {
     let is_in_place = |folder: &PathBuf| is_filed_under(transcript, folder);
-    if about.parent.is_some() || about.folder.as_ref().is_none_or(is_in_place) {
+    let is_filed = crate::discover::folder_name(transcript, 2).is_some_and(|it| it == "projects");
+    if !is_filed || about.parent.is_some() || about.folder.as_ref().is_none_or(is_in_place) {
         return;
     }
     let Ok(mut rows) = Lines::open(transcript, 0, 128 << 10) else {
         return;
     };
     let key = memchr::memmem::Finder::new("\"relocatedCwd\"");
-    let mut follow = |row: &Json| {
-        let folder = row.get("relocatedCwd").word();
-        if row.get("type").is("relocated") && !folder.is_empty() {
-            about.folder = Some(folder.into_owned().into());
-        }
-    };
     while let Ok(Some(line)) = rows.next() {
-        if key.find(line.bytes).is_some() {
-            lines::records(line.bytes, &[], &mut follow);
+        if key.find(line.bytes).is_none() {
+            continue;
+        }
+        lines::records(line.bytes, &[], &mut |row: &Json| {
+            let folder = row.get("relocatedCwd").word();
+            if row.get("type").is("relocated") && !folder.is_empty() {
+                about.folder = Some(folder.into_owned().into());
+            }
+        });
+        if about.folder.as_ref().is_some_and(is_in_place) {
+            return;
         }
     }
 }
