@@ -396,3 +396,33 @@ fn a_session_from_elsewhere_names_the_folder_that_it_ended_in() {
     let readback = sandbox.ctx(&["remember", "--session", path]).ok();
     assert_has(&readback, &["in /srv/ferry, and last in /srv/tolls"]);
 }
+
+#[test]
+fn an_edit_is_committed_by_any_later_commit_but_not_by_a_merge() {
+    let sandbox = Sandbox::new();
+    Claude::new("aaaa1111", "09:00")
+        .user("Price the fares.")
+        .edits("early.py")
+        .edits("late.py")
+        .edits("theirs.py")
+        .save(&sandbox);
+    sandbox.git(&["checkout", "-qb", "theirs"]);
+    sandbox.write("theirs.py", "");
+    sandbox.commit();
+    sandbox.git(&["checkout", "-q", "main"]);
+    sandbox.write("early.py", "");
+    sandbox.commit();
+    sandbox.commit();
+    let who = ["-c", "user.name=Ada", "-c", "user.email=ada@example.com"];
+    sandbox.git(&[&who[..], &["merge", "-q", "--no-edit", "theirs"]].concat());
+    sandbox.write("late.py", "");
+    sandbox.commit();
+    let edits = &sandbox.session()["files_edited"];
+    assert_eq!(
+        ["path", "state"].map(|key| crate::support::column(edits, key)),
+        [
+            ["theirs.py", "late.py", "early.py"],
+            ["unknown", "committed", "committed"]
+        ]
+    );
+}

@@ -1,7 +1,9 @@
 //! `ctx doctor`.
 
 use crate::kb::{LEDGER, PAGE, ingested};
-use crate::support::{CTX, Claude, Sandbox, assert_has, assert_lacks, token};
+#[cfg(unix)]
+use crate::support::{CTX, Claude};
+use crate::support::{Sandbox, assert_has, assert_lacks, token};
 
 /// https://github.com/gastownhall/beads/issues/806
 #[test]
@@ -328,4 +330,16 @@ fn the_set_up_is_checked_too() {
         problems(&sandbox),
         ["hook-failing", "other-ctx", "transcript-unreadable"]
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_launcher_of_this_release_is_no_other_ctx() {
+    let mut sandbox = Sandbox::new();
+    let launcher = sandbox.script("~/bin/ctx", &format!("#!/bin/sh\nexec '{CTX}' \"$@\"\n"));
+    let folder = launcher.parent().unwrap().display().to_string();
+    sandbox.env.insert("PATH", folder);
+    assert_eq!(problems(&sandbox), [""; 0]);
+    sandbox.script("~/bin/ctx", "#!/bin/sh\necho 'ctx 0.1.0 (ctx-toolkit)'\n");
+    assert_eq!(problems(&sandbox), ["other-ctx"]);
 }

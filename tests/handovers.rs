@@ -268,3 +268,24 @@ fn a_handover_written_during_a_rebase_belongs_to_its_branch() {
     sandbox.handover(&[]).ok();
     assert_eq!(sandbox.json(&["handover", "show"])["branch"], "main");
 }
+
+#[test]
+fn a_given_next_step_does_not_displace_what_a_drafted_session_left_open() {
+    let sandbox = Sandbox::new();
+    let path = Claude::new("aaaa1111", "09:00")
+        .user("Add refunds.")
+        .fails("pytest", "KeyError: 3")
+        .save(&sandbox);
+    sandbox
+        .line("handover write Died --from-session aaaa --next Refund.")
+        .ok();
+    std::fs::remove_file(path).unwrap();
+    assert_has(
+        &sandbox.remember(),
+        &[
+            "`pytest` (KeyError: 3)",
+            "Next: Refund.\n",
+            "\n  Drafted from",
+        ],
+    );
+}

@@ -275,6 +275,7 @@ fn colour_obeys_no_color_and_the_flag() {
 }
 
 /// Whether `line` is `pattern`, in which `…` stands for any text.
+#[cfg(unix)]
 fn fits(line: &str, pattern: &str) -> bool {
     match pattern.split_once('…') {
         None => line == pattern,

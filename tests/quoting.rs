@@ -1,6 +1,8 @@
 //! Words from a transcript stay words, in a command that is printed and in Markdown that is stored.
 
-use crate::support::{Claude, Sandbox, assert_has, assert_lacks, has_program};
+#[cfg(unix)]
+use crate::support::has_program;
+use crate::support::{Claude, Sandbox, assert_has, assert_lacks};
 
 #[cfg(unix)]
 #[test]

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::support::{CTX, Claude, Sandbox, assert_has, assert_lacks, repository, token};
+#[cfg(unix)]
+use crate::support::{CTX, repository};
+use crate::support::{Claude, Sandbox, assert_has, assert_lacks, token};
 
 fn session() -> Claude {
     Claude::new("aaaa1111", "09:00")

@@ -3,6 +3,9 @@
 //! Every source pours its messages into a [`Window`], which keeps the few that the depth rules allow.
 //! Memory grows with the number of an export's files, chats and users, but not with its messages.
 //! This is the only crate that uses the network, and only through [`Access::read`].
+//!
+//! Telegram and Signal are never asked: they have no history API for bots, and `getUpdates` or
+//! `signal-cli receive` would take messages away from the running bot.
 
 mod export;
 mod live;

@@ -11,6 +11,7 @@ const DEEPEST: usize = 100;
 const BUSY: SignedDuration = SignedDuration::from_hours(2);
 /// This many messages of its channel go with a thread.
 const PARENT: usize = 30;
+/// The most of one message that is shown.
 const MAX_TEXT: usize = 64 << 10;
 
 /// How much of a chat to read.

@@ -1,7 +1,6 @@
 //! The process's surroundings: variables, folders and the clock.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context as _, Result};
 use ctx_channel::{Access, Api, Token};
@@ -18,6 +17,20 @@ use jiff::tz::TimeZone;
 
 use crate::args::Global;
 use crate::ui::Ui;
+
+/// The user's time zone. jiff lists all of the system's zones before it looks one up, which would take
+/// a tenth of a hook's time, so it is asked only if the zone's file is not in the usual place.
+fn zone() -> TimeZone {
+    let file = match std::env::var_os("TZ") {
+        Some(name) => Path::new("/usr/share/zoneinfo").join(name),
+        None => PathBuf::from("/etc/localtime"),
+    };
+    let rules = ctx_files::read(&file, ctx_files::MAX_DOCUMENT)
+        .ok()
+        .filter(|_| cfg!(unix));
+    let zone = rules.and_then(|rules| TimeZone::tzif("Local", &rules).ok());
+    zone.unwrap_or_else(|| TimeZone::try_system().unwrap_or(TimeZone::UTC))
+}
 
 #[derive(Clone)]
 pub(crate) struct App {
@@ -61,11 +74,7 @@ impl App {
     }
 
     pub(crate) fn clock_at(&self, now: Timestamp) -> Clock {
-        let clock = Clock::new(now, || TimeZone::try_system().unwrap_or(TimeZone::UTC));
-        // Finding the zone lists all of the system's zones, so it is begun at once on another thread.
-        let zone = Arc::clone(&clock.zone);
-        let _ = std::thread::Builder::new().spawn(move || _ = LazyLock::force(&zone));
-        clock
+        Clock { now, zone: zone() }
     }
 
     fn own_folder(&self, variable: &str, default: &str) -> PathBuf {

@@ -14,7 +14,7 @@ use crate::commands::Command;
 ///
 /// ctx reads the transcripts, handovers and git state already on disk and prints a short, checked readback.
 #[derive(clap::Parser)]
-#[command(name = "ctx", bin_name = "ctx", version = concat!(env!("CARGO_PKG_VERSION"), " (ctx-toolkit)"), max_term_width = 100)]
+#[command(name = "ctx", bin_name = "ctx", version = ctx_install::site::VERSION, max_term_width = 100)]
 #[command(
     after_help = "Examples:\n  ctx remember   # where the last session stood\n  ctx setup      # recover by itself from now on, in every agent\n\n\
 Exit status:\n  0 on success, 1 on a failure or errors from doctor, 2 on bad usage\n\n\

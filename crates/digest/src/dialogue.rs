@@ -48,9 +48,31 @@ pub struct Utterance {
     pub speaker: Speaker,
     /// What it says.
     pub said: Said,
+    /// What [`Utterance::may_bind`] gives, once that is settled.
+    binds: Option<bool>,
 }
 
 impl Utterance {
+    /// What `speaker` has `said`.
+    pub fn new(speaker: Speaker, said: Said) -> Self {
+        Self {
+            speaker,
+            said,
+            binds: None,
+        }
+    }
+
+    /// Whether it is the user's, and its start is worded like a rule or a correction.
+    pub fn may_bind(&self) -> bool {
+        const START: usize = 480;
+        let judge = || {
+            let text = self.said.text.as_str();
+            let mut sentences = ctx_text::sentences(&text[..text.floor_char_boundary(START)]);
+            sentences.any(|it| ctx_intent::force(it).is_some())
+        };
+        matches!(self.speaker, Speaker::User(_)) && self.binds.unwrap_or_else(judge)
+    }
+
     fn cost(&self) -> usize {
         self.said.text.len() + OVERHEAD
     }
@@ -79,6 +101,7 @@ impl Pool {
             if message.said.text.len() > length {
                 self.bytes -= message.cost();
                 message.said.text = message.said.text.ends(length);
+                message.binds = None;
                 self.bytes += message.cost();
             }
         }
@@ -105,7 +128,7 @@ pub struct Dialogue {
 
 impl Dialogue {
     pub(crate) fn add(&mut self, speaker: Speaker, said: Said) {
-        let message = Utterance { speaker, said };
+        let message = Utterance::new(speaker, said);
         match message.speaker {
             Speaker::User(_) => self.add_users(message),
             Speaker::Call => {
@@ -130,6 +153,14 @@ impl Dialogue {
             self.users.shorten_to(MAX_USER_BYTES - SLACK, length);
         }
         self.users.drop_to(MAX_USER_BYTES - SLACK, OPENING);
+    }
+
+    /// Judges the wording of the user's messages that are still held, so that a stored digest spares
+    /// every readback that work.
+    pub fn settle(&mut self) {
+        for message in &mut self.users.messages {
+            message.binds = Some(message.may_bind());
+        }
     }
 
     /// Notes that the turn has ended, where the host marks that apart from the last reply.
@@ -179,6 +210,19 @@ mod tests {
         let dialogue = story.digest.dialogue;
         assert_eq!(texts_of_user(&dialogue), ["Price the fares."]);
         assert_eq!(dialogue.dropped_of_others(), 14);
+    }
+
+    #[test]
+    fn only_the_users_rules_may_bind_whether_or_not_that_is_settled() {
+        let story = Story::new().user("Never round a fare up.");
+        let story = story
+            .says("Never round a fare up.")
+            .user("Paint the funnel.");
+        let mut dialogue = story.digest.dialogue;
+        let binding = |it: &Dialogue| Vec::from_iter(it.messages().iter().map(|it| it.may_bind()));
+        assert_eq!(binding(&dialogue), [true, false, false]);
+        dialogue.settle();
+        assert_eq!(binding(&dialogue), [true, false, false]);
     }
 
     #[test]

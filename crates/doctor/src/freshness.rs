@@ -152,12 +152,14 @@ impl<'a> Changes<'a> {
         let is_ledger_committed = subject.committed_text(FILE) == Some(subject.text(FILE));
         let ledger = subject.git_path(FILE);
         let mut newest = HashMap::new();
-        for ctx_repo::Commit { at, files, .. } in commits {
+        for commit in &commits {
+            let at = commit.at;
+            let files = subject.repo.map_or(&[][..], |repo| commit.files(repo));
             let is_with_ledger =
                 is_ledger_committed && ledger.as_ref().is_some_and(|ledger| files.contains(ledger));
             for file in files {
                 newest
-                    .entry(file)
+                    .entry(file.clone())
                     .or_insert(LastCommit { at, is_with_ledger });
             }
         }

@@ -322,14 +322,9 @@ fn call(part: &str) -> Option<Call<'_>> {
     is_ours.then_some(Call { program, words })
 }
 
-fn size(path: &Path) -> Option<u64> {
-    path.metadata().ok().map(|metadata| metadata.len())
-}
-
 fn other_program(site: &Site) -> Option<Finding> {
     let found = site.on_path.as_ref()?;
-    // A file of the same size is taken for a copy of this binary.
-    if site.is_on_path() || size(found) == size(&site.program) {
+    if site.is_release_on_path() {
         return None;
     }
     let message = format!(

@@ -12,6 +12,7 @@ use crate::Fault;
 pub const MAX_BYTES: usize = 1 << 20;
 /// Within one field. With the size above, these keep what aliases expand to under 16 MiB.
 const MAX_ALIASES: usize = 15;
+/// One field may nest this many levels deep.
 const MAX_DEPTH: usize = 16;
 
 /// The top-level fields of a YAML text. A value is only parsed when it is asked for.

@@ -1,4 +1,7 @@
 //! Decides which sessions to name for each commit, and finds the request behind their work.
+//!
+//! A merge commit, and the oldest commit of a shallow clone, is linked only by its id or subject. A
+//! session that only looked at a commit has no claim to it.
 
 use ctx_digest::trail::{LineKey, Moment, Request, Trail};
 use ctx_text::Clean;

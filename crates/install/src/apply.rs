@@ -1,4 +1,7 @@
 //! Carries out a plan beside other writers: a second install, or the agent itself.
+//!
+//! A program that read a file before this changed it, and saves it afterwards, undoes the change.
+//! `ctx hook status` shows that.
 
 use std::time::Duration;
 

@@ -149,7 +149,7 @@ impl Host {
         if let Some(note) = self.what_is_left(level) {
             plan.notes.push(note.to_owned());
         }
-        if self.relies_on_path(level) && !site.is_on_path() {
+        if self.relies_on_path(level) && !site.is_release_on_path() {
             let program = site.program.display();
             let note = format!("The hook runs `ctx`, so put {program} first on PATH.");
             plan.notes.push(note);

@@ -1,10 +1,14 @@
 //! The folders that installers work in.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use ctx_transcript::Homes;
 
 use crate::{Error, Level, Result};
+
+/// What `ctx --version` ends with. The name tells it from other programs that are called `ctx`.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (ctx-toolkit)");
 
 /// One project on one machine, as far as hooks are concerned.
 #[derive(Clone, Debug)]
@@ -52,6 +56,15 @@ impl Site {
             return false;
         };
         ctx_files::path::real(found).ok() == ctx_files::path::real(&self.program).ok()
+    }
+
+    /// Whether typing `ctx` runs this release, if only through a copy or a launcher such as npm's.
+    pub fn is_release_on_path(&self) -> bool {
+        let answers_alike = |found: &PathBuf| {
+            let answer = Command::new(found).arg("--version").output();
+            answer.is_ok_and(|it| it.stdout.trim_ascii_end().ends_with(VERSION.as_bytes()))
+        };
+        self.is_on_path() || self.on_path.as_ref().is_some_and(answers_alike)
     }
 
     /// Fails if `path` lies beyond a link that may have come with a clone, and leads out of the

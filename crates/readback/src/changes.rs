@@ -131,6 +131,7 @@ pub fn recover_change(context: Context, change: &Change) -> Recovery {
         let scope = Scope {
             roots: vec![project.root.clone()],
             subagents: true,
+            session: None,
         };
         let found = context.find(&scope);
         let open = found

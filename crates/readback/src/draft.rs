@@ -220,6 +220,7 @@ impl Readback {
             summary: Inert::new(&summary),
             next: Inert::new(&next(session)),
             highlights: Inert::new(&highlights(session)),
+            pending: Inert::new(&bullets(pending(session))),
         }))
     }
 

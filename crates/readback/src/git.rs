@@ -99,7 +99,7 @@ impl Git {
     }
 
     /// The session's commits from `at` on, newest first.
-    pub(crate) fn commits_after(&self, at: Option<Timestamp>) -> impl Iterator<Item = &Commit> {
+    pub(crate) fn commits_after(&self, at: Option<Timestamp>) -> &[Commit] {
         let read = || {
             self.repo
                 .commits_after(self.session_start?, MAX_EXAMINED)
@@ -107,14 +107,14 @@ impl Git {
         };
         let commits = self.commits.get_or_init(|| read().unwrap_or_default());
         let is_after =
-            move |commit: &&Commit| at.is_none_or(|at| commit.at.as_second() >= at.as_second());
-        commits.iter().filter(is_after)
+            |commit: &Commit| at.is_none_or(|at| commit.at.as_second() >= at.as_second());
+        let oldest = commits.iter().rposition(is_after);
+        &commits[..oldest.map_or(0, |place| place + 1)]
     }
 
-    /// The newest commit after `at` that changed `path`.
-    pub(crate) fn commit_of(&self, path: &str, at: Option<Timestamp>) -> Option<&Commit> {
-        self.commits_after(at)
-            .find(|commit| commit.files.iter().any(|file| file == path))
+    /// Whether the commits from `at` on have changed `path`.
+    pub(crate) fn has_committed(&self, path: &str, at: Option<Timestamp>) -> bool {
+        self.repo.has_changed(self.commits_after(at), path)
     }
 
     pub(crate) fn modified(&self, path: &str) -> Option<Timestamp> {

@@ -1,5 +1,7 @@
 //! Commits, and how they stand to a branch's upstream.
 
+use std::sync::OnceLock;
+
 use gix::ObjectId;
 use gix::revision::walk::Sorting;
 use jiff::Timestamp;
@@ -17,14 +19,32 @@ pub struct Commit {
     pub subject: String,
     /// When it was committed, which a rebase changes.
     pub at: Timestamp,
-    /// What it changed. Empty for a first commit or a merge, which are no evidence of an edit, and where
-    /// a partial clone lacks its trees.
+    /// The ids of its parent and of itself. A first commit, a merge and the oldest commit of a shallow
+    /// clone have none, and are no evidence of an edit.
     #[serde(skip)]
-    pub files: Vec<String>,
+    step: Option<[ObjectId; 2]>,
+    #[serde(skip)]
+    files: OnceLock<Vec<String>>,
+}
+
+impl Commit {
+    /// What it changed in `repo`. It is empty for a commit with no single parent, and where a partial
+    /// clone lacks its trees.
+    pub fn files(&self, repo: &Repo) -> &[String] {
+        let read = || {
+            let git = repo.glance();
+            let tree_of = |id| Some(git.find_commit(id).ok()?.tree_id().ok()?.detach());
+            let [before, after] = self.step?.map(tree_of);
+            let mut changes = Vec::new();
+            changed_files(&git, [Some(before?), after], "", &mut changes).ok()?;
+            Some(changes.into_iter().map(|file| file.path).collect())
+        };
+        self.files.get_or_init(|| read().unwrap_or_default())
+    }
 }
 
 impl Repo {
-    /// Up to `limit` commits of this branch made at or after `since`, newest first, with their files.
+    /// Up to `limit` commits of this branch made at or after `since`, newest first.
     pub fn commits_after(&self, since: Timestamp, limit: usize) -> Result<Vec<Commit>> {
         let git = self.glance();
         let Some(head) = self.head_id(&git)? else {
@@ -39,24 +59,26 @@ impl Repo {
             .take(limit)
         {
             let found = info.map_err(failed)?.object().map_err(failed)?;
-            let mut commit = describe(&found)?;
+            let commit = describe(&found)?;
             if commit.at.as_second() < since.as_second() {
                 break;
-            }
-            // A shallow clone lacks the parent of its oldest commit.
-            if let [parent] = found.parent_ids().collect::<Vec<_>>()[..]
-                && let Ok(parent) = git.find_commit(parent)
-            {
-                let trees =
-                    [&parent, &found].map(|commit| commit.tree_id().ok().map(gix::Id::detach));
-                let mut changes = Vec::new();
-                if changed_files(&git, trees, "", &mut changes).is_ok() {
-                    commit.files = changes.into_iter().map(|file| file.path).collect();
-                }
             }
             commits.push(commit);
         }
         Ok(commits)
+    }
+
+    /// Whether `commits`, which are the newest of [`Repo::commits_after`], have left the file at `path`
+    /// changed. Only the ends of each stretch between merges are compared, whatever their number.
+    pub fn has_changed(&self, commits: &[Commit], path: &str) -> bool {
+        let git = self.glance();
+        let differs = |stretch: &[Commit]| {
+            let before = entry_at(&git, stretch.last()?.step?[0], path).ok()?;
+            let after = entry_at(&git, stretch.first()?.step?[1], path).ok()?;
+            Some(before.map(|it| it.id) != after.map(|it| it.id))
+        };
+        let mut stretches = commits.split(|commit| commit.step.is_none());
+        stretches.any(|stretch| differs(stretch) == Some(true))
     }
 
     /// Up to `limit` commits that HEAD has and `base` lacks, newest first; `None` if there is no such commit.
@@ -170,10 +192,15 @@ pub(crate) fn parent_that(
 }
 
 pub(crate) fn describe(commit: &gix::Commit) -> Result<Commit> {
+    let step = match commit.parent_ids().collect::<Vec<_>>()[..] {
+        [parent] if parent.header().is_ok() => Some([parent.detach(), commit.id]),
+        _ => None,
+    };
     Ok(Commit {
         id: short(&commit.id),
         subject: commit.message().map_err(failed)?.summary().to_string(),
         at: Timestamp::from_second(commit.time().map_err(failed)?.seconds).map_err(failed)?,
-        files: Vec::new(),
+        step,
+        files: OnceLock::new(),
     })
 }

@@ -1,5 +1,6 @@
 //! Facts from git, through gix. Nothing here writes to a repository or fetches. The `git` program is
-//! run only to look up references that are in the reftable format.
+//! run only to look up references that are in the reftable format, and on Windows by gix, to find
+//! the system's settings.
 //!
 //! gix reads git's own settings and environment variables. Like `git status`, [`Repo::dirty_files`] runs
 //! a clean filter that those settings define, such as Git LFS's, which may itself do either.

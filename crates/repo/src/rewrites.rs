@@ -1,5 +1,8 @@
 //! Follows a commit through a rebase, an amend, a cherry-pick or a squash, each of which gives it
 //! another id.
+//!
+//! In a partial clone, a squashed commit whose files are not fetched is known only if its message names
+//! the old one.
 
 use std::collections::HashSet;
 

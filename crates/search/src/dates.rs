@@ -137,9 +137,10 @@ mod tests {
 
     #[test]
     fn named_days_and_months() {
-        let clock = Clock::new("2026-03-04T12:00:00Z".parse().unwrap(), || {
-            jiff::tz::TimeZone::UTC
-        });
+        let clock = Clock {
+            now: "2026-03-04T12:00:00Z".parse().unwrap(),
+            zone: jiff::tz::TimeZone::UTC,
+        };
         let last = |text: &str| {
             periods(text, &clock).last().map(|period| {
                 format!(

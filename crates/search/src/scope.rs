@@ -75,6 +75,7 @@ pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
             project.scope().roots.clone()
         },
         subagents: true,
+        session: None,
     };
     let found = context.find(&scope);
     let workspaces = openclaw::workspaces(context.homes)

@@ -181,6 +181,22 @@ mod tests {
     }
 
     #[test]
+    fn no_word_is_ruled_out_for_its_own_term() {
+        let starts = [
+            "", "d", "sk", "cr", "hop", "prob", "relat", "gener", "id", "ug", "é",
+        ];
+        let endings = "ying ies ied ys ly ily ably ability ibilities ational ization iveness ology \
+            ologist icate ingly eed ancy ousness ping";
+        for start in starts {
+            for word in endings.split(' ').map(|ending| format!("{start}{ending}")) {
+                let term = super::term(&word);
+                assert!(super::may_have_term(&word, &term), "{word} gives {term}");
+            }
+        }
+        assert!(!super::may_have_term("short", "shadow"));
+    }
+
+    #[test]
     fn identifiers_and_paths_are_split_and_stemmed() {
         assert_eq!(
             terms("src/tax_rates.rs HTTPClient URLs Café"),

@@ -66,6 +66,7 @@ pub fn list(context: Context, everywhere: bool, agent: Option<&str>, limit: usiz
             context.project.scope().roots.clone()
         },
         subagents: true,
+        session: None,
     };
     let mut found = ctx_transcript::find(context.homes, &scope);
     found.sources.retain(|source| {

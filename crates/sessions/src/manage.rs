@@ -125,6 +125,7 @@ pub fn adopt(context: Context, folder: &Path) -> Result<usize, Error> {
     let scope = Scope {
         roots: vec![folder.to_owned()],
         subagents: false,
+        session: None,
     };
     let sessions: Vec<_> = ctx_transcript::find(context.homes, &scope)
         .confirmed(&scope)

@@ -43,9 +43,11 @@ impl Roots {
         }
         roots.extend(personal.removed_worktrees(&present));
 
-        let subagents = false;
         Self {
-            scope: Scope { roots, subagents },
+            scope: Scope {
+                roots,
+                ..Scope::default()
+            },
             own,
         }
     }

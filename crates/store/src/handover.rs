@@ -69,6 +69,8 @@ pub struct Drafted {
     pub next: Inert,
     /// See [`Texts::highlights`].
     pub highlights: Inert,
+    /// The list of open work that ends `next`. It leads the summary if the next step is given.
+    pub pending: Inert,
 }
 
 impl Texts {
@@ -83,9 +85,14 @@ impl Texts {
             Some(text) => cleaned(text),
             None => drafted.highlights.into_stored(),
         };
+        let mut summary = required("--summary", given.summary, drafted.summary, placeholders)?;
+        let pending = drafted.pending.into_stored();
+        if given.next.is_some() && given.summary.is_none() && !pending.is_empty() {
+            summary = format!("{pending}\n{summary}");
+        }
         Ok(Self {
             title,
-            summary: required("--summary", given.summary, drafted.summary, placeholders)?,
+            summary,
             next: required("--next", given.next, drafted.next, placeholders)?,
             highlights,
             open_questions: cleaned(given.open_questions.unwrap_or_default()),

@@ -5,6 +5,8 @@ use ctx_text::markdown::{heading, live_lines, same_title};
 use crate::entries::Kind;
 use crate::{Problem, Store};
 
+/// A knowledge file of more bytes is reported as overgrown, as is one with more entries than
+/// `overgrown` allows.
 const MAX_PAGE: usize = 65_536;
 
 impl Store {

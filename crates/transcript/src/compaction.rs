@@ -60,7 +60,7 @@ fn first_marked_line(path: &Path, start: u64) -> Option<(Option<u64>, u64)> {
 fn requests_after_compaction(path: &Path, offset: u64) -> Option<usize> {
     let source = Source::open(path).ok()?.into_iter().next()?;
     let mut reader = Reader::new(&source).ok()?;
-    reader.seek(Position { offset, line: 0 }).ok()?;
+    reader.jump(Position { offset, line: 0 });
 
     let mut requests = None;
     let mut count = |step: ctx_step::Step| match step.what {

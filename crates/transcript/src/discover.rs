@@ -16,9 +16,27 @@ pub struct Scope {
     pub roots: Vec<PathBuf>,
     /// The sessions of sub-agents are wanted too.
     pub subagents: bool,
+    /// Only the session whose id starts with this is wanted, so a listing may pass over others' files.
+    pub session: Option<String>,
 }
 
 impl Scope {
+    /// The same, narrowed to the session whose id starts as `id` does.
+    #[must_use]
+    pub fn of_session(&self, id: &str) -> Self {
+        /// This much of an id is all that some agents put in a file's name.
+        const IN_A_NAME: usize = 8;
+        Self {
+            session: Some(id[..id.floor_char_boundary(IN_A_NAME)].to_owned()),
+            ..self.clone()
+        }
+    }
+
+    /// Whether a file or a folder with this name, or a session with this id, may be a wanted one.
+    pub fn may_name(&self, name: &str) -> bool {
+        self.session.as_ref().is_none_or(|id| name.contains(id))
+    }
+
     /// Which of the roots `folder` belongs to. A repository nested in one of them is another project.
     pub fn root_of(&self, folder: &Path) -> Option<usize> {
         self.root_as_spelt(folder)

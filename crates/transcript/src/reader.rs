@@ -175,10 +175,15 @@ impl<'a> Reader<'a> {
             }
             self.memory.coverage = Coverage::default();
         } else {
-            (self.part, self.position) = (self.parts.len() - 1, position);
+            self.jump(position);
             self.recall_question()?;
         }
         Ok(())
+    }
+
+    /// Like [`Reader::seek`], for a caller that takes no text from the steps.
+    pub(crate) fn jump(&mut self, position: Position) {
+        (self.part, self.position) = (self.parts.len() - 1, position);
     }
 
     /// Reads the records just before the reader's place for a question, which the next ones may

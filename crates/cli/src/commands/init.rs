@@ -12,7 +12,7 @@ pub(super) fn run(app: &App) -> Result<()> {
         || match created.as_slice() {
             [] => format!("{} is already set up\n", folder.display()),
             names => format!(
-                "created in {}: {}\n`ctx hook install` makes recovery automatic.\n",
+                "created in {}: {}\n`ctx setup` makes recovery automatic.\n",
                 folder.display(),
                 names.join(", ")
             ),

@@ -1,4 +1,7 @@
 //! Rows of the evidence index that a merge has doubled, or has left with one id.
+//!
+//! If two branches each renumber one unpublished row differently, the line of a page that cites it
+//! conflicts.
 
 use ctx_repo::Introduction;
 use ctx_store::kb::evidence::{FILE, Id, ids_in};

@@ -1,4 +1,7 @@
 //! Lays out what a session has left open.
+//!
+//! A sub-agent, teammate or job stays listed until its host records an end. Monitors and timers owe no
+//! result, so they leave no session unfinished.
 
 use ctx_text::document::{Line, Topic};
 use ctx_text::layout::Need;

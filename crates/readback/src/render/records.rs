@@ -10,17 +10,20 @@ use ctx_text::layout::Need;
 const MAX_TASKS: usize = 10;
 const MAX_SOURCES: usize = 5;
 
-/// At most about `max` bytes of `text`, to follow a label. Each item of a list gets an indented line.
+/// At most about `max` bytes of `text`, to follow a label. Each item of a list gets an indented line,
+/// and so does a paragraph after one.
 fn with_its_list(text: &str, max: usize) -> String {
-    let (text, mut out) = (ctx_text::Clean::new(text), String::new());
-    for line in text
-        .start(max)
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-    {
-        let is_item = ctx_text::markdown::list_item(line.trim_start()).is_some();
-        out += if is_item { "\n  " } else { " " };
-        out += &ctx_text::one_line(line);
+    let text = ctx_text::Clean::new(text).start(max);
+    let mut out = String::new();
+    let mut is_after_gap = false;
+    for line in text.lines().map(ctx_text::one_line) {
+        let follows_list = is_after_gap && out.contains('\n');
+        is_after_gap = line.is_empty();
+        if !line.is_empty() {
+            let is_item = ctx_text::markdown::list_item(&line).is_some();
+            out += if is_item || follows_list { "\n  " } else { " " };
+            out += &line;
+        }
     }
     out
 }

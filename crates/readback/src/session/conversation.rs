@@ -24,6 +24,8 @@ pub(crate) struct Part {
 pub(crate) struct Message {
     pub speaker: Speaker,
     pub text: Clean,
+    /// It is the user's, and worded like a rule or a correction.
+    pub may_bind: bool,
     pub at: Option<Timestamp>,
     /// Only a message of the last part has one.
     pub line: Option<usize>,
@@ -71,6 +73,7 @@ impl Conversation {
         self.messages.extend(all.into_iter().map(|message| Message {
             speaker: message.speaker.clone(),
             text: message.said.text.clone(),
+            may_bind: message.may_bind(),
             at: message.said.mark.at,
             line: digest.line(message.said.mark),
             part,
@@ -114,10 +117,7 @@ fn summary(digest: &Digest) -> Option<Utterance> {
     let body = text.rsplit("\nSummary:\n").next()?;
     let end = ORDERS.iter().filter_map(|order| body.rfind(order)).min();
     let text = text.part(&body[..end.unwrap_or(body.len())]);
-    Some(Utterance {
-        speaker: Speaker::Summary,
-        said: Said { text, mark: *mark },
-    })
+    Some(Utterance::new(Speaker::Summary, Said { text, mark: *mark }))
 }
 
 /// Reads the results that came after the agent's last words from the transcript's end.
@@ -154,10 +154,10 @@ fn unread_results(chosen: &Chosen) -> Vec<Utterance> {
         let text = Clean::new(text.trim()).ends(MAX_RESULT);
         if !text.is_empty() {
             let mark = it.call.mark;
-            results.push(Utterance {
-                speaker: Speaker::Result(it.call.text.clone()),
-                said: Said { text, mark },
-            });
+            results.push(Utterance::new(
+                Speaker::Result(it.call.text.clone()),
+                Said { text, mark },
+            ));
         }
     });
     if let Err(error) = read {

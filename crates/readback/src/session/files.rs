@@ -262,7 +262,7 @@ impl<'a> Locator<'a> {
         let (shown, located) = self.locate(path);
         let state = match located {
             Some((git, path)) if git.is_dirty(&path) => FileState::Uncommitted,
-            Some((git, path)) if git.commit_of(&path, mark.at).is_some() => FileState::Committed,
+            Some((git, path)) if git.has_committed(&path, mark.at) => FileState::Committed,
             Some((git, path)) if git.root().join(&path).symlink_metadata().is_err() => {
                 FileState::Missing
             }

@@ -124,8 +124,8 @@ impl Evidence<'_> {
     /// A promise that names no file, commit or test is broken only if nothing at all followed it.
     fn judge_vague(&self, promise: &ctx_digest::Promise) -> Ruling {
         let has_commits = self.git.is_some_and(|git| {
-            let mut later = git.commits_after(promise.said.mark.at);
-            later.any(|commit| !commit.files.is_empty())
+            let mut later = git.commits_after(promise.said.mark.at).iter();
+            later.any(|commit| !commit.files(&git.repo).is_empty())
         });
         let is_last_words =
             self.digest.turn.reply.as_ref().map(|reply| reply.mark) == Some(promise.said.mark);
@@ -153,10 +153,13 @@ fn edit_by_git(
     edits: &[Edit],
     at: Option<Timestamp>,
 ) -> Ruling {
-    let mut commits = git.commits_after(at);
-    if let Some(commit) =
-        commits.find(|commit| commit.files.iter().any(|path| deed.is_edit_of(path)))
-    {
+    let mut commits = git.commits_after(at).iter();
+    if let Some(commit) = commits.find(|commit| {
+        commit
+            .files(&git.repo)
+            .iter()
+            .any(|path| deed.is_edit_of(path))
+    }) {
         // The commit may only hold what was edited before the promise.
         let was_edited_before = edits.iter().any(|edit| deed.is_edit_of(&edit.path));
         let verdict = if was_edited_before {
@@ -186,9 +189,9 @@ fn edit_by_git(
 fn commit_by_git(git: &Git, edits: &[Edit], at: Option<Timestamp>) -> Option<Ruling> {
     let has_its_edits = |commit: &&ctx_repo::Commit| {
         let is_edited = |file: &String| edits.iter().any(|edit| edit.path.as_str() == file);
-        edits.is_empty() || commit.files.iter().any(is_edited)
+        edits.is_empty() || commit.files(&git.repo).iter().any(is_edited)
     };
-    let commit = git.commits_after(at).find(has_its_edits);
+    let commit = git.commits_after(at).iter().find(has_its_edits);
     let uncommitted = edits
         .iter()
         .find(|edit| edit.state == FileState::Uncommitted);
@@ -198,7 +201,7 @@ fn commit_by_git(git: &Git, edits: &[Edit], at: Option<Timestamp>) -> Option<Rul
             Verdict::NotDone,
             format!("{} is uncommitted", edit.path),
         )),
-        (None, None) if git.commits_after(at).next().is_none() => None,
+        (None, None) if git.commits_after(at).is_empty() => None,
         _ => Some(NO_EVIDENCE),
     }
 }

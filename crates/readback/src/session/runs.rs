@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use super::{Edit, Evidence};
 
+/// Only this many of the latest failures are listed.
 const MAX_FAILURES: usize = 5;
 /// A background command that has gone unmentioned for this many turns has been forgotten.
 const JOB_TURNS: usize = 6;

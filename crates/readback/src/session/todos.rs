@@ -14,6 +14,8 @@ pub(crate) struct Todo {
     /// How many requests have come since the agent last listed it.
     pub age: usize,
     /// Agents often finish an item and leave their list as it was, and there are signs of that.
+    /// The signs are that later edits were committed or passed the tests while nothing fails, or that the
+    /// item was started and the turn then ended with no question.
     pub may_be_outdated: bool,
     /// How many files were edited since the list last changed.
     pub files_edited_since: usize,

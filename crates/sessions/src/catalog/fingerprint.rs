@@ -11,6 +11,8 @@ const BLOCK: u64 = 16 << 10;
 /// Up to this many bytes are always compared whole.
 const SHORT: u64 = 4 << 20;
 /// The sample of a longer file is this many blocks, spread evenly from its first byte to its last.
+/// If a hook is the first to read a file that was edited between them and has also grown, the catalog
+/// keeps the old words until the file grows again and a command reads it.
 const SAMPLED_BLOCKS: u64 = 48;
 
 /// The start of a file, up to where it was folded.

@@ -79,7 +79,8 @@ impl Pass {
         (self, summary)
     }
 
-    fn into_folded(self, summary: Summary, is_partial: bool) -> Folded {
+    fn into_folded(mut self, summary: Summary, is_partial: bool) -> Folded {
+        self.digest.dialogue.settle();
         Folded {
             digest: self.digest,
             summary,
@@ -155,6 +156,7 @@ impl<'a> Fold<'a> {
         let mut settled = None;
         loop {
             let is_whole = self.read_in_time(&mut reader, &mut pass)?;
+            pass.digest.dialogue.settle();
             let progress = reader.cursor().map(|cursor| Progress {
                 cursor,
                 pass: pass.clone(),

@@ -56,6 +56,7 @@ impl Chats {
             .confirmed(&Scope {
                 roots: Vec::new(),
                 subagents: true,
+                session: None,
             })
             .collect();
         let warnings = found.problems.iter().map(ToString::to_string).collect();

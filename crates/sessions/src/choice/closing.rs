@@ -173,7 +173,7 @@ impl<'a> Closings<'a> {
             .commits_after(candidate.ended(), MAX_COMMITS)
             .unwrap_or_default();
         let between = commits.iter().filter(|commit| commit.at <= handover.at);
-        let files = between.flat_map(|commit| &commit.files);
+        let files = between.flat_map(|commit| commit.files(repo));
         let mut files = files
             .filter(|file| !file.contains(ctx_store::FOLDER))
             .peekable();

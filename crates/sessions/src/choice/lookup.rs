@@ -10,11 +10,14 @@ use crate::{Context, Error, Result};
 const EVERYWHERE: Scope = Scope {
     roots: Vec::new(),
     subagents: true,
+    session: None,
 };
 
-/// The start of an id, which is all that some agents put in a file's name.
-fn start_of(id: &str) -> &str {
-    &id[..id.floor_char_boundary(8)]
+/// The sessions in `scope` whose files are named after `id`, identified.
+fn named_after(context: Context, scope: &Scope, id: &str) -> Vec<Source> {
+    let scope = scope.of_session(id);
+    let is_likely = |source: &Source| scope.may_name(&source.about.id);
+    identified(context, context.find(&scope), is_likely)
 }
 
 /// The sessions that were `found` and are wanted by their listing, identified.
@@ -44,8 +47,7 @@ pub fn find_session(context: Context, name: &str) -> Result<Source> {
 
     // A file's name usually holds the id, which spares opening the others.
     for scope in [context.project.scope(), &EVERYWHERE] {
-        let is_likely = |source: &Source| source.about.id.contains(start_of(name));
-        if let Some(source) = with_id(name, identified(context, context.find(scope), is_likely))? {
+        if let Some(source) = with_id(name, named_after(context, scope, name))? {
             return Ok(source);
         }
     }
@@ -94,7 +96,9 @@ pub fn subagents(context: Context, parent: &Source, started: Option<Timestamp>) 
     let scope = Scope {
         roots: parent.about.folder.iter().cloned().collect(),
         subagents: true,
+        session: None,
     };
+    let scope = scope.of_session(&parent.about.id);
     let may_be_child = |source: &Source| {
         let is_recent =
             started.is_none_or(|start| source.modified.as_second() >= start.as_second());
@@ -121,12 +125,11 @@ pub(super) fn own_source(context: Context, id: &str, path: Option<&Path>) -> Opt
         return named;
     }
 
-    let is_likely = |source: &Source| source.about.id.contains(start_of(id));
-    let mut found = identified(context, context.find(context.project.scope()), is_likely);
+    let mut found = named_after(context, context.project.scope(), id);
     found.retain(|source| source.about.id == id);
     // An agent that has changed its folder is still filed under the one that it started in.
     if found.is_empty() && path.is_none() {
-        found = identified(context, context.find(&Scope::default()), is_likely);
+        found = named_after(context, &Scope::default(), id);
         found.retain(|source| source.about.id == id);
     }
     found.into_iter().min_by_key(Source::is_stub).or(named)

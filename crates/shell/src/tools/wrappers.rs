@@ -115,6 +115,7 @@ const WRAPPERS: &[Wrapper] = &[
     wrapper("sh bash zsh dash", "", "bash -eo pipefail -c 'pytest -q'").valued("-o -eo -euo").after("-c -lc -ec -ic -xc").script(Dialect::Posix),
     wrapper("pwsh powershell", "", "pwsh -NoProfile -Command 'pytest -q'").valued(POWERSHELL).after("-command -c").script(Dialect::PowerShell),
     wrapper("pwsh powershell", "", "powershell -ExecutionPolicy Bypass -File pytest -q").valued(POWERSHELL).after("-file -f"),
+    // Its line is read as PowerShell, so batch syntax such as `%VAR%` is not understood.
     wrapper("cmd", "", "cmd.exe /d /C pytest -q").operands(ANY).after("/c //c").script(Dialect::PowerShell),
     wrapper("nix-shell", "", "nix-shell -p python3 --run 'pytest -q'").operands(ANY).after("--run --command").script(Dialect::Posix),
 

@@ -1,7 +1,5 @@
 //! Shows times relative to now.
 
-use std::sync::{Arc, LazyLock};
-
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -12,16 +10,10 @@ pub struct Clock {
     /// The moment that counts as the present for a whole run.
     pub now: Timestamp,
     /// The zone in which times are shown and days begin.
-    pub zone: Arc<LazyLock<TimeZone>>,
+    pub zone: TimeZone,
 }
 
 impl Clock {
-    /// `zone` is called when the zone is first needed.
-    pub fn new(now: Timestamp, zone: fn() -> TimeZone) -> Self {
-        let zone = Arc::new(LazyLock::new(zone));
-        Self { now, zone }
-    }
-
     /// The present date in the user's zone.
     pub fn today(&self) -> Date {
         self.zone.to_datetime(self.now).date()

@@ -310,7 +310,11 @@ mod tests {
 
     #[test]
     fn a_start_with_no_zone_is_local() {
-        let clock = Clock::new(Timestamp::UNIX_EPOCH, || Offset::constant(9).to_time_zone());
+        let zone = Offset::constant(9).to_time_zone();
+        let clock = Clock {
+            now: Timestamp::UNIX_EPOCH,
+            zone,
+        };
         for (typed, start) in [
             ("2026-03-04 17:00", "2026-03-04T08:00:00Z"),
             ("2026-03-04", "2026-03-03T15:00:00Z"),
@@ -392,7 +396,8 @@ mod tests {
     #[test]
     fn periods() {
         let now = parse("2026-03-24").unwrap().at;
-        let clock = Clock::new(now, || jiff::tz::TimeZone::UTC);
+        let zone = jiff::tz::TimeZone::UTC;
+        let clock = Clock { now, zone };
         let start = |text: &str| text.parse::<Since>().unwrap().start(&clock).to_string();
         assert_eq!(
             [start("3d"), start("1w"), start("2026-01-02")],

@@ -105,7 +105,8 @@ pub(crate) fn add_missing(found: &mut Found, specs: &[&Spec], homes: &Homes, sco
                 .iter()
                 .all(|it| it.modified != copy.modified)
         });
-        copies.sort_by_key(|copy| Reverse(copy.modified));
+        let is_wanted = |copy: &Listed| scope.may_name(&Name::of(&copy.path).stem());
+        copies.sort_by_cached_key(|copy| Reverse((is_wanted(copy), copy.modified)));
         copies.truncate(RECENT);
     }
     let part = |copy: &Listed| match Name::of(&copy.path).version {

@@ -8,6 +8,7 @@ use ctx_search::{Corpus, Filter, Matcher, Query};
 
 use crate::app::App;
 
+/// A search finds its sessions among this many of the best passages.
 const MAX_HITS: usize = 300;
 
 /// The best passage of a session.

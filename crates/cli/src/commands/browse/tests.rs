@@ -48,9 +48,10 @@ fn browser(home: &std::path::Path) -> (Browser, [Vec<explore::Fact>; 2]) {
         std::fs::create_dir_all(folder).unwrap();
     }
     std::fs::write(sessions.join("aaaa1111.jsonl"), transcript(&folder)).unwrap();
-    let clock = ctx_text::time::Clock::new("2026-03-04T10:00:00Z".parse().unwrap(), || {
-        jiff::tz::TimeZone::UTC
-    });
+    let clock = ctx_text::time::Clock {
+        now: "2026-03-04T10:00:00Z".parse().unwrap(),
+        zone: jiff::tz::TimeZone::UTC,
+    };
     let context = ctx_sessions::Context {
         project: &Project::discover(&folder, home, None).unwrap(),
         homes: &ctx_transcript::Homes::new(home.clone(), []),

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::envelope::{Envelope, Scanner};
 
+/// A longer request is answered with an error.
 const MAX_LINE: u64 = ctx_files::MAX_DOCUMENT;
 
 pub(super) type Message = RxJsonRpcMessage<RoleServer>;

@@ -63,7 +63,7 @@ pub(super) fn run(app: &App, args: &Args, is_install: bool) -> Result<ExitCode> 
         plans.carry_out(name, &site, level, || {
             let mut plan = ctx_install::Plan::default();
             Server::new(registry, level, &site)?.plan(is_install, &mut plan)?;
-            if is_install && level == Level::Project && !site.is_on_path() {
+            if is_install && level == Level::Project && !site.is_release_on_path() {
                 let program = site.program.display();
                 plan.notes.push(format!(
                     "The entry runs `ctx`, so put {program} first on PATH."

@@ -275,6 +275,7 @@ impl Entry<'_> {
         Bid {
             speaker: &self.message.speaker,
             text: self.body.as_ref().map_or("", Body::substance),
+            may_bind: self.message.may_bind,
         }
     }
 }

@@ -3,8 +3,6 @@
 //! Each message has a weight. At a given scale it may take its weight times that many bytes, and is
 //! left out if that would leave only a stump of it. The caller finds the largest scale that fits.
 
-use std::cell::OnceCell;
-
 use ctx_digest::Speaker;
 
 /// A piece of fewer bytes says too little to be worth its label.
@@ -30,35 +28,20 @@ const PROSE_HALVES: f64 = 6.0;
 const RESULT_HALVES: f64 = 1.0;
 const CALL_HALVES: f64 = 20.0;
 
-/// What goes in first is admitted at this fraction of the usual scale.
-const HEAD_START: usize = 8;
-
 /// A message's claim to room.
-#[derive(Debug)]
-pub(super) struct Claim<'a> {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Claim {
     weight: f64,
-    /// It is left out if its share has fewer bytes than this, unless it goes in first.
+    /// It is left out if its share has fewer bytes than this.
     least: usize,
-    /// Whether it goes in first. Where that depends on `text`, it is worked out only if it matters.
-    goes_first: OnceCell<bool>,
-    text: &'a str,
 }
 
-impl Claim<'_> {
+impl Claim {
     /// The bytes that its text may take, unless it is left out.
-    pub(super) fn at(&self, scale: f64) -> Option<usize> {
+    pub(super) fn at(self, scale: f64) -> Option<usize> {
         let share = (self.weight * scale) as usize;
-        let goes_first = || *self.goes_first.get_or_init(|| may_bind(self.text));
-        let is_admitted = share >= self.least.max(1)
-            || (share >= (self.least / HEAD_START).max(1) && goes_first());
-        is_admitted.then_some(share.max(STUMP))
+        (share >= self.least).then_some(share.max(STUMP))
     }
-}
-
-/// Whether `text` is worded like a rule or a correction.
-fn may_bind(text: &str) -> bool {
-    let start = &text[..text.floor_char_boundary(2 * STUMP)];
-    ctx_text::sentences(start).any(|it| ctx_intent::force(it).is_some())
 }
 
 /// How much has been said after the message that is being weighed.
@@ -120,6 +103,8 @@ fn fade(later: &mut f64, halves: f64) -> f64 {
 pub(super) struct Bid<'a> {
     pub speaker: &'a Speaker,
     pub text: &'a str,
+    /// It is worded like a rule or a correction.
+    pub may_bind: bool,
 }
 
 impl Bid<'_> {
@@ -136,7 +121,9 @@ impl Bid<'_> {
 ///
 /// The agent's latest words and a stump of each of the user's messages go in first. If `room` is too
 /// small for that, wording decides which of the user's older messages still do.
-pub(super) fn claims<'a>(bids: &[Bid<'a>], room: usize) -> Vec<Claim<'a>> {
+pub(super) fn claims(bids: &[Bid], room: usize) -> Vec<Claim> {
+    /// What goes in first is admitted at this fraction of the usual scale.
+    const HEAD_START: usize = 8;
     let of_user = bids.iter().filter(|bid| bid.is_users());
     let is_crowded = of_user.map(Bid::stump).sum::<usize>() > room / 2;
     let opening = bids.iter().position(Bid::is_users);
@@ -145,22 +132,19 @@ pub(super) fn claims<'a>(bids: &[Bid<'a>], room: usize) -> Vec<Claim<'a>> {
     for (place, bid) in bids.iter().enumerate().rev() {
         let is_latest = later.prose == 0.0;
         let mut weight = later.weigh(bid.speaker, bid.text.len());
-        let goes_first = if !bid.is_users() {
-            OnceCell::from(is_latest && later.prose > 0.0)
+        let least = if !bid.is_users() {
+            let goes_first = is_latest && later.prose > 0.0;
+            STUMP / if goes_first { HEAD_START } else { 1 }
         } else if Some(place) == opening {
             weight = USER;
-            OnceCell::from(true)
-        } else if is_crowded {
-            OnceCell::new()
+            bid.stump() / HEAD_START
+        } else if !is_crowded || bid.may_bind {
+            bid.stump() / HEAD_START
         } else {
-            OnceCell::from(true)
+            bid.stump()
         };
-        claims.push(Claim {
-            weight,
-            least: if bid.is_users() { bid.stump() } else { STUMP },
-            goes_first,
-            text: bid.text,
-        });
+        let least = least.max(1);
+        claims.push(Claim { weight, least });
     }
     claims.reverse();
     claims
@@ -176,6 +160,7 @@ mod tests {
         let bids = messages.iter().map(|&(speaker, length)| Bid {
             speaker,
             text: &text[..length],
+            may_bind: false,
         });
         let claims = claims(&bids.collect::<Vec<_>>(), 9_000);
         let mut places: Vec<_> = (0..claims.len()).collect();
@@ -204,13 +189,19 @@ mod tests {
             "Never round a fare up.",
             "Paint the funnel blue.",
         ];
-        let bids = texts.map(|text| Bid { speaker, text });
-        let admitted = |room| {
-            let claims = claims(&bids, room);
-            Vec::from_iter(claims.iter().map(|it| it.at(10.0).is_some()))
+        let bids = texts.map(|text| Bid {
+            speaker,
+            text,
+            may_bind: text.starts_with("Never"),
+        });
+        let least = |room| {
+            claims(&bids, room)
+                .iter()
+                .map(|it| it.least)
+                .collect::<Vec<_>>()
         };
-        assert_eq!(admitted(9_000), [true, true, true]);
-        assert_eq!(admitted(100), [true, true, false]);
+        assert_eq!(least(9_000), [2, 2, 2]);
+        assert_eq!(least(100), [2, 2, 22]);
     }
 
     #[test]

@@ -131,7 +131,11 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     // A workflow's agents are in `<session>/subagents/workflows/<run>/`, beside its journal.
     let depth = if scope.subagents { 4 } else { 0 };
     let is_transcript = |name: &str| {
-        let is_wanted = scope.subagents || !name.starts_with("agent-");
+        let is_wanted = if name.starts_with("agent-") {
+            scope.subagents
+        } else {
+            scope.may_name(name)
+        };
         is_wanted && name.ends_with(".jsonl") && name != "journal.jsonl"
     };
     let list = |folder: &PathBuf| listing::below(folder, depth, &is_transcript);

@@ -113,12 +113,15 @@ fn ids_in(stem: &str) -> Option<&str> {
     stem.get("rollout-2026-01-01T00-00-00-".len()..)
 }
 
-fn find(homes: &Homes, _: &Scope, found: &mut Found) {
+fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     for folder in FOLDERS.map(|name| homes.codex().join(name)) {
         if !found.look(&folder) {
             continue;
         }
-        for mut source in Source::files(&SPEC, rollouts(&folder)) {
+        let mut paths = rollouts(&folder);
+        // A sub-agent's file is not named after its parent.
+        paths.retain(|path| scope.subagents || scope.may_name(&path.to_string_lossy()));
+        for mut source in Source::files(&SPEC, paths) {
             if let Some(thread) = ids_in(&source.about.id).and_then(|ids| ids.split('_').next()) {
                 source.about.id = thread.to_owned();
             }
