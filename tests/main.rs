@@ -37,6 +37,7 @@ mod more_agents;
 mod names;
 mod noise;
 mod other_writers;
+mod packages;
 mod partial_clones;
 mod plugins;
 mod prompts;

@@ -3,21 +3,27 @@
 
 use serde_json::json;
 
-use crate::support::{Sandbox, assert_has, repository};
+use crate::support::{Sandbox, assert_has, assert_lacks, repository};
 
-/// A project with the store of `release`.
-pub(crate) fn opened(release: &str) -> Sandbox {
-    let (sandbox, folder) = (Sandbox::new(), repository("tests/fixtures").join(release));
+/// Copies the files of the folder `fixture` into the folder `to` of a sandbox.
+fn copy(fixture: &str, sandbox: &Sandbox, to: &str) {
+    let folder = repository("tests/fixtures").join(fixture);
     let mut waiting = vec![folder.clone()];
     while let Some(path) = waiting.pop() {
         match std::fs::read_dir(&path) {
             Ok(entries) => waiting.extend(entries.map(|entry| entry.unwrap().path())),
             Err(_) => drop(sandbox.write(
-                &format!(".context/{}", path.strip_prefix(&folder).unwrap().display()),
+                &format!("{to}/{}", path.strip_prefix(&folder).unwrap().display()),
                 std::fs::read(&path).unwrap(),
             )),
         }
     }
+}
+
+/// A project with the store of `release`.
+pub(crate) fn opened(release: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    copy(release, &sandbox, ".context");
     sandbox
 }
 
@@ -68,4 +74,52 @@ fn a_store_of_0_1_opens_whole_and_takes_more() {
         &["EV-002"],
     );
     assert_has(&sandbox.handover(&[]).ok(), &["folded 1 closeout"]);
+}
+
+#[test]
+fn a_store_of_0_2_opens_whole() {
+    let sandbox = opened("0.2");
+    sandbox.line("doctor --strict").ok();
+    assert_has(
+        &sandbox.remember(),
+        &[
+            "AssertionError: 600 != 0",
+            "Let infants ride free.",
+            "Not ingested: LOGBOOK",
+            "Mend the gangway",
+            "Sail hourly",
+            "Tides move the timetable",
+            "Fares are in cents",
+            "infant-fares",
+        ],
+    );
+    assert_has(
+        &sandbox.line("kb-ingest status").ok(),
+        &["ALMANAC", "topic-page-drafted"],
+    );
+}
+
+#[test]
+fn a_home_of_0_2_keeps_its_session_its_dismissal_and_its_hooks() {
+    let sandbox = Sandbox::new();
+    copy("0.2-home", &sandbox, "~");
+    assert_has(
+        &sandbox.line("remember --session 5c1e07aa").ok(),
+        &[
+            "Never change the adult fare.",
+            "600 != 0), L12",
+            "Transcript: whole",
+        ],
+    );
+    let status = || sandbox.line("status --all").ok();
+    assert_lacks(&status(), &["5c1e07aa"]);
+    sandbox.line("session dismiss 5c1e07aa --undo").ok();
+    assert_has(&status(), &["5c1e07aa"]);
+
+    assert_lacks(&sandbox.line("doctor").ok(), &["hook-outdated"]);
+    sandbox.line("setup --remove").ok();
+    assert_lacks(
+        &sandbox.all_text_in(&["~/.claude", "~/.claude.json", "~/.codex"]),
+        &["ctx"],
+    );
 }

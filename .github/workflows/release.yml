@@ -3,55 +3,87 @@ name: Release
 on:
   push:
     tags: ["v*"]
-  workflow_dispatch:
 
 permissions:
   contents: read
 
-defaults:
-  run:
-    shell: bash
-
 jobs:
   build:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install the tools
+        run: |
+          rustup default stable && rustup update stable --no-self-update
+          pip install cargo-zigbuild==0.24.1 ziglang==0.17.1 wheel
+      - name: Build the packages, and attach them to a release
+        uses: goreleaser/goreleaser-action@v6
+        with:
+          version: "~> v2"
+          args: release --timeout 110m
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: target/packages/
+
+  try:
+    needs: build
     strategy:
-      fail-fast: false
       matrix:
-        # The oldest Linux gives the binary that runs on the most systems.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - name: Install Rust
-        run: rustup default stable && rustup update stable --no-self-update
-      - name: Build the archive and the wheel
-        run: .ci/release dist
-      - name: Recover the sample session with the wheel
-        run: |
-          pipx install dist/*.whl
-          ctx --version
-          if [ "$RUNNER_OS" != Windows ]; then
-            CTX=$(command -v ctx) docs/sample/demo.sh | grep 'Last request: interrupted'
-          fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/download-artifact@v4
         with:
-          name: ${{ matrix.os }}
-          path: dist/
+          name: packages
+          path: packages
+      - name: Install the wheel
+        run: pipx install ctx-toolkit --pip-args "--no-index --find-links packages" && ctx --version
+      - name: Recover the sample session
+        if: runner.os != 'Windows'
+        run: |
+          CTX=$(command -v ctx) docs/sample/demo.sh | grep 'Last request: interrupted'
 
-  draft:
-    if: startsWith(github.ref, 'refs/tags/')
-    needs: build
+  publish:
+    needs: try
     runs-on: ubuntu-latest
     permissions:
-      contents: write
+      id-token: write
     steps:
       - uses: actions/download-artifact@v4
         with:
-          path: dist
-          merge-multiple: true
-      - name: Attach the files to a draft release
+          name: packages
+          path: packages
+      - name: Set the wheels apart
+        run: mkdir dist && mv packages/*.whl dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          skip-existing: true
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - name: Publish to npm, the launcher last
         env:
-          GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          npm config set "$(npm config get registry | sed 's/^https://'):_authToken" "$NPM_TOKEN"
+          for package in ./packages/ctx-toolkit-[a-z]*.tgz ./packages/ctx-toolkit-[0-9]*.tgz; do
+            npm publish --provenance --access public "$package"
+          done

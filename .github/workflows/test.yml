@@ -29,3 +29,14 @@ jobs:
       - name: Run the tests
         if: runner.os != 'Linux'
         run: cargo test --workspace --locked --no-fail-fast
+
+  dependencies:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Check licences, advisories and sources
+        uses: EmbarkStudios/cargo-deny-action@v2
+        with:
+          rust-version: "1.95"

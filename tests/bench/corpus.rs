@@ -215,6 +215,45 @@ pub(crate) fn commits(maker: &mut Maker, sandbox: &mut Sandbox, count: usize) {
     sandbox.git(&["gc", "-q"]);
 }
 
+/// A repository of 1,000 files in a pack, and a session that has made its last 30 commits, of five files
+/// each, and has said much on the way. Returns the session's transcript.
+pub(crate) fn busy_session(maker: &mut Maker, sandbox: &Sandbox) -> PathBuf {
+    let path = |n: u64| format!("src/{}/{}/{n}.rs", n % 5, n % 40);
+    for n in 0..1_000 {
+        sandbox.write(&path(n), maker.code(20));
+    }
+    sandbox.git(&["config", "gc.auto", "0"]);
+    sandbox.git(&["config", "maintenance.auto", "false"]);
+    sandbox.commit();
+    let mut session = Claude::new("busy", "11:00");
+    for _ in 0..30 {
+        session = session.user(maker.words(40));
+        for _ in 0..5 {
+            let path = path(maker.below(1_000));
+            sandbox.write(&path, maker.code(20));
+            session = session.says(&maker.words(60)).edits(&path);
+        }
+        sandbox.commit();
+        let made = sandbox.git(&["log", "-1", "--format=[main %h] %s"]);
+        session = session
+            .prints("git commit -am work", &made)
+            .ends(&maker.words(200));
+    }
+    sandbox.git(&["gc", "-q"]);
+    session.user(LAST_REQUEST).save(sandbox)
+}
+
+/// Adds `count` sessions of the project that were last written a year ago.
+pub(crate) fn old_sessions(maker: &mut Maker, sandbox: &Sandbox, count: usize) {
+    let then = NOW.parse::<Timestamp>().unwrap() - SignedDuration::from_hours(365 * 24);
+    for n in 0..count {
+        let path = folder_of(sandbox, &sandbox.project).join(format!("old{n:05x}.jsonl"));
+        maker.transcript(&path, &sandbox.project, 2_000, "Price the fares.");
+        let file = File::options().write(true).open(path).unwrap();
+        file.set_modified(then.into()).unwrap();
+    }
+}
+
 /// Cursor's database, with about this many megabytes of other projects' conversations.
 pub(crate) fn editor_database(maker: &mut Maker, sandbox: &Sandbox, megabytes: usize) {
     let mut db = rusqlite::Connection::open(

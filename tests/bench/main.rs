@@ -7,6 +7,7 @@ mod corpus;
 #[path = "../support/mod.rs"]
 mod support;
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use corpus::{LAST_REQUEST, Maker, RARE};
@@ -32,6 +33,21 @@ fn run<'a>(sandbox: &'a Sandbox, words: &[&str], prints: &'a str) -> Run<'a> {
         words: words.iter().map(|word| (*word).to_owned()).collect(),
         stdin: String::new(),
         prints,
+    }
+}
+
+/// Claude Code's hook at the start of the session that has `transcript`, for the reason `source`.
+fn session_start<'a>(sandbox: &'a Sandbox, source: &str, transcript: &Path) -> Run<'a> {
+    let payload = json!({
+        "session_id": transcript.file_stem().unwrap().to_str(),
+        "transcript_path": transcript,
+        "cwd": sandbox.project,
+        "hook_event_name": "SessionStart",
+        "source": source,
+    });
+    Run {
+        stdin: payload.to_string(),
+        ..run(sandbox, &[CTX, "hook", "run", "claude"], LAST_REQUEST)
     }
 }
 
@@ -156,19 +172,7 @@ fn sessions(maker: &mut Maker) {
     let sandbox = &Sandbox::new();
     maker.sessions(sandbox, 300, MB / 2, 1);
     let folder = corpus::folder_of(sandbox, &sandbox.project);
-    let hook = |source: &str, id: &str| {
-        let payload = json!({
-            "session_id": id,
-            "transcript_path": folder.join(format!("{id}.jsonl")),
-            "cwd": sandbox.project,
-            "hook_event_name": "SessionStart",
-            "source": source,
-        });
-        Run {
-            stdin: payload.to_string(),
-            ..run(sandbox, &[CTX, "hook", "run", "claude"], LAST_REQUEST)
-        }
-    };
+    let hook = |source, id| session_start(sandbox, source, &folder.join(format!("{id}.jsonl")));
     hook("startup", "new").closely_against(
         &hook("compact", "00000000"),
         "start hook / compaction hook, 300 sessions",
@@ -189,6 +193,25 @@ fn sessions(maker: &mut Maker) {
         &on_terminal(machine, "status --all", "", "Sessions"),
         "browse, first screen / status --all, 10,000 sessions",
     );
+}
+
+/// The hooks where people run them: in a repository with a history, after a session that made commits.
+fn repository(maker: &mut Maker) {
+    let [usual, crowded] = [140, 1_400].map(|count| {
+        let sandbox = Sandbox::new();
+        let transcript = corpus::busy_session(maker, &sandbox);
+        corpus::old_sessions(maker, &sandbox, count);
+        (sandbox, transcript)
+    });
+    std::thread::sleep(Duration::from_secs(2));
+    let status = run(&usual.0, &["git", "status"], "");
+    let compaction = session_start(&usual.0, "compact", &usual.1);
+    compaction.closely_against(&status, "compaction hook after 30 commits / git status");
+    compaction.peak("compaction hook after 30 commits");
+    let start = |sandbox| session_start(sandbox, "startup", Path::new("new.jsonl"));
+    start(&usual.0).closely_against(&status, "start hook, 140 sessions / git status");
+    start(&crowded.0).closely_against(&start(&usual.0), "start hook, 1,400 / 140 sessions");
+    start(&crowded.0).peak("start hook, 1,400 sessions");
 }
 
 fn scale(maker: &mut Maker) {
@@ -342,12 +365,7 @@ fn agents(maker: &mut Maker) {
         corpus::editor_database(maker, &sandbox, megabytes);
         sandbox
     });
-    let hook = |sandbox| Run {
-        stdin: json!({ "session_id": "new", "hook_event_name": "SessionStart", "source": "startup",
-            "transcript_path": "new.jsonl" })
-        .to_string(),
-        ..run(sandbox, &[CTX, "hook", "run", "claude"], LAST_REQUEST)
-    };
+    let hook = |sandbox| session_start(sandbox, "startup", Path::new("new.jsonl"));
     hook(&large).against(&hook(&small), "start hook, Cursor database of 1 GB / 1 MB");
 }
 
@@ -369,8 +387,9 @@ fn export(maker: &mut Maker) {
 
 fn main() {
     type Group = fn(&mut Maker);
-    let groups: [(&str, Group); 8] = [
+    let groups: [(&str, Group); 9] = [
         ("recover", recover),
+        ("repository", repository),
         ("sessions", sessions),
         ("scale", scale),
         ("store", store),

@@ -173,3 +173,26 @@ fn value_of(json: &str) -> Result<Value, String> {
     let json = ctx_text::json::without_lone_surrogates(json.trim_start_matches('\u{feff}'));
     serde_json::from_str(&json).map_err(|error| format!("its input is not JSON: {error}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn codex_and_qwen_are_known_when_they_run_the_plugins_hook() {
+        let claude = SPECS.iter().find(|it| it.agent.id == "claude").unwrap();
+        let homes = Homes::new("/h".into(), []);
+        for (transcript, agent) in [
+            (
+                "/h/.codex/sessions/rollout-2026-03-04T09-00-00-a1.jsonl",
+                "codex",
+            ),
+            ("/h/.qwen/projects/ferry/chats/a1.jsonl", "qwen"),
+            ("/h/.claude/projects/ferry/a1.jsonl", "claude"),
+        ] {
+            let json = json!({ "hook_event_name": "SessionStart", "transcript_path": transcript });
+            let (_, sender) = Payload::from_agent(&json.to_string(), claude, &homes).unwrap();
+            assert_eq!(sender.agent.id, agent);
+        }
+    }
+}

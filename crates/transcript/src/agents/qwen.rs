@@ -42,6 +42,13 @@ pub(super) static SPEC: Spec = Spec {
     }),
     dialect: Dialect {
         limit: Limit::Characters(50_000),
+        // It runs the hooks of Claude Code's plugins.
+        is_borrowing: |_, payload| {
+            let transcript = payload["transcript_path"].as_str().map(Path::new);
+            transcript
+                .and_then(Path::parent)
+                .is_some_and(|it| it.ends_with("chats"))
+        },
         // The prompt hook fires again after every round of tools, and then lacks this field.
         translate: |payload| payload["prompt"] = payload["submitted_prompt"].take(),
         ..Dialect::USUAL

@@ -59,6 +59,12 @@ pub(super) static SPEC: Spec = Spec {
     dialect: Dialect {
         shows: Some(Shows::SystemMessage),
         announces_compaction_early: false,
+        // It runs the hooks of Claude Code's plugins.
+        is_borrowing: |_, payload| {
+            let transcript = payload["transcript_path"].as_str().map(Path::new);
+            let name = transcript.and_then(|path| path.file_name()?.to_str());
+            name.is_some_and(|name| name.starts_with("rollout-"))
+        },
         ..Dialect::USUAL
     },
     registry: Some(Registry {
