@@ -337,9 +337,10 @@ fn the_set_up_is_checked_too() {
 fn a_launcher_of_this_release_is_no_other_ctx() {
     let mut sandbox = Sandbox::new();
     let launcher = sandbox.script("~/bin/ctx", &format!("#!/bin/sh\nexec '{CTX}' \"$@\"\n"));
-    let folder = launcher.parent().unwrap().display().to_string();
-    sandbox.env.insert("PATH", folder);
-    assert_eq!(problems(&sandbox), [""; 0]);
-    sandbox.script("~/bin/ctx", "#!/bin/sh\necho 'ctx 0.1.0 (ctx-toolkit)'\n");
-    assert_eq!(problems(&sandbox), ["other-ctx"]);
+    let older = sandbox.script("~/old/ctx", "#!/bin/sh\necho 'ctx 0.1.0 (ctx-toolkit)'\n");
+    for (first, expected) in [(launcher, &[][..]), (older, &["other-ctx"])] {
+        let folder = first.parent().unwrap().display().to_string();
+        sandbox.env.insert("PATH", folder);
+        assert_eq!(problems(&sandbox), expected);
+    }
 }

@@ -89,9 +89,12 @@ fn a_store_of_0_2_opens_whole() {
             "Mend the gangway",
             "Sail hourly",
             "Tides move the timetable",
-            "Fares are in cents",
             "infant-fares",
         ],
+    );
+    assert_has(
+        &sandbox.line("remember --json").ok(),
+        &["Fares are in cents"],
     );
     assert_has(
         &sandbox.line("kb-ingest status").ok(),

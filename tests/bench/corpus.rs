@@ -250,7 +250,7 @@ pub(crate) fn old_sessions(maker: &mut Maker, sandbox: &Sandbox, count: usize) {
         let path = folder_of(sandbox, &sandbox.project).join(format!("old{n:05x}.jsonl"));
         maker.transcript(&path, &sandbox.project, 2_000, "Price the fares.");
         let file = File::options().write(true).open(path).unwrap();
-        file.set_modified(then.into()).unwrap();
+        file.set_modified(then.try_into().unwrap()).unwrap();
     }
 }
 

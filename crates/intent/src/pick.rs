@@ -35,8 +35,12 @@ fn labels(request: &str) -> Vec<String> {
     let mut labels = Vec::new();
     for (place, token) in tokens.iter().enumerate() {
         let word = bare(place);
-        let next = bare(place + 1);
         let before = place.checked_sub(1).map_or("", bare);
+        let may_be_label = word.len() == 1 || word.contains(|c: char| c.is_ascii_digit());
+        if !may_be_label && before != "the" {
+            continue;
+        }
+        let next = bare(place + 1);
         let is_labelled = List::Label.is(before) || token.starts_with(['#', '(']);
         let ends_phrase = next.is_empty() || token.ends_with([',', '.', ':', ')', '?', '!']);
         let stands_alone = ends_phrase || List::AfterAPick.is(next);

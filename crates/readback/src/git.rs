@@ -21,7 +21,8 @@ pub(crate) struct PendingStatus(mpsc::Receiver<ctx_repo::Result<Vec<DirtyFile>>>
 impl PendingStatus {
     pub(crate) fn start(repo: &Arc<Repo>, skipped: Vec<String>) -> Self {
         let (repo, (sender, receiver)) = (Arc::clone(repo), mpsc::channel());
-        std::thread::spawn(move || sender.send(repo.dirty_files(&skipped)));
+        // Without a thread the sender is dropped, and the status is not known.
+        let _ = ctx_sessions::threads::start(move || drop(sender.send(repo.dirty_files(&skipped))));
         Self(receiver)
     }
 

@@ -14,6 +14,7 @@ pub mod roots;
 mod row;
 pub mod sources;
 mod state;
+pub mod threads;
 pub mod withhold;
 
 use std::path::PathBuf;
@@ -128,17 +129,6 @@ impl Error {
 
 /// The result of a recovery.
 pub type Result<T> = std::result::Result<T, Error>;
-
-/// Does `here` on this thread and `there` on another. Starting rayon's pool would cost more than it saves.
-pub fn beside<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
-    let mut other = None;
-    // The scope waits for the work alone. Joining the thread would also wait for it to be torn down.
-    let own = std::thread::scope(|threads| {
-        threads.spawn(|| other = Some(there()));
-        here()
-    });
-    (own, other.expect("the scope has waited for the work"))
-}
 
 impl Context<'_> {
     /// Lists the sessions that may be in `scope`. A hook has time for only the recent ones.

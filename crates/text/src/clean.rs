@@ -1,20 +1,22 @@
 //! Foreign text that has passed the redaction gate.
 
-use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Text from a transcript, a clone or a platform, without terminal escapes or secrets.
 ///
 /// Every way to make one redacts the whole text first, and every way to cut one starts from a
 /// `Clean`. Half a token no longer looks like a secret, so the order matters. Deserialising
-/// trusts its input, and is only for our own caches.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Clean(String);
+/// trusts its input, and is only for our own caches. Copies share their text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Clean(Arc<str>);
 
 impl Clean {
     /// Passes `text` through the gate.
     pub fn new(text: &str) -> Self {
-        Self(crate::clean(text).into_owned())
+        Self(crate::clean(text).into())
     }
 
     /// The text itself.
@@ -25,13 +27,21 @@ impl Clean {
     /// At most `max` bytes from the start, with an ellipsis if anything was cut.
     #[must_use]
     pub fn start(&self, max: usize) -> Self {
-        Self(crate::shorten(&self.0, max).into_owned())
+        self.cut(crate::shorten(&self.0, max))
     }
 
     /// At most `max` bytes from both ends.
     #[must_use]
     pub fn ends(&self, max: usize) -> Self {
-        Self(crate::head_and_tail(&self.0, max).into_owned())
+        self.cut(crate::head_and_tail(&self.0, max))
+    }
+
+    /// `rest` is what a cut has left of it.
+    fn cut(&self, rest: Cow<str>) -> Self {
+        match rest {
+            Cow::Borrowed(rest) if rest.len() == self.len() => self.clone(),
+            rest => Self(rest.into()),
+        }
     }
 
     /// The start, on one line of at most `max` bytes.
@@ -47,7 +57,7 @@ impl Clean {
             }
             line.push_str(word);
         }
-        Self(crate::shorten(&line, max).into_owned())
+        Self(crate::shorten(&line, max).into())
     }
 
     /// The end, on one line of about `max` bytes. A reply puts its question there.
@@ -56,16 +66,16 @@ impl Clean {
         let line = crate::one_line(&self.0);
         let tail = &line[line.ceil_char_boundary(line.len().saturating_sub(max))..];
         if tail.len() == line.len() {
-            return Self(line);
+            return Self(line.into());
         }
         let whole_words = tail.split_once(' ').map_or(tail, |(_, rest)| rest);
-        Self(format!("…{whole_words}"))
+        Self(format!("…{whole_words}").into())
     }
 
     /// This text, followed by words of our own.
     #[must_use]
     pub fn with(self, own: &'static str) -> Self {
-        Self(self.0 + own)
+        Self([&self.0, own].concat().into())
     }
 
     /// A slice of this text, such as one of its lines. Any other text is redacted anew.
@@ -76,7 +86,7 @@ impl Clean {
             slice.as_bytes().as_ptr_range(),
         );
         if whole.start <= part.start && part.end <= whole.end {
-            Self(slice.to_owned())
+            Self(slice.into())
         } else {
             Self::new(slice)
         }
@@ -99,7 +109,19 @@ impl std::fmt::Display for Clean {
 
 impl From<Clean> for String {
     fn from(text: Clean) -> Self {
-        text.0
+        text.as_str().to_owned()
+    }
+}
+
+impl Serialize for Clean {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Clean {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|text| Self(text.into()))
     }
 }
 

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 /// Fewer files than this are not worth starting threads for.
-const MANY: usize = 1_500;
+const MANY: usize = 500;
 
 /// A regular file.
 pub(crate) struct Listed {

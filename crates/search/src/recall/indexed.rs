@@ -38,6 +38,8 @@ struct Indexed {
     number: Number,
     part: Part,
     at: Option<Timestamp>,
+    /// How many terms it has in all.
+    length: u16,
     /// A bit for each term that it holds.
     terms: u32,
 }
@@ -132,6 +134,7 @@ impl<'a> Sifter<'a> {
                         number,
                         part: Part::of(row.role()),
                         at: row.at(),
+                        length: row.length(),
                         terms: terms[number as usize],
                     });
                 }
@@ -165,10 +168,16 @@ impl<'a> Sifter<'a> {
     }
 
     fn sift(mut self, judge: &Judge) -> io::Result<Candidates> {
-        // Forks and resumed sessions hold copies of a message, which make only one hit.
+        // Forks and resumed sessions hold copies of a message, which make only one hit. Once one
+        // has proved a copy, no more that look the same in the index are unpacked.
         let mut proved = Vec::new();
+        let mut copied = Vec::new();
         for (session, place, promised) in self.promising(judge).into_iter().take(MAX_TRIED) {
             let session = &mut self.sessions[session];
+            let likeness = session.likeness(place);
+            if copied.contains(&likeness) {
+                continue;
+            }
             let mut held = 0;
             for place in session.exchange(place) {
                 session.unpack(place, &self.segments)?;
@@ -178,7 +187,9 @@ impl<'a> Sifter<'a> {
                 }
             }
             let text = crate::fold::hash(&session.read[&place].text);
-            if held == promised && !proved.contains(&text) {
+            if held == promised && proved.contains(&text) {
+                copied.extend(session.messages[place].at.map(|_| likeness));
+            } else if held == promised {
                 proved.push(text);
             }
             if proved.len() == ENOUGH {
@@ -197,6 +208,15 @@ impl Session<'_> {
     /// The index does not tell authors apart, so any request may be answered by the next.
     fn exchange(&self, place: usize) -> Vec<usize> {
         stretch::exchange(place, |place| Some(self.messages.get(place)?.part), true)
+    }
+
+    /// All that the index tells of the exchange at `place`, which a copy of it shares.
+    fn likeness(&self, place: usize) -> Vec<(bool, Option<Timestamp>, u16, u32)> {
+        let facts = |other: usize| {
+            let message = &self.messages[other];
+            (other == place, message.at, message.length, message.terms)
+        };
+        self.exchange(place).into_iter().map(facts).collect()
     }
 
     fn stands(&self, message: &Message) -> bool {

@@ -152,6 +152,8 @@ impl Judge {
             ))
         });
         let (mut hits, mut shown) = (Vec::new(), Vec::new());
+        // The copies in forks and resumed sessions must not take the places of other hits.
+        let mut texts = std::collections::HashSet::new();
         for (all, _, stretch, place, places) in found.into_iter().take(20 * MAX_HITS) {
             let is_shown = shown
                 .iter()
@@ -160,6 +162,9 @@ impl Judge {
                 });
             if !is_shown && shown.len() < MAX_HITS {
                 let hit = stretch.hit(place, &places, Some(&self.matcher));
+                if !texts.insert(hit.text.clone()) {
+                    continue;
+                }
                 let is_whole_subject = self.distinctive.count_ones() >= 2
                     && all & self.distinctive == self.distinctive;
                 if all.count_ones() >= enough || is_whole_subject {

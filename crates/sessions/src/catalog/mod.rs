@@ -25,6 +25,7 @@ use crate::catalog::database::{Column, Database, Row};
 pub use crate::catalog::fingerprint::Fingerprint;
 pub use crate::catalog::fold::{Fold, Folded, Progress};
 pub use crate::catalog::inventory::Inventory;
+use crate::threads;
 
 /// A hash of the code that decides what the catalog holds.
 pub(crate) const CODE_VERSION: &str = env!("CODE_VERSION");
@@ -173,7 +174,7 @@ impl Catalog {
             let _ = earlier.map(JoinHandle::join);
             database.write(vec![unsaved.with_progress(row, &source)]);
         };
-        *writer = std::thread::Builder::new().spawn(write).ok();
+        *writer = threads::start(write).ok();
     }
 
     /// Gives an outline to each of `sessions` that lacks one, in their order and until `deadline`.
@@ -283,7 +284,7 @@ impl Catalog {
         let run = || fold.run(saved.map(|saved| saved.progress));
         let outcome;
         if is_long && deadline.is_none() {
-            (outcome, known) = crate::beside(run, || Fingerprint::of(source, source.size, None));
+            (outcome, known) = threads::beside(run, || Fingerprint::of(source, source.size, None));
         } else {
             outcome = run();
         }

@@ -146,7 +146,7 @@ impl Survey {
     ) -> Self {
         let catalog = context.project.catalog();
         let take_inventory = || catalog.inventory(&scope().roots);
-        let (inventory, found) = crate::beside(take_inventory, || {
+        let (inventory, found) = crate::threads::beside(take_inventory, || {
             catalog.open();
             match reach {
                 Reach::All => ctx_transcript::find(context.homes, scope()),

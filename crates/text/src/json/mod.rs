@@ -44,14 +44,16 @@ impl<'a> Json<'a> {
 
     /// The first field called `key`, or [`Json::Missing`] if there is none or this is no object.
     pub fn get(&self, key: &str) -> Self {
-        let Self::Object(fields) = self.open() else {
-            return Self::Missing;
-        };
-        fields
-            .iter()
-            .find(|(name, _)| *name == key)
-            .map(|(_, value)| value.clone())
-            .unwrap_or_default()
+        // Most names differ in their first byte, which spares a call to compare the rest.
+        let is_key = |name: &str| name.as_bytes().first() == key.as_bytes().first() && name == key;
+        match self {
+            Self::Object(fields) => {
+                let field = fields.iter().find(|(name, _)| is_key(name));
+                field.map(|(_, value)| value.clone()).unwrap_or_default()
+            }
+            Self::Raw(raw) if raw.starts_with('{') => self.open().get(key),
+            _ => Self::Missing,
+        }
     }
 
     /// The first of `keys` that is present.

@@ -64,7 +64,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn list<T>(&mut self, close: u8, item: impl Fn(&mut Self) -> Option<T>) -> Option<Rc<Vec<T>>> {
-        let mut items = Vec::with_capacity(if close == b'}' { 12 } else { 2 });
+        let mut items = Vec::with_capacity(if close == b'}' { 16 } else { 2 });
         while !self.eat(close) {
             (items.is_empty() || self.eat(b',')).then_some(())?;
             items.push(item(self)?);

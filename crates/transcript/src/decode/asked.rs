@@ -16,12 +16,40 @@ const ENDING: usize = 1_500;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Asked {
     /// What the agent's last words ask of the user's next ones.
-    open: Question,
+    open: Open,
     stage: Stage,
     /// Questions for a secret with the lines of their answers, for a user who goes back to one.
     answered: Recent<(usize, Question), 8>,
     /// The calls of question tools that ask for a secret. Their results repeat the answer.
     calls: Recent<Key, 8>,
+}
+
+/// A question, and the latest words that may add to it. Most words are followed by more of the
+/// agent's and never answered, so they are judged only when that is needed, or to be stored.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Question", into = "Question")]
+struct Open {
+    judged: Question,
+    latest: String,
+}
+
+impl Open {
+    fn question(&self) -> Question {
+        self.judged.max(Question::of(&self.latest))
+    }
+}
+
+impl From<Question> for Open {
+    fn from(judged: Question) -> Self {
+        let latest = String::new();
+        Self { judged, latest }
+    }
+}
+
+impl From<Open> for Question {
+    fn from(open: Open) -> Self {
+        open.question()
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +73,7 @@ fn is_question_tool(name: &str) -> bool {
 impl Asked {
     /// What the user's next words answer.
     pub(crate) fn open(&self) -> Question {
-        self.open
+        self.open.question()
     }
 
     /// Hands `step` to `sink`, without any secret that was asked for.
@@ -56,7 +84,7 @@ impl Asked {
         let output = Lazy(&|_| REDACTED.to_owned());
         match what {
             What::Request { text, sender } => {
-                let text = &self.open.hide_in(text);
+                let text = &self.open().hide_in(text);
                 send(What::Request { text, sender });
             }
             What::Answer { question, answer } => {
@@ -85,21 +113,24 @@ impl Asked {
         match &step.what {
             What::Reply { text, .. } => {
                 let start = text.ceil_char_boundary(text.len().saturating_sub(ENDING));
-                if self.stage != Stage::Spoken {
-                    self.open = Question::default();
-                }
-                self.open = self.open.max(Question::of(&text[start..]));
+                self.open.judged = match self.stage {
+                    Stage::Spoken => self.open(),
+                    _ => Question::default(),
+                };
+                text[start..].clone_into(&mut self.open.latest);
                 self.stage = Stage::Spoken;
             }
             What::Request { .. } => {
-                if self.open.asks_for_a_secret() {
-                    self.answered.add((step.cite.line, self.open));
+                let question = self.open();
+                self.open = question.into();
+                if question.asks_for_a_secret() {
+                    self.answered.add((step.cite.line, question));
                 }
                 self.stage = Stage::Answered;
             }
             What::Call(call) => {
                 if self.stage == Stage::Answered {
-                    self.open = Question::default();
+                    self.open = Open::default();
                 }
                 self.stage = Stage::Working;
                 self.calls.retain(|key| *key != Key::of(call.id));
@@ -109,7 +140,7 @@ impl Asked {
             }
             What::Rewind { to } => {
                 if let Some((_, question)) = self.answered.find(|(line, _)| line == to) {
-                    self.open = *question;
+                    self.open = (*question).into();
                 }
             }
             _ => {}
@@ -121,7 +152,7 @@ impl Asked {
         if question.asks_for_a_secret() {
             self.calls.add(Key::of(id));
             // The user may close the tool's dialogue, and type the answer as a message.
-            self.open = question;
+            self.open = question.into();
         }
     }
 }
