@@ -229,3 +229,25 @@ fn another_session_is_recalled_from_the_index_without_what_was_rewound_later() {
     other.back_to(3).user("Count the buoys.").save(&sandbox);
     assert_eq!(recall("what about the ochre funnel?")["found"], false);
 }
+
+#[test]
+fn the_copies_of_one_answer_do_not_crowd_out_another() {
+    let sandbox = Sandbox::new();
+    for id in ["a1", "a2", "a3", "a4", "a5", "a6"] {
+        Claude::new(id, "09:00")
+            .user("Which winch cable do we order?")
+            .ends("The steel one.")
+            .save(&sandbox);
+    }
+    Claude::new("b1", "08:00")
+        .user("Is the winch cable frayed?")
+        .ends("Badly.")
+        .save(&sandbox);
+    Claude::new("c1", "11:00")
+        .user("Paint the funnel.")
+        .save(&sandbox);
+    let recalled = sandbox.json(&["recall", "the winch cable we discussed"]);
+    let texts = crate::support::column(&recalled["hits"], "text");
+    assert_eq!(texts.len(), 2, "{texts:?}");
+    assert_has(&texts.concat(), &["The steel one.", "Badly."]);
+}

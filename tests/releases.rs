@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use crate::support::{Sandbox, assert_has, assert_lacks, repository};
+use crate::support::{Claude, Sandbox, assert_has, assert_lacks, repository};
 
 /// Copies the files of the folder `fixture` into the folder `to` of a sandbox.
 fn copy(fixture: &str, sandbox: &Sandbox, to: &str) {
@@ -92,10 +92,9 @@ fn a_store_of_0_2_opens_whole() {
             "infant-fares",
         ],
     );
-    assert_has(
-        &sandbox.line("remember --json").ok(),
-        &["Fares are in cents"],
-    );
+    let session = Claude::new("aaaa1111", "11:00").user("Check the fares in cents.");
+    session.save(&sandbox);
+    assert_has(&sandbox.remember(), &["Fares are in cents"]);
     assert_has(
         &sandbox.line("kb-ingest status").ok(),
         &["ALMANAC", "topic-page-drafted"],
