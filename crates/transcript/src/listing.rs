@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-/// Fewer files than this are not worth starting threads for.
+/// Fewer files, or fewer folders, are not worth starting threads for.
 const MANY: usize = 500;
+const MANY_FOLDERS: usize = 24;
 
 /// A regular file.
 pub(crate) struct Listed {
@@ -71,7 +72,11 @@ impl Listed {
 }
 
 /// The files in `folder` and `depth` levels below it whose names are `wanted`, the last written first.
-pub(crate) fn below(folder: &Path, depth: usize, wanted: &impl Fn(&str) -> bool) -> Vec<Listed> {
+pub(crate) fn below(
+    folder: &Path,
+    depth: usize,
+    wanted: &(impl Fn(&str) -> bool + Sync),
+) -> Vec<Listed> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let (files, rest): (Vec<_>, Vec<_>) =
         entries.partition(|entry| entry.file_name().to_str().is_some_and(wanted));
@@ -82,11 +87,14 @@ pub(crate) fn below(folder: &Path, depth: usize, wanted: &impl Fn(&str) -> bool)
             .filter_map(|entry| Listed::of(&entry))
             .collect(),
     };
-    let folders = rest
-        .iter()
-        .filter(|entry| depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()));
-    listed.extend(folders.flat_map(|entry| below(&entry.path(), depth - 1, wanted)));
-
+    let is_folder = |entry: &&DirEntry| depth > 0 && entry.file_type().is_ok_and(|it| it.is_dir());
+    let folders: Vec<_> = rest.iter().filter(is_folder).collect();
+    let list = |folder: &&DirEntry| below(&folder.path(), depth - 1, wanted);
+    if folders.len() < MANY_FOLDERS {
+        listed.extend(folders.iter().flat_map(list));
+    } else {
+        listed.par_extend(folders.par_iter().flat_map_iter(list));
+    }
     listed.sort_unstable_by_key(|file| std::cmp::Reverse(file.modified));
     listed
 }

@@ -58,6 +58,10 @@ impl Progress {
     pub(crate) fn offset(&self) -> u64 {
         self.cursor.offset()
     }
+
+    pub(super) fn digest_mut(&mut self) -> &mut Digest {
+        &mut self.pass.digest
+    }
 }
 
 /// One go through the steps. After a new rewind it only collects further ones, for the next go.

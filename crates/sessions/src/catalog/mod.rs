@@ -34,6 +34,8 @@ pub(crate) const CODE_VERSION: &str = env!("CODE_VERSION");
 const KEPT_DIGESTS: usize = 8;
 /// So does every session from this size on, since folding it again would be felt.
 const LARGE: u64 = 16 << 20;
+/// The checksum of a transcript of this size is taken beside its first fold.
+const WORTH_A_THREAD: u64 = 2 << 20;
 /// This many sessions are folded between two writes.
 const BATCH: usize = 128;
 
@@ -66,6 +68,18 @@ struct Resumption {
     stamp: u64,
     fingerprint: Option<Fingerprint>,
     progress: Progress,
+    /// Its digest is left out, being that of the fold which is stored beside it.
+    shares_digest: bool,
+}
+
+impl Resumption {
+    /// It with its digest, which may be that of `stored`.
+    fn completed(mut self, stored: Option<Folded>) -> Option<Self> {
+        if self.shares_digest {
+            *self.progress.digest_mut() = stored?.digest;
+        }
+        Some(self)
+    }
 }
 
 /// A fold that the catalog does not hold yet.
@@ -73,6 +87,7 @@ struct Unsaved {
     /// The stamp of its source when it began.
     stamp: u64,
     progress: Option<Progress>,
+    shares_digest: bool,
     /// That of a part which need not be read again for one.
     known: Option<Fingerprint>,
     /// The catalog holds an older fold, with words that the session may no longer have.
@@ -97,6 +112,7 @@ impl Unsaved {
             stamp: self.stamp,
             fingerprint: Fingerprint::of(source, progress.offset(), self.known),
             progress,
+            shares_digest: self.shares_digest,
         };
         row.with(Column::Progress, &resumption)
     }
@@ -257,18 +273,19 @@ impl Catalog {
         let stored = self
             .database()
             .read_one::<(u64, Folded)>(Column::Digest, &key);
-        let had_digest = stored.is_some();
-        if let Some((known, folded)) = stored
-            && known == stamp
-        {
-            tracing::debug!(path = ?source.path, "took a digest from the catalog");
-            return Ok((folded, None));
-        }
+        let stale = match stored {
+            Some((known, folded)) if known == stamp => {
+                tracing::debug!(path = ?source.path, "took a digest from the catalog");
+                return Ok((folded, None));
+            }
+            stale => stale.map(|(_, folded)| folded),
+        };
 
         let saved = self
             .database()
             .read_one::<Resumption>(Column::Progress, &key);
-        let replaces_another = had_digest || saved.is_some();
+        let replaces_another = stale.is_some() || saved.is_some();
+        let saved = saved.and_then(|saved| saved.completed(stale));
         let fits = |print: Fingerprint| match deadline {
             Some(_) => print.seems_to_fit(source),
             None => print.still_fits(source),
@@ -280,18 +297,24 @@ impl Catalog {
             deadline,
             ..Fold::of(source)
         };
-        let is_long = saved.is_none() && source.size >= LARGE;
+        // A fold that may be cut short must not wait for the checksum of a large file.
+        let most = deadline.map_or(u64::MAX, |_| LARGE);
+        let is_read_twice = saved.is_none() && (WORTH_A_THREAD..most).contains(&source.size);
         let run = || fold.run(saved.map(|saved| saved.progress));
         let outcome;
-        if is_long && deadline.is_none() {
+        if is_read_twice {
             (outcome, known) = threads::beside(run, || Fingerprint::of(source, source.size, None));
         } else {
             outcome = run();
         }
-        let (folded, progress) = outcome?;
+        let (folded, mut progress) = outcome?;
+        let own = progress.as_mut().map(Progress::digest_mut);
+        let shared = own.filter(|own| !folded.is_partial && **own == folded.digest);
+        let shares_digest = shared.map(std::mem::take).is_some();
         let unsaved = Unsaved {
             stamp,
             progress,
+            shares_digest,
             known,
             replaces_another,
         };

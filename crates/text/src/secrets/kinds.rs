@@ -108,13 +108,19 @@ pub(super) const KINDS: &[Kind] = &[
     Kind {
         name: "password in a URL",
         clues: &["://"],
-        pattern: r#"://[^\s:/@"']*:([^\s"']+)@[\w\[]|https?://(\w{20,})@|[?&](?i:sig|signature|x-amz-signature)=([\w%+/=-]{20,})"#,
+        pattern: r#"://[^\s:/@"']*:([^\s"']+)@[\w\[]|https?://(\w{20,})@"#,
         is_real: |_, value| {
             !is_placeholder(value)
                 && value
                     .split_once(['/', '?'])
                     .is_none_or(|(port, _)| port.parse::<u16>().is_err())
         },
+    },
+    Kind {
+        name: "signature in a URL",
+        clues: &["sig=", "signature="],
+        pattern: r"[?&](?i:sig|signature|x-amz-signature)=([\w%+/=-]{20,})",
+        is_real: |_, value| !is_placeholder(value),
     },
     Kind {
         name: "password in a database address",
@@ -124,7 +130,16 @@ pub(super) const KINDS: &[Kind] = &[
     },
     Kind {
         name: "secret after its name",
-        clues: &["token ", "secret ", "key ", "cookie:"],
+        clues: &[
+            "token is",
+            "secret is",
+            "key is",
+            "-token ",
+            "-secret ",
+            "api-key ",
+            "access_key ",
+            "cookie:",
+        ],
         pattern: r#"(?i)(?:(?:token|secret|(?:api|access|secret)[ _-]key) is:?|--(?:[a-z]+-)*(?:token|secret|api-key)|secret_access_key) +["'`]?([^\s"'`-][^\s"'`]{6,}[^\s"'`.,;])|cookie: *(?:(?:[^\n;]*; *)+?[\w.-]*(?:sess|sid|token|auth)[\w.-]*|\w+)=([\w.%+/=-]{16,})"#,
         is_real: |_, value| looks_random(value) && !is_prose(value),
     },

@@ -15,8 +15,8 @@ use ctx_step::Agent;
 use ctx_text::json::Json;
 use serde_json::json;
 
-use crate::discover::files;
 use crate::lines::{self, Lines};
+use crate::listing::{self, Listed};
 use crate::spec::{Checked, Dialect, Format, Launch, Part, Registry, Shows, Spec, Wiring};
 use crate::tools::Tool;
 use crate::voice::Mark;
@@ -108,10 +108,10 @@ fn recognises(record: &Json) -> bool {
     record.any(&["payload", "record_type"]).exists() || is_oldest_header
 }
 
-fn rollouts(folder: &Path) -> Vec<PathBuf> {
-    files(folder, 4, |name| {
-        name.ends_with(".jsonl") || name.ends_with(".jsonl.zst")
-    })
+/// The rollouts in `folder` whose names are `wanted`.
+fn rollouts(folder: &Path, wanted: impl Fn(&str) -> bool + Sync) -> Vec<Listed> {
+    let is_rollout = |name: &str| name.ends_with(".jsonl") || name.ends_with(".jsonl.zst");
+    listing::below(folder, 3, &|name| is_rollout(name) && wanted(name))
 }
 
 /// The ids in a rollout's name: the thread's, then after a rewind the rollout's own.
@@ -124,10 +124,9 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         if !found.look(&folder) {
             continue;
         }
-        let mut paths = rollouts(&folder);
         // A sub-agent's file is not named after its parent.
-        paths.retain(|path| scope.subagents || scope.may_name(&path.to_string_lossy()));
-        for mut source in Source::files(&SPEC, paths) {
+        for file in rollouts(&folder, |name| scope.subagents || scope.may_name(name)) {
+            let mut source = Source::file(&SPEC, file);
             if let Some(thread) = ids_in(&source.about.id).and_then(|ids| ids.split('_').next()) {
                 source.about.id = thread.to_owned();
             }
@@ -211,7 +210,8 @@ fn earlier_part(path: &Path) -> Result<Option<Part>, ctx_step::Gap> {
     };
 
     let mut candidates = Vec::new();
-    for other in folders.iter().flat_map(|folder| rollouts(folder)) {
+    let all = folders.iter().flat_map(|folder| rollouts(folder, |_| true));
+    for Listed { path: other, .. } in all {
         let name = other.file_name().unwrap_or_default().to_string_lossy();
         if other != path
             && name.contains(&base.id)
