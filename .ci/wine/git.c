@@ -8,9 +8,12 @@
 #include <stdio.h>
 #include <windows.h>
 
+/* Wine soon uses a process's id again, so the time is part of the files' names. */
+static char stem[MAX_PATH];
+
 static FILE *open_result(const char *kind) {
     char path[MAX_PATH];
-    snprintf(path, sizeof path, "Z:%s/git-%lu.%s", SCRATCH, GetCurrentProcessId(), kind);
+    snprintf(path, sizeof path, "Z:%s.%s", stem, kind);
     /* D deletes the file when it is closed. */
     return fopen(path, "rbD");
 }
@@ -23,14 +26,17 @@ static void pass_on(const char *kind, FILE *to) {
 
 int main(void) {
     static wchar_t line[32768];
-    _snwprintf(line, 32767, L"sh \"%hs/git.sh\" \"%hs/git-%lu\" %ls", SCRATCH, SCRATCH,
-               GetCurrentProcessId(), GetCommandLineW());
+    snprintf(stem, sizeof stem, "%s/git-%lu-%lu", SCRATCH, GetCurrentProcessId(), GetTickCount());
+    _snwprintf(line, 32767, L"sh \"%hs/git.sh\" \"%hs\" %ls", SCRATCH, stem, GetCommandLineW());
     STARTUPINFOW startup = {.cb = sizeof startup};
     PROCESS_INFORMATION process;
     if (!CreateProcessW(L"Z:\\bin\\sh", line, NULL, NULL, FALSE, 0, NULL, NULL, &startup, &process)) return 127;
 
     FILE *result;
-    while (!(result = open_result("code"))) Sleep(5);
+    for (int waited = 0; !(result = open_result("code")); waited += 5) {
+        if (waited > 20000) return 127;
+        Sleep(5);
+    }
     int code = 127;
     fscanf(result, "%d", &code);
     pass_on("out", stdout);

@@ -15,7 +15,7 @@ use crate::session::Session;
 use ctx_sessions::choice::{Choice, Reach, Standing, Stray, Survey};
 use ctx_sessions::roots::Place;
 use ctx_sessions::sources::{Extent, SourceNote, transcript_note};
-use ctx_sessions::{Context, Project, Result, threads};
+use ctx_sessions::{Context, Project, Result};
 
 /// A new session is not told of one that is older than this.
 const STALE: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -83,11 +83,8 @@ impl Readback {
             let repo = project.repo()?;
             Some(PendingStatus::start(repo, project.record_folders()))
         };
-        let (choice, status) = match detail {
-            Detail::Full => threads::beside(choose, || Some(start_status())),
-            Detail::Short => (choose(), None),
-        };
-        let mut choice = choice?;
+        let status = (detail == Detail::Full).then(start_status);
+        let mut choice = choose()?;
         let mut records = Records::read(context);
         let left_there = handover_of_worktree(context, &choice.place);
         let is_of_this_worktree = left_there.is_none();

@@ -11,6 +11,9 @@ use gix::status::index_worktree::Options;
 use gix::status::plumbing::index_as_worktree::traits::{FastEq, SubmoduleStatus};
 use gix::status::plumbing::index_as_worktree_with_renames::{Entry, Recorder};
 
+/// Fewer files than this are compared sooner than more threads are started.
+const MANY_FILES: usize = 2_000;
+
 /// A file that differs from the last commit, in the index or in the worktree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DirtyFile {
@@ -43,6 +46,7 @@ pub(crate) fn changes(
             git.dirwalk_options()?
                 .emit_untracked(EmissionMode::Matching),
         ),
+        thread_limit: (index.entries().len() < MANY_FILES).then_some(1),
         ..Options::default()
     };
 
