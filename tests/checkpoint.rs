@@ -86,7 +86,7 @@ fn it_is_skipped_while_another_writer_holds_the_lock() {
     let lock = std::fs::File::open(sandbox.write(".context/state/lock", "")).unwrap();
     lock.lock().unwrap();
     assert!(end(&sandbox, &transcript).is_empty());
-    lock.unlock().unwrap();
+    drop(lock);
     assert_eq!(end(&sandbox, &transcript).len(), 1);
 }
 

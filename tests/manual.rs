@@ -51,7 +51,10 @@ fn table_of_agents() -> String {
         Hook checked against | `mcp install` |\n|---|---|---|---|---|---|---|\n".to_owned();
     for spec in SPECS {
         let (hook, checked) = match &spec.wiring {
-            Some(wiring) => (format!("`{}`", wiring.file), against(wiring.checked)),
+            Some(wiring) => (
+                format!("`{}`", wiring.file.trim_end_matches(".ps1")),
+                against(wiring.checked),
+            ),
             None => ("none".to_owned(), ""),
         };
         let server = if spec.registry.is_some() {

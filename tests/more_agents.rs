@@ -192,7 +192,7 @@ fn cursor_stores_no_outcome_so_nothing_has_passed() {
     sandbox.write(
         &format!(
             "~/.cursor/projects/{}/agent-transcripts/u1/u1.jsonl",
-            &name[1..]
+            name.trim_start_matches('-')
         ),
         lines(rows),
     );
@@ -606,7 +606,10 @@ fn grok() {
         json!({"sessionUpdate": "user_message_chunk", "content": text(LAST)}),
     ];
     let rows = updates.map(|update| json!({"timestamp": THEN, "params": {"update": update}}));
-    let name = folder(&sandbox).replace('/', "%2F");
+    let name = folder(&sandbox)
+        .replace('/', "%2F")
+        .replace('\\', "%5C")
+        .replace(':', "%3A");
     sandbox.write(
         &format!("~/.grok/sessions/{name}/x1/updates.jsonl"),
         lines(rows),

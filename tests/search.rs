@@ -334,6 +334,7 @@ fn a_damaged_busy_or_unwritable_index_costs_no_result() {
         ),
         (2, &json!(true))
     );
+    drop(lock);
     fs::remove_dir_all(sandbox.path("~/.cache")).unwrap();
     sandbox.write("~/.cache", "a file");
     assert_eq!(texts(&sandbox, &["skipped"]).len(), 2);

@@ -186,7 +186,8 @@ aaaa1111 = "2026-03-04T08:02:00Z"
 [adopted]
 "ROOT/barge" = "ROOT/my café"
 "#;
-    sandbox.write(STATE, state.replace("ROOT", sandbox.root.to_str().unwrap()));
+    let root = ctx_files::path::with_slashes(&sandbox.root);
+    sandbox.write(STATE, state.replace("ROOT", &root));
     assert_eq!(listed(&sandbox), ["cccc3333", "bbbb2222"]);
 }
 

@@ -120,7 +120,11 @@ fn an_install_and_its_undoing_leave_the_settings_as_they_were_and_show_none_of_t
         (
             "mcp",
             "zed",
-            "~/.config/zed/settings.json",
+            if cfg!(windows) {
+                "~/AppData/Roaming/Zed/settings.json"
+            } else {
+                "~/.config/zed/settings.json"
+            },
             json,
             "\"context_servers\"",
         ),

@@ -73,7 +73,7 @@ fn why_missing(context: Context, choice: &Choice) -> String {
         return format!("looked for the data of {agents} agents and found none");
     }
     let shown = |place: &std::path::PathBuf| match place.strip_prefix(context.homes.home()) {
-        Ok(rest) => format!("~/{}", rest.display()),
+        Ok(rest) => format!("~/{}", ctx_files::path::with_slashes(rest)),
         Err(_) => place.display().to_string(),
     };
     let places: Vec<_> = choice.looked.iter().map(shown).collect();

@@ -33,12 +33,13 @@ pub(crate) fn open(path: &Path) -> rusqlite::Result<Connection> {
     if has_beside(path, "-shm") {
         return checked(connect(path, "")?);
     }
-    // SQLite asks for the lock before it misses the index.
-    match checked(connect(path, "readonly_shm=1")?) {
-        Err(error) if error.sqlite_error_code() == Some(ErrorCode::CannotOpen) => {
-            with_index_in_memory(path)
-        }
-        outcome => outcome,
+    // As a sole user, SQLite makes no index. It first asks for the lock, and then fails to become
+    // one, since it may only read.
+    let probe = connect(path, "")?;
+    probe.query_row("PRAGMA locking_mode = EXCLUSIVE", [], |_| Ok(()))?;
+    match checked(probe).err() {
+        Some(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => Err(error),
+        _ => with_index_in_memory(path),
     }
 }
 

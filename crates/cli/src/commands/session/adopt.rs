@@ -23,7 +23,13 @@ pub(crate) struct Args {
 pub(super) fn run(app: &App, args: &Args) -> Result<()> {
     let (project, clock) = (app.project()?, app.clock()?);
     let given = app.homes.expand(&args.old_folder.to_string_lossy());
-    let folder = ctx_sessions::manage::folder_named(&std::path::absolute(given)?);
+    // A container's path has a root but, on Windows, no drive, and must not be given one.
+    let whole = if given.has_root() {
+        given
+    } else {
+        std::path::absolute(given)?
+    };
+    let folder = ctx_sessions::manage::folder_named(&whole);
     let context = app.context(&project, &clock);
     if args.undo {
         let changed = ctx_sessions::manage::disown(context, &folder)?;

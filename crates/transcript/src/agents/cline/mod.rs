@@ -171,7 +171,7 @@ fn session_in_editor(homes: &Homes, payload: &Value) -> Option<String> {
     let mut ids = files.iter().filter_map(|it| folder_name(&it.path, 1));
     ids.find(|id| {
         let manifest = sessions_folder(homes).join(id).join(format!("{id}.json"));
-        let is_it = |it: &Json| Some(it.get("cwd").is(folder) && !it.get("source").is("cli"));
+        let is_it = |it: &Json| Some(it.get("cwd").word() == folder && !it.get("source").is("cli"));
         document::peek(&manifest, is_it) == Some(true)
     })
 }
