@@ -9,7 +9,7 @@ mod subagents;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ctx_step::Agent;
 use ctx_text::json::Json;
