@@ -516,3 +516,19 @@ fn the_uncommitted_files_are_those_that_git_lists() {
         );
     }
 }
+
+#[test]
+fn times_are_in_the_users_zone_whether_it_is_named_or_spelt_out() {
+    let mut sandbox = Sandbox::new();
+    Claude::new("aaaa1111", "09:00")
+        .user("Price the fares.")
+        .save(&sandbox);
+    let has_named_zones = !cfg!(unix) || std::path::Path::new("/usr/share/zoneinfo/Asia").exists();
+    for zone in ["JST-9"]
+        .into_iter()
+        .chain(has_named_zones.then_some("Asia/Tokyo"))
+    {
+        sandbox.env.insert("TZ", zone.to_owned());
+        assert_has(&sandbox.remember(), &["· 18:0"]);
+    }
+}

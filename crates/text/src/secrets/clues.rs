@@ -109,7 +109,6 @@ impl Clues {
                 let here = text.get(range.clone());
                 if here.is_some_and(|here| here.eq_ignore_ascii_case(clue.text)) {
                     match clue.rule {
-                        Rule::Kind(_) if clue.text == b"://" && !has_user(&text[at..]) => {}
                         Rule::Kind(place) => suspects.kinds |= 1 << place,
                         Rule::Program => suspects.programs.push(range),
                         Rule::Name => suspects.names.push(at),
@@ -121,18 +120,16 @@ impl Clues {
     }
 }
 
-/// Whether the address that goes on with `rest` may name a user. Most do not, and need no pattern compiled.
-fn has_user(rest: &[u8]) -> bool {
-    /// A longer address is left to the pattern, so that the scan stays linear.
-    const LONG: usize = 400;
-    let mut start = rest.iter().take(LONG);
-    let end = start.find(|byte| **byte == b'@' || byte.is_ascii_whitespace());
-    end.map_or(rest.len() > LONG, |byte| *byte == b'@')
-}
-
 /// The rules that may find something in `text`.
 pub(super) fn suspects(text: &str) -> Suspects {
     let mut suspects = CLUES.scan(text.as_bytes());
+    // Most addresses name no user, and need no pattern compiled.
+    if let Some(url) = KINDS.iter().position(|kind| kind.clues == ["://"])
+        && suspects.kinds & 1 << url != 0
+        && !text.contains('@')
+    {
+        suspects.kinds &= !(1 << url);
+    }
     if let Some(clueless) = KINDS.iter().position(|kind| kind.clues.is_empty())
         && has_long_dotted_word(text)
     {

@@ -279,6 +279,7 @@ mod tests {
         ("#define WIFI_PASSWORD \"", "Tr0ub4dor", "\""),
         ("{\"name\":\"DB_PASSWORD\",\"value\":\"", "Tr0ub4dor", "\"}"),
         ("<db.password>", "hunter2", "</db.password>"),
+        ("https://example.com/f?v=2&sig=", "@", "&x=1"),
         ("root:", "hunter2", "@tcp(db:3306)/shop"),
         ("My password is \"", "correct horse", "\""),
         ("I changed the password to ", "Tr0ub4dor", "."),
