@@ -18,7 +18,7 @@ builds:
       - x86_64-apple-darwin
       - x86_64-pc-windows-gnu
     flags: [--release, --locked, --package=ctx-toolkit]
-    env: [CARGO_PROFILE_RELEASE_STRIP=true]
+    env: [CARGO_PROFILE_RELEASE_STRIP=true, MACOSX_DEPLOYMENT_TARGET=11.0]
     hooks:
       post: python3 .ci/release/package.py wrap {{ .Target }} {{ .Path }}
 
