@@ -54,9 +54,6 @@ checksum:
   extra_files: &packages
     - glob: target/packages/*
 
-snapshot:
-  version_template: "{{ .Env.VERSION }}"
-
 changelog:
   disable: true
 
