@@ -58,5 +58,7 @@ changelog:
   disable: true
 
 release:
+  # The workflow publishes it once the packages have been tried.
+  draft: true
   header: The changes and the steps for upgrading are in CHANGELOG.md.
   extra_files: *packages

@@ -118,6 +118,8 @@ def pack_wheel(program: Path, tags: list[str]) -> None:
 def start(version: str) -> None:
     if version != VERSION:
         sys.exit(f"error: the release is {version}, but Cargo.toml has {VERSION}")
+    if not version.replace(".", "").isdigit():
+        sys.exit(f"error: PyPI and npm spell {version} differently; a release's version has only numbers")
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir(parents=True)
     NOTICES.write_text(notices())

@@ -25,7 +25,7 @@ jobs:
         run: |
           rustup default stable && rustup update stable --no-self-update
           pip install cargo-zigbuild==0.24.1 ziglang==0.17.1 wheel
-      - name: Build the packages, and attach them to a release
+      - name: Build the packages, and attach them to a draft release
         uses: goreleaser/goreleaser-action@v6
         with:
           version: "~> v2"
@@ -65,6 +65,7 @@ jobs:
     needs: try
     runs-on: ubuntu-latest
     permissions:
+      contents: write
       id-token: write
     steps:
       - uses: actions/download-artifact@v4
@@ -85,5 +86,12 @@ jobs:
         run: |
           npm config set "$(npm config get registry | sed 's/^https://'):_authToken" "$NPM_TOKEN"
           for package in ./packages/ctx-toolkit-[a-z]*.tgz ./packages/ctx-toolkit-[0-9]*.tgz; do
-            npm publish --provenance --access public "$package"
+            name=$(tar -xzOf "$package" package/package.json | jq -r .name)
+            # An earlier attempt may have got this far.
+            [ -n "$(npm view "$name@${GITHUB_REF_NAME#v}" version 2>/dev/null)" ] ||
+              npm publish --provenance --access public "$package"
           done
+      - name: Publish the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release edit "$GITHUB_REF_NAME" --draft=false --repo "$GITHUB_REPOSITORY"

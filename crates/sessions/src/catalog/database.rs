@@ -21,26 +21,17 @@ const SCHEMA: &str = "
 /// The sources whose folder starts with a root.
 const BELOW: &str = "folder >= ?1 AND folder < ?1 || char(1114111)";
 
-/// The values that a source can have.
+/// The values that a [`Row`] can have.
 #[derive(Clone, Copy)]
 pub(crate) enum Column {
     Entry,
     Digest,
     Progress,
-    /// It is written apart from a [`Row`].
-    Trail,
 }
 
-impl Column {
-    fn query(self) -> &'static str {
-        match self {
-            Self::Entry => "SELECT entry FROM sources WHERE key = ?1",
-            Self::Digest => "SELECT digest FROM folds WHERE key = ?1",
-            Self::Progress => "SELECT progress FROM folds WHERE key = ?1",
-            Self::Trail => "SELECT trail FROM trails WHERE key = ?1",
-        }
-    }
-}
+/// The queries for the values that are read by the list.
+pub(super) const ENTRY: &str = "SELECT entry FROM sources WHERE key = ?1";
+pub(super) const TRAIL: &str = "SELECT trail FROM trails WHERE key = ?1";
 
 /// What is to be stored for one source.
 pub(crate) struct Row {
@@ -174,15 +165,11 @@ impl Database {
         Ok(Some(connection))
     }
 
-    /// The value of each key.
-    pub(super) fn read<T: DeserializeOwned>(
-        &self,
-        column: Column,
-        keys: &[String],
-    ) -> Vec<Option<T>> {
+    /// The value that `query` gives for each key.
+    pub(super) fn read<T: DeserializeOwned>(&self, query: &str, keys: &[String]) -> Vec<Option<T>> {
         let read = |connection: &mut Connection| {
             let snapshot = connection.transaction()?;
-            let mut query = snapshot.prepare(column.query())?;
+            let mut query = snapshot.prepare(query)?;
             let mut values = Vec::with_capacity(keys.len());
             for key in keys {
                 let value = query.query_row([key], |row| {
@@ -204,8 +191,24 @@ impl Database {
         values.unwrap_or_else(|| keys.iter().map(|_| None).collect())
     }
 
-    pub(super) fn read_one<T: DeserializeOwned>(&self, column: Column, key: &str) -> Option<T> {
-        self.read(column, &[key.to_owned()]).pop()?
+    /// The digest of `key` and, unless that `is_enough`, its progress. One depends on the other, so
+    /// they are read at once, with no other process's write between them.
+    pub(super) fn read_fold<D: DeserializeOwned, P: DeserializeOwned>(
+        &self,
+        key: &str,
+        is_enough: impl FnOnce(&D) -> bool,
+    ) -> (Option<D>, Option<P>) {
+        const QUERY: &str = "SELECT digest, progress FROM folds WHERE key = ?1";
+        let values = |row: &rusqlite::Row| {
+            let sealed = |place: usize| row.get_ref(place).ok()?.as_blob().ok();
+            let digest = sealed(0).and_then(|blob| unseal(key, blob));
+            if digest.as_ref().is_some_and(is_enough) {
+                return Ok((digest, None));
+            }
+            Ok((digest, sealed(1).and_then(|blob| unseal(key, blob))))
+        };
+        let read = |db: &mut Connection| db.query_row(QUERY, [key], values).optional();
+        self.with(false, read).flatten().unwrap_or_default()
     }
 
     /// Opens the database, if there is one, unless another thread is at it already.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ctx_transcript::{Result, Source};
 use rayon::prelude::*;
 
-use crate::catalog::database::{Column, Row};
+use crate::catalog::database::{ENTRY, Row};
 use crate::catalog::{Catalog, Entry, Listed, entry_row, key};
 
 /// No more entries than these are read ahead for one root, whatever their age. A hook wants only the
@@ -80,7 +80,7 @@ impl Catalog {
             }
             listed.push(session);
         }
-        let looked_up = self.database().read::<Box<Entry>>(Column::Entry, &keys);
+        let looked_up = self.database().read::<Box<Entry>>(ENTRY, &keys);
         for (place, entry) in places.into_iter().zip(looked_up) {
             if let Some(entry) = entry {
                 listed[place].learn(*entry);

@@ -270,9 +270,8 @@ impl Catalog {
         deadline: Option<Instant>,
     ) -> Result<(Folded, Option<Unsaved>)> {
         let (key, stamp) = (key(source), source.stamp());
-        let stored = self
-            .database()
-            .read_one::<(u64, Folded)>(Column::Digest, &key);
+        let is_current = |(known, _): &(u64, Folded)| *known == stamp;
+        let (stored, saved) = self.database().read_fold::<_, Resumption>(&key, is_current);
         let stale = match stored {
             Some((known, folded)) if known == stamp => {
                 tracing::debug!(path = ?source.path, "took a digest from the catalog");
@@ -281,9 +280,6 @@ impl Catalog {
             stale => stale.map(|(_, folded)| folded),
         };
 
-        let saved = self
-            .database()
-            .read_one::<Resumption>(Column::Progress, &key);
         let replaces_another = stale.is_some() || saved.is_some();
         let saved = saved.and_then(|saved| saved.completed(stale));
         let fits = |print: Fingerprint| match deadline {

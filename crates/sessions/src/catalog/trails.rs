@@ -5,7 +5,7 @@ use ctx_transcript::reader::Reader;
 use ctx_transcript::{Result, Source};
 use rayon::prelude::*;
 
-use crate::catalog::database::Column;
+use crate::catalog::database::TRAIL;
 use crate::catalog::{Catalog, key};
 
 /// This many trails are in memory at once.
@@ -25,7 +25,7 @@ impl Catalog {
     pub fn trails(&self, sources: &[Source], mut each: impl FnMut(usize, Result<&Trail>)) {
         for (number, batch) in sources.chunks(BATCH).enumerate() {
             let keys: Vec<_> = batch.iter().map(key).collect();
-            let known = self.database().read::<(u64, Trail)>(Column::Trail, &keys);
+            let known = self.database().read::<(u64, Trail)>(TRAIL, &keys);
             let mut unknown = Vec::new();
             for (place, (source, known)) in (number * BATCH..).zip(batch.iter().zip(known)) {
                 match known.filter(|(stamp, _)| *stamp == source.stamp()) {

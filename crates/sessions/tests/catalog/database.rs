@@ -276,3 +276,18 @@ fn a_trail_goes_when_its_transcript_is_rewritten() {
     scratch.cached();
     assert!(!cache_holds(&scratch, "cart"));
 }
+
+#[test]
+fn readers_that_overtake_each_other_lose_no_step() {
+    let bytes = sample(Agent::Claude).bytes;
+    let mut lines = bytes.split_inclusive(|byte| *byte == b'\n');
+    let scratch = Scratch::with(lines.next().unwrap());
+    for line in lines {
+        scratch.append(line);
+        std::thread::scope(|threads| {
+            for _ in 0..4 {
+                threads.spawn(|| scratch.assert_is_right(&scratch.cached()));
+            }
+        });
+    }
+}
