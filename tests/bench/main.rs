@@ -190,7 +190,7 @@ fn sessions(maker: &mut Maker) {
     );
     status.peak("status --all, 10,000 sessions");
     on_terminal(machine, "browse", "q", "sessions").against(
-        &on_terminal(machine, "status --all", "", "Sessions"),
+        &on_terminal(machine, "status --all", "", "open work"),
         "browse, first screen / status --all, 10,000 sessions",
     );
 }
