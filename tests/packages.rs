@@ -117,7 +117,7 @@ mod scripts {
     }
 
     #[test]
-    fn npms_launcher_passes_on_arguments_input_and_the_exit_code() {
+    fn npms_launcher_passes_on_arguments_input_signals_and_the_exit_code() {
         if !has_program("node") {
             return;
         }
@@ -131,5 +131,9 @@ mod scripts {
         let program = format!("~/node_modules/ctx-toolkit-{}/ctx", system.ok().trim());
         sandbox.script(&program, "#!/bin/sh\necho \"$1\"; cat; exit 2\n");
         assert_eq!(launch("typed").fails(2), "a b\ntyped");
+
+        let interrupts_its_launcher = "#!/bin/sh\ntrap 'exit 3' INT; kill -INT $PPID\nfor _ in $(seq 100); do sleep 0.1; done\n";
+        sandbox.script(&program, interrupts_its_launcher);
+        launch("").fails(3);
     }
 }

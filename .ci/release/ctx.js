@@ -2,6 +2,7 @@
 // Starts the program from the package that npm picked for this system.
 "use strict";
 const { spawn } = require("node:child_process");
+const { isatty } = require("node:tty");
 
 const system = `${process.platform}-${process.arch}`;
 const file = process.platform === "win32" ? "ctx.exe" : "ctx";
@@ -21,13 +22,12 @@ try {
   );
 }
 
-const child = spawn(program, process.argv.slice(2), { stdio: "inherit" });
-child.on("error", (error) => fail(`cannot start ${program}: ${error.message}`));
-
-// A terminal sends Ctrl-C to both processes, so that is left to the program. Other signals are passed on.
-process.on("SIGINT", () => {});
+// A terminal sends Ctrl-C to both processes, so there it is left to the program. Other signals are passed on.
+process.on("SIGINT", () => isatty(0) || child.kill("SIGINT"));
 for (const signal of ["SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
 
+const child = spawn(program, process.argv.slice(2), { stdio: "inherit" });
+child.on("error", (error) => fail(`cannot start ${program}: ${error.message}`));
 child.on("exit", (code, signal) => {
   if (signal) {
     process.removeAllListeners(signal);
