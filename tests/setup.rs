@@ -90,3 +90,16 @@ fn an_install_and_an_uninstall_say_what_they_do_not_cover() {
         &["still have it"],
     );
 }
+
+#[test]
+fn removing_the_setup_names_a_server_that_the_project_still_has() {
+    let sandbox = with_agents();
+    sandbox.line("mcp install claude").ok();
+    let remove = || {
+        sandbox.line("setup claude").ok();
+        sandbox.line("setup --remove").ok()
+    };
+    assert_has(&remove(), &["`ctx mcp uninstall claude`"]);
+    sandbox.line("mcp uninstall claude").ok();
+    assert_lacks(&remove(), &["mcp uninstall"]);
+}

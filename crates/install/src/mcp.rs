@@ -37,6 +37,17 @@ pub fn is_present(spec: &'static Spec, site: &Site) -> bool {
     }
 }
 
+/// Whether the project's own settings for the agent of `spec` have our server.
+pub fn is_in_project(spec: &'static Spec, site: &Site) -> bool {
+    let would_remove = |registry| {
+        let mut plan = Plan::default();
+        Server::new(registry, Level::Project, site)?.plan(false, &mut plan)?;
+        Result::Ok(!plan.changes.is_empty())
+    };
+    let registry = spec.registry.as_ref();
+    registry.is_some_and(|it| would_remove(it).unwrap_or(false))
+}
+
 /// What to paste into the settings of an agent whose list we do not edit.
 pub fn entry_to_paste(site: &Site) -> Value {
     let entry = Registry::usual_entry(&site.program_at(Level::User));

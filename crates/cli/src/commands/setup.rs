@@ -2,11 +2,11 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ctx_install::Level;
 use ctx_install::compactor::Compactor;
 use ctx_install::host::Host;
 use ctx_install::setup::{self, Wanted};
 use ctx_install::site::Site;
+use ctx_install::{Level, mcp};
 use ctx_text::Complaint;
 use ctx_transcript::spec::{self, Spec};
 
@@ -92,12 +92,25 @@ fn closing(args: &Args, site: &Site) -> String {
         let mut levels = host.levels().iter().filter(|level| !is_of_setup(level));
         levels.any(|level| host.is_installed(*level, site).unwrap_or(false))
     };
-    let left: Vec<_> = Host::all().filter(is_left).map(Host::name).collect();
-    if left.is_empty() {
+    let hooks: Vec<_> = Host::all().filter(is_left).map(Host::name).collect();
+    let servers = setup::agents().filter(|spec| mcp::is_in_project(spec, site));
+    let servers: Vec<_> = servers.map(|spec| spec.agent.id).collect();
+
+    let mut sentences = Vec::new();
+    if !hooks.is_empty() {
+        sentences.push(format!(
+            "Hooks of this project or your shell are left; `ctx hook uninstall {}` removes them.",
+            hooks.join(" ")
+        ));
+    }
+    if !servers.is_empty() {
+        sentences.push(format!(
+            "This project still has the MCP server; `ctx mcp uninstall {}` removes it.",
+            servers.join(" ")
+        ));
+    }
+    if sentences.is_empty() {
         return "Your notes and kept sessions are as they were.".to_owned();
     }
-    format!(
-        "Hooks of this project or your shell are left; `ctx hook uninstall {}` removes them.",
-        left.join(" ")
-    )
+    sentences.join(" ")
 }
