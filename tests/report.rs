@@ -52,6 +52,24 @@ fn a_range_has_only_the_requests_behind_its_commits() {
 }
 
 #[test]
+fn a_commit_of_the_edits_of_several_requests_has_them_all() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("tolls.py", "changed\n");
+    let session = Claude::new("aaaa1111", "09:00")
+        .user("Raise the tolls.")
+        .edits("tolls.py")
+        .ends("Raised.")
+        .user("Let children pay half.");
+    committing(&mut sandbox, session, "fares.py", "09:10").save(&sandbox);
+
+    let work = &sandbox.json(&["report", "HEAD~1..HEAD"])["work"];
+    assert_eq!(
+        column(&work[0]["requests"], "text"),
+        ["Raise the tolls.", "Let children pay half."]
+    );
+}
+
+#[test]
 fn a_failure_that_a_later_session_mended_is_not_left_to_do() {
     let sandbox = Sandbox::new();
     Claude::new("aaaa1111", "09:00")

@@ -58,6 +58,8 @@ pub(super) struct Claim {
     pub share: f32,
     /// Where it did the work, or failing that made the commit.
     pub moment: Moment,
+    /// Where it did the first of that work.
+    pub began: Moment,
     /// Where it first wrote each of those lines.
     pub lines: HashMap<LineKey, Moment>,
     /// The lines that it found in the files and only wrote back.
@@ -223,10 +225,13 @@ impl Change {
             .get(written.len().saturating_sub(1) / 2)
             .copied()
             .or(last_edit);
+        let moment = moment.or(traces.made.map(|(_, moment)| moment))?;
+        let work = written.first().into_iter().chain(traces.edits.values());
         Some(Claim {
             evidence,
             share,
-            moment: moment.or(traces.made.map(|(_, moment)| moment))?,
+            moment,
+            began: work.copied().min_by_key(|it| it.line).unwrap_or(moment),
             found: traces.written_back,
             lines: traces
                 .lines

@@ -26,6 +26,9 @@ pub struct Link {
     pub request: Option<Clean>,
     /// The line of that request, else of the work.
     pub line: usize,
+    /// Likewise for the first of the work, which an earlier request may have asked for.
+    #[serde(skip)]
+    pub first_line: usize,
     pub(super) evidence: Evidence,
     #[serde(skip)]
     agent_name: &'static str,
@@ -192,7 +195,10 @@ impl Linker<'_> {
         let of_line =
             |(key, moment): (&LineKey, &Moment)| (*key, self.link(*place, *moment, claim.evidence));
         Linked {
-            link: self.link(*place, claim.moment, claim.evidence),
+            link: Link {
+                first_line: self.link(*place, claim.began, claim.evidence).line,
+                ..self.link(*place, claim.moment, claim.evidence)
+            },
             lines: lines.map(of_line).collect(),
             found: claim.found.clone(),
         }
@@ -209,13 +215,15 @@ impl Linker<'_> {
             }
         });
         let own_line = if top == place { moment.line } else { 1 };
+        let line = request.map_or(own_line, |it| it.moment.line);
         let source = &self.sources[top];
         Link {
             agent: source.agent().id,
             agent_name: source.agent().name,
             id: source.about.id.clone(),
             request: request.map(|it| it.text.clone()),
-            line: request.map_or(own_line, |it| it.moment.line),
+            line,
+            first_line: line,
             evidence,
         }
     }

@@ -17,7 +17,7 @@ pub(super) struct Commit {
     pub subject: Clean,
     #[serde(skip)]
     pub at: Option<Timestamp>,
-    /// The id of each session behind it, with the line of the request.
+    /// The id of each session behind it, with the line of the first request that had a share in it.
     #[serde(skip)]
     pub causes: Vec<(String, usize)>,
 }
@@ -29,7 +29,9 @@ impl From<&Entry> for Commit {
             id: Some(entry.id.clone()),
             subject: entry.subject.clone(),
             at: Some(entry.at),
-            causes: links.map(|link| (link.id.clone(), link.line)).collect(),
+            causes: links
+                .map(|link| (link.id.clone(), link.first_line))
+                .collect(),
         }
     }
 }
