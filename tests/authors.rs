@@ -138,6 +138,22 @@ fn a_misspelt_file_name_breaks_no_promise() {
 }
 
 #[test]
+fn a_commit_from_before_a_promise_does_not_keep_it_wherever_it_stands_in_the_history() {
+    let mut sandbox = Sandbox::new();
+    for (time, file) in [("11:30", "fares.py"), ("09:00", "tides.py")] {
+        sandbox.set_time(&format!("2026-03-04T{time}:00Z"));
+        sandbox.write(file, "RATE = 1\n");
+        sandbox.commit();
+    }
+    sandbox.set_time("2026-03-04T12:00:00Z");
+    for (file, status) in [("tides.py", "not_done"), ("fares.py", "done")] {
+        let talk = talk().runs("ls").says(&format!("I'll update {file} next."));
+        talk.ends("Done.").save(&sandbox);
+        assert_eq!(column(&sandbox.session()["promises"], "status"), [status]);
+    }
+}
+
+#[test]
 fn a_turn_of_aider_ends_however_its_usage_is_written() {
     let sandbox = Sandbox::new();
     let start = "# aider chat started at 2026-03-04 09:00:00\n\n> Aider v0.50.0  \n\n#### Price the fares.  \n\nThey are priced.\n\n";

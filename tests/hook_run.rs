@@ -82,6 +82,26 @@ fn a_start_is_told_briefly_unless_the_work_is_settled() {
 }
 
 #[test]
+fn a_start_is_told_of_an_old_session_once_that_is_resumed() {
+    let sandbox = Sandbox::new();
+    let old = Claude::new("aaaa1111", "2025-03-04T09:00:00Z")
+        .user("Price the fares.")
+        .edits("fares.py");
+    let file = std::fs::File::options()
+        .write(true)
+        .open(old.save(&sandbox));
+    file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(sandbox.start("bbbb2222"), "");
+
+    let mut resumed = old.user("Add refunds.").edits("refunds.py");
+    for row in resumed.rows.iter_mut().rev().take(3) {
+        row["timestamp"] = json!("2026-03-04T11:00:00Z");
+    }
+    resumed.save(&sandbox);
+    assert_has(&sandbox.start("cccc3333"), &["Add refunds."]);
+}
+
+#[test]
 fn a_prompt_is_answered_once_and_only_when_the_context_cannot() {
     let sandbox = Sandbox::new();
     let old = crashed()

@@ -1,5 +1,7 @@
 //! Work that goes on in the background is listed for as long as it is out, and no longer.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::support::{Claude, Sandbox, assert_has, column, lines};
@@ -140,6 +142,11 @@ fn a_workflows_broken_build_is_its_sessions_until_somebody_builds_again() {
     assert_eq!(sandbox.session()["failing"], json!([]));
 }
 
+fn after_compaction(sandbox: &Sandbox, transcript: &Path) -> String {
+    let source = json!({"source": "compact"});
+    sandbox.hook("claude", transcript, "SessionStart", source)
+}
+
 #[test]
 fn a_compaction_is_the_parents_unless_a_sub_agent_holds_it_up() {
     let waiting = talk().calls("Agent", json!({"description": "Audit"}));
@@ -151,12 +158,7 @@ fn a_compaction_is_the_parents_unless_a_sub_agent_holds_it_up() {
     ] {
         let sandbox = Sandbox::new();
         let path = save_family(&sandbox, &talk, child, "agent-a1.jsonl");
-        let told = sandbox.hook(
-            "claude",
-            &path,
-            "SessionStart",
-            json!({"source": "compact"}),
-        );
+        let told = after_compaction(&sandbox, &path);
         assert_eq!(told.contains("Price the fares."), is_parents, "{told}");
     }
 }
@@ -168,12 +170,7 @@ fn a_parent_whose_sub_agent_was_killed_gets_its_readback_with_a_warning() {
     let talk = talk.calls("Agent", json!({"description": "Audit"}));
     let child = Claude::new(SESSION, "09:02").user("Audit.").runs("ls");
     let path = save_family(&sandbox, &talk, child, "agent-a1.jsonl");
-    let told = sandbox.hook(
-        "claude",
-        &path,
-        "SessionStart",
-        json!({"source": "compact"}),
-    );
+    let told = after_compaction(&sandbox, &path);
     assert_has(&told, &["Price the fares.", "If you are a sub-agent"]);
 }
 

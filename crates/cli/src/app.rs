@@ -21,14 +21,15 @@ use crate::ui::Ui;
 /// The user's time zone. jiff lists all of the system's zones before it looks one up, which would take
 /// a tenth of a hook's time, so it is asked only if the zone's file is not in the usual place.
 fn zone() -> TimeZone {
-    let file = match std::env::var_os("TZ") {
-        Some(name) => Path::new("/usr/share/zoneinfo").join(name),
-        None => PathBuf::from("/etc/localtime"),
+    let read = || {
+        let file = match std::env::var_os("TZ") {
+            Some(name) => Path::new("/usr/share/zoneinfo").join(name),
+            None => PathBuf::from("/etc/localtime"),
+        };
+        let rules = ctx_files::read(&file, ctx_files::MAX_DOCUMENT).ok()?;
+        TimeZone::tzif("Local", &rules).ok()
     };
-    let rules = ctx_files::read(&file, ctx_files::MAX_DOCUMENT)
-        .ok()
-        .filter(|_| cfg!(unix));
-    let zone = rules.and_then(|rules| TimeZone::tzif("Local", &rules).ok());
+    let zone = if cfg!(unix) { read() } else { None };
     zone.unwrap_or_else(|| TimeZone::try_system().unwrap_or(TimeZone::UTC))
 }
 

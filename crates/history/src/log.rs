@@ -112,8 +112,7 @@ impl Log {
 
         let (newer, older) = commits.split_at(commits.len() / 2);
         let additions = |commits: &[Logged]| repo.additions(commits, LineKey::of);
-        let (newer, older) =
-            ctx_sessions::threads::beside(|| additions(newer), || additions(older));
+        let (newer, older) = rayon::join(|| additions(newer), || additions(older));
         let more = commits.len() > limit;
         let files = newer.into_iter().chain(older);
         let change = |(commit, added): (Logged, log::Additions<LineKey>)| Change {

@@ -48,11 +48,7 @@ impl Hook<'_> {
                 Ok(None)
             }
             Moment::Prompt(_) | Moment::AfterTool if self.marks.is_compacting => self.compacted(),
-            Moment::Compacted => {
-                self.marks.announced =
-                    !self.has_new_compaction() && dialect.announces_compaction_early;
-                self.compacted()
-            }
+            Moment::Compacted => self.compacted(),
             Moment::Prompt(_) | Moment::AfterTool
                 if self.has_new_compaction() && !std::mem::take(&mut self.marks.announced) =>
             {
@@ -114,25 +110,36 @@ impl Hook<'_> {
         is_compacted
     }
 
+    /// Notes that the compaction is answered. If time runs out later, the next prompt must not wait
+    /// for the same one again.
+    fn note_compaction(&mut self) {
+        if self.shared.event.payload.moment() == Moment::Compacted {
+            let is_early = self.shared.dialect().announces_compaction_early;
+            self.marks.announced = !self.has_new_compaction() && is_early;
+        }
+        self.marks.is_compacting = false;
+        self.marks.forget_told();
+        self.marks.tell(READBACK);
+        self.save_marks();
+    }
+
     fn compacted(&mut self) -> Result<Option<String>> {
         let id = self.shared.event.payload.session_id.as_deref();
         let was_ours = id.is_some_and(|id| compaction::was_ours(&self.shared.journal, id));
         if !was_ours {
             (self.shared.event.so_far)(OUT_OF_TIME);
-        }
-        self.marks.is_compacting = false;
-        self.marks.forget_told();
-        self.marks.tell(READBACK);
-        // If time runs out below, the next prompt must not wait for the same compaction again.
-        self.save_marks();
-        if was_ours && !self.shared.surroundings.wants_checkpoint() {
+        } else if !self.shared.surroundings.wants_checkpoint() {
+            self.note_compaction();
             return Ok(None);
         }
 
-        let (context, own) = (self.shared.context()?, self.own());
+        let (shared, own) = (self.shared, self.own());
+        let context = shared.context().inspect_err(|_| self.note_compaction())?;
         let mut is_own = false;
         let mut wait = Wait::No;
         let readback = Readback::gather(context, || {
+            // This searches the end of the transcript, so it waits until git is at work beside it.
+            self.note_compaction();
             let choice = ctx_sessions::choose(context, &own, &Occasion::Compaction)?;
             is_own = choice.is_own();
             wait = choice.awaits_subagent(context.clock.now);

@@ -120,9 +120,7 @@ pub(crate) fn recover_all(
 /// The whole recovery of `change`.
 pub fn recover_change(context: Context, change: &Change) -> Recovery {
     let project = context.project;
-    let status = project
-        .repo()
-        .map(|repo| PendingStatus::start(repo, project.record_folders()).wait(None));
+    let status = PendingStatus::of_project(project).map(|status| status.wait(None));
     let dirty = status.iter().flatten().flatten();
     let dirty: Vec<_> = dirty.map(|file| file.path.clone()).collect();
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
-use ctx_repo::{Commit, DirtyFile, Repo};
+use ctx_repo::{Commit, DirtyFile, LazyRepo, Repo};
 use ctx_sessions::Project;
 use jiff::Timestamp;
 
@@ -16,19 +16,42 @@ const MAX_EXAMINED: usize = 30;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 /// `git status`, running beside the reading of the transcript.
-pub(crate) struct PendingStatus(mpsc::Receiver<ctx_repo::Result<Vec<DirtyFile>>>);
+pub(crate) struct PendingStatus {
+    repo: Arc<LazyRepo>,
+    dirty: mpsc::Receiver<ctx_repo::Result<Vec<DirtyFile>>>,
+}
 
 impl PendingStatus {
-    pub(crate) fn start(repo: &Arc<Repo>, skipped: Vec<String>) -> Self {
-        let (repo, (sender, receiver)) = (Arc::clone(repo), mpsc::channel());
+    /// `None` outside git.
+    pub(crate) fn of_project(project: &Project) -> Option<Self> {
+        Some(Self::start(project.lazy_repo()?, project.record_folders()))
+    }
+
+    fn start(repo: &Arc<LazyRepo>, skipped: Vec<String>) -> Self {
+        let (theirs, (sender, dirty)) = (Arc::clone(repo), mpsc::channel());
+        let read = move || theirs.open().clone()?.dirty_files(&skipped);
         // Without a thread the sender is dropped, and the status is not known.
-        let _ = ctx_sessions::threads::start(move || drop(sender.send(repo.dirty_files(&skipped))));
-        Self(receiver)
+        let _ = ctx_sessions::threads::start(move || drop(sender.send(read())));
+        let repo = Arc::clone(repo);
+        Self { repo, dirty }
+    }
+
+    /// The worktree with its status. Its commits are read while that is waited for.
+    pub(crate) fn into_git(
+        self,
+        session_start: Option<Timestamp>,
+        deadline: Option<Instant>,
+    ) -> Result<Git, String> {
+        let repo = self.repo.open().as_ref().map_err(ToString::to_string)?;
+        let mut git = Git::new(repo, Vec::new(), session_start);
+        git.commits();
+        git.dirty = self.wait(deadline)?;
+        Ok(git)
     }
 
     pub(crate) fn wait(self, deadline: Option<Instant>) -> Result<Vec<DirtyFile>, String> {
         let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
-        match self.0.recv_timeout(deadline.map_or(PATIENCE, left)) {
+        match self.dirty.recv_timeout(deadline.map_or(PATIENCE, left)) {
             Ok(status) => status.map_err(|error| error.to_string()),
             Err(_) => Err("its status took too long".to_owned()),
         }
@@ -37,8 +60,12 @@ impl PendingStatus {
 
 /// The uncommitted files of `project`. `None` outside git, or if git cannot tell by `deadline`.
 pub(crate) fn dirty_files(project: &Project, deadline: Option<Instant>) -> Option<Vec<DirtyFile>> {
-    let status = PendingStatus::start(project.repo()?, project.record_folders());
-    status.wait(deadline).ok()
+    PendingStatus::of_project(project)?.wait(deadline).ok()
+}
+
+/// Git's times are whole seconds.
+fn is_after(commit: &Commit, at: Option<Timestamp>) -> bool {
+    at.is_none_or(|at| commit.at.as_second() >= at.as_second())
 }
 
 /// One worktree, with its status.
@@ -48,7 +75,6 @@ pub(crate) struct Git {
     pub dirty: Vec<DirtyFile>,
     pub unpushed: Option<usize>,
     session_start: Option<Timestamp>,
-    /// Those made since the session began, newest first.
     commits: OnceLock<Vec<Commit>>,
 }
 
@@ -82,11 +108,8 @@ impl Git {
         session_start: Option<Timestamp>,
         deadline: Option<Instant>,
     ) -> Option<Self> {
-        let repo = Arc::new(Repo::open(root).ok()?);
-        let dirty = PendingStatus::start(&repo, Vec::new())
-            .wait(deadline)
-            .ok()?;
-        Some(Self::new(&repo, dirty, session_start))
+        let status = PendingStatus::start(&LazyRepo::at(root), Vec::new());
+        status.into_git(session_start, deadline).ok()
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -99,23 +122,26 @@ impl Git {
             .is_ok()
     }
 
-    /// The session's commits from `at` on, newest first.
-    pub(crate) fn commits_after(&self, at: Option<Timestamp>) -> &[Commit] {
+    /// Those made since the session began, newest first.
+    fn commits(&self) -> &[Commit] {
         let read = || {
             self.repo
                 .commits_after(self.session_start?, MAX_EXAMINED)
                 .ok()
         };
-        let commits = self.commits.get_or_init(|| read().unwrap_or_default());
-        let is_after =
-            |commit: &Commit| at.is_none_or(|at| commit.at.as_second() >= at.as_second());
-        let oldest = commits.iter().rposition(is_after);
-        &commits[..oldest.map_or(0, |place| place + 1)]
+        self.commits.get_or_init(|| read().unwrap_or_default())
     }
 
-    /// Whether the commits from `at` on have changed `path`.
+    /// The session's commits from `at` on, newest first.
+    pub(crate) fn commits_after(&self, at: Option<Timestamp>) -> impl Iterator<Item = &Commit> {
+        self.commits().iter().filter(move |it| is_after(it, at))
+    }
+
+    /// Whether the commits from `at` on have changed `path`. Their times need not be in order, so
+    /// each unbroken run of them is asked about.
     pub(crate) fn has_committed(&self, path: &str, at: Option<Timestamp>) -> bool {
-        self.repo.has_changed(self.commits_after(at), path)
+        let mut runs = self.commits().split(|commit| !is_after(commit, at));
+        runs.any(|run| self.repo.has_changed(run, path))
     }
 
     pub(crate) fn modified(&self, path: &str) -> Option<Timestamp> {

@@ -5,7 +5,7 @@ use ctx_text::marker::{CLOSING, HEADING, NOTICE};
 use ctx_text::{brief, count};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::git::{Git, MAX_COMMITS, PendingStatus};
+use crate::git::{Git, MAX_COMMITS, dirty_files};
 use ctx_sessions::chat::Chats;
 use ctx_sessions::{Choice, Context};
 
@@ -23,13 +23,8 @@ fn page(lines: &[String], next: &str) -> String {
 pub fn meanwhile(context: Context, choice: &Choice) -> Option<String> {
     let digest = &choice.chosen.as_ref().filter(|_| choice.is_own)?.digest;
     let (ended, repo) = (digest.ended?, context.project.repo()?);
-    let git = Git::new(
-        repo,
-        PendingStatus::start(repo, context.project.record_folders())
-            .wait(context.deadline)
-            .unwrap_or_default(),
-        None,
-    );
+    let dirty = dirty_files(context.project, context.deadline);
+    let git = Git::new(repo, dirty.unwrap_or_default(), None);
     let after = ended.checked_add(SignedDuration::from_secs(1)).ok()?;
     let commits = repo
         .commits_after(after, MAX_COMMITS / 3)

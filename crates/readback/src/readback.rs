@@ -6,7 +6,7 @@ use ctx_text::time::Clock;
 use ctx_transcript::openclaw;
 use jiff::SignedDuration;
 
-use crate::git::{Git, PendingStatus};
+use crate::git::PendingStatus;
 use crate::open::{Examiner, OpenSession, Rest};
 use crate::records::Records;
 use crate::render::MAX_OTHERS;
@@ -79,10 +79,7 @@ impl Readback {
         choose: impl FnOnce() -> Result<Choice>,
     ) -> Result<Self> {
         let project = context.project;
-        let start_status = || {
-            let repo = project.repo()?;
-            Some(PendingStatus::start(repo, project.record_folders()))
-        };
+        let start_status = || PendingStatus::of_project(project);
         let status = (detail == Detail::Full).then(start_status);
         let mut choice = choose()?;
         let mut records = Records::read(context);
@@ -95,23 +92,17 @@ impl Readback {
             !changes.is_empty() || digest.is_some_and(|digest| digest.has_claims_for_git())
         };
         let status = status.unwrap_or_else(|| needs_status().then(start_status).flatten());
-        let status = status.map(|status| status.wait(context.deadline));
-
-        let git_note = git_note(
-            project,
-            status.as_ref().and_then(|status| status.as_ref().err()),
-        );
-        let repo = project.repo().filter(|_| git_note.state != Extent::Missing);
-        let started = choice
-            .chosen
-            .as_ref()
-            .and_then(|chosen| chosen.digest.started);
-        let dirty = status.and_then(std::result::Result::ok);
-        let git = repo
-            .zip(dirty)
-            .map(|(repo, dirty)| Git::new(repo, dirty, started));
 
         let chosen = choice.chosen.as_ref();
+        let started = chosen.and_then(|chosen| chosen.digest.started);
+        let git = status.map(|status| status.into_git(started, context.deadline));
+        let (git, why_no_status) = match git.transpose() {
+            Ok(git) => (git, None),
+            Err(why) => (None, Some(why)),
+        };
+        let git_note = git_note(project, why_no_status.as_ref());
+        let repo = project.repo().filter(|_| git_note.state != Extent::Missing);
+
         let session = chosen.map(|chosen| Session::new(context, &choice, chosen, git.as_ref()));
         // An automatic checkpoint is drafted from a session, and says less than the session itself.
         records.handover.take_if(|handover| {

@@ -68,7 +68,7 @@ impl Repo {
         Ok(commits)
     }
 
-    /// Whether `commits`, which are the newest of [`Repo::commits_after`], have left the file at `path`
+    /// Whether `commits`, which follow each other in [`Repo::commits_after`], have left the file at `path`
     /// changed. Only the ends of each stretch between merges are compared, whatever their number.
     pub fn has_changed(&self, commits: &[Commit], path: &str) -> bool {
         let git = self.glance();

@@ -24,7 +24,7 @@ mod trees;
 mod worktree;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use blame::Blame;
 use gix::bstr::ByteSlice;
@@ -73,6 +73,28 @@ pub struct Repo {
     reftable: Option<reftable::Reftable>,
 }
 
+/// A worktree that is opened by the first thread to need it.
+pub struct LazyRepo {
+    root: PathBuf,
+    repo: OnceLock<Result<Arc<Repo>>>,
+}
+
+impl LazyRepo {
+    /// The worktree whose root is `root`.
+    pub fn at(root: &Path) -> Arc<Self> {
+        Arc::new(Self {
+            root: root.to_owned(),
+            repo: OnceLock::new(),
+        })
+    }
+
+    /// What [`Repo::open`] gives for it.
+    pub fn open(&self) -> &Result<Arc<Repo>> {
+        self.repo
+            .get_or_init(|| Repo::open(&self.root).map(Arc::new))
+    }
+}
+
 /// What is checked out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Head {
@@ -91,6 +113,20 @@ pub fn root_of(folder: &Path) -> Option<&Path> {
     folder
         .ancestors()
         .find(|folder| folder.join(".git/HEAD").exists() || folder.join(".git").is_file())
+}
+
+/// `path` as git names it in the worktree at `root`.
+pub fn relative(root: &Path, path: &Path) -> Option<String> {
+    let parts = path.strip_prefix(root).ok()?.iter();
+    let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
+    Some(parts.join("/"))
+}
+
+/// Whether [`Repo::other_worktrees`] may find any for the worktree at `root`, told without opening it.
+pub fn may_have_other_worktrees(root: &Path) -> bool {
+    let git = root.join(".git");
+    let is_own_folder = git.symlink_metadata().is_ok_and(|it| it.is_dir());
+    !is_own_folder || git.join("worktrees").exists()
 }
 
 impl Repo {
@@ -237,13 +273,7 @@ impl Repo {
 
     /// `path` as git names it: from the root, with forward slashes.
     pub fn relative(&self, path: &Path) -> Option<String> {
-        let parts: Vec<_> = path
-            .strip_prefix(&self.root)
-            .ok()?
-            .iter()
-            .map(|part| part.to_string_lossy())
-            .collect();
-        Some(parts.join("/"))
+        relative(&self.root, path)
     }
 
     /// Whether git would ignore a new file at `path`, given from the root.

@@ -73,7 +73,7 @@ impl Item {
     /// Tells it from every other item.
     pub(crate) fn key(&self) -> std::borrow::Cow<'_, str> {
         match self {
-            Self::Session(source) => ctx_sessions::catalog::key(source).into(),
+            Self::Session(source) => ctx_sessions::catalog::key(source),
             Self::Export { export, private } => format!(
                 "{}\n{}{EXPORT_KEY}",
                 export.path.display(),

@@ -26,7 +26,7 @@ pub use corpus::{Corpus, Filter, Item};
 pub use dates::{periods, without_days};
 pub use exact::exact;
 pub use hit::{Hit, Results, add_context};
-pub use index::{Progress, Summary, update};
+pub use index::{Index, Progress, Summary, update};
 pub use matcher::Matcher;
 pub use note::NoteFile;
 pub use passage::{Passage, Role};

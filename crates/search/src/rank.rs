@@ -3,7 +3,6 @@
 
 use std::cmp::Ordering;
 use std::io;
-use std::path::Path;
 
 use foldhash::{HashMap, HashMapExt};
 use jiff::Timestamp;
@@ -11,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::bm25::{self, Part, Statistics};
 use crate::corpus::{Corpus, Filter, Item};
-use crate::index::{self, Entry, Number, Progress, View};
+use crate::index::{Entry, Index, Number, Progress, View};
 use crate::passage::Role;
 use crate::{Hit, Query, Result, Results, phrase};
 
@@ -31,16 +30,16 @@ const CANDIDATES: usize = 3_000;
 /// by the length of their sessions are equal.
 const STEPS: f32 = 25.0;
 
-/// The best `limit` passages for `query`. The index in `cache` is brought up to date first.
+/// The best `limit` passages for `query`. The index is brought up to date first.
 pub fn ranked(
-    cache: &Path,
+    index: Index,
     corpus: &Corpus,
     query: &Query,
     filter: &Filter,
     limit: usize,
     progress: Progress,
 ) -> Result<Results> {
-    let (results, warnings) = index::read(cache, corpus, progress, |view| {
+    let (results, warnings) = index.read(corpus, progress, |view| {
         Ranker::new(view, corpus, query, filter)?.results(limit)
     })?;
     Ok(Results {

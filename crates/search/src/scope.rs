@@ -87,12 +87,8 @@ pub fn corpus(context: Context, everywhere: bool) -> (Corpus, Vec<String>) {
         .into_iter()
         .chain(workspaces.flat_map(|workspace| of_workspace(&workspace, false)))
         .filter(|note| note.size > 0);
-    let mut items: Vec<_> = found
-        .sources
-        .into_iter()
-        .map(Item::Session)
-        .chain(notes.map(Item::Note))
-        .collect();
+    let mut items: Vec<_> = found.sources.into_iter().map(Item::Session).collect();
+    items.extend(notes.map(Item::Note));
     let mut problems: Vec<_> = found.problems.iter().map(ToString::to_string).collect();
     for path in context.access.iter().flat_map(|access| &access.exports) {
         match ctx_channel::Export::at(path, &context.clock.zone) {

@@ -134,7 +134,7 @@ impl Context<'_> {
     /// Lists the sessions that may be in `scope`. A hook has time for only the recent ones.
     pub fn find(&self, scope: &ctx_transcript::Scope) -> ctx_transcript::Found {
         match self.deadline {
-            Some(_) => ctx_transcript::find_recent(self.homes, scope),
+            Some(_) => ctx_transcript::find_recent(self.homes, scope, None),
             None => ctx_transcript::find(self.homes, scope),
         }
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::catalog::{CODE_VERSION, Catalog};
-use ctx_repo::Repo;
+use ctx_repo::{LazyRepo, Repo};
 use ctx_store::handover::Handover;
 use ctx_store::personal::{Personal, PersonalFile};
 use ctx_store::settings::Settings;
@@ -27,12 +27,12 @@ pub struct Project {
     pub settings: Settings,
     /// Where the user is.
     pub folder: PathBuf,
-    in_git: bool,
     cache: Option<PathBuf>,
     catalog: Catalog,
     personal_file: PersonalFile,
     personal: OnceLock<Personal>,
-    repo: OnceLock<ctx_repo::Result<Arc<Repo>>>,
+    /// `None` outside git.
+    repo: Option<Arc<LazyRepo>>,
     roots: OnceLock<Roots>,
 }
 
@@ -64,12 +64,11 @@ impl Project {
             root: worktree.unwrap_or(store.project()).to_owned(),
             settings: Settings::load(user_settings, &store),
             store,
-            in_git: worktree.is_some(),
             cache: None,
             catalog: Catalog::default(),
             personal_file: PersonalFile::default(),
             personal: OnceLock::new(),
-            repo: OnceLock::new(),
+            repo: worktree.map(LazyRepo::at),
             roots: OnceLock::new(),
             folder,
         })
@@ -122,8 +121,12 @@ impl Project {
 
     /// Opens the repository on first use; `None` outside git.
     pub fn git(&self) -> Option<&ctx_repo::Result<Arc<Repo>>> {
-        let open = || Repo::open(&self.root).map(Arc::new);
-        self.in_git.then(|| self.repo.get_or_init(open))
+        Some(self.repo.as_ref()?.open())
+    }
+
+    /// The repository, which may not be open yet; `None` outside git.
+    pub fn lazy_repo(&self) -> Option<&Arc<LazyRepo>> {
+        self.repo.as_ref()
     }
 
     /// The repository, if there is one that can be read.
@@ -138,7 +141,7 @@ impl Project {
         [ctx_store::handover::FOLDER, ctx_store::closeout::ARCHIVE]
             .into_iter()
             .filter(|folder| self.store.exists(folder))
-            .filter_map(|folder| self.repo()?.relative(&self.store.path(folder)))
+            .filter_map(|folder| ctx_repo::relative(&self.root, &self.store.path(folder)))
             .collect()
     }
 
@@ -179,7 +182,7 @@ impl Project {
 
     /// Whether git or a `.context/` marks it as a project, rather than any folder.
     pub fn is_marked(&self) -> bool {
-        self.in_git || self.store.path("").is_dir()
+        self.repo.is_some() || self.store.path("").is_dir()
     }
 
     /// The name of its root folder.

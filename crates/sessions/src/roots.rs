@@ -32,8 +32,11 @@ impl Roots {
         roots.extend(personal.former_folders(&project.root));
         let own = roots.len();
 
-        let worktrees = project.repo().map(|repo| repo.other_worktrees());
-        roots.extend(worktrees.unwrap_or_default());
+        if ctx_repo::may_have_other_worktrees(&project.root)
+            && let Some(repo) = project.repo()
+        {
+            roots.extend(repo.other_worktrees());
+        }
         let mut present = vec![project.root.clone()];
         present.extend_from_slice(&roots[own..]);
         if present.len() > 1 && !personal.knows_worktrees(&present) {

@@ -1,25 +1,32 @@
 //! Runs work beside the caller's, in a process that lives for milliseconds.
 //!
 //! A scheduler may leave a new thread on its parent's core for longer than that, so that the two run in
-//! turn. They are spread once both have had to wait, so each function here has them meet before they work.
+//! turn. They are spread once both have had to wait, so [`start`] has them meet before they work.
 
 use std::sync::{Arc, Barrier};
 use std::thread::JoinHandle;
 
-/// Does `here` on this thread and `there` on another. Starting rayon's pool would cost more than it saves.
-pub fn beside<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
-    let start = Barrier::new(2);
-    let mut other = None;
-    // The scope waits for the work alone. Joining the thread would also wait for it to be torn down.
-    let own = std::thread::scope(|threads| {
-        threads.spawn(|| {
-            start.wait();
-            other = Some(there());
-        });
-        start.wait();
-        here()
-    });
-    (own, other.expect("the scope has waited for the work"))
+/// Starts rayon's pool with the calling thread as one of its own, unless there is a pool already. The
+/// caller then shares in parallel work instead of sleeping through it, and one thread less is started.
+pub(crate) fn work_in_pool() {
+    /// Starting more threads takes longer than they save a command that is this short.
+    const MOST: usize = 8;
+    /// Work from any other thread needs a worker that is not the caller.
+    const FEWEST: usize = 2;
+    if rayon::current_thread_index().is_none() {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(cores.clamp(FEWEST, MOST));
+        let _ = pool.use_current_thread().build_global();
+    }
+}
+
+/// Runs `first` here, and `second` on another thread of the pool if one is free.
+pub fn join<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    work_in_pool();
+    rayon::join(first, second)
 }
 
 /// Starts `work` on a thread of its own, which may outlive the caller.

@@ -228,7 +228,9 @@ impl Check {
 
     /// Whether one of its filters selects every test that the name or pattern `name` does.
     pub fn selects(&self, name: &str) -> bool {
-        let is_literal = |text: &str| !text.bytes().any(|byte| b"| .^$()\\".contains(&byte));
+        let is_special =
+            |byte| matches!(byte, b'|' | b' ' | b'.' | b'^' | b'$' | b'(' | b')' | b'\\');
+        let is_literal = |text: &str| !text.bytes().any(is_special);
         if let [filter] = &self.filters[..]
             && is_literal(filter)
             && is_literal(name)

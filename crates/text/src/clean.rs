@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 ///
 /// Every way to make one redacts the whole text first, and every way to cut one starts from a
 /// `Clean`. Half a token no longer looks like a secret, so the order matters. Deserialising
-/// trusts its input, and is only for our own caches. Copies share their text.
+/// trusts its input, and is only for the bytes of our own caches. Copies share their text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Clean(Arc<str>);
 
@@ -121,7 +121,7 @@ impl Serialize for Clean {
 
 impl<'de> Deserialize<'de> for Clean {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(|text| Self(text.into()))
+        <&str>::deserialize(deserializer).map(|text| Self(text.into()))
     }
 }
 

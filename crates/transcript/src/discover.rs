@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
+use crate::listing::{self, Listed};
 use crate::spec::{SPECS, Spec};
 use crate::{Error, Homes, Source, cloned, database, placing, spelling};
 
@@ -168,16 +169,42 @@ pub struct Found {
     pub problems: Vec<Error>,
     /// How many of one project folder's newest files are enough, if not all.
     pub(crate) enough: Option<usize>,
-    /// When the newest of the files beyond that number was written.
+    /// Older files are not wanted.
+    pub(crate) since: Option<Timestamp>,
+    /// The files that exist, and were left out for their number or their age.
+    pub left_out: Vec<PathBuf>,
+    /// When the newest of them was written.
     pub newest_left_out: Option<Timestamp>,
 }
 
 impl Found {
-    fn of_recent() -> Self {
+    fn of_recent(since: Option<Timestamp>) -> Self {
         Self {
             enough: Some(500),
+            since,
             ..Self::default()
         }
+    }
+
+    /// An empty one with the same limits.
+    fn alike(&self) -> Self {
+        Self {
+            enough: self.enough,
+            since: self.since,
+            ..Self::default()
+        }
+    }
+
+    fn append(&mut self, mut other: Self) {
+        // Most sessions are one agent's, and are not copied.
+        if self.sources.is_empty() {
+            std::mem::swap(&mut self.sources, &mut other.sources);
+        }
+        self.sources.append(&mut other.sources);
+        self.looked.append(&mut other.looked);
+        self.problems.append(&mut other.problems);
+        self.left_out.append(&mut other.left_out);
+        self.newest_left_out = self.newest_left_out.max(other.newest_left_out);
     }
 
     /// Identifies the sources in parallel, a few at a time, and yields those that are in `scope`.
@@ -220,8 +247,24 @@ impl Found {
         spec: &'static Spec,
         paths: impl IntoIterator<Item = PathBuf>,
     ) {
-        let paths = paths.into_iter().collect();
-        self.sources.extend(Source::files(spec, paths));
+        self.add(spec, listing::each(paths.into_iter().collect()));
+    }
+
+    /// Adds the transcripts that were listed.
+    pub(crate) fn add(&mut self, spec: &'static Spec, files: Vec<Listed>) {
+        let sources = files.into_iter().map(|file| Source::file(spec, file));
+        self.sources.extend(sources);
+    }
+
+    /// Keeps up to `most` of `files`, which are newest first, and none that is older than is wanted.
+    pub(crate) fn newest_of(&mut self, mut files: Vec<Listed>, most: Option<usize>) -> Vec<Listed> {
+        let recent = files.partition_point(|file| Some(file.modified) >= self.since);
+        let kept = most.map_or(recent, |most| most.min(recent));
+        let newest_left_out = files.get(kept).map(|file| file.modified);
+        self.newest_left_out = self.newest_left_out.max(newest_left_out);
+        let left_out = files.drain(kept..).map(|file| file.path);
+        self.left_out.extend(left_out.map(ctx_files::path::native));
+        files
     }
 
     /// Adds the sessions of the database at `path`, if there is one.
@@ -275,9 +318,10 @@ pub fn find(homes: &Homes, scope: &Scope) -> Found {
     fill(Found::default(), SPECS, homes, scope)
 }
 
-/// Like [`find`], but it may leave out all but the newest few hundred of a project.
-pub fn find_recent(homes: &Homes, scope: &Scope) -> Found {
-    fill(Found::of_recent(), SPECS, homes, scope)
+/// Like [`find`], but it may leave out all but the newest few hundred of a project, and what was
+/// written before `since`.
+pub fn find_recent(homes: &Homes, scope: &Scope, since: Option<Timestamp>) -> Found {
+    fill(Found::of_recent(since), SPECS, homes, scope)
 }
 
 impl Spec {
@@ -288,16 +332,26 @@ impl Spec {
 
     /// Like [`find_recent`], for this agent alone.
     pub fn find_recent(&'static self, homes: &Homes, scope: &Scope) -> Found {
-        fill(Found::of_recent(), &[self], homes, scope)
+        fill(Found::of_recent(None), &[self], homes, scope)
     }
 }
 
 fn fill(mut found: Found, specs: &[&Spec], homes: &Homes, scope: &Scope) -> Found {
-    for spec in specs {
-        if let Err(panic) = ctx_files::contain(|| (spec.find)(homes, scope, &mut found)) {
+    let list = |spec: &&Spec| {
+        let mut own = found.alike();
+        if let Err(panic) = ctx_files::contain(|| (spec.find)(homes, scope, &mut own)) {
             let cause = format!("cannot list the sessions of {}: {panic}", spec.agent.id);
-            found.problems.push(Error::new(homes.home(), cause));
+            own.problems.push(Error::new(homes.home(), cause));
         }
+        own
+    };
+    // Most agents are not there, so this is not worth starting threads for.
+    let lists: Vec<_> = match rayon::current_thread_index() {
+        Some(_) => specs.par_iter().with_max_len(1).map(list).collect(),
+        None => specs.iter().map(list).collect(),
+    };
+    for list in lists {
+        found.append(list);
     }
     found.sources.retain(|source| source.size > 0);
     crate::kept::add_missing(&mut found, specs, homes, scope);
@@ -335,18 +389,6 @@ pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> 
             entry.path(),
         )
     })
-}
-
-/// The files below `folder`, down to `depth` levels, whose names `wanted` accepts.
-pub(crate) fn files(folder: &Path, depth: usize, wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let walk = ignore::WalkBuilder::new(folder)
-        .standard_filters(false)
-        .max_depth(Some(depth))
-        .build();
-    walk.flatten()
-        .filter(|entry| entry.depth() > 0 && wanted(&entry.file_name().to_string_lossy()))
-        .map(ignore::DirEntry::into_path)
-        .collect()
 }
 
 /// The name of the folder that lies `levels` above the file at `path`.

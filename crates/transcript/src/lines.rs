@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use ctx_text::json::Json;
+use ctx_text::json::{Eager, Json};
 
 /// The longest record. Those with inline images reach about 8 MB.
 const MAX_LINE: u64 = 32 << 20;
@@ -94,6 +94,10 @@ impl Lines {
             }));
         }
         self.line.clear();
+        if !is_first {
+            // Only the pages that are used cost anything, and growing would touch twice as many.
+            self.line.reserve(USUAL_LINE as usize);
+        }
         self.offset += self
             .input
             .by_ref()
@@ -143,7 +147,7 @@ impl Lines {
 }
 
 /// Calls `each` for every record in a line. Returns false if part of the line was lost.
-pub(crate) fn records(line: &[u8], eager: &[&str], each: &mut dyn FnMut(&Json)) -> bool {
+pub(crate) fn records(line: &[u8], eager: Eager, each: &mut dyn FnMut(&Json)) -> bool {
     let text =
         simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
     let text = text.trim_start_matches('\u{feff}').trim_ascii();
@@ -175,7 +179,7 @@ pub(crate) fn is_whole(line: &[u8]) -> bool {
     record(String::from_utf8_lossy(line).trim(), &[], &mut |_| {})
 }
 
-fn record(text: &str, eager: &[&str], each: &mut dyn FnMut(&Json)) -> bool {
+fn record(text: &str, eager: Eager, each: &mut dyn FnMut(&Json)) -> bool {
     text.starts_with('{')
         && Json::parse(text, eager)
             .inspect(|json| each(json))
@@ -215,7 +219,7 @@ fn last_object(text: &[u8]) -> Option<usize> {
 mod tests {
     fn salvage(line: &[u8]) -> (Vec<String>, bool) {
         let mut found = Vec::new();
-        let whole = super::records(line, &["a"], &mut |json| {
+        let whole = super::records(line, &[&["a"]], &mut |json| {
             found.extend(json.get("a").string());
         });
         (found, whole)

@@ -71,6 +71,14 @@ impl Listed {
     }
 }
 
+/// The files at those of `paths` that exist.
+pub(crate) fn each(paths: Vec<PathBuf>) -> Vec<Listed> {
+    match paths.len() {
+        ..MANY => paths.into_iter().filter_map(Listed::at).collect(),
+        _ => paths.into_par_iter().filter_map(Listed::at).collect(),
+    }
+}
+
 /// The files in `folder` and `depth` levels below it whose names are `wanted`, the last written first.
 pub(crate) fn below(
     folder: &Path,

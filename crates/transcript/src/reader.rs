@@ -32,6 +32,7 @@ pub struct Cursor {
     part: usize,
     offset: u64,
     line: usize,
+    checksum: Option<u32>,
     memory: Memory,
     decoder: Vec<u8>,
 }
@@ -41,6 +42,19 @@ impl Cursor {
     pub fn offset(&self) -> u64 {
         self.offset
     }
+
+    /// The CRC-32 of those bytes, if all of them have been read.
+    pub fn checksum(&self) -> Option<u32> {
+        self.checksum
+    }
+}
+
+/// `checksum` with one more line. `None` for what stands in for a line that is too long, which has
+/// no line end.
+fn with_line(checksum: u32, line: &[u8]) -> Option<u32> {
+    let mut hasher = crc32fast::Hasher::new_with_initial(checksum);
+    hasher.update(line);
+    line.ends_with(b"\n").then(|| hasher.finalize())
 }
 
 /// Stands for what a reader starts from. A file that is still being written may at first be taken
@@ -73,6 +87,8 @@ pub struct Reader<'a> {
     part: usize,
     /// The end of the last whole line that was read.
     position: Position,
+    /// That of the file up to `position`, unless something was passed over.
+    checksum: Option<u32>,
     lines: Option<Lines>,
     /// A last line that may still be being written. A cursor never passes it.
     unended: Option<Vec<u8>>,
@@ -90,6 +106,7 @@ impl<'a> Reader<'a> {
             parts: vec![(source.path.clone(), u64::MAX)],
             part: 0,
             position: Position::default(),
+            checksum: Some(0),
             lines: None,
             unended: None,
             is_at_end: false,
@@ -118,6 +135,7 @@ impl<'a> Reader<'a> {
                 offset: cursor.offset,
                 line: cursor.line,
             },
+            checksum: cursor.checksum,
             decoder: (source.format().decoder)(Some(&cursor.decoder))?,
             memory: cursor.memory,
             ..reader
@@ -151,6 +169,7 @@ impl<'a> Reader<'a> {
             part: self.part,
             offset: self.position.offset,
             line: self.position.line,
+            checksum: self.checksum.filter(|_| self.is_in_own_file()),
             memory: self.memory.clone(),
             decoder: self.decoder.save()?,
         })
@@ -184,6 +203,7 @@ impl<'a> Reader<'a> {
     /// Like [`Reader::seek`], for a caller that takes no text from the steps.
     pub(crate) fn jump(&mut self, position: Position) {
         (self.part, self.position) = (self.parts.len() - 1, position);
+        self.checksum = None;
     }
 
     /// Reads the records just before the reader's place for a question, which the next ones may
@@ -227,7 +247,7 @@ impl<'a> Reader<'a> {
             self.part += 1;
         }
         // Starting a byte early and dropping that line keeps a record that starts exactly there.
-        self.position.offset = start - 1;
+        (self.position.offset, self.checksum) = (start - 1, None);
         let mut lines = self.open()?;
         lines.skip().map_err(|error| self.source.failed(error))?;
         self.position.offset = lines.offset;
@@ -269,6 +289,7 @@ impl<'a> Reader<'a> {
             match lines.next() {
                 Ok(Some(line)) if line.ended || !self.is_in_own_file() => {
                     self.decode(line.bytes, sink);
+                    self.checksum = self.checksum.and_then(|sum| with_line(sum, line.bytes));
                 }
                 Ok(Some(line)) => {
                     self.unended = Some(line.bytes.to_vec());
@@ -290,6 +311,7 @@ impl<'a> Reader<'a> {
             self.is_at_end = true;
         } else {
             (self.part, self.position.offset, self.unended) = (self.part + 1, 0, None);
+            self.checksum = Some(0);
         }
         Ok(!self.is_at_end)
     }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use ctx_step::{About, Agent, Chat, ChatKind, Coverage};
 use jiff::Timestamp;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::decode::{Memory, Out, Resumable};
@@ -101,18 +100,6 @@ impl Source {
     /// The id of the first session whose records this one repeats under new times, if it is a fork.
     pub fn forked_from(&self) -> Option<String> {
         (self.format().forked_from)(&self.path)
-    }
-
-    pub(crate) fn files(spec: &'static Spec, paths: Vec<PathBuf>) -> Vec<Self> {
-        let listed: Vec<_> = if paths.len() < 512 {
-            paths.into_iter().filter_map(Listed::at).collect()
-        } else {
-            paths.into_par_iter().filter_map(Listed::at).collect()
-        };
-        listed
-            .into_iter()
-            .map(|file| Self::file(spec, file))
-            .collect()
     }
 
     pub(crate) fn row(

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ctx_history::FileHit;
-use ctx_search::{Filter, Hit, Passage, Query, Results, Role};
+use ctx_search::{Filter, Hit, Index, Passage, Query, Results, Role};
 use ctx_sessions::Project;
 use ctx_text::brief;
 use ctx_text::document::{Document, Line, Span};
@@ -153,10 +153,14 @@ impl Args {
             access: Some(&access),
             ..app.context(project, clock)
         };
-        let (corpus, warnings) = match &self.session {
-            Some(name) => (ctx_search::corpus_of_session(context, name)?, Vec::new()),
-            None => ctx_search::corpus(context, self.all),
+        let list = || match &self.session {
+            Some(name) => ctx_search::corpus_of_session(context, name).map(|it| (it, Vec::new())),
+            None => Ok(ctx_search::corpus(context, self.all)),
         };
+        let cache = app.cache();
+        let open_index = || (!self.exact).then(|| Index::open(&cache));
+        let (listed, index) = ctx_sessions::threads::join(list, open_index);
+        let (corpus, warnings) = listed?;
         let filter = Filter {
             since: self.since.map(|since| since.start(clock)),
             agent: self.agent.clone(),
@@ -164,13 +168,13 @@ impl Args {
             allow_private: self.allow_private,
         };
         let words = self.words.join(" ");
-        let mut results = if self.exact {
-            ctx_search::exact(&corpus, &words, &filter, limit)?
-        } else {
+        let mut results = if let Some(index) = index {
             let query = Query::parse(&words, clock, ctx_intent::is_stop_word)?;
             crate::progress::shown("Indexing", |progress| {
-                ctx_search::ranked(&app.cache(), &corpus, &query, &filter, limit, progress)
+                ctx_search::ranked(index, &corpus, &query, &filter, limit, progress)
             })?
+        } else {
+            ctx_search::exact(&corpus, &words, &filter, limit)?
         };
         if self.session.is_none() && (self.all || ctx_search::is_chat_workspace(context)) {
             ctx_search::add_posts(context, &words, self.exact, &filter, &mut results);

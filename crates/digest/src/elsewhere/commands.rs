@@ -69,8 +69,11 @@ fn rules_of(command: &Command) -> Vec<&'static Rule> {
         return rules.filter(|it| posts && path.ends_with(it.0)).collect();
     }
     let is_it = |rule: &&Rule| {
-        let mut pattern = rule.0.split(' ').enumerate();
-        pattern.all(|(n, names)| names.split('|').any(|name| name == command.word(n)))
+        let mut pattern = rule.0.split_ascii_whitespace().enumerate();
+        pattern.all(|(n, names)| {
+            let mut names = names.as_bytes().split(|byte| *byte == b'|');
+            names.any(|name| name == command.word(n).as_bytes())
+        })
     };
     // With `-n`, some publishers only rehearse.
     let rehearses = command.word(1) == "publish" && command.words.iter().any(|it| it == "-n");

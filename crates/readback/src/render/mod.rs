@@ -152,15 +152,18 @@ impl Readback {
 
         let room = budget.saturating_sub(ending("").size() + 1);
         let conversation = out.conversation();
-        let reserved = match out.fit_state(conversation.as_ref(), room) {
-            (_, left_out) if left_out.is_empty() => 0,
-            _ => LEFT_OUT.min(budget / 6),
+        let reserved = LEFT_OUT.min(budget / 6);
+        let (state, room, note) = match out.fit_state(conversation.as_ref(), room) {
+            (state, left_out) if left_out.is_empty() || reserved == 0 => {
+                (state, room, String::new())
+            }
+            _ => {
+                let room = room.saturating_sub(reserved);
+                let (state, left_out) = out.fit_state(conversation.as_ref(), room);
+                (state, room, left_out_note(&left_out, reserved))
+            }
         };
-        let (mut document, left_out) = out.fit(conversation, room.saturating_sub(reserved));
-        let note = match reserved {
-            0 => String::new(),
-            _ => left_out_note(&left_out, reserved),
-        };
+        let mut document = with_conversation(state, conversation, room);
         document.append(ending(&note));
         document
     }
@@ -192,10 +195,20 @@ impl Readback {
                 + " shows the rest. Ignore this if the new task is unrelated.",
         );
         let room = budget.saturating_sub(ending.size() + 1);
-        let (mut document, _) = out.fit(out.conversation(), room);
+        let conversation = out.conversation();
+        let (state, _) = out.fit_state(conversation.as_ref(), room);
+        let mut document = with_conversation(state, conversation, room);
         document.append(ending);
         document
     }
+}
+
+/// `state`, and as much of the `conversation` as brings it to `room` bytes.
+fn with_conversation(mut state: Document, conversation: Option<Section>, room: usize) -> Document {
+    if let Some(conversation) = conversation {
+        state.append(conversation.fit(room - state.size()));
+    }
+    state
 }
 
 /// Counts what did not fit, in at most `room` bytes.
@@ -291,17 +304,7 @@ impl<'a> Renderer<'a> {
         Some(Section::new(session, self))
     }
 
-    /// The state and the conversation within `room` bytes, and a count of the state's lines that
-    /// did not fit.
-    fn fit(&self, conversation: Option<Section>, room: usize) -> (Document, Vec<String>) {
-        let (mut document, left_out) = self.fit_state(conversation.as_ref(), room);
-        if let Some(conversation) = conversation {
-            document.append(conversation.fit(room - document.size()));
-        }
-        (document, left_out)
-    }
-
-    /// Like [`Renderer::fit`], for the state alone.
+    /// The state within its share of `room` bytes, and a count of its lines that did not fit.
     fn fit_state(&self, conversation: Option<&Section>, room: usize) -> (Document, Vec<String>) {
         let most = room * CONVERSATION_PERCENT / 100;
         let reserved = conversation.map_or(0, |it| it.size_up_to(most));

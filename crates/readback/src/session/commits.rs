@@ -82,7 +82,7 @@ fn standing_id(commit: &Commit, git: &Git) -> Option<Clean> {
     {
         return Some(id.clone());
     }
-    let mut recent = git.commits_after(None).iter();
+    let mut recent = git.commits_after(None);
     let same = recent.find(|own| Clean::new(&own.subject).brief(200) == commit.subject.text)?;
     Some(Clean::new(&same.id))
 }

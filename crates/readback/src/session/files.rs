@@ -330,12 +330,15 @@ impl<'a> Locator<'a> {
         let changed = files.named_by_commands();
         let mut opened = Vec::new();
         for (path, mark) in files.lately_read() {
+            if edited.contains(path) || opened.len() == MAX_READ {
+                continue;
+            }
             let shown = from_root(path, &self.folder, &self.root);
             let is_aside = is_scratch(&shown) || is_in_hidden_folder_outside(&shown);
             let may_have_moved = changed.iter().any(|(named, later)| {
                 later.order > mark.order && ctx_shell::is_within(path, named)
             });
-            if !edited.contains(path) && !is_aside && !may_have_moved && opened.len() < MAX_READ {
+            if !is_aside && !may_have_moved {
                 opened.push(Opened {
                     path: Clean::new(&shown),
                     line: evidence.line(mark),

@@ -124,7 +124,7 @@ impl Evidence<'_> {
     /// A promise that names no file, commit or test is broken only if nothing at all followed it.
     fn judge_vague(&self, promise: &ctx_digest::Promise) -> Ruling {
         let has_commits = self.git.is_some_and(|git| {
-            let mut later = git.commits_after(promise.said.mark.at).iter();
+            let mut later = git.commits_after(promise.said.mark.at);
             later.any(|commit| !commit.files(&git.repo).is_empty())
         });
         let is_last_words =
@@ -153,7 +153,7 @@ fn edit_by_git(
     edits: &[Edit],
     at: Option<Timestamp>,
 ) -> Ruling {
-    let mut commits = git.commits_after(at).iter();
+    let mut commits = git.commits_after(at);
     if let Some(commit) = commits.find(|commit| {
         commit
             .files(&git.repo)
@@ -191,7 +191,7 @@ fn commit_by_git(git: &Git, edits: &[Edit], at: Option<Timestamp>) -> Option<Rul
         let is_edited = |file: &String| edits.iter().any(|edit| edit.path.as_str() == file);
         edits.is_empty() || commit.files(&git.repo).iter().any(is_edited)
     };
-    let commit = git.commits_after(at).iter().find(has_its_edits);
+    let commit = git.commits_after(at).find(has_its_edits);
     let uncommitted = edits
         .iter()
         .find(|edit| edit.state == FileState::Uncommitted);
@@ -201,7 +201,7 @@ fn commit_by_git(git: &Git, edits: &[Edit], at: Option<Timestamp>) -> Option<Rul
             Verdict::NotDone,
             format!("{} is uncommitted", edit.path),
         )),
-        (None, None) if git.commits_after(at).is_empty() => None,
+        (None, None) if git.commits_after(at).next().is_none() => None,
         _ => Some(NO_EVIDENCE),
     }
 }

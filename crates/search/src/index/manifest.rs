@@ -207,11 +207,10 @@ impl Manifest {
     }
 
     pub(super) fn is_current(&self, corpus: &Corpus) -> bool {
-        !corpus
-            .items
-            .iter()
-            .any(|item| self.needs_reading(corpus, item, Trust::AsRead))
-            && self.gone(corpus).is_empty()
+        let is_unread = |item| self.needs_reading(corpus, item, Trust::AsRead);
+        // If each item has its entry and there is no other, none can be gone.
+        !corpus.items.iter().any(is_unread)
+            && (self.entries.len() == corpus.items.len() || self.gone(corpus).is_empty())
     }
 
     /// Drops what is gone or rewritten, and says what to read.

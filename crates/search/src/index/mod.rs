@@ -185,29 +185,48 @@ pub fn update(cache: &Path, corpus: &Corpus, rebuild: bool, progress: Progress) 
     })
 }
 
-/// Has `reader` read an index that covers `corpus`, and again a new one if that was damaged. Also
-/// returns a warning for each source, or part of one, that is missing from it.
-pub(crate) fn read<T>(
-    cache: &Path,
-    corpus: &Corpus,
-    progress: Progress,
-    reader: impl Fn(&View) -> io::Result<T>,
-) -> Result<(T, Vec<String>)> {
-    let attempt = |trust| -> Result<_> {
-        let view = view(cache, corpus, trust, progress)?;
-        let found = reader(&view)?;
-        let faults = view.manifest.faults(corpus);
-        Ok((found, [view.summary.warnings, faults].concat()))
-    };
-    attempt(Trust::AsRead).or_else(|error| {
-        tracing::debug!(?error, "the index could not be read");
-        attempt(Trust::Not)
-    })
+/// The index of a cache, as it is stored. It can be opened while the corpus is listed.
+pub struct Index<'a> {
+    cache: &'a Path,
+    stored: View,
 }
 
-/// A view that covers `corpus` as it is now.
-fn view(cache: &Path, corpus: &Corpus, trust: Trust, progress: Progress) -> Result<View> {
-    let mut view = open(&cache.join(FOLDER), trust).unwrap_or_default();
+impl<'a> Index<'a> {
+    /// It is empty if `cache` has no usable index.
+    pub fn open(cache: &'a Path) -> Self {
+        let stored = View::open(&cache.join(FOLDER)).unwrap_or_default();
+        Self { cache, stored }
+    }
+
+    /// Has `reader` read an index that covers `corpus`, and again a new one if that was damaged. Also
+    /// returns a warning for each source, or part of one, that is missing from it.
+    pub(crate) fn read<T>(
+        self,
+        corpus: &Corpus,
+        progress: Progress,
+        reader: impl Fn(&View) -> io::Result<T>,
+    ) -> Result<(T, Vec<String>)> {
+        let attempt = |stored, trust| -> Result<_> {
+            let view = caught_up(stored, self.cache, corpus, trust, progress)?;
+            let found = reader(&view)?;
+            let faults = view.manifest.faults(corpus);
+            Ok((found, [view.summary.warnings, faults].concat()))
+        };
+        attempt(self.stored, Trust::AsRead).or_else(|error| {
+            tracing::debug!(?error, "the index could not be read");
+            attempt(View::default(), Trust::Not)
+        })
+    }
+}
+
+/// `view`, or a newer one, made to cover `corpus` as it is now.
+fn caught_up(
+    mut view: View,
+    cache: &Path,
+    corpus: &Corpus,
+    trust: Trust,
+    progress: Progress,
+) -> Result<View> {
     if view.manifest.is_current(corpus) {
         return Ok(view);
     }

@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use super::judge::{Counts, Judge, MAX_HITS};
 use super::stretch::{self, Message, Part, Stretch};
 use crate::corpus::{Corpus, Item};
-use crate::index::{self, Entry, Number, Rows, Segment, View};
+use crate::index::{Entry, Index, Number, Rows, Segment, View};
 
 /// Reading stops once this many messages have proved as good as the index promised. Up to three of
 /// them are one exchange, and the rest cannot rank higher.
@@ -63,7 +63,7 @@ pub(super) fn candidates(
         is_selection: true,
         ..Corpus::default()
     };
-    let (mut candidates, warnings) = index::read(cache, &corpus, &|_, _| {}, |view| {
+    let (mut candidates, warnings) = Index::open(cache).read(&corpus, &|_, _| {}, |view| {
         Sifter::new(view, &corpus, judge.stems())?.sift(judge)
     })?;
     candidates.warnings = warnings;

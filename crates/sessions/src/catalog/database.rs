@@ -29,9 +29,19 @@ pub(crate) enum Column {
     Progress,
 }
 
-/// The queries for the values that are read by the list.
-pub(super) const ENTRY: &str = "SELECT entry FROM sources WHERE key = ?1";
-pub(super) const TRAIL: &str = "SELECT trail FROM trails WHERE key = ?1";
+/// The values that are read for many sources at once.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Entry,
+    Trail,
+}
+
+/// What is held of a source's fold.
+pub(super) enum Stored<Digest, Progress> {
+    Current(Digest),
+    /// The source has changed since, or was never folded to its end.
+    Stale(Option<Digest>, Option<Progress>),
+}
 
 /// What is to be stored for one source.
 pub(crate) struct Row {
@@ -165,8 +175,12 @@ impl Database {
         Ok(Some(connection))
     }
 
-    /// The value that `query` gives for each key.
-    pub(super) fn read<T: DeserializeOwned>(&self, query: &str, keys: &[String]) -> Vec<Option<T>> {
+    /// The value of this `kind` for each key.
+    pub(super) fn read<T: DeserializeOwned>(&self, kind: Kind, keys: &[String]) -> Vec<Option<T>> {
+        let query = match kind {
+            Kind::Entry => "SELECT entry FROM sources WHERE key = ?1",
+            Kind::Trail => "SELECT trail FROM trails WHERE key = ?1",
+        };
         let read = |connection: &mut Connection| {
             let snapshot = connection.transaction()?;
             let mut query = snapshot.prepare(query)?;
@@ -191,33 +205,29 @@ impl Database {
         values.unwrap_or_else(|| keys.iter().map(|_| None).collect())
     }
 
-    /// The digest of `key` and, unless that `is_enough`, its progress. One depends on the other, so
-    /// they are read at once, with no other process's write between them.
+    /// The fold of `key`, whose source now has `stamp`. Its digest and its progress depend on each
+    /// other, so they are read at once, with no other process's write between them.
     pub(super) fn read_fold<D: DeserializeOwned, P: DeserializeOwned>(
         &self,
         key: &str,
-        is_enough: impl FnOnce(&D) -> bool,
-    ) -> (Option<D>, Option<P>) {
+        stamp: u64,
+    ) -> Stored<D, P> {
         const QUERY: &str = "SELECT digest, progress FROM folds WHERE key = ?1";
         let values = |row: &rusqlite::Row| {
             let sealed = |place: usize| row.get_ref(place).ok()?.as_blob().ok();
-            let digest = sealed(0).and_then(|blob| unseal(key, blob));
-            if digest.as_ref().is_some_and(is_enough) {
-                return Ok((digest, None));
-            }
-            Ok((digest, sealed(1).and_then(|blob| unseal(key, blob))))
+            Ok(
+                match sealed(0).and_then(|blob| unseal::<(u64, D)>(key, blob)) {
+                    Some((known, digest)) if known == stamp => Stored::Current(digest),
+                    stale => Stored::Stale(
+                        stale.map(|(_, digest)| digest),
+                        sealed(1).and_then(|blob| unseal(key, blob)),
+                    ),
+                },
+            )
         };
         let read = |db: &mut Connection| db.query_row(QUERY, [key], values).optional();
-        self.with(false, read).flatten().unwrap_or_default()
-    }
-
-    /// Opens the database, if there is one, unless another thread is at it already.
-    pub(super) fn prepare_to_read(&self) {
-        if let (Some(path), Ok(mut slot)) = (&self.path, self.connection.try_lock())
-            && slot.is_none()
-        {
-            *slot = self.open(path, false);
-        }
+        let stored = self.with(false, read).flatten();
+        stored.unwrap_or(Stored::Stale(None, None))
     }
 
     pub(super) fn write(&self, rows: Vec<Row>) {

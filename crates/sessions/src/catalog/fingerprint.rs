@@ -5,6 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 
 use crc32fast::Hasher;
 use ctx_transcript::Source;
+use ctx_transcript::reader::Cursor;
 use serde::{Deserialize, Serialize};
 
 const BLOCK: u64 = 16 << 10;
@@ -72,6 +73,17 @@ impl Fingerprint {
             sample: sample(&file, length),
             size: source.size,
         })
+    }
+
+    /// That of the bytes before `cursor`, which has taken their checksum unless it passed over some.
+    pub(super) fn before(cursor: &Cursor, source: &Source) -> Option<Self> {
+        let read = cursor.checksum().map(|whole| Self {
+            length: cursor.offset(),
+            whole,
+            sample: None,
+            size: source.size,
+        });
+        Self::of(source, cursor.offset(), read)
     }
 
     /// Whether `source`, which has been written to since, still starts with the same bytes.

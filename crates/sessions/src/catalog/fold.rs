@@ -55,12 +55,22 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(crate) fn offset(&self) -> u64 {
-        self.cursor.offset()
+    pub(super) fn cursor(&self) -> &Cursor {
+        &self.cursor
     }
 
-    pub(super) fn digest_mut(&mut self) -> &mut Digest {
-        &mut self.pass.digest
+    /// Drops its digest if `folded` has the same, so that it is stored once. Returns whether it did.
+    pub(super) fn give_up_digest_to(&mut self, folded: &Folded) -> bool {
+        let is_same = !folded.is_partial && self.pass.digest == folded.digest;
+        if is_same {
+            self.pass.digest = Digest::default();
+        }
+        is_same
+    }
+
+    /// Undoes [`Progress::give_up_digest_to`].
+    pub(super) fn take_digest_of(&mut self, folded: Folded) {
+        self.pass.digest = folded.digest;
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ctx_transcript::{Result, Source};
 use rayon::prelude::*;
 
-use crate::catalog::database::{ENTRY, Row};
+use crate::catalog::database::{Kind, Row};
 use crate::catalog::{Catalog, Entry, Listed, entry_row, key};
 
 /// No more entries than these are read ahead for one root, whatever their age. A hook wants only the
@@ -23,16 +23,21 @@ pub struct Inventory(foldhash::HashMap<String, Option<Box<Entry>>>);
 impl Inventory {
     /// Notes that `source` exists, although it is not wanted.
     pub fn pass_over(&mut self, source: &Source) {
-        self.0.remove(&key(source));
+        self.0.remove(&*key(source));
+    }
+
+    /// Likewise, for the sessions that are the files at `paths`.
+    pub fn pass_over_files(&mut self, paths: &[PathBuf]) {
+        if self.0.is_empty() {
+            return;
+        }
+        for key in paths.iter().filter_map(|path| path.to_str()) {
+            self.0.remove(key);
+        }
     }
 }
 
 impl Catalog {
-    /// Opens the catalog now, for a thread that would otherwise wait.
-    pub fn open(&self) {
-        self.database().prepare_to_read();
-    }
-
     /// The sessions that ran below `roots`, or with no roots anywhere.
     pub fn inventory(&self, roots: &[PathBuf]) -> Inventory {
         let entries = self.database().entries_below(roots, READ_AHEAD);
@@ -67,7 +72,7 @@ impl Catalog {
         let mut listed = Vec::with_capacity(sources.len());
         let (mut places, mut keys) = (Vec::new(), Vec::new());
         for (place, source) in sources.into_iter().enumerate() {
-            let key = key(&source);
+            let key = key(&source).into_owned();
             let mut session = Listed {
                 source: Box::new(source),
                 outline: None,
@@ -80,7 +85,7 @@ impl Catalog {
             }
             listed.push(session);
         }
-        let looked_up = self.database().read::<Box<Entry>>(ENTRY, &keys);
+        let looked_up = self.database().read::<Box<Entry>>(Kind::Entry, &keys);
         for (place, entry) in places.into_iter().zip(looked_up) {
             if let Some(entry) = entry {
                 listed[place].learn(*entry);

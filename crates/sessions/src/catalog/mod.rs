@@ -10,6 +10,7 @@ mod fold;
 mod inventory;
 mod trails;
 
+use std::borrow::Cow;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -21,7 +22,7 @@ use ctx_transcript::{Head, Result, Source};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::database::{Column, Database, Row};
+use crate::catalog::database::{Column, Database, Row, Stored};
 pub use crate::catalog::fingerprint::Fingerprint;
 pub use crate::catalog::fold::{Fold, Folded, Progress};
 pub use crate::catalog::inventory::Inventory;
@@ -34,8 +35,6 @@ pub(crate) const CODE_VERSION: &str = env!("CODE_VERSION");
 const KEPT_DIGESTS: usize = 8;
 /// So does every session from this size on, since folding it again would be felt.
 const LARGE: u64 = 16 << 20;
-/// The checksum of a transcript of this size is taken beside its first fold.
-const WORTH_A_THREAD: u64 = 2 << 20;
 /// This many sessions are folded between two writes.
 const BATCH: usize = 128;
 
@@ -73,12 +72,22 @@ struct Resumption {
 }
 
 impl Resumption {
-    /// It with its digest, which may be that of `stored`.
-    fn completed(mut self, stored: Option<Folded>) -> Option<Self> {
-        if self.shares_digest {
-            *self.progress.digest_mut() = stored?.digest;
+    /// Whether the fold can go on in `source` as that is now.
+    fn fits(&self, source: &Source, is_in_a_hurry: bool) -> bool {
+        match self.fingerprint {
+            _ if self.stamp == source.stamp() => true,
+            Some(print) if is_in_a_hurry => print.seems_to_fit(source),
+            Some(print) => print.still_fits(source),
+            None => false,
         }
-        Some(self)
+    }
+
+    /// Its progress with the digest, which may be that of `stored`.
+    fn into_progress(mut self, stored: Option<Folded>) -> Option<Progress> {
+        if self.shares_digest {
+            self.progress.take_digest_of(stored?);
+        }
+        Some(self.progress)
     }
 }
 
@@ -88,8 +97,6 @@ struct Unsaved {
     stamp: u64,
     progress: Option<Progress>,
     shares_digest: bool,
-    /// That of a part which need not be read again for one.
-    known: Option<Fingerprint>,
     /// The catalog holds an older fold, with words that the session may no longer have.
     replaces_another: bool,
 }
@@ -103,14 +110,14 @@ impl Unsaved {
         entry_row(source, Some(&folded.outline(source))).with(Column::Digest, &(self.stamp, folded))
     }
 
-    /// Adds to `row` how far the fold got, which takes reading the transcript again.
+    /// Adds to `row` how far the fold got.
     fn with_progress(self, row: Row, source: &Source) -> Row {
         let Some(progress) = self.progress else {
             return row;
         };
         let resumption = Resumption {
             stamp: self.stamp,
-            fingerprint: Fingerprint::of(source, progress.offset(), self.known),
+            fingerprint: Fingerprint::before(progress.cursor(), source),
             progress,
             shares_digest: self.shares_digest,
         };
@@ -128,15 +135,15 @@ pub struct Listed {
 }
 
 /// What tells `source` from every other in a cache.
-pub fn key(source: &Source) -> String {
+pub fn key(source: &Source) -> Cow<'_, str> {
     let path = source
         .path
         .to_str()
         .map_or_else(|| source.path.to_string_lossy(), Into::into);
     if source.in_database() {
-        format!("{path}\n{}", source.about.id)
+        format!("{path}\n{}", source.about.id).into()
     } else {
-        path.into_owned()
+        path
     }
 }
 
@@ -151,7 +158,7 @@ fn entry_row(source: &Source, outline: Option<&Outline>) -> Row {
         head: source.head(),
         outline: outline.cloned().map(Box::new),
     };
-    Row::new(key(source), folder_of(source), entry.stamp).with(Column::Entry, &entry)
+    Row::new(key(source).into(), folder_of(source), entry.stamp).with(Column::Entry, &entry)
 }
 
 impl Catalog {
@@ -269,49 +276,30 @@ impl Catalog {
         source: &Source,
         deadline: Option<Instant>,
     ) -> Result<(Folded, Option<Unsaved>)> {
-        let (key, stamp) = (key(source), source.stamp());
-        let is_current = |(known, _): &(u64, Folded)| *known == stamp;
-        let (stored, saved) = self.database().read_fold::<_, Resumption>(&key, is_current);
-        let stale = match stored {
-            Some((known, folded)) if known == stamp => {
+        let stamp = source.stamp();
+        let (stale, saved) = match self.database().read_fold(&key(source), stamp) {
+            Stored::Current(folded) => {
                 tracing::debug!(path = ?source.path, "took a digest from the catalog");
                 return Ok((folded, None));
             }
-            stale => stale.map(|(_, folded)| folded),
+            Stored::Stale(folded, saved) => (folded, saved),
         };
 
         let replaces_another = stale.is_some() || saved.is_some();
-        let saved = saved.and_then(|saved| saved.completed(stale));
-        let fits = |print: Fingerprint| match deadline {
-            Some(_) => print.seems_to_fit(source),
-            None => print.still_fits(source),
-        };
-        let saved = saved.filter(|it| it.stamp == stamp || it.fingerprint.is_some_and(fits));
-        let mut known = saved.as_ref().and_then(|saved| saved.fingerprint);
+        let saved = saved.filter(|it: &Resumption| it.fits(source, deadline.is_some()));
+        let saved = saved.and_then(|saved| saved.into_progress(stale));
         tracing::debug!(path = ?source.path, resumes = saved.is_some(), "folding a session");
         let fold = Fold {
             deadline,
             ..Fold::of(source)
         };
-        // A fold that may be cut short must not wait for the checksum of a large file.
-        let most = deadline.map_or(u64::MAX, |_| LARGE);
-        let is_read_twice = saved.is_none() && (WORTH_A_THREAD..most).contains(&source.size);
-        let run = || fold.run(saved.map(|saved| saved.progress));
-        let outcome;
-        if is_read_twice {
-            (outcome, known) = threads::beside(run, || Fingerprint::of(source, source.size, None));
-        } else {
-            outcome = run();
-        }
-        let (folded, mut progress) = outcome?;
-        let own = progress.as_mut().map(Progress::digest_mut);
-        let shared = own.filter(|own| !folded.is_partial && **own == folded.digest);
-        let shares_digest = shared.map(std::mem::take).is_some();
+        let (folded, mut progress) = fold.run(saved)?;
         let unsaved = Unsaved {
             stamp,
+            shares_digest: progress
+                .as_mut()
+                .is_some_and(|it| it.give_up_digest_to(&folded)),
             progress,
-            shares_digest,
-            known,
             replaces_another,
         };
         Ok((folded, Some(unsaved)))

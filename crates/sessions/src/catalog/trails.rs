@@ -5,7 +5,7 @@ use ctx_transcript::reader::Reader;
 use ctx_transcript::{Result, Source};
 use rayon::prelude::*;
 
-use crate::catalog::database::TRAIL;
+use crate::catalog::database::Kind;
 use crate::catalog::{Catalog, key};
 
 /// This many trails are in memory at once.
@@ -24,8 +24,8 @@ impl Catalog {
     /// those that have changed are read.
     pub fn trails(&self, sources: &[Source], mut each: impl FnMut(usize, Result<&Trail>)) {
         for (number, batch) in sources.chunks(BATCH).enumerate() {
-            let keys: Vec<_> = batch.iter().map(key).collect();
-            let known = self.database().read::<(u64, Trail)>(TRAIL, &keys);
+            let keys: Vec<_> = batch.iter().map(|it| key(it).into_owned()).collect();
+            let known = self.database().read::<(u64, Trail)>(Kind::Trail, &keys);
             let mut unknown = Vec::new();
             for (place, (source, known)) in (number * BATCH..).zip(batch.iter().zip(known)) {
                 match known.filter(|(stamp, _)| *stamp == source.stamp()) {
@@ -54,7 +54,7 @@ impl Catalog {
                     each(*place, Ok(&trail));
                     let source = &sources[*place];
                     new.push((
-                        key(source),
+                        key(source).into_owned(),
                         crate::catalog::folder_of(source),
                         (stamp, trail),
                     ));

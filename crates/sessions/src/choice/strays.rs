@@ -103,7 +103,7 @@ fn visitor(context: Context, candidate: &Candidate) -> Option<Stray> {
 /// folder is gone and looks like the project's.
 fn in_former_folders(context: Context, survey: &mut Survey) -> Vec<Stray> {
     let project = context.project;
-    let mut sources = ctx_transcript::find_recent(context.homes, &Scope::default()).sources;
+    let mut sources = ctx_transcript::find_recent(context.homes, &Scope::default(), None).sources;
     sources.retain(|source| context.since.is_none_or(|since| source.modified >= since));
     sources.truncate(MAX_EXAMINED);
 

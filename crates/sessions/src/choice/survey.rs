@@ -50,6 +50,8 @@ pub struct Candidate {
     pub outline: Box<Outline>,
     pub place: Place,
     pub standing: Standing,
+    /// It took up a session with pending work, which it may have left as it was.
+    pub may_inherit: bool,
 }
 
 impl Candidate {
@@ -86,12 +88,12 @@ impl Candidate {
         self.standing == Standing::Open && self.outline.has_open_work()
     }
 
-    /// Whether it has open work, or a promise that only git can say is broken. Git may yet show
-    /// that nothing of it is open.
+    /// Whether it has open work, may have inherited some, or has a promise that only git can say is
+    /// broken. Git may yet show that nothing of it is open.
     pub fn may_be_open(&self) -> bool {
         let outline = &self.outline;
         let has_news = outline.has_open_work() || (outline.has_work && outline.needs_git);
-        has_news && self.standing == Standing::Open
+        (has_news || self.may_inherit) && self.standing == Standing::Open
     }
 }
 
@@ -116,6 +118,7 @@ pub(super) fn unreadable(source: &Source) -> String {
 impl Survey {
     /// The sessions of the project, other than `own_id`.
     pub fn take(context: Context, reach: Reach, own_id: Option<&str>) -> Self {
+        crate::threads::work_in_pool();
         let mut survey = Self::of_project(context, reach, &|_, _| {});
         Closings::mark(context, &mut survey.candidates);
         survey
@@ -127,33 +130,26 @@ impl Survey {
     /// The sessions of the project, without their standing. `progress` is told how many bytes of
     /// how many have been folded.
     pub fn of_project(context: Context, reach: Reach, progress: &Progress) -> Self {
-        Self::of(context, &|| context.project.scope(), reach, progress)
+        Self::of(context, context.project.scope(), reach, progress)
     }
 
     /// Like [`Survey::of_project`], for all sessions of every project.
     pub fn of_machine(context: Context, progress: &Progress) -> Self {
-        let everywhere = Scope::default();
-        Self::of(context, &|| &everywhere, Reach::All, progress)
+        Self::of(context, &Scope::default(), Reach::All, progress)
     }
 
-    /// This thread reads the catalog while another lists the sessions. `scope` is a function because
-    /// its first call opens the repository, during which the other thread can open the catalog.
-    fn of<'a>(
-        context: Context,
-        scope: &(dyn Fn() -> &'a Scope + Sync),
-        reach: Reach,
-        progress: &Progress,
-    ) -> Self {
-        let catalog = context.project.catalog();
-        let take_inventory = || catalog.inventory(&scope().roots);
-        let (inventory, found) = crate::threads::beside(take_inventory, || {
-            catalog.open();
-            match reach {
-                Reach::All => ctx_transcript::find(context.homes, scope()),
-                _ => ctx_transcript::find_recent(context.homes, scope()),
-            }
+    fn of(context: Context, scope: &Scope, reach: Reach, progress: &Progress) -> Self {
+        let take_inventory = || context.project.catalog().inventory(&scope.roots);
+        // What ranking the sessions will need is opened while they are listed.
+        let prepare = || {
+            context.project.git();
+            take_inventory()
+        };
+        let earliest_start = reach.start(Timestamp::MIN, context.clock);
+        let (inventory, found) = rayon::join(prepare, || match reach {
+            Reach::All => ctx_transcript::find(context.homes, scope),
+            _ => ctx_transcript::find_recent(context.homes, scope, earliest_start),
         });
-        let scope = scope();
         let newest = found.sources.first().map(|source| source.modified);
         let start = reach.start(newest.unwrap_or(Timestamp::MIN), context.clock);
         let is_cut_short = found.newest_left_out > start.max(context.since);
@@ -201,6 +197,7 @@ impl Survey {
 
         let mut listed = catalog.identify_from(&mut inventory, sources, &mut survey.warnings);
         if context.since.is_none() {
+            inventory.pass_over_files(&found.left_out);
             catalog.forget_if_gone(inventory);
         }
         for other in listed.extract_if(.., |it| !may_be_in(scope, &it.source)) {
@@ -247,6 +244,7 @@ impl Survey {
                     outline,
                     place,
                     standing,
+                    may_inherit: false,
                 });
             }
         }

@@ -194,7 +194,7 @@ impl Wrapper {
     /// `None` if `words` are not this wrapper with a command after it.
     fn own_words(&self, words: &[String]) -> Option<OwnWords> {
         let program = unversioned(words.first()?);
-        if !self.programs.contains(program) || !lists(self.programs, program) {
+        if !lists(self.programs, program) {
             return None;
         }
         let mut verbs = self.verbs.split_whitespace().peekable();

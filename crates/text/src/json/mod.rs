@@ -12,6 +12,9 @@ use jiff::Timestamp;
 
 use self::split::Splitter;
 
+/// For each level from the top, the keys whose values are sure to be read. `*` stands for an array's items.
+pub type Eager = &'static [&'static [&'static str]];
+
 /// A JSON value that borrows from its text and is parsed only as far as it is read.
 #[derive(Clone, Debug, Default)]
 pub enum Json<'a> {
@@ -28,7 +31,7 @@ pub enum Json<'a> {
 
 impl<'a> Json<'a> {
     /// Parses the top level of `text`, and in the same pass the values along the keys of `eager`.
-    pub fn parse(text: &'a str, eager: &[&str]) -> Option<Self> {
+    pub fn parse(text: &'a str, eager: Eager) -> Option<Self> {
         Splitter::new(text).document(eager)
     }
 
@@ -44,8 +47,10 @@ impl<'a> Json<'a> {
 
     /// The first field called `key`, or [`Json::Missing`] if there is none or this is no object.
     pub fn get(&self, key: &str) -> Self {
-        // Most names differ in their first byte, which spares a call to compare the rest.
-        let is_key = |name: &str| name.as_bytes().first() == key.as_bytes().first() && name == key;
+        // Most names differ in their length or first byte, which spares a call to compare the rest.
+        let is_key = |name: &str| {
+            name.len() == key.len() && name.bytes().next() == key.bytes().next() && name == key
+        };
         match self {
             Self::Object(fields) => {
                 let field = fields.iter().find(|(name, _)| is_key(name));

@@ -8,7 +8,7 @@
 
 use std::rc::Rc;
 
-use super::Json;
+use super::{Eager, Json};
 
 pub(super) struct Splitter<'a> {
     text: &'a str,
@@ -21,7 +21,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// `None` unless the text is one whole value.
-    pub(super) fn document(mut self, eager: &[&str]) -> Option<Json<'a>> {
+    pub(super) fn document(mut self, eager: Eager) -> Option<Json<'a>> {
         self.level(eager).filter(|_| self.peek().is_none())
     }
 
@@ -39,10 +39,10 @@ impl<'a> Splitter<'a> {
         found
     }
 
-    /// Splits one level, and goes on into the field that the first of `eager` names; `*` stands for an array's items.
-    fn level(&mut self, eager: &[&str]) -> Option<Json<'a>> {
+    /// Splits one level, and goes on into the fields that `eager` names for it.
+    fn level(&mut self, eager: Eager) -> Option<Json<'a>> {
         let below = |splitter: &mut Self, key: &str| match eager.split_first() {
-            Some((first, rest)) if *first == key => splitter.level(rest),
+            Some((keys, rest)) if keys.contains(&key) => splitter.level(rest),
             _ => splitter.value().map(Json::Raw),
         };
         if self.eat(b'{') {
@@ -197,7 +197,7 @@ mod tests {
         #[test]
         fn it_agrees_with_serde_json_and_refuses_what_is_cut_short(value in values(), cut in 1usize..40) {
             for text in [format!("[{value}]"), format!("[{value:#}]")] {
-                prop_assert_eq!(&rebuilt(&Json::parse(&text, &["*", "a"]).unwrap())[0], &value);
+                prop_assert_eq!(&rebuilt(&Json::parse(&text, &[&["*"], &["a"]]).unwrap())[0], &value);
                 prop_assert!(Json::parse(&text[..text.floor_char_boundary(text.len().saturating_sub(cut))], &[]).is_none());
             }
         }

@@ -7,9 +7,8 @@ use ctx_step::{About, Agent, Ending, Status};
 use ctx_text::json::Json;
 
 use crate::decode::{Out, blocks};
-use crate::discover::files;
 use crate::spec::{Checked, Document, Format, Launch, Spec};
-use crate::{Found, Homes, Scope, Source, document, path_of_uri};
+use crate::{Found, Homes, Scope, Source, document, listing, path_of_uri};
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -42,7 +41,7 @@ fn is_thread(name: &str) -> bool {
 fn find(homes: &Homes, _: &Scope, found: &mut Found) {
     let threads = homes.data().join("amp/threads");
     if found.look(&threads) {
-        found.add_files(&SPEC, files(&threads, 1, is_thread));
+        found.add(&SPEC, listing::below(&threads, 0, &is_thread));
     }
 }
 

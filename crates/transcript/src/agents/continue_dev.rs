@@ -7,10 +7,10 @@ use ctx_step::{About, Agent, Status};
 use ctx_text::json::Json;
 
 use crate::decode::{Out, blocks};
-use crate::discover::{files, folder_name};
+use crate::discover::folder_name;
 use crate::spec::{Checked, Document, Format, Spec};
 use crate::tools::{self, Tool};
-use crate::{Found, Homes, Scope, Source, document, path_of_uri, tags};
+use crate::{Found, Homes, Scope, Source, document, listing, path_of_uri, tags};
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -46,7 +46,7 @@ fn find(homes: &Homes, _: &Scope, found: &mut Found) {
         .join("sessions");
     if found.look(&sessions) {
         let is_session = |name: &str| name.ends_with(".json") && name != "sessions.json";
-        found.add_files(&SPEC, files(&sessions, 1, is_session));
+        found.add(&SPEC, listing::below(&sessions, 0, &is_session));
     }
 }
 

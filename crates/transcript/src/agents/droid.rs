@@ -7,10 +7,9 @@ use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
 use crate::decode::{self, Decoder, Out, blocks};
-use crate::discover::files;
 use crate::spec::{Checked, Format, Launch, Spec, Wiring};
 use crate::tools::{self, Tool};
-use crate::{Found, Homes, Scope, tags};
+use crate::{Found, Homes, Scope, listing, tags};
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -36,7 +35,7 @@ pub(super) static SPEC: Spec = Spec {
     format: Format {
         recognises: |row| row.get("type").is("session_start") || row.get("type").is("message"),
         decoder: decode::resume::<Rows>,
-        eager: &["message", "content", "*"],
+        eager: &[&["message"], &["content"], &["*"]],
         compaction_marks: &["\"compaction_state\""],
         ..Format::PLAIN
     },
@@ -52,7 +51,8 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     let sessions = user_folder(homes).join("sessions");
     if found.look(&sessions) {
         for project in scope.folders_in(&sessions) {
-            found.add_files(&SPEC, files(&project, 1, |name| name.ends_with(".jsonl")));
+            let files = listing::below(&project, 0, &|name| name.ends_with(".jsonl"));
+            found.add(&SPEC, files);
         }
     }
 }

@@ -39,7 +39,7 @@ pub(super) static SPEC: Spec = Spec {
     format: Format {
         recognises: |row| row.get("params").get("update").exists(),
         decoder: decode::resume::<Updates>,
-        eager: &["params", "update"],
+        eager: &[&["params"], &["update"]],
         id_in: |path| folder_name(path, 1).filter(|_| path.ends_with(UPDATES)),
         is_identified: |_| true,
         look_beside,

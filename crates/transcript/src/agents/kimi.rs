@@ -54,7 +54,7 @@ pub(super) static SPEC: Spec = Spec {
     format: Format {
         recognises: |row| row.get("protocol_version").exists() || row.get("agentId").is(MAIN),
         decoder: decode::resume::<Wire>,
-        eager: &["event"],
+        eager: &[&["event"]],
         compaction_marks: &["\"context.apply_compaction\""],
         id_in,
         is_identified: |_| true,

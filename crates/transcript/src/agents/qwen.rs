@@ -10,10 +10,10 @@ use ctx_text::json::Json;
 use serde::{Deserialize, Serialize};
 
 use crate::decode::{self, Decoder, Out};
-use crate::discover::{files, folder_name};
+use crate::discover::folder_name;
 use crate::spec::{Checked, Dialect, Format, Launch, Layout, Mechanism, Spec, Wiring};
 use crate::tools::{self, Tool};
-use crate::{Found, Homes, Scope};
+use crate::{Found, Homes, Scope, listing};
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -60,7 +60,7 @@ pub(super) static SPEC: Spec = Spec {
                 || row.get("message").get("parts").exists()
         },
         decoder: decode::resume::<Rows>,
-        eager: &["message"],
+        eager: &[&["message"]],
         compaction_marks: &["\"chat_compression\""],
         look_beside,
         ..Format::PLAIN
@@ -82,9 +82,11 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     }
     let is_transcript = |name: &str| name.ends_with(".jsonl");
     for project in scope.folders_in(&projects) {
-        found.add_files(&SPEC, files(&project.join("chats"), 2, is_transcript));
+        let files = listing::below(&project.join("chats"), 1, &is_transcript);
+        found.add(&SPEC, files);
         if scope.subagents {
-            found.add_files(&SPEC, files(&project.join("subagents"), 2, is_transcript));
+            let files = listing::below(&project.join("subagents"), 1, &is_transcript);
+            found.add(&SPEC, files);
         }
     }
 }

@@ -99,11 +99,10 @@ pub(crate) fn add_missing(found: &mut Found, specs: &[&Spec], homes: &Homes, sco
 
     let mut copies: Vec<_> = paths.into_iter().filter_map(Listed::at).collect();
     if found.enough.is_some() {
-        // A copy has the time of its original, so these have not changed.
-        copies.retain(|copy| {
-            listed(&copy.path)
-                .iter()
-                .all(|it| it.modified != copy.modified)
+        // A copy has the time of its original, which tells whether that has changed.
+        copies.retain(|copy| match listed(&copy.path) {
+            [] => Some(copy.modified) >= found.since,
+            originals => originals.iter().all(|it| it.modified != copy.modified),
         });
         let is_wanted = |copy: &Listed| scope.may_name(&Name::of(&copy.path).stem());
         copies.sort_by_cached_key(|copy| Reverse((is_wanted(copy), copy.modified)));

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use ctx_step::{About, Gap};
-use ctx_text::json::Json;
+use ctx_text::json::{Eager, Json};
 use rusqlite::Connection;
 
 use super::Spec;
@@ -26,7 +26,7 @@ pub(crate) struct Format {
     pub recognises: fn(&Json) -> bool,
     pub decoder: MakeDecoder,
     /// The keys that lead to what most records are read for; see [`Json::parse`].
-    pub eager: &'static [&'static str],
+    pub eager: Eager,
     /// The raw bytes of a compaction hold one of these.
     pub compaction_marks: &'static [&'static str],
     /// The session's id, where that is not the start of the file's name.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use anyhow::Result;
-use ctx_search::{Corpus, Filter, Matcher, Query};
+use ctx_search::{Corpus, Filter, Index, Matcher, Query};
 
 use crate::app::App;
 
@@ -72,7 +72,7 @@ fn search(app: &App, corpus: &mut Option<Corpus>, words: &str) -> Result<HashMap
     let corpus =
         corpus.get_or_insert_with(|| ctx_search::corpus(app.context(&project, &clock), true).0);
     let results = ctx_search::ranked(
-        &app.cache(),
+        Index::open(&app.cache()),
         corpus,
         &query,
         &Filter::default(),

@@ -81,23 +81,27 @@ impl<'a> Body<'a> {
     }
 
     pub(super) fn whole(&self) -> &str {
-        self.whole.get_or_init(|| quoted(&self.text))
+        self.whole
+            .get_or_init(|| quoted(self.text.split(LINE_ENDS)))
     }
 
     /// About `max` bytes of it, without its layout. Long code goes next, and then the middle.
     pub(super) fn within(&self, max: usize) -> Cow<'_, str> {
         let plain = self.plain.get_or_init(|| without_layout(self.substance()));
         if plain.len() <= max {
-            return self.quoted_plain.get_or_init(|| quoted(plain)).into();
+            return self
+                .quoted_plain
+                .get_or_init(|| quoted(plain.lines()))
+                .into();
         }
         let prose = self.prose.get_or_init(|| without_long_code(plain));
-        quoted(&head_and_tail(prose, max)).into()
+        quoted(head_and_tail(prose, max).lines()).into()
     }
 }
 
-/// `text` with `>` before its further lines, and without its blank ones.
-fn quoted(text: &str) -> String {
-    let lines = text.split(LINE_ENDS).map(str::trim_end);
+/// `lines` with `>` before each further one, and without the blank ones.
+fn quoted<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    let lines = lines.map(str::trim_end);
     let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
     lines.join(NEXT_ROW)
 }
@@ -114,7 +118,7 @@ fn without_lead_in(text: &str) -> &str {
     }
 }
 
-/// `text` without rules, padding and the marks of bold type.
+/// `text` without rules, padding and the marks of bold type. Of the [`LINE_ENDS`], only `\n` is left.
 fn without_layout(text: &str) -> String {
     let is_rule = |line: &&str| line.chars().all(|c| "-|:= *_─━".contains(c));
     let lines = text.lines().filter(|line| !is_rule(line));
@@ -194,7 +198,7 @@ mod tests {
 
         #[test]
         fn no_further_line_of_a_body_stands_free(
-            text in "([a-c好#>* \n\r\u{2028}]|```|user:|\\*\\*){0,300}",
+            text in "([a-c好#>* \n\r\x0b\x0c\u{85}\u{2028}\u{2029}]|```|user:|\\*\\*){0,300}",
             max in 0usize..500,
         ) {
             let body = Body::new(&text, &Speaker::Agent).within(max).into_owned();

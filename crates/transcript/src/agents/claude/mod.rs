@@ -67,7 +67,7 @@ pub(super) static SPEC: Spec = Spec {
     format: Format {
         recognises,
         decoder: decode::resume::<rows::Rows>,
-        eager: &["message", "content", "*"],
+        eager: &[&["message", "toolUseResult"], &["content"], &["*"]],
         compaction_marks: &["\"compact_boundary\""],
         look_beside: beside::follow_move,
         saved_outputs: Some(SavedOutputs {
@@ -145,26 +145,20 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         folders.iter().map(list).collect()
     };
 
-    let enough = found.enough.unwrap_or(usize::MAX);
-    found
-        .sources
-        .reserve(listed.iter().map(|files| files.len().min(enough)).sum());
+    found.sources.reserve(listed.iter().map(Vec::len).sum());
     for (folder, files) in folders.iter().zip(listed) {
         if files.is_empty() {
             found.check(folder);
         }
-        let left_out = files.get(enough).map(|file| file.modified);
-        found.newest_left_out = found.newest_left_out.max(left_out);
-        for file in files.into_iter().take(enough) {
+        for file in found.newest_of(files, found.enough) {
             let mut source = Source::file(&SPEC, file);
             source.is_filed_in_scope = true;
             found.sources.push(source);
         }
     }
     for folder in near.iter().filter(|it| !folders.contains(it)) {
-        let files = list(folder).into_iter().take(enough);
-        found
-            .sources
-            .extend(files.map(|it| Source::file(&SPEC, it)));
+        let mut files = found.newest_of(list(folder), None);
+        files.truncate(found.enough.unwrap_or(usize::MAX));
+        found.add(&SPEC, files);
     }
 }

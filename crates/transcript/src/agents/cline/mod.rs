@@ -10,7 +10,7 @@ use ctx_step::{About, Agent};
 use ctx_text::json::Json;
 use serde_json::{Value, json};
 
-use crate::discover::{entries, files, folder_name};
+use crate::discover::{entries, folder_name};
 use crate::spec::{Checked, Dialect, Document, Format, Launch, Mechanism, Spec, Starts, Wiring};
 use crate::tools::Tool;
 use crate::voice::Mark;
@@ -130,7 +130,8 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     let sessions = sessions_folder(homes);
     if found.look(&sessions) {
         if scope.subagents {
-            found.add_files(&SPEC, files(&sessions, 2, |name| name.ends_with(MESSAGES)));
+            let files = listing::below(&sessions, 1, &|name| name.ends_with(MESSAGES));
+            found.add(&SPEC, files);
         } else {
             let own_file = |(id, folder): (String, PathBuf)| folder.join(id + MESSAGES);
             found.add_files(&SPEC, entries(&sessions).map(own_file));

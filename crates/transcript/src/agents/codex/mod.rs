@@ -78,7 +78,7 @@ pub(super) static SPEC: Spec = Spec {
     format: Format {
         recognises,
         decoder: decode::resume::<records::Records>,
-        eager: &["payload", "item"],
+        eager: &[&["payload"], &["item"]],
         compaction_marks: &["\"compacted\""],
         earlier_part,
         forked_from,
@@ -125,7 +125,9 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
             continue;
         }
         // A sub-agent's file is not named after its parent.
-        for file in rollouts(&folder, |name| scope.subagents || scope.may_name(name)) {
+        let files = rollouts(&folder, |name| scope.subagents || scope.may_name(name));
+        // These are of every project, so no number of them is enough.
+        for file in found.newest_of(files, None) {
             let mut source = Source::file(&SPEC, file);
             if let Some(thread) = ids_in(&source.about.id).and_then(|ids| ids.split('_').next()) {
                 source.about.id = thread.to_owned();
@@ -175,7 +177,7 @@ fn base_of(header: &Json) -> Option<Base> {
 fn start(path: &Path) -> Option<Start> {
     let mut lines = Lines::open(path, 0, 32 << 10).ok()?;
     let mut start = None;
-    lines::records(lines.next().ok()??.bytes, &["payload"], &mut |header| {
+    lines::records(lines.next().ok()??.bytes, &[&["payload"]], &mut |header| {
         start = Some(Start {
             ordinal: header.get("ordinal").int().unwrap_or(0),
             base: base_of(header),
@@ -190,7 +192,7 @@ fn forked_from(path: &Path) -> Option<String> {
     let (mut ancestor, mut has_more) = (None, true);
     while has_more && let Ok(Some(line)) = lines.next() {
         has_more = false;
-        lines::records(line.bytes, &["payload"], &mut |header| {
+        lines::records(line.bytes, &[&["payload"]], &mut |header| {
             let parent = header.get("payload").get("forked_from_id").string();
             has_more = parent.is_some();
             ancestor = parent.or(ancestor.take());

@@ -15,7 +15,7 @@ use crate::{database, todos};
 
 pub(in crate::agents) const FORMAT: Format = Format {
     decoder: decode::resume::<Events>,
-    eager: &["data"],
+    eager: &[&["data"]],
     compaction_marks: &["\"session.compaction_complete\""],
     ..Format::PLAIN
 };

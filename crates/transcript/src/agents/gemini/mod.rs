@@ -12,9 +12,9 @@ use ctx_text::json::Json;
 
 use self::log::{Log, SUMMARY, SUMMARY_REPLY};
 use crate::decode::{self, Decoder, Memory, Out};
-use crate::discover::{entries, files};
+use crate::discover::entries;
 use crate::lines::{self, Lines};
-use crate::listing::Listed;
+use crate::listing::{self, Listed};
 use crate::spec::{
     Checked, Dialect, Format, Launch, Layout, Mechanism, Part, Registry, Retention, Shows, Spec,
     Starts, Wiring,
@@ -152,9 +152,10 @@ fn find_below(base: &Path, scope: &Scope, found: &mut Found) {
         }
 
         let chats = project.join("chats");
-        let depth = if scope.subagents { 2 } else { 1 };
+        let depth = usize::from(scope.subagents);
         let is_session = |name: &str| name.ends_with(".jsonl") || name.ends_with(".json");
-        for mut source in Source::files(&SPEC, files(&chats, depth, is_session)) {
+        for file in listing::below(&chats, depth, &is_session) {
+            let mut source = Source::file(&SPEC, file);
             let parent = source.path.parent().filter(|folder| *folder != chats);
             let parent = parent.and_then(Path::file_name);
             source.about.parent = parent.map(|id| id.to_string_lossy().into_owned());

@@ -44,7 +44,7 @@ fn read(path: &Path, address: &Address) -> rusqlite::Result<Option<Cached>> {
     let mut cached: Option<Cached> = None;
     while let Some(row) = rows.next()? {
         let text = database::text(row, 0).unwrap_or_default();
-        let entry = Json::parse(&text, &["sourceMessage"]).unwrap_or_default();
+        let entry = Json::parse(&text, &[&["sourceMessage"]]).unwrap_or_default();
         let chat = entry.get("sourceMessage").get("chat").open();
         if chat.get("id").string().as_ref() == Some(&address.id) {
             let is_group = ["group", "supergroup", "channel"]

@@ -8,7 +8,7 @@ use ctx_text::json::Json;
 
 use super::{SPEC, keys};
 use crate::agents::pi;
-use crate::{Found, Source, database, discover};
+use crate::{Found, Source, database, listing};
 
 /// The index grows with every session's prompt snapshot.
 const MAX_INDEX: u64 = 256 << 20;
@@ -90,10 +90,10 @@ pub(super) fn find(agent: &Path, found: &mut Found) {
             && !name.ends_with(".lock")
             && !name.ends_with(".tmp")
     };
-    let paths = ["sessions", "session-sqlite-import-archive"]
+    let files = ["sessions", "session-sqlite-import-archive"]
         .iter()
-        .flat_map(|folder| discover::files(&agent.join(folder), 2, is_transcript));
-    let mut sources = Source::files(&SPEC, paths.collect());
+        .flat_map(|folder| listing::below(&agent.join(folder), 1, &is_transcript));
+    let mut sources: Vec<_> = files.map(|file| Source::file(&SPEC, file)).collect();
     if !sources.is_empty() {
         let index = Index::read(agent);
         for source in &mut sources {

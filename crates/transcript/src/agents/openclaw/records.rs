@@ -18,7 +18,7 @@ pub(in crate::agents) const FORMAT: Format = Format {
         kind.is("session") || (kind.is("message") && record.get("message").exists())
     },
     decoder: decode::resume::<Records>,
-    eager: &["message", "content", "*"],
+    eager: &[&["message"], &["content"], &["*"]],
     ..Format::PLAIN
 };
 

@@ -54,7 +54,7 @@ pub(super) fn read(db: &Connection, out: &mut Out) -> rusqlite::Result<()> {
 
         let [message, part] = [1, 2].map(|column| database::text(row, column));
         let message = Json::parse(message.as_deref().unwrap_or("{}"), &[]);
-        let part = Json::parse(part.as_deref().unwrap_or("{}"), &["state"]);
+        let part = Json::parse(part.as_deref().unwrap_or("{}"), &[&["state"]]);
         let (Some(message), Some(part)) = (message, part) else {
             out.damaged();
             continue;

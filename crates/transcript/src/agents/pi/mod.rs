@@ -6,7 +6,7 @@ use ctx_step::Agent;
 
 use super::openclaw::records;
 use crate::spec::{Checked, Launch, Mechanism, Spec, Wiring};
-use crate::{Found, Homes, Scope, cloned, discover, document};
+use crate::{Found, Homes, Scope, cloned, document, listing};
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -57,9 +57,9 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
     folders.dedup();
     for folder in folders.iter().chain(&in_project) {
         if found.look(folder) {
-            let mut paths = discover::files(folder, 2, |name| name.ends_with(".jsonl"));
-            paths.retain(|path| !in_project.contains(folder) || cloned::check(path).is_ok());
-            found.add_files(&SPEC, paths);
+            let mut files = listing::below(folder, 1, &|name| name.ends_with(".jsonl"));
+            files.retain(|it| !in_project.contains(folder) || cloned::check(&it.path).is_ok());
+            found.add(&SPEC, files);
         }
     }
 }
