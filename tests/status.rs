@@ -244,6 +244,23 @@ fn a_continue_on_another_branch_takes_up_no_session() {
 }
 
 #[test]
+fn a_failure_that_a_continue_took_over_is_listed_until_it_is_mended() {
+    let sandbox = Sandbox::new();
+    let failed = cut_off("aaaa1111", "08:00").fails("pytest", "1 failed");
+    failed.save(&sandbox);
+    let sequel = Claude::new("bbbb2222", "09:00")
+        .user("continue")
+        .edits("fares.py");
+    sequel.clone().ends("Edited.").save(&sandbox);
+    let sessions = &sandbox.json(&["status"])["sessions"];
+    assert_eq!(column(sessions, "id"), ["bbbb2222"]);
+    assert_has(&sessions[0]["pending"].to_string(), &["pytest"]);
+
+    sequel.runs("pytest").ends("Mended.").save(&sandbox);
+    assert_eq!(listed(&sandbox), [""; 0]);
+}
+
+#[test]
 fn sessions_past_the_screen_are_counted_and_json_lists_them_in_order() {
     let sandbox = Sandbox::new();
     let ids = [

@@ -265,16 +265,20 @@ impl<'a> Examiner<'a> {
         let context = self.context;
         let source = &candidate.source;
         let folded = context.project.catalog().digest(source, context.deadline);
-        let chosen = Chosen::of_fold(folded.ok()?, source);
-        let folder = chosen.about.folder.as_deref();
+        let mut chosen = Chosen::of_fold(folded.ok()?, source);
 
         let root = self.root_of(candidate);
         self.open(&root);
         let own = self.projects.get(&root).and_then(Option::as_ref);
         let project = own.unwrap_or(context.project);
+        let context = Context { project, ..context };
+        if candidate.may_inherit {
+            chosen.inherit(context);
+        }
         let dirty = status(&mut self.statuses, project, context);
         let git = Git::of_project(project, dirty, chosen.digest.started);
 
+        let folder = chosen.about.folder.as_deref();
         let place = match folder {
             Some(_) => project
                 .roots()
@@ -285,7 +289,6 @@ impl<'a> Examiner<'a> {
             place,
             ..Choice::default()
         };
-        let context = Context { project, ..context };
         Some(session::left(context, &choice, &chosen, git.as_ref()))
     }
 }

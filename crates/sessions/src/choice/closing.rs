@@ -50,7 +50,7 @@ impl<'a> Closings<'a> {
             .map(|(place, it)| (place, Closings::read(it, since, open_since, context)))
             .collect();
         let personal = context.project.personal();
-        for place in 0..candidates.len() {
+        for place in (0..candidates.len()).rev() {
             let candidate = &candidates[place];
             let source = &candidate.source;
             let beside = of_worktrees.iter().filter(|it| *it.0 == candidate.place);
@@ -62,13 +62,20 @@ impl<'a> Closings<'a> {
                 Standing::Dismissed
             } else if is_handed_over() {
                 Standing::HandedOver
-            } else if is_taken_up(candidate, &candidates[..place]) {
+            } else if let Some(sequel) = sequel_of(candidate, &candidates[..place]) {
+                candidates[sequel].may_inherit =
+                    candidate.outline.has_pending || candidate.may_inherit;
                 Standing::TakenUp
             } else {
                 continue;
             };
-            tracing::debug!(id = source.about.id, ?standing, "a session is settled");
-            candidates[place].standing = standing;
+            let settled = &mut candidates[place];
+            tracing::debug!(
+                id = settled.source.about.id,
+                ?standing,
+                "a session is settled"
+            );
+            settled.standing = standing;
         }
     }
 
@@ -209,17 +216,20 @@ fn worktrees_of(candidates: &[Candidate], context: Context) -> Vec<(Place, Proje
     roots.into_iter().filter_map(open).collect()
 }
 
-/// Whether the next session after it, in the same place, began with "continue" and then did this
-/// session's work, rather than that of another branch.
-fn is_taken_up(candidate: &Candidate, newer: &[Candidate]) -> bool {
-    let is_next = |later: &&Candidate| later.place == candidate.place && later.is_a_persons();
-    let next = newer.iter().rfind(is_next);
-    let Some(sequel) = next.filter(|next| next.outline.is_sequel) else {
-        return false;
-    };
+/// The place of the next session after it that ran where it did, if that began with "continue" and
+/// then did this session's work, rather than that of another branch.
+fn sequel_of(candidate: &Candidate, newer: &[Candidate]) -> Option<usize> {
+    let is_next = |later: &Candidate| later.place == candidate.place && later.is_a_persons();
+    let next = newer.iter().rposition(is_next)?;
+    is_taken_up(candidate, &newer[next]).then_some(next)
+}
+
+fn is_taken_up(candidate: &Candidate, sequel: &Candidate) -> bool {
     let (own, theirs) = (&candidate.outline, &sequel.outline);
     let is_on_other_branch =
         own.branch.is_some() && theirs.branch.is_some() && own.branch != theirs.branch;
-    let shares_a_file = theirs.edited.overlap(&own.edited);
-    (shares_a_file || !is_on_other_branch) && theirs.has_changes && theirs.started >= own.ended
+    theirs.is_sequel
+        && theirs.has_changes
+        && theirs.started >= own.ended
+        && (!is_on_other_branch || theirs.edited.overlap(&own.edited))
 }

@@ -4,11 +4,24 @@ use crate::catalog::Fold;
 use ctx_digest::Digest;
 use ctx_transcript::Source;
 
-use super::{Candidate, Chooser, Chosen, Reach, Survey, fold_deadline, lookup};
+use super::{Candidate, Choice, Chooser, Chosen, Occasion, Reach, Survey, fold_deadline, lookup};
+use crate::Context;
 use crate::roots::Place;
 
 /// A session is followed back through this many before it.
 const MAX_EARLIER: usize = 4;
+
+impl Chosen {
+    /// Adds the open work that it has taken over, as its readback would.
+    pub fn inherit(&mut self, context: Context) {
+        let mut chooser = Chooser {
+            context,
+            occasion: &Occasion::Asked,
+            choice: Choice::default(),
+        };
+        chooser.reach_back(self);
+    }
+}
 
 impl Chooser<'_> {
     /// Finds the sessions that `chosen` continues. With no request of its own, it also takes over
