@@ -52,15 +52,28 @@ fn a_range_has_only_the_requests_behind_its_commits() {
 }
 
 #[test]
-fn a_commit_of_the_edits_of_several_requests_has_them_all() {
+fn a_commit_has_each_request_whose_lines_it_adds_and_none_that_only_edited_its_files() {
+    let writes = |session: Claude, path: &str, text: &str| {
+        let call = session.calls("Write", json!({"file_path": path, "content": text}));
+        call.result("ok", false).ends("Written.")
+    };
+    let (bell, toll) = ("ring_the_bell(twice)\n", "toll = rate * distance\n");
+    let fare = "child_fare = adult_fare / 2\nround_down(child_fare)\n";
+    let session = Claude::new("aaaa1111", "09:00").user("Ring the bell.");
+    let session = writes(session, "bell.py", bell).user("Raise the tolls.");
+    let session = writes(session, "tolls.py", toll).user("Let children pay half.");
+    let session = writes(session, "fares.py", fare);
+
     let mut sandbox = Sandbox::new();
-    sandbox.write("tolls.py", "changed\n");
-    let session = Claude::new("aaaa1111", "09:00")
-        .user("Raise the tolls.")
-        .edits("tolls.py")
-        .ends("Raised.")
-        .user("Let children pay half.");
-    committing(&mut sandbox, session, "fares.py", "09:10").save(&sandbox);
+    sandbox.write("bell.py", bell);
+    sandbox.set_time("2026-03-04T09:04:00Z");
+    sandbox.commit();
+    sandbox.write("bell.py", format!("{bell}added_by_hand(later)\n"));
+    sandbox.write("tolls.py", toll);
+    sandbox.write("fares.py", fare);
+    sandbox.set_time("2026-03-04T09:20:00Z");
+    sandbox.commit();
+    session.save(&sandbox);
 
     let work = &sandbox.json(&["report", "HEAD~1..HEAD"])["work"];
     assert_eq!(

@@ -58,7 +58,7 @@ pub(super) struct Claim {
     pub share: f32,
     /// Where it did the work, or failing that made the commit.
     pub moment: Moment,
-    /// Where it did the first of that work.
+    /// Where it wrote the first of the lines. An earlier edit of a file may be in an earlier commit.
     pub began: Moment,
     /// Where it first wrote each of those lines.
     pub lines: HashMap<LineKey, Moment>,
@@ -226,12 +226,11 @@ impl Change {
             .copied()
             .or(last_edit);
         let moment = moment.or(traces.made.map(|(_, moment)| moment))?;
-        let work = written.first().into_iter().chain(traces.edits.values());
         Some(Claim {
             evidence,
             share,
             moment,
-            began: work.copied().min_by_key(|it| it.line).unwrap_or(moment),
+            began: written.first().copied().unwrap_or(moment),
             found: traces.written_back,
             lines: traces
                 .lines
