@@ -261,6 +261,45 @@ fn a_failure_that_a_continue_took_over_is_listed_until_it_is_mended() {
 }
 
 #[test]
+fn a_failure_is_taken_over_across_a_scripts_run_however_long_ago() {
+    let sandbox = Sandbox::new();
+    let failed = cut_off("aaaa1111", "2026-02-01T08:00:00Z").fails("pytest", "1 failed");
+    let script = Claude::new("cccc3333", "2026-02-01T09:00:00Z").user("Sum up the log.");
+    let sequel = Claude::new("bbbb2222", "2026-02-01T10:00:00Z").user("continue");
+    for session in [
+        failed,
+        script.ends("Summed.").with("entrypoint", "sdk-cli"),
+        sequel.edits("fares.py").ends("Edited."),
+    ] {
+        let file = std::fs::File::options()
+            .write(true)
+            .open(session.save(&sandbox));
+        file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    cut_off("dddd4444", "11:00").ends("Done.").save(&sandbox);
+    assert_eq!(listed(&sandbox), ["bbbb2222"]);
+    let readback = sandbox.line("remember --session bbbb2222").ok();
+    assert_has(&readback, &["Failing: `pytest`"]);
+}
+
+#[test]
+fn what_a_continue_took_over_in_another_worktree_comes_from_the_catalog() {
+    let mut sandbox = Sandbox::new();
+    let failed = cut_off("aaaa1111", "08:00").fails("pytest", "1 failed");
+    failed.save(&sandbox);
+    let sequel = Claude::new("bbbb2222", "09:00").user("continue");
+    sequel.edits("fares.py").ends("Edited.").save(&sandbox);
+    sandbox.git(&["worktree", "add", "-q", "../tides"]);
+    let status = ["-C", "../tides", "status"];
+    assert_has(&sandbox.ctx(&status).ok(), &["bbbb2222", "pytest"]);
+
+    sandbox.env.insert("CTX_LOG", "debug".to_owned());
+    let log = sandbox.ctx(&status).stderr;
+    assert_has(&log, &["took a digest from the catalog"]);
+    assert_lacks(&log, &["folding a session"]);
+}
+
+#[test]
 fn sessions_past_the_screen_are_counted_and_json_lists_them_in_order() {
     let sandbox = Sandbox::new();
     let ids = [

@@ -266,15 +266,15 @@ impl<'a> Examiner<'a> {
         let source = &candidate.source;
         let folded = context.project.catalog().digest(source, context.deadline);
         let mut chosen = Chosen::of_fold(folded.ok()?, source);
+        if candidate.may_inherit {
+            chosen.inherit(context, &candidate.took_up);
+        }
 
         let root = self.root_of(candidate);
         self.open(&root);
         let own = self.projects.get(&root).and_then(Option::as_ref);
         let project = own.unwrap_or(context.project);
         let context = Context { project, ..context };
-        if candidate.may_inherit {
-            chosen.inherit(context);
-        }
         let dirty = status(&mut self.statuses, project, context);
         let git = Git::of_project(project, dirty, chosen.digest.started);
 

@@ -63,8 +63,8 @@ impl<'a> Closings<'a> {
             } else if is_handed_over() {
                 Standing::HandedOver
             } else if let Some(sequel) = sequel_of(candidate, &candidates[..place]) {
-                candidates[sequel].may_inherit =
-                    candidate.outline.has_pending || candidate.may_inherit;
+                let (newer, from_here) = candidates.split_at_mut(place);
+                newer[sequel].take_up(&from_here[0]);
                 Standing::TakenUp
             } else {
                 continue;

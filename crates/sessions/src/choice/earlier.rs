@@ -4,6 +4,7 @@ use crate::catalog::Fold;
 use ctx_digest::Digest;
 use ctx_transcript::Source;
 
+use super::survey::WEEK;
 use super::{Candidate, Choice, Chooser, Chosen, Occasion, Reach, Survey, fold_deadline, lookup};
 use crate::Context;
 use crate::roots::Place;
@@ -11,21 +12,36 @@ use crate::roots::Place;
 /// A session is followed back through this many before it.
 const MAX_EARLIER: usize = 4;
 
+impl Candidate {
+    /// Notes that it continues `earlier`. Nothing is taken over from a script or a chat.
+    pub(super) fn take_up(&mut self, earlier: &Self) {
+        if earlier.outline.is_scripted || earlier.source.about.chat.is_some() {
+            return;
+        }
+        let all = std::iter::once(&*earlier.source).chain(&earlier.took_up);
+        self.took_up = all.take(MAX_EARLIER).cloned().collect();
+        self.may_inherit = earlier.outline.has_pending || earlier.may_inherit;
+    }
+}
+
 impl Chosen {
-    /// Adds the open work that it has taken over, as its readback would.
-    pub fn inherit(&mut self, context: Context) {
+    /// Adds the open work of the sessions that it `took_up`, as its readback would.
+    pub fn inherit(&mut self, context: Context, took_up: &[Source]) {
         let mut chooser = Chooser {
             context,
             occasion: &Occasion::Asked,
             choice: Choice::default(),
         };
-        chooser.reach_back(self);
+        let earlier: Vec<_> = took_up
+            .iter()
+            .map_while(|it| chooser.try_fold(it))
+            .collect();
+        chooser.take_over(self, &earlier);
     }
 }
 
 impl Chooser<'_> {
-    /// Finds the sessions that `chosen` continues. With no request of its own, it also takes over
-    /// their open work.
+    /// Finds the sessions that `chosen` continues, and takes over their open work.
     pub(super) fn reach_back(&mut self, chosen: &mut Chosen) {
         let mut earlier: Vec<Chosen> = Vec::new();
         while earlier.len() < MAX_EARLIER
@@ -37,6 +53,18 @@ impl Chooser<'_> {
             }
             earlier.push(found);
         }
+        self.take_over(chosen, &earlier);
+        self.choice.others.retain(|other| {
+            let id = &other.source.about.id;
+            earlier.iter().all(|it| it.about.id != *id)
+        });
+        earlier.reverse();
+        self.choice.earlier = earlier;
+    }
+
+    /// If `chosen` has no request of its own, gives it the open work of `earlier`, which has the
+    /// newest first.
+    fn take_over(&mut self, chosen: &mut Chosen, earlier: &[Chosen]) {
         if chosen.digest.opening.is_none()
             && let Some(first) = earlier.iter().position(|it| it.digest.opening.is_some())
             && let Some(digest) = self.fold_onto(&earlier[..=first], chosen)
@@ -44,12 +72,6 @@ impl Chooser<'_> {
             chosen.digest = digest;
             self.choice.continues = Some(earlier[first].about.id.clone());
         }
-        self.choice.others.retain(|other| {
-            let id = &other.source.about.id;
-            earlier.iter().all(|it| it.about.id != *id)
-        });
-        earlier.reverse();
-        self.choice.earlier = earlier;
     }
 
     /// The digest of `earlier`, which has the newest first, and then of `chosen`.
@@ -95,7 +117,14 @@ impl Chooser<'_> {
                 && candidate.source.about.chat.is_none()
                 && !outline.is_scripted
         };
-        let survey = Survey::take(self.context, Reach::Lately, Some(&later.about.id));
+        // What came before an old session is older still, and a hook has no time to read all that.
+        let is_old = self.context.clock.now.duration_since(started) > WEEK;
+        let reach = if is_old && self.context.deadline.is_none() {
+            Reach::All
+        } else {
+            Reach::Lately
+        };
+        let survey = Survey::take(self.context, reach, Some(&later.about.id));
         let found = survey.candidates.into_iter().find(is_before)?;
         Some(Source::clone(&found.source))
     }

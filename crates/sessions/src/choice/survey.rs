@@ -15,7 +15,7 @@ use super::{Closings, Standing, fold_deadline, state_of};
 use crate::roots::Place;
 use crate::{Context, State};
 
-const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
+pub(super) const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// A listing of the newest sessions is too short if fewer of them than this are a person's.
 const ENOUGH_OF_A_PERSONS: usize = 100;
 
@@ -50,7 +50,9 @@ pub struct Candidate {
     pub outline: Box<Outline>,
     pub place: Place,
     pub standing: Standing,
-    /// It took up a session with pending work, which it may have left as it was.
+    /// The sessions whose work it took up with a "continue", the newest first.
+    pub took_up: Vec<Source>,
+    /// One of those has pending work, which it may have left as it was.
     pub may_inherit: bool,
 }
 
@@ -244,6 +246,7 @@ impl Survey {
                     outline,
                     place,
                     standing,
+                    took_up: Vec::new(),
                     may_inherit: false,
                 });
             }
