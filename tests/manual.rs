@@ -128,7 +128,8 @@ fn synopsis_of(argument: &clap::Arg) -> String {
 fn synopses(command: &clap::Command, name: &str, all: &mut BTreeMap<String, String>) {
     let mut arguments: Vec<_> = command
         .get_arguments()
-        .filter(|it| !it.is_hide_set())
+        .filter(|it| !it.is_hide_set() && (name == "ctx" || !it.is_global_set()))
+        .filter(|it| !["help", "version"].contains(&it.get_id().as_str()))
         .collect();
     arguments.sort_by_key(|argument| argument.is_positional());
     let mut words = vec![format!("\\fB{}\\fR", name.replace('-', "\\-"))];
@@ -144,12 +145,18 @@ fn synopses(command: &clap::Command, name: &str, all: &mut BTreeMap<String, Stri
     }
 }
 
+fn built_commands() -> clap::Command {
+    let mut root = ctx_cli::command().disable_help_subcommand(true);
+    root.build();
+    root
+}
+
 #[test]
 fn the_man_pages_are_those_of_the_commands() {
     let folder = tempfile::tempdir().unwrap();
     clap_mangen::generate_to(ctx_cli::command(), folder.path()).unwrap();
     let mut all = BTreeMap::new();
-    synopses(&ctx_cli::command(), "ctx", &mut all);
+    synopses(&built_commands(), "ctx", &mut all);
     assert_has(
         &all["ctx-blame.1"],
         &[r"[\fB\-L\fR\ \fIFROM,TO\fR] \fIFILE\fR"],
@@ -233,7 +240,7 @@ fn the_completions_are_those_of_the_commands_and_load_in_their_shells() {
 
 #[test]
 fn every_command_has_examples_that_parse_and_every_argument_has_help() {
-    let mut commands = vec![ctx_cli::command()];
+    let mut commands = vec![built_commands()];
     while let Some(command) = commands.pop() {
         let examples = command
             .get_after_help()

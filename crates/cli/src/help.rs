@@ -38,10 +38,12 @@ fn group_of(command: &Command) -> usize {
 pub(crate) fn grouped(root: Command) -> Command {
     let styles = root.get_styles();
     let (header, literal) = (*styles.get_header(), *styles.get_literal());
+    let mut built = root.clone().disable_help_subcommand(true);
+    built.build();
     let mut lists = String::new();
     for (place, (heading, _)) in GROUPS.iter().enumerate() {
         let _ = writeln!(lists, "{header}{heading}:{header:#}");
-        for command in root.get_subcommands().filter(|it| group_of(it) == place) {
+        for command in built.get_subcommands().filter(|it| group_of(it) == place) {
             let name = command.get_name();
             let about = command.get_about().cloned().unwrap_or_default();
             let _ = writeln!(lists, "  {literal}{name:<12}{literal:#}  {about}");

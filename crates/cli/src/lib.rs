@@ -23,7 +23,8 @@ pub use ctx_install::Assets;
 use crate::app::App;
 use crate::args::Cli;
 
-/// The commands and their flags, from which help, man pages and completions are made.
+/// The commands and their flags, from which help, man pages and completions are made. A command
+/// has its description and flags only once it is built, so that a run pays for no other.
 pub fn command() -> clap::Command {
     help::grouped(<Cli as clap::CommandFactory>::command())
 }
@@ -48,7 +49,7 @@ fn run(assets: &'static Assets) -> ExitCode {
         logging::start(&setting);
     }
     let words: Vec<_> = std::env::args_os().collect();
-    // Building the parser of every command would take a twentieth of a hook's time.
+    // A hook is spared even the cost of parsing.
     if let [_, hook, run, agent] = &words[..]
         && [hook, run] == ["hook", "run"]
         && let Some(agent) = agent.to_str().filter(|it| !it.starts_with('-'))

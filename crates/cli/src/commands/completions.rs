@@ -98,9 +98,12 @@ fn with_offers(command: clap::Command, assets: &'static Assets) -> clap::Command
 
 /// If a completion script has started this process, prints what it asks for and exits.
 pub(crate) fn answer_if_asked(assets: &'static Assets) {
-    CompleteEnv::with_factory(|| with_offers(crate::command(), assets))
-        .var(VARIABLE)
-        .complete();
+    let command = || {
+        let mut command = crate::command();
+        command.build();
+        with_offers(command, assets)
+    };
+    CompleteEnv::with_factory(command).var(VARIABLE).complete();
 }
 
 pub(super) fn run(app: &App, args: &Args) -> Result<()> {

@@ -105,7 +105,8 @@ fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
     }
 
     let now = app.now()?;
-    let cli = crate::command();
+    let mut cli = crate::command();
+    cli.build();
     let is_command = |words: &[&str]| match (cli.find_subcommand(words[0]), words.get(1)) {
         (Some(group), Some(verb)) if group.has_subcommands() => {
             group.find_subcommand(verb).is_some()

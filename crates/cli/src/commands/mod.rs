@@ -35,6 +35,7 @@ use anyhow::Result;
 use crate::app::App;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     Remember(remember::Args),
     Status(status::Args),
