@@ -252,8 +252,11 @@ impl Found {
 
     /// Adds the transcripts that were listed.
     pub(crate) fn add(&mut self, spec: &'static Spec, files: Vec<Listed>) {
-        let sources = files.into_iter().map(|file| Source::file(spec, file));
-        self.sources.extend(sources);
+        let source = |file| Source::file(spec, file);
+        match files.len() {
+            ..listing::MANY => self.sources.extend(files.into_iter().map(source)),
+            _ => self.sources.par_extend(files.into_par_iter().map(source)),
+        }
     }
 
     /// Keeps up to `most` of `files`, which are newest first, and none that is older than is wanted.
@@ -337,6 +340,7 @@ impl Spec {
 }
 
 fn fill(mut found: Found, specs: &[&Spec], homes: &Homes, scope: &Scope) -> Found {
+    // Each agent is given a `Found` of its own.
     let list = |spec: &&Spec| {
         let mut own = found.alike();
         if let Err(panic) = ctx_files::contain(|| (spec.find)(homes, scope, &mut own)) {

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 /// Fewer files, or fewer folders, are not worth starting threads for.
-const MANY: usize = 500;
+pub(crate) const MANY: usize = 500;
 const MANY_FOLDERS: usize = 24;
 
 /// A regular file.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ctx_history::FileHit;
 use ctx_search::{Filter, Hit, Index, Passage, Query, Results, Role};
-use ctx_sessions::Project;
+use ctx_sessions::{Project, threads};
 use ctx_text::brief;
 use ctx_text::document::{Document, Line, Span};
 use ctx_text::shell::Suggestion;
@@ -158,8 +158,12 @@ impl Args {
             None => Ok(ctx_search::corpus(context, self.all)),
         };
         let cache = app.cache();
-        let open_index = || (!self.exact).then(|| Index::open(&cache));
-        let (listed, index) = ctx_sessions::threads::join(list, open_index);
+        let words = self.words.join(" ");
+        let prepare_ranking = || {
+            let query = Query::parse(&words, clock, ctx_intent::is_stop_word);
+            (query, Index::open(&cache))
+        };
+        let (ranking, listed) = threads::join(|| (!self.exact).then(prepare_ranking), list);
         let (corpus, warnings) = listed?;
         let filter = Filter {
             since: self.since.map(|since| since.start(clock)),
@@ -167,9 +171,8 @@ impl Args {
             role: self.role,
             allow_private: self.allow_private,
         };
-        let words = self.words.join(" ");
-        let mut results = if let Some(index) = index {
-            let query = Query::parse(&words, clock, ctx_intent::is_stop_word)?;
+        let mut results = if let Some((query, index)) = ranking {
+            let query = query?;
             crate::progress::shown("Indexing", |progress| {
                 ctx_search::ranked(index, &corpus, &query, &filter, limit, progress)
             })?

@@ -3,6 +3,7 @@
 use std::io;
 
 use foldhash::HashMap;
+use zstd::bulk::Compressor;
 
 use super::Number;
 use super::block::{self, Block};
@@ -40,6 +41,8 @@ pub(super) struct Builder {
     /// The texts that are not yet in `output`, and their bytes.
     page: Vec<Text>,
     page_bytes: usize,
+    /// Kept from page to page, so that its tables are set up once.
+    compressor: Option<Compressor<'static>>,
 }
 
 #[derive(Default)]
@@ -135,7 +138,11 @@ impl Builder {
 
     fn write_page(&mut self) -> io::Result<()> {
         let first = (self.rows.len() - self.page.len()) as Number;
-        let packed = zstd::bulk::compress(&block::encode(&self.page)?, ZSTD_LEVEL)?;
+        let compressor = match &mut self.compressor {
+            Some(compressor) => compressor,
+            none => none.insert(Compressor::new(ZSTD_LEVEL)?),
+        };
+        let packed = compressor.compress(&block::encode(&self.page)?)?;
         let page = Block::append(&mut self.output, &packed);
         self.contents.texts.push((first, page));
         self.page.clear();

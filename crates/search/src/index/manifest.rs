@@ -209,7 +209,7 @@ impl Manifest {
     pub(super) fn is_current(&self, corpus: &Corpus) -> bool {
         let is_unread = |item| self.needs_reading(corpus, item, Trust::AsRead);
         // If each item has its entry and there is no other, none can be gone.
-        !corpus.items.iter().any(is_unread)
+        !corpus.items.par_iter().any(is_unread)
             && (self.entries.len() == corpus.items.len() || self.gone(corpus).is_empty())
     }
 

@@ -207,10 +207,14 @@ impl<'a> Index<'a> {
         reader: impl Fn(&View) -> io::Result<T>,
     ) -> Result<(T, Vec<String>)> {
         let attempt = |stored, trust| -> Result<_> {
-            let view = caught_up(stored, self.cache, corpus, trust, progress)?;
+            let mut view = caught_up(stored, self.cache, corpus, trust, progress)?;
             let found = reader(&view)?;
-            let faults = view.manifest.faults(corpus);
-            Ok((found, [view.summary.warnings, faults].concat()))
+            let mut warnings = std::mem::take(&mut view.summary.warnings);
+            warnings.extend(view.manifest.faults(corpus));
+            // The caller need not wait while an entry for each source is freed.
+            let manifest = view.manifest;
+            rayon::spawn(move || drop(manifest));
+            Ok((found, warnings))
         };
         attempt(self.stored, Trust::AsRead).or_else(|error| {
             tracing::debug!(?error, "the index could not be read");

@@ -1,10 +1,12 @@
 //! The format of a segment, and how one is read. A segment holds some passages and the terms in
 //! them, and never changes once it is written.
 
+use std::collections::hash_map::Entry;
 use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use foldhash::HashMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,9 @@ use super::Number;
 use super::block::{self, Block, Storage};
 use super::postings::{List, Postings};
 use crate::passage::{Byline, Passage, Role};
+
+/// A segment keeps up to this many pages of texts unpacked, since hits often lie near each other.
+const MOST_UNPACKED: usize = 64;
 
 /// The table of contents of a segment.
 #[derive(Default, Serialize, Deserialize)]
@@ -129,8 +134,8 @@ impl Rows {
 pub(crate) struct Segment {
     storage: Storage,
     contents: Contents,
-    /// The texts that were unpacked last, under the number of their first. Neighbours are read together.
-    last_page: Mutex<Option<(Number, Vec<Text>)>>,
+    /// The pages that were unpacked lately, each under the number of its first text.
+    unpacked: Mutex<HashMap<Number, Vec<Text>>>,
 }
 
 impl Segment {
@@ -139,7 +144,7 @@ impl Segment {
         Ok(Self {
             storage,
             contents,
-            last_page: Mutex::default(),
+            unpacked: Mutex::default(),
         })
     }
 
@@ -198,10 +203,13 @@ impl Segment {
         let pages = &self.contents.texts;
         let pages = &pages[..pages.partition_point(|(first, _)| *first <= number)];
         let (first, page) = pages.last().ok_or_else(block::damaged)?;
-        let mut last = self.last_page.lock().map_err(|_| block::damaged())?;
-        let (_, texts) = match &mut *last {
-            Some(last) if last.0 == *first => last,
-            slot => slot.insert((*first, self.texts(*page)?)),
+        let mut unpacked = self.unpacked.lock().map_err(|_| block::damaged())?;
+        if unpacked.len() == MOST_UNPACKED {
+            unpacked.clear();
+        }
+        let texts = match unpacked.entry(*first) {
+            Entry::Occupied(texts) => texts.into_mut(),
+            Entry::Vacant(slot) => slot.insert(self.texts(*page)?),
         };
         let text = texts.get((number - first) as usize).cloned();
         Ok(rows.passage(number, text.ok_or_else(block::damaged)?))

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry as Slot;
 use std::io;
-use std::path::Path;
 
 use ctx_transcript::Source;
 use foldhash::HashMap;
@@ -52,9 +51,9 @@ struct Session<'a> {
     read: BTreeMap<usize, Message>,
 }
 
-/// Brings the index in `cache` up to date with `sources`, and takes from it what `judge` has to see.
+/// Brings `index` up to date with `sources`, and takes from it what `judge` has to see.
 pub(super) fn candidates(
-    cache: &Path,
+    index: Index,
     sources: Vec<Source>,
     judge: &Judge,
 ) -> crate::Result<Candidates> {
@@ -63,7 +62,7 @@ pub(super) fn candidates(
         is_selection: true,
         ..Corpus::default()
     };
-    let (mut candidates, warnings) = Index::open(cache).read(&corpus, &|_, _| {}, |view| {
+    let (mut candidates, warnings) = index.read(&corpus, &|_, _| {}, |view| {
         Sifter::new(view, &corpus, judge.stems())?.sift(judge)
     })?;
     candidates.warnings = warnings;

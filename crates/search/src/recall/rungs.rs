@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use super::indexed;
 use super::judge::Judge;
 use super::stretch::{Collector, Message, Part, Stretch, name_of};
+use crate::index::Index;
 use crate::scope;
 use ctx_sessions::chat::{Chats, History, Records};
 use ctx_sessions::withhold::{Filtered, fold_end_within};
@@ -100,6 +101,16 @@ fn keep_newest(sources: &mut Vec<Source>) {
 pub(super) enum Foot<'a> {
     Channel(&'a Channel),
     Session(&'a Choice),
+}
+
+/// The sessions that coding agents have had in this project, identified.
+fn coding_sessions(context: Context, warnings: &mut Vec<String>) -> Vec<Source> {
+    let scope = context.project.scope();
+    let mut found = context.find(scope);
+    found.sources.retain(|source| !source.spec().serves_chats);
+    let listed = context.project.catalog().identify(found.sources, warnings);
+    let sources = listed.into_iter().map(|it| *it.source);
+    sources.filter(|it| scope.holds(it)).collect()
 }
 
 fn identity(source: &Source) -> (PathBuf, String) {
@@ -361,23 +372,23 @@ impl<'a> Ladder<'a> {
                 })
                 .then(|| "private chats".to_owned()),
         );
-        if may_read_coding {
-            let scope = context.project.scope();
-            let mut found = context.find(scope);
-            found.sources.retain(|source| !source.spec().serves_chats);
-            let catalog = context.project.catalog();
-            let listed = catalog
-                .identify(found.sources, &mut self.warnings)
-                .into_iter();
-            let in_scope = listed.map(|it| *it.source).filter(|it| scope.holds(it));
-            sources.extend(in_scope.filter(|it| !self.own_sessions.contains(&identity(it))));
-        } else {
-            self.withheld.push("coding agents' transcripts".to_owned());
+        let cache = context.project.cache();
+        let cache = cache.filter(|_| context.deadline.is_none() && !judge.has_no_terms());
+        let (coding, index) = ctx_sessions::threads::join(
+            || may_read_coding.then(|| coding_sessions(context, &mut self.warnings)),
+            || cache.map(Index::open),
+        );
+        match coding {
+            Some(mut coding) => {
+                coding.retain(|it| !self.own_sessions.contains(&identity(it)));
+                sources.append(&mut coding);
+            }
+            None => self.withheld.push("coding agents' transcripts".to_owned()),
         }
         let mut name = count(sources.len(), "other session");
-        let mut stretches = match (context.deadline, context.project.cache()) {
+        let mut stretches = match index {
             _ if judge.has_no_terms() || sources.is_empty() => Vec::new(),
-            (None, Some(cache)) => match indexed::candidates(cache, sources, judge) {
+            Some(index) => match indexed::candidates(index, sources, judge) {
                 Ok(candidates) => {
                     judge.pass_over(&candidates.passed_over);
                     self.warnings.extend(candidates.warnings);
@@ -388,7 +399,7 @@ impl<'a> Ladder<'a> {
                     Vec::new()
                 }
             },
-            _ => {
+            None => {
                 let total = sources.len();
                 keep_newest(&mut sources);
                 if sources.len() < total {

@@ -22,7 +22,7 @@ use crate::spec::{
     Checked, Dialect, Format, Launch, Registry, Retention, SavedOutputs, Shows, Spec, Wiring,
 };
 use crate::tools::Tool;
-use crate::{Found, Homes, Scope, Source, decode, listing};
+use crate::{Found, Homes, Scope, decode, listing};
 
 pub(super) static SPEC: Spec = Spec {
     agent: Agent {
@@ -145,16 +145,16 @@ fn find(homes: &Homes, scope: &Scope, found: &mut Found) {
         folders.iter().map(list).collect()
     };
 
-    found.sources.reserve(listed.iter().map(Vec::len).sum());
+    let mut own = Vec::new();
     for (folder, files) in folders.iter().zip(listed) {
         if files.is_empty() {
             found.check(folder);
         }
-        for file in found.newest_of(files, found.enough) {
-            let mut source = Source::file(&SPEC, file);
-            source.is_filed_in_scope = true;
-            found.sources.push(source);
-        }
+        own.extend(found.newest_of(files, found.enough));
+    }
+    found.add(&SPEC, own);
+    for source in &mut found.sources {
+        source.is_filed_in_scope = true;
     }
     for folder in near.iter().filter(|it| !folders.contains(it)) {
         let mut files = found.newest_of(list(folder), None);
