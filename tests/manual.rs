@@ -239,6 +239,15 @@ fn the_completions_are_those_of_the_commands_and_load_in_their_shells() {
 }
 
 #[test]
+fn a_command_is_completed_with_its_description_after_help_too() {
+    let mut sandbox = Sandbox::bare();
+    sandbox.env.insert("CTX_COMPLETE", "fish".to_owned());
+    for line in ["-- ctx remem", "-- ctx help remem"] {
+        assert_has(&sandbox.line(line).ok(), &["remember\tPrint where"]);
+    }
+}
+
+#[test]
 fn every_command_has_examples_that_parse_and_every_argument_has_help() {
     let mut commands = vec![built_commands()];
     while let Some(command) = commands.pop() {

@@ -24,7 +24,7 @@ use crate::app::App;
 use crate::args::Cli;
 
 /// The commands and their flags, from which help, man pages and completions are made. A command
-/// has its description and flags only once it is built, so that a run pays for no other.
+/// has its flags and subcommands only once it is built, so that a run pays for no other.
 pub fn command() -> clap::Command {
     help::grouped(<Cli as clap::CommandFactory>::command())
 }
