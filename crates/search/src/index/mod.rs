@@ -6,7 +6,7 @@
 //!
 //! No search library is used, because an agent's own transcript has grown before each of its
 //! searches: tantivy builds and ranks as fast as this, but takes 10 ms or more to add one passage,
-//! of the 14 to 23 ms of a whole search, and SQLite's FTS5 ranks common words 30 times slower.
+//! which is about as long as a whole search, and SQLite's FTS5 ranks common words 30 times slower.
 //!
 //! A session in a database that is edited in place, with no change to its time or length, is noticed
 //! only by `ctx index`.
