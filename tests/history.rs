@@ -7,7 +7,7 @@ use crate::support::{Claude, Sandbox, assert_has, assert_lacks, column, token};
 const HALF: &str = "def child_fare(adult_fare):\n    discounted = adult_fare // 2\n    return round_to_cents(discounted)\n";
 const DOGS: &str = "def dog_fare(deck_name):\n    surcharge = DECK_PRICES[deck_name]\n    return surcharge + DOG_BASE_FARE\n";
 
-fn writes(session: Claude, path: &str, text: &str) -> Claude {
+pub(crate) fn writes(session: Claude, path: &str, text: &str) -> Claude {
     session
         .calls("Write", json!({ "file_path": path, "content": text }))
         .result("ok", false)

@@ -87,10 +87,7 @@ fn a_start_is_told_of_an_old_session_once_that_is_resumed() {
     let old = Claude::new("aaaa1111", "2025-03-04T09:00:00Z")
         .user("Price the fares.")
         .edits("fares.py");
-    let file = std::fs::File::options()
-        .write(true)
-        .open(old.save(&sandbox));
-    file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    old.save_long_ago(&sandbox);
     assert_eq!(sandbox.start("bbbb2222"), "");
 
     let mut resumed = old.user("Add refunds.").edits("refunds.py");

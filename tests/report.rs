@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::history::writes;
 use crate::support::{Claude, Sandbox, assert_has, assert_lacks, column};
 
 /// Adds to `session` an edit of `path` and its commit, which is made at `time`.
@@ -53,16 +54,14 @@ fn a_range_has_only_the_requests_behind_its_commits() {
 
 #[test]
 fn a_commit_has_each_request_whose_lines_it_adds_and_none_that_only_edited_its_files() {
-    let writes = |session: Claude, path: &str, text: &str| {
-        let call = session.calls("Write", json!({"file_path": path, "content": text}));
-        call.result("ok", false).ends("Written.")
-    };
     let (bell, toll) = ("ring_the_bell(twice)\n", "toll = rate * distance\n");
     let fare = "child_fare = adult_fare / 2\nround_down(child_fare)\n";
     let session = Claude::new("aaaa1111", "09:00").user("Ring the bell.");
-    let session = writes(session, "bell.py", bell).user("Raise the tolls.");
-    let session = writes(session, "tolls.py", toll).user("Let children pay half.");
-    let session = writes(session, "fares.py", fare);
+    let session = writes(session, "bell.py", bell).ends("Written.");
+    let session = session.user("Raise the tolls.");
+    let session = writes(session, "tolls.py", toll).ends("Written.");
+    let session = session.user("Let children pay half.");
+    let session = writes(session, "fares.py", fare).ends("Written.");
 
     let mut sandbox = Sandbox::new();
     sandbox.write("bell.py", bell);

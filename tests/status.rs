@@ -271,10 +271,7 @@ fn a_failure_is_taken_over_across_a_scripts_run_however_long_ago() {
         script.ends("Summed.").with("entrypoint", "sdk-cli"),
         sequel.edits("fares.py").ends("Edited."),
     ] {
-        let file = std::fs::File::options()
-            .write(true)
-            .open(session.save(&sandbox));
-        file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        session.save_long_ago(&sandbox);
     }
     cut_off("dddd4444", "11:00").ends("Done.").save(&sandbox);
     assert_eq!(listed(&sandbox), ["bbbb2222"]);

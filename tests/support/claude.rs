@@ -143,4 +143,12 @@ impl Claude {
             lines(rows),
         )
     }
+
+    /// Like [`Claude::save`], in a file that has not been written for years.
+    pub(crate) fn save_long_ago(&self, sandbox: &Sandbox) {
+        let file = std::fs::File::options()
+            .write(true)
+            .open(self.save(sandbox));
+        file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
 }
