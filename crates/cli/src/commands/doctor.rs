@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use ctx_doctor::setup::Surroundings;
@@ -105,8 +106,11 @@ fn check_all(app: &App, project: &Project, fix: bool) -> Result<Vec<Finding>> {
     }
 
     let now = app.now()?;
-    let mut cli = crate::command();
-    cli.build();
+    let cli = LazyLock::new(|| {
+        let mut cli = crate::command();
+        cli.build();
+        cli
+    });
     let is_command = |words: &[&str]| match (cli.find_subcommand(words[0]), words.get(1)) {
         (Some(group), Some(verb)) if group.has_subcommands() => {
             group.find_subcommand(verb).is_some()
