@@ -240,8 +240,8 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
-    pub(crate) fn offset(&self) -> u64 {
-        self.cursor.offset()
+    pub(crate) fn cursor(&self) -> &Cursor {
+        &self.cursor
     }
 }
 

@@ -131,8 +131,9 @@ impl Writer<'_> {
         entry.settled = folded.settled;
         entry.rewinds = folded.rewinds;
         if let Some(progress) = folded.progress {
-            let length = progress.offset().max(source.size);
-            entry.fingerprint = Fingerprint::of(source, length, entry.fingerprint);
+            let cursor = progress.cursor();
+            let length = cursor.offset().max(source.size);
+            entry.fingerprint = Fingerprint::of(source, length, cursor);
             entry.progress = block::encode(&progress).ok();
         }
         Ok(skipped_lines(source, folded.damaged))

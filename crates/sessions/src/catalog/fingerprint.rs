@@ -61,29 +61,18 @@ fn open(source: &Source) -> Option<File> {
 }
 
 impl Fingerprint {
-    /// That of the first `length` bytes, of which those that `earlier` covers are not read again.
-    /// `None` for a session that is not simply appended to.
-    pub fn of(source: &Source, length: u64, earlier: Option<Self>) -> Option<Self> {
+    /// That of the first `length` bytes, which reach at least to `cursor`. Those whose checksum the
+    /// cursor has are not read again. `None` for a session that is not simply appended to.
+    pub fn of(source: &Source, length: u64, cursor: &Cursor) -> Option<Self> {
         let file = open(source)?;
-        let earlier = earlier.filter(|earlier| earlier.length <= length);
-        let (start, checksum) = earlier.map_or((0, 0), |it| (it.length, it.whole));
+        let read = cursor.checksum().map(|sum| (cursor.offset(), sum));
+        let (start, checksum) = read.unwrap_or((0, 0));
         Some(Self {
             length,
             whole: add_bytes(&file, start, length, checksum)?,
             sample: sample(&file, length),
             size: source.size,
         })
-    }
-
-    /// That of the bytes before `cursor`, which has taken their checksum unless it passed over some.
-    pub(super) fn before(cursor: &Cursor, source: &Source) -> Option<Self> {
-        let read = cursor.checksum().map(|whole| Self {
-            length: cursor.offset(),
-            whole,
-            sample: None,
-            size: source.size,
-        });
-        Self::of(source, cursor.offset(), read)
     }
 
     /// Whether `source`, which has been written to since, still starts with the same bytes.

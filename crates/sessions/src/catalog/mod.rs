@@ -115,9 +115,10 @@ impl Unsaved {
         let Some(progress) = self.progress else {
             return row;
         };
+        let cursor = progress.cursor();
         let resumption = Resumption {
             stamp: self.stamp,
-            fingerprint: Fingerprint::before(progress.cursor(), source),
+            fingerprint: Fingerprint::of(source, cursor.offset(), cursor),
             progress,
             shares_digest: self.shares_digest,
         };
